@@ -1,0 +1,19 @@
+# The toolchain and libraries. `./dev` creates this environment under .deps/.
+# Z3 is pinned exactly: verdicts rest on its work counts, which change between releases.
+channels:
+  - conda-forge
+dependencies:
+  - ccache=4.14
+  - clang-format=22.1.0
+  - clang-tools=22.1.0
+  - cli11=2.7.2
+  - cmake=4.4
+  - doctest=2.5.2
+  - fmt=12.2.0
+  - gxx=14.4
+  - libonnx=1.22.0
+  - libprotobuf=7.35.1
+  - libz3=5.1.0
+  - ninja=1.13
+  - nlohmann_json=3.12.0
+  - python=3.12
