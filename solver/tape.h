@@ -1,0 +1,40 @@
+#pragma once
+
+#include "node.h"
+
+namespace shapeproof {
+
+/// An expression flattened for evaluating many times, at points or over boxes.
+class Tape {
+ public:
+  explicit Tape(Expr root);
+  explicit Tape(Cond root) : Tape(as_expr(root)) {}
+
+  /// The order in which the evaluators take their arguments.
+  std::span<const Symbol> symbols() const { return symbols_of(root_); }
+  size_t length() const { return instructions_.size(); }
+
+  /// May throw Overflow.
+  Wide at(std::span<const int64_t> point);
+  Interval over(std::span<const Interval> box);
+
+ private:
+  struct Operand {
+    uint32_t slot;   // slot 0 holds zero
+    int64_t number;  // an argument's constant, or a term's coefficient
+  };
+  struct Instruction {
+    const Node* node;
+    std::vector<Operand> operands;
+  };
+
+  Wide execute(const Instruction& instruction) const;
+
+  Expr root_;
+  std::vector<Instruction> instructions_;  // their slots follow those of the symbols
+  std::unordered_map<const Node*, uint32_t> slots_;
+  std::vector<Wide> values_;
+  std::vector<Interval> ranges_;
+};
+
+}  // namespace shapeproof
