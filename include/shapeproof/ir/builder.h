@@ -1,0 +1,129 @@
+// Builds one case of a program, checking each obligation as its operator is added.
+//
+// An obligation is checked assuming that the earlier ones held, so one cause gives one finding, and a rule may
+// simplify its outputs by what is known so far.
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "shapeproof/ir/program.h"
+#include "shapeproof/ir/workspace.h"
+
+namespace shapeproof::ir {
+
+/// No size gets past this point. Whoever opened the innermost Scope catches it.
+struct PathEnds {};
+
+/// An operator's outputs cannot be worked out. Builder::apply turns it into a gap.
+struct Unmodelled {
+  Problem problem;
+  std::string reason;
+};
+
+/// What to take the inputs' values to be. Filling them gives a witness for failures that depend on data.
+enum class Fill : uint8_t { Any, Ones, Zeros };
+
+class Builder {
+ public:
+  Builder(Workspace& workspace, Fill fill, Cond path);
+
+  Workspace& workspace() { return workspace_; }
+  Program& program() { return program_; }
+  const Value& value(ValueId id) const { return program_.values.at(id).value; }
+  Fill fill() const { return fill_; }
+  /// The paths that branch() left for other builders.
+  const std::vector<Cond>& other_cases() const { return other_cases_; }
+
+  /// Adds an operator and runs its shape rule.
+  std::vector<ValueId> apply(std::shared_ptr<const Call> call, std::vector<ValueId> inputs, size_t output_count);
+
+  /// Adds an operator whose outputs `compute` works out: a graph input, or the join after a branch or loop.
+  std::vector<ValueId> define(std::shared_ptr<const Call> call, std::vector<ValueId> inputs, size_t output_count,
+                              const std::function<std::vector<Value>()>& compute);
+  /// A tensor that the user supplies.
+  Tensor input_tensor(DType type, Shape dims) const;
+
+  // Findings go to the operator that was added last.
+  void require(Cond condition, Problem problem, Message message);
+  /// Like require(), for a condition that is enough but perhaps not needed: it gives a proof or a gap.
+  void require_if_provable(Cond condition, Message message);
+  void advise_if(Cond condition, Problem problem, Message message);
+  void unsure_if(Cond condition, Problem problem, Message message);
+  /// Takes a condition as given from here on.
+  void assume(Cond condition);
+
+  /// True only if proved from the obligations so far.
+  bool holds(Cond condition);
+  /// Whether every size has failed by now. Ask after catching PathEnds, which may have ended the outer scope too.
+  bool is_unreachable();
+  /// Decides a condition, splitting off another case if it can go both ways. May throw Unmodelled.
+  bool branch(Cond condition);
+  /// `select`, less the arm that cannot be taken.
+  Expr choose(Cond condition, Expr then, Expr otherwise);
+  /// A value that we cannot compute, within bounds.
+  Expr opaque(Expr lo, Expr hi);
+  /// The elements of a tensor that serves as an argument. May throw Unmodelled.
+  std::vector<Expr> integers(const Tensor& tensor);
+
+  /// While it lives, operators run only where a condition holds, or once for each value of a loop index.
+  class Scope {
+   public:
+    Scope(Builder& builder, Cond condition);
+    Scope(Builder& builder, Symbol index, Expr count);
+    ~Scope();
+    Scope(const Scope&) = delete;
+    Scope& operator=(const Scope&) = delete;
+
+   private:
+    Builder& builder_;
+    Cond outer_guard_;
+    size_t outer_loops_;
+  };
+
+  /// While set, obligations are assumed and not checked. For trial runs, which are then rolled back.
+  void set_trial(bool is_trial) { is_trial_ = is_trial; }
+  bool is_trial() const { return is_trial_; }
+
+  /// A point to return to. Case splits are not undone.
+  struct Mark {
+    size_t operations, values, failures, advice, gaps, facts;
+  };
+  Mark mark() const;
+  void roll_back(const Mark& mark);
+
+ private:
+  struct Repetition {
+    Symbol index;
+    Expr count;
+  };
+
+  /// The part of a condition that the dims alone decide.
+  struct Projection {
+    Cond certain;
+    Substitution iterations{};
+    bool is_complete = true;
+  };
+
+  Answer feasible(Cond condition);
+  Projection project(Cond condition);
+  Cond eliminate(const Repetition& loop, Cond condition, Projection& projection);
+  Finding finding(Problem problem, Message message, const Projection& projection) const;
+  void record_undecided(Cond failing, Message message);
+  void settle(Tensor& tensor);
+
+  Workspace& workspace_;
+  Fill fill_;
+  Program program_;
+  std::vector<Cond> facts_;  // satisfiable together, and with the path
+  Cond guard_;
+  bool is_trial_ = false;
+  size_t operations_run_ = 0;  // trial runs included
+  std::vector<Repetition> loops_;
+  std::vector<Cond> other_cases_;
+};
+
+/// Runs `lower` once for each case that it splits into, up to a limit beyond which it records a gap.
+std::vector<Program> explore(Workspace& workspace, Fill fill, const std::function<void(Builder&)>& lower);
+
+}  // namespace shapeproof::ir

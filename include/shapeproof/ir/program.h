@@ -1,0 +1,121 @@
+// The operators of one case in order, and what checking them turned up.
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "shapeproof/ir/value.h"
+
+namespace shapeproof::ir {
+
+/// Input that cannot be analysed at all. The message gives the cause; whoever catches it adds the file.
+struct InputError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// A stored tensor. The values are absent for weights.
+struct Literal {
+  DType type = DType::Unknown;
+  std::vector<int64_t> dims{};
+  std::vector<int64_t> integers{};
+  std::vector<double> reals{};
+};
+
+using Attribute = std::variant<int64_t, double, std::string, std::vector<int64_t>, std::vector<double>, Literal>;
+
+/// Operators take ONNX's names and signatures. The dialect settles the corners in which PyTorch differs.
+enum class Dialect : uint8_t { Onnx, Torch };
+
+/// Where an operator stands in the user's input.
+struct Site {
+  std::string node{};    ///< Unique within the input.
+  std::string module{};  ///< The PyTorch module that it came from, if recorded.
+  std::string source{};  ///< `file:line`, if recorded.
+};
+
+/// An operator as the user's input spells it. One Call may run many times.
+struct Call {
+  std::string name;  ///< With its domain, unless standard: `Conv`, `com.microsoft.Attention`.
+  Site site{};
+  Dialect dialect = Dialect::Onnx;
+  int64_t version = 0;  ///< The opset.
+  std::vector<std::pair<std::string, Attribute>> attributes{};
+};
+
+using ValueId = uint32_t;
+using OperationId = uint32_t;
+/// An optional input that was left out.
+constexpr ValueId kAbsent = UINT32_MAX;
+
+struct Operation {
+  std::shared_ptr<const Call> call;
+  std::vector<ValueId> inputs{};
+  std::vector<ValueId> outputs{};
+  Cond guard{};  ///< It runs where this holds.
+};
+
+struct Definition {
+  Value value;
+  OperationId producer;
+  std::string name{};
+};
+
+/// Text with a `{}` for each argument, so that sizes can be shown as formulas or as numbers.
+struct Message {
+  using Argument = std::variant<Expr, Shape, std::string>;
+
+  std::string format{};
+  std::vector<Argument> arguments{};
+};
+
+enum class Problem : uint8_t {
+  // The run fails.
+  BroadcastMismatch,
+  SizeMismatch,
+  ReshapeMismatch,
+  RankMismatch,
+  IndexOutOfRange,
+  InputTooSmall,
+  InvalidArgument,
+  TypeMismatch,
+  // The run goes on.
+  Nonstandard,
+  StoredShape,
+  // We cannot tell.
+  Unsupported,
+  DataDependent,
+  AnalysisLimit,
+};
+
+/// A failure, a piece of advice, or a gap in what we know.
+struct Finding {
+  Problem problem;
+  OperationId operation;
+  Message message;
+  Cond when{};                ///< Over dims alone. For a failure: the run fails, here or earlier.
+  Cond reached{};             ///< No earlier failure stops the run first.
+  Substitution iterations{};  ///< For each loop around it, an iteration in which it happens.
+};
+
+struct Program {
+  std::vector<Operation> operations;
+  std::deque<Definition> values;
+  Cond path;  ///< The sizes that this case covers.
+
+  std::vector<Finding> failures;
+  std::vector<Finding> advice;
+  std::vector<Finding> gaps;
+
+  /// The operation that first gave rise to each opaque symbol.
+  std::map<Symbol, OperationId, SymbolOrder> opaque_origins;
+  bool always_fails = false;    ///< No size gets past the last operation.
+  bool trusts_indices = false;  ///< Some index came from data, and was taken to be valid.
+  bool counts_data = false;     ///< Some size or index counts data, so filled inputs may show a failure.
+
+  const Call& call_of(OperationId id) const { return *operations.at(id).call; }
+};
+
+}  // namespace shapeproof::ir

@@ -1,0 +1,157 @@
+// Decides obligations, and turns those that can fail into conditions over the dims.
+#include <algorithm>
+
+#include "shapeproof/ir/builder.h"
+
+namespace shapeproof::ir {
+namespace {
+
+constexpr int64_t kMaxExpandedIterations = 256;
+
+bool is_over_dims(Cond condition) { return !condition.involves(Role::Opaque) && !condition.involves(Role::Index); }
+
+Message prefixed(const std::string& prefix, Message message) {
+  message.format = prefix + message.format;
+  return message;
+}
+
+}  // namespace
+
+Answer Builder::feasible(Cond condition) {
+  const Cond goal = guard_ && condition;
+  if (program_.path.is_true()) return workspace_.solver().satisfy(goal, facts_);
+  std::vector<Cond> facts = conjuncts(program_.path);
+  std::ranges::copy(facts_, std::back_inserter(facts));
+  return workspace_.solver().satisfy(goal, facts);
+}
+
+bool Builder::holds(Cond condition) {
+  if (!condition.node()) return condition.is_true();
+  return feasible(!condition).is_unsatisfiable();
+}
+
+bool Builder::is_unreachable() {
+  return workspace_.solver().satisfy(program_.path && guard_ && all_of(facts_)).is_unsatisfiable();
+}
+
+Expr Builder::choose(Cond condition, Expr then, Expr otherwise) {
+  if (then.is(otherwise) || holds(condition)) return then;
+  return holds(!condition) ? otherwise : select(condition, then, otherwise);
+}
+
+void Builder::assume(Cond condition) {
+  for (const Cond fact : conjuncts(implies(guard_, condition))) {
+    if (std::ranges::none_of(facts_, [&](Cond known) { return known.is(fact); })) facts_.push_back(fact);
+  }
+}
+
+bool Builder::branch(Cond condition) {
+  if (holds(condition)) return true;
+  if (holds(!condition)) return false;
+  if (condition.involves(Role::Opaque)) throw Unmodelled{Problem::DataDependent, "what it does depends on data"};
+  if (condition.involves(Role::Index))
+    throw Unmodelled{Problem::Unsupported, "what it does differs between iterations"};
+  other_cases_.push_back(program_.path && condition);
+  program_.path = program_.path && !condition;
+  return false;
+}
+
+/// Replaces "in some iteration" by a few particular ones, and proves that those are enough.
+Cond Builder::eliminate(const Repetition& loop, Cond condition, Projection& projection) {
+  Cond some = false;
+  Expr witness = 0;
+  const auto add = [&](Expr iteration) {
+    const Cond instance = iteration >= 0 && iteration < loop.count &&
+                          substitute(condition, Substitution{{loop.index, clamp(iteration, 0, loop.index.hi())}});
+    if (instance.involves(Role::Opaque)) return;
+    witness = select(some, witness, iteration);
+    some = some || instance;
+  };
+  const auto is_enough = [&] { return feasible(condition && !some).is_unsatisfiable(); };
+
+  bool is_complete = false;
+  for (const Expr iteration : {Expr(0), loop.count - 1, Expr(1), loop.count - 2}) {
+    add(iteration);
+    is_complete = is_enough();
+    if (is_complete) break;
+  }
+  if (!is_complete && loop.index.hi() <= kMaxExpandedIterations) {
+    for (int64_t iteration = 2; iteration < loop.index.hi(); ++iteration) add(iteration);
+    is_complete = !condition.involves(Role::Opaque);
+  }
+  projection.is_complete = projection.is_complete && is_complete;
+  for (auto& [index, inner] : projection.iterations) inner = substitute(inner, Substitution{{loop.index, witness}});
+  projection.iterations.emplace(loop.index, witness);
+  return some;
+}
+
+Builder::Projection Builder::project(Cond condition) {
+  Projection projection{guard_ && condition};
+  for (auto loop = loops_.rbegin(); loop != loops_.rend(); ++loop) {
+    projection.certain = eliminate(*loop, projection.certain, projection);
+  }
+  if (!is_over_dims(projection.certain)) return {false, {}, false};
+  return projection;
+}
+
+Finding Builder::finding(Problem problem, Message message, const Projection& projection) const {
+  std::vector<Cond> passed;
+  std::ranges::copy_if(facts_, std::back_inserter(passed), is_over_dims);
+  return {problem,
+          static_cast<OperationId>(program_.operations.size() - 1),
+          std::move(message),
+          program_.path && projection.certain,
+          all_of(passed),
+          projection.iterations};
+}
+
+void Builder::record_undecided(Cond failing, Message message) {
+  const bool needs_data = (guard_ && failing).involves(Role::Opaque);
+  unsure_if(
+      failing, needs_data ? Problem::DataDependent : Problem::AnalysisLimit,
+      prefixed(needs_data ? "depending on data, it may be that " : "could not rule out that ", std::move(message)));
+}
+
+void Builder::require(Cond condition, Problem problem, Message message) {
+  if (condition.is_true()) return;
+  const Answer failing = feasible(!condition);
+  if (failing.is_unsatisfiable()) return;
+
+  if (is_trial_) {
+    if (feasible(condition).is_unsatisfiable()) throw PathEnds{};
+    return assume(condition);
+  }
+
+  const Projection projection = project(!condition);
+  // Recorded even if the solver found no example, so that the condition for working stays exact.
+  if (!projection.certain.is_false()) program_.failures.push_back(finding(problem, message, projection));
+  if (!projection.is_complete) record_undecided(!condition && !projection.certain, std::move(message));
+
+  const Cond survives = condition && !projection.certain;
+  const bool ends = feasible(survives).is_unsatisfiable();
+  if (!projection.certain.is_false()) std::ranges::copy(conjuncts(!projection.certain), std::back_inserter(facts_));
+  // Without a certain failure, ending here would hide the rest of the graph behind a guess.
+  if (ends && projection.is_complete) throw PathEnds{};
+  if (ends) throw Unmodelled{Problem::DataDependent, "it fails whenever it is reached"};
+  assume(condition);
+}
+
+void Builder::require_if_provable(Cond condition, Message message) {
+  if (!holds(condition)) record_undecided(!condition, std::move(message));
+}
+
+void Builder::advise_if(Cond condition, Problem problem, Message message) {
+  if (is_trial_ || holds(!condition)) return;
+  const Projection projection = project(condition);
+  if (!projection.certain.is_false()) program_.advice.push_back(finding(problem, std::move(message), projection));
+}
+
+void Builder::unsure_if(Cond condition, Problem problem, Message message) {
+  if (holds(!condition)) return;
+  // Dropping the conjuncts about data and iterations only widens the gap.
+  std::vector<Cond> parts = conjuncts(guard_ && condition);
+  std::erase_if(parts, std::not_fn(is_over_dims));
+  program_.gaps.push_back(finding(problem, std::move(message), {all_of(parts)}));
+}
+
+}  // namespace shapeproof::ir

@@ -1,0 +1,269 @@
+// Operators that give the same elements another shape.
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+#include "shared.h"
+
+namespace shapeproof::ir {
+
+Tensor rearranged(Op& op, const Tensor& from, Shape dims, const CoordinateMap& source_of, bool takes_all) {
+  Tensor result{from.type, std::move(dims), {}, from.source};
+  if (has_values(from)) {
+    result.contents = tabulate(op.workspace(), result.dims,
+                               [&](const Coordinates& at) { return element_at(op.workspace(), from, source_of(at)); });
+  }
+  if (!result.contents.elements.empty()) return result;
+  // Bounds are worked out only where the formula would be a poor source of them later.
+  result.contents.bounds =
+      takes_all || !result.contents.formula ? extremes_of(op.workspace(), from) : from.contents.bounds;
+  if (result.contents.bounds && !takes_all) result.contents.bounds->attained = false;
+  return result;
+}
+
+Tensor reshaped(Op& op, const Tensor& from, Shape dims) {
+  if (!from.contents.formula) {
+    Tensor result{from.type, std::move(dims), from.contents, from.source};
+    if (!element_count(result.dims, std::ssize(from.contents.elements))) {
+      result.contents = {.bounds = extremes_of(op.workspace(), from)};
+    }
+    return result;
+  }
+  const auto without_ones = [](Shape shape) {
+    std::erase_if(shape, [](Expr size) { return size.is(1); });
+    return shape;
+  };
+  const bool moves_only_ones = is_same(without_ones(from.dims), without_ones(dims));
+  const CoordinateMap source_of = [&](const Coordinates& at) {
+    Coordinates source(from.dims.size(), 0);
+    if (moves_only_ones) {
+      for (size_t axis = 0, next = 0; axis < source.size(); ++axis) {
+        if (from.dims[axis].is(1)) continue;
+        while (dims[next].is(1)) ++next;
+        source[axis] = at[next++];
+      }
+      return source;
+    }
+    Expr index = 0;
+    for (size_t axis = 0; axis < dims.size(); ++axis) index = index * dims[axis] + at[axis];
+    for (size_t axis = source.size(); axis-- > 0;) {
+      source[axis] = axis == 0 ? index : floor_mod(index, from.dims[axis]);
+      index = floor_div(index, from.dims[axis]);
+    }
+    return source;
+  };
+  return rearranged(op, from, dims, source_of, true);
+}
+
+namespace {
+
+/// Removes the sizes that both lists have, and returns them.
+Shape cancel_common(Shape& a, Shape& b) {
+  Shape common;
+  std::erase_if(a, [&](Expr size) {
+    const auto match = std::ranges::find_if(b, [&](Expr other) { return other.is(size); });
+    if (match == b.end()) return false;
+    b.erase(match);
+    common.push_back(size);
+    return true;
+  });
+  return common;
+}
+
+/// A target that data decides may be -1 or 0, so the size that results is a new unknown.
+void replace_data_dependent(Op& op, Shape& target) {
+  bool replaced = false;
+  for (Expr& size : target) {
+    if (!size.involves(Role::Opaque) || op.holds(size >= 0)) continue;
+    size = op.data_dependent_size();
+    replaced = true;
+  }
+  if (replaced) op.builder().unsure_if(true, Problem::DataDependent, {"the target shape depends on data"});
+}
+
+void reshape(Op& op) {
+  const Tensor& x = op.input(0);
+  const Shape requested = op.integer_list(1, "the target shape");
+  const bool zero_copies = !op.is_torch() && !op.flag("allowzero");
+  Shape dims = requested;
+  replace_data_dependent(op, dims);
+
+  std::optional<size_t> inferred;
+  for (size_t axis = 0; axis < dims.size(); ++axis) {
+    Expr& size = dims[axis];
+    op.require(size >= -1, Problem::InvalidArgument, "the target {} has the negative size {}", requested, size);
+    if (op.builder().branch(size == -1)) {
+      if (inferred) op.fail(Problem::InvalidArgument, "the target {} has more than one -1", requested);
+      inferred = axis;
+      size = 1;
+    } else if (zero_copies && axis < x.dims.size()) {
+      size = op.choose(size == 0, x.dims[axis], size);
+    } else if (zero_copies) {
+      op.require(size != 0, Problem::ReshapeMismatch, "the 0 in the target {} has no axis of {} to copy", requested,
+                 x.dims);
+    }
+  }
+
+  Shape have = x.dims;
+  Shape want = dims;
+  const Cond is_common_empty = is_empty(cancel_common(have, want));
+  const Expr supply = product(have);
+  const Expr demand = product(want);
+  if (inferred) {
+    op.require(!is_empty(dims), Problem::ReshapeMismatch,
+               "cannot reshape {} to {}: the -1 is ambiguous beside a size of 0", x.dims, requested);
+    op.require(floor_mod(supply, demand) == 0, Problem::ReshapeMismatch,
+               "cannot reshape {} to {}: {} elements are not a multiple of {}", x.dims, requested, x.size(),
+               product(dims));
+    dims[*inferred] = exact_quotient(supply, demand).value_or(floor_div(supply, demand));
+  } else if (!supply.is(demand)) {
+    op.require(supply == demand || is_common_empty, Problem::ReshapeMismatch,
+               "cannot reshape {} to {}: {} elements against {}", x.dims, requested, x.size(), product(dims));
+  }
+  op.output(reshaped(op, x, std::move(dims)));
+}
+
+void flatten(Op& op) {
+  const Tensor& x = op.input(0);
+  const int64_t stated = op.int_attribute("axis", 1);
+  const int64_t axis = stated == x.rank() ? stated : op.axis(stated, x.rank());
+  op.output(reshaped(op, x, {product(part_of(x.dims, 0, axis)), product(part_of(x.dims, axis))}));
+}
+
+void squeeze(Op& op) {
+  const Tensor& x = op.input(0);
+  if (op.has_input(1)) op.input(1, 1, "axes");
+  std::set<int64_t> axes;
+  for (const int64_t axis : op.fixed_list("axes", 1).value_or(std::vector<int64_t>{}))
+    axes.insert(op.axis(axis, x.rank()));
+
+  Shape dims;
+  std::vector<bool> is_kept;
+  for (int64_t axis = 0; axis < x.rank(); ++axis) {
+    const bool is_named = axes.contains(axis);
+    const bool is_forced = is_named && !op.is_torch();
+    if (is_forced)
+      op.require(x.dim(axis) == 1, Problem::SizeMismatch, "cannot squeeze axis {} of {}: its size is {}", axis, x.dims,
+                 x.dim(axis));
+    const bool is_dropped = is_forced || ((is_named || axes.empty()) && op.builder().branch(x.dim(axis) == 1));
+    is_kept.push_back(!is_dropped);
+    if (!is_dropped) dims.push_back(x.dim(axis));
+  }
+  const CoordinateMap source_of = [&](const Coordinates& at) {
+    Coordinates source;
+    auto next = at.begin();
+    for (const bool kept : is_kept) source.push_back(kept ? *next++ : 0);
+    return source;
+  };
+  op.output(rearranged(op, x, std::move(dims), source_of, true));
+}
+
+void unsqueeze(Op& op) {
+  const Tensor& x = op.input(0);
+  const std::optional<std::vector<int64_t>> stated = op.fixed_list("axes", 1);
+  if (!stated) op.malformed("lacks its axes");
+  std::set<int64_t> axes;
+  for (const int64_t axis : *stated) {
+    if (!axes.insert(op.axis(axis, x.rank() + std::ssize(*stated))).second)
+      op.fail(Problem::InvalidArgument, "axis {} is named twice", axis);
+  }
+  Shape dims = x.dims;
+  for (const int64_t axis : axes) dims.insert(dims.begin() + axis, 1);
+  op.output(reshaped(op, x, std::move(dims)));
+}
+
+void transpose(Op& op) {
+  const Tensor& x = op.input(0);
+  std::vector<int64_t> reversed(x.dims.size());
+  std::iota(reversed.rbegin(), reversed.rend(), 0);
+  const std::vector<int64_t> order = op.ints_attribute("perm", reversed);
+  if (!std::ranges::is_permutation(order, reversed)) {
+    op.fail(Problem::RankMismatch, "the permutation {} does not fit the shape {}", Shape(order.begin(), order.end()),
+            x.dims);
+  }
+  Shape dims;
+  for (const int64_t axis : order) dims.push_back(x.dim(axis));
+  const CoordinateMap source_of = [&](const Coordinates& at) {
+    Coordinates source(at.size());
+    for (size_t axis = 0; axis < at.size(); ++axis) source[order[axis]] = at[axis];
+    return source;
+  };
+  op.output(rearranged(op, x, std::move(dims), source_of, true));
+}
+
+void expand(Op& op) {
+  const Tensor& x = op.input(0);
+  Shape target = op.integers(1);
+  for (int64_t back = 1; op.is_torch() && back <= std::min(x.rank(), std::ssize(target)); ++back) {
+    if (Expr& size = target[target.size() - back]; size.is(-1)) size = x.dim(-back);
+  }
+  for (const Expr size : target)
+    op.require(size >= 0, Problem::InvalidArgument, "the target {} has the negative size {}", target, size);
+  if (op.is_torch()) op.require_broadcasts_to(x.dims, target, "the input");
+
+  Tensor result{x.type, op.is_torch() ? target : op.broadcast(x.dims, target)};
+  if (has_values(x)) {
+    result.contents = tabulate(op.workspace(), result.dims, [&](const Coordinates& at) {
+      return broadcast_element(op.workspace(), x, result.dims, at);
+    });
+  }
+  if (result.contents.elements.empty()) result.contents.bounds = extremes_of(op.workspace(), x);
+  op.output(std::move(result));
+}
+
+void tile(Op& op) {
+  const Tensor& x = op.input(0);
+  const Shape repeats = op.integer_list(1, "repeats");
+  if (repeats.size() != x.dims.size())
+    op.fail(Problem::RankMismatch, "the repeats {} do not fit the shape {}", repeats, x.dims);
+  Shape dims = x.dims;
+  for (size_t axis = 0; axis < dims.size(); ++axis) {
+    dims[axis] = dims[axis] * repeats[axis];
+    op.require(dims[axis] >= 0, Problem::InvalidArgument, "cannot repeat an axis {} times", repeats[axis]);
+  }
+  const CoordinateMap source_of = [&](Coordinates at) {
+    for (size_t axis = 0; axis < at.size(); ++axis) {
+      if (!repeats[axis].is(1)) at[axis] = floor_mod(at[axis], x.dims[axis]);
+    }
+    return at;
+  };
+  op.output(rearranged(op, x, std::move(dims), source_of, true));
+}
+
+Expr in_blocks(Op& op, Expr size, Expr block, const char* role) {
+  op.require(floor_mod(size, block) == 0, Problem::SizeMismatch, "{} is {}, which is not a multiple of {}", role, size,
+             block);
+  return floor_div(size, block);
+}
+
+void depth_to_space(Op& op) {
+  const Tensor& x = op.input(0, 4, "the input");
+  const Expr block = op.count_attribute("blocksize");
+  op.output(x.type,
+            {x.dim(0), in_blocks(op, x.dim(1), block * block, "the depth"), x.dim(2) * block, x.dim(3) * block});
+}
+
+void space_to_depth(Op& op) {
+  const Tensor& x = op.input(0, 4, "the input");
+  const Expr block = op.count_attribute("blocksize");
+  op.output(x.type, {x.dim(0), x.dim(1) * block * block, in_blocks(op, x.dim(2), block, "the height"),
+                     in_blocks(op, x.dim(3), block, "the width")});
+}
+
+constexpr auto kRules = std::to_array<ShapeRule>({
+    {"DepthToSpace", depth_to_space},
+    {"Expand", expand},
+    {"Flatten", flatten},
+    {"Reshape", reshape},
+    {"SpaceToDepth", space_to_depth},
+    {"Squeeze", squeeze},
+    {"Tile", tile},
+    {"Transpose", transpose},
+    {"Unsqueeze", unsqueeze},
+});
+
+}  // namespace
+
+std::span<const ShapeRule> reshaping_rules() { return kRules; }
+
+}  // namespace shapeproof::ir

@@ -1,0 +1,40 @@
+// The pieces of rules that several families use.
+#pragma once
+
+#include "../op.h"
+#include "families.h"
+
+namespace shapeproof::ir {
+
+/// One output with the type and shape of the first input.
+void same_shape(Op& op);
+
+/// A tensor of shape `dims` whose elements are taken from `from`, at the coordinates that `source_of` gives.
+/// `takes_all` says that every element is used, so that the extremes carry over exactly.
+using CoordinateMap = std::function<Coordinates(const Coordinates&)>;
+Tensor rearranged(Op& op, const Tensor& from, Shape dims, const CoordinateMap& source_of, bool takes_all);
+/// The same elements in the same order.
+Tensor reshaped(Op& op, const Tensor& from, Shape dims);
+Tensor concatenated(Op& op, const std::vector<const Tensor*>& parts, int64_t axis);
+Tensor slice_along(Op& op, const Tensor& from, int64_t axis, Expr start, Expr count, Expr step = 1);
+/// Requires `sizes` to be a partition of the axis.
+std::vector<Tensor> split_along(Op& op, const Tensor& from, int64_t axis, const std::vector<Expr>& sizes);
+
+/// Requires every element of `indices` to lie in `lowest .. size - 1`, unless they come from data.
+void require_indices(Op& op, const Tensor& indices, Expr size, Expr lowest);
+/// Gathers from input 0 at the indices of input 1.
+Tensor gathered_along(Op& op, int64_t axis);
+
+Shape matmul_shape(Op& op, const Shape& a, const Shape& b);
+Shape gemm_shape(Op& op, size_t a, size_t b, size_t c);
+/// `x` is channels-first; the other arguments are input numbers.
+Shape convolution_shape(Op& op, const Shape& x, const Shape& weights, size_t bias);
+Shape pooled_shape(Op& op, const Shape& x);
+Shape globally_pooled_shape(Op& op, const Shape& x);
+Shape channels_first(const Shape& dims);
+Shape channels_last(const Shape& dims);
+
+/// Requires `width` to split evenly, and returns the size of one head.
+Expr head_size(Op& op, Expr width, Expr heads);
+
+}  // namespace shapeproof::ir

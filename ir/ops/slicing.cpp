@@ -1,0 +1,310 @@
+// Operators that cut tensors apart, join them, or pad them.
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+#include "shared.h"
+
+namespace shapeproof::ir {
+namespace {
+
+constexpr size_t kMaxChosenParts = 8;
+
+/// The size that the parts agree on, off the joined axis. ONNX Runtime takes it from the first part that is
+/// not empty, and does not look at the shapes of empty parts.
+Expr agreed_size(Op& op, const std::vector<const Tensor*>& parts, int64_t axis) {
+  const auto is_skipped = [&](const Tensor* part) { return op.is_torch() ? Cond(false) : is_empty(part->dims); };
+  Expr agreed = parts[0]->dim(axis);
+  Cond all_skipped = is_skipped(parts[0]);
+  for (const Tensor* part : std::span(parts).subspan(1)) {
+    const Expr size = part->dim(axis);
+    const Cond skipped = is_skipped(part);
+    op.require(agreed == size || skipped || all_skipped, Problem::SizeMismatch,
+               "sizes on axis {} differ: {} and {}, in shapes {} and {}", axis, agreed, size, parts[0]->dims,
+               part->dims);
+    if (op.holds(agreed == size)) {
+      agreed = simpler(agreed, size);
+    } else {
+      op.tolerate(agreed != size, "an empty input does not fit: shapes {} and {}", parts[0]->dims, part->dims);
+      op.unsure_if(agreed.known() && size.known(), "ONNX Runtime refuses this at load time if it can see both sizes");
+      agreed = op.choose(all_skipped && !skipped, size, agreed);
+    }
+    all_skipped = all_skipped && skipped;
+  }
+  return agreed;
+}
+
+std::optional<Scalar> joined_element(Op& op, const std::vector<const Tensor*>& parts, int64_t axis, Coordinates at) {
+  std::vector<std::pair<Cond, Scalar>> candidates;
+  for (const Tensor* part : parts) {
+    const Cond is_inside = part == parts.back() ? Cond(true) : at[axis] < part->dim(axis);
+    if (!is_inside.is_false() && !part->dim(axis).is(0)) {
+      // Clamped, since a formula holds only for coordinates that are not negative.
+      const std::optional<Scalar> element = element_at(op.workspace(), *part, with_dim(at, axis, max(at[axis], 0)));
+      if (!element || candidates.size() == kMaxChosenParts) return std::nullopt;
+      candidates.emplace_back(is_inside, *element);
+      if (is_inside.is_true()) break;
+    }
+    at[axis] = at[axis] - part->dim(axis);
+  }
+  if (candidates.size() == 1) return candidates[0].second;
+  if (candidates.empty() || !std::holds_alternative<Expr>(candidates[0].second)) return std::nullopt;
+  Expr chosen = std::get<Expr>(candidates.back().second);
+  for (size_t i = candidates.size() - 1; i-- > 0;)
+    chosen = select(candidates[i].first, std::get<Expr>(candidates[i].second), chosen);
+  return chosen;
+}
+
+std::optional<Extremes> joined_extremes(Op& op, const std::vector<const Tensor*>& parts) {
+  std::optional<Extremes> all;
+  for (const Tensor* part : parts) {
+    if (is_empty(part->dims).is_true()) continue;
+    const std::optional<Extremes> bounds = extremes_of(op.workspace(), *part);
+    if (!bounds) return std::nullopt;
+    const bool attained = bounds->attained && (!all || all->attained) && op.holds(!is_empty(part->dims));
+    all = all ? union_extremes(*all, *bounds) : *bounds;
+    all->attained = attained;
+  }
+  return all;
+}
+
+}  // namespace
+
+Tensor concatenated(Op& op, const std::vector<const Tensor*>& parts, int64_t axis) {
+  const Tensor& first = *parts.at(0);
+  Tensor result{first.type, first.dims};
+  for (const Tensor* part : parts) {
+    if (part->rank() != first.rank())
+      op.fail(Problem::RankMismatch, "cannot join shapes {} and {}: their ranks differ", first.dims, part->dims);
+    result.type = op.common_type(result.type, part->type);
+  }
+  axis = op.axis(axis, first.rank());
+  bool is_regular = true;
+  for (int64_t other = 0; other < first.rank(); ++other) {
+    const auto is_same_size = [&](const Tensor* part) { return part->dim(other).is(first.dim(other)); };
+    if (other == axis || std::ranges::all_of(parts, is_same_size)) continue;
+    result.dims[other] = agreed_size(op, parts, other);
+    is_regular = is_regular && std::ranges::all_of(parts, [&](const Tensor* part) {
+                   return op.holds(part->dim(other) == result.dims[other]);
+                 });
+  }
+  result.dims[axis] = 0;
+  for (const Tensor* part : parts) result.dims[axis] = result.dims[axis] + part->dim(axis);
+  if (!is_regular) return result;
+
+  if (std::ranges::any_of(parts, [](const Tensor* part) { return has_values(*part); })) {
+    result.contents = tabulate(op.workspace(), result.dims,
+                               [&](const Coordinates& at) { return joined_element(op, parts, axis, at); });
+  }
+  if (result.contents.elements.empty() && integer_range(result.type))
+    result.contents.bounds = joined_extremes(op, parts);
+  return result;
+}
+
+Tensor slice_along(Op& op, const Tensor& from, int64_t axis, Expr start, Expr count, Expr step) {
+  const CoordinateMap source_of = [&](const Coordinates& at) { return with_dim(at, axis, start + at[axis] * step); };
+  return rearranged(op, from, with_dim(from.dims, axis, count), source_of, count.is(from.dim(axis)));
+}
+
+std::vector<Tensor> split_along(Op& op, const Tensor& from, int64_t axis, const std::vector<Expr>& sizes) {
+  for (const Expr size : sizes)
+    op.require(size >= 0, Problem::InvalidArgument, "a part has the negative size {}", size);
+  const Expr total = std::accumulate(sizes.begin(), sizes.end(), Expr(0));
+  op.require(total == from.dim(axis), Problem::SizeMismatch, "the parts {} add up to {}, but axis {} has size {}",
+             sizes, total, axis, from.dim(axis));
+  std::vector<Tensor> parts;
+  Expr start = 0;
+  for (const Expr size : sizes) {
+    parts.push_back(slice_along(op, from, axis, start, size));
+    start = start + size;
+  }
+  return parts;
+}
+
+namespace {
+
+void concat(Op& op) {
+  std::vector<const Tensor*> parts{&op.input(0)};
+  for (size_t i = 1; i < op.input_count(); ++i) parts.push_back(&op.input(i));
+  op.output(concatenated(op, parts, op.int_attribute("axis")));
+}
+
+/// A bound of a slice, counted from the front and clamped to `lo..hi`.
+Expr slice_bound(Op& op, Expr bound, Expr size, Expr lo, Expr hi) {
+  constexpr int64_t kFar = int64_t{1} << 62;
+  if (bound.is_constant() && (bound.offset() >= kFar || bound.offset() <= -kFar)) return bound.offset() > 0 ? hi : lo;
+  if (op.holds(bound >= 0)) return op.least(bound, hi);
+  return op.choose(bound >= 0, op.least(bound, hi), op.greatest(bound + size, lo));
+}
+
+Tensor slice_axis(Op& op, const Tensor& x, int64_t axis, Expr start, Expr end, Expr step) {
+  const Expr size = x.dim(axis);
+  op.require(step != 0, Problem::InvalidArgument, "the step is {}", step);
+  if (step.involves(Role::Opaque) && !op.holds(step > 0))
+    return {x.type, with_dim(x.dims, axis, op.data_dependent_size(0, size))};
+  // ONNX Runtime reads either largest integer as "to the end", whichever way the slice runs.
+  const bool is_open = end.is(INT64_MAX) || end.is(INT32_MAX);
+  if (op.builder().branch(step > 0)) {
+    start = slice_bound(op, start, size, 0, size);
+    end = is_open ? size : slice_bound(op, end, size, 0, size);
+    return slice_along(op, x, axis, start, ceil_div(op.greatest(end - start, 0), step), step);
+  }
+  start = op.least(slice_bound(op, start, size, 0, size - 1), size - 1);
+  end = is_open ? -1 : slice_bound(op, end, size, -1, size);
+  return slice_along(op, x, axis, start, ceil_div(op.greatest(start - end, 0), -step), step);
+}
+
+std::vector<int64_t> first_axes(size_t count) {
+  std::vector<int64_t> axes(count);
+  std::iota(axes.begin(), axes.end(), 0);
+  return axes;
+}
+
+Shape attribute_or_input(Op& op, const char* name, size_t index) {
+  if (!op.has(name)) return op.integer_list(index, name);
+  const std::vector<int64_t> values = op.ints_attribute(name);
+  return {values.begin(), values.end()};
+}
+
+void slice(Op& op) {
+  Tensor result = op.input_of_least_rank(0, 1, "the input");
+  const Shape starts = attribute_or_input(op, "starts", 1);
+  const Shape ends = attribute_or_input(op, "ends", 2);
+  const std::vector<int64_t> axes = op.fixed_list("axes", 3).value_or(first_axes(starts.size()));
+  const Shape steps = op.has_input(4) ? op.integers(4) : Shape(starts.size(), 1);
+  if (ends.size() != starts.size() || axes.size() != starts.size() || steps.size() != starts.size()) {
+    op.fail(Problem::InvalidArgument, "starts, ends, axes and steps differ in length");
+  }
+  std::set<int64_t> seen;
+  for (size_t i = 0; i < axes.size(); ++i) {
+    const int64_t axis = op.axis(axes[i], result.rank());
+    if (!seen.insert(axis).second) op.fail(Problem::InvalidArgument, "axis {} is named twice", axis);
+    result = slice_axis(op, result, axis, starts[i], ends[i], steps[i]);
+  }
+  op.output(std::move(result));
+}
+
+void split(Op& op) {
+  const Tensor& x = op.input(0);
+  const int64_t axis = op.axis(op.int_attribute("axis", 0), x.rank());
+  const Expr size = x.dim(axis);
+  const auto count = static_cast<int64_t>(op.output_count());
+  Shape sizes = op.has("split") || op.has_input(1) ? attribute_or_input(op, "split", 1) : Shape{};
+  if (sizes.empty() && op.has("num_outputs")) {
+    const Expr chunk = ceil_div(size, count);
+    sizes.assign(op.output_count() - 1, chunk);
+    sizes.push_back(size - chunk * (count - 1));
+    op.require(sizes.back() > 0, Problem::SizeMismatch, "an axis of size {} does not split into {} parts of {}", size,
+               count, chunk);
+    if (op.int_attribute("num_outputs") != count) op.malformed("has a num_outputs that is not its number of outputs");
+  } else if (sizes.empty()) {
+    op.require(floor_mod(size, count) == 0, Problem::SizeMismatch,
+               "an axis of size {} does not split into {} equal parts", size, count);
+    sizes.assign(op.output_count(), floor_div(size, count));
+  }
+  if (std::ssize(sizes) != count)
+    op.fail(Problem::InvalidArgument, "the parts {} do not match the {} outputs", sizes, count);
+  for (Tensor& part : split_along(op, x, axis, sizes)) op.output(std::move(part));
+}
+
+/// Modes other than `constant` copy from the input, so they need something left to copy.
+void require_padding_source(Op& op, const std::string& mode, const Shape& dims, const Shape& before,
+                            const Shape& after) {
+  const Cond starts_empty = is_empty(dims);
+  if (mode == "wrap") op.require(!starts_empty, Problem::InputTooSmall, "cannot wrap the empty tensor {}", dims);
+  for (size_t axis = 0; axis < dims.size(); ++axis) {
+    const Expr kept = dims[axis] + min(before[axis], 0) + min(after[axis], 0);
+    const Expr widest = max(before[axis], after[axis]);
+    op.require(dims[axis] > 0 || dims[axis] + before[axis] + after[axis] <= 0, Problem::InputTooSmall,
+               "cannot pad the empty axis {} of {} in {} mode", static_cast<int64_t>(axis), dims, mode);
+    op.require(starts_empty || kept >= 1, Problem::InputTooSmall, "cropping leaves {} elements to pad from, in {} mode",
+               kept, mode);
+    if (mode != "reflect") continue;
+    const char* too_wide = "cannot reflect {} elements of an axis of size {}";
+    op.require(starts_empty || widest <= 0 || kept >= (op.is_torch() ? widest + 1 : 2), Problem::InputTooSmall,
+               too_wide, widest, kept);
+  }
+}
+
+void pad(Op& op) {
+  const Tensor& x = op.input_of_least_rank(0, 1, "the input");
+  const Shape pads = op.has("pads") ? attribute_or_input(op, "pads", 1) : op.integers(1);
+  const std::vector<int64_t> axes = op.fixed_list("axes", 3).value_or(first_axes(x.dims.size()));
+  if (pads.size() != 2 * axes.size())
+    op.fail(Problem::RankMismatch, "the pads {} do not fit the shape {}", pads, x.dims);
+  Shape before(x.dims.size(), 0);
+  Shape after = before;
+  for (size_t i = 0; i < axes.size(); ++i) {
+    before[op.axis(axes[i], x.rank())] = pads[i];
+    after[op.axis(axes[i], x.rank())] = pads[i + axes.size()];
+  }
+  Tensor result{x.type, x.dims};
+  for (size_t axis = 0; axis < x.dims.size(); ++axis) {
+    result.dims[axis] = x.dims[axis] + before[axis] + after[axis];
+    op.require(result.dims[axis] >= 0, Problem::InputTooSmall,
+               "padding an axis of size {} by {} and {} leaves less than nothing", x.dims[axis], before[axis],
+               after[axis]);
+  }
+
+  const std::string mode = op.text_attribute("mode", "constant");
+  if (mode != "constant") {
+    require_padding_source(op, mode, x.dims, before, after);
+    result.contents.bounds = extremes_of(op.workspace(), x);
+    if (result.contents.bounds) result.contents.bounds->attained = false;
+  } else if (x.type == DType::Int64 && has_values(x)) {
+    const Expr filler = op.has_input(2) ? op.integer(2, "the padding value") : 0;
+    result.contents = tabulate(op.workspace(), result.dims, [&](Coordinates at) -> std::optional<Scalar> {
+      Cond is_inside = true;
+      for (size_t axis = 0; axis < at.size(); ++axis) {
+        is_inside = is_inside && at[axis] >= before[axis] && at[axis] < before[axis] + x.dims[axis];
+        at[axis] = max(at[axis] - before[axis], 0);
+      }
+      const std::optional<Scalar> element = is_inside.is_false() ? filler : element_at(op.workspace(), x, at);
+      return element ? std::optional<Scalar>(select(is_inside, std::get<Expr>(*element), filler)) : std::nullopt;
+    });
+  }
+  op.output(std::move(result));
+}
+
+void center_crop_pad(Op& op) {
+  const Tensor& x = op.input(0);
+  const Shape sizes = op.integer_list(1, "the target shape");
+  const std::vector<int64_t> axes = op.ints_attribute("axes", first_axes(x.dims.size()));
+  if (sizes.size() != axes.size())
+    op.fail(Problem::RankMismatch, "the target {} does not fit the shape {}", sizes, x.dims);
+  Shape dims = x.dims;
+  for (size_t i = 0; i < axes.size(); ++i) {
+    op.require(sizes[i] >= 0, Problem::InvalidArgument, "the target has the negative size {}", sizes[i]);
+    dims[op.axis(axes[i], x.rank())] = sizes[i];
+  }
+  op.output(x.type, std::move(dims));
+}
+
+void trilu(Op& op) {
+  op.input_of_least_rank(0, 2, "the input");
+  if (op.has_input(1)) op.integer(1, "the diagonal");
+  same_shape(op);
+}
+
+void reverse_sequence(Op& op) {
+  const Tensor& x = op.input_of_least_rank(0, 2, "the input");
+  op.expect_shape(1, {x.dim(op.axis(op.int_attribute("batch_axis", 1), 2))}, "the lengths");
+  require_indices(op, op.input(1), x.dim(op.axis(op.int_attribute("time_axis", 0), 2)) + 1, 0);
+  same_shape(op);
+}
+
+constexpr auto kRules = std::to_array<ShapeRule>({
+    {"CenterCropPad", center_crop_pad},
+    {"Concat", concat},
+    {"Pad", pad},
+    {"ReverseSequence", reverse_sequence},
+    {"Slice", slice},
+    {"Split", split},
+    {"Trilu", trilu},
+});
+
+}  // namespace
+
+std::span<const ShapeRule> slicing_rules() { return kRules; }
+
+}  // namespace shapeproof::ir
