@@ -1,0 +1,91 @@
+#include "analysis.h"
+
+#include <algorithm>
+
+namespace shapeproof {
+namespace {
+
+using Findings = std::vector<ir::Finding> ir::Program::*;
+
+std::vector<Issue> group_by_cause(const std::vector<ir::Program>& cases, Findings findings) {
+  std::vector<Issue> issues;
+  std::map<std::tuple<std::string_view, std::string_view, ir::Problem>, size_t> index;
+  for (const ir::Program& program : cases) {
+    for (const ir::Finding& finding : program.*findings) {
+      const ir::Call& call = program.call_of(finding.operation);
+      const auto [entry, is_new] = index.try_emplace({call.site.node, call.name, finding.problem}, issues.size());
+      Issue& issue = is_new ? issues.emplace_back() : issues[entry->second];
+      issue.instances.push_back({&program, &finding});
+      issue.when = issue.when || finding.when;
+      issue.occurs = issue.occurs || (finding.when && finding.reached);
+    }
+  }
+  return issues;
+}
+
+}  // namespace
+
+Issue::Instance Issue::at(const Point& point) const {
+  const auto found = std::ranges::find_if(
+      instances, [&](Instance i) { return evaluate(i.finding->when && i.finding->reached, point); });
+  return found != instances.end() ? *found : instances.front();
+}
+
+Analysis::Analysis(Lowering lower, ir::DeclaredDims declared)
+    : lower_(std::move(lower)), workspace_(std::move(declared)) {
+  add_breaks(ir::Fill::Any);
+  if (std::ranges::any_of(cases(), &ir::Program::counts_data)) {
+    add_breaks(ir::Fill::Ones);
+    add_breaks(ir::Fill::Zeros);
+  }
+  for (Issue& issue : group_by_cause(cases(), &ir::Program::advice)) {
+    issue.occurs = issue.occurs && passes_;
+    if (solver().satisfy(issue.occurs).is_satisfiable()) advice_.push_back(std::move(issue));
+  }
+  for (Issue& issue : group_by_cause(cases(), &ir::Program::gaps)) {
+    if (!solver().satisfy(issue.occurs && passes_).is_unsatisfiable()) gaps_.push_back(std::move(issue));
+  }
+}
+
+void Analysis::add_breaks(ir::Fill fill) {
+  const Cond passed_before = passes_;
+  for (Issue& issue :
+       group_by_cause(runs_.emplace_back(ir::explore(workspace_, fill, lower_)), &ir::Program::failures)) {
+    issue.witness = fill;
+    issue.occurs = issue.occurs && passed_before;
+    const Answer answer = solver().satisfy(issue.occurs);
+    if (answer.is_unsatisfiable()) continue;
+    if (answer.is_satisfiable()) {
+      passes_ = passes_ && !issue.when;
+      breaks_.push_back(std::move(issue));
+    } else if (fill == ir::Fill::Any) {
+      ir::Finding& gap = undecided_.emplace_back(issue.first());
+      gap.problem = ir::Problem::AnalysisLimit;
+      gap.message.format = "the solver gave up on this possible failure: " + gap.message.format;
+      issue.instances.front().finding = &gap;
+      gaps_.push_back(std::move(issue));
+    }
+  }
+}
+
+Point Analysis::smallest_sizes() const {
+  Point point;
+  for (const ir::Dim& dim : dims()) point.emplace(dim.symbol, dim.symbol.lo());
+  return point;
+}
+
+Analysis* Analysis::widened() {
+  if (widened_) return widened_.get();
+  const ir::Range usual;
+  ir::DeclaredDims wider;
+  bool differs = false;
+  for (const ir::Dim& dim : dims()) {
+    if (!dim.is_declared) continue;
+    wider[dim.symbol.name()] = {std::min(dim.symbol.lo(), usual.lo), std::max(dim.symbol.hi(), usual.hi)};
+    differs = differs || dim.symbol.lo() > usual.lo || dim.symbol.hi() < usual.hi;
+  }
+  if (differs) widened_ = std::make_unique<Analysis>(lower_, std::move(wider));
+  return widened_.get();
+}
+
+}  // namespace shapeproof

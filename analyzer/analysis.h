@@ -1,0 +1,66 @@
+// Runs a front end over every case, and gathers the findings into conditions over the dims.
+#pragma once
+
+#include <deque>
+
+#include "shapeproof/ir/builder.h"
+
+namespace shapeproof {
+
+using Lowering = std::function<void(ir::Builder&)>;
+
+/// One cause, over all the cases and iterations in which it was found.
+struct Issue {
+  struct Instance {
+    const ir::Program* program;
+    const ir::Finding* finding;
+  };
+
+  std::vector<Instance> instances;
+  Cond when = false;    ///< It happens, unless something earlier fails.
+  Cond occurs = false;  ///< It happens, and nothing earlier fails.
+  ir::Fill witness = ir::Fill::Any;
+
+  const ir::Finding& first() const { return *instances.front().finding; }
+  /// The instance that applies at a point.
+  Instance at(const Point& point) const;
+};
+
+class Analysis {
+ public:
+  /// May throw ir::InputError.
+  Analysis(Lowering lower, ir::DeclaredDims declared);
+
+  Solver& solver() { return workspace_.solver(); }
+  const std::vector<ir::Dim>& dims() const { return workspace_.dims(); }
+  const std::vector<ir::Program>& cases() const { return runs_.front(); }
+
+  /// Each of these has been shown to occur at some size.
+  const std::vector<Issue>& breaks() const { return breaks_; }
+  /// These two concern only sizes that no break covers.
+  const std::vector<Issue>& advice() const { return advice_; }
+  const std::vector<Issue>& gaps() const { return gaps_; }
+
+  /// No known failure. Exactly the sizes that run, if there are no gaps.
+  Cond passes() const { return passes_; }
+  Point smallest_sizes() const;
+
+  /// The same input with every declared range opened up, to look for working sizes outside them.
+  /// Null if that changes nothing.
+  Analysis* widened();
+
+ private:
+  void add_breaks(ir::Fill fill);
+
+  Lowering lower_;
+  ir::Workspace workspace_;
+  std::deque<std::vector<ir::Program>> runs_;
+  std::deque<ir::Finding> undecided_;
+  std::vector<Issue> breaks_;
+  std::vector<Issue> advice_;
+  std::vector<Issue> gaps_;
+  Cond passes_;
+  std::unique_ptr<Analysis> widened_;
+};
+
+}  // namespace shapeproof

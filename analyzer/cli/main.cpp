@@ -1,0 +1,89 @@
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <iostream>
+
+#include "../commands.h"
+#include "../report/json.h"
+#include "../report/text.h"
+#include "options.h"
+#include "shapeproof/ir/program.h"
+
+namespace shapeproof {
+namespace {
+
+constexpr int kClean = 0;
+constexpr int kFindings = 1;
+constexpr int kBadInput = 2;
+
+TextStyle style_for(int descriptor) {
+  const char* no_colour = std::getenv("NO_COLOR");
+  const char* terminal = std::getenv("TERM");
+  return {isatty(descriptor) == 1 && !(no_colour && *no_colour) && !(terminal && std::string_view(terminal) == "dumb")};
+}
+
+int complain(const std::string& message) {
+  std::cerr << "shapeproof: " << printable(message) << '\n';
+  return kBadInput;
+}
+
+template <class Report>
+void print(const Report& report, const Options& options) {
+  std::cout << (options.is_json ? to_json(report) : to_text(report, style_for(STDOUT_FILENO)));
+}
+
+int run_check(const Options& options) {
+  const std::vector<FileReport> reports = check(options.paths, options.dims);
+  print(reports, options);
+  int status = kClean;
+  for (const FileReport& report : reports) {
+    const auto fails = [&](const Diagnostic& diagnostic) {
+      return options.is_strict || diagnostic.severity == Severity::Error;
+    };
+    if (std::ranges::any_of(report.diagnostics, fails)) status = std::max(status, kFindings);
+    if (report.verdict == Verdict::Unreadable) status = complain(report.path + ": " + report.error);
+  }
+  return status;
+}
+
+int run_on_one_file(const Options& options) {
+  const std::string path = options.paths.front();
+  const auto warn = [&](const std::vector<DimRange>& ranges) {
+    for (const Diagnostic& warning : warn_of_unknown_dims(options.dims, ranges))
+      std::cerr << to_text(warning, path, style_for(STDERR_FILENO));
+  };
+  try {
+    if (options.command == Options::Command::Explain) {
+      const Explanation explanation = explain(path, options.dims);
+      warn(explanation.file.ranges);
+      print(explanation, options);
+    } else {
+      const ShapeListing listing = list_shapes(path, options.dims);
+      warn(listing.ranges);
+      print(listing, options);
+    }
+    return kClean;
+  } catch (const ir::InputError& error) {
+    return complain(path + ": " + error.what());
+  } catch (const std::exception& error) {
+    return complain(path + ": shapeproof failed on it, which is a bug: " + error.what());
+  }
+}
+
+}  // namespace
+}  // namespace shapeproof
+
+int main(int argc, char** argv) {
+  using namespace shapeproof;
+  try {
+    const std::optional<Options> options = parse_options(argc, argv);
+    if (!options) return kClean;
+    const int status = options->command == Options::Command::Check ? run_check(*options) : run_on_one_file(*options);
+    return std::cout.flush() ? status : complain("cannot write the report");
+  } catch (const UsageError& error) {
+    return complain(std::string(error.what()) + " (see --help)");
+  } catch (const std::exception& error) {
+    return complain(error.what());
+  }
+}

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <stdexcept>
+
+#include "shapeproof/ir/workspace.h"
+
+namespace shapeproof {
+
+struct UsageError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+struct Options {
+  enum class Command : uint8_t { Check, Explain, Shapes };
+
+  Command command = Command::Check;
+  std::vector<std::filesystem::path> paths;
+  ir::DeclaredDims dims;
+  bool is_json = false;
+  bool is_strict = false;
+};
+
+/// Empty after printing the help or the version. Throws UsageError.
+std::optional<Options> parse_options(int argc, char** argv);
+
+}  // namespace shapeproof

@@ -1,0 +1,162 @@
+// From the issues of an analysis to diagnostics that a person can act on.
+#include "diagnose.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
+
+#include "nearest.h"
+#include "severity.h"
+#include "shapeproof/ir/provenance.h"
+#include "shapeproof/solver/solution_set.h"
+#include "wording.h"
+
+namespace shapeproof {
+namespace {
+
+constexpr size_t kMaxSteps = 10;
+constexpr size_t kMaxConditionLength = 240;
+
+std::string condition_text(Solver& solver, Cond condition) {
+  std::string text = describe(solver, condition).text;
+  return text.size() <= kMaxConditionLength ? text : "";
+}
+
+std::vector<Step> steps_to(Issue::Instance instance, const SizePrinter& numbers) {
+  std::vector<ir::ValueId> values = ir::trace_origins(*instance.program, *instance.finding);
+  // The two ends of a long chain say the most.
+  if (values.size() > kMaxSteps) values.erase(values.begin() + 3, values.end() - (kMaxSteps - 3));
+  std::vector<Step> steps;
+  for (const ir::ValueId id : values) {
+    const ir::Definition& definition = instance.program->values[id];
+    steps.push_back({location_of(instance.program->call_of(definition.producer)),
+                     {render(definition.value, formula_of), render(definition.value, numbers)}});
+  }
+  return steps;
+}
+
+/// What a finding looks like at one point.
+Diagnostic shown_at(Analysis& analysis, const Issue& issue, Severity severity, const Point& sizes) {
+  const Issue::Instance instance = issue.at(sizes);
+  const ir::Finding& finding = *instance.finding;
+  Point point = sizes;
+  for (const auto& [index, iteration] : finding.iterations) point.emplace(index, narrow(evaluate(iteration, sizes)));
+  const SizePrinter numbers = numbers_at(point);
+
+  Diagnostic diagnostic{std::string(rule_name(finding.problem)), severity, render(finding.message, numbers),
+                        location_of(instance.program->call_of(finding.operation))};
+  Sizes& counterexample = diagnostic.counterexample.emplace();
+  for (const auto& [symbol, value] : sizes) counterexample.emplace_back(symbol.name(), value);
+  for (const ir::Message::Argument& argument : finding.message.arguments) {
+    const auto* size = std::get_if<Expr>(&argument);
+    if (size && !size->is_constant()) diagnostic.sizes.push_back({formula_of(*size), numbers(*size)});
+  }
+  for (const auto& [index, iteration] : finding.iterations) diagnostic.sizes.push_back({index.name(), numbers(index)});
+  diagnostic.steps = steps_to(instance, numbers);
+  diagnostic.when = condition_text(analysis.solver(), issue.when);
+  return diagnostic;
+}
+
+std::optional<std::string> baked_size(Analysis& analysis, const Issue& issue, const std::string& op) {
+  for (const ir::Dim& dim : analysis.dims()) {
+    const std::optional<int64_t> only = only_value(analysis.solver(), !issue.when, dim.symbol);
+    if (!only) continue;
+    const char* article = op.find_first_of("AEIOU") == 0 || op == "LSTM" || op == "RNN" ? "an" : "a";
+    return fmt::format("works only at {0} {1}: {2} {3} has the export's {0} baked in", dim.symbol.name(), *only,
+                       article, op);
+  }
+  return std::nullopt;
+}
+
+/// States the limit, and the flags that would settle whether it matters.
+std::string limit_advice(Analysis& analysis, const Issue& issue) {
+  const Description limit = describe(analysis.solver(), !issue.when);
+  std::vector<std::string> flags;
+  for (const ir::Dim& dim : analysis.dims()) {
+    if (dim.is_declared || !mentions(limit.condition, dim.symbol)) continue;
+    const auto runs =
+        symbols_of(limit.condition).size() == 1 ? satisfying_runs(limit.condition, dim.symbol) : std::nullopt;
+    const std::string range =
+        runs && runs->size() == 1 ? to_string(runs->front().lo) + ".." + to_string(runs->front().hi) : "LO..HI";
+    flags.push_back(fmt::format("--dim {}={}", dim.symbol.name(), range));
+  }
+  const std::string opening =
+      limit.text.size() <= kMaxConditionLength ? "the limit is " + limit.text : "it has a limit";
+  return flags.empty() ? opening
+                       : fmt::format("{}; declare the sizes that you use with {}", opening, fmt::join(flags, " "));
+}
+
+Diagnostic for_break(Analysis& analysis, const Issue& issue, const Judgement& judgement) {
+  Diagnostic diagnostic =
+      shown_at(analysis, issue, judgement.is_error ? Severity::Error : Severity::Warning, judgement.counterexample);
+  if (issue.witness != ir::Fill::Any) diagnostic.witness = issue.witness == ir::Fill::Ones ? "ones" : "zeros";
+  diagnostic.nearest = nearest_working(analysis, judgement.counterexample);
+  if (const auto baked = baked_size(analysis, issue, diagnostic.location.op)) diagnostic.help.push_back(*baked);
+  if (!judgement.is_error) diagnostic.help.push_back(limit_advice(analysis, issue));
+  return diagnostic;
+}
+
+Diagnostic for_gap(Analysis& analysis, const Issue& issue) {
+  const auto [program, finding] = issue.instances.front();
+  Diagnostic diagnostic{std::string(rule_name(finding->problem)), Severity::Note, render(finding->message, formula_of),
+                        location_of(program->call_of(finding->operation))};
+  if (!issue.when.is_true()) diagnostic.when = condition_text(analysis.solver(), issue.when);
+  std::set<Symbol, SymbolOrder> unknowns;
+  for (const ir::Message::Argument& argument : finding->message.arguments) {
+    if (const auto* size = std::get_if<Expr>(&argument))
+      unknowns.insert(symbols_of(*size).begin(), symbols_of(*size).end());
+  }
+  for (const Symbol symbol : unknowns) {
+    const auto origin = program->opaque_origins.find(symbol);
+    if (origin == program->opaque_origins.end()) continue;
+    const ir::Call& call = program->call_of(origin->second);
+    diagnostic.help.push_back(fmt::format("{} arises at {} '{}'", symbol.name(), call.name, call.site.node));
+  }
+  return diagnostic;
+}
+
+/// One note for each reason and operator type, since a graph repeats its layers.
+std::vector<Diagnostic> notes_for_gaps(Analysis& analysis) {
+  std::vector<Diagnostic> notes;
+  std::map<std::pair<std::string, std::string>, std::pair<size_t, int>> kinds;
+  for (const Issue& issue : analysis.gaps()) {
+    const std::string& op = issue.instances.front().program->call_of(issue.first().operation).name;
+    const ir::Message& message = issue.first().message;
+    const std::string reason = message.format == "{}" ? render(message, formula_of) : message.format;
+    const auto [kind, is_new] = kinds.try_emplace({op, reason}, notes.size(), 0);
+    if (is_new) notes.push_back(for_gap(analysis, issue));
+    ++kind->second.second;
+  }
+  for (const auto& [kind, use] : kinds) {
+    const auto [index, count] = use;
+    if (count > 1)
+      notes[index].help.push_back(
+          fmt::format("the same goes for {} more {} node{}", count - 1, kind.first, count > 2 ? "s" : ""));
+  }
+  return notes;
+}
+
+}  // namespace
+
+FileReport diagnose(Analysis& analysis, std::string path) {
+  FileReport report{std::move(path), analysis.gaps().empty() ? Verdict::Proved : Verdict::Unknown, "onnx"};
+  if (!analysis.breaks().empty()) report.verdict = Verdict::Breaks;
+  report.ranges = ranges_of(analysis.dims());
+  if (std::ranges::any_of(analysis.cases(), &ir::Program::trusts_indices))
+    report.assumptions.emplace_back("indices that come from data are valid");
+
+  const std::vector<Judgement> judgements = judge_breaks(analysis);
+  for (size_t i = 0; i < judgements.size(); ++i)
+    report.diagnostics.push_back(for_break(analysis, analysis.breaks()[i], judgements[i]));
+  for (const Issue& issue : analysis.advice()) {
+    const Point point = analysis.solver().nearest(issue.occurs, analysis.smallest_sizes()).value_or(Point{});
+    report.diagnostics.push_back(shown_at(analysis, issue, Severity::Warning, point));
+  }
+  std::ranges::move(notes_for_gaps(analysis), std::back_inserter(report.diagnostics));
+  std::ranges::stable_sort(report.diagnostics, {}, &Diagnostic::severity);
+  return report;
+}
+
+}  // namespace shapeproof

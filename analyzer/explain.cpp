@@ -1,0 +1,82 @@
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <set>
+
+#include "commands.h"
+#include "diagnose.h"
+#include "shapeproof/frontends/onnx.h"
+#include "shapeproof/solver/solution_set.h"
+
+namespace shapeproof {
+namespace {
+
+constexpr int64_t kMapWidth = 64;
+constexpr int64_t kMapWidthBesideRows = 40;
+constexpr int64_t kMapHeight = 16;
+
+/// Whether the dims' names, once made into identifiers, are legal and distinct.
+bool has_python_names(Cond condition) {
+  static constexpr auto kReserved = std::to_array<std::string_view>(
+      {"False",  "None",     "True",   "abs",    "and",  "as",     "assert", "async",   "await",    "break",
+       "class",  "continue", "def",    "del",    "elif", "else",   "except", "finally", "for",      "from",
+       "global", "if",       "import", "in",     "is",   "lambda", "max",    "min",     "nonlocal", "not",
+       "or",     "pass",     "raise",  "return", "try",  "while",  "with",   "yield"});
+  std::set<std::string> names;
+  return std::ranges::all_of(symbols_of(condition), [&](Symbol symbol) {
+    const std::string name = to_string(Expr(symbol), Names::Identifiers);
+    return !std::isdigit(static_cast<unsigned char>(name[0])) && !std::ranges::binary_search(kReserved, name) &&
+           names.insert(name).second;
+  });
+}
+
+/// A window that shows the first place where the answer changes, as `symbol` moves away from `anchor`.
+SizeMap::Axis window_on(Symbol symbol, Cond passes, Point anchor, int64_t width) {
+  anchor.erase(symbol);
+  const std::vector<Interval> runs =
+      satisfying_runs(substitute(passes, anchor), symbol).value_or(std::vector<Interval>{});
+  const int64_t count = std::min(width, symbol.hi() - symbol.lo() + 1);
+  const int64_t edge = runs.empty() ? symbol.lo() : narrow(runs[0].lo > symbol.lo() ? runs[0].lo : runs[0].hi);
+  const int64_t first = edge < symbol.lo() + count * 3 / 4 ? symbol.lo() : edge - count / 2;
+  return {symbol.name(), std::min(first, symbol.hi() - count + 1), count};
+}
+
+std::optional<SizeMap> map_of(Analysis& analysis, Cond passes) {
+  const std::optional<Point> anchor = analysis.solver().nearest(passes, analysis.smallest_sizes());
+  std::vector<Symbol> dims(symbols_of(passes).begin(), symbols_of(passes).end());
+  if (dims.empty() || !anchor) return std::nullopt;
+
+  // The last dims are a picture's sides, which make a better map than its batch.
+  const Symbol across = dims.back();
+  const std::optional<Symbol> down = dims.size() > 1 ? std::optional(dims[dims.size() - 2]) : std::nullopt;
+  SizeMap map{window_on(across, passes, *anchor, down ? kMapWidthBesideRows : kMapWidth)};
+  if (down) map.rows = window_on(*down, passes, *anchor, kMapHeight);
+  for (size_t i = 0; i + 2 < dims.size(); ++i) map.held.emplace_back(dims[i].name(), anchor->at(dims[i]));
+
+  Cond unsure = false;
+  for (const Issue& gap : analysis.gaps()) unsure = unsure || gap.when;
+  Point point = *anchor;
+  const SizeMap::Axis rows = map.rows.value_or(SizeMap::Axis{"", 0, 1});
+  for (int64_t row = 0; row < rows.count; ++row) {
+    if (down) point[*down] = rows.first + row;
+    std::string& cells = map.cells.emplace_back();
+    for (int64_t column = 0; column < map.columns.count; ++column) {
+      point[across] = map.columns.first + column;
+      const char if_passing = evaluate(unsure, point) ? SizeMap::kUnknown : SizeMap::kWorks;
+      cells += evaluate(passes, point) ? if_passing : SizeMap::kBreaks;
+    }
+  }
+  return map;
+}
+
+}  // namespace
+
+Explanation explain(const std::filesystem::path& path, const ir::DeclaredDims& declared) {
+  Analysis analysis(onnx::load(path), declared);
+  const Description passes = describe(analysis.solver(), analysis.passes());
+  const bool is_exact = analysis.gaps().empty() && has_python_names(passes.condition);
+  return {diagnose(analysis, path), passes.text, is_exact ? passes.python : std::nullopt,
+          map_of(analysis, passes.condition)};
+}
+
+}  // namespace shapeproof

@@ -1,0 +1,56 @@
+#include "nearest.h"
+
+#include <algorithm>
+
+namespace shapeproof {
+namespace {
+
+std::vector<Sizes> within_ranges(Analysis& analysis, const Point& failing) {
+  Solver& solver = analysis.solver();
+  // Sizes that are known to work come before those that are merely not known to fail.
+  Cond target = analysis.passes();
+  for (const Issue& gap : analysis.gaps()) target = target && !gap.when;
+  if (!solver.satisfy(target).is_satisfiable()) target = analysis.passes();
+
+  std::vector<Sizes> best;
+  int64_t best_distance = INT64_MAX;
+  for (const auto& [symbol, value] : failing) {
+    if (!mentions(target, symbol)) continue;
+    Point others = failing;
+    others.erase(symbol);
+    const Cond along = substitute(target, others);
+    std::vector<Sizes> options;
+    int64_t distance = INT64_MAX;
+    for (const Cond side : {symbol<value, symbol> value}) {
+      const std::optional<Point> found = solver.nearest(along && side, {{symbol, value}});
+      if (!found) continue;
+      options.push_back({{symbol.name(), found->at(symbol)}});
+      distance = std::min(distance, std::abs(found->at(symbol) - value));
+    }
+    if (distance < best_distance) std::tie(best, best_distance) = std::pair(std::move(options), distance);
+  }
+  if (!best.empty()) return best;
+
+  Sizes changes;
+  for (const auto& [symbol, value] : solver.nearest(target, failing).value_or(Point{})) {
+    if (value != failing.at(symbol)) changes.emplace_back(symbol.name(), value);
+  }
+  return changes.empty() ? std::vector<Sizes>{} : std::vector<Sizes>{changes};
+}
+
+}  // namespace
+
+std::vector<Sizes> nearest_working(Analysis& analysis, const Point& failing) {
+  std::vector<Sizes> found = within_ranges(analysis, failing);
+  Analysis* wider = found.empty() ? analysis.widened() : nullptr;
+  if (!wider) return found;
+  Point same_sizes = wider->smallest_sizes();
+  for (auto& [symbol, value] : same_sizes) {
+    for (const auto& [original, size] : failing) {
+      if (original.name() == symbol.name()) value = size;
+    }
+  }
+  return within_ranges(*wider, same_sizes);
+}
+
+}  // namespace shapeproof

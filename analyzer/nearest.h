@@ -1,0 +1,12 @@
+#pragma once
+
+#include "analysis.h"
+#include "report/report.h"
+
+namespace shapeproof {
+
+/// The smallest changes to a failing point that pass, each as the dims that change. Where one dim is enough,
+/// these are its nearest values below and above. Looks outside the declared ranges if nothing inside passes.
+std::vector<Sizes> nearest_working(Analysis& analysis, const Point& failing);
+
+}  // namespace shapeproof

@@ -1,0 +1,124 @@
+#include "json.h"
+
+#include <nlohmann/json.hpp>
+
+namespace shapeproof {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int kVersion = 1;
+
+std::string dump(const Json& json) { return json.dump(2, ' ', true, Json::error_handler_t::replace) + "\n"; }
+
+template <class Item, class Convert>
+Json array_of(const std::vector<Item>& items, const Convert& convert) {
+  Json array = Json::array();
+  for (const Item& item : items) array.push_back(convert(item));
+  return array;
+}
+
+void set_unless_empty(Json& object, const char* key, const std::string& text) {
+  if (!text.empty()) object[key] = text;
+}
+
+Json sizes_json(const Sizes& sizes) {
+  Json object = Json::object();
+  for (const auto& [name, value] : sizes) object[name] = value;
+  return object;
+}
+
+Json ranges_json(const std::vector<DimRange>& ranges) {
+  Json object = Json::object();
+  for (const DimRange& dim : ranges) object[dim.name] = {dim.lo, dim.hi};
+  return object;
+}
+
+Json with_location(Json object, const Location& location) {
+  set_unless_empty(object, "node", location.node);
+  set_unless_empty(object, "op", location.op);
+  set_unless_empty(object, "module", location.module);
+  set_unless_empty(object, "source", location.source);
+  return object;
+}
+
+Json worked_json(const Worked& worked) { return {{"formula", worked.formula}, {"value", worked.number}}; }
+
+Json diagnostic_json(const Diagnostic& diagnostic, const std::string& path) {
+  Json object{{"rule", diagnostic.rule},
+              {"severity", name_of(diagnostic.severity)},
+              {"message", diagnostic.message},
+              {"location", with_location({{"path", path}}, diagnostic.location)}};
+  set_unless_empty(object, "when", diagnostic.when);
+  if (diagnostic.counterexample) {
+    object["counterexample"] = sizes_json(*diagnostic.counterexample);
+    set_unless_empty(object, "witness", diagnostic.witness);
+    object["sizes"] = array_of(diagnostic.sizes, worked_json);
+    object["steps"] = array_of(diagnostic.steps,
+                               [](const Step& step) { return with_location(worked_json(step.result), step.location); });
+    object["nearest"] = array_of(diagnostic.nearest, sizes_json);
+  }
+  object["help"] = diagnostic.help;
+  return object;
+}
+
+Json file_json(const FileReport& report) {
+  Json object{{"path", report.path},
+              {"pipeline", report.pipeline.empty() ? Json() : Json(report.pipeline)},
+              {"verdict", name_of(report.verdict)}};
+  set_unless_empty(object, "error", report.error);
+  object["ranges"] = ranges_json(report.ranges);
+  object["assumptions"] = report.assumptions;
+  object["diagnostics"] = array_of(
+      report.diagnostics, [&](const Diagnostic& diagnostic) { return diagnostic_json(diagnostic, report.path); });
+  return object;
+}
+
+Json map_json(const SizeMap& map) {
+  const auto axis_json = [](const SizeMap::Axis& axis) { return Json{{"dim", axis.dim}, {"first", axis.first}}; };
+  return {{"columns", axis_json(map.columns)},
+          {"rows", map.rows ? axis_json(*map.rows) : Json()},
+          {"held", sizes_json(map.held)},
+          {"cells", map.cells}};
+}
+
+Json size_json(const SizeText& size) {
+  return std::visit([](const auto& value) { return Json(value); }, size);
+}
+
+Json entry_json(const ShapeEntry& entry) {
+  Json object = with_location({{"name", entry.name}}, entry.location);
+  object["type"] = entry.type.empty() ? Json() : Json(entry.type);
+  object["shape"] = entry.shape ? array_of(*entry.shape, size_json) : Json();
+  if (entry.values) object["values"] = array_of(*entry.values, size_json);
+  if (entry.length) object["length"] = size_json(*entry.length);
+  return object;
+}
+
+}  // namespace
+
+std::string to_json(const std::vector<FileReport>& reports) {
+  return dump({{"version", kVersion}, {"files", array_of(reports, file_json)}});
+}
+
+std::string to_json(const Explanation& explanation) {
+  Json object{{"version", kVersion}};
+  object.update(file_json(explanation.file));
+  object["works_when"] = explanation.works_when ? Json(*explanation.works_when) : Json();
+  object["map"] = explanation.map ? map_json(*explanation.map) : Json();
+  return dump(object);
+}
+
+std::string to_json(const ShapeListing& listing) {
+  const auto case_json = [](const ShapeListing::Case& shown) {
+    Json object{{"when", shown.when}, {"tensors", array_of(shown.entries, entry_json)}};
+    set_unless_empty(object, "stopped_at", shown.stopped_at);
+    return object;
+  };
+  return dump({{"version", kVersion},
+               {"path", listing.path},
+               {"ranges", ranges_json(listing.ranges)},
+               {"cases", array_of(listing.cases, case_json)}});
+}
+
+}  // namespace shapeproof

@@ -1,0 +1,119 @@
+// What the commands report, as plain data. Every output format is a view of these.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace shapeproof {
+
+enum class Verdict : uint8_t { Proved, Breaks, Unknown, Skipped, Unreadable };
+enum class Severity : uint8_t { Error, Warning, Note };
+
+std::string_view name_of(Verdict verdict);
+std::string_view name_of(Severity severity);
+
+using Sizes = std::vector<std::pair<std::string, int64_t>>;
+
+struct DimRange {
+  std::string name;
+  int64_t lo;
+  int64_t hi;
+  bool is_declared;
+};
+
+struct Location {
+  std::string node{};
+  std::string op{};
+  std::string module{};
+  std::string source{};
+};
+
+/// A size or a value, as a formula and as what that comes to at the counterexample.
+struct Worked {
+  std::string formula;
+  std::string number;
+};
+
+struct Step {
+  Location location;
+  Worked result;
+};
+
+struct Diagnostic {
+  std::string rule;
+  Severity severity;
+  std::string message;
+  Location location{};
+  std::optional<Sizes> counterexample{};
+  std::string witness{};  ///< What the inputs are filled with, if the failure depends on data.
+  std::vector<Worked> sizes{};
+  std::vector<Step> steps{};
+  std::string when{};
+  std::vector<Sizes> nearest{};
+  std::vector<std::string> help{};
+};
+
+struct FileReport {
+  std::string path;
+  Verdict verdict;
+  std::string pipeline{};
+  std::string error{};  ///< Why it is unreadable.
+  std::vector<DimRange> ranges{};
+  std::vector<std::string> assumptions{};
+  std::vector<Diagnostic> diagnostics{};
+};
+
+/// Which sizes work, over a window of one or two dims.
+struct SizeMap {
+  struct Axis {
+    std::string dim;
+    int64_t first;
+    int64_t count;
+  };
+  static constexpr char kWorks = '#';
+  static constexpr char kBreaks = '.';
+  static constexpr char kUnknown = '?';
+
+  Axis columns;
+  std::optional<Axis> rows{};
+  Sizes held{};  ///< The other dims that matter.
+  std::vector<std::string> cells{};
+};
+
+struct Explanation {
+  FileReport file;
+  std::string passes_when{};                ///< Exact unless the file has notes.
+  std::optional<std::string> works_when{};  ///< Python, and always exact.
+  std::optional<SizeMap> map{};
+};
+
+/// A number where the size is fixed, else a formula.
+using SizeText = std::variant<int64_t, std::string>;
+
+struct ShapeEntry {
+  std::string name;
+  Location location;
+  std::string text;  ///< The type, shape and values, for a person.
+  std::string type{};
+  std::optional<std::vector<SizeText>> shape{};
+  std::optional<std::vector<SizeText>> values{};
+  std::optional<SizeText> length{};  ///< Of a sequence.
+};
+
+struct ShapeListing {
+  struct Case {
+    std::string when;
+    std::vector<ShapeEntry> entries{};
+    std::string stopped_at{};  ///< The node that always fails, if there is one.
+  };
+
+  std::string path;
+  std::vector<DimRange> ranges{};
+  std::vector<Case> cases{};
+};
+
+}  // namespace shapeproof

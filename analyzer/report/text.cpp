@@ -1,0 +1,211 @@
+#include "text.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+
+namespace shapeproof {
+namespace {
+
+constexpr size_t kMaxColumnWidth = 56;
+
+/// ANSI codes.
+enum class Ink : uint8_t { Plain = 0, Bold = 1, Faint = 2, Red = 31, Green = 32, Yellow = 33, Cyan = 36 };
+
+/// Collects output. All text goes through printable() on its way in.
+class Page {
+ public:
+  explicit Page(TextStyle style) : style_(style) {}
+
+  Page& add(std::string_view text, Ink ink = Ink::Plain) {
+    const bool is_coloured = style_.has_colour && ink != Ink::Plain;
+    text_ += is_coloured ? fmt::format("\x1b[{}m{}\x1b[0m", static_cast<int>(ink), printable(text)) : printable(text);
+    return *this;
+  }
+  void line(std::string_view text = "", Ink ink = Ink::Plain) { add(text, ink).text_ += '\n'; }
+  void field(std::string_view label, std::string_view text) {
+    add(fmt::format("  {:<9}", label), Ink::Cyan).line(text);
+  }
+  std::string take() { return std::move(text_); }
+
+ private:
+  TextStyle style_;
+  std::string text_;
+};
+
+Ink ink_of(Severity severity) { return std::array{Ink::Red, Ink::Yellow, Ink::Cyan}.at(static_cast<size_t>(severity)); }
+
+Ink ink_of(Verdict verdict) {
+  return std::array{Ink::Green, Ink::Red, Ink::Yellow, Ink::Faint, Ink::Red}.at(static_cast<size_t>(verdict));
+}
+
+std::string node_text(const Location& location) { return fmt::format("{} '{}'", location.op, location.node); }
+
+std::string sizes_text(const Sizes& sizes) {
+  std::vector<std::string> parts;
+  for (const auto& [name, value] : sizes) parts.push_back(fmt::format("{} = {}", name, value));
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string ranges_text(const std::vector<DimRange>& ranges) {
+  std::vector<std::string> parts;
+  parts.reserve(ranges.size());
+  for (const DimRange& dim : ranges) {
+    parts.push_back(dim.lo == dim.hi ? fmt::format("{} {}", dim.name, dim.lo)
+                                     : fmt::format("{} {}..{}", dim.name, dim.lo, dim.hi));
+  }
+  return parts.empty() ? "all sizes are fixed" : fmt::format("{}", fmt::join(parts, ", "));
+}
+
+void add_steps(Page& page, const std::vector<Step>& steps) {
+  size_t width = 0;
+  for (const Step& step : steps) width = std::max(width, std::min(node_text(step.location).size(), kMaxColumnWidth));
+  for (const Step& step : steps) {
+    const auto& [formula, number] = step.result;
+    // "values [batch, 3] = [2, 3]" says the word once.
+    const std::string worked = number.starts_with("value") ? number.substr(number.find(' ') + 1) : number;
+    page.field(&step == steps.data() ? "from" : "", fmt::format("{:<{}}  {}{}", node_text(step.location), width,
+                                                                formula, number == formula ? "" : " = " + worked));
+  }
+}
+
+void add_heading(Page& page, const Diagnostic& diagnostic, const std::string& path) {
+  page.add(fmt::format("{}[{}]", name_of(diagnostic.severity), diagnostic.rule), ink_of(diagnostic.severity))
+      .line(": " + diagnostic.message, Ink::Bold);
+  const Location& at = diagnostic.location;
+  page.add("  --> ", Ink::Cyan).line(at.op.empty() ? path : path + ", " + node_text(at));
+  if (!at.module.empty()) page.field("module", at.module);
+  if (!at.source.empty()) page.field("source", at.source);
+}
+
+void add_diagnostic(Page& page, const Diagnostic& diagnostic, const std::string& path, bool is_certain) {
+  add_heading(page, diagnostic, path);
+  for (const Worked& size : diagnostic.sizes)
+    page.field(&size == diagnostic.sizes.data() ? "sizes" : "", size.formula + " = " + size.number);
+  add_steps(page, diagnostic.steps);
+  if (!diagnostic.when.empty()) page.field("when", diagnostic.when == "True" ? "always" : diagnostic.when);
+  if (diagnostic.counterexample && !diagnostic.counterexample->empty())
+    page.field("smallest", sizes_text(*diagnostic.counterexample));
+  if (!diagnostic.witness.empty()) page.field("data", "every input filled with " + diagnostic.witness);
+  if (!diagnostic.nearest.empty()) {
+    std::vector<std::string> options;
+    std::ranges::transform(diagnostic.nearest, std::back_inserter(options), sizes_text);
+    page.field("nearest",
+               fmt::format("{} {}", fmt::join(options, " or "), is_certain ? "works" : "passes what could be checked"));
+  }
+  for (const std::string& help : diagnostic.help) page.field("help", help);
+  page.line();
+}
+
+bool has_no_notes(const FileReport& report) {
+  return std::ranges::count(report.diagnostics, Severity::Note, &Diagnostic::severity) == 0;
+}
+
+void add_verdict(Page& page, const FileReport& report) {
+  page.add(report.path + ": ").add(name_of(report.verdict), ink_of(report.verdict));
+  if (report.verdict == Verdict::Skipped) return page.line(" (nothing recognises it)");
+  page.add(" (" + ranges_text(report.ranges) + ")");
+  page.line(report.assumptions.empty() ? ""
+                                       : fmt::format(", assuming that {}", fmt::join(report.assumptions, " and ")));
+}
+
+void add_map(Page& page, const SizeMap& map) {
+  constexpr int64_t kTickSpacing = 8;
+  const SizeMap::Axis rows = map.rows.value_or(SizeMap::Axis{"", 0, 1});
+  const size_t margin = map.rows ? rows.dim.size() + std::to_string(rows.first + rows.count).size() + 1 : 0;
+  std::string ruler;
+  for (int64_t column = 0; column < map.columns.count; column += kTickSpacing) {
+    const auto position = static_cast<size_t>(column);
+    if (position == 0 || ruler.size() < position)
+      ruler += std::string(position - ruler.size(), ' ') + std::to_string(map.columns.first + column);
+  }
+  const std::string indent(margin + (map.rows ? 4 : 2), ' ');
+  page.line(indent + map.columns.dim + (map.held.empty() ? "" : " (at " + sizes_text(map.held) + ")"));
+  page.line(indent + ruler, Ink::Faint);
+  bool has_unknown = false;
+  for (int64_t row = 0; row < rows.count; ++row) {
+    const std::string label = row == 0 ? rows.dim : "";
+    page.add(map.rows ? fmt::format("  {}{:>{}}  ", label, rows.first + row, margin - label.size()) : indent);
+    for (const char cell : map.cells.at(static_cast<size_t>(row))) {
+      page.add({&cell, 1}, cell == SizeMap::kWorks ? Ink::Green : Ink::Faint);
+      has_unknown = has_unknown || cell == SizeMap::kUnknown;
+    }
+    page.line();
+  }
+  page.line(indent + "# works   . breaks" + (has_unknown ? "   ? unknown" : ""), Ink::Faint);
+  page.line();
+}
+
+std::string contract_text(const Explanation& explanation) {
+  const std::string& condition = explanation.passes_when;
+  if (condition == "False") return "works at no size in range";
+  if (has_no_notes(explanation.file))
+    return condition == "True" ? "works at every size in range" : "works when " + condition;
+  return condition == "True" ? "no failure found, but not everything could be checked"
+                             : "breaks unless " + condition + "; not everything else could be checked";
+}
+
+}  // namespace
+
+std::string to_text(const std::vector<FileReport>& reports, TextStyle style) {
+  Page page(style);
+  std::array<int, 5> counts{};
+  for (const FileReport& report : reports) {
+    ++counts.at(static_cast<size_t>(report.verdict));
+    for (const Diagnostic& diagnostic : report.diagnostics)
+      add_diagnostic(page, diagnostic, report.path, has_no_notes(report));
+    if (report.verdict != Verdict::Unreadable) add_verdict(page, report);
+    if (!report.diagnostics.empty() && reports.size() > 1) page.line();
+  }
+  std::vector<std::string> totals;
+  for (size_t i = 0; i < counts.size(); ++i) {
+    if (counts.at(i) > 0) totals.push_back(fmt::format("{} {}", counts.at(i), name_of(static_cast<Verdict>(i))));
+  }
+  if (reports.empty()) page.line("no ONNX graphs found");
+  if (reports.size() > 1) page.line(fmt::format("{} files: {}", reports.size(), fmt::join(totals, ", ")), Ink::Bold);
+  return page.take();
+}
+
+std::string to_text(const Diagnostic& diagnostic, const std::string& path, TextStyle style) {
+  Page page(style);
+  add_heading(page, diagnostic, path);
+  return page.take();
+}
+
+std::string to_text(const Explanation& explanation, TextStyle style) {
+  Page page(style);
+  const FileReport& file = explanation.file;
+  page.add(file.path + " ").line(contract_text(explanation), Ink::Bold);
+  page.field("ranges", ranges_text(file.ranges));
+  for (const std::string& assumption : file.assumptions) page.field("assuming", assumption);
+  page.line();
+  if (explanation.map) add_map(page, *explanation.map);
+  for (const Diagnostic& diagnostic : file.diagnostics) add_diagnostic(page, diagnostic, file.path, has_no_notes(file));
+  std::string text = page.take();
+  text.pop_back();
+  return text;
+}
+
+std::string to_text(const ShapeListing& listing, TextStyle style) {
+  Page page(style);
+  page.line(listing.path + " (" + ranges_text(listing.ranges) + ")", Ink::Bold);
+  for (const ShapeListing::Case& shown : listing.cases) {
+    if (listing.cases.size() > 1) page.line("when " + shown.when + ":", Ink::Bold);
+    size_t name_width = 0;
+    size_t op_width = 0;
+    for (const ShapeEntry& entry : shown.entries) {
+      name_width = std::max(name_width, std::min(entry.name.size(), kMaxColumnWidth));
+      op_width = std::max(op_width, std::min(entry.location.op.size(), kMaxColumnWidth));
+    }
+    for (const ShapeEntry& entry : shown.entries) {
+      page.add(fmt::format("  {:<{}}  ", entry.name, name_width));
+      page.add(fmt::format("{:<{}}  {:<8} ", entry.location.op, op_width, entry.type), Ink::Faint).line(entry.text);
+    }
+    if (!shown.stopped_at.empty()) page.line("  no size gets past node '" + shown.stopped_at + "'", Ink::Red);
+  }
+  return page.take();
+}
+
+}  // namespace shapeproof

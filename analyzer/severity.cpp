@@ -1,0 +1,82 @@
+#include "severity.h"
+
+#include <algorithm>
+
+namespace shapeproof {
+namespace {
+
+constexpr int kMaxRefinements = 24;
+
+Point restricted(Analysis& analysis, const Point& point, bool to_declared) {
+  Point part;
+  for (const ir::Dim& dim : analysis.dims()) {
+    const auto found = point.find(dim.symbol);
+    if (dim.is_declared == to_declared)
+      part.emplace(dim.symbol, found != point.end() ? found->second : dim.symbol.lo());
+  }
+  return part;
+}
+
+/// A point in `candidates` whose declared sizes make `fails` hold whatever the other dims are.
+/// Each choice of the others that escapes is used to rule out more candidates.
+std::optional<Point> inescapable(Analysis& analysis, Cond candidates, Cond fails) {
+  Solver& solver = analysis.solver();
+  Point largest = analysis.smallest_sizes();
+  for (auto& [symbol, value] : largest) value = symbol.hi();
+
+  for (int round = 0; round < kMaxRefinements; ++round) {
+    // Limits bite at the top of a range, which working up from the bottom may never reach.
+    const bool is_last = round == kMaxRefinements - 1;
+    std::optional<Point> point = solver.nearest(candidates, is_last ? largest : analysis.smallest_sizes());
+    if (!point) break;
+    const Answer escape = solver.satisfy(!substitute(fails, restricted(analysis, *point, true)));
+    if (escape.is_unsatisfiable()) return point;
+    if (!escape.is_satisfiable()) break;
+    candidates = candidates && substitute(fails, restricted(analysis, escape.model, false));
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<int64_t> only_value(Solver& solver, Cond condition, Symbol dim) {
+  if (!mentions(condition, dim) || dim.lo() == dim.hi()) return std::nullopt;
+  const Answer answer = solver.satisfy(condition);
+  if (!answer.is_satisfiable()) return std::nullopt;
+  const int64_t value = answer.model.at(dim);
+  return solver.satisfy(condition && dim != value).is_unsatisfiable() ? std::optional(value) : std::nullopt;
+}
+
+std::vector<Judgement> judge_breaks(Analysis& analysis) {
+  Solver& solver = analysis.solver();
+  const std::vector<Issue>& breaks = analysis.breaks();
+  std::vector<Judgement> judgements(breaks.size());
+  const auto convict = [&](const std::function<std::optional<Point>(const Issue&)>& find_error) {
+    for (size_t i = 0; i < breaks.size(); ++i) {
+      const std::optional<Point> point = judgements[i].is_error ? std::nullopt : find_error(breaks[i]);
+      if (point) judgements[i] = {true, *point};
+    }
+  };
+
+  convict([&](const Issue& issue) { return inescapable(analysis, issue.occurs, issue.when); });
+  // Breaks that each leave a way out may leave none together.
+  if (breaks.size() > 1 && std::ranges::none_of(judgements, &Judgement::is_error)) {
+    convict([&](const Issue& issue) { return inescapable(analysis, issue.occurs, !analysis.passes()); });
+  }
+  for (const ir::Dim& dim : analysis.dims()) {
+    const auto only =
+        dim.is_batch && !dim.is_declared ? only_value(solver, analysis.passes(), dim.symbol) : std::nullopt;
+    if (!only) continue;
+    // The culprits are the breaks that a change of batch alone brings on.
+    const Cond otherwise_works = substitute(analysis.passes(), Point{{dim.symbol, *only}});
+    convict(
+        [&](const Issue& issue) { return solver.nearest(issue.occurs && otherwise_works, analysis.smallest_sizes()); });
+  }
+  for (size_t i = 0; i < breaks.size(); ++i) {
+    if (!judgements[i].is_error)
+      judgements[i].counterexample = solver.nearest(breaks[i].occurs, analysis.smallest_sizes()).value_or(Point{});
+  }
+  return judgements;
+}
+
+}  // namespace shapeproof

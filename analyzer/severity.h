@@ -1,0 +1,20 @@
+// Tells "broken" from "has limits".
+#pragma once
+
+#include "analysis.h"
+
+namespace shapeproof {
+
+struct Judgement {
+  bool is_error = false;
+  Point counterexample{};  ///< The smallest that shows the severity, with a value for every dim.
+};
+
+/// One for each of the analysis's breaks. A break is an error if, for some declared sizes, no choice of the
+/// other dims avoids it, or if it confines an undeclared batch axis to one size.
+std::vector<Judgement> judge_breaks(Analysis& analysis);
+
+/// The one value that a dim takes wherever `condition` holds, if its range has others.
+std::optional<int64_t> only_value(Solver& solver, Cond condition, Symbol dim);
+
+}  // namespace shapeproof

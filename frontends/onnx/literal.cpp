@@ -1,0 +1,94 @@
+#include "literal.h"
+
+#include <onnx/onnx_pb.h>
+
+#include <algorithm>
+#include <bit>
+#include <charconv>
+#include <cstring>
+#include <fstream>
+
+namespace shapeproof::onnx {
+namespace {
+
+namespace fs = std::filesystem;
+using ir::DType;
+using ::onnx::TensorProto;
+
+static_assert(std::endian::native == std::endian::little, "raw tensor data is copied as it is stored");
+
+constexpr int64_t kMaxIndices = 1 << 17;
+constexpr int64_t kMaxOtherValues = 64;
+
+/// Empty if the file is missing, or lies outside the model's folder.
+std::string external_bytes(const TensorProto& tensor, const fs::path& folder, size_t size) {
+  fs::path location;
+  std::streamoff offset = 0;
+  for (const auto& entry : tensor.external_data()) {
+    if (entry.key() == "location") location = entry.value();
+    if (entry.key() == "offset")
+      std::from_chars(entry.value().data(), entry.value().data() + entry.value().size(), offset);
+  }
+  std::error_code missing;
+  const fs::path root = fs::canonical(folder, missing);
+  const fs::path file = missing ? fs::path() : fs::canonical(root / location, missing);
+  if (missing || std::ranges::mismatch(root, file).in1 != root.end() || !fs::is_regular_file(file, missing)) return "";
+
+  std::ifstream stream(file, std::ios::binary);
+  std::string bytes(size, '\0');
+  return stream.seekg(offset).read(bytes.data(), std::ssize(bytes)) ? bytes : "";
+}
+
+/// The values, whether stored raw as `Stored`, externally, or in the typed field `listed`.
+template <class Stored, class Result, class Field>
+std::vector<Result> decode(const TensorProto& tensor, const Field& listed, size_t count, const fs::path& folder) {
+  if (std::cmp_equal(listed.size(), count)) return {listed.begin(), listed.end()};
+  const bool is_external = tensor.data_location() == TensorProto::EXTERNAL;
+  const std::string external = is_external ? external_bytes(tensor, folder, count * sizeof(Stored)) : "";
+  const std::string_view bytes = is_external ? external : tensor.raw_data();
+  if (bytes.empty() && listed.empty()) return {};
+  if (bytes.size() != count * sizeof(Stored))
+    throw ir::InputError("the data of tensor '" + tensor.name() + "' does not match its shape");
+  std::vector<Stored> stored(count);
+  std::memcpy(stored.data(), bytes.data(), bytes.size());
+  return {stored.begin(), stored.end()};
+}
+
+ir::Literal header(int32_t type, const google::protobuf::RepeatedField<int64_t>& dims, const std::string& name) {
+  if (std::ranges::any_of(dims, [](int64_t size) { return size < 0; }))
+    throw ir::InputError("tensor '" + name + "' has a negative size");
+  return {ir::dtype_from_number(type), {dims.begin(), dims.end()}};
+}
+
+}  // namespace
+
+ir::Literal literal_from(const TensorProto& tensor, const fs::path& folder) {
+  ir::Literal literal = header(tensor.data_type(), tensor.dims(), tensor.name());
+  Wide elements = 1;
+  for (const int64_t size : literal.dims) elements = std::min<Wide>(elements * size, INT32_MAX);
+  if (elements > (literal.type == DType::Int64 || literal.type == DType::Int32 ? kMaxIndices : kMaxOtherValues))
+    return literal;
+
+  const auto count = static_cast<size_t>(elements);
+  const auto narrow_integers = [&]<class Stored>(Stored) {
+    literal.integers = decode<Stored, int64_t>(tensor, tensor.int32_data(), count, folder);
+  };
+  switch (literal.type) {
+    case DType::Float32: literal.reals = decode<float, double>(tensor, tensor.float_data(), count, folder); break;
+    case DType::Float64: literal.reals = decode<double, double>(tensor, tensor.double_data(), count, folder); break;
+    case DType::Int64: literal.integers = decode<int64_t, int64_t>(tensor, tensor.int64_data(), count, folder); break;
+    case DType::Int32: narrow_integers(int32_t{}); break;
+    case DType::Int16: narrow_integers(int16_t{}); break;
+    case DType::Int8: narrow_integers(int8_t{}); break;
+    case DType::UInt8:
+    case DType::Bool: narrow_integers(uint8_t{}); break;
+    default: break;
+  }
+  return literal;
+}
+
+ir::Literal literal_from(const ::onnx::SparseTensorProto& tensor) {
+  return header(tensor.values().data_type(), tensor.dims(), tensor.values().name());
+}
+
+}  // namespace shapeproof::onnx

@@ -1,0 +1,152 @@
+// Walks a model's nodes, and hands each to the IR.
+#include "lowering.h"
+
+#include <algorithm>
+
+#include "shapeproof/frontends/onnx.h"
+#include "signature.h"
+
+namespace shapeproof::onnx {
+namespace {
+
+constexpr int kMaxCallDepth = 64;
+
+/// The IR's Constant has one attribute where ONNX has several.
+void unify_constant(ir::Call& call) {
+  for (auto& [name, attribute] : call.attributes) {
+    if (const auto* integer = std::get_if<int64_t>(&attribute)) {
+      attribute = ir::Literal{ir::DType::Int64, {}, {*integer}};
+    } else if (const auto* integers = std::get_if<std::vector<int64_t>>(&attribute)) {
+      attribute = ir::Literal{ir::DType::Int64, {std::ssize(*integers)}, *integers};
+    } else if (const auto* real = std::get_if<double>(&attribute)) {
+      attribute = ir::Literal{ir::DType::Float32, {}, {}, {*real}};
+    } else if (const auto* reals = std::get_if<std::vector<double>>(&attribute)) {
+      attribute = ir::Literal{ir::DType::Float32, {std::ssize(*reals)}, {}, *reals};
+    } else if (std::holds_alternative<std::string>(attribute)) {
+      attribute = ir::Literal{ir::DType::String};
+    }
+    name = "value";
+  }
+}
+
+void lower(const Model& model, ir::Builder& builder) {
+  const ValueIds inputs = define_inputs(builder, model.graph);
+  const auto opset = std::make_shared<ir::Call>("Opset", ir::Site{std::to_string(model.opset)});
+  if (model.opset != 0 && model.opset < kOldestOpset) {
+    give_up(builder, opset, 0, "opsets before 7 broadcast differently: upgrade the graph with onnx.version_converter");
+    return;
+  }
+  if (model.opset > kNewestOpset)
+    give_up(builder, opset, 0, "the rules were written for opsets up to " + std::to_string(kNewestOpset));
+  Claims claims(builder, model.graph);
+  Frame(model, builder).run(model.graph, inputs, &claims);
+}
+
+}  // namespace
+
+ValueIds give_up(ir::Builder& builder, std::shared_ptr<const ir::Call> call, size_t output_count, std::string reason) {
+  return builder.define(std::move(call), {}, output_count, [&]() -> std::vector<ir::Value> {
+    throw ir::Unmodelled{ir::Problem::Unsupported, std::move(reason)};
+  });
+}
+
+ir::ValueId Frame::lookup(const std::string& name) const {
+  if (name.empty()) return ir::kAbsent;
+  const auto found = names_.find(name);
+  if (found != names_.end()) return found->second;
+  // Reading the model has ruled out undefined names.
+  return enclosing_ ? enclosing_->lookup(name) : ir::kAbsent;
+}
+
+std::shared_ptr<const ir::Call> Frame::resolve(const GraphNode& node) const {
+  const bool is_odd_constant =
+      node.call->name == "Constant" && (node.call->attributes.empty() || node.call->attributes[0].first != "value");
+  if (!caller_ && !is_odd_constant) return node.call;
+  auto call = std::make_shared<ir::Call>(*node.call);
+  if (caller_) {
+    for (const auto& [name, outer_name] : node.references) {
+      const auto given = std::ranges::find(caller_->attributes, outer_name, &Attributes::value_type::first);
+      if (given != caller_->attributes.end()) call->attributes.emplace_back(name, given->second);
+    }
+    call->site.node = caller_->site.node + " > " + call->site.node;
+    if (call->site.module.empty()) call->site.module = caller_->site.module;
+    if (call->site.source.empty()) call->site.source = caller_->site.source;
+  }
+  if (call->name == "Constant") unify_constant(*call);
+  return call;
+}
+
+ValueIds Frame::call_function(const Function& function, const std::shared_ptr<const ir::Call>& call,
+                              ValueIds inputs) const {
+  if (call_depth_ >= kMaxCallDepth)
+    throw ir::InputError("function '" + call->name + "' calls itself, or calls are nested more than 64 deep");
+  if (inputs.size() > function.body.inputs.size())
+    throw ir::InputError("node '" + call->site.node + "' gives function '" + call->name + "' too many inputs");
+  inputs.resize(function.body.inputs.size(), ir::kAbsent);
+  auto caller = std::make_shared<ir::Call>(*call);
+  std::ranges::copy(function.defaults, std::back_inserter(caller->attributes));
+
+  Frame frame(model_, builder_);
+  frame.caller_ = std::move(caller);
+  frame.call_depth_ = call_depth_ + 1;
+  return frame.run(function.body, inputs);
+}
+
+ValueIds Frame::run_node(const GraphNode& node) const {
+  std::shared_ptr<const ir::Call> call = resolve(node);
+  ValueIds inputs;
+  inputs.reserve(node.inputs.size());
+  for (const std::string& name : node.inputs) inputs.push_back(lookup(name));
+  if (node.outputs.empty()) throw ir::InputError(call->name + " node '" + call->site.node + "' has no outputs");
+
+  if (!model_.functions.empty()) {
+    const auto function = model_.functions.find({call->name, node.overload});
+    if (function != model_.functions.end()) return call_function(function->second, call, std::move(inputs));
+  }
+  if (const ControlRule rule = find_control_rule(call->name)) {
+    if (node.subgraphs.empty() && !node.references.empty())
+      return give_up(builder_, call, node.outputs.size(), "its subgraph is an argument of the function");
+    return rule({*this, node, std::move(call), std::move(inputs)});
+  }
+  return builder_.apply(std::move(call), std::move(inputs), node.outputs.size());
+}
+
+ValueIds Frame::run(const Graph& graph, const ValueIds& inputs, Claims* claims) {
+  const auto bind = [&](const std::string& name, ir::ValueId id) {
+    names_[name] = id;
+    if (id == ir::kAbsent || name.empty()) return;
+    ir::Definition& definition = builder_.program().values[id];
+    // The outermost name is the one that the user knows.
+    if (definition.name.empty() || claims) definition.name = name;
+    if (claims) claims->check(name, definition.value);
+  };
+  names_.reserve(graph.nodes.size());
+  for (size_t i = 0; i < inputs.size(); ++i) bind(graph.inputs.at(i).name, inputs[i]);
+  for (const GraphNode& node : graph.nodes) {
+    const ValueIds outputs = run_node(node);
+    if (outputs.size() < node.outputs.size())
+      throw ir::InputError(node.call->name + " node '" + node.call->site.node + "' has too many outputs");
+    for (size_t i = 0; i < node.outputs.size(); ++i) bind(node.outputs[i], outputs[i]);
+  }
+  ValueIds outputs;
+  outputs.reserve(graph.outputs.size());
+  for (const ValueInfo& output : graph.outputs) outputs.push_back(lookup(output.name));
+  return outputs;
+}
+
+ValueIds Frame::run_nested(const Graph& graph, const ValueIds& inputs) const {
+  Frame frame(model_, builder_);
+  frame.enclosing_ = this;
+  frame.caller_ = caller_;
+  frame.call_depth_ = call_depth_;
+  ValueIds outputs = frame.run(graph, inputs);
+  if (std::ranges::count(outputs, ir::kAbsent) > 0)
+    throw ir::InputError("a subgraph returns an input that was left out");
+  return outputs;
+}
+
+std::function<void(ir::Builder&)> load(const std::filesystem::path& path) {
+  return [model = std::make_shared<const Model>(read_model(path))](ir::Builder& builder) { lower(*model, builder); };
+}
+
+}  // namespace shapeproof::onnx

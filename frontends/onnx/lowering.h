@@ -1,0 +1,55 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "model.h"
+#include "shapeproof/ir/builder.h"
+
+namespace shapeproof::onnx {
+
+using ValueIds = std::vector<ir::ValueId>;
+using Attributes = std::vector<std::pair<std::string, ir::Attribute>>;
+
+class Claims;
+
+/// One run through one graph, subgraph or function body.
+class Frame {
+ public:
+  Frame(const Model& model, ir::Builder& builder) : model_(model), builder_(builder) {}
+
+  ir::Builder& builder() const { return builder_; }
+  ValueIds run(const Graph& graph, const ValueIds& inputs, Claims* claims = nullptr);
+  /// Runs a subgraph, which sees the names of this frame.
+  ValueIds run_nested(const Graph& graph, const ValueIds& inputs) const;
+
+ private:
+  ir::ValueId lookup(const std::string& name) const;
+  std::shared_ptr<const ir::Call> resolve(const GraphNode& node) const;
+  ValueIds run_node(const GraphNode& node) const;
+  ValueIds call_function(const Function& function, const std::shared_ptr<const ir::Call>& call, ValueIds inputs) const;
+
+  const Model& model_;
+  ir::Builder& builder_;
+  const Frame* enclosing_ = nullptr;
+  std::unordered_map<std::string_view, ir::ValueId> names_;
+  // Inside a function: the call, with the defaults added to its attributes.
+  std::shared_ptr<const ir::Call> caller_;
+  int call_depth_ = 0;
+};
+
+/// A node whose work is done by subgraphs.
+struct ControlNode {
+  const Frame& frame;
+  const GraphNode& node;
+  std::shared_ptr<const ir::Call> call;
+  ValueIds inputs;
+};
+
+/// Null unless the operator is If, Loop, Scan or SequenceMap.
+using ControlRule = ValueIds (*)(const ControlNode&);
+ControlRule find_control_rule(std::string_view name);
+
+/// Adds an operator whose outputs are all unknown, and says why.
+ValueIds give_up(ir::Builder& builder, std::shared_ptr<const ir::Call> call, size_t output_count, std::string reason);
+
+}  // namespace shapeproof::onnx

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+
+#include "shapeproof/ir/builder.h"
+
+namespace shapeproof::onnx {
+
+/// The opsets of the standard domain that the shape rules were written for.
+constexpr int64_t kOldestOpset = 7;
+constexpr int64_t kNewestOpset = 27;
+
+/// Reads a graph without its weights, and returns a function that lowers it to the IR as often as needed.
+/// Both may throw ir::InputError.
+std::function<void(ir::Builder&)> load(const std::filesystem::path& path);
+
+}  // namespace shapeproof::onnx
