@@ -54,7 +54,7 @@ Diagnostic shown_at(Analysis& analysis, const Issue& issue, Severity severity, c
     if (size && !size->is_constant()) diagnostic.sizes.push_back({formula_of(*size), numbers(*size)});
   }
   for (const auto& [index, iteration] : finding.iterations) diagnostic.sizes.push_back({index.name(), numbers(index)});
-  diagnostic.steps = steps_to(instance, numbers);
+  if (finding.problem != ir::Problem::StoredShape) diagnostic.steps = steps_to(instance, numbers);
   diagnostic.when = condition_text(analysis.solver(), issue.when);
   return diagnostic;
 }
@@ -98,6 +98,18 @@ Diagnostic for_break(Analysis& analysis, const Issue& issue, const Judgement& ju
   return diagnostic;
 }
 
+/// A stack of convolutions has one minimum length, though each layer finds part of it. The last says it all.
+bool is_outdone(Analysis& analysis, const std::vector<Judgement>& judgements, size_t index) {
+  const std::vector<Issue>& breaks = analysis.breaks();
+  if (breaks[index].first().problem != ir::Problem::InputTooSmall) return false;
+  for (size_t later = index + 1; later < breaks.size(); ++later) {
+    const bool is_alike = breaks[later].first().problem == ir::Problem::InputTooSmall &&
+                          judgements[later].is_error == judgements[index].is_error;
+    if (is_alike && analysis.solver().is_valid(implies(breaks[index].occurs, breaks[later].when))) return true;
+  }
+  return false;
+}
+
 Diagnostic for_gap(Analysis& analysis, const Issue& issue) {
   const auto [program, finding] = issue.instances.front();
   Diagnostic diagnostic{std::string(rule_name(finding->problem)), Severity::Note, render(finding->message, formula_of),
@@ -111,7 +123,7 @@ Diagnostic for_gap(Analysis& analysis, const Issue& issue) {
   for (const Symbol symbol : unknowns) {
     const auto origin = program->opaque_origins.find(symbol);
     if (origin == program->opaque_origins.end()) continue;
-    const ir::Call& call = program->call_of(origin->second);
+    const ir::Call& call = program->call_of(origin->second.operation);
     diagnostic.help.push_back(fmt::format("{} arises at {} '{}'", symbol.name(), call.name, call.site.node));
   }
   return diagnostic;
@@ -148,8 +160,10 @@ FileReport diagnose(Analysis& analysis, std::string path) {
     report.assumptions.emplace_back("indices that come from data are valid");
 
   const std::vector<Judgement> judgements = judge_breaks(analysis);
-  for (size_t i = 0; i < judgements.size(); ++i)
-    report.diagnostics.push_back(for_break(analysis, analysis.breaks()[i], judgements[i]));
+  for (size_t i = 0; i < judgements.size(); ++i) {
+    if (!is_outdone(analysis, judgements, i))
+      report.diagnostics.push_back(for_break(analysis, analysis.breaks()[i], judgements[i]));
+  }
   for (const Issue& issue : analysis.advice()) {
     const Point point = analysis.solver().nearest(issue.occurs, analysis.smallest_sizes()).value_or(Point{});
     report.diagnostics.push_back(shown_at(analysis, issue, Severity::Warning, point));

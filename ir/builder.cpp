@@ -102,14 +102,15 @@ void Builder::settle(Tensor& tensor) {
   // Short of the ends of int64, so that arithmetic on the symbol has room.
   const Interval usable = intersect(*range, {-kLargestSize, kLargestSize});
   const Extremes bounds = contents.bounds.value_or(Extremes{narrow(usable.lo), narrow(usable.hi)});
-  for (int64_t i = 0; i < count; ++i) contents.elements.emplace_back(opaque(bounds.lo, bounds.hi));
+  for (int64_t i = 0; i < count; ++i) contents.elements.emplace_back(opaque(bounds.lo, bounds.hi, tensor.source));
 }
 
-Expr Builder::opaque(Expr lo, Expr hi) {
+Expr Builder::opaque(Expr lo, Expr hi, Source source) {
   if (lo.is(hi)) return lo;
   const Interval range = intersect(hull(lo.bounds(), hi.bounds()), {INT64_MIN + 1, INT64_MAX});
   const Symbol symbol = workspace_.opaque(narrow(range.lo), narrow(range.hi));
-  program_.opaque_origins.emplace(symbol, program_.operations.size() - 1);
+  program_.opaque_origins.emplace(
+      symbol, Origin{static_cast<OperationId>(program_.operations.size() - 1), source != Source::Sizes});
   assume(lo > hi || (symbol >= lo && symbol <= hi));
   return symbol;
 }
@@ -123,7 +124,7 @@ std::vector<Expr> Builder::integers(const Tensor& tensor) {
   for (int64_t i = 0; i < *count; ++i) {
     const std::optional<Scalar> element = is_trusted ? flat_element(workspace_, tensor, i) : std::nullopt;
     if (!element) {
-      values.push_back(opaque(-kLargestSize, kLargestSize));
+      values.push_back(opaque(-kLargestSize, kLargestSize, tensor.source));
     } else {
       values.push_back(std::holds_alternative<Real>(*element) ? std::get<Real>(*element).to_integer()
                                                               : std::get<Expr>(*element));
@@ -161,7 +162,8 @@ void Builder::roll_back(const Mark& mark) {
   truncate(program_.advice, mark.advice);
   truncate(program_.gaps, mark.gaps);
   truncate(facts_, mark.facts);
-  std::erase_if(program_.opaque_origins, [&](const auto& origin) { return origin.second >= mark.operations; });
+  std::erase_if(program_.opaque_origins,
+                [&](const auto& origin) { return origin.second.operation >= mark.operations; });
 }
 
 std::vector<Program> explore(Workspace& workspace, Fill fill, const std::function<void(Builder&)>& lower) {

@@ -10,11 +10,6 @@ constexpr int64_t kMaxExpandedIterations = 256;
 
 bool is_over_dims(Cond condition) { return !condition.involves(Role::Opaque) && !condition.involves(Role::Index); }
 
-Message prefixed(const std::string& prefix, Message message) {
-  message.format = prefix + message.format;
-  return message;
-}
-
 }  // namespace
 
 Answer Builder::feasible(Cond condition) {
@@ -106,10 +101,14 @@ Finding Builder::finding(Problem problem, Message message, const Projection& pro
 }
 
 void Builder::record_undecided(Cond failing, Message message) {
-  const bool needs_data = (guard_ && failing).involves(Role::Opaque);
-  unsure_if(
-      failing, needs_data ? Problem::DataDependent : Problem::AnalysisLimit,
-      prefixed(needs_data ? "depending on data, it may be that " : "could not rule out that ", std::move(message)));
+  const Cond whole = guard_ && failing;
+  const bool needs_data = std::ranges::any_of(symbols_of(whole), [&](Symbol symbol) {
+    const auto origin = program_.opaque_origins.find(symbol);
+    return origin != program_.opaque_origins.end() && origin->second.is_data;
+  });
+  message.format =
+      (needs_data ? "may fail, depending on the data: " : "could not rule out a failure: ") + message.format;
+  unsure_if(failing, needs_data ? Problem::DataDependent : Problem::AnalysisLimit, std::move(message));
 }
 
 void Builder::require(Cond condition, Problem problem, Message message) {

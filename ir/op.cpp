@@ -135,6 +135,11 @@ void Op::unsure_if(Cond condition, const char* reason) {
   if (!condition.is_false()) builder_.unsure_if(condition, Problem::Unsupported, {reason});
 }
 
+void Op::abandon_if(Cond condition, const char* reason) {
+  if (condition.involves(Role::Opaque) || condition.involves(Role::Index)) return unsure_if(condition, reason);
+  if (builder_.branch(condition)) throw Unmodelled{Problem::Unsupported, reason};
+}
+
 Expr Op::equal(Expr a, Expr b, const char* format, Problem problem) {
   require(a == b, problem, format, a, b);
   return simpler(a, b);

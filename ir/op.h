@@ -70,8 +70,19 @@ class Op {
     if (!condition.is_false())
       builder_.advise_if(condition, Problem::Nonstandard, {format, {Message::Argument(args)...}});
   }
-  /// For a corner in which the runtime's behaviour is erratic or not modelled.
+  /// For a mismatch that ONNX Runtime does not look for: it computes nonsense, or crashes.
+  template <class... Args>
+  void unchecked(Cond condition, const char* format, const Args&... args) {
+    tolerate(condition, format, args...);
+    unsure_if(condition, "ONNX Runtime does not check these sizes, and may read out of bounds");
+  }
+  /// For a corner in which the operator may or may not fail, but has the usual outputs if it does not.
   void unsure_if(Cond condition, const char* reason);
+  /// For a corner in which not even the outputs are known. The other sizes go on as a case of their own.
+  void abandon_if(Cond condition, const char* reason);
+  void abandon_if_empty(const Shape& dims) {
+    abandon_if(is_empty(dims), "ONNX Runtime is erratic here on an empty tensor");
+  }
   [[noreturn]] void malformed(const std::string& cause) const;
 
   /// Requires two sizes to be equal, and returns the simpler.

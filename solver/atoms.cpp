@@ -28,6 +28,11 @@ Expr divide_reduced(Expr a, int64_t divisor) {
       return floor_div(inner[0] + inner[1] * a.offset(), inner[1] * divisor);
     }
   }
+  // max(x, k) // c is max(x // c, k // c), which lets the chain go on.
+  if (const Node* atom = terms[0].monomial;
+      terms.size() == 1 && terms[0].coefficient == 1 && atom->kind == Kind::Max && atom->args[1].is_constant()) {
+    return max(floor_div(atom->args[0] + a.offset(), divisor), floor_div(atom->args[1] + a.offset(), divisor));
+  }
   // A pinned dim keeps its formula, for diagnostics.
   const Interval range = a.bounds();
   const Interval quotient = floor_quotient(range, Interval::point(divisor));

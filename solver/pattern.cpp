@@ -180,7 +180,7 @@ std::optional<Description> describe_runs(Symbol symbol, const std::vector<Interv
   const size_t middle = runs.size() / 2;
   for (size_t count = 1; count <= kMaxRunsInPeriod && middle + count < runs.size(); ++count) {
     keep_shorter(best, periodic(wording, runs, middle, count));
-    if (best && best->text.size() < 20) break;
+    if (best && best->text.size() <= kShortEnough) break;
   }
   if (!best) return std::nullopt;
   return Description{best->condition, with_name(best->text, symbol, Names::AsWritten),

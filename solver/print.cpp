@@ -12,8 +12,8 @@ namespace {
 // Shared subexpressions can make the text exponentially longer than the expression.
 constexpr int kMaxPrintedNodes = 20'000;
 
-/// Python's precedence levels, loosest first.
-enum class Level : uint8_t { Conditional, Or, And, Comparison, Sum, Product, Atom };
+/// Python's precedence levels, loosest first. A quotient is set apart because `2 * x // 3` is not `2 * (x // 3)`.
+enum class Level : uint8_t { Conditional, Or, And, Comparison, Sum, Quotient, Product, Atom };
 
 struct Text {
   std::string text;
@@ -80,19 +80,17 @@ class Printer {
     std::string text;
     for (const auto& [coefficient, term] : summands.terms) {
       const Wide magnitude = coefficient < 0 ? -coefficient : coefficient;
-      // Neither `2 * x // 3` nor `-x // 3` would mean what we do.
-      const bool divides = term.level == Level::Product && term.text.find_first_of("/%") != std::string::npos;
       const bool is_exposed = magnitude != 1 || (text.empty() && coefficient < 0);
       if (!text.empty()) text += coefficient < 0 ? " - " : " + ";
       if (text.empty() && coefficient < 0) text += '-';
       if (magnitude != 1) text += to_string(magnitude) + " * ";
-      text += term.at(divides && is_exposed ? Level::Atom : Level::Product);
+      text += term.at(is_exposed ? Level::Product : Level::Quotient);
     }
     return {text, summands.terms.size() == 1 && summands.terms[0].first > 0 ? Level::Product : Level::Sum};
   }
 
   Text infix(Expr a, const char* op, Expr b) {
-    return {print(a).at(Level::Product) + op + print(b).at(Level::Atom), Level::Product};
+    return {print(a).at(Level::Quotient) + op + print(b).at(Level::Atom), Level::Quotient};
   }
 
   // Our division is total, and Python's raises.

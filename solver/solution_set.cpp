@@ -44,6 +44,17 @@ std::vector<Cond> factored(Solver& solver, Cond condition) {
   return factors;
 }
 
+/// Conditions that together say the same, each over as few symbols as we can manage.
+std::vector<Cond> separate(Solver& solver, Cond condition) {
+  std::vector<Cond> reduced;
+  for (const Cond part : conjuncts(condition)) reduced.push_back(without_idle_symbols(solver, part));
+  std::vector<Cond> factors;
+  for (const Cond group : independent_parts(all_of(reduced))) {
+    std::ranges::copy(factored(solver, without_idle_symbols(solver, group)), std::back_inserter(factors));
+  }
+  return factors;
+}
+
 /// What might stand in for a node: a truth for a condition, an operand for a choice.
 std::vector<Expr> stand_ins(const Node& node) {
   if (is_condition(node)) return {1, 0};
@@ -85,7 +96,6 @@ Description verbatim(Cond condition) {
 }
 
 Description describe_factor(Solver& solver, Cond factor) {
-  constexpr size_t kShortEnough = 60;
   std::optional<Description> pattern;
   if (symbols_of(factor).size() == 1) {
     const Symbol symbol = symbols_of(factor)[0];
@@ -94,6 +104,37 @@ Description describe_factor(Solver& solver, Cond factor) {
   }
   Description formula = verbatim(pruned(solver, factor));
   return pattern && (!formula.python || pattern->text.size() <= formula.text.size()) ? *pattern : formula;
+}
+
+Description joined(std::vector<Description> parts, bool is_conjunction) {
+  std::erase_if(parts, [&](const Description& part) { return part.condition.is(is_conjunction); });
+  if (parts.size() <= 1) return parts.empty() ? verbatim(is_conjunction) : parts[0];
+  std::ranges::stable_sort(parts, {}, [](const Description& part) {
+    return part.condition.node() ? symbols_of(part.condition)[0].node()->id : 0;
+  });
+  Description whole{is_conjunction, "", ""};
+  const char* word = is_conjunction ? " and " : " or ";
+  for (const Description& part : parts) {
+    const bool needs_brackets = part.text.find(is_conjunction ? " or " : " and ") != std::string::npos;
+    const auto add = [&](std::string& to, const std::string& text) {
+      to += (to.empty() ? "" : word) + (needs_brackets ? "(" + text + ")" : text);
+    };
+    whole.condition = is_conjunction ? whole.condition && part.condition : whole.condition || part.condition;
+    add(whole.text, part.text);
+    if (!part.python) whole.python.reset();
+    if (whole.python && part.python) add(*whole.python, *part.python);
+  }
+  return whole;
+}
+
+/// A condition over several symbols may still be a choice among conditions over one.
+Description describe_alternatives(Solver& solver, Cond condition) {
+  Description formula = verbatim(condition);
+  if (!condition.node() || condition.node()->kind != Kind::Any) return formula;
+  std::vector<Description> parts;
+  for (const Cond factor : separate(solver, !condition)) parts.push_back(describe_factor(solver, !factor));
+  Description alternatives = joined(std::move(parts), false);
+  return alternatives.text.size() <= formula.text.size() ? alternatives : formula;
 }
 
 /// Describes apart the conjuncts that concern one symbol, since a pattern reads better than its formula.
@@ -106,7 +147,7 @@ std::vector<Description> describe_linked(Solver& solver, Cond condition) {
       Cond& so_far = own[symbols_of(part)[0]];
       so_far = so_far && part;
     } else {
-      linked.push_back(verbatim(part));
+      linked.push_back(describe_alternatives(solver, part));
     }
   }
   std::vector<Description> parts;
@@ -114,26 +155,6 @@ std::vector<Description> describe_linked(Solver& solver, Cond condition) {
   for (const auto& [symbol, part] : own) parts.push_back(describe_factor(solver, part));
   std::ranges::move(linked, std::back_inserter(parts));
   return parts;
-}
-
-Description conjunction(std::vector<Description> parts) {
-  std::erase_if(parts, [](const Description& part) { return part.text == "True"; });
-  if (parts.size() <= 1) return parts.empty() ? verbatim(true) : parts[0];
-  std::ranges::stable_sort(parts, {}, [](const Description& part) {
-    return part.condition.node() ? symbols_of(part.condition)[0].node()->id : 0;
-  });
-  Description whole{true, "", ""};
-  for (const Description& part : parts) {
-    const bool needs_brackets = part.text.find(" or ") != std::string::npos;
-    const auto add = [&](std::string& to, const std::string& text) {
-      to += (to.empty() ? "" : " and ") + (needs_brackets ? "(" + text + ")" : text);
-    };
-    whole.condition = whole.condition && part.condition;
-    add(whole.text, part.text);
-    if (!part.python) whole.python.reset();
-    if (whole.python && part.python) add(*whole.python, *part.python);
-  }
-  return whole;
 }
 
 }  // namespace
@@ -180,15 +201,10 @@ Description describe(Solver& solver, Cond condition) {
   if (solver.satisfy(condition).is_unsatisfiable()) return verbatim(false);
   if (solver.is_valid(condition)) return verbatim(true);
   try {
-    std::vector<Cond> reduced;
-    for (const Cond part : conjuncts(condition)) reduced.push_back(without_idle_symbols(solver, part));
     std::vector<Description> parts;
-    for (const Cond group : independent_parts(all_of(reduced))) {
-      for (const Cond factor : factored(solver, without_idle_symbols(solver, group))) {
-        std::ranges::move(describe_linked(solver, factor), std::back_inserter(parts));
-      }
-    }
-    return conjunction(std::move(parts));
+    for (const Cond factor : separate(solver, condition))
+      std::ranges::move(describe_linked(solver, factor), std::back_inserter(parts));
+    return joined(std::move(parts), true);
   } catch (const Overflow&) {
     return {condition, to_string(condition), std::nullopt};
   }

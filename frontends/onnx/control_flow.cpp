@@ -111,16 +111,30 @@ ValueIds lower_if(const ControlNode& c) {
   return arm(builder.branch(condition));
 }
 
-/// Stacks what a loop yielded. After no iterations ONNX Runtime makes up a shape.
-ir::ValueId stacked(const ControlNode& c, ir::ValueId sequence, int64_t axis) {
+/// Stacks what a loop yielded. Of a Loop's iterations, ONNX Runtime compares only the numbers of elements.
+ir::ValueId stacked(const ControlNode& c, ir::ValueId yielded, int64_t axis) {
   ir::Builder& builder = c.frame.builder();
-  const ir::ValueId filled = define(c, {sequence}, [&] {
-    const auto* items = std::get_if<ir::Sequence>(&builder.value(sequence));
-    if (items && builder.branch(items->length == 0))
+  return define(c, {yielded}, [&]() -> Value {
+    const auto* items = std::get_if<ir::Sequence>(&builder.value(yielded));
+    if (!items) return ir::Unknown{};
+    if (builder.branch(items->length == 0))
       throw ir::Unmodelled{Problem::Unsupported, "the shape that it yields after no iterations is not modelled"};
-    return builder.value(sequence);
+    const Tensor first = ir::item_at(builder, *items, 0);
+    ir::for_each_index(builder, items->length, [&](Expr index) {
+      const Tensor item = ir::item_at(builder, *items, index);
+      Cond is_same = true;
+      for (int64_t i = 0; i < item.rank(); ++i) is_same = is_same && item.dim(i) == first.dim(i);
+      const ir::Message message{"one iteration yields {} and another {}", {first.dims, item.dims}};
+      builder.require(is_same || (c.call->name == "Loop" && item.size() == first.size()), Problem::SizeMismatch,
+                      message);
+      builder.advise_if(!is_same, Problem::Nonstandard, message);
+    });
+    if (axis < -first.rank() - 1 || axis > first.rank())
+      malformed(c, "stacks along an axis that its output does not have");
+    Tensor result{first.type, first.dims, {}, first.source};
+    result.dims.insert(result.dims.begin() + (axis < 0 ? axis + first.rank() + 1 : axis), items->length);
+    return result;
   });
-  return apply(c, "ConcatFromSequence", {filled}, {{"axis", axis}, {"new_axis", int64_t{1}}});
 }
 
 ValueIds lower_loop(const ControlNode& c) {

@@ -57,7 +57,7 @@ ir::Value input_value(ir::Builder& builder, InputDims& sizes, const ValueInfo& i
   }
   const ir::Tensor tensor = builder.input_tensor(input.type, std::move(dims));
   if (!is_sequence) return tensor;
-  return ir::Sequence{input.type, builder.workspace().dim(input.name + "_length").symbol, {}, tensor, true};
+  return ir::Sequence{input.type, builder.opaque(0, ir::kLargestSize), {}, tensor, true};
 }
 
 }  // namespace

@@ -24,13 +24,13 @@ void check_mask(Op& op, const Shape& scores) {
   if (mask.rank() > 4) op.fail(Problem::RankMismatch, "the mask {} has more than 4 axes", mask.dims);
   op.require_broadcasts_to(part_of(mask.dims, 0, -2), part_of(scores, 0, 2), "the mask's batch");
   // The standard lets these two broadcast or be padded, which runtimes follow only in part.
-  op.require(mask.dim(-2) == scores[2] || mask.dim(-2) == 1, Problem::SizeMismatch,
+  op.require(mask.dim(-2) == scores[2] || mask.dim(-2) == 1 || op.input(0).rank() == 3, Problem::SizeMismatch,
              "the mask has {} rows for {} queries", mask.dim(-2), scores[2]);
   const Cond is_padded = op.version() >= 24 && mask.dim(-1) < scores[3];
   op.require(mask.dim(-1) == scores[3] || is_padded, Problem::SizeMismatch, "the mask has {} columns for {} keys",
              mask.dim(-1), scores[3]);
   op.unsure_if(mask.dim(-2) != scores[2] || is_padded,
-               "the mask is smaller than the scores, which the standard allows and ONNX Runtime may refuse");
+               "the mask is not the size of the scores, on which runtimes differ");
 }
 
 void attention(Op& op) {
@@ -40,12 +40,14 @@ void attention(Op& op) {
   const Shape value = by_head(op, 2, rank, "kv_num_heads", "the value");
   op.equal(query[0], key[0], "the query has batch {} and the key {}");
   op.equal(query[0], value[0], "the query has batch {} and the value {}");
+  op.abandon_if(rank == 3 && (query[3] != key[3] || key[2] != value[2]),
+                "with packed heads, ONNX Runtime does not check that query, key and value fit");
   op.equal(query[3], key[3], "the query has head size {} and the key {}");
   op.equal(key[1], value[1], "the key has {} heads and the value {}");
   op.equal(key[2], value[2], "there are {} keys and {} values");
   op.require(floor_mod(query[1], key[1]) == 0, Problem::SizeMismatch,
              "{} query heads are not a multiple of {} key heads", query[1], key[1]);
-  op.unsure_if(is_empty(query) || is_empty(value), "an empty input is not modelled");
+  op.abandon_if_empty(joined(query, value));
 
   const Expr past = op.has_input(4) ? op.input(4, 4, "the past key").dim(2) : 0;
   op.expect_shape(4, with_dim(key, 2, past), "the past key");

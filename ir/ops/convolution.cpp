@@ -8,6 +8,7 @@ std::vector<Window> kernel_windows(Op& op, const Shape& x, const Shape& weights)
   if (x.size() < 3 || x.size() != weights.size())
     op.fail(Problem::RankMismatch, "the input {} does not fit the weights {}", x, weights);
   Shape kernel = part_of(weights, 2);
+  op.abandon_if_empty(kernel);
   if (op.has("kernel_shape")) {
     const std::vector<int64_t> stated = op.ints_attribute("kernel_shape");
     if (stated.size() != kernel.size())
@@ -20,8 +21,8 @@ std::vector<Window> kernel_windows(Op& op, const Shape& x, const Shape& weights)
 
 void check_bias(Op& op, size_t bias, Expr channels) {
   if (op.has_input(bias))
-    op.unsure_if(op.input(bias).size() != channels,
-                 "the bias is not one value a channel, which ONNX Runtime does not check");
+    op.unchecked(op.input(bias).size() != channels, "there are {} biases for {} channels", op.input(bias).size(),
+                 channels);
 }
 
 constexpr const char* kWrongChannels = "the input has {} channels, but the weights expect {}";
@@ -138,11 +139,11 @@ void col2im(Op& op) {
   for (size_t axis = 0; axis < image.size(); ++axis) {
     const Window& window = windows[axis];
     blocks = blocks * (floor_div(image[axis] + window.padding - window.extent(), window.stride) + 1);
-    op.unsure_if(image[axis] + window.padding < window.extent(),
-                 "the block can be larger than the image, which ONNX Runtime does not check");
+    op.unchecked(image[axis] + window.padding < window.extent(), "a block of {} does not fit an image of {}",
+                 window.extent(), image[axis]);
   }
-  op.unsure_if(blocks != x.dim(2) || floor_mod(x.dim(1), product(block)) != 0,
-               "the columns can misfit the image, which ONNX Runtime does not check");
+  op.unchecked(blocks != x.dim(2) || floor_mod(x.dim(1), product(block)) != 0,
+               "the columns {} do not make {} blocks of {}", x.dims, blocks, block);
   op.output(x.type, joined({x.dim(0), floor_div(x.dim(1), product(block))}, image));
 }
 

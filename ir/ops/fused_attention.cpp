@@ -49,8 +49,8 @@ void projected_attention(Op& op, size_t mask, size_t past, DType type) {
   const int64_t heads = op.count_attribute("num_heads");
   op.equal(x.dim(2), weights.dim(0), "the input has width {}, but the weights expect {}");
   op.expect_shape(2, {weights.dim(1)}, "the bias");
-  op.unsure_if(is_empty(x.dims) || op.flag("past_present_share_buffer"),
-               "an empty input or a shared cache is not modelled");
+  op.abandon_if(op.flag("past_present_share_buffer"), "a shared cache is not modelled");
+  op.abandon_if_empty(x.dims);
 
   const std::vector<int64_t> stated = op.ints_attribute("qkv_hidden_sizes", std::vector<int64_t>{});
   const Shape widths = stated.empty() ? Shape(3, floor_div(weights.dim(1), 3)) : Shape(stated.begin(), stated.end());
@@ -88,7 +88,7 @@ void multi_head_attention(Op& op) {
   op.expect_shape(1, laid_out(size), "the key");
   op.expect_shape(2, laid_out(value_size), "the value");
   op.expect_shape(3, {(size * 2 + value_size) * heads}, "the bias");
-  op.unsure_if(is_empty(query.dims) || is_empty(value.dims), "an empty input is not modelled");
+  op.abandon_if_empty(joined(query.dims, value.dims));
 
   const Expr cached = op.has_input(6) ? op.input(6, 4, "the past key").dim(2) : 0;
   op.expect_shape(6, {batch, heads, cached, size}, "the past key");
@@ -114,15 +114,14 @@ void group_query_attention(Op& op) {
   op.require(floor_mod(size, 8) == 0, Problem::SizeMismatch, "the head size is {}, and must be a multiple of 8", size);
   op.expect_shape(1, {batch, length, size * kv_heads}, "the key");
   op.expect_shape(2, {batch, length, size * kv_heads}, "the value");
-  op.unsure_if(is_empty(query.dims), "an empty input is not modelled");
+  op.abandon_if_empty(query.dims);
 
   const Expr cached = op.has_input(3) ? op.input(3, 4, "the past key").dim(2) : 0;
   op.expect_shape(3, {batch, kv_heads, cached, size}, "the past key");
   op.expect_shape(4, {batch, kv_heads, cached, size}, "the past value");
-  op.unsure_if(op.input(5).size() != batch,
-               "seqlens_k may not be one for each sample, which ONNX Runtime does not always check");
+  op.unchecked(op.input(5).size() != batch, "there are {} lengths for a batch of {}", op.input(5).size(), batch);
   const Expr total = op.integer(6, "the total length");
-  op.unsure_if(total < length, "the total length may be less than the query's, which ONNX Runtime does not check");
+  op.unchecked(total < length, "the total length {} is less than the {} new tokens", total, length);
   op.require(batch == 1 || length == 1 || length == total, Problem::SizeMismatch,
              "after the first prompt, a batch of {} must add one token at a time, not {}", batch, length);
   if (op.has_input(7)) {
@@ -157,8 +156,11 @@ void rotary_embedding(Op& op) {
   op.expect_shape(1, is_offset ? Shape(positions.dims.size(), 1) : Shape{x.dim(0), length}, "the position ids");
   op.require(op.flag("is_packed_batching") || length <= table.dim(0), Problem::IndexOutOfRange,
              "a length of {} outgrows a table of {} positions", length, table.dim(0));
-  if (!op.flag("is_packed_batching"))
-    require_indices(op, positions, is_offset ? table.dim(0) - length + 1 : table.dim(0), 0);
+  if (!is_offset && !op.flag("is_packed_batching")) require_indices(op, positions, table.dim(0), 0);
+  if (is_offset && positions.source == Source::Sizes) {
+    const Expr end = op.integer(1, "the offset") + length;
+    op.unchecked(end > table.dim(0), "a length of {} outgrows a table of {} positions", end, table.dim(0));
+  }
   same_shape(op);
 }
 

@@ -7,7 +7,9 @@ namespace shapeproof::ir {
 namespace {
 
 void bias_gelu(Op& op) {
-  op.expect_shape(1, {op.input_of_least_rank(0, 1, "the input").dim(-1)}, "the bias");
+  const Expr width = op.input_of_least_rank(0, 1, "the input").dim(-1);
+  op.expect_shape(1, {width}, "the bias");
+  op.abandon_if_empty({width});
   same_shape(op);
 }
 
@@ -31,6 +33,7 @@ void gemm_fast_gelu(Op& op) {
 void fused_matmul(Op& op) {
   const auto operand = [&](size_t index, const char* transposed, const char* batch_transposed) {
     Shape dims = op.input(index).dims;
+    op.abandon_if_empty(dims);
     if (dims.size() < 2) return dims;
     if (op.flag(batch_transposed)) std::rotate(dims.begin(), dims.begin() + 1, dims.end() - 1);
     if (op.flag(transposed)) std::swap(dims[dims.size() - 2], dims.back());
@@ -44,7 +47,10 @@ void skip_layer_normalization(Op& op) {
   const Tensor& x = op.input(0, op.input(0).rank() == 2 ? 2 : 3, "the input");
   // One sample of the skip may serve the whole batch.
   const Tensor& skip = op.input(1, op.input(1).rank() == 2 ? 2 : x.rank(), "the skip");
-  if (skip.rank() == 3) op.require_broadcasts_to({skip.dim(0)}, {x.dim(0)}, "the skip's batch");
+  op.abandon_if_empty(x.dims);
+  if (skip.rank() == 3)
+    op.unchecked(skip.dim(0) != x.dim(0) && skip.dim(0) != 1, "the skip has batch {} and the input {}", skip.dim(0),
+                 x.dim(0));
   op.expect_shape(1, joined(part_of(skip.dims, 0, -2), part_of(x.dims, -2)), "the skip");
   for (size_t index = 2; index < op.input_count(); ++index) op.expect_shape(index, {x.dim(-1)}, "a scale or bias");
   op.output(x.type, x.dims);

@@ -171,8 +171,8 @@ Shape check_tuple_indices(Op& op, int64_t batch_axes, bool skips_empty_result) {
   if (batch_axes + depth > data.rank())
     op.fail(Problem::RankMismatch, "tuples of {} indices do not fit the shape {}", depth, data.dims);
   for (int64_t axis = 0; axis < batch_axes; ++axis) {
-    op.unsure_if(indices.dim(axis) != data.dim(axis),
-                 "the batch axes of data and indices can differ, which ONNX Runtime does not check");
+    op.unchecked(indices.dim(axis) != data.dim(axis), "the indices have batch {} and the data {}", indices.dim(axis),
+                 data.dim(axis));
   }
   Shape dims = joined(part_of(indices.dims, 0, -1), part_of(data.dims, batch_axes + depth));
   const Cond is_checked = skips_empty_result ? !is_empty(dims) : Cond(true);
@@ -194,6 +194,7 @@ void gather_nd(Op& op) {
   const int64_t batch_axes = op.int_attribute("batch_dims", 0);
   if (batch_axes < 0 || batch_axes > op.input(0).rank())
     op.fail(Problem::InvalidArgument, "batch_dims is {}", batch_axes);
+  op.abandon_if_empty(op.input(0).dims);
   Tensor result{op.input(0).type, check_tuple_indices(op, batch_axes, true)};
   result.contents.formula = uniform_value(op.workspace(), op.input(0));
   result.contents.bounds = extremes_of(op.workspace(), op.input(0));
@@ -211,8 +212,10 @@ void one_hot(Op& op) {
   const Expr depth = op.integer(1, "the depth");
   op.require(depth > 0, Problem::InvalidArgument, "the depth is {}, and must be positive", depth);
   op.expect_shape(2, {2}, "the values");
+  const int64_t axis = op.axis(op.int_attribute("axis", -1), indices.rank() + 1);
+  op.abandon_if_empty(part_of(indices.dims, 0, axis));
   Shape dims = indices.dims;
-  dims.insert(dims.begin() + op.axis(op.int_attribute("axis", -1), indices.rank() + 1), depth);
+  dims.insert(dims.begin() + axis, depth);
   op.output(op.input(2).type, std::move(dims));
 }
 

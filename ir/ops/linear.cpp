@@ -13,6 +13,7 @@ Shape matmul_shape(Op& op, const Shape& a, const Shape& b) {
              inner, a, b);
   const Shape left = part_of(a, 0, -2);
   const Shape right = part_of(b, 0, -2);
+  if (!op.is_torch() && !right.empty() && !is_same(left, right)) op.abandon_if_empty({inner});
   Shape dims = op.broadcast(left, right);
 
   // ONNX Runtime cannot broadcast 1 to 0, except where it folds the whole batch into one product.
@@ -157,7 +158,7 @@ void einsum(Op& op) {
     op.malformed("has an equation that does not match its inputs");
   Subscripts subscripts(op);
   for (size_t i = 0; i < op.input_count(); ++i) {
-    op.unsure_if(is_empty(op.input(i).dims), "ONNX Runtime's Einsum is erratic on empty tensors");
+    op.abandon_if_empty(op.input(i).dims);
     subscripts.bind(terms[i], op.input(i).dims);
   }
   op.output(op.input(0).type, subscripts.shape_of(has_result ? terms.back() : subscripts.implicit_result()));

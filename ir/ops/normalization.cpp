@@ -23,7 +23,7 @@ void instance_normalization(Op& op) {
 void group_normalization(Op& op) {
   const Tensor& x = op.input_of_least_rank(0, 2, "the input");
   const int64_t groups = op.count_attribute("num_groups");
-  op.unsure_if(is_empty(x.dims), "an empty input is not modelled");
+  op.abandon_if_empty(x.dims);
   op.unsure_if(floor_mod(x.dim(1), groups) != 0,
                "the channels may not divide into groups, which ONNX Runtime notices at some sizes only");
   for (const size_t index : {1U, 2U}) {
@@ -47,7 +47,7 @@ void layer_normalization(Op& op) {
 
 void lp_normalization(Op& op) {
   op.axis(op.int_attribute("axis", -1), op.input(0).rank());
-  op.unsure_if(is_empty(op.input(0).dims), "an empty input is not modelled");
+  op.abandon_if_empty(op.input(0).dims);
   same_shape(op);
 }
 

@@ -35,8 +35,10 @@ Expr pooled_size(Op& op, Expr size, const Window& window) {
   } else if (op.is_torch() || op.holds(slack >= 0)) {
     result = floor_div(slack, window.stride) + 1;
   } else {
-    // ONNX Runtime rounds toward zero, so a window that is slightly too large still gives a result.
-    result = trunc_div(slack, window.stride) + 1;
+    // ONNX Runtime rounds toward zero, so a window that is too large by less than a stride still gives one
+    // element, and by less than two strides, none.
+    op.require(slack > -2 * window.stride, Problem::InputTooSmall, too_small, window.extent(), size + padding);
+    result = op.choose(slack > -window.stride, max(floor_div(slack, window.stride) + 1, 1), 0);
   }
   op.require(result >= (op.is_torch() ? 1 : 0), Problem::InputTooSmall, too_small, window.extent(), size + padding);
   if (!op.is_torch())

@@ -21,6 +21,7 @@ void check_scale(Op& op) {
   const bool is_blocked = op.int_attribute("block_size", 0) != 0;
   const Shape dims =
       is_blocked ? with_dim(x.dims, axis, ceil_div(x.dim(axis), op.count_attribute("block_size"))) : Shape{x.dim(axis)};
+  if (is_blocked) op.abandon_if_empty(x.dims);
   op.expect_shape(1, dims, "the scale");
   op.expect_shape(2, dims, "the zero point");
 }
@@ -108,6 +109,7 @@ void qlinear_softmax(Op& op) {
 template <Shape (*kPool)(Op&, const Shape&)>
 void qlinear_pool(Op& op) {
   const Tensor& x = op.input(0);
+  op.abandon_if_empty(x.dims);
   op.output(x.type, op.flag("channels_last") ? channels_last(kPool(op, channels_first(x.dims))) : kPool(op, x.dims));
 }
 

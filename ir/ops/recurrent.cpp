@@ -13,7 +13,12 @@ void recurrent(Op& op, int64_t gates, const Shape& weights, const Shape& recurre
     op.fail(Problem::RankMismatch, "the weights {} and {} must have rank 3", weights, recurrence);
   const Expr hidden = op.has("hidden_size") ? op.count_attribute("hidden_size") : recurrence[2];
 
-  op.equal(x.dim(2), weights[2], "the input has {} features, but the weights expect {}");
+  const char* wrong_features = "the input has {} features, but the weights expect {}";
+  if (op.name() == "LSTM" && !op.is_torch()) {
+    op.unchecked(x.dim(2) != weights[2], wrong_features, x.dim(2), weights[2]);
+  } else {
+    op.equal(x.dim(2), weights[2], wrong_features);
+  }
   for (const Shape& matrix : {weights, recurrence}) {
     op.equal(matrix[0], directions, "the weights are for {} directions, not {}");
     op.equal(matrix[1], hidden * gates, "the weights have {} rows, but the gates need {}");
@@ -26,7 +31,7 @@ void recurrent(Op& op, int64_t gates, const Shape& weights, const Shape& recurre
   op.expect_shape(5, state, "the initial state");
   op.expect_shape(6, state, "the initial cell");
   op.expect_shape(7, {directions, hidden * 3}, "the peepholes");
-  op.unsure_if(batch == 0, "ONNX Runtime's recurrent layers are erratic on an empty batch");
+  op.abandon_if_empty({batch, x.dim(2)});
 
   op.output(x.type,
             is_batch_first ? Shape{batch, length, directions, hidden} : Shape{length, directions, batch, hidden});

@@ -21,10 +21,7 @@ Reduction reduction_of(Op& op, const Tensor& x, const std::vector<int64_t>& axes
     return result;
   }
   for (const int64_t axis : axes) {
-    const bool is_overlooked = (axis < -x.rank() || axis >= x.rank()) && op.builder().branch(is_empty(x.dims));
-    if (is_overlooked)
-      throw Unmodelled{Problem::Unsupported,
-                       "an axis does not exist, which ONNX Runtime may overlook in an empty tensor"};
+    if (axis < -x.rank() || axis >= x.rank()) op.abandon_if_empty(x.dims);
     result.is_reduced[op.axis(axis, x.rank())] = true;
   }
   for (int64_t axis = 0; axis < x.rank(); ++axis) {
@@ -83,7 +80,7 @@ void reduce(Op& op, std::optional<Binary> kind) {
   if (op.has_input(1)) op.input(1, 1, "axes");
   const std::vector<int64_t> axes = op.fixed_list("axes", 1).value_or(std::vector<int64_t>{});
   if (axes.empty() && op.flag("noop_with_empty_axes")) {
-    if (op.builder().branch(is_empty(x.dims))) throw Unmodelled{Problem::Unsupported, "an empty input is not modelled"};
+    op.abandon_if_empty(x.dims);
     return op.output({x.type, x.dims, kind ? x.contents : Contents{}});
   }
   const auto [dims, is_reduced] = reduction_of(op, x, axes);
@@ -155,6 +152,7 @@ void top_k(Op& op) {
   const Expr k = op.has("k") ? op.int_attribute("k") : op.integer(1, "k");
   op.require(k >= 0, Problem::InvalidArgument, "k is {}", k);
   op.require(k <= x.dim(axis), Problem::InputTooSmall, "cannot take the top {} of {}", k, x.dim(axis));
+  op.unsure_if(k > 0 && is_empty(x.dims), "ONNX Runtime's TopK can crash on an empty tensor");
   op.output(x.type, with_dim(x.dims, axis, k));
   op.output({DType::Int64, with_dim(x.dims, axis, k), {.bounds = Extremes{0, x.dim(axis) - 1}}});
 }
@@ -162,16 +160,14 @@ void top_k(Op& op) {
 void softmax(Op& op) {
   const Tensor& x = op.input(0);
   const int64_t axis = op.int_attribute("axis", op.version() >= 13 ? -1 : 1);
-  if (axis < -x.rank() || axis >= x.rank()) {
-    op.require(is_empty(x.dims), Problem::RankMismatch, "axis {} does not exist in a tensor of rank {}", axis,
-               x.rank());
-    op.unsure_if(true, "an axis does not exist, which ONNX Runtime may overlook in an empty tensor");
-  }
+  if (axis < -x.rank() || axis >= x.rank()) op.abandon_if_empty(x.dims);
+  op.axis(axis, x.rank());
   same_shape(op);
 }
 
 void loss(Op& op) {
   const Tensor& scores = op.input_of_least_rank(0, 2, "the scores");
+  op.abandon_if_empty(scores.dims);
   const Shape samples = joined({scores.dim(0)}, part_of(scores.dims, 2));
   const Tensor& labels = op.input(1, std::ssize(samples), "the labels");
   // The runtime expands this into a GatherElements, which takes fewer labels than scores.

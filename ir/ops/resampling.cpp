@@ -43,7 +43,7 @@ void apply_sizes(Op& op, Scaling& scaling, const std::vector<int64_t>& axes, Sha
   }
   const std::string policy = op.text_attribute("keep_aspect_ratio_policy", "stretch");
   if (policy != "stretch" && !axes.empty()) {
-    op.unsure_if(is_empty(dims), "an empty input is not modelled");
+    op.abandon_if_empty(dims);
     const auto ratio = [&](size_t i) { return as_float(sizes[i]).apply(Real::Op::Divide, as_float(dims[axes[i]])); };
     Real scale = ratio(0);
     for (size_t i = 1; i < axes.size(); ++i)
@@ -116,8 +116,8 @@ void affine_grid(Op& op) {
   if (axes != 2 && axes != 3) op.fail(Problem::RankMismatch, "the size {} must have 4 or 5 entries", image);
   for (const Expr size : image) op.require(size >= 0, Problem::InvalidArgument, "the size {} is negative", size);
   const Tensor& theta = op.input(0, 3, "theta");
-  op.unsure_if(theta.dim(0) != image[0] || theta.dim(1) != axes || theta.dim(2) != axes + 1,
-               "theta can misfit the size, which ONNX Runtime does not check");
+  op.unchecked(theta.dim(0) != image[0] || theta.dim(1) != axes || theta.dim(2) != axes + 1,
+               "theta {} does not fit the size {}", theta.dims, image);
   op.output(theta.type, channels_last(with_dim(image, 1, axes)));
 }
 

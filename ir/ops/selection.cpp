@@ -30,9 +30,37 @@ Expr count_nonzero(Op& op, const Tensor& x) {
   return op.data_dependent_size(0, x.size());
 }
 
+/// Steps back over the operators that cannot change how many elements of a mask are set.
+ValueId mask_origin(const Program& program, ValueId id) {
+  while (true) {
+    const Operation& producer = program.operations[program.values[id].producer];
+    const std::string& name = producer.call->name;
+    if (name != "Identity" && name != "Cast" && name != "Expand" && name != "Reshape") return id;
+    const auto* from = std::get_if<Tensor>(&program.values[producer.inputs[0]].value);
+    const auto* to = std::get_if<Tensor>(&program.values[id].value);
+    if (!from || !to || !from->size().is(to->size()) || (from->type != DType::Bool && from->type != to->type))
+      return id;
+    id = producer.inputs[0];
+  }
+}
+
+/// Exporters repeat the NonZero for each use of a mask, and the counts must be known to agree.
+std::optional<Expr> earlier_count(Op& op) {
+  const Program& program = op.builder().program();
+  const ValueId mask = mask_origin(program, op.input_id(0));
+  for (const Operation& earlier : program.operations) {
+    const bool has_run = earlier.guard.is_true() || earlier.guard.is(program.operations.back().guard);
+    if (earlier.call->name != "NonZero" || !has_run || earlier.outputs.empty()) continue;
+    const auto* positions = std::get_if<Tensor>(&program.values[earlier.outputs[0]].value);
+    if (positions && mask_origin(program, earlier.inputs[0]) == mask) return positions->dim(1);
+  }
+  return std::nullopt;
+}
+
 void nonzero(Op& op) {
   const Tensor& x = op.input(0);
-  const Expr count = count_nonzero(op, x);
+  const std::optional<Expr> known = earlier_count(op);
+  const Expr count = known ? *known : count_nonzero(op, x);
   Tensor result{DType::Int64, {std::max<int64_t>(x.rank(), 1), count}};
   if (x.rank() == 1 && count.is(x.dim(0))) {
     // Old exporters spell arange(n) as the positions of n ones.

@@ -115,7 +115,8 @@ Tensor concatenated_pattern(Op& op, const Sequence& sequence, const Tensor& patt
     }
     if (is_ragged) op.builder().unsure_if(true, Problem::DataDependent, {"the items' sizes may differ"});
     if (!mentions(size, index)) continue;
-    op.unsure_if(index < sequence.length && is_empty(pattern.dims), "empty items of differing shapes are not modelled");
+    if (!op.holds(index >= sequence.length || !is_empty(pattern.dims)))
+      throw Unmodelled{Problem::Unsupported, "empty items of differing shapes are not modelled"};
     for_each_index(op.builder(), sequence.length, [&](Expr position) {
       op.equal(dims[other], substitute(size, Substitution{{index, position}}), "the items' sizes differ: {} and {}");
     });

@@ -18,7 +18,8 @@ Expr positive(Op& op, size_t index, const char* role) {
 void dft(Op& op) {
   const Tensor& x = op.input_of_least_rank(0, 2, "the input");
   require_real_or_complex(op, x.dim(-1));
-  op.unsure_if(x.rank() == 2 || is_empty(x.dims), "an empty or unbatched signal is not modelled");
+  op.abandon_if(x.rank() == 2, "a signal without a batch axis is not modelled");
+  op.abandon_if_empty(x.dims);
   const int64_t fallback = op.version() >= 20 ? -2 : 1;
   const int64_t axis = op.axis(
       op.has_input(2) ? op.fixed(op.integer(2, "the axis"), "the axis") : op.int_attribute("axis", fallback), x.rank());
@@ -36,6 +37,7 @@ void stft(Op& op) {
   const Expr hop = positive(op, 1, "the frame step");
   const Expr frame = op.has_input(3) ? positive(op, 3, "the frame length") : op.input(2, 1, "the window").dim(0);
   op.expect_shape(2, {frame}, "the window");
+  op.abandon_if_empty({frame});
   op.require(frame <= signal.dim(1), Problem::InputTooSmall, "a frame of {} does not fit a signal of {}", frame,
              signal.dim(1));
   const Expr bins = op.flag("onesided", true) ? floor_div(frame, 2) + 1 : frame;

@@ -36,8 +36,9 @@ Expr agreed_size(Op& op, const std::vector<const Tensor*>& parts, int64_t axis) 
 
 std::optional<Scalar> joined_element(Op& op, const std::vector<const Tensor*>& parts, int64_t axis, Coordinates at) {
   std::vector<std::pair<Cond, Scalar>> candidates;
-  for (const Tensor* part : parts) {
-    const Cond is_inside = part == parts.back() ? Cond(true) : at[axis] < part->dim(axis);
+  for (size_t i = 0; i < parts.size(); ++i) {
+    const Tensor* part = parts[i];
+    const Cond is_inside = i + 1 == parts.size() || at[axis] < part->dim(axis);
     if (!is_inside.is_false() && !part->dim(axis).is(0)) {
       // Clamped, since a formula holds only for coordinates that are not negative.
       const std::optional<Scalar> element = element_at(op.workspace(), *part, with_dim(at, axis, max(at[axis], 0)));

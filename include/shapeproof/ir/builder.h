@@ -62,7 +62,7 @@ class Builder {
   /// `select`, less the arm that cannot be taken.
   Expr choose(Cond condition, Expr then, Expr otherwise);
   /// A value that we cannot compute, within bounds.
-  Expr opaque(Expr lo, Expr hi);
+  Expr opaque(Expr lo, Expr hi, Source source = Source::Data);
   /// The elements of a tensor that serves as an argument. May throw Unmodelled.
   std::vector<Expr> integers(const Tensor& tensor);
 

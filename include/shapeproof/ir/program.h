@@ -100,6 +100,12 @@ struct Finding {
   Substitution iterations{};  ///< For each loop around it, an iteration in which it happens.
 };
 
+/// Where an opaque symbol arose.
+struct Origin {
+  OperationId operation;
+  bool is_data = true;  ///< If not, the sizes decide it, in a way that we do not follow.
+};
+
 struct Program {
   std::vector<Operation> operations;
   std::deque<Definition> values;
@@ -109,8 +115,7 @@ struct Program {
   std::vector<Finding> advice;
   std::vector<Finding> gaps;
 
-  /// The operation that first gave rise to each opaque symbol.
-  std::map<Symbol, OperationId, SymbolOrder> opaque_origins;
+  std::map<Symbol, Origin, SymbolOrder> opaque_origins;
   bool always_fails = false;    ///< No size gets past the last operation.
   bool trusts_indices = false;  ///< Some index came from data, and was taken to be valid.
   bool counts_data = false;     ///< Some size or index counts data, so filled inputs may show a failure.
