@@ -59,10 +59,26 @@ Diagnostic shown_at(Analysis& analysis, const Issue& issue, Severity severity, c
   return diagnostic;
 }
 
-std::optional<std::string> baked_size(Analysis& analysis, const Issue& issue, const std::string& op) {
+/// The operator that holds a dim's one working value. A Reshape may do so unnoticed, and leave the failure to another.
+const std::string& holder_of(Issue::Instance instance, Expr dim, int64_t value) {
+  const ir::Program& program = *instance.program;
+  for (const ir::ValueId id : ir::trace_origins(program, *instance.finding)) {
+    const ir::Operation& producer = program.operations[program.values[id].producer];
+    const auto* after = producer.call->name == "Reshape" ? std::get_if<ir::Tensor>(&program.values[id].value) : nullptr;
+    if (!after) continue;
+    const auto& before = std::get<ir::Tensor>(program.values[producer.inputs[0]].value);
+    for (int64_t axis = 0; axis < std::min(before.rank(), after->rank()); ++axis) {
+      if (before.dim(axis).is(dim) && after->dim(axis).is(value)) return producer.call->name;
+    }
+  }
+  return program.call_of(instance.finding->operation).name;
+}
+
+std::optional<std::string> baked_size(Analysis& analysis, const Issue& issue) {
   for (const ir::Dim& dim : analysis.dims()) {
     const std::optional<int64_t> only = only_value(analysis.solver(), !issue.when, dim.symbol);
     if (!only) continue;
+    const std::string& op = holder_of(issue.instances.front(), dim.symbol, *only);
     const char* article = op.find_first_of("AEIOU") == 0 || op == "LSTM" || op == "RNN" ? "an" : "a";
     return fmt::format("works only at {0} {1}: {2} {3} has the export's {0} baked in", dim.symbol.name(), *only,
                        article, op);
@@ -93,7 +109,7 @@ Diagnostic for_break(Analysis& analysis, const Issue& issue, const Judgement& ju
       shown_at(analysis, issue, judgement.is_error ? Severity::Error : Severity::Warning, judgement.counterexample);
   if (issue.witness != ir::Fill::Any) diagnostic.witness = issue.witness == ir::Fill::Ones ? "ones" : "zeros";
   diagnostic.nearest = nearest_working(analysis, judgement.counterexample);
-  if (const auto baked = baked_size(analysis, issue, diagnostic.location.op)) diagnostic.help.push_back(*baked);
+  if (const auto baked = baked_size(analysis, issue)) diagnostic.help.push_back(*baked);
   if (!judgement.is_error) diagnostic.help.push_back(limit_advice(analysis, issue));
   return diagnostic;
 }

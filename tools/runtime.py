@@ -14,8 +14,6 @@ import onnxruntime
 
 from checker import Ranges, evaluate, report
 
-PATIENCE_S = 5
-
 Sizes = dict[str, int]
 # The shapes of the outputs, or the runtime's error.
 Outcome = list[list[int] | None] | str
@@ -64,7 +62,7 @@ def _send_outcomes(pipe: Connection, path: Path, points: list[Sizes], fill: int)
         pipe.send(outcome)
 
 
-def run_at(path: Path, points: list[Sizes], fill: int = 1) -> list[Outcome]:
+def run_at(path: Path, points: list[Sizes], fill: int = 1, patience_s: float = 20) -> list[Outcome]:
     """Runs in a child process, since some bad sizes crash or hang the runtime. That counts as a failure."""
     context = multiprocessing.get_context("fork")
     outcomes: list[Outcome] = []
@@ -75,7 +73,7 @@ def run_at(path: Path, points: list[Sizes], fill: int = 1) -> list[Outcome]:
         writer.close()
         try:
             while len(outcomes) < len(points):
-                if not reader.poll(PATIENCE_S):
+                if not reader.poll(patience_s):
                     raise TimeoutError
                 outcomes.append(reader.recv())
         except (EOFError, TimeoutError):

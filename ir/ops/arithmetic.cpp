@@ -101,6 +101,10 @@ std::optional<Scalar> compute(Binary op, const Scalar& a, const Scalar& b) {
 std::optional<Extremes> compute(Binary op, const std::optional<Extremes>& a, const std::optional<Extremes>& b) {
   const bool has_positive_divisor = b && b->lo.bounds().lo > 0;
   if (op == Binary::Modulo && has_positive_divisor) return Extremes{0, b->hi - 1};
+  // Clamping from both sides bounds anything.
+  if ((op == Binary::Min || op == Binary::Max) && a.has_value() != b.has_value()) {
+    return compute(op, a ? a : b, Extremes{INT64_MIN, INT64_MAX});
+  }
   if (!a || !b) return std::nullopt;
   const bool attained = a->attained && b->attained && (a->lo.is(a->hi) || b->lo.is(b->hi));
   switch (op) {

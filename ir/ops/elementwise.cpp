@@ -87,7 +87,10 @@ Tensor combined(Op& op, Binary kind, const Tensor& a, const Tensor& b) {
       return compute(kind, *x, *y);
     });
   }
-  if (!has_values(result) && integer_range(result.type) && kind < Binary::Equal) {
+  // An operand's stored bounds may be exact where its formula is too tangled to give any.
+  const bool needs_bounds =
+      !has_values(result) || (result.contents.formula && (a.contents.bounds || b.contents.bounds));
+  if (needs_bounds && integer_range(result.type) && kind < Binary::Equal) {
     try {
       result.contents.bounds = compute(kind, extremes_of(workspace, a), extremes_of(workspace, b));
     } catch (const Overflow&) {

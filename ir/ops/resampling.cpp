@@ -15,8 +15,9 @@ struct Scaling {
 };
 
 void apply_scales(Op& op, Scaling& scaling, const std::vector<int64_t>& axes, const std::vector<Real>& scales) {
-  if (scales.size() != axes.size())
-    op.fail(Problem::RankMismatch, "{} scales do not fit the shape {}", std::ssize(scales), scaling.dims);
+  op.tolerate(scales.size() != axes.size(), "{} scales do not fit the shape {}", std::ssize(scales), scaling.dims);
+  op.abandon_if(scales.size() != axes.size(),
+                "ONNX Runtime checks the number of scales only if it can see the rank at load time");
   const Real one(1, Precision::Single);
   for (size_t i = 0; i < axes.size(); ++i) {
     op.require(op.name() == "Upsample" ? !less(scales[i], one) : less({0, Precision::Single}, scales[i]),

@@ -1,0 +1,21 @@
+"""The quick forms of the measurements in docs/accuracy.md."""
+
+from collections import Counter
+
+import backend_tests
+import differential
+
+
+def test_random_graphs_agree_with_the_runtime(tmp_path):
+    results = {seed: differential.try_seed(seed, tmp_path) for seed in range(300)}
+    assert {seed: result.disagreements[0] for seed, result in results.items() if result.disagreements} == {}
+    kinds = Counter(map(differential.kind_of, results.values()))
+    assert kinds["run at some sizes"] > 150
+    assert kinds["unknown"] < 15
+
+
+def test_backend_node_tests():
+    verdicts = backend_tests.judge_all()
+    wrong = (backend_tests.FALSE_ALARM, backend_tests.WRONG_SHAPE)
+    assert {name: verdict for name, verdict in verdicts.items() if verdict in wrong} == {}
+    assert Counter(verdicts.values())[backend_tests.DERIVED] >= 0.95 * len(verdicts)
