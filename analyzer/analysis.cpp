@@ -55,16 +55,9 @@ void Analysis::add_breaks(ir::Fill fill) {
     issue.occurs = issue.occurs && passed_before;
     const Answer answer = solver().satisfy(issue.occurs);
     if (answer.is_unsatisfiable()) continue;
-    if (answer.is_satisfiable()) {
-      passes_ = passes_ && !issue.when;
-      breaks_.push_back(std::move(issue));
-    } else if (fill == ir::Fill::Any) {
-      ir::Finding& gap = undecided_.emplace_back(issue.first());
-      gap.problem = ir::Problem::AnalysisLimit;
-      gap.message.format = "the solver gave up on this possible failure: " + gap.message.format;
-      issue.instances.front().finding = &gap;
-      gaps_.push_back(std::move(issue));
-    }
+    // Wherever it holds the run does fail, even if the solver could not tell whether it ever holds.
+    passes_ = passes_ && !issue.when;
+    (answer.is_satisfiable() ? breaks_ : undecided_).push_back(std::move(issue));
   }
 }
 

@@ -37,6 +37,8 @@ class Analysis {
 
   /// Each of these has been shown to occur at some size.
   const std::vector<Issue>& breaks() const { return breaks_; }
+  /// Failures whose condition is known, but not whether any size meets it.
+  const std::vector<Issue>& undecided() const { return undecided_; }
   /// These two concern only sizes that no break covers.
   const std::vector<Issue>& advice() const { return advice_; }
   const std::vector<Issue>& gaps() const { return gaps_; }
@@ -55,8 +57,8 @@ class Analysis {
   Lowering lower_;
   ir::Workspace workspace_;
   std::deque<std::vector<ir::Program>> runs_;
-  std::deque<ir::Finding> undecided_;
   std::vector<Issue> breaks_;
+  std::vector<Issue> undecided_;
   std::vector<Issue> advice_;
   std::vector<Issue> gaps_;
   Cond passes_;

@@ -169,8 +169,11 @@ std::vector<Diagnostic> notes_for_gaps(Analysis& analysis) {
 }  // namespace
 
 FileReport diagnose(Analysis& analysis, std::string path) {
-  FileReport report{std::move(path), analysis.gaps().empty() ? Verdict::Proved : Verdict::Unknown, "onnx"};
+  FileReport report{std::move(path),
+                    analysis.gaps().empty() && analysis.undecided().empty() ? Verdict::Proved : Verdict::Unknown,
+                    "onnx"};
   if (!analysis.breaks().empty()) report.verdict = Verdict::Breaks;
+  report.has_gaps = !analysis.gaps().empty();
   report.ranges = ranges_of(analysis.dims());
   if (std::ranges::any_of(analysis.cases(), &ir::Program::trusts_indices))
     report.assumptions.emplace_back("indices that come from data are valid");
@@ -183,6 +186,11 @@ FileReport diagnose(Analysis& analysis, std::string path) {
   for (const Issue& issue : analysis.advice()) {
     const Point point = analysis.solver().nearest(issue.occurs, analysis.smallest_sizes()).value_or(Point{});
     report.diagnostics.push_back(shown_at(analysis, issue, Severity::Warning, point));
+  }
+  for (const Issue& issue : analysis.undecided()) {
+    Diagnostic& note = report.diagnostics.emplace_back(for_gap(analysis, issue));
+    note.rule = rule_name(ir::Problem::AnalysisLimit);
+    note.message = "the solver could not tell whether this ever happens: " + note.message;
   }
   std::ranges::move(notes_for_gaps(analysis), std::back_inserter(report.diagnostics));
   std::ranges::stable_sort(report.diagnostics, {}, &Diagnostic::severity);

@@ -1,3 +1,20 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_library(shapeproof_solver STATIC ${sources})
+add_library(shapeproof_solver STATIC
+  atoms.cpp
+  bounds.cpp
+  condition.cpp
+  extremes.cpp
+  interval.cpp
+  node.cpp
+  pattern.cpp
+  polynomial.cpp
+  print.cpp
+  rational.cpp
+  real.cpp
+  rewrite.cpp
+  search.cpp
+  solution_set.cpp
+  solver.cpp
+  tape.cpp
+  z3_backend.cpp
+)
 target_link_libraries(shapeproof_solver PRIVATE z3::libz3)

@@ -98,6 +98,9 @@ Answer Z3Backend::satisfy(Cond condition, unsigned work) {
     params.set("rlimit", work);
     params.set("timeout", kTimeoutMs);
     params.set("ctrl_c", false);
+    // These two do much work that the rlimit does not count, and rarely decide a query about shapes.
+    params.set("arith.enable_hnf", false);
+    params.set("arith.nl.grobner", false);
     solver.set(params);
 
     Translator translator(state_->context, solver);

@@ -1,7 +1,21 @@
 find_package(doctest REQUIRED)
 
-file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
-add_executable(unit_tests ${unit_sources})
+add_executable(unit_tests
+  unit/algebra_test.cpp
+  unit/builder_test.cpp
+  unit/main.cpp
+  unit/solver_test.cpp
+)
 target_include_directories(unit_tests PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(unit_tests PRIVATE shapeproof_solver doctest::doctest)
+target_link_libraries(unit_tests PRIVATE shapeproof_ir doctest::doctest)
 add_test(NAME unit COMMAND unit_tests)
+
+add_executable(operator_table ${PROJECT_SOURCE_DIR}/tools/operator_table.cpp)
+target_link_libraries(operator_table PRIVATE shapeproof_frontends ONNX::onnx)
+
+set(SHAPEPROOF_TEST_PYTHON python3 CACHE STRING "A Python with the packages in tests/requirements.txt")
+foreach(suite commands control_flow docs operators optimised oracles reading values)
+  add_test(NAME ${suite} COMMAND ${SHAPEPROOF_TEST_PYTHON} -m pytest -q -p no:cacheprovider tests/e2e/test_${suite}.py
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${suite} PROPERTIES ENVIRONMENT SHAPEPROOF=$<TARGET_FILE:shapeproof> TIMEOUT 600)
+endforeach()

@@ -4,9 +4,8 @@ import sys
 import time
 from pathlib import Path
 
-from huggingface_hub import hf_hub_download
-
 from checker import report
+from huggingface_hub import hf_hub_download
 from runtime import run_at
 
 MODELS = [

@@ -61,7 +61,8 @@ struct FileReport {
   std::string path;
   Verdict verdict;
   std::string pipeline{};
-  std::string error{};  ///< Why it is unreadable.
+  std::string error{};    ///< Why it is unreadable.
+  bool has_gaps = false;  ///< Some sizes that meet no known failure may still fail.
   std::vector<DimRange> ranges{};
   std::vector<std::string> assumptions{};
   std::vector<Diagnostic> diagnostics{};
@@ -86,7 +87,7 @@ struct SizeMap {
 
 struct Explanation {
   FileReport file;
-  std::string passes_when{};                ///< Exact unless the file has notes.
+  std::string passes_when{};                ///< Exact unless the file has gaps.
   std::optional<std::string> works_when{};  ///< Python, and always exact.
   std::optional<SizeMap> map{};
 };

@@ -99,10 +99,6 @@ void add_diagnostic(Page& page, const Diagnostic& diagnostic, const std::string&
   page.line();
 }
 
-bool has_no_notes(const FileReport& report) {
-  return std::ranges::count(report.diagnostics, Severity::Note, &Diagnostic::severity) == 0;
-}
-
 void add_verdict(Page& page, const FileReport& report) {
   page.add(report.path + ": ").add(name_of(report.verdict), ink_of(report.verdict));
   if (report.verdict == Verdict::Skipped) return page.line(" (nothing recognises it)");
@@ -141,7 +137,7 @@ void add_map(Page& page, const SizeMap& map) {
 std::string contract_text(const Explanation& explanation) {
   const std::string& condition = explanation.passes_when;
   if (condition == "False") return "works at no size in range";
-  if (has_no_notes(explanation.file))
+  if (!explanation.file.has_gaps)
     return condition == "True" ? "works at every size in range" : "works when " + condition;
   return condition == "True" ? "no failure found, but not everything could be checked"
                              : "breaks unless " + condition + "; not everything else could be checked";
@@ -155,7 +151,7 @@ std::string to_text(const std::vector<FileReport>& reports, TextStyle style) {
   for (const FileReport& report : reports) {
     ++counts.at(static_cast<size_t>(report.verdict));
     for (const Diagnostic& diagnostic : report.diagnostics)
-      add_diagnostic(page, diagnostic, report.path, has_no_notes(report));
+      add_diagnostic(page, diagnostic, report.path, !report.has_gaps);
     if (report.verdict != Verdict::Unreadable) add_verdict(page, report);
     if (!report.diagnostics.empty() && reports.size() > 1) page.line();
   }
@@ -182,7 +178,7 @@ std::string to_text(const Explanation& explanation, TextStyle style) {
   for (const std::string& assumption : file.assumptions) page.field("assuming", assumption);
   page.line();
   if (explanation.map) add_map(page, *explanation.map);
-  for (const Diagnostic& diagnostic : file.diagnostics) add_diagnostic(page, diagnostic, file.path, has_no_notes(file));
+  for (const Diagnostic& diagnostic : file.diagnostics) add_diagnostic(page, diagnostic, file.path, !file.has_gaps);
   std::string text = page.take();
   text.pop_back();
   return text;

@@ -1,7 +1,9 @@
 // If, Loop, Scan and SequenceMap, in terms of the IR's scopes and loops.
 #include <algorithm>
+#include <array>
 
 #include "lowering.h"
+#include "shapeproof/frontends/onnx.h"
 #include "shapeproof/ir/contents.h"
 #include "shapeproof/ir/join.h"
 #include "shapeproof/ir/loop.h"
@@ -254,13 +256,20 @@ ValueIds lower_sequence_map(const ControlNode& c) {
   return ir::run_loop(builder, {c.call, sequence_at(c.inputs[0])->length, {}, c.node.outputs.size(), iterate});
 }
 
+constexpr auto kRules = std::to_array<std::pair<std::string_view, ControlRule>>({
+    {"If", lower_if},
+    {"Loop", lower_loop},
+    {"Scan", lower_scan},
+    {"SequenceMap", lower_sequence_map},
+});
+
 }  // namespace
 
 ControlRule find_control_rule(std::string_view name) {
-  if (name == "If") return lower_if;
-  if (name == "Loop") return lower_loop;
-  if (name == "Scan") return lower_scan;
-  return name == "SequenceMap" ? lower_sequence_map : nullptr;
+  const auto* found = std::ranges::find(kRules, name, &decltype(kRules)::value_type::first);
+  return found != kRules.end() ? found->second : nullptr;
 }
+
+bool is_control_flow(std::string_view op) { return find_control_rule(op) != nullptr; }
 
 }  // namespace shapeproof::onnx

@@ -224,6 +224,7 @@ void require_padding_source(Op& op, const std::string& mode, const Shape& dims, 
     const char* too_wide = "cannot reflect {} elements of an axis of size {}";
     op.require(starts_empty || widest <= 0 || kept >= (op.is_torch() ? widest + 1 : 2), Problem::InputTooSmall,
                too_wide, widest, kept);
+    op.tolerate(!starts_empty && widest >= kept, too_wide, widest, kept);
   }
 }
 

@@ -7,9 +7,8 @@ import shutil
 import subprocess
 
 import pytest
-from graphs import parse, save
-
 from checker import BINARY, ROOT, report, run
+from graphs import parse, save
 
 EXAMPLES = ROOT / "examples"
 CLASSIFIER, FIXED, POSITIONS, UNET = (

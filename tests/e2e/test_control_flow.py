@@ -1,9 +1,8 @@
 """Branches, loops, sequences and functions, against ONNX Runtime and over the full default range."""
 
 import pytest
-from graphs import parse, save
-
 from checker import report
+from graphs import parse, save
 from runtime import compare
 
 PREAMBLE = """

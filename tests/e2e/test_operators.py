@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 from graphs import dim_names, floats, ints, save, single_node
-
 from runtime import compare
 
 MS = "com.microsoft."

@@ -7,10 +7,9 @@ import sys
 import numpy as np
 import onnx
 import pytest
+from checker import BINARY, ROOT, report, run
 from graphs import parse, save
 from onnx import TensorProto, helper, numpy_helper
-
-from checker import BINARY, ROOT, report, run
 
 EXAMPLE = ROOT / "examples/positions.onnx"
 

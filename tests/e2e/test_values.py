@@ -1,9 +1,8 @@
 """Sizes that come from the values in tensors: indices, float arithmetic, and data."""
 
 import pytest
-from graphs import parse, save
-
 from checker import report
+from graphs import parse, save
 from runtime import compare
 
 PREAMBLE = """

@@ -11,6 +11,9 @@ namespace shapeproof::onnx {
 constexpr int64_t kOldestOpset = 7;
 constexpr int64_t kNewestOpset = 27;
 
+/// Whether the front end itself handles an operator, through its subgraphs. The others need a rule in the IR.
+bool is_control_flow(std::string_view op);
+
 /// Reads a graph without its weights, and returns a function that lowers it to the IR as often as needed.
 /// Both may throw ir::InputError.
 std::function<void(ir::Builder&)> load(const std::filesystem::path& path);

@@ -1,0 +1,45 @@
+"""Rewrites what the docs quote from the program: the operator table, and the output in `console` blocks.
+
+A `text` block that opens with `# NAME.onnx` is a graph in ONNX's text syntax, which later commands can name.
+"""
+
+import re
+import shlex
+import subprocess
+import tempfile
+from pathlib import Path
+
+import onnx
+from checker import BINARY, ROOT, run
+
+BLOCK = re.compile(r"```(text|console)\n(.*?)```", re.DOTALL)
+GRAPH_NAME = re.compile(r"# (\S+\.onnx)\n")
+COMMAND = re.compile(r"\$ (?:shapeproof|\./dev run) (.*)")
+HEADER = '<ir_version: 10, opset_import: ["": 21, "acme": 1]>'
+
+
+def refreshed(page: str, folder: Path) -> str:
+    def refresh(block: re.Match[str]) -> str:
+        kind, body = block.groups()
+        if name := GRAPH_NAME.match(body):
+            onnx.save(onnx.parser.parse_model(HEADER + body), folder / name[1])
+        if kind != "console" or not (command := COMMAND.match(body)):
+            return block[0]
+        done = run(*shlex.split(command[1]), cwd=folder)
+        return f"```console\n{command[0]}\n{done.stdout}{done.stderr}```"
+
+    return BLOCK.sub(refresh, page)
+
+
+def current_pages() -> dict[Path, str]:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "examples").symlink_to(ROOT / "examples")
+        pages = {path: refreshed(path.read_text(), folder) for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
+    pages[ROOT / "docs/operators.md"] = subprocess.check_output(BINARY.with_name("operator_table"), text=True)
+    return pages
+
+
+if __name__ == "__main__":
+    for path, text in current_pages().items():
+        path.write_text(text)
