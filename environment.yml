@@ -4,6 +4,8 @@ channels:
   - conda-forge
 dependencies:
   - ccache=4.14
+  # For its built-in headers, which clang-tidy needs.
+  - clang-22=22.1
   - clang-format=22.1.0
   - clang-tools=22.1.0
   - cli11=2.7.2

@@ -75,8 +75,8 @@ std::vector<Diagnostic> warn_of_unknown_dims(const ir::DeclaredDims& declared, c
     if (std::ranges::find(ranges, name, &DimRange::name) != ranges.end()) continue;
     // `seq` for `sequence_length` is a likelier slip than its distance says.
     const auto nearest = std::ranges::min_element(ranges, {}, [&](const DimRange& dim) {
-      return std::pair(dim.name.find(name) == std::string::npos && name.find(dim.name) == std::string::npos,
-                       edit_distance(name, dim.name));
+      const bool is_unrelated = dim.name.find(name) == std::string::npos && name.find(dim.name) == std::string::npos;
+      return std::pair(is_unrelated, edit_distance(name, dim.name));
     });
     const std::string hint = nearest != ranges.end() ? "did you mean '" + nearest->name + "'?" : "every size is fixed";
     warnings.push_back(

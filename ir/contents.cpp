@@ -108,7 +108,7 @@ std::optional<Scalar> flat_element(Workspace& workspace, const Tensor& tensor, i
 }
 
 std::optional<Scalar> uniform_value(Workspace& workspace, const Tensor& tensor) {
-  const std::optional<Scalar> element = element_at(workspace, tensor, position_symbols(workspace, tensor.dims));
+  std::optional<Scalar> element = element_at(workspace, tensor, position_symbols(workspace, tensor.dims));
   if (!element) return std::nullopt;
   const auto* real = std::get_if<Real>(&*element);
   for (const Expr part : real ? real->leaves() : std::vector{std::get<Expr>(*element)}) {

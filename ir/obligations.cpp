@@ -1,5 +1,6 @@
 // Decides obligations, and turns those that can fail into conditions over the dims.
 #include <algorithm>
+#include <ranges>
 
 #include "shapeproof/ir/builder.h"
 
@@ -82,8 +83,8 @@ Cond Builder::eliminate(const Repetition& loop, Cond condition, Projection& proj
 
 Builder::Projection Builder::project(Cond condition) {
   Projection projection{guard_ && condition};
-  for (auto loop = loops_.rbegin(); loop != loops_.rend(); ++loop) {
-    projection.certain = eliminate(*loop, projection.certain, projection);
+  for (const Repetition& loop : std::views::reverse(loops_)) {
+    projection.certain = eliminate(loop, projection.certain, projection);
   }
   if (!is_over_dims(projection.certain)) return {false, {}, false};
   return projection;

@@ -10,7 +10,7 @@ constexpr Wide kInfinity = Interval::kInfinity;
 
 bool is_infinite(Wide value) { return value >= kInfinity || value <= -kInfinity; }
 
-bool fits_32_bits(Wide value) { return value >= 0 && value <= std::numeric_limits<uint32_t>::max(); }
+bool fits_32_bits(Wide value) { return value >> 32 == 0; }
 
 // A huge lower bound stays finite, so that an infinite end always means "unbounded on that side".
 Interval saturated(Wide lo, Wide hi) {

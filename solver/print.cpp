@@ -95,7 +95,7 @@ class Printer {
 
   // Our division is total, and Python's raises.
   Text division(const Node& node, const char* op, Expr at_zero) {
-    const Text plain = infix(node.args[0], op, node.args[1]);
+    Text plain = infix(node.args[0], op, node.args[1]);
     if (names_ == Names::AsWritten || !node.args[1].bounds().contains(0)) return plain;
     return {plain.text + " if " + print(node.args[1]).at(Level::Sum) + " != 0 else " + print(at_zero).text,
             Level::Conditional};

@@ -60,7 +60,7 @@ std::vector<Cond> independent_parts(Cond condition) {
   return parts;
 }
 
-Solver::Solver() : hard_queries_left_(kHardQueries) {}
+Solver::Solver() = default;
 
 Solver::~Solver() = default;
 
@@ -70,12 +70,12 @@ Answer Solver::climb_ladder(Cond condition) {
   if (Answer answer = probe(condition, kQuickWork); decided(answer)) return answer;
   if (Answer answer = bisect(condition, kQuickWork); decided(answer)) return answer;
   if (Answer answer = enumerate(condition, kThoroughWork / 10); decided(answer)) return answer;
-  if (hard_queries_left_ <= 0) return enumerate(condition, kThoroughWork);
+  if (hard_queries_ >= kHardQueries) return enumerate(condition, kThoroughWork);
 
   if (!z3_) z3_ = std::make_unique<Z3Backend>();
   if (Answer answer = z3_->satisfy(condition, kZ3Work); decided(answer)) return answer;
   if (Answer answer = enumerate(condition, kThoroughWork); decided(answer)) return answer;
-  --hard_queries_left_;
+  ++hard_queries_;
   if (Answer answer = bisect(condition, kThoroughWork); decided(answer)) return answer;
   return enumerate(condition, kLastResortWork);
 }

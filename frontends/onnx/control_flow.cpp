@@ -29,7 +29,7 @@ const Graph& subgraph(const ControlNode& c, const char* attribute, size_t input_
 }
 
 template <class T>
-T attribute_or(const ControlNode& c, std::string_view name, T fallback) {
+T attribute_or(const ControlNode& c, std::string_view name, const T& fallback) {
   const auto found = std::ranges::find(c.call->attributes, name, &Attributes::value_type::first);
   const T* value = found != c.call->attributes.end() ? std::get_if<T>(&found->second) : nullptr;
   return value ? *value : fallback;

@@ -55,7 +55,7 @@ ir::Value input_value(ir::Builder& builder, InputDims& sizes, const ValueInfo& i
                            "' is negative throughout the ranges");
     builder.assume(dims.back() >= 0);
   }
-  const ir::Tensor tensor = builder.input_tensor(input.type, std::move(dims));
+  ir::Tensor tensor = builder.input_tensor(input.type, std::move(dims));
   if (!is_sequence) return tensor;
   return ir::Sequence{input.type, builder.opaque(0, ir::kLargestSize), {}, tensor, true};
 }

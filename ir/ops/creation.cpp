@@ -23,7 +23,7 @@ void constant_of_shape(Op& op) {
   require_sizes(op, dims);
   const Tensor filler = tensor_from(
       op.workspace(), op.has("value") ? op.literal_attribute("value") : Literal{DType::Float32, {1}, {}, {0}});
-  const std::optional<Scalar> value = uniform_value(op.workspace(), filler);
+  std::optional<Scalar> value = uniform_value(op.workspace(), filler);
   op.output_as_is(Tensor{filler.type, dims, tabulate(op.workspace(), dims, [&](const Coordinates&) { return value; })});
 }
 

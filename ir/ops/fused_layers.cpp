@@ -102,11 +102,8 @@ void group_norm(Op& op) {
   if (op.has_input(3)) {
     const Shape& skip = op.input(3).dims;
     const bool is_per_sample = skip.size() == 4 && skip[1].is(1) && skip[2].is(1);
-    op.expect_shape(3,
-                    skip.size() == 2 ? Shape{x.dim(0), channels}
-                    : is_per_sample  ? Shape{x.dim(0), 1, 1, channels}
-                                     : x.dims,
-                    "the skip");
+    const Shape full = is_per_sample ? Shape{x.dim(0), 1, 1, channels} : x.dims;
+    op.expect_shape(3, skip.size() == 2 ? Shape{x.dim(0), channels} : full, "the skip");
   }
   same_shape(op);
   same_shape(op);

@@ -19,7 +19,8 @@ PIECE = "start = Mul(i, i4)  stop = Add(start, i4)  piece = Slice(x, start, stop
 CASES = {
     "a break in one arm": (
         """long = Greater(n, four)
-           y = If <then_branch = t () => (a) { a = Add(x, block) }, else_branch = e () => (c) { c = Relu(x) }> (long)""",
+           y = If <then_branch = t () => (a) { a = Add(x, block) },
+                   else_branch = e () => (c) { c = Relu(x) }> (long)""",
         "n <= 4",
     ),
     "arms of different rank": (
@@ -65,7 +66,8 @@ CASES = {
         """long = Greater(n, one)
            y = Loop <body = g (int64 i, bool go, float[] s) => (more, t) {
                even = Slice(s, i0, end, i1, i2)  odd = Slice(s, i1, end, i1, i2)  pairs = Concat <axis = 2> (even, odd)
-               t = Identity(odd)  sizes = Shape(t)  left = Gather(sizes, one)  more = Greater(left, one) }> ("", long, x)""",
+               t = Identity(odd)  sizes = Shape(t)  left = Gather(sizes, one)
+               more = Greater(left, one) }> ("", long, x)""",
         "n in (1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768, 65536)",
     ),
     "nested loops": (
@@ -79,7 +81,8 @@ CASES = {
     "a scan over inputs of different lengths": (
         """first = Gather <axis = 1> (x, zero)
            state, y = Scan <num_scan_inputs = 2, scan_input_axes = [1, 1], scan_output_axes = [1],
-               body = g (float[] s, float[] p, float[] q) => (t, out) { t = Add(s, p)  out = Add(t, q) }> (first, x, block)""",
+               body = g (float[] s, float[] p, float[] q) => (t, out) {
+                   t = Add(s, p)  out = Add(t, q) }> (first, x, block)""",
         "n == 4",
     ),
     "the third chunk": (

@@ -97,7 +97,7 @@ TEST_CASE("floats follow IEEE rounding") {
   CHECK(to_string(size.apply(Real::Op::Divide, {3, Precision::Single}).to_integer()) == "n // 3");
   CHECK(to_string(less(scaled(0.25F), {8, Precision::Single})) == "n <= 31");
 
-  for (const float scale : {0.1F, 0.7F, 1.0F / 3, 1.0F / 300, 0.53F, 1.4142135F, -2.3F}) {
+  for (const float scale : {0.1F, 0.7F, 1.0F / 3, 1.0F / 300, 0.53F, 1.37F, -2.3F}) {
     const Expr result = scaled(scale).to_integer();
     int disagreements = 0;
     for (int64_t value = 1; value <= 3000; ++value) {

@@ -47,7 +47,7 @@ class Real {
   /// These throw Overflow when the recipe grows past a small limit.
   Real apply(Op op) const;
   Real apply(Op op, const Real& other) const;
-  Real converted(Precision precision) const;
+  Real converted(Precision to) const;
 
   std::optional<double> known() const;
   bool may_be_nan() const;

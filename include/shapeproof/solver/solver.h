@@ -50,7 +50,7 @@ class Solver {
 
   std::unordered_map<const Node*, Answer> answers_;
   std::unique_ptr<Z3Backend> z3_;  // made on first use, since that takes 25 ms
-  int64_t hard_queries_left_;
+  int hard_queries_ = 0;
 };
 
 /// Groups the conjuncts of a condition so that no two groups share a symbol.
