@@ -42,7 +42,12 @@ Analysis::Analysis(Lowering lower, ir::DeclaredDims declared)
     issue.occurs = issue.occurs && passes_;
     if (solver().satisfy(issue.occurs).is_satisfiable()) advice_.push_back(std::move(issue));
   }
-  for (Issue& issue : group_by_cause(cases(), &ir::Program::gaps)) {
+  add_gaps(group_by_cause(cases(), &ir::Program::gaps));
+  for (const std::vector<ir::Program>& run : runs_) add_gaps(group_by_cause(run, &ir::Program::unwitnessed));
+}
+
+void Analysis::add_gaps(std::vector<Issue> issues) {
+  for (Issue& issue : issues) {
     if (!solver().satisfy(issue.occurs && passes_).is_unsatisfiable()) gaps_.push_back(std::move(issue));
   }
 }

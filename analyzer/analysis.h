@@ -53,6 +53,7 @@ class Analysis {
 
  private:
   void add_breaks(ir::Fill fill);
+  void add_gaps(std::vector<Issue> issues);
 
   Lowering lower_;
   ir::Workspace workspace_;

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 #include <set>
 #include <utility>
 
@@ -67,17 +68,19 @@ size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
+/// `seq` for `sequence_length` is a likelier slip than its distance says.
+std::pair<bool, size_t> difference(std::string_view a, std::string_view b) {
+  return {a.find(b) == std::string_view::npos && b.find(a) == std::string_view::npos, edit_distance(a, b)};
+}
+
 }  // namespace
 
 std::vector<Diagnostic> warn_of_unknown_dims(const ir::DeclaredDims& declared, const std::vector<DimRange>& ranges) {
   std::vector<Diagnostic> warnings;
-  for (const auto& [name, range] : declared) {
+  for (const std::string& name : std::views::keys(declared)) {
     if (std::ranges::find(ranges, name, &DimRange::name) != ranges.end()) continue;
-    // `seq` for `sequence_length` is a likelier slip than its distance says.
-    const auto nearest = std::ranges::min_element(ranges, {}, [&](const DimRange& dim) {
-      const bool is_unrelated = dim.name.find(name) == std::string::npos && name.find(dim.name) == std::string::npos;
-      return std::pair(is_unrelated, edit_distance(name, dim.name));
-    });
+    const auto nearest =
+        std::ranges::min_element(ranges, {}, [&](const DimRange& dim) { return difference(name, dim.name); });
     const std::string hint = nearest != ranges.end() ? "did you mean '" + nearest->name + "'?" : "every size is fixed";
     warnings.push_back(
         {"unknown-dim", Severity::Warning, std::string("no dim is named '").append(name).append("'; ").append(hint)});

@@ -31,8 +31,11 @@ std::vector<Step> steps_to(Issue::Instance instance, const SizePrinter& numbers)
   std::vector<Step> steps;
   for (const ir::ValueId id : values) {
     const ir::Definition& definition = instance.program->values[id];
-    steps.push_back({location_of(instance.program->call_of(definition.producer)),
-                     {render(definition.value, formula_of), render(definition.value, numbers)}});
+    // One formula stands for all the items of a sequence, so it has no numbers.
+    const bool is_tensor = std::holds_alternative<ir::Tensor>(definition.value);
+    steps.push_back(
+        {location_of(instance.program->call_of(definition.producer)),
+         {render(definition.value, formula_of), render(definition.value, is_tensor ? numbers : formula_of)}});
   }
   return steps;
 }

@@ -17,6 +17,19 @@ Point restricted(Analysis& analysis, const Point& point, bool to_declared) {
   return part;
 }
 
+/// An escape that follows the declared sizes: each other dim keeps its distance from the nearest of them.
+/// One such escape covers a whole range where dims must be equal.
+Substitution following(const Point& declared, const Point& escape) {
+  Substitution moved;
+  for (const auto& [symbol, value] : escape) {
+    const auto nearest =
+        std::ranges::min_element(declared, {}, [&](const auto& entry) { return std::abs(entry.second - value); });
+    const Expr tracked = nearest == declared.end() ? value : Expr(nearest->first) + (value - nearest->second);
+    moved.emplace(symbol, clamp(tracked, symbol.lo(), symbol.hi()));
+  }
+  return moved;
+}
+
 /// A point in `candidates` whose declared sizes make `fails` hold whatever the other dims are.
 /// Each choice of the others that escapes is used to rule out more candidates.
 std::optional<Point> inescapable(Analysis& analysis, Cond candidates, Cond fails) {
@@ -29,10 +42,13 @@ std::optional<Point> inescapable(Analysis& analysis, Cond candidates, Cond fails
     const bool is_last = round == kMaxRefinements - 1;
     std::optional<Point> point = solver.nearest(candidates, is_last ? largest : analysis.smallest_sizes());
     if (!point) break;
-    const Answer escape = solver.satisfy(!substitute(fails, restricted(analysis, *point, true)));
+    Point declared = restricted(analysis, *point, true);
+    const Answer escape = solver.satisfy(!substitute(fails, declared));
     if (escape.is_unsatisfiable()) return point;
     if (!escape.is_satisfiable()) break;
-    candidates = candidates && substitute(fails, restricted(analysis, escape.model, false));
+    const Point others = restricted(analysis, escape.model, false);
+    std::erase_if(declared, [&](const auto& entry) { return !mentions(fails, entry.first); });
+    candidates = candidates && substitute(fails, others) && substitute(fails, following(declared, others));
   }
   return std::nullopt;
 }

@@ -8,7 +8,8 @@ namespace {
 
 SizeText size_text(Expr size) {
   if (const std::optional<int64_t> known = size.known()) return *known;
-  return to_string(size);
+  const std::string formula = to_string(size);
+  return formula.find("...") == std::string::npos ? formula : "?";
 }
 
 std::vector<SizeText> size_texts(const ir::Shape& sizes) {

@@ -96,6 +96,13 @@ void Builder::settle(Tensor& tensor) {
     }
   }
 
+  // A size added to a slice's "to the end" wraps in int64 too.
+  const auto wraps = [&](const Scalar& element) {
+    const Expr value = std::get<Expr>(element);
+    return !value.bounds().within(*range) && (value.offset() > INT64_MAX / 2 || value.offset() < INT64_MIN / 2);
+  };
+  if (tensor.type == DType::Int64 && std::ranges::any_of(contents.elements, wraps)) contents = {};
+
   const bool may_be_argument = tensor.type == DType::Int64 || tensor.type == DType::Int32 || tensor.type == DType::Bool;
   if (!may_be_argument || !contents.elements.empty() || contents.formula) return;
   const int64_t count = element_count(tensor.dims, kMaxNamedElements).value_or(0);
@@ -148,8 +155,13 @@ Builder::Scope::~Scope() {
 }
 
 Builder::Mark Builder::mark() const {
-  return {program_.operations.size(), program_.values.size(), program_.failures.size(),
-          program_.advice.size(),     program_.gaps.size(),   facts_.size()};
+  return {program_.operations.size(),
+          program_.values.size(),
+          program_.failures.size(),
+          program_.advice.size(),
+          program_.gaps.size(),
+          program_.unwitnessed.size(),
+          facts_.size()};
 }
 
 void Builder::roll_back(const Mark& mark) {
@@ -161,6 +173,7 @@ void Builder::roll_back(const Mark& mark) {
   truncate(program_.failures, mark.failures);
   truncate(program_.advice, mark.advice);
   truncate(program_.gaps, mark.gaps);
+  truncate(program_.unwitnessed, mark.unwitnessed);
   truncate(facts_, mark.facts);
   std::erase_if(program_.opaque_origins,
                 [&](const auto& origin) { return origin.second.operation >= mark.operations; });

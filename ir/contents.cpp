@@ -6,6 +6,8 @@ namespace shapeproof::ir {
 namespace {
 
 constexpr int64_t kMaxTabulated = 64;
+// Formulas can double with each operator.
+constexpr size_t kMaxFormulaNodes = 200;
 constexpr size_t kMaxStoredElements = 4096;
 // The longest chain of choices that stands for "one of these elements".
 constexpr size_t kMaxChoices = 8;
@@ -124,6 +126,8 @@ Contents tabulate(Workspace& workspace, const Shape& dims, const Generator& gene
   try {
     const std::optional<int64_t> count = element_count(dims, kMaxTabulated);
     if (!count) contents.formula = generator(position_symbols(workspace, dims));
+    const Expr* formula = contents.formula ? std::get_if<Expr>(&*contents.formula) : nullptr;
+    if (formula && formula->exceeds(kMaxFormulaNodes)) return {};
     for (int64_t index = 0; index < count.value_or(0); ++index) {
       std::optional<Scalar> element = generator(coordinates_of(index, dims));
       if (!element) return {};
@@ -148,7 +152,11 @@ Tensor tensor_from(Workspace& workspace, const Literal& literal) {
     if (integers.size() <= kMaxStoredElements) contents.elements.assign(integers.begin(), integers.end());
     contents.bounds = {std::ranges::min(integers), std::ranges::max(integers), true};
   }
-  if (!has_values(tensor) && !contents.bounds && !is_empty(tensor.dims).is_true()) tensor.source = Source::Data;
+  // A few numbers of a type that we do not follow are still no weights.
+  const bool is_followed = precision_of(literal.type) || integer_range(literal.type);
+  const bool is_read =
+      has_values(tensor) || contents.bounds || element_count(tensor.dims, is_followed ? 0 : kMaxTabulated);
+  if (!is_read) tensor.source = Source::Data;
   return tensor;
 }
 

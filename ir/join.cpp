@@ -45,6 +45,7 @@ Tensor joined_tensor(Builder& builder, Cond condition, const Tensor& then, const
   for (size_t axis = 0; axis < then.dims.size(); ++axis)
     result.dims[axis] = joined_size(builder, condition, then.dims[axis], otherwise.dims[axis]);
   if (!integer_range(result.type)) return result;
+  if (then.source != otherwise.source) result.source = std::max(result.source, Source::Offsets);
 
   if (has_values(then) && has_values(otherwise)) {
     result.contents = tabulate(workspace, result.dims, [&](const Coordinates& at) -> std::optional<Scalar> {

@@ -107,7 +107,7 @@ Outputs run_by_induction(Builder& builder, const Loop& loop, const Invariant& in
 
 std::vector<ValueId> run_loop(Builder& builder, const Loop& loop) {
   const Interval limit = loop.limit.bounds();
-  if (limit.hi <= kMaxFixedIterations || limit.lo >= kLargestSize) {
+  if (limit.hi <= kMaxFixedIterations || limit.lo >= kLargestSize || builder.holds(loop.limit <= 0)) {
     if (std::optional<Outputs> outputs = unroll(builder, loop, kMaxFixedIterations, false)) return *outputs;
   }
   const std::optional<Invariant> invariant = find_invariant(builder, loop);

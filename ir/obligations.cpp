@@ -115,6 +115,8 @@ void Builder::record_undecided(Cond failing, Message message) {
 void Builder::require(Cond condition, Problem problem, Message message) {
   if (condition.is_true()) return;
   const Answer failing = feasible(!condition);
+  // Rules count on not getting past a plain falsehood, even in a scope that nothing reaches.
+  if (failing.is_unsatisfiable() && condition.is_false()) throw PathEnds{};
   if (failing.is_unsatisfiable()) return;
 
   if (is_trial_) {
@@ -146,12 +148,19 @@ void Builder::advise_if(Cond condition, Problem problem, Message message) {
   if (!projection.certain.is_false()) program_.advice.push_back(finding(problem, std::move(message), projection));
 }
 
-void Builder::unsure_if(Cond condition, Problem problem, Message message) {
-  if (holds(!condition)) return;
+Finding Builder::gap(Cond condition, Problem problem, Message message) const {
   // Dropping the conjuncts about data and iterations only widens the gap.
   std::vector<Cond> parts = conjuncts(guard_ && condition);
   std::erase_if(parts, std::not_fn(is_over_dims));
-  program_.gaps.push_back(finding(problem, std::move(message), {all_of(parts)}));
+  return finding(problem, std::move(message), {all_of(parts)});
+}
+
+void Builder::unsure_if(Cond condition, Problem problem, Message message) {
+  if (!holds(!condition)) program_.gaps.push_back(gap(condition, problem, std::move(message)));
+}
+
+void Builder::unwitnessed_if(Cond condition, Message message) {
+  if (!holds(!condition)) program_.unwitnessed.push_back(gap(condition, Problem::DataDependent, std::move(message)));
 }
 
 }  // namespace shapeproof::ir

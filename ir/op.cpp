@@ -43,7 +43,12 @@ const Tensor& Op::input_of_least_rank(size_t index, int64_t rank, const char* ro
   return tensor;
 }
 
-std::vector<Expr> Op::integer_list(size_t index, const char* role) { return builder_.integers(input(index, 1, role)); }
+std::vector<Expr> Op::integer_list(size_t index, const char* role) {
+  const Tensor& list = input(index, 1, role);
+  if (precision_of(list.type))
+    fail(Problem::TypeMismatch, "{} must be integers, but is {}", role, std::string(name_of(list.type)));
+  return builder_.integers(list);
+}
 
 Expr Op::integer(size_t index, const char* role) {
   Tensor tensor = input(index);
@@ -149,8 +154,8 @@ void Op::expect_shape(size_t index, const Shape& dims, const char* role) {
   if (!has_input(index)) return;
   const Tensor& tensor = input(index, std::ssize(dims), role);
   for (int64_t axis = 0; axis < tensor.rank(); ++axis) {
-    require(tensor.dim(axis) == dims[axis], Problem::SizeMismatch, "axis {} of {} is {}, but must be {}", axis, role,
-            tensor.dim(axis), dims[axis]);
+    require(tensor.dim(axis) == dims[axis], Problem::SizeMismatch, "axis {} of {} {} is {}, but must be {}", axis, role,
+            tensor.dims, tensor.dim(axis), dims[axis]);
   }
 }
 
@@ -224,6 +229,12 @@ void Op::output(Tensor tensor) {
     }
   }
   outputs_.emplace_back(std::move(tensor));
+}
+
+void Op::output(DType type, Shape dims) {
+  output(Tensor{type, std::move(dims)});
+  Source& source = std::get<Tensor>(outputs_.back()).source;
+  if (!integer_range(type)) source = std::min(source, Source::Data);
 }
 
 std::vector<Value> Op::take_outputs() && {

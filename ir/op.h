@@ -107,7 +107,8 @@ class Op {
   size_t output_count() const { return output_count_; }
   /// Gives the tensor the source of the inputs, unless its own is later.
   void output(Tensor tensor);
-  void output(DType type, Shape dims) { output(Tensor{type, std::move(dims)}); }
+  /// For a result whose values have nothing to do with positions any more.
+  void output(DType type, Shape dims);
   void output_as_is(Value value) { outputs_.push_back(std::move(value)); }
   std::vector<Value> take_outputs() &&;
 

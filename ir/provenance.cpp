@@ -105,7 +105,16 @@ class Tracer {
 std::vector<ValueId> trace_origins(const Program& program, const Finding& finding) {
   Tracer tracer(program);
   const std::vector<ValueId> operands = tracer.operands(finding.operation);
-  for (const ValueId id : operands | std::views::take(kMaxOperandsShown)) {
+  // Of many operands, the first and those whose shape the message names.
+  const auto is_named = [&](ValueId id) {
+    const auto* tensor = std::get_if<Tensor>(&program.values[id].value);
+    return tensor && std::ranges::any_of(finding.message.arguments, [&](const Message::Argument& argument) {
+             const auto* dims = std::get_if<Shape>(&argument);
+             return dims && is_same(*dims, tensor->dims);
+           });
+  };
+  for (const ValueId id : operands) {
+    if (operands.size() > kMaxOperandsShown && id != operands[0] && !is_named(id)) continue;
     tracer.keep(id);
     if (finding.problem == Problem::RankMismatch) tracer.follow_rank(id);
   }

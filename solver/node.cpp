@@ -100,6 +100,8 @@ bool Symbol::precedes(Symbol other) const { return node_->id < other.node_->id; 
 
 bool Expr::involves(Role role) const { return node_ && (node_->roles & static_cast<uint8_t>(role)) != 0; }
 
+bool Expr::exceeds(size_t nodes) const { return nodes_under(*this).size() > nodes; }
+
 int Expr::depth() const { return node_ ? node_->depth + 1 : 0; }
 
 std::span<const Symbol> symbols_of(Expr expr) {

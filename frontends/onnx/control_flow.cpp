@@ -45,8 +45,8 @@ ir::ValueId define(const ControlNode& c, ValueIds inputs, const std::function<Va
   return c.frame.builder().define(c.call, std::move(inputs), 1, [&] { return std::vector{compute()}; })[0];
 }
 
-ir::ValueId scalar(const ControlNode& c, Expr value, ir::DType type = ir::DType::Int64) {
-  return define(c, {}, [&] { return ir::integer_scalar(value, type); });
+ir::ValueId scalar(const ControlNode& c, Expr value) {
+  return define(c, {}, [&] { return ir::integer_scalar(value); });
 }
 
 bool has_unknown_input(const ControlNode& c) {
@@ -63,6 +63,41 @@ const Tensor& tensor_at(const ControlNode& c, ir::ValueId id) {
   const auto* tensor = id == ir::kAbsent ? nullptr : std::get_if<Tensor>(&c.frame.builder().value(id));
   if (!tensor) malformed(c, "needs a tensor where it has none");
   return *tensor;
+}
+
+/// The shape that a subgraph states for an output, if it is all numbers.
+std::optional<ir::Shape> fixed_shape(const ValueInfo& info) {
+  if (info.kind != ValueInfo::Kind::Tensor || !info.dims) return std::nullopt;
+  ir::Shape dims;
+  for (const StatedDim& dim : *info.dims) {
+    if (!dim.value) return std::nullopt;
+    dims.emplace_back(*dim.value);
+  }
+  return dims;
+}
+
+/// Runs the subgraph of an If or a Scan, for whose outputs ONNX Runtime sets aside buffers of the stated shapes.
+ValueIds run_into_buffers(const ControlNode& c, const Graph& graph, const ValueIds& inputs) {
+  ir::Builder& builder = c.frame.builder();
+  ValueIds outputs = c.frame.run_nested(graph, inputs);
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    const std::optional<ir::Shape> stated = fixed_shape(graph.outputs[i]);
+    const auto* tensor = std::get_if<Tensor>(&builder.value(outputs[i]));
+    if (!stated || !tensor || ir::is_same(*stated, tensor->dims)) continue;
+    define(c, {outputs[i]}, [&] {
+      const ir::Message message{"a subgraph states the output shape {}, but gives {}", {*stated, tensor->dims}};
+      // A plain contradiction is one that the runtime may see, and drop, at load time.
+      Cond fits = stated->size() == tensor->dims.size();
+      bool is_plain = fits.is_false();
+      for (size_t axis = 0; axis < stated->size() && !is_plain; ++axis) {
+        fits = fits && (*stated)[axis] == tensor->dims[axis];
+        is_plain = tensor->dims[axis].is_constant() && !tensor->dims[axis].is((*stated)[axis]);
+      }
+      is_plain ? builder.require_if_provable(false, message) : builder.require(fits, Problem::SizeMismatch, message);
+      return Value{};
+    });
+  }
+  return outputs;
 }
 
 /// The value of a condition or a trip count.
@@ -85,7 +120,7 @@ ValueIds lower_if(const ControlNode& c) {
   if (c.inputs.size() != 1 || c.inputs[0] == ir::kAbsent) malformed(c, "needs one condition");
   ir::Builder& builder = c.frame.builder();
   const auto arm = [&](bool which) {
-    return c.frame.run_nested(subgraph(c, which ? "then_branch" : "else_branch", 0, c.node.outputs.size()), {});
+    return run_into_buffers(c, subgraph(c, which ? "then_branch" : "else_branch", 0, c.node.outputs.size()), {});
   };
   const Cond condition = single_value(c, c.inputs[0]) != 0;
   if (builder.holds(condition)) return arm(true);
@@ -114,12 +149,14 @@ ValueIds lower_if(const ControlNode& c) {
 }
 
 /// Stacks what a loop yielded. Of a Loop's iterations, ONNX Runtime compares only the numbers of elements.
-ir::ValueId stacked(const ControlNode& c, ir::ValueId yielded, int64_t axis) {
+ir::ValueId stacked(const ControlNode& c, ir::ValueId yielded, const ValueInfo& stated, int64_t axis) {
   ir::Builder& builder = c.frame.builder();
   return define(c, {yielded}, [&]() -> Value {
     const auto* items = std::get_if<ir::Sequence>(&builder.value(yielded));
     if (!items) return ir::Unknown{};
-    if (builder.branch(items->length == 0))
+    const bool is_as_stated =
+        items->pattern && ir::is_same(items->pattern->dims, fixed_shape(stated).value_or(ir::Shape{-1}));
+    if (!is_as_stated && builder.branch(items->length == 0))
       throw ir::Unmodelled{Problem::Unsupported, "the shape that it yields after no iterations is not modelled"};
     const Tensor first = ir::item_at(builder, *items, 0);
     ir::for_each_index(builder, items->length, [&](Expr index) {
@@ -139,6 +176,13 @@ ir::ValueId stacked(const ControlNode& c, ir::ValueId yielded, int64_t axis) {
   });
 }
 
+/// The runtime gives a body its iteration number and condition as vectors if it asks for them so.
+ir::ValueId counter(const ControlNode& c, const ValueInfo& stated, Expr value, ir::DType type) {
+  Tensor tensor = ir::integer_scalar(value, type);
+  if (stated.dims && !stated.dims->empty()) tensor.dims = {1};
+  return define(c, {}, [&] { return tensor; });
+}
+
 ValueIds lower_loop(const ControlNode& c) {
   if (c.inputs.size() < 2 || c.node.outputs.size() < c.inputs.size() - 2) malformed(c, "has too few inputs or outputs");
   const ValueIds initial(c.inputs.begin() + 2, c.inputs.end());
@@ -149,7 +193,8 @@ ValueIds lower_loop(const ControlNode& c) {
   const Cond enters = c.inputs[1] == ir::kAbsent || single_value(c, c.inputs[1]) != 0;
 
   const auto iterate = [&](Expr index, const ValueIds& carried) {
-    ValueIds inputs{scalar(c, index), scalar(c, 1, ir::DType::Bool)};
+    ValueIds inputs{counter(c, body.inputs[0], index, ir::DType::Int64),
+                    counter(c, body.inputs[1], 1, ir::DType::Bool)};
     std::ranges::copy(carried, std::back_inserter(inputs));
     const ValueIds outputs = c.frame.run_nested(body, inputs);
     const auto yielded = outputs.begin() + 1 + std::ssize(carried);
@@ -158,7 +203,7 @@ ValueIds lower_loop(const ControlNode& c) {
   ir::Builder& builder = c.frame.builder();
   ValueIds outputs = ir::run_loop(
       builder, {c.call, builder.choose(enters, limit, 0), initial, c.node.outputs.size() - initial.size(), iterate});
-  for (size_t i = initial.size(); i < outputs.size(); ++i) outputs[i] = stacked(c, outputs[i], 0);
+  for (size_t i = initial.size(); i < outputs.size(); ++i) outputs[i] = stacked(c, outputs[i], body.outputs[i + 1], 0);
   return outputs;
 }
 
@@ -191,6 +236,10 @@ ValueIds scan(const ControlNode& c, const ValueIds& inputs) {
     lengths.push_back(tensor.dim(axis));
   }
   require_same_length(c, lengths);
+  define(c, inputs, [&] {
+    builder.require(lengths[0] > 0, Problem::InputTooSmall, {"cannot scan an axis of size {}", {lengths[0]}});
+    return Value{};
+  });
 
   const auto iterate = [&](Expr index, const ValueIds& carried) {
     ValueIds arguments = carried;
@@ -199,7 +248,7 @@ ValueIds scan(const ControlNode& c, const ValueIds& inputs) {
       arguments.push_back(
           apply(c, "Gather", {inputs[states + i], position}, {{"axis", axis_of("scan_input_axes", i)}}));
     }
-    const ValueIds outputs = c.frame.run_nested(body, arguments);
+    const ValueIds outputs = run_into_buffers(c, body, arguments);
     const auto yielded = outputs.begin() + std::ssize(carried);
     return ir::Iteration{{outputs.begin(), yielded}, {yielded, outputs.end()}};
   };
@@ -211,7 +260,7 @@ ValueIds scan(const ControlNode& c, const ValueIds& inputs) {
                       {"a state may change shape, which Scan does not allow"});
   }
   for (size_t i = states; i < outputs.size(); ++i)
-    outputs[i] = stacked(c, outputs[i], axis_of("scan_output_axes", i - states));
+    outputs[i] = stacked(c, outputs[i], body.outputs[i], axis_of("scan_output_axes", i - states));
   return outputs;
 }
 

@@ -38,7 +38,7 @@ void integer_progression(Op& op, DType type) {
   op.output(std::move(result));
 }
 
-/// The runtime works out the length in double precision, and the elements by repeated addition.
+/// The runtime subtracts in the operands' precision, divides in double, and makes the elements by repeated addition.
 void real_progression(Op& op, DType type) {
   std::vector<Real> operands;
   for (const size_t index : {0U, 1U, 2U}) {
@@ -53,7 +53,7 @@ void real_progression(Op& op, DType type) {
   const Real zero(0, step.precision());
   op.require(less(step, zero) || less(zero, step), Problem::InvalidArgument, "the step is 0");
   const auto wide = [](const Real& value) { return value.converted(Precision::Double); };
-  const Real span = wide(operands[1]).apply(Real::Op::Subtract, wide(start));
+  const Real span = wide(operands[1].apply(Real::Op::Subtract, start));
   Tensor result{type, {op.greatest(span.apply(Real::Op::Divide, wide(step)).apply(Real::Op::Ceil).to_integer(), 0)}};
 
   // Repeated addition is exact for small integers, which is how exporters count in floats.
@@ -61,9 +61,10 @@ void real_progression(Op& op, DType type) {
     return value.known() && value.known() == value.apply(Real::Op::Floor).known();
   };
   if (is_whole(start) && is_whole(step) &&
-      op.holds(abs(start.to_integer()) + abs(step.to_integer()) * result.dims[0] < 1 << 24)) {
+      op.holds(abs(start.to_integer()) + abs(step.to_integer()) * result.dims[0] <= kExactInFloat)) {
+    const int64_t last = narrow(std::min<Wide>(result.dims[0].bounds().hi, kExactInFloat));
     result.contents = tabulate(op.workspace(), result.dims, [&](const Coordinates& at) {
-      return Real::from_integer(start.to_integer() + at[0] * step.to_integer(), step.precision());
+      return Real::from_integer(start.to_integer() + min(at[0], last) * step.to_integer(), step.precision());
     });
   }
   op.output(std::move(result));

@@ -37,7 +37,13 @@ void unary(Op& op) {
 
 Tensor cast_to(Op& op, const Tensor& x, DType type) {
   if (x.type == type) return x;
-  Tensor result = mapped(op, x, type, [&](const Scalar& element) { return convert(element, type); });
+  // Position symbols range too far for a float to be exact, so a formula is first told its real bounds.
+  const auto bounds = precision_of(type) && x.contents.formula ? extremes_of(op.workspace(), x) : std::nullopt;
+  const Interval range = bounds ? hull(bounds->lo.bounds(), bounds->hi.bounds()) : Interval{};
+  Tensor result = mapped(op, x, type, [&](const Scalar& element) {
+    if (!range.within({-kExactInFloat, kExactInFloat})) return convert(element, type);
+    return convert(clamp(std::get<Expr>(element), narrow(range.lo), narrow(range.hi)), type);
+  });
   if (integer_range(type) && type != DType::Bool) {
     result.contents.bounds = x.type == DType::Bool ? Extremes{0, 1} : x.contents.bounds;
     // A narrowing cast may wrap, which only the elements can show.
@@ -66,11 +72,25 @@ void require_nonzero_divisor(Op& op, const Tensor& divisor, const Shape& dims) {
                                    {"an integer divisor is 0"});
 }
 
+/// The source of integers made from `data` and `other`. Data that picks among positions counts them.
+Source mixed_source(Op& op, const Tensor& data, const Tensor& other, bool picks) {
+  if (data.source == Source::Sizes || other.source != Source::Sizes || !integer_range(other.type) ||
+      other.type == DType::Bool)
+    return data.source;
+  const std::optional<Scalar> uniform = uniform_value(op.workspace(), other);
+  if (uniform && std::get<Expr>(*uniform).is_constant()) return data.source;
+  return std::max(data.source, picks && !uniform ? Source::Counts : Source::Offsets);
+}
+
 Tensor combined(Op& op, Binary kind, const Tensor& a, const Tensor& b) {
   const DType type = kind == Binary::Power ? a.type : op.common_type(a.type, b.type);
   Tensor result{kind >= Binary::Equal ? DType::Bool : type, op.broadcast(a.dims, b.dims)};
   if (kind == Binary::Divide || kind == Binary::Modulo || kind == Binary::Remainder)
     require_nonzero_divisor(op, b, result.dims);
+
+  const bool picks = kind == Binary::Multiply;
+  result.source = std::max(a.source, b.source);
+  if (kind < Binary::Equal) result.source = std::max(mixed_source(op, a, b, picks), mixed_source(op, b, a, picks));
 
   Workspace& workspace = op.workspace();
   if (has_values(a) && has_values(b)) {
@@ -139,6 +159,7 @@ void where(Op& op) {
   const Tensor& a = op.input(1);
   const Tensor& b = op.input(2);
   Tensor result{op.common_type(a.type, b.type), op.broadcast(op.broadcast(condition.dims, a.dims), b.dims)};
+  result.source = std::max(mixed_source(op, condition, a, true), mixed_source(op, condition, b, true));
   Workspace& workspace = op.workspace();
   if (condition.type == DType::Bool && has_values(condition)) {
     result.contents = tabulate(workspace, result.dims, [&](const Coordinates& at) -> std::optional<Scalar> {

@@ -5,35 +5,44 @@
 
 namespace shapeproof::ir {
 
-void require_indices(Op& op, const Tensor& indices, Expr size, Expr lowest) {
+namespace {
+
+/// Whether indices that involve data are settled without a check of their values in this run.
+bool is_left_to_data(Op& op, const Tensor& indices, const std::optional<Extremes>& bounds, Expr size, Expr lowest) {
   Builder& builder = op.builder();
+  const Cond is_unused = is_empty(indices.dims);
+  op.require(is_unused || size > 0, Problem::IndexOutOfRange, "no index is valid for an axis of size {}", size);
+  const Cond fits = is_unused || (bounds ? bounds->lo >= lowest && bounds->hi < size : false);
+  if (op.holds(fits)) return true;
+
+  const bool is_counted = indices.source == Source::Counts;
+  const bool is_fair =
+      is_counted ? builder.fill() != Fill::Any : indices.source == Source::Offsets && builder.fill() == Fill::Zeros;
+  if (is_fair && bounds && bounds->attained && !bounds->hi.involves(Role::Opaque)) return false;
+  if (is_counted && builder.fill() == Fill::Ones) {
+    builder.unwitnessed_if(!fits, {"its indices may outgrow an axis of size {}, depending on the data", {size}});
+  }
+  builder.program().trusts_indices = true;
+  builder.program().counts_data |= indices.source != Source::Data;
+  return true;
+}
+
+}  // namespace
+
+void require_indices(Op& op, const Tensor& indices, Expr size, Expr lowest) {
   const Cond is_unused = is_empty(indices.dims);
   if (is_unused.is_true()) return;
   const std::optional<Extremes> bounds = extremes_of(op.workspace(), indices);
+  if (indices.source != Source::Sizes && is_left_to_data(op, indices, bounds, size, lowest)) return;
+  if (!bounds) return op.unsure_if(!is_unused, "the values of its indices could not be followed");
 
-  if (indices.source != Source::Sizes) {
-    op.require(is_unused || size > 0, Problem::IndexOutOfRange, "no index is valid for an axis of size {}", size);
-    const bool is_witness =
-        indices.source == Source::Counts && builder.fill() != Fill::Any && bounds && bounds->attained;
-    if (!is_witness) {
-      builder.program().trusts_indices = true;
-      builder.program().counts_data |= indices.source == Source::Counts;
-      return;
-    }
-  }
-  if (!bounds) {
-    builder.unsure_if(!is_unused, Problem::Unsupported, {"the values of its indices could not be followed"});
-    return;
-  }
-  const char* format = "index {} is out of range for an axis of size {}";
-  for (const auto& [index, is_valid] :
-       {std::pair(bounds->hi, bounds->hi < size), std::pair(bounds->lo, bounds->lo >= lowest)}) {
-    if (bounds->attained) {
-      op.require(is_unused || is_valid, Problem::IndexOutOfRange, format, index, size);
-    } else {
-      builder.require_if_provable(is_unused || is_valid, {format, {index, size}});
-    }
-  }
+  const auto check = [&](Expr index, Cond is_valid) {
+    const Message message{"index {} is out of range for an axis of size {}", {index, size}};
+    if (!bounds->attained) return op.builder().require_if_provable(is_unused || is_valid, message);
+    op.builder().require(is_unused || is_valid, Problem::IndexOutOfRange, message);
+  };
+  check(bounds->hi, bounds->hi < size);
+  if (indices.source != Source::Offsets) check(bounds->lo, bounds->lo >= lowest);
 }
 
 namespace {
@@ -49,7 +58,8 @@ void require_valid(Op& op, const Tensor& indices, Expr size) {
 Tensor gathered(Op& op, const Tensor& data, const Tensor& indices, int64_t axis, Shape dims,
                 const CoordinateMap& index_at, const std::function<Coordinates(const Coordinates&, Expr)>& data_at) {
   Workspace& workspace = op.workspace();
-  Tensor result{data.type, std::move(dims)};
+  // What is read is as good an index as the data was, however it was picked.
+  Tensor result{data.type, std::move(dims), {}, std::max(data.source, std::min(indices.source, Source::Data))};
   if (has_values(data)) {
     result.contents = tabulate(workspace, result.dims, [&](const Coordinates& at) -> std::optional<Scalar> {
       const std::optional<Scalar> index = element_at(workspace, indices, index_at(at));
@@ -82,7 +92,7 @@ Tensor gathered_along(Op& op, int64_t axis) {
 
 namespace {
 
-void gather(Op& op) { op.output(gathered_along(op, op.int_attribute("axis", 0))); }
+void gather(Op& op) { op.output_as_is(gathered_along(op, op.int_attribute("axis", 0))); }
 
 /// Checks the indices of GatherElements or ScatterElements, and returns the axis.
 int64_t check_element_indices(Op& op) {
@@ -100,8 +110,8 @@ int64_t check_element_indices(Op& op) {
 
 void gather_elements(Op& op) {
   const int64_t axis = check_element_indices(op);
-  op.output(gathered(op, op.input(0), op.input(1), axis, op.input(1).dims, std::identity(),
-                     [&](const Coordinates& at, Expr index) { return with_dim(at, axis, index); }));
+  op.output_as_is(gathered(op, op.input(0), op.input(1), axis, op.input(1).dims, std::identity(),
+                           [&](const Coordinates& at, Expr index) { return with_dim(at, axis, index); }));
 }
 
 Tensor overwritten(Op& op, const Tensor& data, const Tensor& updates) {
@@ -141,22 +151,38 @@ void scatter_elements(Op& op) {
   output_scattered(op);
 }
 
-/// The columns of a tensor of index tuples. Exporters build one by concatenation, whose inputs say more than
-/// its result does: one column may come from data and another from sizes.
+/// The operator that made a tensor of indices, not counting those that only change its integer type.
+const Operation& maker_of(const Program& program, ValueId id) {
+  const Operation& producer = program.operations[program.values[id].producer];
+  if (producer.call->name != "Cast" && producer.call->name != "Identity") return producer;
+  const DType from = std::get<Tensor>(program.values[producer.inputs[0]].value).type;
+  const bool is_lossless = from == DType::Int32 || from == std::get<Tensor>(program.values[id].value).type;
+  return is_lossless ? maker_of(program, producer.inputs[0]) : producer;
+}
+
+/// The columns of a tensor of index tuples. What it was made from says more than it does: of concatenated
+/// columns one may come from data and another from sizes, and NonZero bounds each column by an axis of its mask.
 std::vector<Tensor> index_columns(Op& op, int64_t depth) {
   const Tensor& indices = op.input(1);
   const Program& program = op.builder().program();
-  const Operation& producer = program.operations[program.values[op.input_id(1)].producer];
+  const auto tensor_at = [&](ValueId id) -> const Tensor& { return std::get<Tensor>(program.values[id].value); };
+  const Operation& maker = maker_of(program, op.input_id(1));
   const Shape column_dims = with_dim(indices.dims, -1, 1);
   std::vector<Tensor> columns;
-  if (producer.call->name == "Concat") {
-    for (const ValueId id : producer.inputs) {
-      const auto& part = std::get<Tensor>(program.values[id].value);
+  if (maker.call->name == "Concat" && std::ssize(maker.inputs) == depth) {
+    for (const ValueId id : maker.inputs) {
       const auto matches = [&](Expr a, Expr b) { return op.holds(a == b); };
-      if (std::ranges::equal(part.dims, column_dims, matches)) columns.push_back(part);
+      if (std::ranges::equal(tensor_at(id).dims, column_dims, matches)) columns.push_back(tensor_at(id));
     }
-    if (std::ssize(columns) == depth && columns.size() == producer.inputs.size()) return columns;
+  } else if (maker.call->name == "Transpose" && maker_of(program, maker.inputs[0]).call->name == "NonZero") {
+    const Tensor& mask = tensor_at(maker_of(program, maker.inputs[0]).inputs[0]);
+    const Expr count = tensor_at(maker.inputs[0]).dim(1);
+    for (const Expr size : indices.dim(0).is(count) && !count.is(depth) ? mask.dims : Shape{}) {
+      columns.push_back(
+          {indices.type, column_dims, {.bounds = Extremes{0, size - 1, count.is(mask.size())}}, Source::Counts});
+    }
   }
+  if (std::ssize(columns) == depth) return columns;
   columns.clear();
   for (int64_t column = 0; column < depth; ++column)
     columns.push_back(slice_along(op, indices, indices.rank() - 1, column, 1));
@@ -199,7 +225,8 @@ void gather_nd(Op& op) {
   result.contents.formula = uniform_value(op.workspace(), op.input(0));
   result.contents.bounds = extremes_of(op.workspace(), op.input(0));
   if (result.contents.bounds) result.contents.bounds->attained = false;
-  op.output(std::move(result));
+  result.source = std::max(op.input(0).source, std::min(op.input(1).source, Source::Data));
+  op.output_as_is(std::move(result));
 }
 
 void scatter_nd(Op& op) {

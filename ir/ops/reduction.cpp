@@ -9,6 +9,16 @@ namespace {
 
 constexpr int64_t kMaxFolded = 64;
 
+/// The source of a sum over data. An all-zero mask is no fair witness, since callers do not pass one.
+Source source_of_sum(Op& op, const Tensor& x) {
+  if (x.source == Source::Sizes) return x.source;
+  const std::optional<Scalar> uniform = uniform_value(op.workspace(), x);
+  const std::optional<Scalar> is_set = uniform ? convert(*uniform, DType::Bool) : std::nullopt;
+  return is_set && std::get<Expr>(*is_set).is(0) ? Source::Data : Source::Counts;
+}
+
+Source source_of_positions(const Tensor& x) { return x.source == Source::Sizes ? x.source : Source::Counts; }
+
 struct Reduction {
   Shape dims;
   std::vector<bool> is_reduced;
@@ -86,7 +96,7 @@ void reduce(Op& op, std::optional<Binary> kind) {
   const auto [dims, is_reduced] = reduction_of(op, x, axes);
   Tensor result{x.type, dims};
   if (kind) result.contents = reduced_contents(op, *kind, x, is_reduced, result.dims);
-  if (kind == Binary::Add && x.source == Source::Data && integer_range(x.type)) result.source = Source::Counts;
+  if (kind == Binary::Add && integer_range(x.type)) result.source = source_of_sum(op, x);
   op.output(std::move(result));
 }
 
@@ -100,7 +110,7 @@ void reduce_with(Op& op) {
 void arg_extreme(Op& op) {
   const Tensor& x = op.input(0);
   const auto [dims, is_reduced] = reduction_of(op, x, {op.int_attribute("axis", 0)});
-  Tensor result{DType::Int64, dims};
+  Tensor result{DType::Int64, dims, {}, source_of_positions(x)};
   if (const auto axis = std::ranges::find(is_reduced, true); axis != is_reduced.end()) {
     const Expr size = x.dim(axis - is_reduced.begin());
     op.require(size > 0 || is_empty(result.dims), Problem::InputTooSmall, "an axis of size {} has no extreme", size);
@@ -117,7 +127,7 @@ void cumulate(Op& op) {
   const int64_t axis = op.axis(op.fixed(stated, "the axis"), x.rank());
   if (op.name() == "CumProd") return op.output(std::move(result));
 
-  if (x.source == Source::Data) result.source = Source::Counts;
+  result.source = source_of_sum(op, x);
   const Expr size = x.dim(axis);
   const int64_t own = op.flag("exclusive") ? 0 : 1;
   const auto terms_at = [&](const Coordinates& at) {
@@ -125,9 +135,10 @@ void cumulate(Op& op) {
   };
   const std::optional<Scalar> uniform = uniform_value(op.workspace(), x);
   if (const auto* real = uniform ? std::get_if<Real>(&*uniform) : nullptr) {
-    if (real->known() == 1.0 && op.holds(size < 1 << 24)) {
+    if (real->known() == 1.0 && op.holds(size <= kExactInFloat)) {
       result.contents = tabulate(op.workspace(), x.dims, [&](const Coordinates& at) {
-        return Real::from_integer(terms_at(at), real->precision());
+        return Real::from_integer(min(terms_at(at), narrow(std::min<Wide>(size.bounds().hi, kExactInFloat))),
+                                  real->precision());
       });
     }
   } else if (uniform) {
@@ -154,7 +165,9 @@ void top_k(Op& op) {
   op.require(k <= x.dim(axis), Problem::InputTooSmall, "cannot take the top {} of {}", k, x.dim(axis));
   op.unsure_if(k > 0 && is_empty(x.dims), "ONNX Runtime's TopK can crash on an empty tensor");
   op.output(x.type, with_dim(x.dims, axis, k));
-  op.output({DType::Int64, with_dim(x.dims, axis, k), {.bounds = Extremes{0, x.dim(axis) - 1}}});
+  // A full sort gives every position, whatever the data.
+  const Extremes positions{0, x.dim(axis) - 1, op.holds(k == x.dim(axis))};
+  op.output({DType::Int64, with_dim(x.dims, axis, k), {.bounds = positions}, source_of_positions(x)});
 }
 
 void softmax(Op& op) {

@@ -26,7 +26,7 @@ void apply_scales(Op& op, Scaling& scaling, const std::vector<int64_t>& axes, co
     scaling.is_kept[axes[i]] = !less(scales[i], one) && !less(one, scales[i]);
     const std::optional<double> known = scales[i].known();
     const bool is_whole = known && *known <= 64 && known == scales[i].apply(Real::Op::Floor).known();
-    if (is_whole && op.holds(size * scales[i].to_integer() < 1 << 24)) {
+    if (is_whole && op.holds(size * scales[i].to_integer() <= kExactInFloat)) {
       size = size * scales[i].to_integer();
     } else if (known != 1.0) {
       size = as_float(size).apply(Real::Op::Multiply, scales[i]).to_integer();

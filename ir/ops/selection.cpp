@@ -68,6 +68,7 @@ void nonzero(Op& op) {
   } else if (x.rank() == 1) {
     result.contents.bounds = {0, x.dim(0) - 1};
   }
+  if (x.rank() == 1 && x.source != Source::Sizes) result.source = Source::Counts;
   op.output(std::move(result));
 }
 

@@ -31,13 +31,16 @@ Expr position_in(Op& op, size_t index, Expr length, Expr last) {
 
 void at(Op& op) {
   const Sequence& sequence = op.sequence(0);
-  op.input(1);
-  op.output(item_at(op.builder(), sequence, position_in(op, 1, sequence.length, sequence.length - 1)));
+  const Source position = std::min(op.input(1).source, Source::Data);
+  Tensor item = item_at(op.builder(), sequence, position_in(op, 1, sequence.length, sequence.length - 1));
+  item.source = std::max(item.source, position);
+  op.output_as_is(std::move(item));
 }
 
 void insert(Op& op) {
   Sequence sequence = op.sequence(0);
   const Tensor& item = op.input(1);
+  op.common_type(sequence.type, item.type);
   const Expr position = position_in(op, 2, sequence.length, sequence.length);
   if (const std::optional<int64_t> known = position.known(); known && !sequence.pattern) {
     sequence.items.insert(sequence.items.begin() + *known, item);

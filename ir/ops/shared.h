@@ -6,6 +6,9 @@
 
 namespace shapeproof::ir {
 
+/// Up to here a float holds every integer.
+constexpr int64_t kExactInFloat = (1 << 24) - 1;
+
 /// One output with the type and shape of the first input.
 void same_shape(Op& op);
 

@@ -42,6 +42,13 @@ def test_limits_that_leave_no_size_together_are_errors(tmp_path):
     assert [d["severity"] for d in diagnostics] == ["error", "error"]
 
 
+def test_an_error_is_found_anywhere_in_a_declared_range(tmp_path):
+    text = """(float[1, n] x, float[1, m] w) => (y) <int64 one = {1}, int64 hundred = {100}> {
+        s = Shape(w)  k = Gather(s, one)  d = Sub(k, hundred)  z = Div(one, d)  y = Concat <axis = 0> (x, w) }"""
+    error = report("check", save(parse(text), tmp_path), {"n": (2, 150)})["diagnostics"][0]
+    assert (error["severity"], error["counterexample"]["n"]) == ("error", 100)
+
+
 def test_a_baked_batch_does_not_make_other_limits_errors(tmp_path):
     text = """(float[b, n] x) => (y) <int64 far = {9}, int64[1] first = {0}> {
         a = Gather <axis = 1> (x, far)  y = Squeeze(x, first) }"""

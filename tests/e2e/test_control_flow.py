@@ -29,6 +29,36 @@ CASES = {
            y = Concat <axis = 0> (z, x)""",
         "n >= 2",
     ),
+    "an arm that states its shape": (
+        """long = Greater(n, four)  row = Gather <axis = 0> (x, zero)
+           y = If <then_branch = t () => (float[5, 2] a) { a = Relu(row) },
+                   else_branch = e () => (c) { c = Relu(row) }> (long)""",
+        "n <= 5",
+    ),
+    "a counter that is a vector": (
+        """y = Loop <body = g (int64[1] i, bool go, int64[] s) => (more, t) {
+               t = Concat <axis = 0> (s, i)  more = Identity(go) }> (n, yes, i0)""",
+        "True",
+    ),
+    "a loop that an earlier check keeps from running": (
+        """fours = Constant <value_ints = [0, -1, 4, 2]> ()  w = Reshape(x, fours)  rest = Mod(n, four)
+           list = SequenceConstruct(x)
+           y = Loop <body = g (int64 i, bool go, float[] s) => (more, t) {
+               t = SequenceAt(list, one)  more = Identity(go) }> (rest, yes, x)""",
+        "n % 4 == 0",
+    ),
+    "a scan over nothing": (
+        """first = Gather <axis = 1> (x, zero)  tail = Slice(x, i1, end, i1)
+           y = Scan <num_scan_inputs = 1, scan_input_axes = [1],
+               body = g (float[] s, float[] p) => (t) { t = Add(s, p) }> (first, tail)""",
+        "n >= 2",
+    ),
+    "yielding from no iterations": (
+        """rest = Sub(n, one)
+           y = Loop <body = g (int64 i, bool go) => (more, float[1, 4, 2] t) {
+               t = Relu(block)  more = Identity(go) }> (rest, yes)""",
+        "True",
+    ),
     "a short last block": (
         f"""{BLOCKS}
             y = Loop <body = g (int64 i, bool go, float[] s) => (more, t) {{
@@ -142,3 +172,10 @@ def test_a_loop_that_data_ends_is_proved(tmp_path):
             t = Mul(s, half)  top = ReduceMax <keepdims = 0> (t)  more = Greater(top, half) }> ("", yes, x)
         y = Concat <axis = 1> (z, x) }"""
     assert report("check", save(parse(text), tmp_path))["verdict"] == "proved"
+
+
+def test_values_that_double_in_a_loop_do_not_stall(tmp_path):
+    body = """ids = Range(zero, n, one)
+        y = Loop <body = g (int64 i, bool go, int64[] s) => (more, t) {
+            t = Tile(s, i2)  more = Identity(go) }> (n, yes, ids) }"""
+    assert report("check", save(parse(PREAMBLE + body), tmp_path), {"n": (1, 40)})["verdict"] == "proved"

@@ -32,6 +32,35 @@ CASES = {
         "n <= 5",
     ),
     "positions counted from a mask": ("k = CumSum(mask, one)  y = Gather(table, k)", "n <= 5"),
+    "positions that a mask picks": ("k = Mul(ids, mask)  y = Gather(table, k)", "n <= 6"),
+    "positions that a mask selects": (
+        "on = Cast <to = 9> (mask)  k = Where(on, ids, zero)  y = Gather(table, k)",
+        "n <= 6",
+    ),
+    "positions counted in floats": (
+        "f = Cast <to = 1> (mask)  c = CumSum(f, one)  k = Cast <to = 7> (c)  y = Gather(table, k)",
+        "n <= 5",
+    ),
+    "the order of a full sort": ("ks = Unsqueeze(n, i0)  v, k = TopK(mask, ks)  y = Gather(table, k)", "n <= 6"),
+    "the last token of a mask": (
+        "c = ReduceSum(mask, i1)  k = Sub(c, two)  y = GatherElements <axis = 1> (mask, k)",
+        "True",
+    ),
+    "a mask wider than what it selects from": (
+        "row = Unsqueeze(table, i0)  rows = Concat <axis = 0> (row, row)  p = NonZero(mask)  k = Transpose(p)"
+        "  y = GatherND(rows, k)",
+        "b <= 2 and n <= 6",
+    ),
+    "positions beside data in a list": (
+        "both = SequenceConstruct(mask, ids)  k = SequenceAt(both, one)  y = Gather(table, k)",
+        "n <= 6",
+    ),
+    "positions through a float": ("f = Cast <to = 1> (ids)  k = Cast <to = 7> (f)  y = Gather(table, k)", "n <= 6"),
+    "a float range": (
+        """f = Cast <to = 1> (n)  tenth = Constant <value_float = 0.1> ()  step = Constant <value_float = 1.0> ()
+           top = Add(f, tenth)  r = Range(tenth, top, step)  fs = Cast <to = 1> (mask)  y = Add(r, fs)""",
+        "True",
+    ),
     "indices from data": ("y = Gather(table, mask)", "True"),
     "a float scale": (
         """f = Cast <to = 1> (n)  scale = Constant <value_float = 0.7> ()  g = Mul(f, scale)  k = Cast <to = 7> (g)
@@ -77,6 +106,22 @@ def test_a_shape_from_data_is_unknown_and_never_an_error(tmp_path):
     assert report("check", path)["verdict"] == "unknown"
 
 
-def test_indices_that_we_lose_track_of_are_not_trusted(tmp_path):
-    path = save(parse(PREAMBLE + "k = BitwiseXor(ids, two)  y = Gather(table, k) }"), tmp_path)
-    assert report("check", path)["verdict"] == "unknown"
+def test_an_offset_from_data_is_taken_to_be_as_small_as_it_can(tmp_path):
+    path = save(parse(PREAMBLE + "k = Add(ids, mask)  y = Gather(table, k) }"), tmp_path)
+    result = compare(path, {"b": (1, 2), "n": (1, 12)}, fill=0)
+    assert (result.works_when, result.disagreements) == ("n <= 6", [])
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "k = BitwiseXor(ids, two)  y = Gather(table, k)",
+        "k = ArgMax <axis = 1> (mask)  y = Gather(table, k)",
+        "m = Concat <axis = 1> (mask, mask)  p = Pad(m, shape, zero, i1)  k = CumSum(p, one)  y = Gather(table, k)",
+        """h = Cast <to = 10> (ids)  w = Constant <value = float16 {15360}> ()  p = Mul(h, w)  k = Cast <to = 7> (p)
+           y = Gather(table, k)""",
+        "far = Constant <value_ints = [9223372036854775807]> ()  e = Add(far, n)  z = Slice(ids, i0, e)  y = Add(z, ids)",
+    ],
+)
+def test_values_that_we_lose_track_of_are_not_trusted(body, tmp_path):
+    assert report("check", save(parse(PREAMBLE + body + "}"), tmp_path))["verdict"] == "unknown"

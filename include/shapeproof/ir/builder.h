@@ -50,6 +50,7 @@ class Builder {
   void require_if_provable(Cond condition, Message message);
   void advise_if(Cond condition, Problem problem, Message message);
   void unsure_if(Cond condition, Problem problem, Message message);
+  void unwitnessed_if(Cond condition, Message message);
   /// Takes a condition as given from here on.
   void assume(Cond condition);
 
@@ -87,7 +88,7 @@ class Builder {
 
   /// A point to return to. Case splits are not undone.
   struct Mark {
-    size_t operations, values, failures, advice, gaps, facts;
+    size_t operations, values, failures, advice, gaps, unwitnessed, facts;
   };
   Mark mark() const;
   void roll_back(const Mark& mark);
@@ -109,6 +110,7 @@ class Builder {
   Projection project(Cond condition);
   Cond eliminate(const Repetition& loop, Cond condition, Projection& projection);
   Finding finding(Problem problem, Message message, const Projection& projection) const;
+  Finding gap(Cond condition, Problem problem, Message message) const;
   void record_undecided(Cond failing, Message message);
   void settle(Tensor& tensor);
 

@@ -114,6 +114,8 @@ struct Program {
   std::vector<Finding> failures;
   std::vector<Finding> advice;
   std::vector<Finding> gaps;
+  /// With filled inputs: indices that the fill was meant to settle, and did not.
+  std::vector<Finding> unwitnessed;
 
   std::map<Symbol, Origin, SymbolOrder> opaque_origins;
   bool always_fails = false;    ///< No size gets past the last operation.

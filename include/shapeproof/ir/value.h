@@ -50,11 +50,13 @@ struct Contents {
   std::optional<Extremes> bounds{};
 };
 
-/// What a tensor's elements depend on. An output takes the last of its inputs' sources.
+/// What a tensor's elements depend on, which decides how they are checked when used as indices.
+/// An output takes the last of its inputs' sources.
 enum class Source : uint8_t {
-  Sizes,   ///< Sizes and small constants only.
-  Data,    ///< Input values, weights or chance. Trusted as indices.
-  Counts,  ///< Data summed along an axis, such as positions made from a mask. These grow with the sizes.
+  Sizes,    ///< Sizes and small constants only. Checked in full.
+  Data,     ///< Input values, weights or chance. Trusted.
+  Offsets,  ///< Data added to sizes, or scaled by them. Trusted, unless too large even when the data is 0.
+  Counts,   ///< Positions that data selects or counts. Bounded, or else tried on filled inputs.
 };
 
 struct Tensor {

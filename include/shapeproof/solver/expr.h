@@ -45,6 +45,8 @@ class Expr {
   bool involves(Role role) const;
   /// How deeply it nests: a measure of simplicity.
   int depth() const;
+  /// Whether it has more distinct subexpressions than this.
+  bool exceeds(size_t nodes) const;
 
  private:
   const Node* node_ = nullptr;
