@@ -190,7 +190,7 @@ ValueIds lower_loop(const ControlNode& c) {
   const Graph& body = subgraph(c, "body", c.inputs.size(), c.node.outputs.size() + 1);
   const Expr limit =
       c.inputs[0] != ir::kAbsent ? clamp(single_value(c, c.inputs[0]), 0, ir::kLargestSize) : ir::kLargestSize;
-  const Cond enters = c.inputs[1] == ir::kAbsent || single_value(c, c.inputs[1]) != 0;
+  const Cond enters = c.inputs[1] != ir::kAbsent ? single_value(c, c.inputs[1]) != 0 : true;
 
   const auto iterate = [&](Expr index, const ValueIds& carried) {
     ValueIds inputs{counter(c, body.inputs[0], index, ir::DType::Int64),

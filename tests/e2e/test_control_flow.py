@@ -35,6 +35,11 @@ CASES = {
                    else_branch = e () => (c) { c = Relu(row) }> (long)""",
         "n <= 5",
     ),
+    "a loop with no condition of its own": (
+        """y = Loop <body = g (int64 i, bool go, float[] s) => (more, t) {
+               t = Concat <axis = 1> (s, x)  more = Less(i, one) }> (n, "", x)""",
+        "True",
+    ),
     "a counter that is a vector": (
         """y = Loop <body = g (int64[1] i, bool go, int64[] s) => (more, t) {
                t = Concat <axis = 0> (s, i)  more = Identity(go) }> (n, yes, i0)""",

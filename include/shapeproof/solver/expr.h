@@ -135,6 +135,7 @@ Cond operator<=(Expr a, Expr b);
 Cond operator>(Expr a, Expr b);
 Cond operator>=(Expr a, Expr b);
 Cond operator!(Cond a);
+/// These build a formula, so both operands are always evaluated.
 Cond operator&&(Cond a, Cond b);
 Cond operator||(Cond a, Cond b);
 Cond all_of(std::span<const Cond> conditions);
