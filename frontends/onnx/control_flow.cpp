@@ -134,7 +134,8 @@ ValueIds lower_if(const ControlNode& c) {
   if (!then_survives && !otherwise_survives) throw ir::PathEnds{};
   if (!then_survives || !otherwise_survives) return then_survives ? then : otherwise;
 
-  // Joining the arms keeps the number of cases down. Only where ranks differ is a split needed.
+  // Joining the arms keeps the number of cases down. A split is needed only where ranks differ, or where
+  // the arms give a few floats, such as scales, which a join would lose.
   const size_t gaps = builder.mark().gaps;
   ValueIds outputs;
   for (size_t i = 0; i < then.size(); ++i) {
@@ -142,7 +143,12 @@ ValueIds lower_if(const ControlNode& c) {
       return ir::joined_value(builder, condition, builder.value(then[i]), builder.value(otherwise[i]));
     }));
   }
-  if (builder.mark().gaps == gaps || condition.involves(Role::Opaque) || condition.involves(Role::Index))
+  const bool has_scales = std::ranges::any_of(then, [&](ir::ValueId id) {
+    const auto* tensor = std::get_if<Tensor>(&builder.value(id));
+    return tensor && ir::precision_of(tensor->type) && tensor->rank() <= 1 && !tensor->contents.elements.empty();
+  });
+  if ((builder.mark().gaps == gaps && !has_scales) || condition.involves(Role::Opaque) ||
+      condition.involves(Role::Index))
     return outputs;
   builder.roll_back(mark);
   return arm(builder.branch(condition));

@@ -161,12 +161,17 @@ void where(Op& op) {
   Tensor result{op.common_type(a.type, b.type), op.broadcast(op.broadcast(condition.dims, a.dims), b.dims)};
   result.source = std::max(mixed_source(op, condition, a, true), mixed_source(op, condition, b, true));
   Workspace& workspace = op.workspace();
+  const bool is_one_float = precision_of(result.type) && element_count(condition.dims, 1) &&
+                            !a.contents.elements.empty() && !b.contents.elements.empty();
   if (condition.type == DType::Bool && has_values(condition)) {
     result.contents = tabulate(workspace, result.dims, [&](const Coordinates& at) -> std::optional<Scalar> {
       const std::optional<Scalar> flag = broadcast_element(workspace, condition, result.dims, at);
       if (!flag) return std::nullopt;
       const Cond chosen = std::get<Expr>(*flag) != 0;
-      if (!chosen.node()) return broadcast_element(workspace, chosen.is_true() ? a : b, result.dims, at);
+      // There is no choice between floats, but one scale that the sizes pick is worth a case of its own.
+      const bool splits = is_one_float && !chosen.involves(Role::Opaque) && !chosen.involves(Role::Index);
+      if (splits || !chosen.node())
+        return broadcast_element(workspace, op.builder().branch(chosen) ? a : b, result.dims, at);
       if (!integer_range(result.type)) return std::nullopt;
       const std::optional<Scalar> x = broadcast_element(workspace, a, result.dims, at);
       const std::optional<Scalar> y = broadcast_element(workspace, b, result.dims, at);

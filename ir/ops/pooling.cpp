@@ -31,7 +31,10 @@ Expr pooled_size(Op& op, Expr size, const Window& window) {
     // The last window is dropped if it would start in the trailing padding.
     const Expr leading = window.is_same_padded ? trunc_div(padding, 2) : window.leading_padding;
     result = ceil_div(slack, window.stride) + 1;
-    result = op.choose((result - 1) * window.stride >= size + leading, result - 1, result);
+    const Cond is_dropped = (result - 1) * window.stride >= size + leading;
+    op.unsure_if(is_dropped && size.is_constant() && op.version() < 22 && !op.is_torch(),
+                 "ONNX Runtime drops the last window but counts it at load time, and so may refuse the graph");
+    result = op.choose(is_dropped, result - 1, result);
   } else if (op.is_torch() || op.holds(slack >= 0)) {
     result = floor_div(slack, window.stride) + 1;
   } else {

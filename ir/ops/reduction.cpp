@@ -156,11 +156,22 @@ void cumulate(Op& op) {
   op.output(std::move(result));
 }
 
+/// At load time ONNX Runtime 1.24 takes an entry gathered from a fixed shape for a scalar. Release 1.32 does not.
+bool is_entry_of_fixed_shape(const Program& program, ValueId id) {
+  const Operation& gather = program.operations[program.values[id].producer];
+  if (gather.call->name != "Gather") return false;
+  const Operation& shape = program.operations[program.values[gather.inputs[0]].producer];
+  return shape.call->name == "Shape" &&
+         std::ranges::all_of(std::get<Tensor>(program.values[shape.inputs[0]].value).dims, &Expr::is_constant);
+}
+
 void top_k(Op& op) {
   const Tensor& x = op.input(0);
   const int64_t axis = op.axis(op.int_attribute("axis", -1), x.rank());
   if (!op.has("k")) op.expect_shape(1, {1}, "k");
   const Expr k = op.has("k") ? op.int_attribute("k") : op.integer(1, "k");
+  op.unsure_if(op.has_input(1) && is_entry_of_fixed_shape(op.builder().program(), op.input_id(1)),
+               "some releases of ONNX Runtime refuse a k that is gathered from a fixed shape");
   op.require(k >= 0, Problem::InvalidArgument, "k is {}", k);
   op.require(k <= x.dim(axis), Problem::InputTooSmall, "cannot take the top {} of {}", k, x.dim(axis));
   op.unsure_if(k > 0 && is_empty(x.dims), "ONNX Runtime's TopK can crash on an empty tensor");

@@ -75,6 +75,7 @@ Tensor concatenated(Op& op, const std::vector<const Tensor*>& parts, int64_t axi
   const Tensor& first = *parts.at(0);
   Tensor result{first.type, first.dims};
   for (const Tensor* part : parts) {
+    if (part->rank() != first.rank() && !op.is_torch()) op.abandon_if_empty(joined(first.dims, part->dims));
     if (part->rank() != first.rank())
       op.fail(Problem::RankMismatch, "cannot join shapes {} and {}: their ranks differ", first.dims, part->dims);
     result.type = op.common_type(result.type, part->type);

@@ -6,8 +6,12 @@ import backend_tests
 import differential
 
 
+# Graphs that meet rare corners: a Concat of empty tensors of two ranks, and two refusals at load time.
+CORNERS = [1897, 2348, 4166]
+
+
 def test_random_graphs_agree_with_the_runtime(tmp_path):
-    results = {seed: differential.try_seed(seed, tmp_path) for seed in range(300)}
+    results = {seed: differential.try_seed(seed, tmp_path) for seed in [*range(300), *CORNERS]}
     assert {seed: result.disagreements[0] for seed, result in results.items() if result.disagreements} == {}
     kinds = Counter(map(differential.kind_of, results.values()))
     assert kinds["run at some sizes"] > 150

@@ -67,6 +67,18 @@ CASES = {
            y = Gather(table, k)""",
         "n <= 8",
     ),
+    "a scale that the length picks": (
+        """long = Greater(n, two)  f = Cast <to = 1> (n)  half = Constant <value_float = 0.5> ()  s = Where(long, half, f)
+           g = Mul(f, s)  k = Cast <to = 7> (g)  y = Gather(table, k)""",
+        "n <= 11",
+    ),
+    "scales from a branch": (
+        """long = Greater(n, two)
+           s = If <then_branch = t () => (p) { p = Constant <value_floats = [1.0, 0.5]> () },
+                   else_branch = e () => (q) { q = Constant <value_floats = [1.0, 1.0]> () }> (long)
+           f = Cast <to = 1> (mask)  r = Resize(f, "", s)  y = Concat <axis = 0> (r, f)""",
+        "n <= 2",
+    ),
     "a division by a size": ("less = Sub(n, two)  y = Div(one, less)", "n != 2"),
     "two uses of one mask": (
         "p = NonZero(mask)  q = NonZero(mask)  y = Concat <axis = 0> (p, q)",
