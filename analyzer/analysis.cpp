@@ -44,6 +44,24 @@ Analysis::Analysis(Lowering lower, ir::DeclaredDims declared)
   }
   add_gaps(group_by_cause(cases(), &ir::Program::gaps));
   for (const std::vector<ir::Program>& run : runs_) add_gaps(group_by_cause(run, &ir::Program::unwitnessed));
+  doubt_if_only_nonstandard();
+}
+
+/// At load time the runtime infers shapes by the standard, and refuses a graph that then fails at every size.
+void Analysis::doubt_if_only_nonstandard() {
+  Cond is_nonstandard = false;
+  const Issue* example = nullptr;
+  for (const Issue& issue : advice_) {
+    if (issue.first().problem != ir::Problem::Nonstandard) continue;
+    is_nonstandard = is_nonstandard || issue.when;
+    example = &issue;
+  }
+  if (!example || breaks_.empty() || !solver().is_valid(implies(passes_, is_nonstandard))) return;
+  load_doubt_ = {
+      ir::Problem::Unsupported,
+      example->first().operation,
+      {"only sizes that the standard forbids get through, so ONNX Runtime may refuse the graph at load time"}};
+  gaps_.push_back({{{example->instances.front().program, &load_doubt_}}, passes_, passes_});
 }
 
 void Analysis::add_gaps(std::vector<Issue> issues) {

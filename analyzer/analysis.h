@@ -54,6 +54,7 @@ class Analysis {
  private:
   void add_breaks(ir::Fill fill);
   void add_gaps(std::vector<Issue> issues);
+  void doubt_if_only_nonstandard();
 
   Lowering lower_;
   ir::Workspace workspace_;
@@ -62,6 +63,7 @@ class Analysis {
   std::vector<Issue> undecided_;
   std::vector<Issue> advice_;
   std::vector<Issue> gaps_;
+  ir::Finding load_doubt_{ir::Problem::Unsupported, 0, {}};
   Cond passes_;
   std::unique_ptr<Analysis> widened_;
 };

@@ -6,8 +6,8 @@ import backend_tests
 import differential
 
 
-# Graphs that meet rare corners: a Concat of empty tensors of two ranks, and two refusals at load time.
-CORNERS = [1897, 2348, 4166]
+# Graphs that meet rare corners: a Concat of empty tensors of two ranks, and refusals at load time.
+CORNERS = [1897, 2348, 4166, 8322]
 
 
 def test_random_graphs_agree_with_the_runtime(tmp_path):
