@@ -19,9 +19,12 @@ include_directories(include)
 
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
+find_package(Iconv REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Protobuf CONFIG REQUIRED)
 find_package(ONNX REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(yaml-cpp REQUIRED)
 find_package(Z3 REQUIRED)
 
 # Each layer may use only those added before it.

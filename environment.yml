@@ -13,9 +13,12 @@ dependencies:
   - doctest=2.5.2
   - fmt=12.2.0
   - gxx=14.4
+  - libiconv=1.18
   - libonnx=1.22.0
   - libprotobuf=7.35.1
   - libz3=5.1.0
   - ninja=1.13
   - nlohmann_json=3.12.0
   - python=3.12
+  - tomlplusplus=3.3
+  - yaml-cpp=0.8

@@ -3,6 +3,7 @@ add_library(shapeproof_analyzer STATIC
   check.cpp
   diagnose.cpp
   explain.cpp
+  gpu_check.cpp
   nearest.cpp
   severity.cpp
   shapes.cpp

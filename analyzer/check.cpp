@@ -6,7 +6,9 @@
 
 #include "commands.h"
 #include "diagnose.h"
+#include "gpu_check.h"
 #include "shapeproof/frontends/onnx.h"
+#include "shapeproof/frontends/text.h"
 
 namespace shapeproof {
 namespace {
@@ -23,24 +25,45 @@ FileReport unreadable(const fs::path& path, std::string cause) {
   return {path, Verdict::Unreadable, "", std::move(cause)};
 }
 
-FileReport check_file(const fs::path& path, const ir::DeclaredDims& declared) {
+FileReport skipped(const fs::path& path, std::string reason) {
+  return {.path = path, .verdict = Verdict::Skipped, .scope = std::move(reason)};
+}
+
+FileReport check_pins(const fs::path& path, const Declarations& declared, bool is_named) {
+  const std::string text = config::read_text(path);
+  if (declared.gpus.empty()) return skipped(path, "name a GPU with --gpu to check its torch pin");
+  // A malformed file that a folder happens to hold is our business only if it may be about torch.
+  const bool is_ours = is_named || text.find("orch") != std::string::npos;
+  const auto pins = is_ours ? torch_build::find_pins(path, text) : std::vector<torch_build::Pin>{};
+  return pins.empty() ? skipped(path, "it does not install torch") : check_torch_pins(path, pins, declared.gpus);
+}
+
+FileReport check_graph(const fs::path& path, const Declarations& declared) {
   Lowering lower;
   try {
     lower = onnx::load(path);
-    Analysis analysis(lower, declared);
-    return diagnose(analysis, path);
-  } catch (const ir::InputError& error) {
+  } catch (const ir::InputError&) {
     // A file of another name is checked if it turns out to be a graph, and is otherwise none of our business.
     std::error_code ignored;
-    if (!lower && !has_onnx_name(path) && fs::is_regular_file(path, ignored)) return {path, Verdict::Skipped};
+    if (has_onnx_name(path) || !fs::is_regular_file(path, ignored)) throw;
+    return skipped(path, "nothing recognises it");
+  }
+  Analysis analysis(lower, declared.dims);
+  return diagnose(analysis, path);
+}
+
+FileReport check_file(const fs::path& path, const Declarations& declared, bool is_named) {
+  try {
+    return torch_build::may_hold_pins(path) ? check_pins(path, declared, is_named) : check_graph(path, declared);
+  } catch (const ir::InputError& error) {
     return unreadable(path, error.what());
   } catch (const std::exception& error) {
     return unreadable(path, std::string("shapeproof failed on it, which is a bug: ") + error.what());
   }
 }
 
-/// The graphs under a folder, in a fixed order. Hidden folders and links to folders are passed over.
-void find_graphs(const fs::path& folder, std::vector<fs::path>& graphs, std::vector<FileReport>& failures) {
+/// The files under a folder, in a fixed order. Hidden folders and links to folders are passed over.
+void find_files(const fs::path& folder, std::vector<fs::path>& files, std::vector<FileReport>& failures) {
   std::error_code error;
   std::vector<fs::directory_entry> entries;
   for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator(); entry.increment(error))
@@ -49,9 +72,9 @@ void find_graphs(const fs::path& folder, std::vector<fs::path>& graphs, std::vec
   std::ranges::sort(entries);
   for (const fs::directory_entry& entry : entries) {
     if (!entry.is_directory(error)) {
-      if (has_onnx_name(entry.path())) graphs.push_back(entry.path().lexically_normal());
+      files.push_back(entry.path().lexically_normal());
     } else if (!entry.is_symlink(error) && !entry.path().filename().string().starts_with('.')) {
-      find_graphs(entry.path(), graphs, failures);
+      find_files(entry.path(), files, failures);
     }
   }
 }
@@ -88,29 +111,34 @@ std::vector<Diagnostic> warn_of_unknown_dims(const ir::DeclaredDims& declared, c
   return warnings;
 }
 
-std::vector<FileReport> check(const std::vector<fs::path>& paths, const ir::DeclaredDims& declared) {
-  std::vector<fs::path> files;
-  std::vector<fs::path> found;
+std::vector<FileReport> check(const std::vector<fs::path>& paths, const Declarations& declared) {
+  std::vector<FileReport> reports;
   std::vector<FileReport> failures;
+  std::vector<fs::path> found;
+  std::set<fs::path> seen;
   for (const fs::path& path : paths) {
     std::error_code ignored;
-    fs::is_directory(path, ignored) ? find_graphs(path, found, failures) : files.push_back(path);
+    if (fs::is_directory(path, ignored)) {
+      find_files(path, found, failures);
+    } else {
+      seen.insert(path.lexically_normal());
+      reports.push_back(check_file(path, declared, true));
+    }
   }
-  std::set<fs::path> seen;
-  for (const fs::path& file : files) seen.insert(file.lexically_normal());
-  std::ranges::copy_if(found, std::back_inserter(files),
-                       [&](const fs::path& file) { return seen.insert(file).second; });
-
-  std::vector<FileReport> reports;
-  std::vector<DimRange> all_dims;
-  for (const fs::path& file : files)
-    std::ranges::copy(reports.emplace_back(check_file(file, declared)).ranges, std::back_inserter(all_dims));
+  for (const fs::path& file : found) {
+    const bool is_candidate = has_onnx_name(file) || (!declared.gpus.empty() && torch_build::may_hold_pins(file));
+    if (!is_candidate || !seen.insert(file).second) continue;
+    if (reports.emplace_back(check_file(file, declared, false)).verdict == Verdict::Skipped) reports.pop_back();
+  }
   std::ranges::move(failures, std::back_inserter(reports));
 
+  std::vector<DimRange> all_dims;
+  for (const FileReport& report : reports) std::ranges::copy(report.ranges, std::back_inserter(all_dims));
   const auto first_checked =
       std::ranges::find_if(reports, [](const FileReport& report) { return !report.pipeline.empty(); });
-  if (first_checked != reports.end())
-    std::ranges::move(warn_of_unknown_dims(declared, all_dims), std::back_inserter(first_checked->diagnostics));
+  if (first_checked != reports.end()) {
+    std::ranges::move(warn_of_unknown_dims(declared.dims, all_dims), std::back_inserter(first_checked->diagnostics));
+  }
   return reports;
 }
 

@@ -4,12 +4,19 @@
 #include <filesystem>
 
 #include "report/report.h"
+#include "shapeproof/frontends/torch_build.h"
 #include "shapeproof/ir/workspace.h"
 
 namespace shapeproof {
 
+/// What the user declares about where the project runs.
+struct Declarations {
+  ir::DeclaredDims dims;
+  std::vector<torch_build::Gpu> gpus;
+};
+
 /// Named files come first, in their order, then what the folders hold. An unreadable file gets a report too.
-std::vector<FileReport> check(const std::vector<std::filesystem::path>& paths, const ir::DeclaredDims& declared);
+std::vector<FileReport> check(const std::vector<std::filesystem::path>& paths, const Declarations& declared);
 
 /// These throw ir::InputError.
 Explanation explain(const std::filesystem::path& path, const ir::DeclaredDims& declared);

@@ -34,7 +34,7 @@ void print(const Report& report, const Options& options) {
 }
 
 int run_check(const Options& options) {
-  const std::vector<FileReport> reports = check(options.paths, options.dims);
+  const std::vector<FileReport> reports = check(options.paths, options.declared);
   print(reports, options);
   int status = kClean;
   for (const FileReport& report : reports) {
@@ -50,16 +50,16 @@ int run_check(const Options& options) {
 int run_on_one_file(const Options& options) {
   const std::string path = options.paths.front();
   const auto warn = [&](const std::vector<DimRange>& ranges) {
-    for (const Diagnostic& warning : warn_of_unknown_dims(options.dims, ranges))
+    for (const Diagnostic& warning : warn_of_unknown_dims(options.declared.dims, ranges))
       std::cerr << to_text(warning, path, style_for(STDERR_FILENO));
   };
   try {
     if (options.command == Options::Command::Explain) {
-      const Explanation explanation = explain(path, options.dims);
+      const Explanation explanation = explain(path, options.declared.dims);
       warn(explanation.file.ranges);
       print(explanation, options);
     } else {
-      const ShapeListing listing = list_shapes(path, options.dims);
+      const ShapeListing listing = list_shapes(path, options.declared.dims);
       warn(listing.ranges);
       print(listing, options);
     }

@@ -33,6 +33,7 @@ std::optional<Options> parse_options(int argc, char** argv) {
   Options options;
   std::vector<std::string> paths;
   std::vector<std::string> dims;
+  std::vector<std::string> gpus;
   std::string format = "text";
 
   CLI::App app("Proves that an ONNX graph runs at every input size, or finds the sizes that break it.", "shapeproof");
@@ -48,6 +49,9 @@ std::optional<Options> parse_options(int argc, char** argv) {
   };
   CLI::App* check = add_command("check", "Prove each file, or report where it breaks", Options::Command::Check);
   check->add_option("PATH", paths, "Files or folders (default: the current folder)");
+  check->add_option("--gpu", gpus, "A GPU that the project's torch must run on, such as A100 or 8.6")
+      ->type_name("NAME")
+      ->allow_extra_args(false);
   check->add_flag("--strict", options.is_strict, "Fail on warnings and on `unknown` too");
   for (CLI::App* parser :
        {add_command("explain", "Show exactly which sizes work, and why the others break", Options::Command::Explain),
@@ -64,7 +68,12 @@ std::optional<Options> parse_options(int argc, char** argv) {
     throw UsageError(error.what());
   }
   if (app.get_subcommands().empty()) throw UsageError("expected a command: check, explain or shapes");
-  for (const std::string& text : dims) declare(options.dims, text);
+  for (const std::string& text : dims) declare(options.declared.dims, text);
+  for (const std::string& name : gpus) {
+    const std::optional<torch_build::Gpu> gpu = torch_build::find_gpu(name);
+    if (!gpu) throw UsageError("--gpu " + name + ": no such GPU is known; give its compute capability, such as 8.6");
+    options.declared.gpus.push_back(*gpu);
+  }
   options.paths.assign(paths.begin(), paths.end());
   if (options.paths.empty()) options.paths.emplace_back(".");
   options.is_json = format == "json";

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <stdexcept>
 
-#include "shapeproof/ir/workspace.h"
+#include "../commands.h"
 
 namespace shapeproof {
 
@@ -16,7 +16,7 @@ struct Options {
 
   Command command = Command::Check;
   std::vector<std::filesystem::path> paths;
-  ir::DeclaredDims dims;
+  Declarations declared;
   bool is_json = false;
   bool is_strict = false;
 };

@@ -35,6 +35,7 @@ Json ranges_json(const std::vector<DimRange>& ranges) {
 }
 
 Json with_location(Json object, const Location& location) {
+  if (location.line != 0) object.update({{"line", location.line}, {"column", location.column}});
   set_unless_empty(object, "node", location.node);
   set_unless_empty(object, "op", location.op);
   set_unless_empty(object, "module", location.module);
@@ -67,6 +68,7 @@ Json file_json(const FileReport& report) {
               {"pipeline", report.pipeline.empty() ? Json() : Json(report.pipeline)},
               {"verdict", name_of(report.verdict)}};
   set_unless_empty(object, "error", report.error);
+  set_unless_empty(object, "scope", report.scope);
   object["ranges"] = ranges_json(report.ranges);
   object["assumptions"] = report.assumptions;
   object["diagnostics"] = array_of(

@@ -25,11 +25,15 @@ struct DimRange {
   bool is_declared;
 };
 
+/// A node of a graph, or a place in a text file.
 struct Location {
   std::string node{};
   std::string op{};
   std::string module{};
   std::string source{};
+  size_t line = 0;
+  size_t column = 0;
+  std::string excerpt{};  ///< The text of that line.
 };
 
 /// A size or a value, as a formula and as what that comes to at the counterexample.
@@ -62,6 +66,7 @@ struct FileReport {
   Verdict verdict;
   std::string pipeline{};
   std::string error{};    ///< Why it is unreadable.
+  std::string scope{};    ///< What the verdict covers, where that is not ranges of dims.
   bool has_gaps = false;  ///< Some sizes that meet no known failure may still fail.
   std::vector<DimRange> ranges{};
   std::vector<std::string> assumptions{};

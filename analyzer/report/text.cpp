@@ -10,6 +10,7 @@ namespace shapeproof {
 namespace {
 
 constexpr size_t kMaxColumnWidth = 56;
+constexpr size_t kMaxExcerptLength = 240;
 
 /// ANSI codes.
 enum class Ink : uint8_t { Plain = 0, Bold = 1, Faint = 2, Red = 31, Green = 32, Yellow = 33, Cyan = 36 };
@@ -71,10 +72,20 @@ void add_steps(Page& page, const std::vector<Step>& steps) {
   }
 }
 
+void add_excerpt(Page& page, const std::string& path, const Location& at) {
+  page.add("  --> ", Ink::Cyan).line(fmt::format("{}:{}:{}", path, at.line, at.column));
+  if (at.excerpt.size() > kMaxExcerptLength) return;
+  std::string excerpt = at.excerpt;
+  std::ranges::replace(excerpt, '\t', ' ');
+  page.add(fmt::format("{:>8} | ", at.line), Ink::Cyan).line(excerpt);
+  page.add(fmt::format("{:>8} | ", ""), Ink::Cyan).line(fmt::format("{:>{}}", '^', at.column), Ink::Bold);
+}
+
 void add_heading(Page& page, const Diagnostic& diagnostic, const std::string& path) {
   page.add(fmt::format("{}[{}]", name_of(diagnostic.severity), diagnostic.rule), ink_of(diagnostic.severity))
       .line(": " + diagnostic.message, Ink::Bold);
   const Location& at = diagnostic.location;
+  if (at.line != 0) return add_excerpt(page, path, at);
   page.add("  --> ", Ink::Cyan).line(at.op.empty() ? path : path + ", " + node_text(at));
   if (!at.module.empty()) page.field("module", at.module);
   if (!at.source.empty()) page.field("source", at.source);
@@ -101,8 +112,8 @@ void add_diagnostic(Page& page, const Diagnostic& diagnostic, const std::string&
 
 void add_verdict(Page& page, const FileReport& report) {
   page.add(report.path + ": ").add(name_of(report.verdict), ink_of(report.verdict));
-  if (report.verdict == Verdict::Skipped) return page.line(" (nothing recognises it)");
-  page.add(" (" + ranges_text(report.ranges) + ")");
+  if (report.verdict == Verdict::Skipped) return page.line(" (" + report.scope + ")");
+  page.add(" (" + (report.scope.empty() ? ranges_text(report.ranges) : report.scope) + ")");
   page.line(report.assumptions.empty() ? ""
                                        : fmt::format(", assuming that {}", fmt::join(report.assumptions, " and ")));
 }
@@ -159,7 +170,7 @@ std::string to_text(const std::vector<FileReport>& reports, TextStyle style) {
   for (size_t i = 0; i < counts.size(); ++i) {
     if (counts.at(i) > 0) totals.push_back(fmt::format("{} {}", counts.at(i), name_of(static_cast<Verdict>(i))));
   }
-  if (reports.empty()) page.line("no ONNX graphs found");
+  if (reports.empty()) page.line("found nothing to check");
   if (reports.size() > 1) page.line(fmt::format("{} files: {}", reports.size(), fmt::join(totals, ", ")), Ink::Bold);
   return page.take();
 }

@@ -1,0 +1,94 @@
+#include <toml++/toml.h>
+
+#include "readers.h"
+#include "requirement.h"
+#include "shapeproof/ir/program.h"
+#include "words.h"
+
+namespace shapeproof::torch_build {
+namespace {
+
+using View = toml::node_view<const toml::node>;
+
+/// The elements of an array, the values of a table, or nothing.
+std::vector<View> children(View view) {
+  std::vector<View> found;
+  if (const toml::array* array = view.as_array()) {
+    for (const toml::node& item : *array) found.emplace_back(item);
+  } else if (const toml::table* table = view.as_table()) {
+    for (const auto& entry : *table) found.emplace_back(entry.second);
+  }
+  return found;
+}
+
+std::string text_of(View view) { return view.value_or(std::string()); }
+
+/// The indexes that uv or Poetry may take torch from: the one named, or else all that are open to any package.
+std::vector<std::string> indexes_for(View root, const std::string& name) {
+  std::vector<std::string> urls;
+  for (const View list :
+       {root["tool"]["uv"]["index"], root["tool"]["poetry"]["source"], root["tool"]["pdm"]["source"]}) {
+    for (const View index : children(list)) {
+      const bool is_open = !index["explicit"].value_or(false) && text_of(index["priority"]) != "explicit";
+      if (name.empty() ? is_open : text_of(index["name"]) == name) urls.push_back(text_of(index["url"]));
+    }
+  }
+  for (const View url : children(root["tool"]["uv"]["extra-index-url"])) urls.push_back(text_of(url));
+  urls.push_back(text_of(root["tool"]["uv"]["index-url"]));
+  return urls;
+}
+
+/// Applies a table that says where torch comes from. Anything in it but a version and one index is a doubt.
+void apply_origin(Pin& pin, View root, View origin) {
+  const auto is_understood = [](const auto& entry) {
+    return std::ranges::count(std::array<std::string_view, 5>{"version", "source", "index", "optional", "extras"},
+                              entry.first.str()) > 0;
+  };
+  const toml::table* table = origin.as_table();
+  if (origin.is_array() || (table && !std::all_of(table->begin(), table->end(), is_understood))) {
+    pin.doubt = "where it comes from depends on a marker, a link or a path";
+  }
+  apply_indexes(pin, indexes_for(root, text_of(origin["index"]) + text_of(origin["source"])));
+}
+
+std::vector<Pin> pins_in(View root) {
+  std::vector<Pin> pins;
+  const View poetry = root["tool"]["poetry"];
+  const View uv_origin = root["tool"]["uv"]["sources"]["torch"];
+  std::vector<View> lists{root["project"]["dependencies"]};
+  for (const View groups : {root["project"]["optional-dependencies"], root["dependency-groups"]}) {
+    std::ranges::copy(children(groups), std::back_inserter(lists));
+  }
+  for (const View list : lists) {
+    for (const View requirement : children(list)) {
+      std::optional<Pin> pin = parse_requirement(text_of(requirement));
+      if (!pin) continue;
+      pin->line = requirement.node()->source().begin.line;
+      apply_origin(pins.emplace_back(std::move(*pin)), root, uv_origin ? uv_origin : poetry["dependencies"]["torch"]);
+    }
+  }
+  // Beside a standard requirement, Poetry's own table only adds to it.
+  std::vector<View> entries{pins.empty() ? poetry["dependencies"]["torch"] : View()};
+  for (const View group : children(poetry["group"])) entries.push_back(group["dependencies"]["torch"]);
+  for (const View entry : entries) {
+    if (!entry) continue;
+    const std::string specifier = text_of(entry.is_string() ? entry : entry["version"]);
+    Pin& pin = pins.emplace_back("torch " + specifier, entry.node()->source().begin.line);
+    add_specifier(pin, lowered(specifier));
+    apply_origin(pin, root, entry);
+  }
+  return pins;
+}
+
+}  // namespace
+
+std::vector<Pin> pins_in_pyproject(const std::string& text) {
+  try {
+    const toml::table root = toml::parse(text);
+    return pins_in(View(root));
+  } catch (const toml::parse_error& error) {
+    throw ir::InputError("line " + std::to_string(error.source().begin.line) + ": " + std::string(error.description()));
+  }
+}
+
+}  // namespace shapeproof::torch_build

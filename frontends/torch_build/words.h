@@ -1,0 +1,40 @@
+#pragma once
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <optional>
+#include <ranges>
+#include <string>
+#include <vector>
+
+namespace shapeproof::torch_build {
+
+inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+
+inline std::string_view trimmed(std::string_view text, std::string_view dropped = " \t\n") {
+  text.remove_prefix(std::min(text.find_first_not_of(dropped), text.size()));
+  return text.substr(0, text.find_last_not_of(dropped) + 1);
+}
+
+inline std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  for (const auto part : std::views::split(text, separator)) parts.emplace_back(part.begin(), part.end());
+  return parts;
+}
+
+inline std::string lowered(std::string_view text) {
+  std::string result(text);
+  std::ranges::transform(result, result.begin(), [](unsigned char c) { return std::tolower(c); });
+  return result;
+}
+
+/// A number of up to six digits, and nothing else.
+inline std::optional<int> number_in(std::string_view text) {
+  int value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  const bool is_whole = error == std::errc() && end == text.data() + text.size() && value >= 0 && text.size() <= 6;
+  return is_whole ? std::optional(value) : std::nullopt;
+}
+
+}  // namespace shapeproof::torch_build
