@@ -91,8 +91,8 @@ std::optional<Diagnostic> judge(const Pin& pin, const std::vector<const Release*
     std::ranges::move(working_pins(newest, all), std::back_inserter(error.help));
     return error;
   }
-  const auto failing = std::find_if(admitted.rbegin(), admitted.rend(),
-                                    [&](const Release* r) { return runs_on(*r, pin.variant, gpu) == false; });
+  const auto failing = std::ranges::find_if(admitted.rbegin(), admitted.rend(),
+                                            [&](const Release* r) { return runs_on(*r, pin.variant, gpu) == false; });
   if (failing == admitted.rend()) return std::nullopt;
   Diagnostic warning =
       at_pin(pin, "no-kernel-image", Severity::Warning,

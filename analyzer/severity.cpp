@@ -1,6 +1,7 @@
 #include "severity.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace shapeproof {
 namespace {
@@ -21,7 +22,8 @@ Point restricted(Analysis& analysis, const Point& point, bool to_declared) {
 /// One such escape covers a whole range where dims must be equal.
 Substitution following(const Point& declared, const Point& escape) {
   Substitution moved;
-  for (const auto& [symbol, value] : escape) {
+  for (const Symbol symbol : std::views::keys(escape)) {
+    const int64_t value = escape.at(symbol);
     const auto nearest =
         std::ranges::min_element(declared, {}, [&](const auto& entry) { return std::abs(entry.second - value); });
     const Expr tracked = nearest == declared.end() ? value : Expr(nearest->first) + (value - nearest->second);

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import onnx
+
 from checker import report
 
 TESTS = Path(onnx.__file__).parent / "backend/test/data/node"

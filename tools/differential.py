@@ -8,6 +8,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import onnx
+
 from random_graphs import Generator
 from runtime import Comparison, compare
 

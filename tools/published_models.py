@@ -4,8 +4,9 @@ import sys
 import time
 from pathlib import Path
 
-from checker import report
 from huggingface_hub import hf_hub_download
+
+from checker import report
 from runtime import run_at
 
 MODELS = [

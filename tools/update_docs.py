@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 
 import onnx
+
 from checker import BINARY, ROOT, run
 
 BLOCK = re.compile(r"```(text|console)\n(.*?)```", re.DOTALL)

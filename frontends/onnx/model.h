@@ -23,17 +23,7 @@ struct ValueInfo {
   std::optional<std::vector<StatedDim>> dims{};
 };
 
-struct Subgraph;
-
-struct GraphNode {
-  std::shared_ptr<const ir::Call> call;
-  std::vector<std::string> inputs{};  ///< An empty name is an input left out.
-  std::vector<std::string> outputs{};
-  std::vector<Subgraph> subgraphs{};
-  /// In a function: attributes that take the value of one of the function's, by name.
-  std::vector<std::pair<std::string, std::string>> references{};
-  std::string overload{};
-};
+struct GraphNode;
 
 struct Graph {
   std::vector<ValueInfo> inputs;
@@ -46,6 +36,16 @@ struct Graph {
 struct Subgraph {
   std::string attribute;
   Graph graph;
+};
+
+struct GraphNode {
+  std::shared_ptr<const ir::Call> call;
+  std::vector<std::string> inputs{};  ///< An empty name is an input left out.
+  std::vector<std::string> outputs{};
+  std::vector<Subgraph> subgraphs{};
+  /// In a function: attributes that take the value of one of the function's, by name.
+  std::vector<std::pair<std::string, std::string>> references{};
+  std::string overload{};
 };
 
 struct Function {

@@ -45,7 +45,7 @@ void apply_origin(Pin& pin, View root, View origin) {
                               entry.first.str()) > 0;
   };
   const toml::table* table = origin.as_table();
-  if (origin.is_array() || (table && !std::all_of(table->begin(), table->end(), is_understood))) {
+  if (origin.is_array() || (table && !std::ranges::all_of(*table, is_understood))) {
     pin.doubt = "where it comes from depends on a marker, a link or a path";
   }
   apply_indexes(pin, indexes_for(root, text_of(origin["index"]) + text_of(origin["source"])));

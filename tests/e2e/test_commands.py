@@ -7,6 +7,7 @@ import shutil
 import subprocess
 
 import pytest
+
 from checker import BINARY, ROOT, report, run
 from graphs import parse, save
 

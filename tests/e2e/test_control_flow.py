@@ -1,6 +1,7 @@
 """Branches, loops, sequences and functions, against ONNX Runtime and over the full default range."""
 
 import pytest
+
 from checker import report
 from graphs import parse, save
 from runtime import compare

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+
 from graphs import dim_names, floats, ints, save, single_node
 from runtime import compare
 

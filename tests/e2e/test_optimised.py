@@ -4,9 +4,10 @@ import numpy as np
 import onnx
 import onnxruntime
 import pytest
-from graphs import parse, save
 from onnx import numpy_helper
 from onnxruntime import quantization
+
+from graphs import parse, save
 from runtime import compare
 
 ENCODER = """(float[b, n, 16] x) => (float[b, n, 16] y) <int64 zero = {0}, int64 one = {1}, float scale = {0.25}> {

@@ -5,7 +5,6 @@ from collections import Counter
 import backend_tests
 import differential
 
-
 # Graphs that meet rare corners: a Concat of empty tensors of two ranks, and refusals at load time.
 CORNERS = [1897, 2348, 4166, 8322]
 

@@ -7,9 +7,10 @@ import sys
 import numpy as np
 import onnx
 import pytest
+from onnx import TensorProto, helper, numpy_helper
+
 from checker import BINARY, ROOT, report, run
 from graphs import parse, save
-from onnx import TensorProto, helper, numpy_helper
 
 EXAMPLE = ROOT / "examples/positions.onnx"
 

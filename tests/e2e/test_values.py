@@ -1,6 +1,7 @@
 """Sizes that come from the values in tensors: indices, float arithmetic, and data."""
 
 import pytest
+
 from checker import report
 from graphs import parse, save
 from runtime import compare
@@ -68,8 +69,8 @@ CASES = {
         "n <= 8",
     ),
     "a scale that the length picks": (
-        """long = Greater(n, two)  f = Cast <to = 1> (n)  half = Constant <value_float = 0.5> ()  s = Where(long, half, f)
-           g = Mul(f, s)  k = Cast <to = 7> (g)  y = Gather(table, k)""",
+        """long = Greater(n, two)  f = Cast <to = 1> (n)  half = Constant <value_float = 0.5> ()
+           s = Where(long, half, f)  g = Mul(f, s)  k = Cast <to = 7> (g)  y = Gather(table, k)""",
         "n <= 11",
     ),
     "scales from a branch": (
@@ -132,7 +133,8 @@ def test_an_offset_from_data_is_taken_to_be_as_small_as_it_can(tmp_path):
         "m = Concat <axis = 1> (mask, mask)  p = Pad(m, shape, zero, i1)  k = CumSum(p, one)  y = Gather(table, k)",
         """h = Cast <to = 10> (ids)  w = Constant <value = float16 {15360}> ()  p = Mul(h, w)  k = Cast <to = 7> (p)
            y = Gather(table, k)""",
-        "far = Constant <value_ints = [9223372036854775807]> ()  e = Add(far, n)  z = Slice(ids, i0, e)  y = Add(z, ids)",
+        """far = Constant <value_ints = [9223372036854775807]> ()  e = Add(far, n)
+           z = Slice(ids, i0, e)  y = Add(z, ids)""",
     ],
 )
 def test_values_that_we_lose_track_of_are_not_trusted(body, tmp_path):
