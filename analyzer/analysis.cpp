@@ -52,7 +52,7 @@ void Analysis::doubt_if_only_nonstandard() {
   Cond is_nonstandard = false;
   const Issue* example = nullptr;
   for (const Issue& issue : advice_) {
-    if (issue.first().problem != ir::Problem::Nonstandard) continue;
+    if (issue.first().problem != ir::Problem::NonstandardShape) continue;
     is_nonstandard = is_nonstandard || issue.when;
     example = &issue;
   }

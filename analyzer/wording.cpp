@@ -84,7 +84,8 @@ std::string_view rule_name(ir::Problem problem) {
     case ir::Problem::InputTooSmall: return "input-too-small";
     case ir::Problem::InvalidArgument: return "invalid-argument";
     case ir::Problem::TypeMismatch: return "type-mismatch";
-    case ir::Problem::Nonstandard: return "nonstandard";
+    case ir::Problem::Nonstandard:
+    case ir::Problem::NonstandardShape: return "nonstandard";
     case ir::Problem::StoredShape: return "stored-shape";
     case ir::Problem::Unsupported: return "unsupported";
     case ir::Problem::DataDependent: return "data-dependent";

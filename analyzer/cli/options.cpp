@@ -36,7 +36,7 @@ std::optional<Options> parse_options(int argc, char** argv) {
   std::vector<std::string> gpus;
   std::string format = "text";
 
-  CLI::App app("Proves that an ONNX graph runs at every input size, or finds the sizes that break it.", "shapeproof");
+  CLI::App app("Proves that a model runs at every input size, or finds the sizes that break it.", "shapeproof");
   app.set_version_flag("--version", "shapeproof " SHAPEPROOF_VERSION);
   app.require_subcommand(0, 1);
   const auto add_command = [&](const char* name, const char* summary, Options::Command command) {

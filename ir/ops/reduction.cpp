@@ -38,8 +38,11 @@ Reduction reduction_of(Op& op, const Tensor& x, const std::vector<int64_t>& axes
     // On an empty tensor, ONNX Runtime passes over an axis that is counted from the end.
     const bool is_from_end = !op.is_torch() && !axes.empty() && std::ranges::find(axes, axis) == axes.end();
     const Cond is_spared = !result.is_reduced[axis] || (is_from_end && is_empty(x.dims));
-    if (result.is_reduced[axis])
-      op.tolerate(is_spared, "ONNX Runtime does not reduce axis {} of the empty tensor {}", axis - x.rank(), x.dims);
+    if (result.is_reduced[axis] && !is_spared.is_false()) {
+      op.builder().advise_if(
+          is_spared, Problem::NonstandardShape,
+          {"ONNX Runtime does not reduce axis {} of the empty tensor {}", {axis - x.rank(), x.dims}});
+    }
     if (op.flag("keepdims", true)) {
       result.dims.push_back(op.choose(is_spared, x.dim(axis), 1));
     } else if (is_spared.involves(Role::Opaque) || is_spared.involves(Role::Index)) {

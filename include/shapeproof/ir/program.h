@@ -83,6 +83,7 @@ enum class Problem : uint8_t {
   TypeMismatch,
   // The run goes on.
   Nonstandard,
+  NonstandardShape,  ///< The result differs from what the runtime itself infers at load time.
   StoredShape,
   // We cannot tell.
   Unsupported,
