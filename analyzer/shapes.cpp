@@ -8,8 +8,11 @@ namespace {
 
 SizeText size_text(Expr size) {
   if (const std::optional<int64_t> known = size.known()) return *known;
-  const std::string formula = to_string(size);
-  return formula.find("...") == std::string::npos ? formula : "?";
+  try {
+    return to_string(size, Names::Identifiers);
+  } catch (const Overflow&) {
+    return "?";
+  }
 }
 
 std::vector<SizeText> size_texts(const ir::Shape& sizes) {
@@ -39,7 +42,8 @@ ShapeListing list_shapes(const std::filesystem::path& path, const ir::DeclaredDi
   const std::vector<ir::Program> cases = ir::explore(workspace, ir::Fill::Any, onnx::load(path));
   ShapeListing listing{path, ranges_of(workspace.dims())};
   for (const ir::Program& program : cases) {
-    ShapeListing::Case& shown = listing.cases.emplace_back(describe(workspace.solver(), program.path).text);
+    const Description when = describe(workspace.solver(), program.path);
+    ShapeListing::Case& shown = listing.cases.emplace_back(when.python.value_or(when.text));
     for (const ir::Definition& definition : program.values) {
       if (!definition.name.empty()) shown.entries.push_back(entry_for(program, definition));
     }

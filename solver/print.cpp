@@ -125,7 +125,7 @@ class Printer {
       case Kind::Rounded: return recipe(node);
       default: break;
     }
-    if (names_ == Names::Identifiers) return {identifier(node.name), Level::Atom};
+    if (names_ == Names::Identifiers && Symbol(&node).role() == Role::Dim) return {identifier(node.name), Level::Atom};
     const bool is_compound = node.name.find_first_of(" +-*/%") != std::string::npos;
     return {node.name, is_compound ? Level::Sum : Level::Atom};
   }

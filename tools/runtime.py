@@ -103,7 +103,7 @@ def predicted_shapes(listing: Any, names: list[str], sizes: Sizes) -> list[list[
     shapes: list[list[int] | None] = []
     for name in names:
         shape = stated.get(name)
-        is_formula = shape is not None and not any("?" in str(size) or "int(" in str(size) for size in shape)
+        is_formula = shape is not None and not any("?" in str(size) for size in shape)
         shapes.append([evaluate(size, sizes) for size in shape or []] if is_formula else None)
     return shapes
 

@@ -147,7 +147,7 @@ Model read_model(const std::filesystem::path& path) {
   google::protobuf::Arena arena;
   auto& message = *google::protobuf::Arena::Create<proto::ModelProto>(&arena);
   if (!message.ParseFromString(read_without_weights(path)))
-    throw ir::InputError("it is not an ONNX model, or it is damaged");
+    throw ir::InputError("it is damaged, nests subgraphs over 30 deep, or is not an ONNX model");
   if (!message.has_graph()) throw ir::InputError("it holds no graph: it is cut short, or it is not an ONNX model");
   if (message.opset_import().empty()) throw ir::InputError("it names no opset: it may be cut short");
 

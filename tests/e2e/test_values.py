@@ -2,7 +2,7 @@
 
 import pytest
 
-from checker import report
+from checker import evaluate, report
 from graphs import parse, save
 from runtime import compare
 
@@ -139,3 +139,11 @@ def test_an_offset_from_data_is_taken_to_be_as_small_as_it_can(tmp_path):
 )
 def test_values_that_we_lose_track_of_are_not_trusted(body, tmp_path):
     assert report("check", save(parse(PREAMBLE + body + "}"), tmp_path))["verdict"] == "unknown"
+
+
+def test_printed_formulas_never_divide_by_zero(tmp_path):
+    body = "less = Sub(n, two)  k = Div(two, less)  r = Range(zero, k, one)  y = Squeeze(r) }"
+    cases = report("shapes", save(parse(PREAMBLE + body), tmp_path))["cases"]
+    formulas = [size for case in cases for tensor in case["tensors"] for size in tensor["shape"]]
+    assert all(isinstance(evaluate(formula, {"b": 1, "n": 2}), int) for formula in formulas)
+    assert sum(evaluate(case["when"], {"b": 1, "n": 2}) for case in cases) == 1

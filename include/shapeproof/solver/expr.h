@@ -160,7 +160,9 @@ bool evaluate(Cond condition, const Point& point);
 
 enum class Names : uint8_t {
   AsWritten,
-  Identifiers,  ///< `_` for any character that a Python name cannot hold.
+  /// For Python to evaluate: `_` for any character that a dim's name cannot hold, and no division by zero.
+  /// Printing throws Overflow if the formula is too long, or holds a float recipe.
+  Identifiers,
 };
 
 /// Python syntax, with Python's meaning.
