@@ -9,8 +9,6 @@ namespace {
 
 constexpr int64_t kMaxExpandedIterations = 256;
 
-bool is_over_dims(Cond condition) { return !condition.involves(Role::Opaque) && !condition.involves(Role::Index); }
-
 }  // namespace
 
 Answer Builder::feasible(Cond condition) {

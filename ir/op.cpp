@@ -141,7 +141,7 @@ void Op::unsure_if(Cond condition, const char* reason) {
 }
 
 void Op::abandon_if(Cond condition, const char* reason) {
-  if (condition.involves(Role::Opaque) || condition.involves(Role::Index)) return unsure_if(condition, reason);
+  if (!is_over_dims(condition)) return unsure_if(condition, reason);
   if (builder_.branch(condition)) throw Unmodelled{Problem::Unsupported, reason};
 }
 

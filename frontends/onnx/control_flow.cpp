@@ -147,9 +147,7 @@ ValueIds lower_if(const ControlNode& c) {
     const auto* tensor = std::get_if<Tensor>(&builder.value(id));
     return tensor && ir::precision_of(tensor->type) && tensor->rank() <= 1 && !tensor->contents.elements.empty();
   });
-  if ((builder.mark().gaps == gaps && !has_scales) || condition.involves(Role::Opaque) ||
-      condition.involves(Role::Index))
-    return outputs;
+  if ((builder.mark().gaps == gaps && !has_scales) || !is_over_dims(condition)) return outputs;
   builder.roll_back(mark);
   return arm(builder.branch(condition));
 }

@@ -169,7 +169,7 @@ void where(Op& op) {
       if (!flag) return std::nullopt;
       const Cond chosen = std::get<Expr>(*flag) != 0;
       // There is no choice between floats, but one scale that the sizes pick is worth a case of its own.
-      const bool splits = is_one_float && !chosen.involves(Role::Opaque) && !chosen.involves(Role::Index);
+      const bool splits = is_one_float && is_over_dims(chosen);
       if (splits || !chosen.node())
         return broadcast_element(workspace, op.builder().branch(chosen) ? a : b, result.dims, at);
       if (!integer_range(result.type)) return std::nullopt;

@@ -45,7 +45,7 @@ Reduction reduction_of(Op& op, const Tensor& x, const std::vector<int64_t>& axes
     }
     if (op.flag("keepdims", true)) {
       result.dims.push_back(op.choose(is_spared, x.dim(axis), 1));
-    } else if (is_spared.involves(Role::Opaque) || is_spared.involves(Role::Index)) {
+    } else if (!is_over_dims(is_spared)) {
       op.unsure_if(is_spared, "ONNX Runtime keeps a negative axis when the tensor is empty, as it may be here");
     } else if (op.builder().branch(is_spared)) {
       result.dims.push_back(x.dim(axis));

@@ -148,6 +148,10 @@ std::span<const Symbol> symbols_of(Expr expr);
 std::span<const Symbol> symbols_of(Cond condition);
 bool mentions(Expr expr, Symbol symbol);
 bool mentions(Cond condition, Symbol symbol);
+/// Whether the dims alone decide a condition.
+inline bool is_over_dims(Cond condition) {
+  return !condition.involves(Role::Opaque) && !condition.involves(Role::Index);
+}
 
 /// Replaces symbols, all at once. A replacement must stay inside its symbol's range.
 Expr substitute(Expr expr, const Substitution& replacements);
