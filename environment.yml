@@ -16,9 +16,12 @@ dependencies:
   - libiconv=1.18
   - libonnx=1.22.0
   - libprotobuf=7.35.1
+  - libtree-sitter=0.26
   - libz3=5.1.0
   - ninja=1.13
   - nlohmann_json=3.12.0
+  # For npm, which fetches the Python grammar.
+  - nodejs=24
   - python=3.12
   - tomlplusplus=3.3
   - yaml-cpp=0.8
