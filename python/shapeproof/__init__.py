@@ -1,0 +1,94 @@
+"""What a pipeline imports, for running it under real PyTorch at one size.
+
+The checker never loads this module: it has its own version, in which `dim` stands for every size in a range.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NoReturn
+
+from shapeproof._run import Section, current, run
+
+__all__ = [
+    "RequirementError",
+    "UnknownError",
+    "config",
+    "dim",
+    "hint",
+    "is_known",
+    "offer",
+    "release",
+    "require",
+    "run",
+    "unknown",
+    "warn",
+]
+
+config: Section = current.config
+
+
+class RequirementError(AssertionError):
+    """A `require` failed."""
+
+
+class UnknownError(BaseException):
+    """The pipeline does not cover this config. No `except Exception` may swallow that."""
+
+
+def dim(
+    name: str,
+    lo: int = 1,
+    hi: int = 65536,
+    *,
+    typical: int | None = None,
+    optional: bool = False,
+    count: int | None = None,
+    about: str = "",
+) -> Any:
+    """A size that the config does not hold. `lo..hi` applies unless the user declares a range.
+
+    An `optional` dim is None unless declared. With `count`, the result is a tuple with one size for each sample.
+    """
+    fallback = current.dims.get(name, None if optional else lo if typical is None else typical)
+    if count is None:
+        return fallback
+    return tuple(current.dims.get(f"{name}[{sample}]", fallback) for sample in range(count))
+
+
+def release(*names: str) -> str:
+    """The upstream version that the user chose, or else the first."""
+    if current.release is not None and current.release not in names:
+        raise ValueError(f"the releases are {', '.join(names)}, not {current.release}")
+    return current.release or names[0]
+
+
+def require(condition: object, message: str) -> None:
+    """One of the framework's own checks. `message` says what is wrong when it fails."""
+    if not condition:
+        raise RequirementError(message)
+
+
+def warn(condition: object, message: str) -> None:
+    """Advice, where `condition` holds, about a run that goes on."""
+    if condition:
+        current.warnings.append(message)
+
+
+def unknown(reason: str) -> NoReturn:
+    """Stops here, with the verdict `unknown`."""
+    raise UnknownError(reason)
+
+
+def is_known(value: object) -> bool:
+    """False for a config value that the checker could not resolve, such as `???`."""
+    return True
+
+
+def offer(key: str, value: object, summary: str) -> None:
+    """An edit to try if something fails later. It is shown only if the config passes with it."""
+
+
+@contextmanager
+def hint(text: str) -> Iterator[None]:
+    """Adds a line of help to any failure inside the block."""
+    yield
