@@ -1,0 +1,97 @@
+"""What NeMo's speech models share: which clips a dataset keeps, and the mel spectrogram."""
+
+from typing import Any
+
+import torch
+import torch.nn.functional as F
+
+from shapeproof import require, unknown
+
+MICROSECONDS = 1_000_000
+
+
+def expect_class(section: Any, name: str) -> None:
+    target = section["_target_"]
+    if target.split(".")[-1] != name:
+        unknown(f"{target} is not covered, only {name}")
+
+
+def datasets(model: Any, class_name: str) -> dict[str, Any]:
+    """The training and validation datasets, of those that the config has."""
+    found = {split: model[split]["dataset"] for split in ("train_ds", "validation_ds") if model.get(split)}
+    if not found:
+        unknown("the config has neither model.train_ds nor model.validation_ds")
+    for dataset in found.values():
+        expect_class(dataset, class_name)
+    return found
+
+
+def keeps(dataset: Any, ticks: int, ticks_per_second: int) -> bool:
+    """Whether a clip of this duration passes the dataset's filter."""
+    shortest, longest = dataset.get("min_duration"), dataset.get("max_duration")
+    if shortest and ticks * MICROSECONDS < round(shortest * MICROSECONDS) * ticks_per_second:
+        return False
+    return not longest or ticks * MICROSECONDS <= round(longest * MICROSECONDS) * ticks_per_second
+
+
+def spectrogram(audio: torch.Tensor, n_fft: int, hop: int, window: int, pad: int, pad_mode: str) -> torch.Tensor:
+    padded = F.pad(audio, (pad, pad), mode=pad_mode)
+    return torch.stft(padded, n_fft, hop, window, torch.ones(window), center=False, return_complex=True).abs()
+
+
+class MelSpectrogram:
+    """NeMo's `FilterbankFeatures`."""
+
+    def __init__(self, section: Any, window: Any, hop: Any, filters: int, pad_mode: str) -> None:
+        for key, value in (("n_window_size", window), ("n_window_stride", hop)):
+            require(isinstance(value, int) and value > 0, f"{key} must be a positive number of samples, not {value}")
+        if section.get("stft_conv") or section.get("stft_exact_pad") or section.get("use_torchaudio"):
+            unknown("a preprocessor with stft_conv, stft_exact_pad or use_torchaudio is not covered")
+        self.pad_to = section.get("pad_to", 16)
+        if not isinstance(self.pad_to, int):
+            unknown(f"pad_to: {self.pad_to} is not covered")
+
+        self.window, self.hop, self.pad_mode = window, hop, pad_mode
+        self.n_fft = section.get("n_fft") or next_power_of_two(window)
+        self.channels = filters * max(section.get("frame_splicing", 1), 1)
+        self.pad = self.n_fft // 2
+        if section.get("exact_pad"):
+            require(hop % 2 == 0, f"exact_pad needs an even hop, not {hop}")
+            self.pad = (self.n_fft - hop) // 2
+
+    def __call__(self, audio: torch.Tensor) -> tuple[torch.Tensor, int]:
+        """The mel, and its number of frames before `pad_to` rounds them up."""
+        magnitudes = spectrogram(audio, self.n_fft, self.hop, self.window, self.pad, self.pad_mode)
+        mel = torch.zeros(self.channels, self.n_fft // 2 + 1) @ magnitudes
+        frames = mel.shape[2]
+        return F.pad(mel, (0, -frames % max(self.pad_to, 1))), frames
+
+
+def next_power_of_two(size: int) -> int:
+    power = 1
+    while power < size:
+        power *= 2
+    return power
+
+
+def filterbank_features(section: Any, pad_mode: str) -> MelSpectrogram:
+    expect_class(section, "FilterbankFeatures")
+    for key, own in (("window_size", "n_window_size"), ("window_stride", "n_window_stride"), ("features", "nfilt")):
+        require(key not in section, f"FilterbankFeatures takes {own}, not {key}")
+    window, hop = section.get("n_window_size", 320), section.get("n_window_stride", 160)
+    return MelSpectrogram(section, window, hop, section.get("nfilt", 64), pad_mode)
+
+
+def audio_preprocessor(section: Any, pad_mode: str) -> MelSpectrogram:
+    """`FilterbankFeatures` behind a wrapper that also takes lengths in seconds."""
+    expect_class(section, "AudioToMelSpectrogramPreprocessor")
+    window, hop = in_samples(section, "window_size", 0.02), in_samples(section, "window_stride", 0.01)
+    return MelSpectrogram(section, window, hop, section.get("features", 64), pad_mode)
+
+
+def in_samples(section: Any, key: str, default_seconds: float) -> Any:
+    seconds, samples = section.get(key, default_seconds), section.get(f"n_{key}")
+    if not seconds:
+        return samples
+    require(not samples, f"{key} ({seconds} s) and n_{key} ({samples}) are both set; one must be false")
+    return int(seconds * section.get("sample_rate", 16000))
