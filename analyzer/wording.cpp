@@ -84,6 +84,9 @@ std::string_view rule_name(ir::Problem problem) {
     case ir::Problem::InputTooSmall: return "input-too-small";
     case ir::Problem::InvalidArgument: return "invalid-argument";
     case ir::Problem::TypeMismatch: return "type-mismatch";
+    case ir::Problem::FailedRequirement: return "failed-requirement";
+    case ir::Problem::Exception: return "exception";
+    case ir::Problem::PipelineAdvice: return "pipeline-advice";
     case ir::Problem::Nonstandard:
     case ir::Problem::NonstandardShape: return "nonstandard";
     case ir::Problem::StoredShape: return "stored-shape";

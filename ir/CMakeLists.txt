@@ -10,6 +10,17 @@ add_library(shapeproof_ir STATIC
   rules.cpp
   value.cpp
   workspace.cpp
+  aten/arguments.cpp
+  aten/convolution.cpp
+  aten/creation.cpp
+  aten/elementwise.cpp
+  aten/indexing.cpp
+  aten/layers.cpp
+  aten/linear.cpp
+  aten/parallel.cpp
+  aten/reduction.cpp
+  aten/reshaping.cpp
+  aten/signal.cpp
   ops/arithmetic.cpp
   ops/attention.cpp
   ops/convolution.cpp

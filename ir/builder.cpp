@@ -10,7 +10,6 @@
 namespace shapeproof::ir {
 namespace {
 
-constexpr size_t kMaxCases = 256;
 // Over all cases, so that a large graph splits into fewer.
 constexpr size_t kMaxOperations = 1'000'000;
 constexpr int64_t kMaxNamedElements = 16;
@@ -179,13 +178,13 @@ void Builder::roll_back(const Mark& mark) {
                 [&](const auto& origin) { return origin.second.operation >= mark.operations; });
 }
 
-std::vector<Program> explore(Workspace& workspace, Fill fill, const std::function<void(Builder&)>& lower) {
+std::vector<Program> explore(Workspace& workspace, Fill fill, const std::function<void(Builder&)>& lower, size_t max_cases) {
   std::vector<Program> cases;
   std::deque<Cond> pending{true};
   size_t operations = 0;
   while (!pending.empty()) {
-    if (cases.size() >= kMaxCases || operations >= kMaxOperations) {
-      const Message message{"ranks depend on the sizes in too many ways; only {} cases were checked",
+    if (cases.size() >= max_cases || operations >= kMaxOperations) {
+      const Message message{"ranks and branches depend on the sizes in too many ways; only {} cases were checked",
                             {std::ssize(cases)}};
       cases[0].gaps.push_back(
           {Problem::AnalysisLimit, 0, message, any_of(std::vector(pending.begin(), pending.end()))});

@@ -8,6 +8,17 @@ namespace shapeproof::ir {
 namespace {
 
 constexpr int64_t kMaxExpandedIterations = 256;
+constexpr int64_t kMaxFixedValues = 256;
+
+/// A rank has no tags of its own, so a shape's sizes stand in for it.
+Tags causes_of(Cond condition, const Message& message) {
+  Tags causes = condition.tags();
+  for (const Message::Argument& argument : condition.tags().is_empty() ? message.arguments : Message().arguments) {
+    if (const auto* size = std::get_if<Expr>(&argument)) causes |= size->tags();
+    if (const auto* dims = std::get_if<Shape>(&argument)) causes |= tags_of(*dims);
+  }
+  return causes;
+}
 
 }  // namespace
 
@@ -50,6 +61,18 @@ bool Builder::branch(Cond condition) {
   return false;
 }
 
+int64_t Builder::fix(Expr size) {
+  if (const std::optional<int64_t> known = size.known()) return *known;
+  if (size.involves(Role::Opaque)) throw Unmodelled{Problem::DataDependent, "what it does depends on data"};
+  const Answer example = workspace_.solver().satisfy(program_.path && guard_ && all_of(facts_));
+  if (example.is_satisfiable()) {
+    const int64_t value = narrow(evaluate(size, example.model));
+    const bool are_few = size.bounds().hi - size.bounds().lo < kMaxFixedValues;
+    if (are_few ? !branch(size != value) : holds(size == value)) return value;
+  }
+  throw Unmodelled{Problem::AnalysisLimit, "a size with too many values decides the program's structure"};
+}
+
 /// Replaces "in some iteration" by a few particular ones, and proves that those are enough.
 Cond Builder::eliminate(const Repetition& loop, Cond condition, Projection& projection) {
   Cond some = false;
@@ -88,7 +111,7 @@ Builder::Projection Builder::project(Cond condition) {
   return projection;
 }
 
-Finding Builder::finding(Problem problem, Message message, const Projection& projection) const {
+Finding Builder::finding(Problem problem, Message message, const Projection& projection, Tags causes) const {
   std::vector<Cond> passed;
   std::ranges::copy_if(facts_, std::back_inserter(passed), is_over_dims);
   return {problem,
@@ -96,7 +119,7 @@ Finding Builder::finding(Problem problem, Message message, const Projection& pro
           std::move(message),
           program_.path && projection.certain,
           all_of(passed),
-          projection.iterations};
+          projection.iterations, causes};
 }
 
 void Builder::record_undecided(Cond failing, Message message) {
@@ -117,6 +140,11 @@ void Builder::require(Cond condition, Problem problem, Message message) {
   if (failing.is_unsatisfiable() && condition.is_false()) throw PathEnds{};
   if (failing.is_unsatisfiable()) return;
 
+  const Tags causes = causes_of(condition, message);
+  if (is_catching_) {
+    if (!branch(!condition)) return;
+    throw Raised{finding(problem, std::move(message), {true}, causes)};
+  }
   if (is_trial_) {
     if (feasible(condition).is_unsatisfiable()) throw PathEnds{};
     return assume(condition);
@@ -124,7 +152,7 @@ void Builder::require(Cond condition, Problem problem, Message message) {
 
   const Projection projection = project(!condition);
   // Recorded even if the solver found no example, so that the condition for working stays exact.
-  if (!projection.certain.is_false()) program_.failures.push_back(finding(problem, message, projection));
+  if (!projection.certain.is_false()) program_.failures.push_back(finding(problem, message, projection, causes));
   if (!projection.is_complete) record_undecided(!condition && !projection.certain, std::move(message));
 
   const Cond survives = condition && !projection.certain;
@@ -136,6 +164,12 @@ void Builder::require(Cond condition, Problem problem, Message message) {
   assume(condition);
 }
 
+void Builder::fail_with(const Finding& raised) {
+  program_.failures.push_back(finding(raised.problem, raised.message, {guard_}, raised.causes));
+  program_.failures.back().operation = raised.operation;
+  throw PathEnds{};
+}
+
 void Builder::require_if_provable(Cond condition, Message message) {
   if (!holds(condition)) record_undecided(!condition, std::move(message));
 }
@@ -143,7 +177,8 @@ void Builder::require_if_provable(Cond condition, Message message) {
 void Builder::advise_if(Cond condition, Problem problem, Message message) {
   if (is_trial_ || holds(!condition)) return;
   const Projection projection = project(condition);
-  if (!projection.certain.is_false()) program_.advice.push_back(finding(problem, std::move(message), projection));
+  const Tags causes = causes_of(condition, message);
+  if (!projection.certain.is_false()) program_.advice.push_back(finding(problem, std::move(message), projection, causes));
 }
 
 Finding Builder::gap(Cond condition, Problem problem, Message message) const {

@@ -8,6 +8,7 @@ Op::Op(Builder& builder, const Operation& operation, size_t output_count)
     : builder_(builder), operation_(operation), call_(*operation.call), output_count_(output_count) {}
 
 void Op::malformed(const std::string& cause) const {
+  if (is_torch()) throw Unmodelled{Problem::Unsupported, "this call " + cause};
   throw InputError(call_.name + " node '" + call_.site.node + "' " + cause);
 }
 
@@ -43,6 +44,15 @@ const Tensor& Op::input_of_least_rank(size_t index, int64_t rank, const char* ro
   return tensor;
 }
 
+const Tensor& Op::integer_input(size_t index) {
+  const Tensor& tensor = input(index);
+  if (is_torch() && !integer_range(tensor.type))
+    fail(Problem::TypeMismatch, "a size or an axis is a float, and must be an integer; / gives floats and // does not");
+  return tensor;
+}
+
+std::vector<Expr> Op::integers(size_t index) { return builder_.integers(integer_input(index)); }
+
 std::vector<Expr> Op::integer_list(size_t index, const char* role) {
   const Tensor& list = input(index, 1, role);
   if (precision_of(list.type))
@@ -51,7 +61,7 @@ std::vector<Expr> Op::integer_list(size_t index, const char* role) {
 }
 
 Expr Op::integer(size_t index, const char* role) {
-  Tensor tensor = input(index);
+  Tensor tensor = integer_input(index);
   require(tensor.size() == 1, Problem::InvalidArgument, "{} must be one number, but has shape {}", role, tensor.dims);
   std::ranges::fill(tensor.dims, 1);
   return builder_.integers(tensor)[0];
@@ -222,7 +232,10 @@ Expr Op::greatest(Expr a, Expr b) {
 void Op::output(Tensor tensor) {
   for (const ValueId id : operation_.inputs) {
     const Value* operand = id == kAbsent ? nullptr : &builder_.value(id);
-    if (const auto* input = std::get_if<Tensor>(operand)) tensor.source = std::max(tensor.source, input->source);
+    if (const auto* input = std::get_if<Tensor>(operand)) {
+      tensor.source = std::max(tensor.source, input->source);
+      tensor.may_be_strided |= input->may_be_strided;
+    }
     if (const auto* list = std::get_if<Sequence>(operand)) {
       for (const Tensor& item : list->items) tensor.source = std::max(tensor.source, item.source);
       if (list->pattern) tensor.source = std::max(tensor.source, list->pattern->source);

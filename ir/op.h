@@ -30,7 +30,7 @@ class Op {
   const Tensor& input_of_least_rank(size_t index, int64_t rank, const char* role);
 
   // The values of inputs that serve as arguments.
-  std::vector<Expr> integers(size_t index) { return builder_.integers(input(index)); }
+  std::vector<Expr> integers(size_t index);
   /// Of an input that must have one axis.
   std::vector<Expr> integer_list(size_t index, const char* role);
   /// Of an input that must have one element.
@@ -110,9 +110,11 @@ class Op {
   /// For a result whose values have nothing to do with positions any more.
   void output(DType type, Shape dims);
   void output_as_is(Value value) { outputs_.push_back(std::move(value)); }
+  Tensor& last_output() { return std::get<Tensor>(outputs_.back()); }
   std::vector<Value> take_outputs() &&;
 
  private:
+  const Tensor& integer_input(size_t index);
   const Attribute* find(std::string_view attribute) const;
   template <class T>
   const T& attribute_as(std::string_view attribute) const;

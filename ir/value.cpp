@@ -40,6 +40,12 @@ std::optional<Precision> precision_of(DType type) {
   return std::nullopt;
 }
 
+Tags tags_of(const Shape& dims) {
+  Tags all;
+  for (const Expr size : dims) all |= size.tags();
+  return all;
+}
+
 Cond is_empty(const Shape& dims) {
   Cond empty = false;
   for (const Expr dim : dims) empty = empty || dim <= 0;

@@ -14,6 +14,7 @@ add_library(shapeproof_solver STATIC
   search.cpp
   solution_set.cpp
   solver.cpp
+  tags.cpp
   tape.cpp
   z3_backend.cpp
 )

@@ -83,17 +83,6 @@ bool never_exceeds(Expr a, Expr b) {
   return (b - a).bounds().lo >= 0;
 }
 
-Expr extreme(Kind kind, Expr a, Expr b) {
-  if (ordered_before(b, a)) std::swap(a, b);
-  if (never_exceeds(a, b)) return kind == Kind::Min ? a : b;
-  if (never_exceeds(b, a)) return kind == Kind::Min ? b : a;
-  // min(min(x, 9), 5) is min(x, 5).
-  if (b.is_constant() && a.node()->kind == kind && a.node()->args[1].is_constant()) {
-    return extreme(kind, a.node()->args[0] + a.offset(), b);
-  }
-  return as_expr(make_node(kind, {a, b}));
-}
-
 /// Drops a choice inside `branch` that `condition` has already made.
 Expr given(Expr branch, Cond condition) {
   if (branch.is_constant() || branch.node()->kind != Kind::Select) return branch;
@@ -105,7 +94,7 @@ Expr given(Expr branch, Cond condition) {
 
 }  // namespace
 
-Expr floor_div(Expr a, Expr b) {
+Expr untagged::quotient(Expr a, Expr b) {
   if (b.is_constant()) return divide_by_constant(a, b.offset());
   if (!b.bounds().contains(0)) {
     if (const std::optional<Expr> quotient = exact_quotient(a, b)) return *quotient;
@@ -116,7 +105,7 @@ Expr floor_div(Expr a, Expr b) {
   return as_expr(make_node(Kind::FloorDiv, {a, b}));
 }
 
-Expr floor_mod(Expr a, Expr b) {
+Expr untagged::remainder(Expr a, Expr b) {
   if (b.is_constant()) return a - b * floor_div(a, b);
   if (exact_quotient(a, b)) return 0;
   const Expr common = cancel(a, b);
@@ -135,15 +124,22 @@ Expr trunc_div(Expr a, Expr b) {
   return select(same_sign, floor_div(a, b), ceil_div(a, b));
 }
 
-Expr min(Expr a, Expr b) { return extreme(Kind::Min, a, b); }
-
-Expr max(Expr a, Expr b) { return extreme(Kind::Max, a, b); }
+Expr untagged::extreme(Kind kind, Expr a, Expr b) {
+  if (ordered_before(b, a)) std::swap(a, b);
+  if (never_exceeds(a, b)) return kind == Kind::Min ? a : b;
+  if (never_exceeds(b, a)) return kind == Kind::Min ? b : a;
+  // min(min(x, 9), 5) is min(x, 5).
+  if (b.is_constant() && a.node()->kind == kind && a.node()->args[1].is_constant()) {
+    return extreme(kind, a.node()->args[0] + a.offset(), b);
+  }
+  return as_expr(make_node(kind, {a, b}));
+}
 
 Expr abs(Expr a) { return max(a, -a); }
 
 Expr clamp(Expr value, Expr lo, Expr hi) { return min(max(value, lo), hi); }
 
-Expr select(Cond condition, Expr then, Expr otherwise) {
+Expr untagged::choice(Cond condition, Expr then, Expr otherwise) {
   if (!condition.node()) return condition.is_true() ? then : otherwise;
   if (condition.node()->kind == Kind::NonZero) return select(!condition, otherwise, then);
   then = given(then, condition);

@@ -73,7 +73,22 @@ bool subsumes(Kind junction, Expr a, Expr b) {
   return junction == Kind::All ? left.offset() < right.offset() : left.offset() > right.offset();
 }
 
-Cond junction(Kind kind, std::span<const Cond> conditions) {
+Cond negate(const Node& node) {
+  switch (node.kind) {
+    case Kind::Zero: return Cond(make_node(Kind::NonZero, node.args));
+    case Kind::NonZero: return Cond(make_node(Kind::Zero, node.args));
+    case Kind::NonNegative: return is_non_negative(Expr(-1) - node.args[0]);
+    default: break;
+  }
+  std::vector<Cond> opposites;
+  opposites.reserve(node.args.size());
+  for (const Expr arg : node.args) opposites.push_back(!as_cond(arg));
+  return untagged::junction(node.kind == Kind::All ? Kind::Any : Kind::All, opposites);
+}
+
+}  // namespace
+
+Cond untagged::junction(Kind kind, std::span<const Cond> conditions) {
   constexpr size_t kMaxPairwise = 32;
   const bool neutral = kind == Kind::All;
   std::vector<Expr> parts;
@@ -94,8 +109,8 @@ Cond junction(Kind kind, std::span<const Cond> conditions) {
     const std::vector<Expr> all = parts;
     for (const Expr part : all) {
       if (!is_comparison(part.node())) continue;
-      const Cond opposite = !as_cond(part);
-      if (opposite.node() && std::ranges::binary_search(all, as_expr(opposite), ordered_before)) return !neutral;
+      const Cond negation = !as_cond(part);
+      if (negation.node() && std::ranges::binary_search(all, as_expr(negation), ordered_before)) return !neutral;
       std::erase_if(parts, [&](Expr other) { return subsumes(kind, part, other); });
     }
   }
@@ -103,28 +118,13 @@ Cond junction(Kind kind, std::span<const Cond> conditions) {
   return Cond(make_node(kind, std::move(parts)));
 }
 
-Cond negate(const Node& node) {
-  switch (node.kind) {
-    case Kind::Zero: return Cond(make_node(Kind::NonZero, node.args));
-    case Kind::NonZero: return Cond(make_node(Kind::Zero, node.args));
-    case Kind::NonNegative: return is_non_negative(Expr(-1) - node.args[0]);
-    default: break;
-  }
-  std::vector<Cond> opposites;
-  opposites.reserve(node.args.size());
-  for (const Expr arg : node.args) opposites.push_back(!as_cond(arg));
-  return junction(node.kind == Kind::All ? Kind::Any : Kind::All, opposites);
-}
-
-}  // namespace
-
-Cond operator==(Expr a, Expr b) {
+Cond untagged::equal(Expr a, Expr b) {
   if (a.node() == b.node()) return a.is(b);
   if (intersect(a.bounds(), b.bounds()).is_empty()) return false;
   return is_zero(a - b);
 }
 
-Cond operator>=(Expr a, Expr b) {
+Cond untagged::at_least(Expr a, Expr b) {
   if (a.node() == b.node()) return a.offset() >= b.offset();
   if (a.bounds().lo >= b.bounds().hi) return true;
   if (a.bounds().hi < b.bounds().lo) return false;
@@ -136,28 +136,24 @@ Cond operator<(Expr a, Expr b) { return !(a >= b); }
 Cond operator<=(Expr a, Expr b) { return b >= a; }
 Cond operator>(Expr a, Expr b) { return !(b >= a); }
 
-Cond operator!(Cond a) {
+Cond untagged::opposite(Cond a) {
   const Node* node = a.node();
   if (!node) return a.is_false();
   if (!node->negation) node->negation = negate(*node);
   return *node->negation;
 }
 
-Cond operator&&(Cond a, Cond b) {
+Cond untagged::both(Cond a, Cond b) {
   if (!a.node()) return a.is_true() ? b : a;
   if (!b.node()) return b.is_true() ? a : b;
   return junction(Kind::All, std::array{a, b});
 }
 
-Cond operator||(Cond a, Cond b) {
+Cond untagged::either(Cond a, Cond b) {
   if (!a.node()) return a.is_true() ? a : b;
   if (!b.node()) return b.is_true() ? b : a;
   return junction(Kind::Any, std::array{a, b});
 }
-
-Cond all_of(std::span<const Cond> conditions) { return junction(Kind::All, conditions); }
-
-Cond any_of(std::span<const Cond> conditions) { return junction(Kind::Any, conditions); }
 
 Cond implies(Cond premise, Cond conclusion) { return !premise || conclusion; }
 

@@ -59,10 +59,17 @@ struct Node {
   mutable std::optional<Expr> rational_form{};
 };
 
+struct TagSet {
+  NodeTable* table = nullptr;
+  std::span<const uint32_t> members{};
+  mutable std::unordered_map<const TagSet*, const TagSet*> unions{};
+};
+
 class NodeTable {
  public:
   const Node* add_symbol(std::string name, Role role, Interval range);
   const Node* intern(Node node);
+  const TagSet* intern_tags(std::vector<uint32_t> members);
 
  private:
   struct Hash {
@@ -74,7 +81,25 @@ class NodeTable {
 
   std::deque<Node> nodes_;
   std::unordered_set<const Node*, Hash, Equal> index_;
+  std::map<std::vector<uint32_t>, TagSet> tag_sets_;
 };
+
+/// The operators themselves. The public ones, in tags.cpp, add the tags.
+namespace untagged {
+Expr add(Expr a, Expr b);
+Expr subtract(Expr a, Expr b);
+Expr multiply(Expr a, Expr b);
+Expr quotient(Expr a, Expr b);
+Expr remainder(Expr a, Expr b);
+Expr extreme(Kind kind, Expr a, Expr b);
+Expr choice(Cond condition, Expr then, Expr otherwise);
+Cond equal(Expr a, Expr b);
+Cond at_least(Expr a, Expr b);
+Cond opposite(Cond a);
+Cond both(Cond a, Cond b);
+Cond either(Cond a, Cond b);
+Cond junction(Kind kind, std::span<const Cond> conditions);
+}  // namespace untagged
 
 /// Interns a node as it stands. At least one argument must be symbolic.
 const Node* make_node(Kind kind, std::vector<Expr> args);

@@ -23,7 +23,7 @@ const Node* monomial_of(std::vector<const Node*> atoms) {
   return make_node(Kind::Product, std::move(args));
 }
 
-const Node* multiply(const Node* a, const Node* b) {
+const Node* product_of(const Node* a, const Node* b) {
   if (!a || !b) return a ? a : b;
   std::vector<const Node*> atoms = factors_of(a);
   std::ranges::copy(factors_of(b), std::back_inserter(atoms));
@@ -99,7 +99,7 @@ int64_t content_of(std::span<const Term> terms) {
   return content;
 }
 
-Expr operator+(Expr a, Expr b) {
+Expr untagged::add(Expr a, Expr b) {
   const int64_t constant = narrow(Wide{a.offset()} + b.offset());
   if (a.is_constant() || b.is_constant()) return {a.node() ? a.node() : b.node(), constant};
   std::vector<Term> terms = terms_of(a);
@@ -109,13 +109,13 @@ Expr operator+(Expr a, Expr b) {
 
 Expr operator-(Expr a) { return a * -1; }
 
-Expr operator-(Expr a, Expr b) {
+Expr untagged::subtract(Expr a, Expr b) {
   const int64_t constant = narrow(Wide{a.offset()} - b.offset());
   if (a.node() == b.node()) return constant;
   return Expr(a.node(), constant) + -Expr(b.node(), 0);
 }
 
-Expr operator*(Expr a, Expr b) {
+Expr untagged::multiply(Expr a, Expr b) {
   if (a.is(1) || b.is(1)) return a.is(1) ? b : a;
   const int64_t constant = narrow(Wide{a.offset()} * b.offset());
   if (a.is_constant() && b.is_constant()) return constant;
@@ -126,7 +126,7 @@ Expr operator*(Expr a, Expr b) {
   for (const Term& x : left) {
     for (const Term& y : right) {
       if (!x.monomial && !y.monomial) continue;
-      terms.push_back({narrow(Wide{x.coefficient} * y.coefficient), multiply(x.monomial, y.monomial)});
+      terms.push_back({narrow(Wide{x.coefficient} * y.coefficient), product_of(x.monomial, y.monomial)});
     }
   }
   return from_terms(std::move(terms), constant);

@@ -35,6 +35,8 @@ void unary(Op& op) {
   op.output(std::move(result));
 }
 
+}  // namespace
+
 Tensor cast_to(Op& op, const Tensor& x, DType type) {
   if (x.type == type) return x;
   // Position symbols range too far for a float to be exact, so a formula is first told its real bounds.
@@ -52,6 +54,8 @@ Tensor cast_to(Op& op, const Tensor& x, DType type) {
   result.source = x.source;
   return result;
 }
+
+namespace {
 
 void cast(Op& op) { op.output_as_is(cast_to(op, op.input(0), dtype_from_number(op.int_attribute("to")))); }
 
@@ -81,6 +85,8 @@ Source mixed_source(Op& op, const Tensor& data, const Tensor& other, bool picks)
   if (uniform && std::get<Expr>(*uniform).is_constant()) return data.source;
   return std::max(data.source, picks && !uniform ? Source::Counts : Source::Offsets);
 }
+
+}  // namespace
 
 Tensor combined(Op& op, Binary kind, const Tensor& a, const Tensor& b) {
   const DType type = kind == Binary::Power ? a.type : op.common_type(a.type, b.type);
@@ -119,6 +125,8 @@ Tensor combined(Op& op, Binary kind, const Tensor& a, const Tensor& b) {
   }
   return result;
 }
+
+namespace {
 
 template <Binary kOp>
 void binary(Op& op) {

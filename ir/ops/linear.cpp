@@ -100,7 +100,7 @@ class Subscripts {
   }
 
   Shape shape_of(const std::string& term) {
-    if (!ellipsis_.empty() && term.find('.') == std::string::npos)
+    if (!op_.is_torch() && !ellipsis_.empty() && term.find('.') == std::string::npos)
       op_.fail(Problem::RankMismatch, "the result '{}' leaves out the ellipsis", spelled(term));
     Shape dims;
     for (const char letter : term) {
@@ -150,7 +150,9 @@ std::vector<std::string> terms_of(Op& op, std::string_view equation) {
   return terms;
 }
 
-void einsum(Op& op) {
+}  // namespace
+
+Shape einsum_shape(Op& op) {
   const std::string equation = op.text_attribute("equation");
   const std::vector<std::string> terms = terms_of(op, equation);
   const bool has_result = equation.find("->") != std::string::npos;
@@ -158,11 +160,15 @@ void einsum(Op& op) {
     op.malformed("has an equation that does not match its inputs");
   Subscripts subscripts(op);
   for (size_t i = 0; i < op.input_count(); ++i) {
-    op.abandon_if_empty(op.input(i).dims);
+    if (!op.is_torch()) op.abandon_if_empty(op.input(i).dims);
     subscripts.bind(terms[i], op.input(i).dims);
   }
-  op.output(op.input(0).type, subscripts.shape_of(has_result ? terms.back() : subscripts.implicit_result()));
+  return subscripts.shape_of(has_result ? terms.back() : subscripts.implicit_result());
 }
+
+namespace {
+
+void einsum(Op& op) { op.output(op.input(0).type, einsum_shape(op)); }
 
 constexpr auto kRules = std::to_array<ShapeRule>({
     {"Det", determinant},

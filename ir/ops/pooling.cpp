@@ -32,10 +32,10 @@ Expr pooled_size(Op& op, Expr size, const Window& window) {
     const Expr leading = window.is_same_padded ? trunc_div(padding, 2) : window.leading_padding;
     result = ceil_div(slack, window.stride) + 1;
     const Cond is_dropped = (result - 1) * window.stride >= size + leading;
-    op.unsure_if(is_dropped && size.is_constant() && op.version() < 22 && !op.is_torch(),
+    op.unsure_if(is_dropped && size.is_constant() && op.version() < 22,
                  "ONNX Runtime drops the last window but counts it at load time, and so may refuse the graph");
     result = op.choose(is_dropped, result - 1, result);
-  } else if (op.is_torch() || op.holds(slack >= 0)) {
+  } else if (op.holds(slack >= 0)) {
     result = floor_div(slack, window.stride) + 1;
   } else {
     // ONNX Runtime rounds toward zero, so a window that is too large by less than a stride still gives one
@@ -43,9 +43,8 @@ Expr pooled_size(Op& op, Expr size, const Window& window) {
     op.require(slack > -2 * window.stride, Problem::InputTooSmall, too_small, window.extent(), size + padding);
     result = op.choose(slack > -window.stride, max(floor_div(slack, window.stride) + 1, 1), 0);
   }
-  op.require(result >= (op.is_torch() ? 1 : 0), Problem::InputTooSmall, too_small, window.extent(), size + padding);
-  if (!op.is_torch())
-    op.tolerate(op.flag("ceil_mode") ? result == 0 : slack < 0, too_small, window.extent(), size + padding);
+  op.require(result >= 0, Problem::InputTooSmall, too_small, window.extent(), size + padding);
+  op.tolerate(op.flag("ceil_mode") ? result == 0 : slack < 0, too_small, window.extent(), size + padding);
   return result;
 }
 

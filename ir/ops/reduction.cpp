@@ -36,7 +36,7 @@ Reduction reduction_of(Op& op, const Tensor& x, const std::vector<int64_t>& axes
   }
   for (int64_t axis = 0; axis < x.rank(); ++axis) {
     // On an empty tensor, ONNX Runtime passes over an axis that is counted from the end.
-    const bool is_from_end = !op.is_torch() && !axes.empty() && std::ranges::find(axes, axis) == axes.end();
+    const bool is_from_end = !axes.empty() && std::ranges::find(axes, axis) == axes.end();
     const Cond is_spared = !result.is_reduced[axis] || (is_from_end && is_empty(x.dims));
     if (result.is_reduced[axis] && !is_spared.is_false()) {
       op.builder().advise_if(

@@ -64,7 +64,7 @@ void apply_sizes(Op& op, Scaling& scaling, const std::vector<int64_t>& axes, Sha
 /// ONNX Runtime interpolates over at most the last three axes, or the middle two of four.
 void require_supported_axes(Op& op, const Shape& from, const Scaling& scaling) {
   const std::string mode = op.text_attribute("mode", "nearest");
-  if (mode == "nearest" || op.is_torch()) return;
+  if (mode == "nearest") return;
   const std::vector<Cond>& kept = scaling.is_kept;
   Cond is_supported = kept.size() == 2 || (kept.size() == 3 && mode != "cubic");
   if (kept.size() == 4) is_supported = kept[0] && (kept[1] || kept[3]);

@@ -81,6 +81,8 @@ void replace_data_dependent(Op& op, Shape& target) {
   if (replaced) op.builder().unsure_if(true, Problem::DataDependent, {"the target shape depends on data"});
 }
 
+}  // namespace
+
 void reshape(Op& op) {
   const Tensor& x = op.input(0);
   const Shape requested = op.integer_list(1, "the target shape");
@@ -115,13 +117,15 @@ void reshape(Op& op) {
     op.require(floor_mod(supply, demand) == 0, Problem::ReshapeMismatch,
                "cannot reshape {} to {}: {} elements are not a multiple of {}", x.dims, requested, x.size(),
                product(dims));
-    dims[*inferred] = exact_quotient(supply, demand).value_or(floor_div(supply, demand));
+    dims[*inferred] = exact_quotient(supply, demand).value_or(floor_div(supply, demand)).also_from(supply.tags() | demand.tags());
   } else if (!supply.is(demand)) {
     op.require(supply == demand || is_common_empty, Problem::ReshapeMismatch,
                "cannot reshape {} to {}: {} elements against {}", x.dims, requested, x.size(), product(dims));
   }
   op.output(reshaped(op, x, std::move(dims)));
 }
+
+namespace {
 
 void flatten(Op& op) {
   const Tensor& x = op.input(0);
@@ -141,11 +145,10 @@ void squeeze(Op& op) {
   std::vector<bool> is_kept;
   for (int64_t axis = 0; axis < x.rank(); ++axis) {
     const bool is_named = axes.contains(axis);
-    const bool is_forced = is_named && !op.is_torch();
-    if (is_forced)
+    if (is_named)
       op.require(x.dim(axis) == 1, Problem::SizeMismatch, "cannot squeeze axis {} of {}: its size is {}", axis, x.dims,
                  x.dim(axis));
-    const bool is_dropped = is_forced || ((is_named || axes.empty()) && op.builder().branch(x.dim(axis) == 1));
+    const bool is_dropped = is_named || (axes.empty() && op.builder().branch(x.dim(axis) == 1));
     is_kept.push_back(!is_dropped);
     if (!is_dropped) dims.push_back(x.dim(axis));
   }
@@ -191,6 +194,8 @@ void transpose(Op& op) {
   op.output(rearranged(op, x, std::move(dims), source_of, true));
 }
 
+}  // namespace
+
 void expand(Op& op) {
   const Tensor& x = op.input(0);
   Shape target = op.integers(1);
@@ -210,6 +215,8 @@ void expand(Op& op) {
   if (result.contents.elements.empty()) result.contents.bounds = extremes_of(op.workspace(), x);
   op.output(std::move(result));
 }
+
+namespace {
 
 void tile(Op& op) {
   const Tensor& x = op.input(0);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../op.h"
+#include "arithmetic.h"
 #include "families.h"
 
 namespace shapeproof::ir {
@@ -11,6 +12,13 @@ constexpr int64_t kExactInFloat = (1 << 24) - 1;
 
 /// One output with the type and shape of the first input.
 void same_shape(Op& op);
+/// Input 0 in the shape that input 1 holds.
+void reshape(Op& op);
+void expand(Op& op);
+
+Tensor cast_to(Op& op, const Tensor& x, DType type);
+/// Broadcasts two tensors of one type, and follows their values.
+Tensor combined(Op& op, Binary kind, const Tensor& a, const Tensor& b);
 
 /// A tensor of shape `dims` whose elements are taken from `from`, at the coordinates that `source_of` gives.
 /// `takes_all` says that every element is used, so that the extremes carry over exactly.
@@ -20,6 +28,8 @@ Tensor rearranged(Op& op, const Tensor& from, Shape dims, const CoordinateMap& s
 Tensor reshaped(Op& op, const Tensor& from, Shape dims);
 Tensor concatenated(Op& op, const std::vector<const Tensor*>& parts, int64_t axis);
 Tensor slice_along(Op& op, const Tensor& from, int64_t axis, Expr start, Expr count, Expr step = 1);
+/// `from[start:end:step]` along an axis.
+Tensor slice_axis(Op& op, const Tensor& x, int64_t axis, Expr start, Expr end, Expr step);
 /// Requires `sizes` to be a partition of the axis.
 std::vector<Tensor> split_along(Op& op, const Tensor& from, int64_t axis, const std::vector<Expr>& sizes);
 
@@ -29,6 +39,7 @@ void require_indices(Op& op, const Tensor& indices, Expr size, Expr lowest);
 Tensor gathered_along(Op& op, int64_t axis);
 
 Shape matmul_shape(Op& op, const Shape& a, const Shape& b);
+Shape einsum_shape(Op& op);
 Shape gemm_shape(Op& op, size_t a, size_t b, size_t c);
 /// `x` is channels-first; the other arguments are input numbers.
 Shape convolution_shape(Op& op, const Shape& x, const Shape& weights, size_t bias);

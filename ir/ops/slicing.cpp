@@ -139,6 +139,8 @@ Expr slice_bound(Op& op, Expr bound, Expr size, Expr lo, Expr hi) {
   return op.choose(bound >= 0, op.least(bound, hi), op.greatest(bound + size, lo));
 }
 
+}  // namespace
+
 Tensor slice_axis(Op& op, const Tensor& x, int64_t axis, Expr start, Expr end, Expr step) {
   const Expr size = x.dim(axis);
   op.require(step != 0, Problem::InvalidArgument, "the step is {}", step);
@@ -155,6 +157,8 @@ Tensor slice_axis(Op& op, const Tensor& x, int64_t axis, Expr start, Expr end, E
   end = is_open ? -1 : slice_bound(op, end, size, -1, size);
   return slice_along(op, x, axis, start, ceil_div(op.greatest(start - end, 0), -step), step);
 }
+
+namespace {
 
 std::vector<int64_t> first_axes(size_t count) {
   std::vector<int64_t> axes(count);
@@ -223,7 +227,7 @@ void require_padding_source(Op& op, const std::string& mode, const Shape& dims, 
                kept, mode);
     if (mode != "reflect") continue;
     const char* too_wide = "cannot reflect {} elements of an axis of size {}";
-    op.require(starts_empty || widest <= 0 || kept >= (op.is_torch() ? widest + 1 : 2), Problem::InputTooSmall,
+    op.require(starts_empty || widest <= 0 || kept >= 2, Problem::InputTooSmall,
                too_wide, widest, kept);
     op.tolerate(!starts_empty && widest >= kept, too_wide, widest, kept);
   }

@@ -46,23 +46,21 @@ std::string works_when(const char* name, Dialect dialect, const std::optional<Sh
 
 TEST_CASE("the dialects differ in their corners") {
   CHECK(works_when("Reshape", Dialect::Onnx, Shape{1, 1, 0}) == "True");
-  CHECK(works_when("Reshape", Dialect::Torch, Shape{1, 1, 0}) == "False");
+  CHECK(works_when("aten.reshape", Dialect::Torch, Shape{1, 1, 0}) == "False");
 
   CHECK(works_when("Squeeze", Dialect::Onnx, Shape{2}) == "n == 1");
-  CHECK(works_when("Squeeze", Dialect::Torch, Shape{2}) == "True");
+  CHECK(works_when("aten.squeeze", Dialect::Torch, Shape{2}) == "True");
 
   CHECK(works_when("Expand", Dialect::Onnx, Shape{4, 1, 1}) == "True");
-  CHECK(works_when("Expand", Dialect::Torch, Shape{4, 1, 1}) == "n == 1");
+  CHECK(works_when("aten.expand", Dialect::Torch, Shape{4, 1, 1}) == "n == 1");
   CHECK(works_when("Expand", Dialect::Onnx, Shape{4, 1, -1}) == "False");
-  CHECK(works_when("Expand", Dialect::Torch, Shape{4, 1, -1}) == "True");
+  CHECK(works_when("aten.expand", Dialect::Torch, Shape{4, 1, -1}) == "True");
 
   const Attributes window{{"kernel_shape", std::vector<int64_t>{5}}, {"strides", std::vector<int64_t>{2}}};
   CHECK(works_when("MaxPool", Dialect::Onnx, std::nullopt, window) == "n >= 2");
-  CHECK(works_when("MaxPool", Dialect::Torch, std::nullopt, window) == "n >= 5");
 
   const Attributes reflect{{"mode", "reflect"}};
   CHECK(works_when("Pad", Dialect::Onnx, Shape{0, 0, 3, 0, 0, 3}, reflect) == "n >= 2");
-  CHECK(works_when("Pad", Dialect::Torch, Shape{0, 0, 3, 0, 0, 3}, reflect) == "n >= 4");
 }
 
 TEST_CASE("one cause gives one failure") {

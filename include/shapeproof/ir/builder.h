@@ -21,6 +21,11 @@ struct Unmodelled {
   std::string reason;
 };
 
+/// An obligation failed where the program may catch that. See Builder::set_catching.
+struct Raised {
+  Finding finding;
+};
+
 /// What to take the inputs' values to be. Filling them gives a witness for failures that depend on data.
 enum class Fill : uint8_t { Any, Ones, Zeros };
 
@@ -46,6 +51,8 @@ class Builder {
 
   // Findings go to the operator that was added last.
   void require(Cond condition, Problem problem, Message message);
+  /// Records a failure that was raised and then not caught, and ends the path.
+  [[noreturn]] void fail_with(const Finding& raised);
   /// Like require(), for a condition that is enough but perhaps not needed: it gives a proof or a gap.
   void require_if_provable(Cond condition, Message message);
   void advise_if(Cond condition, Problem problem, Message message);
@@ -60,6 +67,8 @@ class Builder {
   bool is_unreachable();
   /// Decides a condition, splitting off another case if it can go both ways. May throw Unmodelled.
   bool branch(Cond condition);
+  /// The value of a size, splitting off a case for its other values. May throw Unmodelled.
+  int64_t fix(Expr size);
   /// `select`, less the arm that cannot be taken.
   Expr choose(Cond condition, Expr then, Expr otherwise);
   /// A value that we cannot compute, within bounds.
@@ -86,6 +95,9 @@ class Builder {
   void set_trial(bool is_trial) { is_trial_ = is_trial; }
   bool is_trial() const { return is_trial_; }
 
+  /// While set, the sizes that fail an obligation become a case of their own, in which require() throws Raised.
+  void set_catching(bool is_catching) { is_catching_ = is_catching; }
+
   /// A point to return to. Case splits are not undone.
   struct Mark {
     size_t operations, values, failures, advice, gaps, unwitnessed, facts;
@@ -109,7 +121,7 @@ class Builder {
   Answer feasible(Cond condition);
   Projection project(Cond condition);
   Cond eliminate(const Repetition& loop, Cond condition, Projection& projection);
-  Finding finding(Problem problem, Message message, const Projection& projection) const;
+  Finding finding(Problem problem, Message message, const Projection& projection, Tags causes = {}) const;
   Finding gap(Cond condition, Problem problem, Message message) const;
   void record_undecided(Cond failing, Message message);
   void settle(Tensor& tensor);
@@ -120,12 +132,16 @@ class Builder {
   std::vector<Cond> facts_;  // satisfiable together, and with the path
   Cond guard_;
   bool is_trial_ = false;
+  bool is_catching_ = false;
   size_t operations_run_ = 0;  // trial runs included
   std::vector<Repetition> loops_;
   std::vector<Cond> other_cases_;
 };
 
+constexpr size_t kMaxCases = 256;
+
 /// Runs `lower` once for each case that it splits into, up to a limit beyond which it records a gap.
-std::vector<Program> explore(Workspace& workspace, Fill fill, const std::function<void(Builder&)>& lower);
+std::vector<Program> explore(Workspace& workspace, Fill fill, const std::function<void(Builder&)>& lower,
+                             size_t max_cases = kMaxCases);
 
 }  // namespace shapeproof::ir

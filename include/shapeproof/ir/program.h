@@ -26,7 +26,7 @@ struct Literal {
 
 using Attribute = std::variant<int64_t, double, std::string, std::vector<int64_t>, std::vector<double>, Literal>;
 
-/// Operators take ONNX's names and signatures. The dialect settles the corners in which PyTorch differs.
+/// Whose operator it is. PyTorch's take ATen's names and argument order, as in `aten.conv1d`.
 enum class Dialect : uint8_t { Onnx, Torch };
 
 /// Where an operator stands in the user's input.
@@ -34,6 +34,10 @@ struct Site {
   std::string node{};    ///< Unique within the input.
   std::string module{};  ///< The PyTorch module that it came from, if recorded.
   std::string source{};  ///< `file:line`, if recorded.
+  std::string path{};    ///< The Python file, with the place in it.
+  size_t line = 0;
+  size_t column = 0;
+  std::vector<std::string> hints{};  ///< What the pipeline has to say about a failure here.
 };
 
 /// An operator as the user's input spells it. One Call may run many times.
@@ -81,10 +85,13 @@ enum class Problem : uint8_t {
   InputTooSmall,
   InvalidArgument,
   TypeMismatch,
+  FailedRequirement,  ///< An `assert`, or a pipeline's `require`.
+  Exception,
   // The run goes on.
   Nonstandard,
   NonstandardShape,  ///< The result differs from what the runtime itself infers at load time.
   StoredShape,
+  PipelineAdvice,
   // We cannot tell.
   Unsupported,
   DataDependent,
@@ -99,6 +106,14 @@ struct Finding {
   Cond when{};                ///< Over dims alone. For a failure: the run fails, here or earlier.
   Cond reached{};             ///< No earlier failure stops the run first.
   Substitution iterations{};  ///< For each loop around it, an iteration in which it happens.
+  Tags causes{};
+};
+
+/// An edit to the config that a pipeline proposes, in case something fails.
+struct Offer {
+  std::string key;
+  std::string json;
+  std::string summary;
 };
 
 /// Where an opaque symbol arose.
@@ -119,6 +134,9 @@ struct Program {
   std::vector<Finding> unwitnessed;
 
   std::map<Symbol, Origin, SymbolOrder> opaque_origins;
+  std::map<ValueId, Expr> mask_counts;  ///< How many elements each mask picks.
+  std::vector<Offer> offers;
+  Tags causes;                  ///< Of every size and every decision.
   bool always_fails = false;    ///< No size gets past the last operation.
   bool trusts_indices = false;  ///< Some index came from data, and was taken to be valid.
   bool counts_data = false;     ///< Some size or index counts data, so filled inputs may show a failure.

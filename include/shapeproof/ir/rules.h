@@ -19,7 +19,9 @@ struct RuleFamily {
   std::span<const ShapeRule> rules;
 };
 
+/// ONNX's operators, and PyTorch's.
 std::span<const RuleFamily> rule_families();
+std::span<const RuleFamily> aten_rule_families();
 
 /// Null if the operator has no rule.
 const ShapeRule* find_rule(std::string_view name);

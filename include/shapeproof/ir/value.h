@@ -29,6 +29,9 @@ enum class DType : uint8_t {
   Float64 = 11,
   UInt32 = 12,
   UInt64 = 13,
+  Complex64 = 14,
+  Complex128 = 15,
+  BFloat16 = 16,
 };
 
 DType dtype_from_number(int64_t number);
@@ -64,6 +67,7 @@ struct Tensor {
   Shape dims{};
   Contents contents{};
   Source source = Source::Sizes;
+  bool may_be_strided = false;  ///< Not known to be contiguous, which PyTorch's `view` cares about.
 
   int64_t rank() const { return static_cast<int64_t>(dims.size()); }
   /// A negative axis counts from the end.
@@ -88,6 +92,7 @@ struct Nothing {};
 
 using Value = std::variant<Unknown, Tensor, Sequence, Nothing>;
 
+Tags tags_of(const Shape& dims);
 Cond is_empty(const Shape& dims);
 bool is_same(const Shape& a, const Shape& b);
 Shape substitute(const Shape& dims, const Substitution& replacements);

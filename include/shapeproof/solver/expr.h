@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "shapeproof/solver/interval.h"
+#include "shapeproof/solver/tags.h"
 
 namespace shapeproof {
 
@@ -48,9 +49,19 @@ class Expr {
   /// Whether it has more distinct subexpressions than this.
   bool exceeds(size_t nodes) const;
 
+  /// Tags have no bearing on identity or meaning.
+  Tags tags() const { return tags_; }
+  Expr with_tags(Tags tags) const {
+    Expr tagged = *this;
+    tagged.tags_ = tags;
+    return tagged;
+  }
+  Expr also_from(Tags tags) const { return with_tags(tags_ | tags); }
+
  private:
   const Node* node_ = nullptr;
   int64_t offset_;
+  Tags tags_;
 };
 
 /// A condition over expressions. It does not convert to bool: ask a Solver, or use is_true().
@@ -64,6 +75,13 @@ class Cond {
   bool is_true() const { return truth_.is(1); }
   bool is_false() const { return truth_.is(0); }
   bool involves(Role role) const { return truth_.involves(role); }
+
+  Tags tags() const { return truth_.tags(); }
+  Cond with_tags(Tags tags) const {
+    Cond tagged = *this;
+    tagged.truth_ = truth_.with_tags(tags);
+    return tagged;
+  }
 
  private:
   Expr truth_;
@@ -104,6 +122,7 @@ class Context {
   Context& operator=(const Context&) = delete;
 
   Symbol symbol(std::string name, Role role, int64_t lo, int64_t hi);
+  Tags tag(uint32_t number);
 
  private:
   std::unique_ptr<NodeTable> table_;

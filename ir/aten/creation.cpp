@@ -1,0 +1,84 @@
+// Operators that make a tensor from sizes, or copy one.
+#include "arguments.h"
+
+namespace shapeproof::ir::aten {
+namespace {
+
+Tensor sized(Op& op, size_t input) {
+  Tensor tensor{op.type_attribute("dtype", DType::Float32), op.integers(input)};
+  for (const Expr size : tensor.dims)
+    op.require(size >= 0, Problem::InvalidArgument, "the shape {} has the negative size {}", tensor.dims, size);
+  return tensor;
+}
+
+void unset(Op& op) {
+  Tensor tensor = sized(op, 0);
+  tensor.source = Source::Data;
+  op.output_as_is(std::move(tensor));
+}
+
+void full(Op& op) {
+  Tensor tensor = sized(op, 0);
+  const Tensor& value = op.input(1);
+  if (is_integral(tensor.type) && has_values(value)) tensor.contents.formula = convert(value.contents.elements.at(0), tensor.type);
+  tensor.source = value.source;
+  op.output_as_is(std::move(tensor));
+}
+
+void random_integers(Op& op) {
+  const Expr low = op.integer(0, "low");
+  const Expr high = op.integer(1, "high");
+  op.require(low < high, Problem::InvalidArgument, "no integer lies in {} up to {}", low, high);
+  Tensor tensor = sized(op, 2);
+  if (is_integral(tensor.type)) tensor.contents.bounds = {low, high - 1};
+  op.output_as_is(std::move(tensor));
+}
+
+void arange(Op& op) {
+  const Expr start = op.integer(0, "start");
+  const Expr end = op.integer(1, "end");
+  const Expr step = op.integer(2, "step");
+  op.require((step > 0 && end >= start) || (step < 0 && end <= start), Problem::InvalidArgument,
+             "steps of {} do not lead from {} to {}", step, start, end);
+  Tensor tensor{op.type_attribute("dtype", DType::Int64), {ceil_div(end - start, step)}};
+  if (is_integral(tensor.type))
+    tensor.contents = tabulate(op.workspace(), tensor.dims, [&](const Coordinates& at) { return start + at[0] * step; });
+  op.output(std::move(tensor));
+}
+
+/// The shape, then the elements in order if they are integers.
+void literal(Op& op) {
+  Tensor tensor = sized(op, 0);
+  if (op.has_input(1) && is_integral(tensor.type)) tensor.contents = cast_to(op, op.input(1), tensor.type).contents;
+  op.output(std::move(tensor));
+}
+
+void convert_to(Op& op) {
+  Tensor tensor = cast_to(op, op.input(0), op.type_attribute("dtype", op.input(0).type));
+  if (!is_integral(tensor.type)) tensor.contents = {};
+  op.output(std::move(tensor));
+}
+
+void copy(Op& op) { op.output(op.input(0)); }
+
+void contiguous(Op& op) { output_contiguous(op, op.input(0)); }
+
+constexpr auto kRules = std::to_array<ShapeRule>({
+    {"aten.alias", copy},
+    {"aten.arange", arange},
+    {"aten.clone", copy},
+    {"aten.contiguous", contiguous},
+    {"aten.empty", unset},
+    {"aten.full", full},
+    {"aten.rand", unset},
+    {"aten.randint", random_integers},
+    {"aten.randn", unset},
+    {"aten.tensor", literal},
+    {"aten.to", convert_to},
+});
+
+}  // namespace
+
+std::span<const ShapeRule> creation_rules() { return kRules; }
+
+}  // namespace shapeproof::ir::aten

@@ -1,0 +1,159 @@
+// Operators that combine the elements along some axes.
+#include "arguments.h"
+
+namespace shapeproof::ir::aten {
+namespace {
+
+/// The shape left by reducing input 0 over the axes of input 1. Input 2 says whether to keep them.
+Shape reduced_shape(Op& op, bool needs_elements) {
+  const Tensor& x = op.input(0);
+  const std::vector<bool> is_reduced = axes_at(op, 1, x.rank());
+  const bool keeps = flag_at(op, 2);
+  Shape dims;
+  for (int64_t axis = 0; axis < x.rank(); ++axis) {
+    if (is_reduced[axis] && needs_elements) {
+      op.require(x.dim(axis) > 0, op.has_input(1) ? Problem::IndexOutOfRange : Problem::InputTooSmall,
+                 "axis {} of {} has no element to choose", axis, x.dims);
+    }
+    if (!is_reduced[axis] || keeps) dims.push_back(is_reduced[axis] ? 1 : x.dim(axis));
+  }
+  return dims;
+}
+
+DType accumulated(DType type) { return is_integral(type) ? DType::Int64 : type; }
+
+/// The value of every element of an integer tensor, if they are all the same.
+std::optional<Expr> uniform_integer(Op& op, const Tensor& x) {
+  const std::optional<Scalar> value = is_integral(x.type) ? uniform_value(op.workspace(), x) : std::nullopt;
+  return value ? std::optional(std::get<Expr>(*value)) : std::nullopt;
+}
+
+void sum(Op& op) {
+  const Tensor& x = op.input(0);
+  Tensor result{accumulated(x.type), reduced_shape(op, false)};
+  const std::vector<bool> is_reduced = axes_at(op, 1, x.rank());
+  Expr count = 1;
+  for (int64_t axis = 0; axis < x.rank(); ++axis) count = is_reduced[axis] ? count * x.dim(axis) : count;
+  if (const std::optional<Expr> each = uniform_integer(op, x)) {
+    result.contents.formula = *each * count;
+  } else if (is_integral(x.type) && result.size().is(1) && !x.contents.elements.empty()) {
+    Expr total = 0;
+    for (const Scalar& element : x.contents.elements) total = total + std::get<Expr>(element);
+    result.contents.elements = {total};
+  } else if (const auto bounds = x.type == DType::Bool ? Extremes{0, 1} : extremes_of(op.workspace(), x)) {
+    result.contents.bounds = {bounds->lo * count, bounds->hi * count};
+  }
+  output_contiguous(op, std::move(result));
+}
+
+void multiply_all(Op& op) { output_contiguous(op, {accumulated(op.input(0).type), reduced_shape(op, false)}); }
+
+void statistic(Op& op) {
+  const DType type = op.input(0).type;
+  require_floating(op, op.input(0));
+  const bool drops_phase = is_complex(type) && op.name() != "aten.mean";
+  output_contiguous(op, {drops_phase ? (type == DType::Complex64 ? DType::Float32 : DType::Float64) : type, reduced_shape(op, false)});
+}
+
+void log_sum_exp(Op& op) {
+  abandon_if_empty(op, op.input(0).dims);
+  output_contiguous(op, {is_integral(op.input(0).type) ? DType::Float32 : op.input(0).type, reduced_shape(op, false)});
+}
+
+void truth(Op& op) {
+  output_contiguous(op, {op.input(0).type == DType::UInt8 ? DType::UInt8 : DType::Bool, reduced_shape(op, false)});
+}
+
+/// Positions along the axis of input `axis_input`, or else in the flattened tensor.
+Tensor positions(Op& op, Shape dims, size_t axis_input) {
+  const Tensor& x = op.input(0);
+  const Expr count = op.has_input(axis_input) && x.rank() > 0 ? x.dim(axis_at(op, axis_input, x.rank())) : x.size();
+  return {DType::Int64, std::move(dims), {.bounds = Extremes{0, count - 1}}, Source::Data};
+}
+
+template <bool kIsMax>
+void extreme(Op& op) {
+  const Tensor& x = op.input(0);
+  Tensor result{x.type, reduced_shape(op, true), {.bounds = extremes_of(op.workspace(), x)}};
+  std::optional<Extremes>& bounds = result.contents.bounds;
+  if (bounds && bounds->attained && (result.size().is(1) || bounds->lo.is(bounds->hi))) {
+    result.contents.formula = kIsMax ? bounds->hi : bounds->lo;
+    bounds.reset();
+  } else if (bounds) {
+    bounds->attained = false;
+  }
+  const Shape dims = result.dims;
+  output_contiguous(op, std::move(result));
+  if (op.output_count() > 1) op.output_as_is(positions(op, dims, 1));
+}
+
+void extreme_position(Op& op) {
+  op.unsure_if(op.input(0).type == DType::Bool, "few kernels take booleans");
+  op.output_as_is(positions(op, reduced_shape(op, true), 1));
+}
+
+void cumulative_sum(Op& op) {
+  const Tensor& x = op.input(0);
+  const int64_t axis = axis_at(op, 1, x.rank());
+  Tensor result{accumulated(x.type), x.dims};
+  if (const std::optional<Expr> each = x.rank() > 0 ? uniform_integer(op, x) : std::nullopt) {
+    result.contents = tabulate(op.workspace(), x.dims, [&](const Coordinates& at) { return *each * (at[axis] + 1); });
+  } else if (is_integral(x.type) && x.rank() == 1) {
+    Expr total = 0;
+    for (const Scalar& element : x.contents.elements) result.contents.elements.emplace_back(total = total + std::get<Expr>(element));
+  }
+  output_contiguous(op, std::move(result));
+}
+
+void softmax(Op& op) {
+  axis_at(op, 1, op.input(0).rank());
+  abandon_if_empty(op, is_integral(op.input(0).type) ? op.input(0).dims : Shape{});
+  require_floating(op, op.input(0));
+  output_contiguous(op, {op.input(0).type, op.input(0).dims});
+}
+
+void sort(Op& op) {
+  const Tensor& x = op.input(0);
+  axis_at(op, 1, x.rank());
+  op.output({x.type, x.dims, {.bounds = extremes_of(op.workspace(), x)}});
+  op.output(positions(op, x.dims, 1));
+}
+
+void top_k(Op& op) {
+  const Tensor& x = op.input(0);
+  op.abandon_if(x.rank() == 0 || x.type == DType::Bool, "scalars and booleans are not modelled here");
+  const int64_t axis = axis_at(op, 2, x.rank());
+  const Expr k = op.integer(1, "k");
+  op.require(k >= 0 && k <= x.dim(axis), Problem::InputTooSmall, "cannot take the top {} of {}", k, x.dim(axis));
+  output_contiguous(op, {x.type, with_dim(x.dims, axis, k)});
+  op.output_as_is(positions(op, with_dim(x.dims, axis, k), 2));
+}
+
+constexpr auto kRules = std::to_array<ShapeRule>({
+    {"aten.all", truth},
+    {"aten.amax", extreme<true>},
+    {"aten.amin", extreme<false>},
+    {"aten.any", truth},
+    {"aten.argmax", extreme_position},
+    {"aten.argmin", extreme_position},
+    {"aten.cumsum", cumulative_sum},
+    {"aten.log_softmax", softmax},
+    {"aten.logsumexp", log_sum_exp},
+    {"aten.max", extreme<true>},
+    {"aten.mean", statistic},
+    {"aten.min", extreme<false>},
+    {"aten.norm", statistic},
+    {"aten.prod", multiply_all},
+    {"aten.softmax", softmax},
+    {"aten.sort", sort},
+    {"aten.std", statistic},
+    {"aten.sum", sum},
+    {"aten.topk", top_k},
+    {"aten.var", statistic},
+});
+
+}  // namespace
+
+std::span<const ShapeRule> reduction_rules() { return kRules; }
+
+}  // namespace shapeproof::ir::aten
