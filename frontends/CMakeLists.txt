@@ -1,5 +1,6 @@
+add_subdirectory(config)
+
 add_library(shapeproof_frontends STATIC
-  config/text.cpp
   onnx/control_flow.cpp
   onnx/dim_expression.cpp
   onnx/literal.cpp
@@ -18,7 +19,7 @@ add_library(shapeproof_frontends STATIC
   torch_build/tables.cpp
 )
 target_link_libraries(shapeproof_frontends
-  PUBLIC shapeproof_ir
+  PUBLIC shapeproof_config shapeproof_ir
   PRIVATE Iconv::Iconv nlohmann_json::nlohmann_json ONNX::onnx_proto protobuf::libprotobuf
           tomlplusplus::tomlplusplus yaml-cpp::yaml-cpp
 )

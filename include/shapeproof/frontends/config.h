@@ -1,9 +1,11 @@
 // A JSON or YAML config as its framework would see it, with the place where each value was written.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace shapeproof::config {
@@ -17,6 +19,13 @@ struct Span {
   std::shared_ptr<const File> file{};  ///< Null for a value from an override.
   size_t line = 0;                     ///< From 1.
   size_t column = 0;                   ///< From 1, in code points.
+};
+
+/// What a walk over a node meets, with an alias or a reference counted each time. Loading keeps it within limits.
+struct Extent {
+  size_t values = 0;
+  size_t bytes = 0;
+  size_t depth = 0;
 };
 
 struct Node;
@@ -46,10 +55,18 @@ struct Node {
   std::vector<NodePtr> operands{};
   /// What the value rests on, such as "BATCH_SIZE is not set in the environment".
   std::string assumption{};
+
+  /// For a map that may have more entries than these, as when one of the `defaults:` is not on disk: the Unknown
+  /// node that stands for the value at any other key.
+  NodePtr rest{};
+  Extent extent{};
 };
 
-/// The node at a dotted key, in which integers index lists. Null if there is none.
+/// The node at a dotted key, in which integers index lists. Null if there is none, and Unknown if that is not known.
 NodePtr find(const NodePtr& root, std::string_view key);
+
+/// What Python's str() gives for a value with nothing Unknown in it.
+std::string to_text(const Node& node);
 
 struct Document {
   NodePtr root;
@@ -59,8 +76,19 @@ struct Document {
 /// Whether the name is that of a JSON or YAML file.
 bool has_config_name(const std::filesystem::path& path);
 
+/// A change to a written value, as if made in its file: unlike with an override, the aliases of the value follow.
+struct Edit {
+  std::string key;    ///< The `key` of the node.
+  std::string value;  ///< As JSON.
+  Span span{};        ///< The `span` of the node. Optional: it picks one where several files write the key.
+};
+
 /// Reads a file, composes its `defaults:`, applies `KEY=VALUE` overrides and resolves `${...}`.
 /// Throws ir::InputError.
-Document load(const std::filesystem::path& path, const std::vector<std::string>& overrides = {});
+Document load(const std::filesystem::path& path, const std::vector<std::string>& overrides = {},
+              const std::vector<Edit>& edits = {});
+
+/// Reads a file as it is written: `defaults:`, `${...}` and `???` are ordinary data. Throws ir::InputError.
+Document load_verbatim(const std::filesystem::path& path);
 
 }  // namespace shapeproof::config

@@ -1,0 +1,19 @@
+add_library(shapeproof_config STATIC
+  builder.cpp
+  compose.cpp
+  defaults.cpp
+  interpolation.cpp
+  json.cpp
+  load.cpp
+  merge.cpp
+  override.cpp
+  paths.cpp
+  python_text.cpp
+  resolution.cpp
+  resolvers.cpp
+  scalar.cpp
+  text.cpp
+  tree.cpp
+  yaml.cpp
+)
+target_link_libraries(shapeproof_config PRIVATE Iconv::Iconv nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp)

@@ -1,0 +1,315 @@
+#include "compose.h"
+
+#include <algorithm>
+#include <map>
+#include <ranges>
+
+#include "defaults.h"
+#include "merge.h"
+#include "shapeproof/frontends/paths.h"
+
+namespace shapeproof::config {
+namespace {
+
+namespace fs = std::filesystem;
+using Action = Override::Action;
+using Options = std::vector<std::string>;
+/// Configs to merge, in order. Each has its key set to its package.
+using Layers = std::vector<NodePtr>;
+
+constexpr size_t kMaxEntries = 1000;
+
+/// Where a file stands in the composition.
+struct Scope {
+  std::string group;    ///< Its folder, from that of the main file.
+  std::string package;  ///< The key that its content goes under.
+};
+
+std::string dotted(std::string group) {
+  if (group.starts_with('/')) group.erase(0, 1);
+  std::ranges::replace(group, '/', '.');
+  return group;
+}
+
+void replace_word(std::string& text, std::string_view word, const std::string& replacement) {
+  if (const size_t at = text.find(word); at != std::string::npos) text.replace(at, word.size(), replacement);
+}
+
+std::string group_path(const Default& entry, const Scope& parent) {
+  if (entry.group.starts_with('/')) return entry.group.substr(1);
+  return parent.group + (parent.group.empty() || entry.group.empty() ? "" : "/") + entry.group;
+}
+
+/// The entry's own package comes first, then the file's header, then the name of the group.
+std::string package_of(const Default& entry, const Scope& parent, const std::string& option = "",
+                       const std::optional<std::string>& header = {}) {
+  std::string package = entry.package.value_or(dotted(entry.group));
+  if (!entry.package && header && header != "_group_") package = "_global_." + *header;
+  // Hydra 1.0 had these two keywords, and 1.1 still reads them.
+  replace_word(package, "_group_", "_global_." + dotted(group_path(entry, parent)));
+  replace_word(package, "_name_", option);
+  package = join_keys(parent.package, package);
+  constexpr std::string_view kGlobal = "_global_";
+  const size_t global = package.rfind(kGlobal);
+  return global == std::string::npos ? package : package.substr(std::min(global + kGlobal.size() + 1, package.size()));
+}
+
+/// The name by which an override picks out an entry: `group`, or `group@package` if it lands elsewhere.
+std::string choice_key(const Default& entry, const Scope& parent) {
+  const std::string group = group_path(entry, parent);
+  const std::string package = package_of(entry, parent);
+  return package == dotted(group) ? group : group + '@' + (package.empty() ? "_global_" : package);
+}
+
+/// Hydra's own settings, which the program never sees.
+bool is_hydras(const std::string& group) { return group == "hydra" || group.starts_with("hydra/"); }
+
+NodePtr unknown_layer(std::string package, const Span& span, std::string reason) {
+  return seal_at({.key = std::move(package), .span = span}, unknown_node(std::move(reason)));
+}
+
+class Composer {
+ public:
+  Composer(const fs::path& main, std::vector<Override>& overrides, Reading& reading)
+      : main_(main), folder_(main.parent_path()), overrides_(overrides), reading_(reading) {}
+
+  Document compose() {
+    const auto file = read_file(main_);
+    files_.push_back(file);
+    const Scope scope{"", package_of({}, {}, main_.stem(), package_header(file->text))};
+    NodePtr content = parse_yaml({file->text, file, scope.package}, reading_);
+    std::optional<std::vector<Default>> defaults = take_defaults(content);
+    const std::vector<Default> added = read_command_line();
+    if (!defaults && added.empty()) return {under_its_key(content), files_};
+
+    std::vector<Default> entries = with_self(defaults.value_or(std::vector<Default>{}));
+    entries.insert(entries.end(), added.begin(), added.end());
+    open_files_.push_back(real_path(main_));
+    const Layers layers = expand(entries, as_layer(content), scope);
+
+    NodePtr root = seal_at({.span = content->span}, {.kind = Kind::Map});
+    for (const NodePtr& layer : unmatched_overrides()) root = merge(root, under_its_key(layer));
+    for (const NodePtr& layer : layers) root = merge(root, under_its_key(layer));
+    Node result = *root;
+    std::erase_if(result.entries, [](const Node::Entry& entry) { return entry.key->text == "hydra"; });
+    result.span = content->span;
+    return {seal(std::move(result)), files_};
+  }
+
+ private:
+  /// Options that take the place of those in an entry.
+  struct Choice {
+    Options options;
+    Override* from_command_line = nullptr;
+    std::string package{};
+    Span span{};
+    bool is_used = false;
+  };
+
+  /// Notes each override that may be a choice of option, and gives the entries that `+group=option` adds.
+  std::vector<Default> read_command_line() {
+    std::vector<Default> added;
+    for (Override& change : overrides_) {
+      std::optional<Options> options = change.action == Action::Delete ? Options{} : options_in(change);
+      if (!options) continue;
+      Default entry = read_group(change.key);
+      std::error_code ignored;
+      if (change.action != Action::Add) {
+        choices_[change.key] = {*options, &change};
+      } else if (!options->empty() && fs::is_directory(folder_ / entry.group, ignored) &&
+                 (change.key.find('/') != std::string::npos ||
+                  why_absent(file_of(entry.group, options->front())).empty())) {
+        change.is_group_choice = true;
+        entry.options = *options;
+        added.push_back(entry);
+        choices_.try_emplace(change.key, Choice{*options, &change});
+      }
+    }
+    return added;
+  }
+
+  static std::optional<Options> options_in(const Override& change) {
+    const Kind kind = change.value->kind;
+    if (kind == Kind::Null && change.key.find('/') == std::string::npos) return std::nullopt;
+    if (kind == Kind::Integer || kind == Kind::Float || kind == Kind::Bool) return Options{change.value_text};
+    return read_options(*change.value);
+  }
+
+  static std::vector<Default> with_self(std::vector<Default> entries) {
+    if (std::ranges::none_of(entries, &Default::is_self)) entries.push_back({.options = {"_self_"}});
+    return entries;
+  }
+
+  static NodePtr as_layer(const NodePtr& content) {
+    return content->kind == Kind::Null ? seal_at(*content, {.kind = Kind::Map}) : content;
+  }
+
+  /// Goes from the last entry to the first, since a later entry may override the choices in an earlier one.
+  Layers expand(const std::vector<Default>& entries, const NodePtr& content, const Scope& scope) {
+    for (const Default& entry : entries) {
+      if (entry.is_override && !is_hydras(group_path(entry, scope)))
+        choices_.try_emplace(choice_key(entry, scope),
+                             Choice{entry.options, nullptr, package_of(entry, scope), entry.span});
+    }
+    std::vector<Layers> parts(entries.size());
+    std::vector<size_t> deferred;
+    for (size_t i = entries.size(); i-- > 0;) {
+      const Default& entry = entries[i];
+      if (entry.is_self()) {
+        parts[i] = {content};
+      } else if (std::ranges::any_of(entry.options,
+                                     [](const auto& name) { return name.find("${") != std::string::npos; })) {
+        deferred.push_back(i);
+      } else {
+        parts[i] = expand_entry(entry, scope);
+      }
+    }
+    for (const size_t i : deferred) parts[i] = expand_entry(entries[i], scope);
+    const auto layers = std::views::join(parts);
+    return {layers.begin(), layers.end()};
+  }
+
+  Layers expand_entry(const Default& entry, const Scope& parent) {
+    if (entry.is_override || is_hydras(group_path(entry, parent))) return {};
+    Options options = entry.options;
+    const Override* chooser = nullptr;
+    if (entry.is_group) {
+      const std::string key = choice_key(entry, parent);
+      if (const auto choice = choices_.find(key); choice != choices_.end()) {
+        options = choice->second.options;
+        chooser = choice->second.from_command_line;
+        choice->second.is_used = true;
+      }
+      for (std::string& option : options) option = with_choices_filled_in(option);
+      for (Override& change : overrides_) change.is_group_choice |= chooser && is_choice_for(change, key);
+      if (options.size() == 1 && !chosen_.emplace(key, options[0]).second)
+        return {unknown_layer(package_of(entry, parent), entry.span,
+                              "`defaults:` has the group '" + key + "' twice, which Hydra refuses")};
+    }
+    Layers layers;
+    for (const std::string& option : std::views::reverse(options)) {
+      const Layers more = expand_option(entry, parent, option, chooser);
+      layers.insert(layers.begin(), more.begin(), more.end());
+    }
+    return layers;
+  }
+
+  static bool is_choice_for(const Override& change, const std::string& key) {
+    return change.key == key && (change.action == Action::Delete || options_in(change));
+  }
+
+  /// In the list, `${db}` is the option that was chosen for the group `db`.
+  std::string with_choices_filled_in(std::string option) const {
+    for (const auto& [key, name] : chosen_) replace_word(option, "${" + key + '}', name);
+    return option;
+  }
+
+  Layers expand_option(const Default& entry, const Scope& parent, const std::string& option, const Override* chooser) {
+    if (++entry_count_ > kMaxEntries) throw ir::InputError("its `defaults:` bring in over 1,000 files");
+    const std::string group = group_path(entry, parent);
+    const fs::path path = file_of(group, option);
+    const bool is_chosen = option != "???" && path.string().find("${") == std::string::npos;
+    const std::string absence = is_chosen ? why_absent(path) : "no option is chosen for the group '" + group + "'";
+    if (absence.empty()) return expand_file(path, entry, parent, option);
+
+    std::error_code ignored;
+    if (entry.is_optional && is_chosen && is_inside_project(path)) return {};
+    if (chooser && fs::is_directory(folder_ / group, ignored)) throw chooser->error(absence);
+    const bool may_land_anywhere = !entry.package && has_file_with_header(folder_ / group);
+    return {unknown_layer(may_land_anywhere ? "" : package_of(entry, parent, option), entry.span, absence)};
+  }
+
+  Layers expand_file(const fs::path& path, const Default& entry, const Scope& parent, const std::string& option) {
+    const fs::path real = real_path(path);
+    if (std::ranges::find(open_files_, real) != open_files_.end())
+      throw ir::InputError("its `defaults:` go round in a circle through " + path.string());
+    if (open_files_.size() > kMaxDepth) throw ir::InputError("its `defaults:` are nested over 100 levels deep");
+    Scope scope{group_path(entry, parent), ""};
+    NodePtr content;
+    std::optional<std::vector<Default>> defaults;
+    try {
+      const auto file = file_at(path);
+      scope.package = package_of(entry, parent, option, package_header(file->text));
+      content = parse_yaml({file->text, file, scope.package}, reading_);
+      defaults = take_defaults(content);
+    } catch (const ir::InputError& error) {
+      throw ir::InputError("in " + path.string() + ": " + error.what());
+    }
+    if (!defaults) return {as_layer(content)};
+    open_files_.push_back(real);
+    Layers layers = expand(with_self(*defaults), content, scope);
+    open_files_.pop_back();
+    return layers;
+  }
+
+  /// An `override` that matches no entry is meant for a main file that we were not shown.
+  Layers unmatched_overrides() const {
+    Layers layers;
+    for (const auto& [key, choice] : choices_) {
+      if (choice.is_used || choice.from_command_line) continue;
+      layers.push_back(unknown_layer(choice.package, choice.span,
+                                     "`defaults:` overrides the group '" + key + "', but does not bring it in"));
+    }
+    return layers;
+  }
+
+  fs::path file_of(const std::string& group, const std::string& option) const {
+    const bool has_extension = option.ends_with(".yaml") || option.ends_with(".yml");
+    return (folder_ / fs::path(group + '/' + option + (has_extension ? "" : ".yaml")).relative_path())
+        .lexically_normal();
+  }
+
+  std::shared_ptr<const File> file_at(const fs::path& path) {
+    const auto known = std::ranges::find(files_, path.string(), &File::path);
+    auto file = known != files_.end() ? *known : files_.emplace_back(read_file(path));
+    reading_.budget.spend({.bytes = file->text.size()});
+    return file;
+  }
+
+  bool is_inside_project(const fs::path& path) const {
+    const fs::path folder = real_path(folder_);
+    return is_within(real_path(path), git_root(folder).value_or(folder));
+  }
+
+  /// Empty for a file that can be read.
+  std::string why_absent(const fs::path& path) const {
+    std::error_code ignored;
+    if (!is_inside_project(path)) return "`defaults:` needs " + path.string() + ", which is outside the project";
+    return fs::is_regular_file(path, ignored) ? "" : "`defaults:` needs " + path.string() + ", which is not on disk";
+  }
+
+  /// If the options of a group say where they land, as experiments do, then so may the one that we lack.
+  bool has_file_with_header(const fs::path& folder) {
+    const auto [known, is_new] = has_headers_.try_emplace(folder, false);
+    std::error_code error;
+    for (fs::directory_iterator at(folder, error); is_new && !error && at != fs::directory_iterator();
+         at.increment(error)) {
+      if (at->path().extension() != ".yaml" || !why_absent(at->path()).empty()) continue;
+      try {
+        known->second |= package_header(read_file(at->path())->text).value_or("_group_") != "_group_";
+      } catch (const ir::InputError&) {
+        known->second = true;
+      }
+    }
+    return known->second;
+  }
+
+  fs::path main_;
+  fs::path folder_;
+  std::vector<Override>& overrides_;
+  Reading& reading_;
+  std::vector<std::shared_ptr<const File>> files_;
+  std::vector<fs::path> open_files_;
+  std::map<std::string, Choice> choices_;
+  std::map<std::string, std::string> chosen_;
+  std::map<fs::path, bool> has_headers_;
+  size_t entry_count_ = 0;
+};
+
+}  // namespace
+
+Document compose(const fs::path& path, std::vector<Override>& overrides, Reading& reading) {
+  return Composer(path, overrides, reading).compose();
+}
+
+}  // namespace shapeproof::config

@@ -1,0 +1,61 @@
+// The stages of loading, in order.
+#include <algorithm>
+
+#include "compose.h"
+#include "resolution.h"
+
+namespace shapeproof::config {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string extension_of(const fs::path& path) {
+  std::string extension = path.extension();
+  std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
+  return extension;
+}
+
+bool has_json_name(const fs::path& path) { return extension_of(path) == ".json" || extension_of(path) == ".jsonc"; }
+
+Document parse_file(const fs::path& path, Reading& reading) {
+  const auto file = read_file(path);
+  return {(has_json_name(path) ? parse_json : parse_yaml)({file->text, file}, reading), {file}};
+}
+
+Reading::PendingEdit prepare(const Edit& edit) {
+  if (!is_json(edit.value)) throw ir::InputError("the new value of '" + edit.key + "' is not JSON");
+  Reading scratch;
+  return {edit, parse_json({edit.value}, scratch)};
+}
+
+}  // namespace
+
+bool has_config_name(const fs::path& path) {
+  return has_json_name(path) || extension_of(path) == ".yaml" || extension_of(path) == ".yml";
+}
+
+Document load(const fs::path& path, const std::vector<std::string>& overrides, const std::vector<Edit>& edits) {
+  Reading reading;
+  for (const Edit& edit : edits) reading.edits.push_back(prepare(edit));
+  std::vector<Override> changes;
+  changes.reserve(overrides.size());
+  for (const std::string& text : overrides) changes.push_back(parse_override(text, reading));
+
+  const bool is_yaml = !has_json_name(path);
+  Document document = is_yaml ? compose(path, changes, reading) : parse_file(path, reading);
+  for (const Reading::PendingEdit& pending : reading.edits) {
+    if (!pending.is_made) throw ir::InputError("no value is written at '" + pending.edit.key + "'");
+  }
+  for (const Override& change : changes) {
+    if (!change.is_group_choice) document.root = apply_override(document.root, change);
+  }
+  if (is_yaml) document.root = Resolution(document.root).result();
+  return document;
+}
+
+Document load_verbatim(const fs::path& path) {
+  Reading reading;
+  return parse_file(path, reading);
+}
+
+}  // namespace shapeproof::config

@@ -1,0 +1,63 @@
+#include "merge.h"
+
+namespace shapeproof::config {
+namespace {
+
+class Merger {
+ public:
+  Merger(NodePtr base, NodePtr layer) : base_(std::move(base)), layer_(std::move(layer)) {}
+
+  NodePtr merge(const NodePtr& old, const NodePtr& update) {
+    if (is_mandatory(*update)) return old;
+    if (!is_container(*update)) return update;
+    const NodePtr under = is_interpolation(*old) ? referent(*old) : old;
+    if (is_container(*under) && under->kind != update->kind)
+      return seal_at(*update, unknown_node("`defaults:` merges a list with a map, which Hydra refuses"));
+    if (update->kind == Kind::List || (under->kind != Kind::Map && under->kind != Kind::Unknown)) return update;
+
+    Node merged = under->kind == Kind::Map ? *under : map_in_place_of(under);
+    budget_.spend({.values = merged.entries.size()});
+    merged.key = update->key;
+    merged.span = update->span;
+    KeyIndex index(merged.entries);
+    for (const auto& [key, value] : update->entries) {
+      const std::optional<size_t> position = index.find(*key);
+      const NodePtr earlier = position ? merged.entries[*position].value : merged.rest;
+      index.assign(merged.entries, {key, earlier ? merge(earlier, value) : value});
+    }
+    return seal(std::move(merged));
+  }
+
+ private:
+  /// A map that is laid over `${a.b}` merges with a copy of `a.b` as it stands at that moment.
+  NodePtr referent(const Node& reference) const {
+    const std::string& text = reference.text;
+    const std::string path = text.substr(2, text.size() - 3);
+    const bool is_simple = text.starts_with("${") && text.ends_with('}') && !path.starts_with('.') &&
+                           path.find_first_of("${}[]: \t\\") == std::string::npos;
+    NodePtr found = is_simple && !find(layer_, path) ? find(base_, path) : nullptr;
+    if (found && !is_interpolation(*found)) return found;
+    return seal_at(reference, unknown_node("`defaults:` merges a map into this reference"));
+  }
+
+  NodePtr base_;
+  NodePtr layer_;
+  Budget budget_;
+};
+
+}  // namespace
+
+NodePtr merge(const NodePtr& base, const NodePtr& layer) { return Merger(base, layer).merge(base, layer); }
+
+NodePtr under_its_key(NodePtr node) {
+  if (node->key.empty()) return node;
+  for (std::string key = node->key;;) {
+    const size_t dot = key.rfind('.');
+    const NodePtr name = seal_at(*node, string_node(key.substr(dot + 1)));
+    key.erase(dot == std::string::npos ? 0 : dot);
+    node = seal({.kind = Kind::Map, .entries = {{name, node}}, .key = key, .span = node->span});
+    if (dot == std::string::npos) return node;
+  }
+}
+
+}  // namespace shapeproof::config

@@ -1,0 +1,27 @@
+#include "shapeproof/frontends/paths.h"
+
+#include <algorithm>
+
+namespace shapeproof::config {
+
+namespace fs = std::filesystem;
+
+fs::path real_path(const fs::path& path) {
+  std::error_code error;
+  const fs::path real = fs::weakly_canonical(fs::absolute(path.empty() ? "." : path, error), error);
+  return real.has_filename() ? real : real.parent_path();
+}
+
+std::optional<fs::path> git_root(const fs::path& folder) {
+  std::error_code ignored;
+  for (fs::path at = folder;; at = at.parent_path()) {
+    if (fs::exists(at / ".git", ignored)) return at;
+    if (!at.has_relative_path()) return std::nullopt;
+  }
+}
+
+bool is_within(const fs::path& path, const fs::path& folder) {
+  return !folder.empty() && std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
+}
+
+}  // namespace shapeproof::config

@@ -1,0 +1,154 @@
+// YAML as PyYAML builds it, from yaml-cpp's events.
+#include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/parser.h>
+
+#include <sstream>
+#include <utility>
+
+#include "builder.h"
+#include "scalar.h"
+
+namespace shapeproof::config {
+namespace {
+
+// yaml-cpp's tags for what has none: text without quotes, and text with them.
+constexpr std::string_view kPlain = "?";
+constexpr std::string_view kQuoted = "!";
+
+std::string short_tag(const std::string& tag) {
+  constexpr std::string_view kStandard = "tag:yaml.org,2002:";
+  return tag.starts_with(kStandard) ? "!!" + tag.substr(kStandard.size()) : tag;
+}
+
+std::string why_unknown(const std::string& tag) { return "the tag " + tag + " is not modelled"; }
+
+Node tagged_scalar(const std::string& tag, const std::string& text) {
+  if (tag == kQuoted || tag == "!!str") return string_node(text);
+  Node value = yaml_scalar(text);
+  if (tag == "!!float" && value.kind == Kind::Integer && text == to_text(value))
+    return {.kind = Kind::Float, .real = static_cast<double>(value.integer)};
+  const bool agrees =
+      tag == kPlain || (tag == "!!null" && value.kind == Kind::Null) || (tag == "!!bool" && value.kind == Kind::Bool) ||
+      (tag == "!!int" && value.kind == Kind::Integer) || (tag == "!!float" && value.kind == Kind::Float);
+  return agrees ? value : unknown_node(why_unknown(tag));
+}
+
+class Handler final : public YAML::EventHandler {
+ public:
+  Handler(std::string_view text, TreeBuilder& builder) : text_(text), builder_(builder) {}
+
+  void OnDocumentStart(const YAML::Mark& mark) override {
+    // yaml-cpp takes whatever is left over after a document for the start of another.
+    if (std::exchange(has_started_, true)) {
+      throw error_at(span_at(mark), from(mark.pos).starts_with("---")
+                                        ? "a config is one YAML document, but another starts here"
+                                        : "invalid YAML: unexpected text after the end of the document");
+    }
+  }
+  void OnDocumentEnd() override {}
+
+  void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    // An empty value is marked at whatever follows it.
+    const size_t start = after_properties(mark.pos);
+    const bool is_written = from(start).starts_with('~') || from(start).starts_with("null") ||
+                            from(start).starts_with("Null") || from(start).starts_with("NULL");
+    remember(anchor,
+             builder_.add({}, is_written ? builder_.span_at(start) : builder_.key_span().value_or(span_at(mark))));
+  }
+
+  void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    if (const auto found = anchors_.find(anchor); found != anchors_.end()) {
+      builder_.add_alias(found->second, span_at(mark));
+    } else {
+      builder_.add(unknown_node("the alias names a value that it is part of"), span_at(mark));
+    }
+  }
+
+  void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                const std::string& text) override {
+    const size_t start = after_properties(mark.pos);
+    const Span span = builder_.span_at(start);
+    if (lacks_closing_quote(from(start))) throw error_at(span, "invalid YAML: the quote is never closed");
+    if (text == "<<" && tag == kPlain && builder_.expects_key()) return builder_.add_merge_key(span);
+    remember(anchor, builder_.add(tagged_scalar(short_tag(tag), text), span));
+  }
+
+  void OnSequenceStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                       YAML::EmitterStyle::value /*style*/) override {
+    open(Kind::List, mark, short_tag(tag), anchor);
+  }
+  void OnMapStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                  YAML::EmitterStyle::value /*style*/) override {
+    open(Kind::Map, mark, short_tag(tag), anchor);
+  }
+  void OnSequenceEnd() override { close(); }
+  void OnMapEnd() override { close(); }
+
+ private:
+  std::string_view from(size_t offset) const { return text_.substr(std::min(offset, text_.size())); }
+  Span span_at(const YAML::Mark& mark) { return builder_.span_at(mark.pos); }
+
+  /// A scalar is marked at its anchor or tag, but an edit belongs on its text.
+  size_t after_properties(size_t offset) const {
+    while (offset < text_.size() && std::string_view("&!#").find(text_[offset]) != std::string_view::npos) {
+      offset = text_.find_first_of(text_[offset] == '#' ? "\n" : " \t\n,]}", offset);
+      offset = text_.find_first_not_of(" \t\n", offset);
+    }
+    return offset;
+  }
+
+  /// yaml-cpp lets a quote run to the end of the file, which would swallow every key after it.
+  static bool lacks_closing_quote(std::string_view text) {
+    if (!text.starts_with('"') && !text.starts_with('\'')) return false;
+    const std::string_view escaped_quote = text[0] == '"' ? "\\" : "''";
+    for (size_t i = 1; i < text.size(); ++i) {
+      if (text.substr(i).starts_with(escaped_quote)) {
+        ++i;
+      } else if (text[i] == text[0]) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  void open(Kind kind, const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor) {
+    const bool is_ordinary = tag == kPlain || tag == kQuoted || tag == (kind == Kind::List ? "!!seq" : "!!map");
+    builder_.open(kind, span_at(mark), is_ordinary ? "" : why_unknown(tag));
+    open_anchors_.push_back(anchor);
+  }
+
+  void close() {
+    remember(open_anchors_.back(), builder_.close());
+    open_anchors_.pop_back();
+  }
+
+  void remember(YAML::anchor_t anchor, NodePtr node) {
+    if (anchor != YAML::NullAnchor) anchors_[anchor] = std::move(node);
+  }
+
+  std::string_view text_;
+  TreeBuilder& builder_;
+  bool has_started_ = false;
+  std::unordered_map<YAML::anchor_t, NodePtr> anchors_;
+  std::vector<YAML::anchor_t> open_anchors_;
+};
+
+}  // namespace
+
+NodePtr parse_yaml(const Source& source, Reading& reading) {
+  TreeBuilder builder(source, reading);
+  Handler handler(source.text, builder);
+  std::istringstream stream{std::string(source.text)};
+  try {
+    YAML::Parser parser(stream);
+    while (parser.HandleNextDocument(handler)) {
+    }
+  } catch (const YAML::Exception& error) {
+    const size_t last = source.text.find_last_not_of(" \t\n");
+    throw error_at(builder.span_at(std::min<size_t>(error.mark.pos, last)), "invalid YAML: " + error.msg);
+  }
+  return builder.root();
+}
+
+}  // namespace shapeproof::config

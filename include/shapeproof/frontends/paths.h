@@ -1,0 +1,18 @@
+// Where a project ends, so that a checked file cannot make us read beyond it.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+namespace shapeproof::config {
+
+/// The absolute path, with links and `..` resolved as far as it exists. Empty if the links go round in a circle.
+std::filesystem::path real_path(const std::filesystem::path& path);
+
+/// The nearest of an absolute folder and its ancestors that holds `.git`.
+std::optional<std::filesystem::path> git_root(const std::filesystem::path& folder);
+
+/// Whether a path is the folder or lies under it. Both are real paths.
+bool is_within(const std::filesystem::path& path, const std::filesystem::path& folder);
+
+}  // namespace shapeproof::config
