@@ -1,3 +1,5 @@
+add_subdirectory(project)
+
 add_library(shapeproof_analyzer STATIC
   analysis.cpp
   check.cpp

@@ -16,8 +16,12 @@ target_link_libraries(operator_table PRIVATE shapeproof_frontends ONNX::onnx)
 add_executable(config_dump ${PROJECT_SOURCE_DIR}/tools/config_dump.cpp)
 target_link_libraries(config_dump PRIVATE shapeproof_config nlohmann_json::nlohmann_json)
 
+add_executable(project_dump ${PROJECT_SOURCE_DIR}/tools/project_dump.cpp)
+target_include_directories(project_dump PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(project_dump PRIVATE shapeproof_project nlohmann_json::nlohmann_json)
+
 set(SHAPEPROOF_TEST_PYTHON python3 CACHE STRING "A Python with the packages in tests/requirements.txt")
-foreach(suite commands config control_flow docs gpu operators optimised oracles reading values)
+foreach(suite commands config control_flow docs gpu operators optimised oracles project reading values)
   add_test(NAME ${suite} COMMAND ${SHAPEPROOF_TEST_PYTHON} -m pytest -q -p no:cacheprovider tests/e2e/test_${suite}.py
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(${suite} PROPERTIES ENVIRONMENT SHAPEPROOF=$<TARGET_FILE:shapeproof> TIMEOUT 600)

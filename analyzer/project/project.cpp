@@ -1,0 +1,85 @@
+#include "project.h"
+
+#include "shapeproof/frontends/paths.h"
+#include "shapeproof/ir/program.h"
+
+namespace shapeproof {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_folder(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_directory(path, ignored);
+}
+
+/// A link to a file belongs where the link is, as in git.
+fs::path location_of(const fs::path& path) {
+  return is_folder(path) ? config::real_path(path) : config::real_path(path.parent_path()) / path.filename();
+}
+
+std::optional<fs::path> folder_with_project_file(const fs::path& start, const std::optional<fs::path>& git_root) {
+  std::error_code ignored;
+  for (fs::path folder = start;; folder = folder.parent_path()) {
+    // A broken link is an error to report, and not a reason to look further up.
+    if (fs::exists(fs::symlink_status(folder / Project::kFileName, ignored))) return folder;
+    if (folder == git_root || !folder.has_relative_path()) return std::nullopt;
+  }
+}
+
+void lay_over(Settings& settings, const ProjectFile::Section& section) {
+  const Settings& later = section.settings;
+  for (const auto& [name, range] : later.dims) settings.dims[name] = range;
+  for (const auto& [name, line] : later.dim_lines) settings.dim_lines[name] = line;
+  for (const auto& [name, level] : later.rules) settings.rules[name] = level;
+  if (section.sets_gpus) settings.gpus = later.gpus;
+  if (section.sets_pipeline) settings.pipeline = later.pipeline;
+  if (section.sets_python_paths) settings.python_paths = later.python_paths;
+}
+
+}  // namespace
+
+Project Project::containing(const fs::path& path) {
+  const fs::path start = config::real_path(is_folder(path) ? path : path.parent_path());
+  const std::optional<fs::path> git_root = config::git_root(start);
+  const std::optional<fs::path> found = folder_with_project_file(start, git_root);
+
+  Project project;
+  project.real_root_ = found.value_or(git_root.value_or(start));
+  project.root_ =
+      path.is_absolute() ? project.real_root_ : project.real_root_.lexically_proximate(config::real_path("."));
+  if (!found) return project;
+  const fs::path file = (project.root_ / kFileName).lexically_normal();
+  project.file_ = file;
+  try {
+    project.content_ = read_project_file(file);
+  } catch (const ir::InputError& error) {
+    throw ir::InputError(file.string() + ": " + error.what());
+  }
+  return project;
+}
+
+bool Project::covers(const Patterns& patterns, const fs::path& path) const {
+  const fs::path location = location_of(path);
+  if (location == real_root_ || !config::is_within(location, real_root_)) return false;
+  return patterns.covers(location.lexically_relative(real_root_).native(), is_folder(path));
+}
+
+Settings Project::settings_for(const fs::path& file) const {
+  Settings settings;
+  for (const ProjectFile::Section& section : content_.sections) {
+    if (!section.files || covers(*section.files, file)) lay_over(settings, section);
+  }
+  return settings;
+}
+
+bool Project::excludes(const fs::path& path) const { return file_ && covers(content_.excluded, path); }
+
+std::vector<Settings> Project::all_settings() const {
+  std::vector<Settings> all;
+  all.reserve(content_.sections.size());
+  for (const ProjectFile::Section& section : content_.sections) all.push_back(section.settings);
+  return all;
+}
+
+}  // namespace shapeproof

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "project_file.h"
+
+namespace shapeproof {
+
+/// A folder tree, and what its `shapeproof.yaml` says about the files in it.
+class Project {
+ public:
+  static constexpr std::string_view kFileName = "shapeproof.yaml";
+
+  /// The project of the nearest `shapeproof.yaml` at or above a file or folder, up to its git root. Without one, a
+  /// project with no settings at the git root, or else at the path's own folder.
+  /// Throws ir::InputError, whose message starts with the path of `shapeproof.yaml`.
+  static Project containing(const std::filesystem::path& path);
+
+  /// These two are relative to the current folder if the given path was.
+  const std::filesystem::path& root() const { return root_; }
+  const std::optional<std::filesystem::path>& file() const { return file_; }
+
+  /// The top level, then each entry of `overrides:` that covers the file.
+  Settings settings_for(const std::filesystem::path& file) const;
+  /// Whether `exclude:` covers a file or folder.
+  bool excludes(const std::filesystem::path& path) const;
+
+  /// Of every section, so that the caller can check the names in those that cover no file too.
+  std::vector<Settings> all_settings() const;
+
+ private:
+  bool covers(const Patterns& patterns, const std::filesystem::path& path) const;
+
+  std::filesystem::path root_;
+  std::filesystem::path real_root_;
+  std::optional<std::filesystem::path> file_;
+  ProjectFile content_;
+};
+
+}  // namespace shapeproof

@@ -1,0 +1,195 @@
+#include "project_file.h"
+
+#include <array>
+#include <charconv>
+#include <span>
+
+#include "shapeproof/frontends/config.h"
+#include "shapeproof/frontends/paths.h"
+#include "shapeproof/ir/program.h"
+#include "spelling.h"
+
+namespace shapeproof {
+namespace {
+
+namespace fs = std::filesystem;
+using config::Node;
+using config::NodePtr;
+using Kind = Node::Kind;
+using Level = RuleLevel::Level;
+
+constexpr int64_t kVersion = 1;
+constexpr auto kTopKeys = std::to_array<std::string_view>(
+    {"dims", "gpus", "pipeline", "python-path", "rules", "exclude", "overrides", "version"});
+constexpr auto kOverrideKeys =
+    std::to_array<std::string_view>({"dims", "gpus", "pipeline", "python-path", "rules", "files"});
+
+[[noreturn]] void fail(const Node& node, const std::string& cause) {
+  // An unquoted `!pattern` is a YAML tag, which is the likeliest way to get here with an unknown value.
+  const std::string note =
+      node.kind == Kind::Unknown ? " (" + node.text + "; text that starts with ! needs quotes)" : "";
+  throw ir::InputError("line " + std::to_string(node.span.line) + ": " + cause + note);
+}
+
+/// A key with nothing after it counts as an empty map or list.
+const std::vector<Node::Entry>& entries_of(const Node& node, const char* expectation) {
+  if (node.kind != Kind::Map && node.kind != Kind::Null) fail(node, expectation);
+  return node.entries;
+}
+
+/// One value stands for a list of one.
+std::vector<NodePtr> one_or_more(const NodePtr& node) {
+  return node->kind == Kind::List || node->kind == Kind::Null ? node->items : std::vector{node};
+}
+
+std::string text_of(const Node& node, const std::string& expectation) {
+  if (node.kind != Kind::String || node.text.empty()) fail(node, expectation);
+  return node.text;
+}
+
+void check_keys(const Node& map, std::span<const std::string_view> known) {
+  for (const auto& [key, value] : map.entries) {
+    const std::string name = to_text(*key);
+    if (std::ranges::find(known, name) != known.end()) continue;
+    if (name == "files") fail(*key, "'files' belongs in an entry of 'overrides'");
+    if (std::ranges::find(kTopKeys, name) != kTopKeys.end()) fail(*key, "'" + name + "' belongs at the top level");
+    const auto nearest = std::ranges::min(known, {}, [&](auto other) { return spelling_difference(name, other); });
+    fail(*key, "unknown key '" + name + "'; did you mean '" + std::string(nearest) + "'?");
+  }
+}
+
+void check_version(const Node& version) {
+  if (version.kind != Kind::Integer || version.integer < 1) fail(version, "'version' takes a whole number, such as 1");
+  if (version.integer > kVersion)
+    fail(version, "the file is of version " + to_text(version) + ", but this shapeproof reads version 1; upgrade it");
+}
+
+ir::Range read_range(const std::string& name, const Node& node) {
+  const auto refuse = [&](const char* cause) { fail(node, "the dim '" + name + "': " + cause); };
+  const auto number = [&](std::string_view digits) {
+    digits.remove_prefix(std::min(digits.find_first_not_of(' '), digits.size()));
+    digits = digits.substr(0, digits.find_last_not_of(' ') + 1);
+    int64_t value = 0;
+    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value);
+    if (error == std::errc::invalid_argument || end != digits.end())
+      refuse("expected a size such as 4, or a range such as 1..8");
+    if (error != std::errc() || value < 0 || value > ir::kLargestSize) refuse("a size must be between 0 and 2^48");
+    return value;
+  };
+  const std::string text = to_text(node);
+  const size_t dots = text.find("..");
+  const ir::Range range{number(text.substr(0, dots)), number(text.substr(dots == std::string::npos ? 0 : dots + 2))};
+  if (range.lo > range.hi) refuse("the range is empty");
+  return range;
+}
+
+Level read_level(const std::string& rule, const Node& node) {
+  // YAML reads a bare `off` as false.
+  if (node.text == "off" || (node.kind == Kind::Bool && !node.integer)) return Level::Off;
+  if (node.text == "warning") return Level::Warning;
+  if (node.text != "error") fail(node, "the rule '" + rule + "': expected error, warning or off");
+  return Level::Error;
+}
+
+WrittenName read_gpu(const Node& node) {
+  constexpr int64_t kMostInOneMachine = 16;
+  if (node.kind == Kind::Integer && node.integer <= kMostInOneMachine)
+    fail(node, "'gpus' takes names such as A100 or 8.6; for their number, write dims: {gpus: " + to_text(node) + "}");
+  const bool is_number = node.kind == Kind::Float || node.kind == Kind::Integer;
+  return {is_number ? to_text(node) : text_of(node, "'gpus' takes names such as A100 or 8.6"), node.span.line};
+}
+
+Patterns read_patterns(const std::string& key, const NodePtr& node) {
+  Patterns patterns;
+  for (const NodePtr& item : one_or_more(node)) {
+    std::string line = text_of(*item, "'" + key + "' takes patterns as in .gitignore");
+    // Git would take `./data` to match nothing, which nobody means.
+    if (const size_t start = line.starts_with('!') ? 1 : 0; line.compare(start, 2, "./") == 0) line.erase(start, 1);
+    patterns.add(line);
+  }
+  return patterns;
+}
+
+fs::path read_path(const Node& node, const char* expectation, const fs::path& root, fs::file_type type) {
+  const std::string text = text_of(node, expectation);
+  const fs::path path = root / text;
+  if (fs::path(text).is_absolute()) fail(node, "'" + text + "' must be relative to the project's root");
+  if (!config::is_within(config::real_path(path), config::real_path(root)))
+    fail(node, "'" + text + "' is outside the project");
+  std::error_code ignored;
+  if (fs::status(path, ignored).type() != type)
+    fail(node, std::string("there is no ") + (type == fs::file_type::directory ? "folder '" : "file '") + text + "'");
+  return path.lexically_normal();
+}
+
+std::optional<PipelineChoice> read_pipeline(const Node& node, const fs::path& root) {
+  if (node.kind == Kind::Null) return std::nullopt;
+  const char* expectation = "'pipeline' takes the name of a built-in pipeline, or a .py file";
+  PipelineChoice choice{{text_of(node, expectation), node.span.line}};
+  if (node.text.ends_with(".py") || node.text.find('/') != std::string::npos)
+    choice.file = read_path(node, expectation, root, fs::file_type::regular);
+  return choice;
+}
+
+ProjectFile::Section read_section(const NodePtr& map, const fs::path& root) {
+  ProjectFile::Section section;
+  Settings& settings = section.settings;
+  if (const NodePtr dims = find(map, "dims")) {
+    for (const auto& [key, value] : entries_of(*dims, "'dims' takes a map, such as {batch: 1..8}")) {
+      const std::string name = text_of(*key, "the name of this dim needs quotes");
+      settings.dims[name] = read_range(name, *value);
+      settings.dim_lines[name] = key->span.line;
+    }
+  }
+  if (const NodePtr rules = find(map, "rules")) {
+    for (const auto& [key, value] : entries_of(*rules, "'rules' takes a map from rules to error, warning or off"))
+      settings.rules[to_text(*key)] = {read_level(to_text(*key), *value), key->span.line};
+  }
+  if (const NodePtr gpus = find(map, "gpus")) {
+    section.sets_gpus = true;
+    for (const NodePtr& gpu : one_or_more(gpus)) settings.gpus.push_back(read_gpu(*gpu));
+  }
+  if (const NodePtr pipeline = find(map, "pipeline")) {
+    section.sets_pipeline = true;
+    settings.pipeline = read_pipeline(*pipeline, root);
+  }
+  if (const NodePtr folders = find(map, "python-path")) {
+    section.sets_python_paths = true;
+    for (const NodePtr& folder : one_or_more(folders))
+      settings.python_paths.push_back(
+          read_path(*folder, "'python-path' takes folders", root, fs::file_type::directory));
+  }
+  return section;
+}
+
+ProjectFile::Section read_override(const NodePtr& entry, const fs::path& root) {
+  const char* expectation = "an entry of 'overrides' needs 'files', with at least one pattern";
+  entries_of(*entry, expectation);
+  check_keys(*entry, kOverrideKeys);
+  const NodePtr files = find(entry, "files");
+  if (!files || one_or_more(files).empty()) fail(*entry, expectation);
+  ProjectFile::Section section = read_section(entry, root);
+  section.files = read_patterns("files", files);
+  return section;
+}
+
+}  // namespace
+
+ProjectFile read_project_file(const fs::path& path) {
+  const NodePtr top = config::load_verbatim(path).root;
+  entries_of(*top, "expected a map with keys such as 'dims' and 'exclude'");
+  // First, since a later version may have keys that this one lacks.
+  if (const NodePtr version = find(top, "version")) check_version(*version);
+  check_keys(*top, kTopKeys);
+
+  ProjectFile file{{read_section(top, path.parent_path())}};
+  if (const NodePtr exclude = find(top, "exclude")) file.excluded = read_patterns("exclude", exclude);
+  if (const NodePtr overrides = find(top, "overrides")) {
+    if (overrides->kind != Kind::List && overrides->kind != Kind::Null)
+      fail(*overrides, "'overrides' takes a list, each entry starting with `- files:`");
+    for (const NodePtr& entry : overrides->items) file.sections.push_back(read_override(entry, path.parent_path()));
+  }
+  return file;
+}
+
+}  // namespace shapeproof

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "patterns.h"
+#include "settings.h"
+
+namespace shapeproof {
+
+/// The content of `shapeproof.yaml`, checked.
+struct ProjectFile {
+  /// The top level, or one entry of `overrides:`.
+  struct Section {
+    std::optional<Patterns> files{};  ///< Absent for the top level, which is for every file.
+    Settings settings{};
+    // A section can set these to nothing, which differs from leaving them out.
+    bool sets_gpus = false;
+    bool sets_pipeline = false;
+    bool sets_python_paths = false;
+  };
+
+  std::vector<Section> sections{};
+  Patterns excluded{};
+};
+
+/// Throws ir::InputError, with the line and the cause.
+ProjectFile read_project_file(const std::filesystem::path& path);
+
+}  // namespace shapeproof
