@@ -2,6 +2,7 @@ add_library(shapeproof_config STATIC
   builder.cpp
   compose.cpp
   defaults.cpp
+  file.cpp
   interpolation.cpp
   json.cpp
   load.cpp

@@ -2,25 +2,14 @@
 
 #include <ranges>
 
-#include "shapeproof/frontends/text.h"
-
 namespace shapeproof::config {
 namespace {
-
-constexpr size_t kMaxFileSize = size_t{4} << 20;
 
 bool is_same_place(const Span& a, const Span& b) {
   return a.file && b.file && a.file->path == b.file->path && a.line == b.line && a.column == b.column;
 }
 
 }  // namespace
-
-std::shared_ptr<const File> read_file(const std::filesystem::path& path) {
-  std::error_code error;
-  if (std::filesystem::file_size(path, error) > kMaxFileSize && !error)
-    throw ir::InputError("it is over 4 MiB, the limit for a config");
-  return std::make_shared<const File>(path.string(), read_text(path));
-}
 
 Span TreeBuilder::span_at(size_t offset) {
   if (!source_.file) return {};

@@ -76,7 +76,4 @@ NodePtr parse_yaml(const Source& source, Reading& reading);
 /// Whether text is one JSON value with no comments.
 bool is_json(std::string_view text);
 
-/// Reads a file that is not too large to be a config. Throws ir::InputError.
-std::shared_ptr<const File> read_file(const std::filesystem::path& path);
-
 }  // namespace shapeproof::config

@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "defaults.h"
+#include "file.h"
 #include "merge.h"
 #include "shapeproof/frontends/paths.h"
 
@@ -14,10 +15,9 @@ namespace {
 namespace fs = std::filesystem;
 using Action = Override::Action;
 using Options = std::vector<std::string>;
-/// Configs to merge, in order. Each has its key set to its package.
-using Layers = std::vector<NodePtr>;
 
 constexpr size_t kMaxEntries = 1000;
+constexpr size_t kLongestFileName = 255;
 
 /// Where a file stands in the composition.
 struct Scope {
@@ -85,14 +85,13 @@ class Composer {
     std::vector<Default> entries = with_self(defaults.value_or(std::vector<Default>{}));
     entries.insert(entries.end(), added.begin(), added.end());
     open_files_.push_back(real_path(main_));
-    const Layers layers = expand(entries, as_layer(content), scope);
+    Layers layers = expand(entries, as_layer(content), scope);
+    const Layers unmatched = unmatched_overrides();
+    layers.insert(layers.begin(), unmatched.begin(), unmatched.end());
 
-    NodePtr root = seal_at({.span = content->span}, {.kind = Kind::Map});
-    for (const NodePtr& layer : unmatched_overrides()) root = merge(root, under_its_key(layer));
-    for (const NodePtr& layer : layers) root = merge(root, under_its_key(layer));
-    Node result = *root;
+    Node result = *merge(layers);
     std::erase_if(result.entries, [](const Node::Entry& entry) { return entry.key->text == "hydra"; });
-    result.span = content->span;
+    if (result.kind == Kind::Map) result.span = content->span;
     return {seal(std::move(result)), files_};
   }
 
@@ -182,9 +181,9 @@ class Composer {
       }
       for (std::string& option : options) option = with_choices_filled_in(option);
       for (Override& change : overrides_) change.is_group_choice |= chooser && is_choice_for(change, key);
-      if (options.size() == 1 && !chosen_.emplace(key, options[0]).second)
+      if (options.size() == 1 && chosen_.emplace(key, options[0]).first->second != options[0])
         return {unknown_layer(package_of(entry, parent), entry.span,
-                              "`defaults:` has the group '" + key + "' twice, which Hydra refuses")};
+                              "`defaults:` has two options for '" + key + "', which Hydra refuses")};
     }
     Layers layers;
     for (const std::string& option : std::views::reverse(options)) {
@@ -200,7 +199,9 @@ class Composer {
 
   /// In the list, `${db}` is the option that was chosen for the group `db`.
   std::string with_choices_filled_in(std::string option) const {
-    for (const auto& [key, name] : chosen_) replace_word(option, "${" + key + '}', name);
+    for (const auto& [key, name] : chosen_) {
+      if (option.size() < kLongestFileName) replace_word(option, "${" + key + '}', name);
+    }
     return option;
   }
 

@@ -83,22 +83,13 @@ class Parser {
   }
 
  private:
-  /// Counts one level of brackets for as long as it lives.
-  class Level {
-   public:
-    explicit Level(size_t& depth) : depth_(depth) {
-      if (++depth_ > kMaxNesting) throw Unresolvable("`${...}` is nested over 32 levels deep");
-    }
-    Level(const Level&) = delete;
-    Level& operator=(const Level&) = delete;
-    ~Level() { --depth_; }
-
-   private:
-    size_t& depth_;
-  };
+  Descent descend() {
+    if (depth_ == kMaxNesting) throw Unresolvable("`${...}` is nested over 32 levels deep");
+    return Descent(depth_);
+  }
 
   Expression interpolation() {
-    const Level level(depth_);
+    const Descent descent = descend();
     expect("${");
     skip_blanks();
     Pieces path;
@@ -132,7 +123,7 @@ class Parser {
   }
 
   std::vector<Expression> arguments(std::string_view closer) {
-    const Level level(depth_);
+    const Descent descent = descend();
     std::vector<Expression> parts;
     skip_blanks();
     if (take(closer)) return parts;
@@ -146,7 +137,7 @@ class Parser {
   }
 
   Expression map() {
-    const Level level(depth_);
+    const Descent descent = descend();
     Expression map{.form = Form::Map};
     skip_blanks();
     if (take("}")) return map;

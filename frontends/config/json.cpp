@@ -65,6 +65,19 @@ std::string without_special_floats(std::string_view text) {
   return masked;
 }
 
+std::string cause_of(const Json::exception& error, std::string_view text, size_t offset) {
+  const size_t previous = text.substr(0, offset).find_last_not_of(" \t\n");
+  const bool follows_comma = previous != std::string_view::npos && text[previous] == ',';
+  if (follows_comma && (text[offset] == '}' || text[offset] == ']')) return "remove the comma after the last item";
+  if (text[offset] == '`') return "remove the Markdown code fence";
+  if (dynamic_cast<const Json::out_of_range*>(&error)) return "a number is too large";
+  // The message has the form "[id] where - cause; last read: 'any amount of text'".
+  std::string_view message = error.what();
+  message = message.substr(0, message.find("; last read"));
+  const size_t dash = message.find(" - ");
+  return std::string(message.substr(dash == std::string_view::npos ? 0 : dash + 3));
+}
+
 class Handler final : public Json::json_sax_t {
  public:
   Handler(std::string_view text, TreeBuilder& builder) : text_(text), tokens_(text), builder_(builder) {}
@@ -83,13 +96,10 @@ class Handler final : public Json::json_sax_t {
   bool end_array() override { return builder_.close() != nullptr; }
 
   bool parse_error(size_t position, const std::string& /*token*/, const Json::exception& error) override {
-    // The message has the form "[id] where - cause; last read: 'any amount of text'".
-    std::string cause = error.what();
-    cause.erase(std::min(cause.find("; last read"), cause.size()));
-    const size_t dash = cause.find(" - ");
-    cause = dash == std::string::npos ? "a number is too large" : cause.substr(dash + 3);
-    const size_t last = std::min(position - 1, text_.find_last_not_of(" \t\n"));
-    throw error_at(builder_.span_at(last), "invalid JSON: " + cause);
+    const size_t last = text_.find_last_not_of(" \t\n");
+    if (last == std::string_view::npos) throw ir::InputError("it is empty");
+    const size_t offset = std::min(position - 1, last);
+    throw error_at(builder_.span_at(offset), "invalid JSON: " + cause_of(error, text_, offset));
   }
 
  private:

@@ -1,21 +1,12 @@
 // The stages of loading, in order.
-#include <algorithm>
-
 #include "compose.h"
+#include "file.h"
 #include "resolution.h"
 
 namespace shapeproof::config {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string extension_of(const fs::path& path) {
-  std::string extension = path.extension();
-  std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
-  return extension;
-}
-
-bool has_json_name(const fs::path& path) { return extension_of(path) == ".json" || extension_of(path) == ".jsonc"; }
 
 Document parse_file(const fs::path& path, Reading& reading) {
   const auto file = read_file(path);
@@ -29,10 +20,6 @@ Reading::PendingEdit prepare(const Edit& edit) {
 }
 
 }  // namespace
-
-bool has_config_name(const fs::path& path) {
-  return has_json_name(path) || extension_of(path) == ".yaml" || extension_of(path) == ".yml";
-}
 
 Document load(const fs::path& path, const std::vector<std::string>& overrides, const std::vector<Edit>& edits) {
   Reading reading;

@@ -5,12 +5,19 @@ namespace {
 
 class Merger {
  public:
-  Merger(NodePtr base, NodePtr layer) : base_(std::move(base)), layer_(std::move(layer)) {}
+  NodePtr merge_all(const Layers& layers) {
+    for (const NodePtr& layer : layers) {
+      layer_ = under_its_key(layer);
+      base_ = merge(base_, layer_);
+    }
+    return base_;
+  }
 
+ private:
   NodePtr merge(const NodePtr& old, const NodePtr& update) {
     if (is_mandatory(*update)) return old;
     if (!is_container(*update)) return update;
-    const NodePtr under = is_interpolation(*old) ? referent(*old) : old;
+    const NodePtr under = is_interpolation(*old) && update->kind == Kind::Map ? referent(*old) : old;
     if (is_container(*under) && under->kind != update->kind)
       return seal_at(*update, unknown_node("`defaults:` merges a list with a map, which Hydra refuses"));
     if (update->kind == Kind::List || (under->kind != Kind::Map && under->kind != Kind::Unknown)) return update;
@@ -28,9 +35,9 @@ class Merger {
     return seal(std::move(merged));
   }
 
- private:
   /// A map that is laid over `${a.b}` merges with a copy of `a.b` as it stands at that moment.
-  NodePtr referent(const Node& reference) const {
+  NodePtr referent(const Node& reference) {
+    budget_.spend({.values = base_->extent.values + layer_->extent.values});
     const std::string& text = reference.text;
     const std::string path = text.substr(2, text.size() - 3);
     const bool is_simple = text.starts_with("${") && text.ends_with('}') && !path.starts_with('.') &&
@@ -40,14 +47,14 @@ class Merger {
     return seal_at(reference, unknown_node("`defaults:` merges a map into this reference"));
   }
 
-  NodePtr base_;
+  NodePtr base_ = seal({.kind = Kind::Map});
   NodePtr layer_;
   Budget budget_;
 };
 
 }  // namespace
 
-NodePtr merge(const NodePtr& base, const NodePtr& layer) { return Merger(base, layer).merge(base, layer); }
+NodePtr merge(const Layers& layers) { return Merger().merge_all(layers); }
 
 NodePtr under_its_key(NodePtr node) {
   if (node->key.empty()) return node;

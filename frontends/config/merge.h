@@ -4,8 +4,11 @@
 
 namespace shapeproof::config {
 
-/// Lays one config over another as OmegaConf does: maps merge, `???` yields, and anything else replaces.
-NodePtr merge(const NodePtr& base, const NodePtr& layer);
+/// Configs to merge, in order. The key of each says where it goes.
+using Layers = std::vector<NodePtr>;
+
+/// Lays each over those before it as OmegaConf does: maps merge, `???` yields, and anything else replaces.
+NodePtr merge(const Layers& layers);
 
 /// A config that holds nothing but a node, at that node's key.
 NodePtr under_its_key(NodePtr node);

@@ -9,16 +9,6 @@ namespace {
 
 using Action = Override::Action;
 
-/// `a[0].b` is `a.0.b`.
-std::string without_brackets(std::string_view key) {
-  std::string dotted;
-  for (const char c : key) {
-    if (c == '[' && !dotted.empty()) dotted += '.';
-    if (c != '[' && c != ']') dotted += c;
-  }
-  return dotted;
-}
-
 /// Hydra reads `{a:1}` as a map to 1, and YAML as a map from "a:1" to null.
 void refuse_tight_colons(const Node& node) {
   for (const NodePtr& item : node.items) refuse_tight_colons(*item);

@@ -7,20 +7,11 @@ namespace {
 
 using Form = Expression::Form;
 
-/// Counts how far resolving has recursed, for as long as it lives.
-class Descent {
- public:
-  explicit Descent(size_t& depth) : depth_(depth) {
-    if (++depth_ > kMaxSteps) throw ir::InputError("resolving one of its values goes over 500 steps deep");
-  }
-  Descent(const Descent&) = delete;
-  Descent& operator=(const Descent&) = delete;
-  ~Descent() { --depth_; }
-
- private:
-  static constexpr size_t kMaxSteps = 500;
-  size_t& depth_;
-};
+Descent descend(size_t& depth) {
+  constexpr size_t kMaxSteps = 500;
+  if (depth == kMaxSteps) throw ir::InputError("resolving one of its values goes over 500 steps deep");
+  return Descent(depth);
+}
 
 NodePtr circular(const Place& place) {
   return seal_at(*place.node, unknown_node("its references go round in a circle"));
@@ -44,6 +35,7 @@ Place& Resolution::computed(NodePtr node) { return places_.emplace_back(std::mov
 
 const std::vector<Place*>& Resolution::children(Place& place) {
   if (!place.children.empty()) return place.children;
+  if (place.is_computed) budget_.spend({.values = place.node->items.size() + place.node->entries.size()});
   const auto add = [&](const NodePtr& node, bool is_init_args) {
     place.children.push_back(
         &places_.emplace_back(node, &place, place.is_computed, place.is_under_init_args || is_init_args));
@@ -57,13 +49,15 @@ Place* Resolution::child(Place& place, const std::string& name) {
   const Node& node = *place.node;
   if (node.kind == Kind::Unknown) throw NeedsUnknown{place.node};
   if (node.kind == Kind::Map) {
+    const std::vector<Place*>& values = children(place);
     if (!place.index) place.index = std::make_unique<KeyIndex>(node.entries);
-    if (const auto position = place.index->find(string_node(name))) return children(place)[*position];
+    if (const auto position = place.index->find(string_node(name))) return values[*position];
     if (node.rest) throw NeedsUnknown{node.rest};
     return nullptr;
   }
+  if (node.kind != Kind::List) return nullptr;
   const std::optional<int64_t> index = to_index(name);
-  if (node.kind != Kind::List || !index) throw Unresolvable("'" + node.key + "' has no key '" + name + "'");
+  if (!index) throw Unresolvable("'" + node.key + "' is a list, and '" + name + "' is not an index");
   return *index >= 0 && *index < std::ssize(node.items) ? children(place)[*index] : nullptr;
 }
 
@@ -123,7 +117,7 @@ Place& Resolution::as_lightning_reads(Place& result) {
 
 NodePtr Resolution::value(Place& place) {
   if (place.value) return place.value;
-  const Descent descent(depth_);
+  const Descent descent = descend(depth_);
   Place& source = target(place);
   if (source.is_filling) return circular(place);
   if (!source.value) source.value = fill(source);
@@ -149,8 +143,8 @@ NodePtr Resolution::fill(Place& place) {
 }
 
 Place& Resolution::evaluate(const Expression& expression, Place& at) {
-  const Descent descent(depth_);
-  budget_.spend({.values = 1});
+  const Descent descent = descend(depth_);
+  budget_.spend({1, at.node->key.size()});
   switch (expression.form) {
     case Form::Literal: return computed(seal_at(*at.node, *expression.literal));
     case Form::Reference: return evaluate_reference(expression, at);

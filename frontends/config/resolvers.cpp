@@ -28,14 +28,7 @@ Place& result(const Call& call, const Node& node) {
 }
 
 /// What the first argument names, which may have brackets in it as a reference may.
-Place* look_up(const Call& call) {
-  std::string path;
-  for (const char c : first_text(call)) {
-    if (c == '[' && !path.empty() && !path.ends_with('.')) path += '.';
-    if (c != '[' && c != ']') path += c;
-  }
-  return call.resolution.look_up(path, call.at);
-}
+Place* look_up(const Call& call) { return call.resolution.look_up(without_brackets(first_text(call)), call.at); }
 
 Place& look_up_existing(const Call& call) {
   Place* found = look_up(call);

@@ -85,6 +85,15 @@ std::string join_keys(std::string_view parent, std::string_view child) {
   return std::string(parent).append(parent.empty() || child.empty() ? "" : ".").append(child);
 }
 
+std::string without_brackets(std::string_view key) {
+  std::string dotted;
+  for (const char c : key) {
+    if (c == '[' && !dotted.empty() && !dotted.ends_with('.')) dotted += '.';
+    if (c != '[' && c != ']') dotted += c;
+  }
+  return dotted;
+}
+
 std::vector<std::string> split(std::string_view text, char separator) {
   std::vector<std::string> parts(1);
   for (const char c : text) {

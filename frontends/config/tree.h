@@ -25,6 +25,18 @@ class Budget {
   Extent spent_;
 };
 
+/// Counts one level of recursion for as long as it lives.
+class Descent {
+ public:
+  explicit Descent(size_t& depth) : depth_(++depth) {}
+  Descent(const Descent&) = delete;
+  Descent& operator=(const Descent&) = delete;
+  ~Descent() { --depth_; }
+
+ private:
+  size_t& depth_;
+};
+
 /// Measures a finished node and shares it. Throws ir::InputError if it is beyond the limits.
 NodePtr seal(Node node);
 
@@ -47,6 +59,8 @@ inline bool is_interpolation(const Node& node) {
 }
 
 std::string join_keys(std::string_view parent, std::string_view child);
+/// `a[0].b` is `a.0.b`.
+std::string without_brackets(std::string_view key);
 std::vector<std::string> split(std::string_view text, char separator);
 std::string_view trim(std::string_view text);
 std::optional<int64_t> to_index(std::string_view text);

@@ -3,6 +3,8 @@
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>
 
+#include <algorithm>
+#include <bit>
 #include <sstream>
 #include <utility>
 
@@ -23,6 +25,18 @@ std::string short_tag(const std::string& tag) {
 
 std::string why_unknown(const std::string& tag) { return "the tag " + tag + " is not modelled"; }
 
+/// yaml-cpp writes the escapes `\N` and `\_` as single bytes of Latin-1.
+std::string as_utf8(const std::string& text) {
+  std::string utf8;
+  int bytes_to_come = 0;
+  for (const char c : text) {
+    if (bytes_to_come == 0 && (c == '\x85' || c == '\xA0')) utf8 += '\xC2';
+    bytes_to_come = std::max({0, bytes_to_come - 1, std::countl_one(static_cast<unsigned char>(c)) - 1});
+    utf8 += c;
+  }
+  return utf8;
+}
+
 Node tagged_scalar(const std::string& tag, const std::string& text) {
   if (tag == kQuoted || tag == "!!str") return string_node(text);
   Node value = yaml_scalar(text);
@@ -32,6 +46,22 @@ Node tagged_scalar(const std::string& tag, const std::string& text) {
       tag == kPlain || (tag == "!!null" && value.kind == Kind::Null) || (tag == "!!bool" && value.kind == Kind::Bool) ||
       (tag == "!!int" && value.kind == Kind::Integer) || (tag == "!!float" && value.kind == Kind::Float);
   return agrees ? value : unknown_node(why_unknown(tag));
+}
+
+/// yaml-cpp names the token that it could not place. For the usual slips, this names the slip.
+std::string cause_of(const std::string& message, std::string_view text, size_t offset) {
+  const size_t line_start = offset == 0 ? 0 : text.rfind('\n', offset - 1) + 1;
+  const std::string_view line = text.substr(line_start, text.find('\n', line_start) - line_start);
+  const std::string_view so_far = text.substr(0, line_start + line.size());
+  if (message.starts_with(YAML::ErrorMsg::UNKNOWN_ANCHOR)) return message + "; text that starts with * needs quotes";
+  if (line.starts_with("```")) return "remove the Markdown code fence";
+  if (line.find('\t') < line.find_first_not_of(" \t")) return "indent with spaces, not tabs";
+  if (const size_t at = so_far.rfind(":\xC2\xA0"); at != std::string_view::npos) {
+    const auto number = 1 + std::ranges::count(so_far.substr(0, at), '\n');
+    return message + "; the colon on line " + std::to_string(number) + " has a no-break space after it";
+  }
+  if (message == YAML::ErrorMsg::MAP_VALUE) return "unexpected `:`; check the indentation, or put the text in quotes";
+  return message;
 }
 
 class Handler final : public YAML::EventHandler {
@@ -49,7 +79,10 @@ class Handler final : public YAML::EventHandler {
   void OnDocumentEnd() override {}
 
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
-    // An empty value is marked at whatever follows it.
+    // yaml-cpp takes a stray word on the last line for a key, and marks its value at the word itself.
+    if (mark.pos == last_scalar_ && builder_.key_span() && open_.back().is_block)
+      throw error_at(span_at(mark), "invalid YAML: expected `key: value`");
+    // Any other empty value is marked at whatever follows it.
     const size_t start = after_properties(mark.pos);
     const bool is_written = from(start).starts_with('~') || from(start).starts_with("null") ||
                             from(start).starts_with("Null") || from(start).starts_with("NULL");
@@ -67,25 +100,31 @@ class Handler final : public YAML::EventHandler {
 
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& text) override {
+    last_scalar_ = mark.pos;
     const size_t start = after_properties(mark.pos);
     const Span span = builder_.span_at(start);
     if (lacks_closing_quote(from(start))) throw error_at(span, "invalid YAML: the quote is never closed");
     if (text == "<<" && tag == kPlain && builder_.expects_key()) return builder_.add_merge_key(span);
-    remember(anchor, builder_.add(tagged_scalar(short_tag(tag), text), span));
+    remember(anchor, builder_.add(tagged_scalar(short_tag(tag), as_utf8(text)), span));
   }
 
   void OnSequenceStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
-                       YAML::EmitterStyle::value /*style*/) override {
-    open(Kind::List, mark, short_tag(tag), anchor);
+                       YAML::EmitterStyle::value style) override {
+    open(Kind::List, mark, short_tag(tag), {anchor, style == YAML::EmitterStyle::Block});
   }
   void OnMapStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
-                  YAML::EmitterStyle::value /*style*/) override {
-    open(Kind::Map, mark, short_tag(tag), anchor);
+                  YAML::EmitterStyle::value style) override {
+    open(Kind::Map, mark, short_tag(tag), {anchor, style == YAML::EmitterStyle::Block});
   }
   void OnSequenceEnd() override { close(); }
   void OnMapEnd() override { close(); }
 
  private:
+  struct Collection {
+    YAML::anchor_t anchor;
+    bool is_block;
+  };
+
   std::string_view from(size_t offset) const { return text_.substr(std::min(offset, text_.size())); }
   Span span_at(const YAML::Mark& mark) { return builder_.span_at(mark.pos); }
 
@@ -112,15 +151,15 @@ class Handler final : public YAML::EventHandler {
     return true;
   }
 
-  void open(Kind kind, const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor) {
+  void open(Kind kind, const YAML::Mark& mark, const std::string& tag, Collection collection) {
     const bool is_ordinary = tag == kPlain || tag == kQuoted || tag == (kind == Kind::List ? "!!seq" : "!!map");
     builder_.open(kind, span_at(mark), is_ordinary ? "" : why_unknown(tag));
-    open_anchors_.push_back(anchor);
+    open_.push_back(collection);
   }
 
   void close() {
-    remember(open_anchors_.back(), builder_.close());
-    open_anchors_.pop_back();
+    remember(open_.back().anchor, builder_.close());
+    open_.pop_back();
   }
 
   void remember(YAML::anchor_t anchor, NodePtr node) {
@@ -131,7 +170,8 @@ class Handler final : public YAML::EventHandler {
   TreeBuilder& builder_;
   bool has_started_ = false;
   std::unordered_map<YAML::anchor_t, NodePtr> anchors_;
-  std::vector<YAML::anchor_t> open_anchors_;
+  std::vector<Collection> open_;
+  int last_scalar_ = -1;
 };
 
 }  // namespace
@@ -145,8 +185,8 @@ NodePtr parse_yaml(const Source& source, Reading& reading) {
     while (parser.HandleNextDocument(handler)) {
     }
   } catch (const YAML::Exception& error) {
-    const size_t last = source.text.find_last_not_of(" \t\n");
-    throw error_at(builder.span_at(std::min<size_t>(error.mark.pos, last)), "invalid YAML: " + error.msg);
+    const size_t offset = std::min<size_t>(error.mark.pos, source.text.find_last_not_of(" \t\n"));
+    throw error_at(builder.span_at(offset), "invalid YAML: " + cause_of(error.msg, source.text, offset));
   }
   return builder.root();
 }

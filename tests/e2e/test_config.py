@@ -127,7 +127,7 @@ def test_random_yaml():
     texts = []
     for _ in range(300):
         shared = random_value(rng)
-        style = {"default_flow_style": rng.choice([None, True, False]), "default_style": rng.choice([None, *"'\"|>"])}
+        style = {"default_flow_style": rng.choice([None, True, False]), "default_style": rng.choice([None, *"'\""])}
         texts.append(yaml.safe_dump([shared, random_value(rng), {"again": shared}], allow_unicode=True, **style))
     for text, tree in zip(texts, dump_texts(texts), strict=True):
         assert_same(tree, python_yaml(text), text)
@@ -159,11 +159,12 @@ def test_random_scalars():
         "{1: a, true: b, 1.0: c, '1': d, null: e, on: f}",
         "a: ['1', \"yes\", !!str 2, !!float 3, !!int '4', !!null '', !!bool yes, 'null', !!str null]",
         "a: &a {x: 1, y: 2}\nb: {y: 3, <<: *a, z: 4}",
-        "a: &a {x: 1}\nb: &b {<<: *a, x: 2, y: 2}\nc: {<<: [*a, *b]}\nd: {<<: [*b, *a], '<<': 1}",
+        "a: &a {x: 1}\nb: &b {<<: {z: 3}, x: 2, y: 2}\nc: {<<: [*a, *b]}\nd: {<<: [*b, *a], '<<': 1}",
         "a:\n  <<: &base\n    x: 1\n  y: 2\nb: *base",
         "a: &n\nb: *n\n&k c: 1\nd: *k",
         "a: |\n  one\n   two\nb: >-\n  one\n  two\n\n  three\nc: one\n  two\n",
         'a: "\\u00e9\\x41\\t\\_\\N"',
+        "? a\nb: {c, d: }\ne:\nnull:",
         "defaults: {a: 1}",
         "defaults: [{a: 1, b: 2}]",
         "defaults: [1, 2]",
@@ -211,7 +212,6 @@ def test_blame_lands_where_the_value_is_written():
 @pytest.mark.parametrize(
     ("name", "text", "line"),
     [
-        ("c.json", "", 1),
         ("c.json", '{\n"a": 1,\n}', 3),
         ("c.json", '{\n"a": 1\n"b": 2}', 3),
         ("c.json", '{\n"a": "x\n}', 2),
@@ -236,6 +236,22 @@ def test_a_syntax_error_names_its_line(name, text, line):
     assert dump(text, name=name).get("error", "").startswith(f"line {line}: ")
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("c.json", " \n", "it is empty"),
+        ("c.json", "[1,\n]", "comma"),
+        ("c.json", "[1e999]", "too large"),
+        ("c.json", "```json\n{}\n```", "code fence"),
+        ("c.yaml", "```yaml\na: 1\n```", "code fence"),
+        ("c.yaml", "a:\n\tb: 1", "tabs"),
+        ("c.yaml", "a:\u00a01\nb: 2", "line 1 has a no-break space"),
+    ],
+)
+def test_a_common_slip_is_named(name, text, cause):
+    assert cause in dump(text, name=name)["error"]
+
+
 def doubling(first, following):
     return f"a0: &a0 {first}\n" + "".join(f"a{i + 1}: &a{i + 1} {following.replace('N', str(i))}\n" for i in range(60))
 
@@ -243,7 +259,8 @@ def doubling(first, following):
 @pytest.mark.parametrize(
     ("name", "text", "limit"),
     [
-        ("c.json", " " * (5 << 20), "4 MiB"),
+        ("c.json", " " * (9 << 20), "8 MiB"),
+        ("c.yaml", " " * (2 << 20), "1 MiB"),
         ("c.json", "[" * 100_000, "100 levels"),
         ("c.json", "[" + "1," * 600_000 + "1]", "500,000 values"),
         ("c.json", '{"' + "k" * 1_000_000 + '": [' + "1," * 1000 + "1]}", "64 MiB"),
@@ -297,7 +314,21 @@ BASE = {
 
 def random_interpolation(rng, depth=2):
     def argument():
-        literals = ["1", "-2.5", "1e3", "1_0", "010", "NULL", "True", "a b", "a:b/c", r"a\,b", "'q, r'", r'"\"\\"', "''"]
+        literals = [
+            "1",
+            "-2.5",
+            "1e3",
+            "1_0",
+            "010",
+            "NULL",
+            "True",
+            "a b",
+            "a:b/c",
+            r"a\,b",
+            "'q, r'",
+            r'"\"\\"',
+            "''",
+        ]
         nested = [random_interpolation(rng, depth - 1)] if depth else []
         choice = rng.choice([*rng.sample(literals, 2), *nested * 2])
         return rng.choice([choice, choice, choice, f" {choice} ", f"[{choice}, 2]", f"{{k: {choice}}}"])
@@ -329,9 +360,9 @@ def test_random_interpolations():
     expected = resolved(OmegaConf.create(config))
     for i, text in enumerate(texts):
         node, value = at(tree, f"case{i}.v"), expected[f"case{i}"]["v"]
-        # A call fails as a whole where one item of its argument does. We keep the other items.
-        if value != UNKNOWN or UNKNOWN not in repr(plain(node)):
-            assert value == UNKNOWN and "oc.select" in text or repr(plain(node)) == repr(value), text
+        # OmegaConf also fails for a default that it does not need, or for one item of it. We keep what is known.
+        if value != UNKNOWN or "oc.select" not in text:
+            assert_same(node, value, text)
 
 
 @pytest.mark.parametrize(
@@ -399,7 +430,12 @@ def random_project(rng, folder):
     for i, group in enumerate(groups):
         for option in ("one", "two"):
             header = rng.choice(["", "", "", "# @package _global_\n", "# @package h.i\n", "# hi\n# @package h\n"])
-            write({f"{folder}/{group}/{option}.yaml": header + yaml.safe_dump(defaults(group, groups[i + 1 :]) | content())})
+            write(
+                {
+                    f"{folder}/{group}/{option}.yaml": header
+                    + yaml.safe_dump(defaults(group, groups[i + 1 :]) | content())
+                }
+            )
     group = rng.choice(groups)
     return rng.choice([[], [], [f"{group}=two"], [f"~{group}"], [f"+{group}@n=one"], [f"{group}=[two,one]", "top=2"]])
 

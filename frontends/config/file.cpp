@@ -1,0 +1,36 @@
+#include "file.h"
+
+#include <algorithm>
+
+#include "shapeproof/frontends/text.h"
+#include "shapeproof/ir/program.h"
+
+namespace shapeproof::config {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string extension_of(const fs::path& path) {
+  std::string extension = path.extension();
+  std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
+  return extension;
+}
+
+}  // namespace
+
+bool has_json_name(const fs::path& path) { return extension_of(path) == ".json" || extension_of(path) == ".jsonc"; }
+
+bool has_config_name(const fs::path& path) {
+  return has_json_name(path) || extension_of(path) == ".yaml" || extension_of(path) == ".yml";
+}
+
+std::shared_ptr<const File> read_file(const fs::path& path) {
+  // yaml-cpp may hold 200 bytes of tokens for each byte of text before it reports anything.
+  const size_t mebibytes = has_json_name(path) ? 8 : 1;
+  std::error_code error;
+  if (fs::file_size(path, error) > mebibytes << 20 && !error)
+    throw ir::InputError("it is over " + std::to_string(mebibytes) + " MiB, the limit for a config in its format");
+  return std::make_shared<const File>(path.string(), read_text(path));
+}
+
+}  // namespace shapeproof::config
