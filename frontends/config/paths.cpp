@@ -21,7 +21,7 @@ std::optional<fs::path> git_root(const fs::path& folder) {
 }
 
 bool is_within(const fs::path& path, const fs::path& folder) {
-  return !folder.empty() && std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
+  return !folder.empty() && std::ranges::mismatch(folder, path).in1 == folder.end();
 }
 
 }  // namespace shapeproof::config

@@ -71,9 +71,9 @@ Node yaml_scalar(const std::string& text) {
   if (is_one_of(text, {"", "~", "null", "Null", "NULL"})) return {};
   if (is_one_of(text, {"true", "True", "TRUE", "yes", "Yes", "YES", "on", "On", "ON"})) return bool_node(true);
   if (is_one_of(text, {"false", "False", "FALSE", "no", "No", "NO", "off", "Off", "OFF"})) return bool_node(false);
-  if (is_one_of(text, {".nan", ".NaN", ".NAN"})) return float_node(NAN);
+  if (is_one_of(text, {".nan", ".NaN", ".NAN"})) return float_node(std::nan(""));
   if (is_one_of(std::string_view(text).substr(text[0] == '+' || text[0] == '-'), {".inf", ".Inf", ".INF"}))
-    return float_node(text[0] == '-' ? -INFINITY : INFINITY);
+    return float_node(text[0] == '-' ? -HUGE_VAL : HUGE_VAL);
   if (!may_be_number(text)) return string_node(text);
 
   static const std::regex integer(R"([-+]?(0[0-7_]*|0b[01_]+|0x[\da-fA-F_]+|[1-9][\d_]*(:[0-5]?\d)*))");

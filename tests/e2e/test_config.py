@@ -589,8 +589,13 @@ def test_an_override_changes_one_place():
 
 
 def test_aliases_follow_an_edit():
-    tree = dump(ALIASED, "--edit", "a.n", "2")
+    tree = dump(ALIASED, "--edit", "c", "2")
     assert plain(tree) == {"a": {"n": 2}, "b": {"n": 2}, "c": 2, "d": 2}
     assert at(tree, "c")["span"] == ["c.yaml", 1, 14]
     assert plain(dump("a: 1", "a=[2]", "--edit", "a.0", "3")) == {"a": [3]}
-    assert "b.n" in dump(ALIASED, "--edit", "b.n", "2")["error"]
+    assert "'b.x'" in dump(ALIASED, "--edit", "b.x", "2")["error"]
+
+
+def test_an_edit_changes_one_file():
+    write({"base.yaml": "a: &a 1\nb: *a"})
+    assert plain(dump("defaults: [base]\na: 2", "--edit", "a", "3")) == {"a": 3, "b": 1}
