@@ -1,8 +1,16 @@
 add_subdirectory(config)
 
+find_library(TREE_SITTER tree-sitter REQUIRED)
+find_path(PYTHON_GRAMMAR scanner.c PATH_SUFFIXES share/tree-sitter-python/src REQUIRED
+          DOC "The src folder of tree-sitter-python")
+add_library(python_grammar STATIC ${PYTHON_GRAMMAR}/parser.c ${PYTHON_GRAMMAR}/scanner.c)
+target_compile_options(python_grammar PRIVATE -O2 -w)
+target_link_libraries(python_grammar PUBLIC ${TREE_SITTER})
+
 add_library(shapeproof_frontends STATIC
   onnx/control_flow.cpp
   onnx/dim_expression.cpp
+  onnx/inputs.cpp
   onnx/literal.cpp
   onnx/lowering.cpp
   onnx/order.cpp
@@ -10,6 +18,37 @@ add_library(shapeproof_frontends STATIC
   onnx/reader.cpp
   onnx/signature.cpp
   onnx/wire.cpp
+  pipelines/catalogue.cpp
+  python/native/config.cpp
+  python/native/containers.cpp
+  python/native/numbers.cpp
+  python/native/objects.cpp
+  python/native/pipeline.cpp
+  python/native/tensors.cpp
+  python/runtime/attributes.cpp
+  python/runtime/calls.cpp
+  python/runtime/classes.cpp
+  python/runtime/containers.cpp
+  python/runtime/coroutine.cpp
+  python/runtime/embedded.cpp
+  python/runtime/exceptions.cpp
+  python/runtime/expressions.cpp
+  python/runtime/imports.cpp
+  python/runtime/interpreter.cpp
+  python/runtime/iteration.cpp
+  python/runtime/numbers.cpp
+  python/runtime/operators.cpp
+  python/runtime/sources.cpp
+  python/runtime/statements.cpp
+  python/runtime/text.cpp
+  python/runtime/unknowns.cpp
+  python/runtime/value.cpp
+  python/script.cpp
+  python/syntax/concrete.cpp
+  python/syntax/expressions.cpp
+  python/syntax/literals.cpp
+  python/syntax/statements.cpp
+  python/syntax/tree.cpp
   torch_build/conda.cpp
   torch_build/files.cpp
   torch_build/notebook.cpp
@@ -20,7 +59,7 @@ add_library(shapeproof_frontends STATIC
 )
 target_link_libraries(shapeproof_frontends
   PUBLIC shapeproof_config shapeproof_ir
-  PRIVATE Iconv::Iconv nlohmann_json::nlohmann_json ONNX::onnx_proto protobuf::libprotobuf
+  PRIVATE fmt::fmt python_grammar nlohmann_json::nlohmann_json ONNX::onnx_proto protobuf::libprotobuf
           tomlplusplus::tomlplusplus yaml-cpp::yaml-cpp
 )
 
@@ -32,3 +71,13 @@ foreach(table builds gpus releases)
   file(CONFIGURE OUTPUT ${table}.tsv.inc CONTENT "R\"table(@content@)table\"" @ONLY)
 endforeach()
 target_include_directories(shapeproof_frontends PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+# So are the pipelines and the model of Python and PyTorch.
+file(GLOB_RECURSE python_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} pipelines/*.py python/library/*.py)
+add_custom_command(
+  OUTPUT python_files.inc
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${python_files}" -DROOT=${CMAKE_CURRENT_SOURCE_DIR} -DOUTPUT=python_files.inc
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/python/embed.cmake
+  DEPENDS ${python_files} python/embed.cmake
+  VERBATIM)
+target_sources(shapeproof_frontends PRIVATE python_files.inc)

@@ -175,6 +175,16 @@ void index(Op& op) {
   output_picked(op, x, all_indices, std::move(kept), x.may_be_strided);
 }
 
+/// What a tensor holds after input 1 was written into some part of it.
+void overwrite(Op& op) {
+  const Tensor& x = op.input(0);
+  const std::optional<Extremes> before = extremes_of(op.workspace(), x);
+  const std::optional<Extremes> written = extremes_of(op.workspace(), op.input(1));
+  Tensor result{x.type, x.dims, {}, std::max(x.source, op.input(1).source), x.may_be_strided};
+  if (before && written && x.type == DType::Int64) result.contents.bounds = {min(before->lo, written->lo), max(before->hi, written->hi)};
+  op.output_as_is(std::move(result));
+}
+
 void nonzero(Op& op) {
   const Tensor& x = op.input(0);
   const Expr count = x.type == DType::Bool ? picked_count(op, 0) : op.data_dependent_size(0, x.size());
@@ -202,6 +212,7 @@ constexpr auto kRules = std::to_array<ShapeRule>({
     {"aten.select", select_one},
     {"aten.slice", slice},
     {"aten.split_with_sizes", split},
+    {"aten.write", overwrite},
 });
 
 }  // namespace

@@ -14,6 +14,7 @@ __all__ = [
     "UnknownError",
     "config",
     "dim",
+    "graph_inputs",
     "hint",
     "is_known",
     "offer",
@@ -82,6 +83,14 @@ def unknown(reason: str) -> NoReturn:
 def is_known(value: object) -> bool:
     """False for a config value that the checker could not resolve, such as `???`."""
     return True
+
+
+def graph_inputs() -> dict[str, int | None] | None:
+    """For a config `NAME.onnx.json`, the inputs of `NAME.onnx`, each with the rows of the table that it indexes.
+
+    None if there is no such graph.
+    """
+    return current.graph_inputs
 
 
 def offer(key: str, value: object, summary: str) -> None:

@@ -23,6 +23,7 @@ class Run:
     config: Section = field(default_factory=Section)
     dims: Mapping[str, int] = field(default_factory=dict)
     release: str | None = None
+    graph_inputs: dict[str, int | None] | None = None
     warnings: list[str] = field(default_factory=list)
 
 
@@ -40,6 +41,7 @@ def run(
     config: Mapping[str, Any] | None = None,
     dims: Mapping[str, int] | None = None,
     release: str | None = None,
+    graph_inputs: dict[str, int | None] | None = None,
 ) -> list[str]:
     """Executes `pipeline` and returns its warnings. Whatever it raises passes through."""
     from shapeproof._devices import simulated_gpus
@@ -47,6 +49,7 @@ def run(
     current.config.clear()
     current.config.update(_with_sections(config or {}))
     current.dims, current.release, current.warnings = dims or {}, release, []
+    current.graph_inputs = graph_inputs
     folder = pipeline.resolve().parent
     sys.path.insert(0, str(folder))
     try:

@@ -18,4 +18,12 @@ bool is_control_flow(std::string_view op);
 /// Both may throw ir::InputError.
 std::function<void(ir::Builder&)> load(const std::filesystem::path& path);
 
+struct Input {
+  std::string name;
+  std::optional<int64_t> table_rows{};  ///< Of the smallest stored table that it indexes directly.
+};
+
+/// What a caller must feed. May throw ir::InputError.
+std::vector<Input> inputs_of(const std::filesystem::path& path);
+
 }  // namespace shapeproof::onnx

@@ -29,6 +29,14 @@ using Attribute = std::variant<int64_t, double, std::string, std::vector<int64_t
 /// Whose operator it is. PyTorch's take ATen's names and argument order, as in `aten.conv1d`.
 enum class Dialect : uint8_t { Onnx, Torch };
 
+/// Text with a `{}` for each argument, so that sizes can be shown as formulas or as numbers.
+struct Message {
+  using Argument = std::variant<Expr, Shape, std::string>;
+
+  std::string format{};
+  std::vector<Argument> arguments{};
+};
+
 /// Where an operator stands in the user's input.
 struct Site {
   std::string node{};    ///< Unique within the input.
@@ -37,7 +45,7 @@ struct Site {
   std::string path{};    ///< The Python file, with the place in it.
   size_t line = 0;
   size_t column = 0;
-  std::vector<std::string> hints{};  ///< What the pipeline has to say about a failure here.
+  std::vector<Message> hints{};  ///< What the pipeline has to say about a failure here.
 };
 
 /// An operator as the user's input spells it. One Call may run many times.
@@ -65,14 +73,6 @@ struct Definition {
   Value value;
   OperationId producer;
   std::string name{};
-};
-
-/// Text with a `{}` for each argument, so that sizes can be shown as formulas or as numbers.
-struct Message {
-  using Argument = std::variant<Expr, Shape, std::string>;
-
-  std::string format{};
-  std::vector<Argument> arguments{};
 };
 
 enum class Problem : uint8_t {

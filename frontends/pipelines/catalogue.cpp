@@ -1,0 +1,72 @@
+// Which built-in pipeline a config is for. Each is the Python file of that name in this folder.
+#include <algorithm>
+#include <array>
+
+#include "shapeproof/frontends/pipeline.h"
+
+namespace shapeproof::pipeline {
+namespace {
+
+using config::NodePtr;
+using Kind = config::Node::Kind;
+
+/// Whether each key is written in the config. A key that a missing file might set does not count.
+bool has(const NodePtr& root, std::initializer_list<std::string_view> keys) {
+  return std::ranges::all_of(keys, [&](std::string_view key) {
+    const size_t dot = key.rfind('.');
+    const NodePtr parent = dot == std::string_view::npos ? root : config::find(root, key.substr(0, dot));
+    return parent && std::ranges::any_of(parent->entries, [&](const auto& entry) { return entry.key->text == key.substr(dot + 1); });
+  });
+}
+
+bool ends_with(const NodePtr& root, std::string_view key, std::string_view ending) {
+  const NodePtr node = config::find(root, key);
+  return node && node->kind == Kind::String && node->text.ends_with(ending);
+}
+
+bool declares_transform(const NodePtr& node) {
+  return std::ranges::any_of(node->items, declares_transform) || std::ranges::any_of(node->entries, [](const auto& entry) {
+           const std::string& key = entry.key->text;
+           const bool names_class = key == "_target_" || key == "class_path" || key == "target";
+           return (names_class && entry.value->kind == Kind::String && entry.value->text.starts_with("torchvision.transforms.")) ||
+                  declares_transform(entry.value);
+         });
+}
+
+struct Builtin {
+  std::string_view name;
+  std::string_view telltale;  ///< Text that is in one of the files of every config that matches.
+  bool (*matches)(const NodePtr& root);
+};
+
+constexpr auto kBuiltins = std::to_array<Builtin>({
+    {"stable-audio", "sample_size", [](const NodePtr& root) { return has(root, {"model_type", "sample_size", "sample_rate", "model"}); }},
+    {"styletts2", "slmadv_params", [](const NodePtr& root) { return has(root, {"model_params.style_dim", "model_params.decoder.type", "slmadv_params"}); }},
+    {"nemo-talknet", "AudioToCharWithDursF0Dataset",
+     [](const NodePtr& root) {
+       return has(root, {"model.d_char", "model.n_mels"}) && ends_with(root, "model.train_ds.dataset._target_", "AudioToCharWithDursF0Dataset");
+     }},
+    {"nemo-fastpitch", "pitch_predictor", [](const NodePtr& root) { return has(root, {"model.input_fft", "model.pitch_predictor"}); }},
+    {"nemo-hifigan", "hifigan_modules", [](const NodePtr& root) { return ends_with(root, "model.generator._target_", "hifigan_modules.Generator"); }},
+    {"piper", "phoneme_id_map", [](const NodePtr& root) { return has(root, {"phoneme_id_map", "num_symbols", "num_speakers"}); }},
+    {"image-transforms", "torchvision.transforms", declares_transform},
+});
+
+}  // namespace
+
+std::vector<std::string_view> builtin_names() {
+  std::vector<std::string_view> names;
+  std::ranges::transform(kBuiltins, std::back_inserter(names), &Builtin::name);
+  return names;
+}
+
+std::optional<std::string_view> recognise(const NodePtr& root) {
+  const auto* found = std::ranges::find_if(kBuiltins, [&](const Builtin& builtin) { return builtin.matches(root); });
+  return found != kBuiltins.end() ? std::optional(found->name) : std::nullopt;
+}
+
+bool may_be_recognised(std::string_view text) {
+  return std::ranges::any_of(kBuiltins, [&](const Builtin& builtin) { return text.find(builtin.telltale) != std::string_view::npos; });
+}
+
+}  // namespace shapeproof::pipeline

@@ -1,0 +1,1 @@
+"""The methods of the builtin types, which _native.extend copies onto them."""

@@ -1,0 +1,89 @@
+import _native
+
+if False:  # Annotations are never evaluated, and `typing` itself needs this module.
+    from typing import Any
+
+
+class _Sequence:
+    _unmodelled = " "
+
+    def __len__(self) -> Any:
+        return _native.own_len(self)
+
+    def __iter__(self) -> Any:
+        return _native.own_iter(self)
+
+    def __getitem__(self, index: Any) -> Any:
+        return _native.item(self, index)
+
+    def index(self: Any, value: Any) -> Any:
+        for position, item in enumerate(self):
+            if item is value or item == value:
+                return position
+        raise ValueError(f"{value!r} is not in the {type(self).__name__}")
+
+    def count(self: Any, value: Any) -> Any:
+        return sum(item == value for item in self)
+
+
+class _Tuple:
+    def __new__(cls, iterable: Any = ()) -> Any:
+        return _native.fill(_native.allocate(cls), iterable)
+
+    def __repr__(self: Any) -> Any:
+        return f"({_native.join(', ', [repr(item) for item in self])}{',' if len(self) == 1 else ''})"
+
+
+class _List:
+    def __init__(self, iterable: Any = ()) -> None:
+        _native.fill(self, iterable)
+
+    def __repr__(self: Any) -> Any:
+        return f"[{_native.join(', ', [repr(item) for item in self])}]"
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        _native.set_item(self, index, value)
+
+    def __iadd__(self: Any, values: Any) -> Any:
+        return _native.fill(self, list(self) + list(values))
+
+    def __imul__(self: Any, count: int) -> Any:
+        return _native.fill(self, self * count)
+
+    def append(self, value: Any) -> None:
+        _native.append(self, value)
+
+    def extend(self, values: Any) -> None:
+        for value in [*values]:
+            _native.append(self, value)
+
+    def insert(self, index: int, value: Any) -> None:
+        _native.set_item(self, slice(index, index), [value])
+
+    def pop(self: Any, index: int = -1) -> Any:
+        if not -len(self) <= index < len(self):
+            raise IndexError(f"cannot pop index {index} from a list of {len(self)}")
+        value = _native.item(self, index)
+        _native.delete_item(self, index)
+        return value
+
+    def remove(self: Any, value: Any) -> None:
+        _native.delete_item(self, self.index(value))
+
+    def clear(self) -> None:
+        _native.fill(self, ())
+
+    def copy(self: Any) -> Any:
+        return list(self)
+
+    def reverse(self: Any) -> None:
+        _native.fill(self, self[::-1])
+
+    def sort(self: Any, *, key: Any = None, reverse: bool = False) -> None:
+        _native.fill(self, sorted(self, key=key, reverse=reverse))
+
+
+_native.extend(tuple, _Sequence)
+_native.extend(tuple, _Tuple)
+_native.extend(list, _Sequence)
+_native.extend(list, _List)

@@ -1,0 +1,13 @@
+from typing import Any
+
+
+class ABC:
+    pass
+
+
+class ABCMeta:
+    pass
+
+
+def abstractmethod(function: Any) -> Any:
+    return function

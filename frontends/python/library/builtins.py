@@ -1,0 +1,354 @@
+"""Python's builtins. The methods of the builtin types are in _builtin_types/, and load on first use."""
+
+import _native
+
+if False:  # Annotations are never evaluated, and `typing` itself needs this module.
+    from typing import Any
+
+object, type, bool, int, float, str, list, tuple, dict, set, _TensorBase, _Iterator = _native.builtin_types()
+callable, chr, delattr, getattr, hasattr = _native.callable, _native.chr, _native.delattr, _native.getattr, _native.hasattr
+id, isinstance, issubclass, iter, len = _native.identity, _native.isinstance, _native.issubclass, _native.iter, _native.len
+next, ord, repr, setattr, super = _native.next, _native.ord, _native.repr, _native.setattr, _native.super
+frozenset = set
+
+
+class _Object:
+    # With a space at each end. Listing what is left out tells the interpreter that nothing else exists.
+    _unmodelled = (
+        " __delattr__ __dir__ __doc__ __eq__ __format__ __ge__ __getattribute__ __getstate__ __gt__ __hash__ __le__"
+        " __lt__ __module__ __ne__ __reduce__ __reduce_ex__ __repr__ __sizeof__ __str__ __weakref__ "
+    )
+
+    def __new__(cls: Any, *args: Any, **kwargs: Any) -> Any:
+        return _native.allocate(cls)
+
+    def __init__(self) -> None:
+        pass
+
+    def __init_subclass__(cls) -> None:
+        pass
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        _native.set_own(self, name, value)
+
+
+class _None:
+    _unmodelled = " "
+
+
+class _IteratorMethods:
+    def __iter__(self) -> Any:
+        return self
+
+    def __next__(self: Any) -> Any:
+        item = next(self, _MISSING)
+        if item is _MISSING:
+            raise StopIteration
+        return item
+
+
+_native.extend(object, _Object)
+_native.extend(type(None), _None)
+_native.extend(_Iterator, _IteratorMethods)
+
+
+class _Singleton:
+    _is_frozen = True
+
+
+Ellipsis, NotImplemented, _MISSING = _Singleton(), _Singleton(), _Singleton()
+
+
+class property:
+    def __init__(self, fget: Any = None, fset: Any = None) -> None:
+        self.fget, self.fset = fget, fset
+
+    _is_frozen = True
+
+    def __get__(self, instance: Any, owner: Any) -> Any:
+        return self if instance is None else self.fget(instance)
+
+    def __set__(self, instance: Any, value: Any) -> None:
+        if self.fset is None:
+            raise AttributeError(f"property '{self.fget.__name__}' has no setter")
+        self.fset(instance, value)
+
+    def setter(self, fset: Any) -> Any:
+        return property(self.fget, fset)
+
+
+class staticmethod:
+    _is_frozen = True
+
+    def __init__(self, function: Any) -> None:
+        self.__func__ = function
+
+    def __get__(self, instance: Any, owner: Any) -> Any:
+        return self.__func__
+
+
+class classmethod(staticmethod):
+    _is_frozen = True
+
+    def __get__(self, instance: Any, owner: Any) -> Any:
+        return _native.bind(self.__func__, owner)
+
+
+class BaseException:
+    _unmodelled = " __cause__ __context__ __traceback__ add_note errno name with_traceback "
+    args: Any = ()
+
+    def __new__(cls: Any, *args: Any, **kwargs: Any) -> Any:
+        exception = _native.allocate(cls)
+        exception.args = args
+        return exception
+
+    def __init__(self, *args: Any) -> None:
+        self.args = args
+
+    def __str__(self) -> Any:
+        if len(self.args) == 1:
+            return repr(self.args[0]) if isinstance(self, KeyError) else _native.str(self.args[0])
+        return repr(self.args) if self.args else ""
+
+
+class SystemExit(BaseException):
+    code = property(lambda self: self.args[0] if self.args else None)
+
+
+# fmt: off
+class KeyboardInterrupt(BaseException): ...
+class Exception(BaseException): ...
+class ArithmeticError(Exception): ...
+class ZeroDivisionError(ArithmeticError): ...
+class OverflowError(ArithmeticError): ...
+class AssertionError(Exception): ...
+class AttributeError(Exception): ...
+class ImportError(Exception): ...
+class ModuleNotFoundError(ImportError): ...
+class LookupError(Exception): ...
+class IndexError(LookupError): ...
+class KeyError(LookupError): ...
+class NameError(Exception): ...
+class UnboundLocalError(NameError): ...
+class OSError(Exception): ...
+class FileNotFoundError(OSError): ...
+class RuntimeError(Exception): ...
+class NotImplementedError(RuntimeError): ...
+class StopIteration(Exception): ...
+class TypeError(Exception): ...
+class ValueError(Exception): ...
+class Warning(Exception): ...
+class DeprecationWarning(Warning): ...
+class FutureWarning(Warning): ...
+class UserWarning(Warning): ...
+# fmt: on
+
+
+class slice:
+    _is_frozen = True
+
+    def __init__(self, start: Any, stop: Any = _MISSING, step: Any = None) -> None:
+        self.start, self.stop, self.step = (None, start, None) if stop is _MISSING else (start, stop, step)
+
+    def indices(self, length: int) -> Any:
+        step = 1 if self.step is None else _native.index(self.step)
+        if step == 0:
+            raise ValueError("slice step cannot be zero")
+        first, last = (0, length) if step > 0 else (-1, length - 1)
+
+        def bound(stated: Any, default: int) -> Any:
+            if stated is None:
+                return default
+            stated = _native.index(stated)
+            return _native.max(stated + length, first) if stated < 0 else _native.min(stated, last)
+
+        return bound(self.start, first if step > 0 else last), bound(self.stop, last if step > 0 else first), step
+
+
+class range:
+    _is_frozen = True
+
+    def __init__(self, start: Any, stop: Any = None, step: Any = 1, /) -> None:
+        start, stop = (0, start) if stop is None else (start, stop)
+        if isinstance(start, float) or isinstance(stop, float):
+            raise TypeError("range() needs integers, and got a float")
+        self.start, self.stop, self.step = _native.index(start), _native.index(stop), _native.index(step)
+        if self.step == 0:
+            raise ValueError("the step of a range must not be zero")
+
+    def __len__(self) -> Any:
+        return _native.max(-((self.start - self.stop) // self.step), 0)
+
+    def __iter__(self) -> Any:
+        return _native.count(self.start, self.step, len(self))
+
+    def __contains__(self, item: Any) -> Any:
+        offset = _native.index(item) - self.start
+        return (offset % self.step == 0) & (offset // self.step >= 0) & (offset // self.step < len(self))
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            start, stop, step = index.indices(len(self))
+            return range(self.start + start * self.step, self.start + stop * self.step, step * self.step)
+        if not -len(self) <= index < len(self):
+            raise IndexError("range index out of range")
+        return self.start + index % len(self) * self.step
+
+    def __eq__(self, other: Any) -> Any:
+        return isinstance(other, range) and list(self) == list(other)
+
+
+def _is_unmodelled(name: str) -> Any:
+    others = (
+        " __builtins__ __debug__ __doc__ __file__ __import__ __package__ __path__ __spec__ __module__ __qualname__"
+        " GeneratorExit aiter anext ascii bin breakpoint bytearray bytes compile complex dir eval exec exit globals"
+        " hash help hex input locals memoryview oct open quit "
+    )
+    return f" {name} " in others or name.endswith(("Error", "Warning", "Group"))
+
+
+def _iterate_by_index(container: Any) -> Any:
+    index = 0
+    while True:
+        try:
+            item = container[index]
+        except IndexError:
+            return
+        yield item
+        index += 1
+
+
+def _union(a: Any, b: Any) -> Any:
+    from types import UnionType
+
+    return UnionType((a, type(None) if b is None else b) if a is not None else (type(None), b))
+
+
+def vars(owner: Any) -> Any:
+    from types import AttributeView
+
+    return AttributeView(owner)
+
+
+def print(*values: Any, **options: Any) -> None:
+    pass
+
+
+def format(value: Any, spec: str = "") -> Any:
+    return _native.format(value, spec)
+
+
+def abs(x: Any) -> Any:
+    if isinstance(x, int):
+        return _native.max(x + 0, -x)
+    if isinstance(x, float):
+        return x if not _native.is_known(x) else -x if x < 0 else x
+    return x.__abs__()
+
+
+def round(x: Any, ndigits: Any = None) -> Any:
+    if ndigits is None:
+        return _native.round(x)
+    return x if isinstance(x, int) and ndigits >= 0 else _native.any_float()
+
+
+def divmod(a: Any, b: Any) -> Any:
+    return a // b, a % b
+
+
+def pow(base: Any, exp: Any) -> Any:
+    return base**exp
+
+
+def _extreme(values: Any, key: Any, default: Any, is_max: bool) -> Any:
+    best = best_key = _MISSING
+    for value in values[0] if len(values) == 1 else values:
+        rank = value if key is None else key(value)
+        merged = (_native.max if is_max else _native.min)(best, value) if key is None else None
+        if merged is not None:
+            best = best_key = merged
+        elif best is _MISSING or (rank > best_key if is_max else rank < best_key):
+            best, best_key = value, rank
+    if best is _MISSING and default is _MISSING:
+        raise ValueError("there is no greatest or least of nothing")
+    return default if best is _MISSING else best
+
+
+def max(*values: Any, key: Any = None, default: Any = _MISSING) -> Any:
+    return _extreme(values, key, default, True)
+
+
+def min(*values: Any, key: Any = None, default: Any = _MISSING) -> Any:
+    return _extreme(values, key, default, False)
+
+
+def sum(values: Any, /, start: Any = 0) -> Any:
+    floats = 0
+    for value in values:
+        start = start + value
+        floats += isinstance(value, float)
+    # Python 3.12 rounds a sum of floats once, and earlier versions at each step.
+    return _native.any_float() if floats > 2 and isinstance(start, float) else start
+
+
+def any(values: Any) -> bool:
+    for value in values:
+        if value:
+            return True
+    return False
+
+
+def all(values: Any) -> bool:
+    for value in values:
+        if not value:
+            return False
+    return True
+
+
+def enumerate(iterable: Any, start: int = 0) -> Any:
+    for value in iterable:
+        yield start, value
+        start += 1
+
+
+def zip(*iterables: Any, strict: bool = False) -> Any:
+    iterators = [iter(iterable) for iterable in iterables]
+    while iterators:
+        row: Any = ()
+        for iterator in iterators:
+            value = next(iterator, _MISSING)
+            if value is _MISSING:
+                if strict and (row or any(next(other, _MISSING) is not _MISSING for other in iterators[1:])):
+                    raise ValueError("the arguments of zip() differ in length")
+                return
+            row += (value,)
+        yield row
+
+
+def map(function: Any, *iterables: Any) -> Any:
+    for row in zip(*iterables):
+        yield function(*row)
+
+
+def filter(function: Any, iterable: Any) -> Any:
+    return (value for value in iterable if (value if function is None else function(value)))
+
+
+def reversed(sequence: Any) -> Any:
+    if _native.defines(type(sequence), "__reversed__"):
+        return sequence.__reversed__()
+    values = [*sequence] if isinstance(sequence, dict) else sequence
+    return (values[index] for index in range(len(values) - 1, -1, -1))
+
+
+def sorted(iterable: Any, /, *, key: Any = None, reverse: bool = False) -> Any:
+    ranks: Any = []
+    values: Any = []
+    for value in iterable:
+        rank = value if key is None else key(value)
+        place = len(ranks)
+        while place > 0 and (ranks[place - 1] < rank if reverse else rank < ranks[place - 1]):
+            place -= 1
+        ranks[place:place], values[place:place] = [rank], [value]
+    return values

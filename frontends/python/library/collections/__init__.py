@@ -1,0 +1,49 @@
+from typing import Any
+
+import _native
+
+
+class OrderedDict(dict[Any, Any]):
+    _copies_as_itself = True
+
+
+class defaultdict(dict[Any, Any]):
+    def __init__(self, default_factory: Any = None, /, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.default_factory = default_factory
+
+    def __missing__(self, key: Any) -> Any:
+        if self.default_factory is None:
+            raise KeyError(key)
+        self[key] = value = self.default_factory()
+        return value
+
+    def copy(self) -> Any:
+        return defaultdict(self.default_factory, self)
+
+
+def _name_fields(cls: Any, names: list[str], defaults: Any) -> Any:
+    """Makes a subclass of tuple into a named tuple."""
+    fallbacks = dict(zip(names[len(names) - len(defaults) :], defaults, strict=True))
+
+    def construct(made: Any, *args: Any, **kwargs: Any) -> Any:
+        given, rest = fallbacks | kwargs, names[len(args) :]
+        if len(args) > len(names) or any(name not in given for name in rest) or any(key not in rest for key in kwargs):
+            raise TypeError(f"{made.__name__}() takes the fields {', '.join(names)}")
+        return _native.fill(_native.allocate(made), [*args, *[given[name] for name in rest]])
+
+    cls.__new__, cls._fields = construct, tuple(names)
+    cls._asdict = lambda self: dict(zip(names, self, strict=True))
+    cls._replace = lambda self, **changes: type(self)(**self._asdict() | changes)
+    cls.__repr__ = lambda self: _native.unmodelled("the text of a named tuple")
+    for position, name in enumerate(names):
+        setattr(cls, name, property(lambda self, position=position: self[position]))
+    return cls
+
+
+def namedtuple(typename: str, field_names: Any, *, defaults: Any = ()) -> Any:
+    class Named(tuple[Any, ...]):
+        pass
+
+    names = field_names.replace(",", " ").split() if isinstance(field_names, str) else list(field_names)
+    return _name_fields(Named, names, defaults)

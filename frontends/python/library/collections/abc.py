@@ -1,0 +1,39 @@
+"""For isinstance and annotations. `_includes` says which classes count as one without deriving from it."""
+
+from typing import Any
+
+import _native
+
+
+def _having(method: str) -> Any:
+    return lambda cls: cls is not type(None) and _native.defines(cls, method)
+
+
+class Iterable:
+    _includes = _having("__iter__")
+
+
+class Iterator:
+    _includes = _having("__next__")
+
+
+class Generator:
+    _includes = _native.unmodelled("isinstance with Generator")
+
+
+class Sized:
+    _includes = _having("__len__")
+
+
+class Callable:
+    _includes = _having("__call__")
+
+
+class Sequence:
+    def _includes(cls: Any) -> bool:
+        return issubclass(cls, (list, tuple, str, range))
+
+
+class Mapping:
+    def _includes(cls: Any) -> bool:
+        return issubclass(cls, dict)

@@ -1,0 +1,47 @@
+from typing import Any
+
+import _native
+
+
+class _GeneratorContext:
+    _may_catch = True
+
+    def __init__(self, generator: Any) -> None:
+        self._generator = generator
+
+    def __enter__(self) -> Any:
+        return next(self._generator)
+
+    def __exit__(self, kind: Any, exception: Any, traceback: Any) -> bool:
+        if exception is None:
+            next(self._generator, None)
+            return False
+        return not _native.throw(self._generator, exception)
+
+
+def contextmanager(function: Any) -> Any:
+    return lambda *args, **kwargs: _GeneratorContext(function(*args, **kwargs))
+
+
+class nullcontext:
+    _is_frozen = True
+
+    def __init__(self, enter_result: Any = None) -> None:
+        self.enter_result = enter_result
+
+    def __enter__(self) -> Any:
+        return self.enter_result
+
+    def __exit__(self, *details: Any) -> bool:
+        return False
+
+
+class suppress(nullcontext):
+    _may_catch = True
+
+    def __init__(self, *kinds: Any) -> None:
+        super().__init__()
+        self._kinds = kinds
+
+    def __exit__(self, *details: Any) -> bool:
+        return isinstance(details[1], self._kinds)

@@ -1,0 +1,47 @@
+"""The pipeline API, for all sizes at once. python/shapeproof/ documents it, and is its counterpart for one size."""
+
+from contextlib import nullcontext
+from typing import Any
+
+import _native
+
+is_known, offer, require, warn, graph_inputs = _native.is_known, _native.offer, _native.require, _native.warn, _native.graph_inputs
+unknown = _native.halt
+
+
+class Section(dict[Any, Any]):
+    _unmodelled = " "
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in self:
+            raise AttributeError(f"the config has no key '{name}' here")
+        return self[name]
+
+
+config = _native.load_config(Section)
+
+
+def dim(
+    name: str,
+    lo: int = 1,
+    hi: int = 65536,
+    *,
+    typical: int | None = None,
+    optional: bool = False,
+    count: int | None = None,
+    about: str = "",
+) -> Any:
+    if count is None:
+        return _native.dim(name, lo, hi, typical, optional)
+    return tuple([_native.dim(f"{name}[{sample}]", lo, hi, typical, optional) for sample in range(count)])
+
+
+def release(*names: str) -> Any:
+    return _native.release() or names[0]
+
+
+class hint(nullcontext[None]):
+    """The `with` statement takes the hint away again."""
+
+    def __enter__(self) -> None:
+        _native.push_hint(self.enter_result)

@@ -1,0 +1,34 @@
+"""PyTorch's shapes and types. Each function sorts out its arguments, and an `aten` rule of the IR does the checking."""
+
+from typing import Any
+
+import _native
+
+from . import _creation, _elementwise, _indexing, _reductions, _shapes, _signal, _types  # noqa: F401
+from ._tensor import FUNCTIONS, Tensor
+from ._types import Mode, Size, device, dtype  # noqa: F401
+
+no_grad = enable_grad = inference_mode = set_grad_enabled = autocast = Mode
+pi = 3.141592653589793
+inf = _native.float("inf")
+
+_OTHER_NAMES = {"bool": "boolean", "half": "float16", "float": "float32", "double": "float64", "int": "int32", "long": "int64"}
+
+
+def is_tensor(value: Any) -> bool:
+    return isinstance(value, Tensor)
+
+
+def manual_seed(seed: Any) -> None:
+    pass
+
+
+def compile(model: Any, **options: Any) -> Any:
+    return model
+
+
+def __getattr__(name: str) -> Any:
+    if name in FUNCTIONS:
+        return FUNCTIONS[name]
+    found = getattr(_types, _OTHER_NAMES.get(name, name))
+    return found if _native.is_known(found) and isinstance(found, dtype) else _native.unmodelled(f"torch.{name}")

@@ -1,0 +1,138 @@
+"""Rearranging, joining and splitting."""
+
+from typing import Any
+
+import _native
+from _native import apply
+
+from ._tensor import Tensor, both, function, listed, method
+
+
+def _add_sized(name: str) -> None:
+    method(lambda self, *sizes: apply(name, self, listed(sizes)), name)
+    method(lambda self, other: apply(name, self, other.shape), f"{name}_as")
+
+
+for _name in ("view", "reshape", "expand", "repeat", "permute", "flip"):
+    _add_sized(_name)
+function(lambda input, shape: apply("reshape", input, shape), "reshape")
+function(lambda input, dims: apply("permute", input, dims), "permute")
+function(lambda input, dims: apply("flip", input, dims), "flip")
+both(lambda input, size: apply("expand", input, size), "broadcast_to")
+both(lambda input, dim0, dim1: apply("transpose", input, dim0, dim1), "transpose")
+both(lambda input, dim=None: apply("squeeze", input, dim), "squeeze")
+both(lambda input, dim: apply("unsqueeze", input, dim), "unsqueeze")
+both(lambda input, start_dim=0, end_dim=-1: apply("flatten", input, start_dim, end_dim), "flatten")
+both(lambda input, dim, start, length: apply("narrow", input, dim, start, length), "narrow")
+both(lambda input, dim, index: apply("select", input, dim, index), "select")
+method(lambda self, dimension, size, step: apply("unfold", self, dimension, size, step), "unfold")
+method(lambda self, dim=None: _native.rebind(self, self.squeeze(dim)), "squeeze_")
+method(lambda self, dim: _native.rebind(self, self.unsqueeze(dim)), "unsqueeze_")
+Tensor.T = property(lambda self: self.permute([*range(self.ndim)][::-1]))
+Tensor.mT = property(lambda self: self.transpose(-2, -1))
+
+
+@both
+def t(input: Any) -> Any:
+    if input.ndim > 2:
+        raise RuntimeError(f"t() takes at most two axes, and got {[*input.shape]}")
+    return input.transpose(0, -1)
+
+
+@both
+def unflatten(input: Any, dim: int, sizes: Any) -> Any:
+    whole, shape = input.size(dim), input.shape
+    dim %= input.ndim
+    if not sizes or input.numel() == 0:
+        return _native.unmodelled("torch.unflatten of nothing")()
+    parts = apply("view", apply("empty", (whole,)), sizes).shape
+    return apply("view", input, (*shape[:dim], *parts, *shape[dim + 1 :]))
+
+
+@both
+def roll(input: Any, shifts: Any, dims: Any = ()) -> Any:
+    if len(listed((shifts,))) != max(len(listed((dims,))), 1) or input.ndim == 0 or input.numel() == 0:
+        return _native.unmodelled("torch.roll with these arguments")()
+    for dim in listed((dims,)) or (0,):
+        input = apply("roll", input, dim)
+    return input
+
+
+@both
+def repeat_interleave(input: Any, repeats: Any, dim: Any = None) -> Any:
+    return apply("repeat_interleave", input.flatten() if dim is None else input, repeats, dim or 0)
+
+
+@both
+def tile(input: Any, *dims: Any) -> Any:
+    counts = listed(dims)
+    return input.repeat([1] * (input.ndim - len(counts)) + [*counts])
+
+
+def _present(tensors: Any) -> Any:
+    """Each tensor of a list with the number of times that it occurs in a row, which may be symbolic."""
+    return [(tensor, count) for tensor, count in _native.runs(tensors) if count > 0]
+
+
+@function
+def cat(tensors: Any, dim: int = 0, *, axis: Any = None) -> Any:
+    dim = dim if axis is None else axis
+    parts = [part if _native.holds(count == 1) else part.repeat_interleave(count, dim) for part, count in _present(tensors)]
+    return apply("cat", dim, *parts)
+
+
+function(cat, "concat")
+function(cat, "concatenate")
+
+
+@function
+def stack(tensors: Any, dim: int = 0) -> Any:
+    runs = _present(tensors)
+    stacked = apply("stack", dim, *[part for part, _ in runs])
+    if all([_native.holds(count == 1) for _, count in runs]):
+        return stacked
+    return apply("cat", dim, *[part.unsqueeze(dim).repeat_interleave(count, dim) for part, count in runs])
+
+
+def _split_evenly(input: Any, piece: int, count: int, dim: int) -> Any:
+    count = _native.fix(count)
+    return apply("split_with_sizes", input, [piece] * (count - 1) + [input.size(dim) - piece * (count - 1)], dim, outputs=count)
+
+
+def _size_to_split(input: Any, dim: int) -> Any:
+    if input.ndim == 0:
+        raise RuntimeError("a scalar cannot be split")
+    return input.size(dim)
+
+
+@both
+def split(tensor: Any, split_size_or_sections: Any, dim: int = 0) -> Any:
+    size, piece = _size_to_split(tensor, dim), split_size_or_sections
+    if isinstance(piece, (list, tuple)):
+        return apply("split_with_sizes", tensor, piece, dim, outputs=len(piece))
+    if (piece < 0) | ((piece == 0) & (size > 0)):
+        raise RuntimeError(f"cannot split an axis of size {size} into pieces of {piece}")
+    return _split_evenly(tensor, piece, max(-(-size // max(piece, 1)), 1), dim)
+
+
+@both
+def chunk(input: Any, chunks: int, dim: int = 0) -> Any:
+    if chunks <= 0:
+        raise RuntimeError(f"cannot make {chunks} chunks")
+    size = _size_to_split(input, dim)
+    piece = (size + chunks - 1) // chunks
+    is_even = _native.holds(piece * chunks == size) or size == 0
+    return _split_evenly(input, piece, chunks if is_even else max(min((size + piece - 1) // piece, chunks), 1), dim)
+
+
+@both
+def unbind(input: Any, dim: int = 0) -> Any:
+    return tuple([input.select(dim, index) for index in range(input.size(dim))])
+
+
+@function
+def broadcast_tensors(*tensors: Any) -> Any:
+    whole = tensors[0]
+    for other in tensors[1:]:
+        whole = apply("logical_and", whole, other)
+    return tuple([other.expand(whole.shape) for other in tensors])

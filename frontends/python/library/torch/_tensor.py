@@ -1,0 +1,149 @@
+"""The Tensor class. The operations in the neighbouring modules add themselves to it."""
+
+from typing import Any
+
+import _native
+from _native import apply
+
+from . import _types
+from ._types import DTYPES, Size
+
+FUNCTIONS: dict[str, Any] = {}
+_TensorBase: Any = _native.builtin_types()[10]
+
+
+@_native.register_tensor
+class Tensor(_TensorBase):
+    _is_tensor = True
+    shape = property(lambda self: _native.shape(self, Size))
+    ndim = property(_native.rank)
+    dtype = property(lambda self: DTYPES[_native.element_type(self)])
+    device = _types.device()
+    data = property(lambda self: self.detach(), _native.rebind)
+
+    def __init__(self, *sizes: Any) -> None:
+        is_data = len(sizes) == 1 and isinstance(sizes[0], (list, tuple)) and not isinstance(sizes[0], Size)
+        _native.rebind(self, FUNCTIONS["tensor"](sizes[0], dtype=_types.float32) if is_data else FUNCTIONS["empty"](*sizes or (0,)))
+
+    def dim(self) -> Any:
+        return _native.rank(self)
+
+    def size(self, dim: Any = None) -> Any:
+        shape = _native.shape(self, Size)
+        if dim is None:
+            return shape
+        if not -self.ndim <= dim < self.ndim:
+            raise IndexError(f"there is no axis {dim} in the shape {[*shape]}")
+        return shape[dim]
+
+    def numel(self) -> Any:
+        return self.shape.numel()
+
+    def __len__(self) -> Any:
+        if self.ndim == 0:
+            raise TypeError("a scalar tensor has no length")
+        return self.shape[0]
+
+    def __iter__(self) -> Any:
+        return (self[index] for index in range(len(self)))
+
+    def item(self) -> Any:
+        if self.numel() != 1:
+            raise RuntimeError(f"a tensor of shape {[*self.shape]} is not one number")
+        return _native.only_element(self)
+
+    def __bool__(self) -> bool:
+        return bool(self.item())
+
+    def __int__(self) -> int:
+        return int(self.item())
+
+    def __float__(self) -> float:
+        return float(self.item())
+
+    def __index__(self) -> Any:
+        return _native.index(self.item())
+
+    def __format__(self, spec: str) -> Any:
+        return _native.unmodelled("the text of a tensor")
+
+    def tolist(self) -> Any:
+        return self.item() if self.ndim == 0 else [row.tolist() for row in self]
+
+    def backward(self, gradient: Any = None, **options: Any) -> None:
+        if gradient is None and self.numel() != 1:
+            raise RuntimeError(f"backward() needs a scalar, but the tensor has shape {[*self.shape]}")
+
+    def to(self, *args: Any, dtype: Any = None, device: Any = None, non_blocking: bool = False) -> Any:
+        for argument in args:
+            dtype = argument.dtype if isinstance(argument, Tensor) else argument if isinstance(argument, _types.dtype) else dtype
+        return self if dtype is None or dtype is self.dtype else apply("to", self, dtype=dtype.number)
+
+    def type(self, dtype: Any) -> Any:
+        return self.to(dtype=DTYPES[dtype.number])
+
+    def _unchanged(self, *args: Any, **kwargs: Any) -> Any:
+        return self
+
+    def detach(self) -> Any:
+        return apply("alias", self)
+
+    def clone(self) -> Any:
+        return apply("clone", self)
+
+    def contiguous(self) -> Any:
+        return apply("contiguous", self) if _native.may_be_strided(self) else self
+
+    def is_floating_point(self) -> Any:
+        return self.dtype.is_floating_point
+
+    def is_complex(self) -> Any:
+        return self.dtype.is_complex
+
+    type_as, ndimension, nelement = to, dim, numel
+    cpu = cuda = pin_memory = requires_grad_ = _unchanged
+
+
+def _converter(target: Any) -> Any:
+    return lambda self: self.to(target)
+
+
+for _name, _dtype in (
+    ("float", _types.float32),
+    ("double", _types.float64),
+    ("half", _types.float16),
+    ("bfloat16", _types.bfloat16),
+    ("long", _types.int64),
+    ("int", _types.int32),
+    ("byte", _types.uint8),
+    ("bool", _types.boolean),
+):
+    setattr(Tensor, _name, _converter(_dtype))
+for _name in ("clone", "detach", "numel", "is_floating_point", "is_complex"):
+    FUNCTIONS[_name] = getattr(Tensor, _name)
+
+
+def method(definition: Any, name: str = "") -> Any:
+    """Makes it `Tensor.name`."""
+    setattr(Tensor, name or definition.__name__, definition)
+    return definition
+
+
+def function(definition: Any, name: str = "") -> Any:
+    """Makes it `torch.name`."""
+    FUNCTIONS[name or definition.__name__] = definition
+    return definition
+
+
+def both(definition: Any, name: str = "") -> Any:
+    return method(function(definition, name), name)
+
+
+def written(target: Any, result: Any) -> Any:
+    """Finishes an operation in place."""
+    return _native.rebind(target, result, True)
+
+
+def listed(sizes: Any) -> Any:
+    """`f(2, 3)` and `f((2, 3))` mean the same."""
+    return sizes[0] if len(sizes) == 1 and isinstance(sizes[0], (list, tuple)) else sizes

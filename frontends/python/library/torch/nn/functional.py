@@ -1,0 +1,174 @@
+from typing import Any
+
+import _native
+from _native import apply
+
+from .._tensor import written
+
+_GENERATED: dict[str, Any] = {}
+
+
+def __getattr__(name: str) -> Any:
+    return _GENERATED[name] if name in _GENERATED else _native.unmodelled(f"torch.nn.functional.{name}")
+
+
+def _activation(name: str) -> Any:
+    return lambda input, *parameters, **options: apply(name, input)
+
+
+for _name in ("celu", "elu", "gelu", "hardsigmoid", "hardswish", "hardtanh", "leaky_relu", "mish", "relu6", "selu", "sigmoid", "silu", "softplus", "tanh"):  # fmt: skip
+    _GENERATED[_name] = _activation(_name)
+logsigmoid = _activation("log_sigmoid")
+
+
+def relu(input: Any, inplace: bool = False) -> Any:
+    return written(input, input.relu()) if inplace else input.relu()
+
+
+def softmax(input: Any, dim: int, *, dtype: Any = None) -> Any:
+    return input.softmax(dim, dtype)
+
+
+def log_softmax(input: Any, dim: int, *, dtype: Any = None) -> Any:
+    return input.log_softmax(dim, dtype)
+
+
+def glu(input: Any, dim: int = -1) -> Any:
+    return apply("glu", input, dim)
+
+
+def dropout(input: Any, p: float = 0.5, training: bool = True, inplace: bool = False) -> Any:
+    if p < 0 or p > 1:
+        raise ValueError(f"the dropout probability is {p}, and must be between 0 and 1")
+    return input if input.is_floating_point() else _native.unmodelled("torch.nn.functional.dropout of integers")()
+
+
+def normalize(input: Any, p: Any = 2.0, dim: Any = 1, eps: float = 1e-12) -> Any:
+    return input / input.norm(p, dim, keepdim=True)
+
+
+def linear(input: Any, weight: Any, bias: Any = None) -> Any:
+    return apply("linear", input, weight, bias)
+
+
+def embedding(input: Any, weight: Any) -> Any:
+    return apply("embedding", weight, input)
+
+
+def one_hot(tensor: Any, num_classes: int = -1) -> Any:
+    return apply("one_hot", tensor, num_classes)
+
+
+def scaled_dot_product_attention(
+    query: Any, key: Any, value: Any, attn_mask: Any = None, dropout_p: float = 0.0, is_causal: bool = False, *, scale: Any = None
+) -> Any:
+    if attn_mask is not None and is_causal:
+        _native.give_up("only some kernels take a mask together with is_causal")
+    return apply("scaled_dot_product_attention", query, key, value, attn_mask)
+
+
+def _add_windowed(axes: int) -> None:
+    def conv(input: Any, weight: Any, bias: Any = None, stride: Any = 1, padding: Any = 0, dilation: Any = 1, groups: int = 1) -> Any:
+        amount = {"same": None, "valid": 0}[padding] if isinstance(padding, str) else padding
+        return apply(f"conv{axes}d", input, weight, bias, stride, amount, dilation, groups)
+
+    def conv_transpose(
+        input: Any, weight: Any, bias: Any = None, stride: Any = 1, padding: Any = 0, output_padding: Any = 0, groups: int = 1, dilation: Any = 1
+    ) -> Any:
+        return apply(f"conv_transpose{axes}d", input, weight, bias, stride, padding, output_padding, groups, dilation)
+
+    def max_pool(input: Any, kernel_size: Any, stride: Any = None, padding: Any = 0, dilation: Any = 1, ceil_mode: bool = False) -> Any:
+        return apply(f"max_pool{axes}d", input, kernel_size, kernel_size if stride is None else stride, padding, dilation, ceil_mode)
+
+    def avg_pool(input: Any, kernel_size: Any, stride: Any = None, padding: Any = 0, ceil_mode: bool = False, count_include_pad: bool = True) -> Any:
+        return apply(f"avg_pool{axes}d", input, kernel_size, kernel_size if stride is None else stride, padding, ceil_mode)
+
+    def adaptive(name: str) -> Any:
+        def pool(input: Any, output_size: Any) -> Any:
+            sizes = output_size if isinstance(output_size, (list, tuple)) else (output_size,) * axes
+            return apply(name, input, [input.size(axis - axes) if size is None else size for axis, size in enumerate(sizes)])
+
+        return pool
+
+    for definition in (conv, conv_transpose, max_pool, avg_pool):
+        _GENERATED[f"{definition.__name__}{axes}d"] = definition
+    for name in (f"adaptive_avg_pool{axes}d", f"adaptive_max_pool{axes}d"):
+        _GENERATED[name] = adaptive(name)
+
+
+for _axes in (1, 2, 3):
+    _add_windowed(_axes)
+
+
+def pad(input: Any, pad: Any, mode: str = "constant", value: Any = None) -> Any:
+    if mode not in ("constant", "reflect", "replicate", "circular") or (mode != "constant" and value):
+        raise RuntimeError(f"there is no padding in mode '{mode}' with these arguments")
+    return apply("pad", input, pad, value, mode=mode)
+
+
+def pixel_shuffle(input: Any, upscale_factor: int) -> Any:
+    return apply("pixel_shuffle", input, upscale_factor)
+
+
+_RESIZED_AXES = {"nearest": (1, 2, 3), "nearest-exact": (1, 2, 3), "area": (1, 2, 3), "linear": (1,), "bilinear": (2,), "bicubic": (2,), "trilinear": (3,)}  # fmt: skip
+
+
+def interpolate(input: Any, size: Any = None, scale_factor: Any = None, mode: str = "nearest", align_corners: Any = None, *, antialias: bool = False) -> Any:
+    axes = input.ndim - 2
+    given = scale_factor if size is None else size
+    if (size is None) == (scale_factor is None):
+        raise ValueError("interpolate needs either a size or a scale_factor")
+    if align_corners is not None and len(_RESIZED_AXES[mode]) > 1:
+        raise ValueError(f"align_corners does not go with the mode '{mode}'")
+    each = given if isinstance(given, (list, tuple)) else (given,) * axes
+    if len(each) != max(axes, 0):
+        raise ValueError(f"interpolate got {len(each)} sizes for an input of shape {[*input.shape]}")
+    if axes not in _RESIZED_AXES[mode] or (antialias and mode not in ("bilinear", "bicubic")):
+        raise NotImplementedError(f"the mode '{mode}' cannot resize an input of shape {[*input.shape]} like this")
+    if size is None:
+        each = [_native.floor(side * scale) for side, scale in zip(input.shape[2:], each, strict=True)]
+    return apply(f"adaptive_avg_pool{axes}d", input, each) if mode == "area" else apply("upsample", input, each, mode=mode)
+
+
+def batch_norm(
+    input: Any, running_mean: Any, running_var: Any, weight: Any = None, bias: Any = None, training: bool = False, momentum: Any = 0.1, eps: float = 1e-5
+) -> Any:
+    if not training and running_mean is None:
+        raise RuntimeError("batch_norm needs running statistics outside training")
+    return apply("batch_norm", input, weight, bias, running_mean, running_var, training)
+
+
+def instance_norm(
+    input: Any, running_mean: Any = None, running_var: Any = None, weight: Any = None, bias: Any = None, use_input_stats: bool = True, *, eps: float = 1e-5
+) -> Any:
+    return apply("instance_norm", input, weight, bias, running_mean, running_var, use_input_stats)
+
+
+def group_norm(input: Any, num_groups: int, weight: Any = None, bias: Any = None, eps: float = 1e-5) -> Any:
+    return apply("group_norm", input, num_groups, weight, bias)
+
+
+def layer_norm(input: Any, normalized_shape: Any, weight: Any = None, bias: Any = None, eps: float = 1e-5) -> Any:
+    return apply("layer_norm", input, normalized_shape, weight, bias)
+
+
+def _checked(reduction: str) -> str:
+    if reduction not in ("none", "mean", "sum"):
+        raise ValueError(f"there is no reduction '{reduction}'")
+    return reduction
+
+
+def _loss(name: str) -> Any:
+    return lambda input, target, *, reduction="mean": apply(name, input, target, reduction=_checked(reduction))
+
+
+def _class_loss(name: str) -> Any:
+    def loss(input: Any, target: Any, weight: Any = None, *, ignore_index: int = -100, reduction: str = "mean", label_smoothing: float = 0.0) -> Any:
+        return apply(name, input, target, weight, ignore_index, reduction=_checked(reduction))
+
+    return loss
+
+
+for _name in ("l1_loss", "mse_loss", "smooth_l1_loss", "binary_cross_entropy", "binary_cross_entropy_with_logits"):
+    _GENERATED[_name] = _loss(_name)
+cross_entropy, nll_loss = _class_loss("cross_entropy_loss"), _class_loss("nll_loss")

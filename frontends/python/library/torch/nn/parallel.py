@@ -1,0 +1,58 @@
+"""DataParallel. All replicas but the last get equal chunks, so only the first and the last are run."""
+
+from typing import Any
+
+import _native
+from _native import apply
+
+from .._tensor import Tensor
+from ..cuda import device_count
+from .module import Module
+
+
+def _map_tensors(function: Any, value: Any, *others: Any) -> Any:
+    if isinstance(value, Tensor):
+        return function(value, *others)
+    if type(value) is dict:
+        return {key: _map_tensors(function, value[key], *[other[key] for other in others]) for key in value}
+    if type(value) in (list, tuple):
+        return type(value)([_map_tensors(function, *parts) for parts in zip(value, *others, strict=True)])
+    if isinstance(value, (dict, tuple, list)) or (others and value is not None):
+        _native.give_up(f"a {type(value).__name__} is not modelled in DataParallel")
+    return value
+
+
+class DataParallel(Module):
+    def __init__(self, module: Any, device_ids: Any = None, output_device: Any = None, dim: int = 0) -> None:
+        self.module, self.dim = module, dim
+        self._gpus = device_count() if device_ids is None else len(device_ids)
+
+    def _sizes(self, arguments: Any) -> Any:
+        sizes: Any = []
+        _map_tensors(lambda tensor: sizes.append(tensor.size(self.dim) if tensor.ndim > 0 else 0), arguments)
+        return sizes
+
+    def _replicas(self, sizes: Any) -> Any:
+        """Each tensor is cut on its own, and the one with the fewest chunks decides."""
+        count = self._gpus
+        for position, size in enumerate(sizes):
+            if size == 0:
+                _native.give_up("scattering a scalar or an empty tensor is not modelled")
+            chunk = (size + self._gpus - 1) // self._gpus
+            count = (size + chunk - 1) // chunk if position == 0 else min(count, (size + chunk - 1) // chunk)
+        return count
+
+    def _run_replica(self, replica: int, args: Any, kwargs: Any) -> Any:
+        args, kwargs = _map_tensors(lambda tensor: apply("DataParallel.scatter", tensor, self.dim, self._gpus, replica), (args, kwargs))
+        return self.module(*args, **kwargs)
+
+    def forward(self, *args: Any, **kwargs: Any) -> Any:
+        if self._gpus == 1:
+            return self.module(*args, **kwargs)
+        sizes = self._sizes((args, kwargs))
+        replicas = self._replicas(sizes)
+        if args and kwargs and self._replicas(self._sizes(args)) != self._replicas(self._sizes(kwargs)):
+            _native.give_up("some replica gets only its keyword arguments or only its positional ones")
+        first, last = self._run_replica(0, args, kwargs), self._run_replica(replicas - 1, args, kwargs)
+        batch = sizes[0] if sizes else None
+        return _map_tensors(lambda a, b: apply("DataParallel.gather", a, self.dim, replicas, b, batch), first, last)

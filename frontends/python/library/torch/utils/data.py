@@ -1,0 +1,118 @@
+"""Datasets, collation and loaders. Equal batches are run once, so their number can stay symbolic."""
+
+from typing import Any
+
+import _native
+
+from .._creation import full
+from .._shapes import cat, stack
+from .._tensor import Tensor
+from .._types import float64
+
+_MAX_LISTED = 64
+
+
+class Dataset:
+    pass
+
+
+class TensorDataset(Dataset):
+    def __init__(self, *tensors: Any) -> None:
+        assert all(len(tensor) == len(tensors[0]) for tensor in tensors), "the tensors of a dataset differ in length"
+        self.tensors = tensors
+
+    def __len__(self) -> int:
+        return len(self.tensors[0])
+
+    def __getitem__(self, index: Any) -> Any:
+        return tuple([tensor[index] for tensor in self.tensors])
+
+
+def _column(runs: Any, key: Any) -> Any:
+    column: Any = []
+    for sample, count in runs:
+        column += [_native.item(sample, key)] * count
+    return column
+
+
+def default_collate(batch: Any) -> Any:
+    runs = [(sample, count) for sample, count in _native.runs(batch) if count > 0]
+    first = runs[0][0]
+    if isinstance(first, Tensor):
+        return stack(batch)
+    if isinstance(first, (int, float)):
+        return cat([full((count,), sample, dtype=float64 if isinstance(first, float) else None) for sample, count in runs])
+    if isinstance(first, str):
+        return batch
+    if isinstance(first, dict):
+        return {key: default_collate(_column(runs, key)) for key in first}
+    if type(first) not in (list, tuple):
+        return _native.unmodelled(f"collating a {type(first).__name__}")()
+    if any(len(sample) != len(first) for sample, _ in runs):
+        raise RuntimeError("the samples of a batch are lists of different lengths")
+    return [default_collate(_column(runs, position)) for position in range(len(first))]
+
+
+def _are_alike(a: Any, b: Any) -> Any:
+    if isinstance(a, Tensor) and isinstance(b, Tensor):
+        return _native.holds(a.shape == b.shape)
+    if isinstance(a, dict) and isinstance(b, dict):
+        return _are_alike([*a.values()], [*b.values()])
+    if isinstance(a, (list, tuple)) and isinstance(b, (list, tuple)):
+        return len(a) == len(b) and all(_are_alike(x, y) for x, y in zip(a, b, strict=True))
+    return type(a) is type(b)
+
+
+class DataLoader:
+    def __init__(
+        self,
+        dataset: Any,
+        batch_size: int = 1,
+        shuffle: Any = False,
+        *,
+        collate_fn: Any = None,
+        drop_last: bool = False,
+        num_workers: int = 0,
+        pin_memory: bool = False,
+        persistent_workers: bool = False,
+        prefetch_factor: Any = None,
+    ) -> None:
+        if batch_size <= 0:
+            raise ValueError(f"batch_size is {batch_size}, and must be positive")
+        if shuffle and len(dataset) == 0:
+            raise ValueError("an empty dataset cannot be shuffled")
+        self.dataset, self.batch_size, self.drop_last = dataset, batch_size, drop_last
+        self.collate_fn, self._shuffle = collate_fn or default_collate, shuffle
+
+    def __len__(self) -> int:
+        return (len(self.dataset) + (0 if self.drop_last else self.batch_size - 1)) // self.batch_size
+
+    def _samples(self, total: int) -> Any:
+        """The first samples one by one, and one that stands for all the others."""
+        if isinstance(self.dataset, (list, tuple)):
+            *first, (rest, _) = _native.runs(self.dataset)
+            return [sample for sample, count in first for _ in range(count)], rest
+        if _native.holds(total <= _MAX_LISTED) and _native.is_constant(total):
+            return [self.dataset[index] for index in range(total - 1)], self.dataset[total - 1]
+        return [], self.dataset[_native.any_int(0, total - 1)]
+
+    def __iter__(self) -> Any:
+        size, total = self.batch_size, len(self.dataset)
+        end = total // size * size if self.drop_last else total
+        if end == 0:
+            return iter(())
+        first, rest = self._samples(total)
+        batches, start = [], 0
+        while start < min(len(first), end):
+            stop = min(start + size, end)
+            listed = [sample for index, sample in enumerate(first) if start <= index < stop]
+            batches += [self.collate_fn(listed + [rest] * (stop - start - len(listed)))]
+            start = stop
+        whole, short = divmod(end - start, size)
+        if whole > 0:
+            batches += [self.collate_fn([rest] * size)] * whole
+        if short > 0:
+            batches += [self.collate_fn([rest] * short)]
+        if self._shuffle and not all(_are_alike(sample, rest) for sample in first):
+            _native.unmodelled("shuffling samples of different shapes")()
+        return iter(batches)

@@ -1,0 +1,5 @@
+from typing import Any
+
+
+def warn(*args: Any, **kwargs: Any) -> None:
+    pass

@@ -1,0 +1,124 @@
+// The config as Python values. Each carries the tag of its key, and a varied one is symbolic.
+#include "host.h"
+#include "shapeproof/frontends/onnx.h"
+
+namespace shapeproof::python {
+namespace {
+
+using ConfigKind = config::Node::Kind;
+
+class Converter {
+ public:
+  Converter(Interpreter& in, Class* section) : in_(in), workspace_(in.builder().workspace()), section_(section) {}
+
+  Value convert(const config::Node& node) {
+    in_.check_stack();
+    const Tags tags = workspace_.tag({ir::Cause::Kind::Setting, node.key});
+    if (std::ranges::any_of(node.operands, [&](const config::NodePtr& operand) { return is_varied(*operand); })) return recomputed(node);
+    switch (node.kind) {
+      case ConfigKind::Null: return {};
+      case ConfigKind::Bool: return Cond(node.integer != 0).with_tags(tags);
+      case ConfigKind::Integer: return varied(node).value_or(node.integer).with_tags(node.operands.empty() || !is_arithmetic(node) ? tags : operand_tags(node));
+      case ConfigKind::Float: return Float{node.real, nullptr, tags};
+      case ConfigKind::String: return tagged(in_.make_str(node.text), tags);
+      case ConfigKind::List: return tagged(list(node, tags), tags);
+      case ConfigKind::Map: return tagged(mapping(node), tags);
+      case ConfigKind::Unknown: break;
+    }
+    return tagged(in_.make_unknown("the value of " + node.key + " is unknown: " + node.text), tags);
+  }
+
+ private:
+  static Value tagged(Object* object, Tags tags) {
+    object->tags = tags;
+    return object;
+  }
+
+  static bool is_arithmetic(const config::Node& node) { return node.resolver == "multiply" || node.resolver == "sum"; }
+
+  Tags operand_tags(const config::Node& node) {
+    Tags tags;
+    for (const config::NodePtr& operand : node.operands) tags |= convert(*operand).tags();
+    return tags;
+  }
+
+  const pipeline::Varied* find_varied(const config::Node& node) const {
+    const std::vector<pipeline::Varied>& all = in_.host().job.varied;
+    const auto found = std::ranges::find(all, &node, [](const pipeline::Varied& varied) { return varied.node.get(); });
+    return found != all.end() ? &*found : nullptr;
+  }
+
+  bool is_varied(const config::Node& node) const {
+    const auto has_varied = [&](const config::NodePtr& part) { return is_varied(*part); };
+    return !in_.host().job.varied.empty() && (find_varied(node) || std::ranges::any_of(node.operands, has_varied));
+  }
+
+  std::optional<Expr> varied(const config::Node& node) {
+    const pipeline::Varied* found = find_varied(node);
+    return found ? std::optional<Expr>(workspace_.dim(found->name).symbol) : std::nullopt;
+  }
+
+  Value recomputed(const config::Node& node) {
+    if (!is_arithmetic(node) || node.operands.size() != 2) return in_.make_unknown(node.key + " is computed from a value that varies, in a way that is not modelled");
+    return in_.binary(node.resolver == "sum" ? Operator::Add : Operator::Multiply, convert(*node.operands[0]), convert(*node.operands[1]));
+  }
+
+  /// A varied length cuts the list short, or repeats its last item.
+  Sequence* list(const config::Node& node, Tags tags) {
+    Sequence* sequence = in_.make_sequence(in_.types().list, {});
+    for (const config::NodePtr& item : node.items) sequence->items.push_back(convert(*item));
+    sequence->length = varied(node);
+    for (int64_t at = 0; sequence->length && at < std::ssize(node.items); ++at) {
+      const Expr rest = max(sequence->length->with_tags(tags) - at, 0);
+      sequence->repeats.push_back(at + 1 == std::ssize(node.items) ? rest : min(rest, 1));
+    }
+    return sequence;
+  }
+
+  Dict* mapping(const config::Node& node) {
+    auto* dict = in_.make<Dict>(section_);
+    for (const auto& [key, value] : node.entries) {
+      Value name = key->kind == ConfigKind::Unknown ? in_.make_str(key->text) : convert(*key);
+      if (name.object()) name.object()->tags = {};
+      in_.insert(*dict, name, convert(*value));
+    }
+    if (node.rest) dict->rest = convert(*node.rest).unknown();
+    return dict;
+  }
+
+  Interpreter& in_;
+  ir::Workspace& workspace_;
+  Class* section_;
+};
+
+Value load_config(Interpreter& in, const Arguments& args) {
+  auto& section = expect<Class>(in, args[0]);
+  const config::NodePtr& root = in.host().job.config;
+  return root ? Converter(in, &section).convert(*root) : in.allocate(&section);
+}
+
+/// For each input of the graph beside the config, the rows of the table that it indexes, or None.
+Value graph_inputs(Interpreter& in, const Arguments& /*none*/) {
+  std::filesystem::path path = in.host().job.path;
+  std::error_code ignored;
+  if (path.replace_extension().extension() != ".onnx" || !std::filesystem::is_regular_file(path, ignored)) return {};
+  auto* inputs = in.make<Dict>(in.types().dict);
+  try {
+    for (const onnx::Input& input : onnx::inputs_of(path))
+      in.insert(*inputs, in.make_str(input.name), input.table_rows ? Value(Expr(*input.table_rows)) : Value());
+  } catch (const ir::InputError& error) {
+    in.give_up(path.filename().string() + " cannot be read: " + error.what());
+  }
+  return inputs;
+}
+
+constexpr auto kPrimitives = std::to_array<Primitive>({
+    {"graph_inputs", 0, graph_inputs},
+    {"load_config", 1, load_config},
+});
+
+}  // namespace
+
+std::span<const Primitive> config_primitives() { return kPrimitives; }
+
+}  // namespace shapeproof::python

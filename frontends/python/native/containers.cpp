@@ -1,0 +1,118 @@
+// Primitives on sequences, mappings, strings and iterators.
+#include "../syntax/unicode.h"
+#include "host.h"
+
+namespace shapeproof::python {
+namespace {
+
+using In = Interpreter&;
+using Args = const Arguments&;
+
+Value append(In in, Args args) {
+  auto& list = expect<Sequence>(in, args[0]);
+  list.items.push_back(args[1]);
+  if (!list.repeats.empty()) list.repeats.emplace_back(1);
+  return {};
+}
+
+/// Gives a new sequence its items, without spelling out a symbolic length.
+Value fill(In in, Args args) {
+  auto& target = expect<Sequence>(in, args[0]);
+  const auto* source = args[1].as<Sequence>();
+  const bool is_plain = source && source->type->is_library;
+  target.items = is_plain ? source->items : in.collect(args[1]);
+  target.repeats = is_plain ? source->repeats : std::vector<Expr>{};
+  target.length = is_plain ? source->length : std::nullopt;
+  target.tags = args[1].tags();
+  in.spend(std::ssize(target.items));
+  return args[0];
+}
+
+/// A sequence as pairs of an item and how often it occurs in a row.
+Value runs(In in, Args args) {
+  const auto& sequence = expect<Sequence>(in, args[0]);
+  std::vector<Value> pairs;
+  pairs.reserve(sequence.items.size());
+  for (size_t at = 0; at < sequence.items.size(); ++at)
+    pairs.emplace_back(in.make_sequence(in.types().tuple, {sequence.items[at], sequence.repeats.empty() ? 1 : sequence.repeats[at]}));
+  return in.make_sequence(in.types().list, std::move(pairs));
+}
+
+Value set_item(In in, Args args) {
+  auto* set = in.known(args[0]).as<Dict>();
+  set ? in.insert(*set, args[1], args[2]) : in.set_item(args[0], args[1], args[2], true);
+  return {};
+}
+
+Value delete_item(In in, Args args) {
+  in.delete_item(args[0], args[1], true);
+  return {};
+}
+
+Value next(In in, Args args) {
+  if (const std::optional<Value> value = in.next(args[0])) return *value;
+  if (args.size() < 2) in.fail("StopIteration", "");
+  return args[1];
+}
+
+/// Raises an exception inside a generator, and says whether it went on to yield.
+Value throw_into(In in, Args args) { return Cond(in.next(args[0], args[1].object()).has_value()); }
+
+Value count(In in, Args args) {
+  constexpr int64_t kMaxUnrolled = 64;
+  const Expr start = in.index_of(args[0]);
+  const Expr step = in.index_of(args[1]);
+  const Expr total = in.index_of(args[2]);
+  return in.make_iterator({}, [&in, start, step, total, done = int64_t{0}](Object*) mutable -> std::optional<Value> {
+    if (!in.decide(total > done)) return std::nullopt;
+    if (done == kMaxUnrolled && !in.builder().holds(total > done + 1) && !in.builder().holds(total == done + 1))
+      in.give_up(in.make_unknown("the sizes decide how often this loop runs, and it may be more than 64 times", ir::Problem::AnalysisLimit));
+    return start + step * done++;
+  });
+}
+
+Value find(In in, Args args) {
+  const std::string& text = in.bytes_of(args[0]);
+  const size_t at = text.find(in.bytes_of(args[1]));
+  return Expr(at == std::string::npos ? -1 : std::ssize(characters_of(std::string_view(text).substr(0, at)))).with_tags(args[0].tags());
+}
+
+Value code_point(In in, Args args) {
+  const std::string& text = in.bytes_of(args[0]);
+  if (characters_of(text).size() != 1) in.fail("TypeError", "ord() needs one character");
+  return Expr(decoded(text));
+}
+
+Value character(In in, Args args) {
+  const int64_t point = in.fix(in.index_of(args[0]));
+  if (point < 0 || point > 0x10FFFF) in.fail("ValueError", "no character has this number");
+  return in.make_str(encoded(static_cast<char32_t>(point)));
+}
+
+constexpr uint8_t kAny = Primitive::kTakesUnknown;
+
+constexpr auto kPrimitives = std::to_array<Primitive>({
+    {"append", 2, append, kAny},
+    {"chr", 1, character},
+    {"contains", 2, [](In in, Args args) { return in.contains(args[0], args[1], true); }},
+    {"count", 3, count},
+    {"delete_item", 2, delete_item, kAny},
+    {"fill", 2, [](In in, Args args) { return fill(in, {{args[0], in.known(args[1])}}); }, kAny},
+    {"find", 2, find},
+    {"item", 2, [](In in, Args args) { return in.item(args[0], args[1], true); }},
+    {"iter", 1, [](In in, Args args) { return args.size() == 1 ? in.iterate(args[0]) : in.make_unknown("iter() with a sentinel is not modelled"); }},
+    {"len", 1, [](In in, Args args) { return in.length(args[0]); }},
+    {"next", 1, next, kAny},
+    {"ord", 1, code_point},
+    {"own_iter", 1, [](In in, Args args) { return in.iterate(args[0], true); }},
+    {"own_len", 1, [](In in, Args args) { return in.length(args[0], true); }},
+    {"runs", 1, runs},
+    {"set_item", 3, set_item, kAny},
+    {"throw", 2, throw_into},
+});
+
+}  // namespace
+
+std::span<const Primitive> container_primitives() { return kPrimitives; }
+
+}  // namespace shapeproof::python

@@ -1,0 +1,39 @@
+// The primitives of the `_native` module, which library/_native.pyi describes, and the state that they share.
+#pragma once
+
+#include "../runtime/interpreter.h"
+#include "shapeproof/frontends/pipeline.h"
+
+namespace shapeproof::python {
+
+/// Which tensors are views of one another, so that writing to one forgets the values of the rest.
+struct Storage {
+  std::map<ir::ValueId, ir::ValueId> base_of;
+  std::map<ir::ValueId, ir::ValueId> last_written;  ///< For a base, the first value that is up to date.
+};
+
+struct Host {
+  const pipeline::Job& job;
+  Class* tensor_class = nullptr;
+  Storage storage{};
+};
+
+std::span<const Primitive> config_primitives();
+std::span<const Primitive> container_primitives();
+std::span<const Primitive> number_primitives();
+std::span<const Primitive> object_primitives();
+std::span<const Primitive> pipeline_primitives();
+std::span<const Primitive> tensor_primitives();
+
+/// An argument that must be an object of one kind.
+template <class T>
+T& expect(Interpreter& in, Value value) {
+  T* object = in.known(value).as<T>();
+  if (!object) in.refuse(value, "is the wrong kind of argument");
+  return *object;
+}
+
+/// Runs a step with obligations. Inside a `try`, a failing one raises.
+void run_checked(Interpreter& in, const std::function<void()>& step);
+
+}  // namespace shapeproof::python

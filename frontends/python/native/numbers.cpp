@@ -1,0 +1,83 @@
+// Primitives on numbers. Each keeps a symbolic argument symbolic where it can.
+#include <charconv>
+#include <cmath>
+
+#include "host.h"
+
+namespace shapeproof::python {
+namespace {
+
+using In = Interpreter&;
+using Args = const Arguments&;
+
+template <Real::Op kRounding>
+Value to_integer(In in, Args args) {
+  if (const std::optional<Expr> whole = args[0].whole()) return *whole;
+  const Expr integer = in.real_of(args[0]).apply(kRounding).to_integer();
+  if (!in.builder().holds(integer > INT64_MIN)) in.give_up("a float that may be infinite or huge becomes an int");
+  return integer.with_tags(args[0].tags());
+}
+
+Value to_float(In in, Args args) {
+  if (args[0].as<Unknown>() && args[0].unknown()->is_float) return args[0];
+  if (!args[0].as<Str>()) return in.make_float(in.real_of(args[0]), args[0].tags());
+  const std::string& text = in.bytes_of(args[0]);
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return error == std::errc() && end == text.data() + text.size() ? Value(Float{value, nullptr, args[0].tags()}) : Value();
+}
+
+/// The greater of two ints without a branch, or None if they are not both ints.
+template <bool kIsMax>
+Value extreme(In /*in*/, Args args) {
+  const Expr* a = args[0].integer();
+  const Expr* b = args[1].integer();
+  if (!a || !b) return {};
+  if (!a->is_constant() || !b->is_constant() || a->is(*b)) return kIsMax ? max(*a, *b) : min(*a, *b);
+  // The one that lost had no part in the result.
+  return (a->offset() > b->offset()) == kIsMax ? *a : *b;
+}
+
+Value real_function(In in, Args args) {
+  static const std::map<std::string, double (*)(double)> functions{
+      {"cos", std::cos},   {"exp", std::exp}, {"log", std::log},   {"log10", std::log10}, {"log2", std::log2},
+      {"sin", std::sin},   {"sqrt", std::sqrt}, {"tan", std::tan}, {"tanh", std::tanh},
+  };
+  if (args[1].as<Unknown>() && args[1].unknown()->is_float) return args[1];
+  const std::string& name = in.bytes_of(args[0]);
+  const Real real = in.real_of(args[1]);
+  if (const std::optional<double> value = real.known()) return Float{functions.at(name)(*value), nullptr, args[1].tags()};
+  if (name == "sqrt" || name == "log") return in.make_float(real.apply(name == "log" ? Real::Op::Log : Real::Op::Sqrt), args[1].tags());
+  return in.make_unknown_float();
+}
+
+Value opaque_integer(In in, Args args) {
+  in.mark("random");
+  return in.builder().opaque(in.index_of(args[0]), in.index_of(args[1]));
+}
+
+constexpr uint8_t kAny = Primitive::kTakesUnknown;
+
+constexpr auto kPrimitives = std::to_array<Primitive>({
+    {"any_float", 0, [](In in, Args) -> Value { return in.make_unknown_float(); }},
+    {"any_int", 2, opaque_integer},
+    {"ceil", 1, to_integer<Real::Op::Ceil>},
+    {"fix", 1, [](In in, Args args) -> Value { return Expr(in.fix(in.index_of(args[0]))).with_tags(args[0].tags()); }},
+    {"float", 1, to_float, kAny},
+    {"floor", 1, to_integer<Real::Op::Floor>},
+    {"holds", 1, [](In in, Args args) -> Value { return Cond(in.builder().holds(in.truth_of(args[0]))); }},
+    {"index", 1, [](In in, Args args) -> Value { return in.index_of(args[0]); }},
+    {"is_constant", 1, [](In in, Args args) -> Value { return Cond(in.index_of(args[0]).is_constant()); }},
+    {"max", 2, extreme<true>, kAny},
+    {"min", 2, extreme<false>, kAny},
+    {"real_function", 2, real_function, kAny},
+    {"round", 1, to_integer<Real::Op::Round>},
+    {"trunc", 1, to_integer<Real::Op::Trunc>},
+    {"truth", 1, [](In in, Args args) -> Value { return in.truth_of(args[0]); }},
+});
+
+}  // namespace
+
+std::span<const Primitive> number_primitives() { return kPrimitives; }
+
+}  // namespace shapeproof::python

@@ -1,0 +1,129 @@
+// The primitives behind the `shapeproof` module.
+#include <nlohmann/json.hpp>
+
+#include "host.h"
+
+namespace shapeproof::python {
+namespace {
+
+using In = Interpreter&;
+using Args = const Arguments&;
+
+/// `dim(name, lo, hi, typical, optional)`.
+Value dim(In in, Args args) {
+  ir::Workspace& workspace = in.builder().workspace();
+  const std::string& name = in.bytes_of(args[0]);
+  const ir::Range usual{in.fix(in.index_of(args[1])), in.fix(in.index_of(args[2]))};
+  if (usual.lo < 0 || usual.lo > usual.hi || usual.hi > ir::kLargestSize)
+    throw ir::InputError(in.site().source + ": the range of dim '" + name + "' must lie in 0..2^48, and not be empty");
+  if (in.is_true(args[4]) && !workspace.is_declared(name)) return {};
+  const std::optional<int64_t> typical = args[3].is_none() ? std::nullopt : std::optional(in.fix(in.index_of(args[3])));
+  if (typical && (*typical < usual.lo || *typical > usual.hi))
+    throw ir::InputError(in.site().source + ": the typical value of dim '" + name + "' lies outside its range");
+  ir::Dim& found = workspace.dim(name, usual);
+  if (typical) found.typical = typical;
+  const Symbol symbol = found.symbol;
+  return (symbol.lo() == symbol.hi() ? Expr(symbol.lo()) : symbol).with_tags(workspace.tag({ir::Cause::Kind::Dim, name}));
+}
+
+Value release(In in, Args /*none*/) {
+  const std::string& chosen = in.host().job.release;
+  return chosen.empty() ? Value() : in.make_str(chosen);
+}
+
+ir::Message message_of(In in, Value text) {
+  const Value words = in.to_text(text, false);
+  return words.as<Str>() ? words.as<Str>()->text.message() : ir::Message{"a requirement of the pipeline is not met"};
+}
+
+/// A message names the sizes that matter, even where the condition is a plain False.
+Cond with_causes(In in, Args args) {
+  const Cond condition = in.truth_of(args[0]);
+  const Tags causes = condition.tags().is_empty() ? args[1].tags() | in.control() : condition.tags();
+  in.builder().program().causes |= causes;
+  return condition.with_tags(causes);
+}
+
+Value require(In in, Args args) {
+  const Cond condition = with_causes(in, args);
+  if (condition.is_true()) return {};
+  const ir::Message message = message_of(in, args[1]);
+  in.mark("require");
+  run_checked(in, [&] { in.builder().require(condition, ir::Problem::FailedRequirement, message); });
+  return {};
+}
+
+Value warn(In in, Args args) {
+  const Cond condition = with_causes(in, args);
+  if (condition.is_false()) return {};
+  const ir::Message message = message_of(in, args[1]);
+  in.mark("warn");
+  in.builder().advise_if(condition, ir::Problem::PipelineAdvice, message);
+  return {};
+}
+
+Value halt(In in, Args args) {
+  const ir::Message message = message_of(in, args[0]);
+  in.mark("unknown");
+  std::vector<ir::Finding>& gaps = in.builder().program().gaps;
+  const size_t count = gaps.size();
+  in.builder().unsure_if(true, ir::Problem::Unsupported, message);
+  if (gaps.size() > count) gaps.back().causes = args[0].tags().is_empty() ? in.control() : args[0].tags();
+  throw Halt{};
+}
+
+/// Nothing for a value that JSON cannot hold, or that depends on the sizes.
+std::optional<nlohmann::ordered_json> to_json(In in, Value value) {
+  using Json = nlohmann::ordered_json;
+  in.check_stack();
+  in.spend(1);
+  if (value.is_none()) return std::optional(Json());
+  if (value.boolean() && !value.boolean()->node()) return std::optional(Json(value.boolean()->is_true()));
+  if (value.integer() && value.integer()->is_constant()) return std::optional(Json(value.integer()->offset()));
+  if (value.real() && !value.real()->formula) return std::optional(Json(value.real()->constant));
+  if (const auto* str = value.as<Str>(); str && str->text.holes.empty()) return std::optional(Json(str->text.bytes));
+  const auto* sequence = value.as<Sequence>();
+  const auto* dict = value.as<Dict>();
+  if (value.unknown() || !(dict || (sequence && sequence->repeats.empty()))) return std::nullopt;
+  Json json = dict ? Json::object() : Json::array();
+  for (size_t at = 0; at < (dict ? dict->entries.size() : sequence->items.size()); ++at) {
+    const auto item = to_json(in, dict ? dict->entries[at].second : sequence->items[at]);
+    if (!item || (dict && !dict->entries[at].first.as<Str>())) return std::nullopt;
+    (dict ? json[in.bytes_of(dict->entries[at].first)] : json[at]) = *item;
+  }
+  return std::optional(json);
+}
+
+Value offer(In in, Args args) {
+  const auto json = to_json(in, args[1]);
+  const auto* summary = args[2].as<Str>();
+  if (json && summary && summary->text.holes.empty()) {
+    const std::string text = json->dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace);
+    in.builder().program().offers.push_back({in.bytes_of(args[0]), text, summary->text.bytes});
+  }
+  return {};
+}
+
+Value push_hint(In in, Args args) {
+  const Value text = in.to_text(args[0], false);
+  in.hints().push_back(text.as<Str>() ? text.as<Str>()->text.message() : ir::Message{});
+  return {};
+}
+
+constexpr uint8_t kAny = Primitive::kTakesUnknown;
+
+constexpr auto kPrimitives = std::to_array<Primitive>({
+    {"dim", 5, dim},
+    {"halt", 1, halt, kAny},
+    {"offer", 3, offer, kAny},
+    {"push_hint", 1, push_hint, kAny},
+    {"release", 0, release},
+    {"require", 2, require, kAny},
+    {"warn", 2, warn, kAny},
+});
+
+}  // namespace
+
+std::span<const Primitive> pipeline_primitives() { return kPrimitives; }
+
+}  // namespace shapeproof::python

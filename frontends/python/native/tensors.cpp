@@ -1,0 +1,181 @@
+// The bridge from the model of PyTorch to the IR's operators.
+#include "host.h"
+#include "shapeproof/ir/contents.h"
+
+namespace shapeproof::python {
+namespace {
+
+using In = Interpreter&;
+using Args = const Arguments&;
+
+/// Operators whose result may share memory with their first input.
+bool is_view(std::string_view op) {
+  static constexpr auto kViews = std::to_array<std::string_view>(
+      {"aten.alias", "aten.contiguous", "aten.expand", "aten.flatten", "aten.narrow", "aten.permute", "aten.reshape", "aten.select",
+       "aten.slice", "aten.split_with_sizes", "aten.squeeze", "aten.to", "aten.transpose", "aten.unfold", "aten.unsqueeze", "aten.view"});
+  return op.ends_with('_') || std::ranges::binary_search(kViews, op);
+}
+
+ir::ValueId base_of(const Storage& storage, ir::ValueId id) {
+  const auto found = storage.base_of.find(id);
+  return found != storage.base_of.end() ? found->second : id;
+}
+
+const ir::Tensor& described(In in, ir::ValueId id) { return std::get<ir::Tensor>(in.builder().value(id)); }
+
+ir::ValueId define_constant(In in, const ir::Tensor& tensor) {
+  static const auto call = std::make_shared<const ir::Call>("Constant", ir::Site{}, ir::Dialect::Torch);
+  return in.builder().define(call, {}, 1, [&] { return std::vector<ir::Value>{tensor}; })[0];
+}
+
+/// A tensor's value, less what was known of its elements if a view of it has been written to since.
+ir::ValueId current_id(In in, Value value) {
+  auto& tensor = expect<Tensor>(in, value);
+  if (tensor.id == ir::kAbsent) in.give_up("a tensor that was made this way is not modelled");
+  Storage& storage = in.host().storage;
+  const ir::ValueId base = base_of(storage, tensor.id);
+  const auto written = storage.last_written.find(base);
+  if (written == storage.last_written.end() || tensor.id >= written->second || !ir::integer_range(described(in, tensor.id).type)) return tensor.id;
+  ir::Tensor stale = described(in, tensor.id);
+  stale.contents = {};
+  stale.source = std::max(stale.source, described(in, written->second).source);
+  tensor.id = in.builder().define(std::make_shared<ir::Call>("aten.alias", in.site(), ir::Dialect::Torch), {tensor.id}, 1,
+                                  [&] { return std::vector<ir::Value>{stale}; })[0];
+  storage.base_of[tensor.id] = base;
+  return tensor.id;
+}
+
+ir::ValueId operand_of(In in, Value value) {
+  if (value.is_none()) return ir::kAbsent;
+  if (value.as<Tensor>()) return current_id(in, value);
+  if (value.as<Unknown>()) return define_constant(in, {ir::DType::Float32, {}, {}, ir::Source::Data});
+  in.builder().program().causes |= value.tags();
+  if (const std::optional<Expr> whole = value.whole()) return define_constant(in, ir::integer_scalar(*whole, value.boolean() ? ir::DType::Bool : ir::DType::Int64));
+  if (value.real()) return define_constant(in, {ir::DType::Float32, {}, {.elements = {in.real_of(value)}}});
+  if (!value.as<Sequence>()) in.give_up("a " + in.class_of(value)->name + " is not modelled as an argument of a tensor operation");
+  ir::Shape sizes;
+  for (const Value& item : in.collect(value)) {
+    // The rule refuses it, with the tags that say where it came from.
+    if (item.real()) return define_constant(in, {ir::DType::Float32, {Expr(1).with_tags(item.tags())}});
+    sizes.push_back(in.index_of(item));
+  }
+  in.builder().program().causes |= ir::tags_of(sizes);
+  return define_constant(in, ir::integer_vector(sizes));
+}
+
+Value wrapped(In in, ir::ValueId id) {
+  if (!std::holds_alternative<ir::Tensor>(in.builder().value(id))) {
+    Unknown* unknown = in.make_unknown("an operator's result is unknown");
+    unknown->is_reported = true;
+    return in.use(unknown);
+  }
+  auto* tensor = in.make<Tensor>(in.host().tensor_class);
+  tensor->id = id;
+  return tensor;
+}
+
+/// `apply(name, *inputs, outputs=None, **attributes)`. With `outputs`, the result is a tuple of that many.
+Value apply(In in, Args args) {
+  in.spend(20);
+  auto call = std::make_shared<ir::Call>(in.bytes_of(args[0]), in.site(), ir::Dialect::Torch);
+  if (call->name.find('.') == std::string::npos) call->name.insert(0, "aten.");
+  std::optional<size_t> count;
+  for (const auto& [name, value] : args.keywords) {
+    if (name == "outputs"_n) {
+      count = static_cast<size_t>(in.fix(in.index_of(value)));
+    } else {
+      call->attributes.emplace_back(name.text(), value.as<Str>() ? ir::Attribute(in.bytes_of(value)) : in.fix(in.index_of(value)));
+    }
+  }
+  std::vector<ir::ValueId> inputs;
+  for (const Value& operand : std::span(args.positional).subspan(1)) {
+    if (Unknown* unknown = operand.unknown(); unknown && !unknown->is_float) return in.use(unknown);
+    inputs.push_back(operand_of(in, operand));
+  }
+  const size_t gaps_before = in.builder().program().gaps.size();
+  std::vector<ir::ValueId> outputs;
+  run_checked(in, [&] { outputs = in.builder().apply(call, inputs, count.value_or(1)); });
+  if (in.builder().program().gaps.size() > gaps_before) {
+    Unknown* doubt = in.make_unknown("an operator may fail");
+    doubt->is_reported = true;
+    in.use(doubt);
+  }
+
+  Storage& storage = in.host().storage;
+  std::vector<Value> results;
+  for (const ir::ValueId id : outputs) {
+    results.push_back(wrapped(in, id));
+    if (is_view(call->name)) storage.base_of[id] = base_of(storage, inputs.at(0));
+  }
+  return count ? in.make_sequence(in.types().tuple, std::move(results)) : results.at(0);
+}
+
+/// Makes a tensor stand for another's value. With a third argument, the other is what was written into it.
+Value rebind(In in, Args args) {
+  auto& target = expect<Tensor>(in, args[0]);
+  if (Unknown* unknown = args[1].unknown()) {
+    target.lost = in.use(unknown).unknown();
+    return args[0];
+  }
+  const ir::ValueId id = current_id(in, args[1]);
+  Storage& storage = in.host().storage;
+  if (args.size() > 2) {
+    const ir::ValueId base = base_of(storage, target.id);
+    storage.base_of[id] = base;
+    storage.last_written[base] = id;
+  }
+  target.id = id;
+  return args[0];
+}
+
+const ir::Tensor& tensor_at(In in, Args args) { return described(in, current_id(in, args[0])); }
+
+Value shape(In in, Args args) {
+  const ir::Shape& dims = tensor_at(in, args).dims;
+  return in.make_sequence(&expect<Class>(in, args[1]), {dims.begin(), dims.end()});
+}
+
+/// The only element, as a Python number.
+Value only_element(In in, Args args) {
+  ir::Tensor tensor = tensor_at(in, args);
+  if (!ir::integer_range(tensor.type)) return in.make_unknown_float();
+  std::ranges::fill(tensor.dims, 1);
+  const Expr value = in.builder().integers(tensor).at(0);
+  return tensor.type == ir::DType::Bool ? Value(value != 0) : value;
+}
+
+Value register_class(In in, Args args) {
+  in.host().tensor_class = &expect<Class>(in, args[0]);
+  return args[0];
+}
+
+constexpr auto kPrimitives = std::to_array<Primitive>({
+    {"apply", 1, apply, Primitive::kTakesUnknown | Primitive::kTakesKeywords},
+    {"element_type", 1, [](In in, Args args) -> Value { return Expr(static_cast<int64_t>(tensor_at(in, args).type)); }},
+    {"may_be_strided", 1, [](In in, Args args) -> Value { return Cond(tensor_at(in, args).may_be_strided); }},
+    {"only_element", 1, only_element},
+    {"rank", 1, [](In in, Args args) -> Value { return Expr(tensor_at(in, args).rank()).with_tags(ir::tags_of(tensor_at(in, args).dims)); }},
+    {"rebind", 2, rebind, Primitive::kTakesUnknown},
+    {"register_tensor", 1, register_class},
+    {"shape", 2, shape},
+});
+
+}  // namespace
+
+void run_checked(Interpreter& in, const std::function<void()>& step) {
+  std::optional<ir::Finding> failure;
+  {
+    in.builder().set_catching(in.is_catching());
+    const Deferred restore([&] { in.builder().set_catching(false); });
+    try {
+      step();
+    } catch (ir::Raised& raised) {
+      failure = std::move(raised.finding);
+    }
+  }
+  if (failure) in.raise(*failure);
+}
+
+std::span<const Primitive> tensor_primitives() { return kPrimitives; }
+
+}  // namespace shapeproof::python

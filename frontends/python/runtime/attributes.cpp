@@ -1,0 +1,115 @@
+// Reading and writing attributes, with descriptors.
+#include "interpreter.h"
+
+namespace shapeproof::python {
+namespace {
+
+/// An unmodelled function of these modules computes a result and changes nothing, unless its name ends in `_`.
+bool is_pure_name(const std::string& path) {
+  const bool is_computation = path.starts_with("torch.") || path.starts_with("Tensor.") || path.starts_with("Parameter.") || path.starts_with("math.");
+  return is_computation && !path.ends_with('_');
+}
+
+}  // namespace
+
+Value Interpreter::bind(Value member, const Value* self, Class* type) {
+  if (member.as<Function>() && self) {
+    auto* method = make<Method>(types_.function);
+    method->function = member;
+    method->self = *self;
+    return method;
+  }
+  if (!member.as<Object>() || member.unknown()) return member;
+  return call_special(member, "__get__"_n, {self ? *self : Value(), type}).value_or(member);
+}
+
+Value Interpreter::unmodelled_attribute(Value owner, const std::string& path) {
+  Unknown* unknown = make_unknown(path + " is not modelled");
+  unknown->is_pure = is_pure_name(path);
+  // It may be a method, whose call no longer shows the object that it changes.
+  if (!unknown->is_pure) unknown->attributes.set("__self__"_n, owner);
+  return unknown;
+}
+
+std::optional<Value> Interpreter::find_on_module(Module& module, Name name) {
+  if (const Value* found = module.attributes.find(name)) return *found;
+  if (const Value* star = module.attributes.find("*"_n)) return *star;
+  const bool is_library = module.source->is_library;
+  // The library's submodules load on first use, where the real ones are imported up front.
+  if (is_library && sources_.find(module.name + "." + name.text())) return import(module.name + "." + name.text());
+  if (const Value* hook = module.attributes.find("__getattr__"_n)) return call(*hook, {make_str(name.text())});
+  if (is_library || name.is_dunder()) return unmodelled_attribute(&module, module.name + "." + name.text());
+  return std::nullopt;
+}
+
+std::optional<Value> Interpreter::find_on_class(Class* type, Name name) {
+  if (name == "__name__"_n) return make_str(type->name);
+  if (name == "__mro__"_n) return make_sequence(types_.tuple, {type->mro.begin(), type->mro.end()});
+  if (const std::optional<Value> member = find_in_class(type, name)) return bind(*member, nullptr, type);
+  if (name.is_dunder() || name == "mro"_n || !is_complete(type, name)) return unmodelled_attribute(type, type->name + "." + name.text());
+  return std::nullopt;
+}
+
+std::optional<Value> Interpreter::find_on_instance(Value owner, Name name) {
+  if (const Value* own = owner.object() ? owner.object()->attributes.find(name) : nullptr) return *own;
+  Class* type = class_of(owner);
+  if (const std::optional<Value> member = find_in_class(type, name)) return bind(*member, name == "__new__"_n ? nullptr : &owner, type);
+  if (const auto* function = owner.as<Function>(); function && name == "__name__"_n) return make_str(function->code->name.text());
+  if (const auto* method = owner.as<Method>()) return name == "__self__"_n ? method->self : find_attribute(method->function, name);
+  if (!is_complete(type, name)) return unmodelled_attribute(owner, type->name + "." + name.text());
+  return call_special(owner, "__getattr__"_n, {make_str(name.text())});
+}
+
+std::optional<Value> Interpreter::find_attribute(Value owner, Name name) {
+  if (Unknown* unknown = owner.unknown()) {
+    if (unknown->is_reported || !owner.as<Unknown>() || !unknown->tags.is_empty() || unknown->is_float) return use(unknown);
+    // Naming part of a module that we lack is harmless until that part is used.
+    Unknown* part = make_unknown(unknown->reason, unknown->problem);
+    part->is_pure = unknown->is_pure && !name.text().ends_with('_');
+    part->attributes = unknown->attributes;
+    doubt(part);
+    return part;
+  }
+  if (name == "__class__"_n) return class_of(owner);
+  if (name == "__dict__"_n && owner.object()) return call(builtin("vars"_n), {owner});
+  if (auto* module = owner.as<Module>()) return find_on_module(*module, name);
+  if (auto* type = owner.as<Class>()) return find_on_class(type, name);
+  const auto* parent = owner.as<Super>();
+  if (!parent) return find_on_instance(owner, name);
+
+  auto* as_class = parent->self.as<Class>();
+  Class* type = as_class ? as_class : class_of(parent->self);
+  const std::optional<Value> member = find_in_class(type, name, parent->after);
+  if (!member) return unmodelled_attribute(parent->self, "super()." + name.text());
+  const bool binds_class = as_class && name == "__init_subclass__"_n && member->as<Function>();
+  return bind(*member, binds_class || (!as_class && name != "__new__"_n) ? &parent->self : nullptr, type);
+}
+
+Value Interpreter::attribute(Value owner, Name name) {
+  if (const std::optional<Value> found = find_attribute(owner, name)) return *found;
+  const std::string described = owner.as<Module>() ? "module " + owner.as<Module>()->name : "a value of type '" + class_of(owner)->name + "'";
+  fail("AttributeError", described + " has no attribute '" + name.text() + "'", owner.tags());
+}
+
+void Interpreter::set_attribute(Value owner, Name name, Value value, bool is_plain) {
+  if (Unknown* unknown = owner.unknown()) return lose({value}, use(unknown).unknown());
+  Class* type = class_of(owner);
+  if (!type->is_builtin) {
+    const std::optional<Value> hook = is_plain ? std::nullopt : find_in_class(type, "__setattr__"_n);
+    const Value* plain = types_.object->attributes.find("__setattr__"_n);
+    if (hook && plain && hook->object() != plain->object()) return void(call(*hook, {owner, make_str(name.text()), value}));
+    const std::optional<Value> member = find_in_class(type, name);
+    if (member && member->as<Object>() && call_special(*member, "__set__"_n, {owner, value})) return;
+  } else if (!owner.as<Class>() && !owner.as<Module>() && !owner.as<Function>()) {
+    fail("AttributeError", "cannot set '" + name.text() + "' on a value of type '" + type->name + "'");
+  }
+  if (name == "__class__"_n || name == "__dict__"_n) give_up("replacing " + name.text() + " is not supported");
+  owner.object()->attributes.set(name, value);
+}
+
+void Interpreter::delete_attribute(Value owner, Name name) {
+  if (call_special(known(owner), "__delattr__"_n, {make_str(name.text())})) return;
+  if (!owner.object() || !owner.object()->attributes.erase(name)) give_up("deleting '" + name.text() + "' is not followed");
+}
+
+}  // namespace shapeproof::python

@@ -1,0 +1,168 @@
+// Making classes and their instances.
+#include "interpreter.h"
+
+namespace shapeproof::python {
+namespace {
+
+/// C3 linearization. Empty if the bases admit no order.
+std::vector<Class*> linearize(Class* type, const std::vector<Class*>& bases) {
+  std::vector<std::span<Class* const>> lists;
+  lists.reserve(bases.size() + 1);
+  for (const Class* base : bases) lists.emplace_back(base->mro);
+  lists.emplace_back(bases);
+  std::vector<Class*> order{type};
+  while (true) {
+    std::erase_if(lists, [](auto list) { return list.empty(); });
+    if (lists.empty()) return order;
+    const auto next = std::ranges::find_if(lists, [&](auto candidate) {
+      return std::ranges::none_of(lists, [&](auto list) { return std::ranges::count(list.subspan(1), candidate[0]) > 0; });
+    });
+    if (next == lists.end()) return {};
+    order.push_back(next->front());
+    for (auto& list : lists) list = list.subspan(list[0] == order.back() ? 1 : 0);
+  }
+}
+
+}  // namespace
+
+void Interpreter::make_builtin_types() {
+  const auto add = [&](const char* name, Kind layout, Class* base, std::string_view methods = {}) {
+    auto* type = make<Class>(types_.type);
+    type->name = name;
+    type->layout = layout;
+    type->is_builtin = true;
+    type->methods = methods;
+    type->mro = linearize(type, base ? std::vector{base} : std::vector<Class*>{});
+    return type;
+  };
+  // A layout of Unknown means that its subclasses are not modelled.
+  Class* object = types_.object = add("object", Kind::Instance, nullptr);
+  object->type = types_.type = add("type", Kind::Unknown, object);
+  types_.type->type = types_.type;
+  types_.none = add("NoneType", Kind::Unknown, object);
+  types_.integer = add("int", Kind::Unknown, object, "_builtin_types.numbers");
+  types_.boolean = add("bool", Kind::Unknown, types_.integer, "_builtin_types.numbers");
+  types_.real = add("float", Kind::Unknown, object, "_builtin_types.numbers");
+  types_.str = add("str", Kind::Unknown, object, "_builtin_types.text");
+  types_.list = add("list", Kind::Sequence, object, "_builtin_types.sequences");
+  types_.tuple = add("tuple", Kind::Sequence, object, "_builtin_types.sequences");
+  types_.dict = add("dict", Kind::Dict, object, "_builtin_types.mappings");
+  types_.set = add("set", Kind::Dict, object, "_builtin_types.sets");
+  types_.function = add("function", Kind::Unknown, object);
+  types_.module = add("module", Kind::Unknown, object);
+  types_.iterator = add("iterator", Kind::Unknown, object);
+  types_.tensor = add("TensorBase", Kind::Tensor, object);
+  types_.tensor->is_builtin = false;
+}
+
+Class* Interpreter::class_of(Value value) const {
+  if (value.object()) return value.object()->type;
+  if (value.is_none()) return types_.none;
+  if (value.real()) return types_.real;
+  return value.boolean() ? types_.boolean : types_.integer;
+}
+
+Value Interpreter::make_class(const Node& definition) {
+  Arguments header = evaluate_arguments(definition.kids);
+  // Abstract base classes only forbid things that a working program does not do.
+  std::erase_if(header.keywords, [&](const auto& keyword) {
+    if (keyword.first != "metaclass"_n) return false;
+    const auto* metaclass = keyword.second.template as<Class>();
+    if (!metaclass || !metaclass->is_library) give_up("metaclasses are not supported");
+    return true;
+  });
+  std::vector<Class*> bases;
+  for (const Value& base : header.positional) {
+    // Nothing runs until the class is used, so an unknown base is no gap yet.
+    if (base.unknown()) return make_unknown(base.unknown()->reason, base.unknown()->problem);
+    if (!base.as<Class>() || base.as<Class>()->layout == Kind::Unknown) return make_unknown("the base of class " + definition.code->name.text() + " is not modelled");
+    if (std::ranges::find(bases, base.as<Class>()) == bases.end()) bases.push_back(base.as<Class>());
+  }
+  if (bases.empty()) bases.push_back(types_.object);
+
+  auto* body = make<Scope>(nullptr);
+  body->code = definition.code.get();
+  body->outer = frame_->scope;
+  body->is_class_body = true;
+  {
+    Frame frame{frame_->module, body};
+    const Entered entered(*this, frame);
+    run(definition.code->body);
+  }
+
+  auto* type = make<Class>(types_.type);
+  type->name = definition.code->name.text();
+  type->is_library = frame_->is_library();
+  type->attributes = body->attributes;
+  type->mro = linearize(type, bases);
+  if (type->mro.empty()) give_up("the bases of class " + type->name + " have no order in our model");
+  for (const Class* base : bases) type->layout = std::max(type->layout, base->layout);
+  body->attributes.set("__class__"_n, type);
+
+  for (const auto& [name, member] : body->attributes.entries()) {
+    if (member.as<Object>()) call_special(member, "__set_name__"_n, {type, make_str(name.text())});
+  }
+  if (const std::optional<Value> hook = find_in_class(type, "__init_subclass__"_n, type))
+    hook->as<Function>() ? call(*hook, {{type}, header.keywords}) : call(bind(*hook, nullptr, type), {{}, header.keywords});
+  return type;
+}
+
+Object* Interpreter::allocate(Class* type) {
+  switch (type->layout) {
+    case Kind::Instance: return make<Object>(type);
+    case Kind::Sequence: return make<Sequence>(type);
+    case Kind::Dict: return make<Dict>(type);
+    case Kind::Tensor: return make<Tensor>(type);
+    default: give_up("making a " + type->name + " this way is not modelled");
+  }
+}
+
+Value Interpreter::instantiate(Class* type, Arguments arguments) {
+  if (type == types_.type && arguments.size() == 1)
+    return arguments[0].as<Unknown>() ? use(arguments[0].unknown()) : class_of(arguments[0]);
+  const auto is_own = [&](const std::optional<Value>& member, Name name) {
+    const Value* plain = types_.object->attributes.find(name);
+    return member && (!plain || plain->object() != member->object());
+  };
+  const std::optional<Value> constructor = find_in_class(type, "__new__"_n);
+  Value self;
+  if (is_own(constructor, "__new__"_n)) {
+    Arguments with_class = arguments;
+    with_class.positional.insert(with_class.positional.begin(), type);
+    self = call(bind(*constructor, nullptr, type), std::move(with_class));
+    if (self.unknown() || !class_of(self)->derives_from(type)) return self;
+  } else {
+    self = allocate(type);
+  }
+  const std::optional<Value> initializer = find_in_class(class_of(self), "__init__"_n);
+  if (is_own(initializer, "__init__"_n)) {
+    call(bind(*initializer, &self, type), std::move(arguments));
+  } else if (!is_own(constructor, "__new__"_n) && arguments.size() + arguments.keywords.size() > 0) {
+    refuse(self, "takes no arguments");
+  }
+  return self;
+}
+
+std::optional<Value> Interpreter::find_in_class(Class* type, Name name, const Class* after) {
+  for (Class* owner : type->mro) {
+    if (after) {
+      if (owner == after) after = nullptr;
+      continue;
+    }
+    if (!owner->methods.empty()) import(std::string(std::exchange(owner->methods, {})));
+    if (const Value* member = owner->attributes.find(name)) return *member;
+  }
+  return std::nullopt;
+}
+
+/// A library class that has attributes vouches for having all of them by listing the rest in `_unmodelled`.
+bool Interpreter::is_complete(Class* type, Name name) {
+  return std::ranges::all_of(type->mro, [&](Class* owner) {
+    if (!owner->is_library || (!owner->is_builtin && owner->attributes.entries().empty())) return true;
+    const Value* missing = owner->attributes.find("_unmodelled"_n);
+    if (!missing || (owner->is_builtin && owner != types_.object && name.is_dunder())) return false;
+    return missing->as<Str>()->text.bytes.find(" " + name.text() + " ") == std::string::npos;
+  });
+}
+
+}  // namespace shapeproof::python

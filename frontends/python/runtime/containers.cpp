@@ -1,0 +1,252 @@
+// The operations on lists, tuples, strings and dicts from which the library builds their methods.
+#include <fmt/format.h>
+
+#include <cmath>
+#include <numeric>
+
+#include "../syntax/unicode.h"
+#include "interpreter.h"
+
+namespace shapeproof::python {
+namespace {
+
+std::vector<Expr> repeats_of(const Sequence& sequence) {
+  return sequence.repeats.empty() ? std::vector<Expr>(sequence.items.size(), 1) : sequence.repeats;
+}
+
+}  // namespace
+
+std::vector<Value>& Interpreter::items_of(Sequence& sequence) {
+  if (sequence.repeats.empty()) return sequence.items;
+  std::vector<Value> items;
+  for (size_t at = 0; at < sequence.items.size(); ++at) {
+    const int64_t count = fix(sequence.repeats[at]);
+    spend(count);
+    sequence.tags |= sequence.repeats[at].tags();
+    items.insert(items.end(), static_cast<size_t>(count), sequence.items[at]);
+  }
+  sequence.repeats.clear();
+  return sequence.items = std::move(items);
+}
+
+std::string Interpreter::key_of(Value value) {
+  check_stack();
+  if (const std::optional<Expr> whole = known(value).whole()) return fmt::format("i{}", fix(*whole));
+  if (const Float* real = value.real()) {
+    if (real->formula) give_up("a float that depends on the sizes is used as a key");
+    return std::trunc(real->constant) == real->constant ? fmt::format("i{:.0f}", real->constant + 0.0) : fmt::format("f{}", real->constant);
+  }
+  if (value.as<Str>()) return "s" + bytes_of(value);
+  if (class_of(value)->derives_from(types_.tuple)) {
+    std::string key = "(";
+    for (const Value& part : items_of(*value.as<Sequence>())) {
+      const std::string inner = key_of(part);
+      spend(std::ssize(inner) / 16 + 1);
+      key += fmt::format("{}:{}", inner.size(), inner);
+    }
+    return key;
+  }
+  if (class_of(value)->is_builtin && (value.as<Sequence>() || value.as<Dict>())) refuse(value, "is unhashable");
+  if (value.as<Method>() || (!value.as<Tensor>() && !class_of(value)->is_builtin && find_in_class(class_of(value), "__eq__"_n)))
+    give_up("keys with an equality of their own are not modelled");
+  return fmt::format("{}", fmt::ptr(value.object()));
+}
+
+void Interpreter::insert(Dict& dict, Value key, Value value) {
+  spend(4);
+  const auto [position, is_new] = dict.positions.try_emplace(key_of(key), dict.entries.size());
+  is_new ? void(dict.entries.emplace_back(key, value)) : void(dict.entries[position->second].second = value);
+}
+
+Value Interpreter::length(Value container, bool is_plain) {
+  if (container.unknown()) return use(container.unknown());
+  if (!is_plain && !class_of(container)->is_builtin) {
+    if (const std::optional<Value> size = call_special(container, "__len__"_n)) return *size;
+  }
+  const Tags tags = container.tags();
+  if (container.as<Str>()) return Expr(std::ssize(characters_of(bytes_of(container)))).with_tags(tags);
+  if (const auto* dict = container.as<Dict>()) return dict->rest ? use(dict->rest) : Expr(std::ssize(dict->entries)).with_tags(tags);
+  const auto* sequence = container.as<Sequence>();
+  if (!sequence) refuse(container, "has no length");
+  if (sequence->repeats.empty()) return Expr(std::ssize(sequence->items)).with_tags(tags);
+  const Expr total = std::accumulate(sequence->repeats.begin(), sequence->repeats.end(), Expr(0));
+  // A list that was cut to a length knows it in a simpler form than the sum.
+  return (sequence->length && builder_.holds(*sequence->length == total) ? *sequence->length : total).also_from(tags);
+}
+
+size_t Interpreter::position_in(Object& container, size_t size, Value index) {
+  const Expr stated = index_of(index);
+  const auto count = static_cast<int64_t>(size);
+  if (!decide(stated >= -count && stated < count)) {
+    Text message{"index "};
+    message += to_text(stated, false).as<Str>()->text;
+    fail("IndexError", message += {fmt::format(" is out of range for a {} of {}", container.type->name, size)}, container.tags);
+  }
+  const int64_t position = fix(stated);
+  return static_cast<size_t>(position < 0 ? position + count : position);
+}
+
+std::optional<std::vector<size_t>> Interpreter::slice_positions(Value index, size_t size) {
+  if (!index.object() || index.object()->type != builtin("slice"_n).object()) return std::nullopt;
+  const std::vector<Value> bounds = collect(call(attribute(index, "indices"_n), {Expr(static_cast<int64_t>(size))}));
+  const int64_t stop = fix(index_of(bounds.at(1)));
+  const int64_t step = fix(index_of(bounds.at(2)));
+  std::vector<size_t> positions;
+  for (Wide at = fix(index_of(bounds[0])); step > 0 ? at < stop : at > stop; at += step) positions.push_back(static_cast<size_t>(at));
+  return positions;
+}
+
+Value Interpreter::sequence_item(Sequence& sequence, Value index) {
+  if (!sequence.repeats.empty() && index.integer() && decide(*index.integer() >= 0)) {
+    Expr position = *index.integer();
+    for (size_t at = 0; at < sequence.items.size(); position = position - sequence.repeats[at++]) {
+      if (decide(position < sequence.repeats[at])) return sequence.items[at];
+    }
+  }
+  const std::vector<Value> items = index.object() ? items_of(sequence) : std::vector<Value>{};
+  const auto positions = slice_positions(index, items.size());
+  if (!positions) return sequence.items[position_in(sequence, items_of(sequence).size(), index)];
+  std::vector<Value> part;
+  for (const size_t at : *positions) part.push_back(items[at]);
+  // A slice of a torch.Size is one too.
+  Class* plain = sequence.type->derives_from(types_.tuple) ? types_.tuple : types_.list;
+  Sequence* result = make_sequence(sequence.type->is_library ? sequence.type : plain, std::move(part));
+  result->tags = sequence.tags;
+  return result;
+}
+
+Value Interpreter::item(Value container, Value index, bool is_plain) {
+  if (container.unknown()) return container.as<Unknown>() && index.as<Class>() ? container : use(container.unknown());
+  // `list[int]` and the like, in aliases and base classes.
+  if (auto* type = container.as<Class>()) {
+    const std::optional<Value> hook = find_in_class(type, "__class_getitem__"_n);
+    return hook ? call(bind(*hook, hook->as<Function>() ? &container : nullptr, type), {index}) : container;
+  }
+  if (!is_plain && !class_of(container)->is_builtin) {
+    if (const std::optional<Value> found = call_special(container, "__getitem__"_n, {index})) return *found;
+  }
+  if (index.unknown()) return use(index.unknown());
+  if (auto* sequence = container.as<Sequence>()) return sequence_item(*sequence, index);
+  if (const auto* dict = container.as<Dict>(); dict && !dict->type->derives_from(types_.set)) {
+    const auto found = dict->positions.find(key_of(index));
+    if (found != dict->positions.end()) return dict->entries[found->second].second;
+    if (dict->rest) return dict->rest;
+    if (const std::optional<Value> fallback = call_special(container, "__missing__"_n, {index})) return *fallback;
+    if (frame_->is_library() && dict->type->is_builtin && !is_plain) fail("KeyError", key_of(index));
+    raise(call(builtin("KeyError"_n), {index}), dict->tags | index.tags());
+  }
+  if (!container.as<Str>()) refuse(container, "cannot be indexed");
+  const std::vector<std::string_view> characters = characters_of(bytes_of(container));
+  spend(std::ssize(characters) / 16);
+  std::optional<std::vector<size_t>> positions = slice_positions(index, characters.size());
+  if (!positions) positions = {position_in(*container.object(), characters.size(), index)};
+  std::string text;
+  for (const size_t at : *positions) text += characters[at];
+  Str* part = make_str(std::move(text));
+  part->tags = container.tags();
+  return part;
+}
+
+void Interpreter::set_item(Value container, Value index, Value value, bool is_plain) {
+  if (Unknown* unknown = container.unknown()) return lose({value}, use(unknown).unknown());
+  if (!is_plain && !class_of(container)->is_builtin && call_special(container, "__setitem__"_n, {index, value})) return;
+  if (class_of(container)->derives_from(types_.dict)) return insert(*container.as<Dict>(), index, value);
+  if (!class_of(container)->derives_from(types_.list)) refuse(container, "does not support item assignment");
+  std::vector<Value>& items = items_of(*container.as<Sequence>());
+  const auto positions = slice_positions(known(index), items.size());
+  if (!positions) return void(items[position_in(*container.object(), items.size(), index)] = value);
+  if (!attribute(index, "step"_n).is_none()) give_up("assigning to a slice with a step is not modelled");
+  const std::vector<Value> values = collect(value);
+  const int64_t start = fix(index_of(item(call(attribute(index, "indices"_n), {Expr(std::ssize(items))}), Expr(0))));
+  items.insert(items.erase(items.begin() + start, items.begin() + start + std::ssize(*positions)), values.begin(), values.end());
+  spend(std::ssize(values));
+}
+
+void Interpreter::delete_item(Value container, Value index, bool is_plain) {
+  if (!is_plain && !class_of(known(container))->is_builtin && call_special(container, "__delitem__"_n, {index})) return;
+  if (auto* dict = container.as<Dict>()) {
+    const auto entry = dict->positions.extract(key_of(index));
+    if (!entry) raise(call(builtin("KeyError"_n), {index}), dict->tags);
+    spend(std::ssize(dict->entries) / 8);
+    dict->entries.erase(dict->entries.begin() + static_cast<ptrdiff_t>(entry.mapped()));
+    for (auto& [key, position] : dict->positions) position -= position > entry.mapped() ? 1 : 0;
+    return;
+  }
+  if (!class_of(container)->derives_from(types_.list)) refuse(container, "does not support item deletion");
+  std::vector<Value>& items = items_of(*container.as<Sequence>());
+  std::optional<std::vector<size_t>> positions = slice_positions(known(index), items.size());
+  if (!positions) positions = {position_in(*container.object(), items.size(), index)};
+  std::ranges::sort(*positions, std::greater());
+  for (const size_t at : *positions) items.erase(items.begin() + static_cast<ptrdiff_t>(at));
+}
+
+Value Interpreter::contains(Value container, Value item, bool is_plain) {
+  if (Unknown* unknown = container.unknown() ? container.unknown() : item.unknown()) return use(unknown);
+  if (!is_plain && !class_of(container)->is_builtin) {
+    if (const std::optional<Value> found = call_special(container, "__contains__"_n, {item})) return truth_of(*found);
+  }
+  const Tags tags = container.tags() | item.tags();
+  if (const auto* dict = container.as<Dict>()) {
+    const bool is_listed = dict->positions.contains(key_of(item));
+    return !is_listed && dict->rest ? use(dict->rest) : Cond(is_listed).with_tags(tags);
+  }
+  if (container.as<Str>()) return Cond(bytes_of(container).find(bytes_of(item)) != std::string::npos).with_tags(tags);
+  Cond found = Cond(false).with_tags(tags);
+  const Value iterator = iterate(container);
+  for (std::optional<Value> member; !found.is_true() && (member = next(iterator));)
+    found = found || (item.object() && item.object() == member->object() ? Cond(true) : truth_of(compare(Operator::Equal, *member, item)));
+  return found;
+}
+
+std::optional<Value> Interpreter::combine_containers(Operator op, Value a, Value b) {
+  if (op == Operator::Multiply && a.whole()) std::swap(a, b);
+  const bool is_repeat = op == Operator::Multiply && b.whole();
+  if (const auto* str = a.as<Str>(); str && (is_repeat || (op == Operator::Add && b.as<Str>()))) {
+    Text text = is_repeat ? Text{} : str->text;
+    for (int64_t count = is_repeat ? fix(index_of(b)) : 1; count > 0; --count) {
+      spend(std::ssize(str->text.bytes) / 16 + 1);
+      text += (is_repeat ? str : b.as<Str>())->text;
+    }
+    return make_str(std::move(text));
+  }
+  auto* first = a.as<Sequence>();
+  const auto* second = b.as<Sequence>();
+  if (!first) return std::nullopt;
+  Class* plain = first->type->derives_from(types_.tuple) ? types_.tuple : types_.list;
+  if (!is_repeat && (op != Operator::Add || !second || !second->type->derives_from(plain))) return std::nullopt;
+  Sequence* result = make_sequence(first->type->is_library ? first->type : plain, {});
+  result->tags = a.tags() | b.tags();
+  const auto append = [&](const Sequence& part) {
+    spend(std::ssize(part.items) + 1);
+    std::ranges::copy(part.items, std::back_inserter(result->items));
+    std::ranges::copy(repeats_of(part), std::back_inserter(result->repeats));
+  };
+  const Expr times = is_repeat ? max(index_of(b), 0) : 1;
+  // Many repeats of one item are counted, not spelled out.
+  const bool stays_counted = first->items.size() == 1 && !times.bounds().within({0, 1}) && (!times.known() || times.bounds().lo > 16);
+  for (int64_t count = stays_counted ? 1 : fix(times); count > 0; --count) append(*first);
+  if (stays_counted) result->repeats[0] = result->repeats[0] * times;
+  if (second) append(*second);
+  if (std::ranges::all_of(result->repeats, [](Expr count) { return count.is(1); })) result->repeats.clear();
+  return result;
+}
+
+std::optional<Value> Interpreter::compare_containers(Operator op, Value a, Value b) {
+  check_stack();
+  const Tags tags = a.tags() | b.tags();
+  if (a.as<Str>() && b.as<Str>()) return compare_numbers(op, Expr(bytes_of(a).compare(bytes_of(b))).with_tags(tags), Expr(0));
+  if (!a.as<Sequence>() || !b.as<Sequence>() || class_of(a)->derives_from(types_.tuple) != class_of(b)->derives_from(types_.tuple)) return std::nullopt;
+  const std::vector<Value> left = items_of(*a.as<Sequence>());
+  const std::vector<Value> right = items_of(*b.as<Sequence>());
+  spend(std::ssize(left));
+  Cond all_equal = Cond(op != Operator::Equal || left.size() == right.size()).with_tags(tags);
+  for (size_t i = 0; i < std::min(left.size(), right.size()) && !all_equal.is_false(); ++i) {
+    if (left[i].object() && !left[i].unknown() && left[i].object() == right[i].object()) continue;
+    const Cond is_equal = truth_of(compare(Operator::Equal, left[i], right[i]));
+    if (op != Operator::Equal && !decide(is_equal)) return compare(op, left[i], right[i]);
+    all_equal = all_equal && is_equal;
+  }
+  return op == Operator::Equal ? all_equal : compare_numbers(op, Expr(std::ssize(left)), Expr(std::ssize(right)));
+}
+
+}  // namespace shapeproof::python

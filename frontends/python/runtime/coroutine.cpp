@@ -1,0 +1,69 @@
+#include "coroutine.h"
+
+#include <memory>
+#include <utility>
+#include <vector>
+
+namespace shapeproof::python {
+namespace {
+
+struct Cancelled {};
+
+// Most generators are short-lived, and a used stack is far cheaper than fresh pages.
+thread_local std::vector<std::unique_ptr<Coroutine::Stack>> spare_stacks;
+// makecontext cannot pass a pointer.
+thread_local Coroutine* starting = nullptr;
+
+}  // namespace
+
+Coroutine::Coroutine(std::function<void()> body) : body_(std::move(body)) {
+  if (spare_stacks.empty()) spare_stacks.push_back(std::make_unique_for_overwrite<Stack>());
+  stack_ = std::move(spare_stacks.back());
+  spare_stacks.pop_back();
+}
+
+Coroutine::~Coroutine() {
+  is_cancelled_ = true;
+  if (has_started_ && stack_) swapcontext(&outside_, &inside_);
+  release_stack();
+}
+
+void Coroutine::release_stack() {
+  constexpr size_t kMaxSpareStacks = 64;
+  if (stack_ && spare_stacks.size() < kMaxSpareStacks) spare_stacks.push_back(std::move(stack_));
+  stack_.reset();
+}
+
+void Coroutine::enter() {
+  Coroutine& self = *starting;
+  try {
+    self.body_();
+  } catch (...) {
+    self.failure_ = std::current_exception();
+  }
+  self.has_ended_ = true;
+}
+
+bool Coroutine::resume() {
+  if (has_ended_) return false;
+  if (!std::exchange(has_started_, true)) {
+    getcontext(&inside_);
+    inside_.uc_stack = {.ss_sp = stack_->data(), .ss_flags = 0, .ss_size = kStackSize};
+    inside_.uc_link = &outside_;
+    makecontext(&inside_, enter, 0);
+    starting = this;
+  }
+  is_running_ = true;
+  swapcontext(&outside_, &inside_);
+  is_running_ = false;
+  if (has_ended_) release_stack();
+  if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+  return !has_ended_;
+}
+
+void Coroutine::suspend() {
+  swapcontext(&inside_, &outside_);
+  if (is_cancelled_) throw Cancelled{};
+}
+
+}  // namespace shapeproof::python

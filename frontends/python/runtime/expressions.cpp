@@ -1,0 +1,180 @@
+#include "interpreter.h"
+
+namespace shapeproof::python {
+namespace {
+
+bool lists(const std::vector<Name>& names, Name name) { return std::ranges::find(names, name) != names.end(); }
+
+}  // namespace
+
+Scope* Interpreter::scope_for(Scope* scope, Name name) const {
+  if (!scope->code) return scope;
+  const bool is_global = lists(scope->code->globals, name);
+  if (!is_global && !lists(scope->code->nonlocals, name)) return scope;
+  do {
+    scope = scope->outer;
+  } while (scope->code && (is_global || scope->is_class_body || !lists(scope->code->locals, name)));
+  return scope;
+}
+
+Value* Interpreter::find_variable(Scope* scope, Name name) {
+  for (Scope* at = scope; at; at = at->outer) {
+    // A class body is no enclosing scope, except for the class that `super()` needs.
+    if (at->is_class_body && at != scope && name != "__class__"_n) continue;
+    if (Value* found = at->attributes.find(name)) return found;
+    if (!at->code || at->is_class_body) continue;
+    if (lists(at->code->locals, name)) return nullptr;
+    if (lists(at->code->globals, name)) return scope_for(at, name)->attributes.find(name);
+  }
+  return builtins_ ? builtins_->attributes.find(name) : nullptr;
+}
+
+Value Interpreter::look_up(Name name) {
+  if (const Value* found = find_variable(frame_->scope, name)) return *found;
+  const Code* code = frame_->scope->code;
+  if (code && !frame_->scope->is_class_body && lists(code->locals, name))
+    fail("UnboundLocalError", "the variable '" + name.text() + "' is used before it has a value");
+  if (const Value* star = frame_->module->attributes.find("*"_n)) return *star;
+  if (is_true(call(builtin("_is_unmodelled"_n), {make_str(name.text())}))) return make_unknown(name.text() + " is not modelled");
+  fail("NameError", "name '" + name.text() + "' is not defined");
+}
+
+Arguments Interpreter::evaluate_arguments(std::span<const Node> nodes) {
+  Arguments arguments;
+  for (const Node& node : nodes) {
+    if (node.kind == Syntax::Keyword) {
+      arguments.keywords.emplace_back(node.name, evaluate(node[0]));
+    } else if (node.kind == Syntax::Star) {
+      std::ranges::copy(collect(evaluate(node[0])), std::back_inserter(arguments.positional));
+    } else if (node.kind == Syntax::DoubleStar) {
+      const Value mapping = known(evaluate(node[0]));
+      for (const Value& key : collect(mapping.as<Dict>() ? mapping : call(attribute(mapping, "keys"_n), {})))
+        arguments.keywords.emplace_back(Name(bytes_of(key)), item(mapping, key));
+    } else {
+      arguments.positional.push_back(evaluate(node));
+    }
+  }
+  return arguments;
+}
+
+Value Interpreter::evaluate_display(const Node& node) {
+  if (node.kind == Syntax::Tuple || node.kind == Syntax::List)
+    return make_sequence(node.kind == Syntax::List ? types_.list : types_.tuple, evaluate_arguments(node.kids).positional);
+  auto* dict = make<Dict>(node.kind == Syntax::Set ? types_.set : types_.dict);
+  if (node.kind == Syntax::Set) {
+    for (const Value& member : evaluate_arguments(node.kids).positional) insert(*dict, member, {});
+    return dict;
+  }
+  for (const Node& entry : node.kids) {
+    const Value first = known(evaluate(entry[0]));
+    if (entry.kind == Syntax::Pair) {
+      insert(*dict, first, evaluate(entry[1]));
+      continue;
+    }
+    for (const Value& key : collect(first.as<Dict>() ? first : call(attribute(first, "keys"_n), {})))
+      insert(*dict, key, item(first, key));
+  }
+  return dict;
+}
+
+Value Interpreter::evaluate_comparison(const Node& node) {
+  Value left = evaluate(node[0]);
+  Value result = Cond(true);
+  for (const Node& link : std::span(node.kids).subspan(1)) {
+    // In `0 < n <= 8` there is nothing to skip, and so no reason to split cases.
+    const bool is_plain = link[0].kind == Syntax::Integer || link[0].kind == Syntax::Name;
+    const bool merges = result.boolean() && !result.boolean()->is_false() && (is_plain || result.boolean()->is_true());
+    if (!merges && !is_true(result)) return result;
+    const Value right = evaluate(link[0]);
+    frame_->at = &node;
+    if (merges && result.boolean()->node() && !(left.is_number() && right.is_number()) && !is_true(result)) return result;
+    const Value outcome = compare(link.op, std::exchange(left, right), right);
+    result = merges && outcome.boolean() ? Value(*result.boolean() && *outcome.boolean()) : outcome;
+  }
+  return result;
+}
+
+Value Interpreter::evaluate_joined(const Node& node) {
+  Text text;
+  Tags tags;
+  Unknown* unknown = nullptr;
+  for (const Node& part : node.kids) {
+    const Value piece = evaluate(part);
+    tags |= piece.tags();
+    if (piece.unknown()) unknown = piece.unknown();
+    if (!unknown) text += piece.as<Str>()->text;
+  }
+  if (unknown) return unknown;
+  Str* joined = make_str(std::move(text));
+  joined->tags = tags;
+  return joined;
+}
+
+Value Interpreter::evaluate(const Node& node) {
+  spend(1);
+  check_stack();
+  // Operands come first, so that a failure is located at the operation and not at its last operand.
+  const auto here = [&](auto operands) {
+    frame_->at = &node;
+    return operands;
+  };
+  switch (node.kind) {
+    case Syntax::Name: return look_up(here(node.name));
+    case Syntax::None: return {};
+    case Syntax::Bool: return Cond(node.integer != 0);
+    case Syntax::Integer: return Expr(node.integer);
+    case Syntax::Float: return Float{node.real};
+    case Syntax::String: return make_str(node.text);
+    case Syntax::Joined: return evaluate_joined(node);
+    case Syntax::Formatted: {
+      const Value value = evaluate(node[0]);
+      const Value spec = evaluate(node[1]);
+      return spec.unknown() ? spec : format(node.text.empty() ? value : to_text(value, node.text != "!s"), bytes_of(spec));
+    }
+    case Syntax::Tuple:
+    case Syntax::List:
+    case Syntax::Set:
+    case Syntax::Dict: return evaluate_display(node);
+    case Syntax::Attribute: return attribute(here(evaluate(node[0])), node.name);
+    case Syntax::Slice: return call(builtin("slice"_n), evaluate_arguments(node.kids));
+    case Syntax::Subscript:
+    case Syntax::Binary: {
+      const Value left = evaluate(node[0]);
+      const Value right = here(evaluate(node[1]));
+      return node.kind == Syntax::Binary ? binary(node.op, left, right) : item(left, right);
+    }
+    case Syntax::Call: {
+      const Value callee = evaluate(node[0]);
+      return call(callee, here(evaluate_arguments(std::span(node.kids).subspan(1))));
+    }
+    case Syntax::Unary: return unary(node.op, here(evaluate(node[0])));
+    case Syntax::Not: return !truth_of(evaluate(node[0]));
+    case Syntax::And:
+    case Syntax::Or: {
+      const Value left = evaluate(node[0]);
+      if (is_true(left) == (node.kind == Syntax::Or)) return left;
+      const Value right = evaluate(node[1]);
+      return right.boolean() && left.boolean() ? right.boolean()->with_tags(left.tags() | right.tags()) : right;
+    }
+    case Syntax::Comparison: return evaluate_comparison(node);
+    case Syntax::Conditional: return evaluate(node[is_true(evaluate(node[0])) ? 1 : 2]);
+    case Syntax::Walrus: {
+      const Value value = evaluate(node[1]);
+      assign(node[0], value);
+      return value;
+    }
+    case Syntax::Function: return make_function(node);
+    case Syntax::Class: return make_class(node);
+    case Syntax::Generator: return run_comprehension(node, {});
+    case Syntax::Collect: return run_comprehension(node[0], node.name);
+    case Syntax::Yield: yield(evaluate(node[0])); return {};
+    case Syntax::YieldFrom: {
+      const Value inner = iterate(evaluate(node[0]));
+      while (const std::optional<Value> value = next(inner)) yield(*value);
+      return make_unknown("the result of `yield from` is not followed");
+    }
+    default: give_up((here(node.text).empty() ? "this syntax" : node.text) + " is not supported");
+  }
+}
+
+}  // namespace shapeproof::python

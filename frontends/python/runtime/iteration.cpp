@@ -1,0 +1,189 @@
+// Iterators, for loops, generators and comprehensions.
+#include "../syntax/unicode.h"
+#include "interpreter.h"
+
+namespace shapeproof::python {
+namespace {
+
+constexpr size_t kMaxLiveGenerators = 1024;
+// A loop usually settles in its second iteration, once its variables exist.
+constexpr int64_t kSettlingIterations = 4;
+constexpr int64_t kMaxUnrolled = 64;
+
+/// CPython keeps a set's small integers in order. Strings come in an order that no program may rely on.
+bool sort_as_cpython(std::vector<Value>& members) {
+  const auto is_small = [](const Value& member) { return member.integer() && member.integer()->bounds().within({0, 7}); };
+  if (!std::ranges::all_of(members, is_small))
+    return members.size() == 1 || std::ranges::none_of(members, &Value::is_number);
+  std::ranges::sort(members, {}, [](const Value& member) { return member.integer()->bounds().lo; });
+  return true;
+}
+
+}  // namespace
+
+Iterator* Interpreter::make_iterator(std::vector<Value> holds, std::function<std::optional<Value>(Object*)> advance) {
+  auto* iterator = make<Iterator>(types_.iterator);
+  iterator->holds = std::move(holds);
+  iterator->advance = std::move(advance);
+  return iterator;
+}
+
+Value Interpreter::iterate(Value iterable, bool is_plain) {
+  if (known(iterable).as<Iterator>()) return iterable;
+  if (!is_plain && !class_of(iterable)->is_builtin) {
+    if (const std::optional<Value> iterator = call_special(iterable, "__iter__"_n)) return known(*iterator);
+  }
+  if (auto* sequence = iterable.as<Sequence>()) {
+    Iterator* iterator = make_iterator({iterable}, [this, sequence, at = size_t{0}, done = int64_t{0}](Object*) mutable -> std::optional<Value> {
+      for (; at < sequence->repeats.size() && !decide(sequence->repeats[at] > done++); ++at) done = 0;
+      if (at >= sequence->items.size()) return std::nullopt;
+      return sequence->items[sequence->repeats.empty() ? at++ : at];
+    });
+    iterator->sequence = sequence;
+    return iterator;
+  }
+  std::vector<Value> items;
+  if (iterable.as<Str>()) {
+    for (const std::string_view character : characters_of(bytes_of(iterable))) items.emplace_back(make_str(std::string(character)));
+    return iterate(make_sequence(types_.list, std::move(items)));
+  }
+  if (const auto* dict = iterable.as<Dict>()) {
+    for (const auto& [key, value] : dict->entries) items.push_back(key);
+    spend(std::ssize(items));
+    if (dict->type->derives_from(types_.set) && !sort_as_cpython(items) && !frame_->is_library())
+      give_up("the order of a set of numbers is not modelled");
+    return make_iterator({iterable}, [this, dict, items, at = size_t{0}](Object*) mutable -> std::optional<Value> {
+      if (dict->entries.size() != items.size()) fail("RuntimeError", "dictionary changed size during iteration");
+      if (at == items.size() && dict->rest) give_up(dict->rest);
+      return at < items.size() ? std::optional(items[at++]) : std::nullopt;
+    });
+  }
+  if (find_in_class(class_of(iterable), "__getitem__"_n)) return call(builtin("_iterate_by_index"_n), {iterable});
+  refuse(iterable, "is not iterable");
+}
+
+std::optional<Value> Interpreter::next(Value iterator, Object* exception) {
+  spend(1);
+  if (auto* native = known(iterator).as<Iterator>()) {
+    ++native->progress;
+    for (const Value& held : native->holds) known(held);
+    return native->advance(exception);
+  }
+  std::optional<Value> value;
+  Object* raised = attempt([&] { value = call_special(iterator, "__next__"_n); }, false);
+  if (raised && !is_a(raised, "StopIteration")) throw Raise{raised};
+  if (!raised && !value) refuse(iterator, "is not an iterator");
+  // A call that we lost track of may have ended the iteration.
+  return value ? std::optional(known(*value)) : std::nullopt;
+}
+
+std::vector<Value> Interpreter::collect(Value iterable) {
+  if (auto* sequence = known(iterable).as<Sequence>(); sequence && sequence->type->is_library) return items_of(*sequence);
+  std::vector<Value> items;
+  const Value iterator = iterate(iterable);
+  while (const std::optional<Value> value = next(iterator)) items.push_back(*value);
+  return items;
+}
+
+Interpreter::Flow Interpreter::run_for(const Node& loop) {
+  const Value iterable = evaluate(loop[1]);
+  const Value iterator = iterate(iterable);
+  const Sequence* sequence = iterator.as<Iterator>() && !iterable.as<Iterator>() ? iterator.as<Iterator>()->sequence : nullptr;
+  Flow flow = Flow::Next;
+  const auto goes_on = [&] { return flow == Flow::Next || flow == Flow::Continue; };
+  // What a generator yields is out of its sight, so it cannot tell that an iteration changed nothing.
+  if (sequence && !sequence->repeats.empty() && !frame_->generator) {
+    const std::vector<Value> items = sequence->items;
+    const std::vector<Expr> repeats = sequence->repeats;
+    for (size_t at = 0; at < items.size() && goes_on(); ++at) flow = run_repeats(loop, items[at], repeats[at]);
+    if (sequence->lost || sequence->repeats.size() != repeats.size()) give_up("a list of symbolic length changes while a loop goes through it");
+  } else {
+    for (std::optional<Value> value; goes_on() && (value = next(iterator));) {
+      assign(loop[0], *value);
+      flow = run(loop[2]);
+    }
+  }
+  if (goes_on()) return run(loop[3]);
+  return flow == Flow::Break ? Flow::Next : flow;
+}
+
+/// Once an iteration leaves the state as it found it, so will all the others on the same item.
+Interpreter::Flow Interpreter::run_repeats(const Node& loop, Value item, Expr count) {
+  Sequence* collected = frame_->collected;
+  for (int64_t done = 0; decide(count > done); ++done) {
+    if (done == kMaxUnrolled && !count.known())
+      give_up(make_unknown("each iteration of this loop differs, and the sizes decide how many there are", ir::Problem::AnalysisLimit));
+    assign(loop[0], item);
+    const bool may_settle = done < kSettlingIterations && !(count <= done + 1).is_true();
+    const std::string before = may_settle ? fingerprint(loop[2]) : "";
+    const size_t size_before = collected ? collected->items.size() : 0;
+    if (const Flow flow = run(loop[2]); flow == Flow::Break || flow == Flow::Return) return flow;
+    if (!may_settle || fingerprint(loop[2]) != before) continue;
+    if (!collected || collected->items.size() == size_before) break;
+    // The repeats would be one object, so it must be one that nobody changes.
+    const Value& made = collected->items.back();
+    if (collected->items.size() > size_before + 1 || (made.object() && !made.as<Str>() && !made.as<Tensor>() && made.object() != item.object())) continue;
+    collected->repeats.resize(collected->items.size(), 1);
+    collected->repeats.back() = collected->repeats.back() * (count - done);
+    break;
+  }
+  return Flow::Next;
+}
+
+Value Interpreter::run_comprehension(const Node& generator, Name type) {
+  Arguments arguments{{evaluate(generator[0])}};
+  Function* function = make_function(generator);
+  if (type.is_empty()) return run_function(*function, arguments);
+  Sequence* items = make_sequence(types_.list, {});
+  items->tags = arguments[0].tags();
+  run_function(*function, arguments, items);
+  if (type == "list"_n) return items;
+  auto* dict = make<Dict>(type == "set"_n ? types_.set : types_.dict);
+  for (const Value& entry : items_of(*items)) {
+    type == "set"_n ? insert(*dict, entry, {}) : insert(*dict, entry.as<Sequence>()->items[0], entry.as<Sequence>()->items[1]);
+  }
+  return dict;
+}
+
+Value Interpreter::start_generator(Function& function, Scope* scope) {
+  spend(16);
+  Generator& generator = generators_.emplace_back(Frame{function.module, scope});
+  generator.frame.generator = &generator;
+  if (!scope->attributes.entries().empty()) generator.frame.self = scope->attributes.entries()[0].second;
+  return make_iterator({&function, scope}, [this, &generator, &function](Object* exception) { return resume(generator, *function.code, exception); });
+}
+
+std::optional<Value> Interpreter::resume(Generator& generator, const Code& code, Object* exception) {
+  if (!std::exchange(generator.has_started, true)) {
+    if (++live_generators_ > kMaxLiveGenerators) give_up(make_unknown("too many generators are unfinished", ir::Problem::AnalysisLimit));
+    generator.coroutine = std::make_unique<Coroutine>([this, &code] { run(code.body); });
+  }
+  if (!generator.coroutine) return std::nullopt;
+  if (generator.coroutine->is_running()) fail("ValueError", "generator already executing");
+  generator.thrown = exception;
+  bool is_suspended = false;
+  const Entered entered(*this, generator.frame);
+  const Deferred leave([&, outer = std::exchange(stack_end_, generator.coroutine->stack_end())] {
+    stack_end_ = outer;
+    if (is_suspended) return;
+    generator.coroutine.reset();
+    --live_generators_;
+  });
+  is_suspended = generator.coroutine->resume();
+  return is_suspended ? std::optional(generator.yielded) : std::nullopt;
+}
+
+void Interpreter::yield(Value value) {
+  if (Sequence* collected = frame_->collected) {
+    collected->items.push_back(value);
+    if (!collected->repeats.empty()) collected->repeats.emplace_back(1);
+    return;
+  }
+  Generator* generator = frame_->generator;
+  if (!generator) give_up("`yield` outside a function is not supported");
+  generator->yielded = value;
+  generator->coroutine->suspend();
+  if (generator->thrown) throw Raise{generator->thrown};
+}
+
+}  // namespace shapeproof::python

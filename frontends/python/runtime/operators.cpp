@@ -1,0 +1,129 @@
+// Operators: on the builtin types directly, on everything else through special methods.
+#include "interpreter.h"
+
+namespace shapeproof::python {
+namespace {
+
+struct MethodNames {
+  Name plain;
+  Name reflected;
+  Name in_place;
+};
+
+const MethodNames& methods_of(Operator op) {
+  static const auto table = [] {
+    std::array<MethodNames, static_cast<size_t>(Operator::Invert) + 1> names;
+    for (size_t i = 0; i < names.size(); ++i) {
+      const std::string stem(spelling_of(static_cast<Operator>(i)).method);
+      names.at(i) = {Name("__" + stem + "__"), Name("__r" + stem + "__"), Name("__i" + stem + "__")};
+    }
+    return names;
+  }();
+  return table.at(static_cast<size_t>(op));
+}
+
+Operator mirrored(Operator op) {
+  switch (op) {
+    case Operator::Less: return Operator::Greater;
+    case Operator::LessOrEqual: return Operator::GreaterOrEqual;
+    case Operator::Greater: return Operator::Less;
+    case Operator::GreaterOrEqual: return Operator::LessOrEqual;
+    default: return op;
+  }
+}
+
+bool is_unknown_float(Value value) { return value.as<Unknown>() && value.as<Unknown>()->is_float; }
+
+}  // namespace
+
+std::optional<Value> Interpreter::try_method(Value self, Name name, Value other) {
+  if (!self.object()) return std::nullopt;
+  const std::optional<Value> result = call_special(self, name, {other});
+  return result && result->object() == builtin("NotImplemented"_n).object() ? std::nullopt : result;
+}
+
+Value Interpreter::binary(Operator op, Value a, Value b, bool is_in_place) {
+  if (a.is_number() && b.is_number()) return arithmetic(op, a, b);
+  const bool meets_tensor = (a.as<Tensor>() && is_unknown_float(b)) || (b.as<Tensor>() && is_unknown_float(a));
+  if (Unknown* unknown = a.unknown() ? a.unknown() : b.unknown(); unknown && !meets_tensor) {
+    const auto is_float = [](Value value) { return value.is_number() || is_unknown_float(value); };
+    if (!is_float(a) || !is_float(b) || op > Operator::Power) {
+      if (is_in_place) lose({a}, use(unknown).unknown());
+      return use(unknown);
+    }
+    if (op >= Operator::Divide && op != Operator::Power && b.is_number() && !is_true(b)) fail("ZeroDivisionError", "division by zero");
+    return unknown;
+  }
+  const MethodNames& names = methods_of(op);
+  const bool are_builtin = class_of(a)->is_builtin && class_of(b)->is_builtin;
+  if (const auto result = is_in_place && !a.as<Str>() ? try_method(a, names.in_place, b) : std::nullopt) return *result;
+  if (const auto result = are_builtin ? combine_containers(op, a, b) : std::nullopt) return *result;
+  if (const auto result = try_method(a, names.plain, b)) return *result;
+  if (const auto result = try_method(b, names.reflected, a)) return *result;
+  if (const auto result = combine_containers(op, a, b)) return *result;
+  // `int | None`, in an alias for annotations.
+  if (op == Operator::BitOr && (a.as<Class>() || b.as<Class>())) return call(builtin("_union"_n), {a, b});
+  const bool blames_first = class_of(b)->is_builtin;
+  refuse(blames_first ? a : b, "does not support " + std::string(spelling_of(op).symbol) + " with '" + class_of(blames_first ? b : a)->name + "'");
+}
+
+Value Interpreter::unary(Operator op, Value value) {
+  if (value.unknown()) return is_unknown_float(value) ? value : use(value.unknown());
+  if (const std::optional<Expr> whole = value.whole()) return op == Operator::Add ? *whole : -*whole - (op == Operator::Invert ? 1 : 0);
+  if (value.real() && op != Operator::Invert) return op == Operator::Add ? value : make_float(real_of(value).apply(Real::Op::Negate), value.tags());
+  const Name method = op == Operator::Invert ? "__invert__"_n : (op == Operator::Add ? "__pos__"_n : "__neg__"_n);
+  const std::optional<Value> result = call_special(value, method);
+  if (!result) refuse(value, "does not support unary " + std::string(spelling_of(op).symbol));
+  return *result;
+}
+
+Value Interpreter::is_same(Value a, Value b) {
+  if (a.as<Unknown>() || b.as<Unknown>()) {
+    if ((is_unknown_float(a) && b.is_none()) || (is_unknown_float(b) && a.is_none())) return Cond(false);
+    return a.as<Unknown>() ? a : b;
+  }
+  const Tags tags = a.tags() | b.tags();
+  if (class_of(a) != class_of(b)) return Cond(false).with_tags(tags);
+  // Whether equal numbers and strings are one object is up to the implementation, so no program may ask.
+  if (a.is_number() || a.as<Str>()) return compare(Operator::Equal, a, b);
+  return Cond(a.object() == b.object()).with_tags(tags);
+}
+
+Value Interpreter::compare(Operator op, Value a, Value b) {
+  if (op == Operator::IsNot || op == Operator::NotIn) {
+    const Value result = compare(op == Operator::IsNot ? Operator::Is : Operator::In, a, b);
+    return result.unknown() ? result : !truth_of(result);
+  }
+  if (op == Operator::Is) return is_same(a, b);
+  if (op == Operator::In) return contains(b, a);
+  if (a.is_number() && b.is_number()) return compare_numbers(op, a, b);
+  const bool meets_tensor = (a.as<Tensor>() && is_unknown_float(b)) || (b.as<Tensor>() && is_unknown_float(a));
+  if (Unknown* unknown = a.unknown() ? a.unknown() : b.unknown(); unknown && !meets_tensor) return use(unknown);
+
+  const bool are_builtin = class_of(a)->is_builtin && class_of(b)->is_builtin;
+  const bool is_equality = op == Operator::Equal || op == Operator::NotEqual;
+  if (!are_builtin || a.as<Dict>()) {
+    if (const auto result = try_method(a, methods_of(op).plain, b)) return *result;
+    if (const auto result = try_method(b, methods_of(mirrored(op)).plain, a)) return *result;
+  }
+  if (op == Operator::NotEqual) return !truth_of(compare(Operator::Equal, a, b));
+  if (const auto result = compare_containers(op, a, b)) return *result;
+  if (a.as<Method>() && b.as<Method>()) give_up("comparing methods is not modelled");
+  if (is_equality) return is_same(a, b);
+  refuse(class_of(b)->is_builtin ? a : b, "cannot be ordered with '" + class_of(class_of(b)->is_builtin ? b : a)->name + "'");
+}
+
+Cond Interpreter::truth_of(Value value) {
+  if (value.boolean()) return *value.boolean();
+  if (value.is_number()) return compare_numbers(Operator::NotEqual, value, Expr(0));
+  if (known(value).is_none()) return false;
+  check_stack();
+  if (const auto* str = value.as<Str>()) return Cond(!str->text.bytes.empty() || !str->text.holes.empty()).with_tags(str->tags);
+  if (!class_of(value)->is_builtin) {
+    if (const std::optional<Value> truth = call_special(value, "__bool__"_n)) return truth_of(*truth);
+    if (const std::optional<Value> size = call_special(value, "__len__"_n)) return truth_of(*size);
+  }
+  return value.as<Sequence>() || value.as<Dict>() ? truth_of(length(value, true)) : Cond(true);
+}
+
+}  // namespace shapeproof::python

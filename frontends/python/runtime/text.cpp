@@ -1,0 +1,87 @@
+// str(), repr() and format().
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "interpreter.h"
+
+namespace shapeproof::python {
+namespace {
+
+/// Nothing where Python would need Unicode's tables, or an escape that we leave out.
+std::optional<std::string> quoted(const std::string& text) {
+  const char quote = text.find('\'') != std::string::npos && text.find('"') == std::string::npos ? '"' : '\'';
+  std::string result(1, quote);
+  for (const char letter : text) {
+    const size_t special = std::string_view("\n\t\r").find(letter);
+    if (special == std::string_view::npos && (letter < ' ' || letter > '~')) return std::nullopt;
+    if (letter == quote || letter == '\\' || special != std::string_view::npos) result += '\\';
+    result += special != std::string_view::npos ? std::string_view("ntr")[special] : letter;
+  }
+  return result + quote;
+}
+
+std::string float_text(double value) {
+  const std::string text = fmt::format("{}", std::isnan(value) ? std::abs(value) : value);
+  return text.find_first_of(".en") == std::string::npos ? text + ".0" : text;
+}
+
+/// fmt's mini-language is Python's, apart from a few options and the default for floats.
+template <class Argument>
+std::optional<std::string> with_spec(const std::string& spec, const Argument& argument) {
+  if (spec.size() > 6 || spec.find_first_not_of("0123456789<>^+ .dfesx") != std::string::npos) return std::nullopt;
+  try {
+    return fmt::format(fmt::runtime("{:" + spec + "}"), argument);
+  } catch (const fmt::format_error&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+const std::string& Interpreter::bytes_of(Value text) {
+  auto* str = known(text).as<Str>();
+  if (!str) refuse(text, "is not a str");
+  for (std::vector<Text::Hole>& holes = str->text.holes; !holes.empty(); holes.pop_back())
+    str->text.bytes.insert(holes.back().offset, std::to_string(fix(holes.back().value)));
+  return str->text.bytes;
+}
+
+Value Interpreter::to_text(Value value, bool is_repr) {
+  // Text is mostly for people, so it is no gap until something depends on it.
+  const auto unknown_text = [&] { return make_unknown("the text of a " + class_of(value)->name + " is not modelled"); };
+  const auto tagged = [&](Text text) {
+    Str* str = make_str(std::move(text));
+    str->tags = value.tags();
+    return str;
+  };
+  if (value.unknown()) return value.as<Unknown>() && !value.unknown()->is_float ? value : unknown_text();
+  if (value.is_none()) return make_str("None");
+  if (const Cond* truth = value.boolean()) return tagged({decide(*truth) ? "True" : "False"});
+  if (const Expr* integer = value.integer()) return tagged(integer->is_constant() ? Text{std::to_string(integer->offset())} : Text{"", {{0, *integer}}});
+  if (const Float* real = value.real()) return real->formula ? Value(unknown_text()) : tagged({float_text(real->constant)});
+  if (const auto* str = value.as<Str>()) {
+    if (!is_repr) return value;
+    const std::optional<std::string> text = str->text.holes.empty() ? quoted(str->text.bytes) : std::nullopt;
+    return text ? Value(tagged({*text})) : unknown_text();
+  }
+  if (const auto text = is_repr ? std::nullopt : call_special(value, "__str__"_n)) return *text;
+  const std::optional<Value> text = call_special(value, "__repr__"_n);
+  return text ? *text : unknown_text();
+}
+
+Value Interpreter::format(Value value, const std::string& spec) {
+  if (value.as<Object>() && !value.unknown()) {
+    if (const std::optional<Value> text = call_special(value, "__format__"_n, {make_str(spec)})) return *text;
+  }
+  if (spec.empty()) return to_text(value, false);
+  std::optional<std::string> text;
+  const std::optional<int64_t> whole = value.integer() ? value.integer()->known() : std::nullopt;
+  const bool is_float_spec = spec.back() == 'f' || spec.back() == 'e';
+  if (whole) text = is_float_spec ? with_spec(spec, static_cast<double>(*whole)) : with_spec(spec, *whole);
+  if (value.real() && !value.real()->formula && is_float_spec) text = with_spec(spec, value.real()->constant);
+  if (const auto* str = value.as<Str>(); str && str->text.holes.empty() && quoted(str->text.bytes)) text = with_spec(spec, str->text.bytes);
+  return text ? Value(make_str(std::move(*text))) : make_unknown("the format '" + spec + "' is not modelled for this value");
+}
+
+}  // namespace shapeproof::python

@@ -1,0 +1,218 @@
+// Python's values. Numbers may be symbolic; everything else is an object that one Interpreter owns.
+#pragma once
+
+#include <functional>
+#include <unordered_map>
+#include <variant>
+
+#include "../syntax/tree.h"
+#include "shapeproof/ir/program.h"
+
+namespace shapeproof::python {
+
+class Interpreter;
+struct Class;
+struct Object;
+struct Source;
+struct Unknown;
+
+enum class Kind : uint8_t { Instance, Str, Sequence, Dict, Function, Native, Method, Class, Module, Scope, Super, Iterator, Tensor, Unknown };
+
+struct Float {
+  double constant = 0;
+  const Real* formula = nullptr;  ///< Set if it depends on the dims.
+  Tags tags{};
+};
+
+/// None, a bool, an int, a float or an object.
+class Value {
+ public:
+  Value() = default;
+  Value(Cond truth) : held_(truth) {}
+  Value(Expr integer) : held_(integer) {}
+  Value(Float real) : held_(real) {}
+  Value(Object* object) : held_(object) {}
+
+  bool is_none() const { return held_.index() == 0; }
+  const Cond* boolean() const { return std::get_if<Cond>(&held_); }
+  const Expr* integer() const { return std::get_if<Expr>(&held_); }
+  const Float* real() const { return std::get_if<Float>(&held_); }
+  bool is_number() const { return boolean() || integer() || real(); }
+  Object* object() const { return std::holds_alternative<Object*>(held_) ? std::get<Object*>(held_) : nullptr; }
+  template <class T>
+  T* as() const;
+
+  /// An int, or a bool as one.
+  std::optional<Expr> whole() const;
+  /// Set for an unknown value, and for an object that unfollowed code may have changed.
+  Unknown* unknown() const;
+  Tags tags() const;
+
+ private:
+  std::variant<std::monostate, Cond, Expr, Float, Object*> held_;
+};
+
+/// Names in the order in which they were bound.
+class Namespace {
+ public:
+  using Entry = std::pair<Name, Value>;
+
+  Value* find(Name name);
+  void set(Name name, Value value);
+  bool erase(Name name);
+  const std::vector<Entry>& entries() const { return entries_; }
+
+ private:
+  std::vector<Entry> entries_;
+};
+
+struct Object {
+  static constexpr Kind kKind = Kind::Instance;
+
+  Object() = default;
+  Object(const Object&) = delete;
+  Object& operator=(const Object&) = delete;
+  virtual ~Object() = default;
+
+  Kind kind = Kind::Instance;
+  Class* type = nullptr;
+  Namespace attributes;
+  Unknown* lost = nullptr;  ///< Why its state is no longer known.
+  Tags tags;
+};
+
+/// Text, in which symbolic integers may stand, as after `f"{batch} rows"`.
+struct Text {
+  struct Hole {
+    size_t offset;
+    Expr value;
+  };
+
+  std::string bytes{};
+  std::vector<Hole> holes{};
+
+  Text& operator+=(const Text& more);
+  ir::Message message() const;
+};
+
+struct Str : Object {
+  static constexpr Kind kKind = Kind::Str;
+  Text text;
+};
+
+/// A list or a tuple.
+struct Sequence : Object {
+  static constexpr Kind kKind = Kind::Sequence;
+  std::vector<Value> items;
+  std::vector<Expr> repeats;  ///< If not empty, how often each item occurs. This makes the length symbolic.
+  std::optional<Expr> length;  ///< The sum of the repeats, if there is a simpler formula for it.
+};
+
+/// A dict, or a set of its keys.
+struct Dict : Object {
+  static constexpr Kind kKind = Kind::Dict;
+  std::vector<std::pair<Value, Value>> entries;
+  std::unordered_map<std::string, size_t> positions;  ///< By Interpreter::key_of.
+  Unknown* rest = nullptr;  ///< Set if it may have other keys too.
+};
+
+/// The variables, as attributes, of a module, a class body or a call.
+struct Scope : Object {
+  static constexpr Kind kKind = Kind::Scope;
+  Scope* outer = nullptr;
+  const Code* code = nullptr;  ///< Null for a module.
+  bool is_class_body = false;
+};
+
+struct Module : Scope {
+  static constexpr Kind kKind = Kind::Module;
+  std::string name;
+  const Source* source = nullptr;
+};
+
+struct Function : Object {
+  static constexpr Kind kKind = Kind::Function;
+  const Code* code = nullptr;
+  Module* module = nullptr;
+  Scope* closure = nullptr;
+  std::vector<Value> defaults;
+};
+
+struct Arguments {
+  std::vector<Value> positional{};
+  std::vector<std::pair<Name, Value>> keywords{};
+
+  const Value& operator[](size_t index) const { return positional[index]; }
+  size_t size() const { return positional.size(); }
+};
+
+/// A function of the `_native` module, on which the library is built.
+struct Primitive {
+  enum Flags : uint8_t { kPlain = 0, kTakesUnknown = 1, kTakesKeywords = 2 };
+
+  std::string_view name;
+  size_t least_arguments;
+  Value (*run)(Interpreter&, const Arguments&);
+  uint8_t flags = kPlain;
+};
+
+struct Native : Object {
+  static constexpr Kind kKind = Kind::Native;
+  const Primitive* primitive = nullptr;
+};
+
+struct Method : Object {
+  static constexpr Kind kKind = Kind::Method;
+  Value function;
+  Value self;
+};
+
+struct Class : Object {
+  static constexpr Kind kKind = Kind::Class;
+  std::string name;
+  std::vector<Class*> mro;  ///< Starts with itself.
+  Kind layout = Kind::Instance;
+  bool is_library = true;
+  bool is_builtin = false;
+  std::string_view methods;  ///< For a builtin, the library module with its methods, until that is loaded.
+
+  bool derives_from(const Class* base) const { return std::ranges::find(mro, base) != mro.end(); }
+};
+
+struct Super : Object {
+  static constexpr Kind kKind = Kind::Super;
+  Class* after = nullptr;
+  Value self;
+};
+
+struct Iterator : Object {
+  static constexpr Kind kKind = Kind::Iterator;
+  /// Given an exception, a generator raises it where it stopped.
+  std::function<std::optional<Value>(Object* exception)> advance;
+  std::vector<Value> holds;  ///< What `advance` can reach.
+  size_t progress = 0;
+  Sequence* sequence = nullptr;  ///< Set if it just goes through one.
+};
+
+struct Tensor : Object {
+  static constexpr Kind kKind = Kind::Tensor;
+  ir::ValueId id = ir::kAbsent;
+};
+
+/// A value that we cannot follow. Merely holding one costs nothing; the first use records a gap.
+struct Unknown : Object {
+  static constexpr Kind kKind = Kind::Unknown;
+  std::string reason;
+  ir::Problem problem = ir::Problem::Unsupported;
+  bool is_reported = false;
+  bool is_pure = false;   ///< Calling it leaves tensors and containers as they are.
+  bool is_float = false;  ///< A float that data decides, such as a loss, on which arithmetic is safe.
+};
+
+template <class T>
+T* Value::as() const {
+  Object* held = object();
+  return held && held->kind == T::kKind ? static_cast<T*>(held) : nullptr;
+}
+
+}  // namespace shapeproof::python

@@ -1,0 +1,53 @@
+// tree-sitter's concrete syntax tree, and its conversion to ours.
+#pragma once
+
+#include <tree_sitter/api.h>
+
+#include <optional>
+
+#include "tree.h"
+
+namespace shapeproof::python {
+
+class Concrete {
+ public:
+  Concrete(TSNode node, const std::string& source, int depth = 0);
+
+  explicit operator bool() const { return !ts_node_is_null(node_); }
+  std::string_view type() const { return ts_node_type(node_); }
+  std::string_view text() const;
+  Concrete field(std::string_view name) const;
+  /// The named children, without comments.
+  std::vector<Concrete> children() const { return collect(true); }
+  std::vector<Concrete> children_and_tokens() const { return collect(false); }
+  bool has_token(std::string_view token) const;
+  bool is_named() const { return ts_node_is_named(node_); }
+
+  /// A node of ours, at this one's place.
+  template <class... Kids>
+  Node to(Syntax kind, Kids&&... kids) const {
+    const TSPoint start = ts_node_start_point(node_);
+    Node node{kind, start.row + 1, start.column};
+    node.kids.reserve(sizeof...(kids));
+    (node.kids.push_back(std::forward<Kids>(kids)), ...);
+    return node;
+  }
+  Node named(Syntax kind, std::string_view name) const;
+  Node unsupported(std::string what, bool is_statement = false) const;
+
+ private:
+  std::vector<Concrete> collect(bool only_named) const;
+
+  TSNode node_;
+  const std::string* source_;
+  int depth_;
+};
+
+/// These give Missing for a null node.
+Node convert_expression(const Concrete& node);
+Node convert_block(const Concrete& node);
+Node convert_function(const Concrete& node, std::string_view name, Node body);
+Node convert_string(const Concrete& node);
+Node convert_number(const Concrete& node);
+
+}  // namespace shapeproof::python

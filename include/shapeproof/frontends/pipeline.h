@@ -1,0 +1,71 @@
+// Pipelines: Python scripts that say what a framework, or the user's own code, does with a config.
+#pragma once
+
+#include <functional>
+
+#include "shapeproof/frontends/config.h"
+#include "shapeproof/ir/builder.h"
+
+namespace shapeproof::python {
+class Sources;
+struct Source;
+}  // namespace shapeproof::python
+
+namespace shapeproof::pipeline {
+
+/// An integer of the config, or the length of a list in it, that is free. The dim of this name stands for it.
+struct Varied {
+  std::string name;
+  config::NodePtr node;
+};
+
+/// What a script is run on.
+struct Job {
+  std::filesystem::path path;
+  config::NodePtr config{};  ///< Null if there is none.
+  std::string release{};     ///< Empty for the default.
+  std::vector<Varied> varied{};
+};
+
+class Script {
+ public:
+  /// A user's script, whose imports are looked up in `folders`. Throws ir::InputError.
+  Script(const std::filesystem::path& path, std::vector<std::filesystem::path> folders);
+  /// One of builtin_names().
+  explicit Script(std::string_view builtin);
+
+  /// A function that runs the script as often as needed. It may throw ir::InputError.
+  std::function<void(ir::Builder&)> lowering(Job job) const;
+
+  /// What the script's text says about it, without running it.
+  struct Outline {
+    struct Dim {
+      std::string name;
+      ir::Range range{};
+      std::optional<int64_t> typical{};
+      bool is_optional = false;
+      bool is_per_sample = false;
+      std::string about{};
+    };
+
+    std::string summary{};
+    std::string upstream{};
+    std::vector<std::string> releases{};  ///< The default first.
+    std::vector<Dim> dims{};
+  };
+  Outline outline() const;
+
+ private:
+  std::shared_ptr<python::Sources> sources_;
+  const python::Source* main_;
+};
+
+std::vector<std::string_view> builtin_names();
+
+/// The built-in pipeline for a config, from its content.
+std::optional<std::string_view> recognise(const config::NodePtr& root);
+
+/// False if a file with this text is surely for no built-in pipeline. Far quicker than reading it as a config.
+bool may_be_recognised(std::string_view text);
+
+}  // namespace shapeproof::pipeline
