@@ -2,20 +2,26 @@ add_subdirectory(project)
 
 add_library(shapeproof_analyzer STATIC
   analysis.cpp
+  blame.cpp
   check.cpp
+  declarations.cpp
   diagnose.cpp
   explain.cpp
+  fixes.cpp
   gpu_check.cpp
   nearest.cpp
+  pipelines.cpp
   severity.cpp
   shapes.cpp
+  subject.cpp
+  vary.cpp
   wording.cpp
   report/json.cpp
   report/printable.cpp
   report/report.cpp
   report/text.cpp
 )
-target_link_libraries(shapeproof_analyzer PUBLIC shapeproof_frontends PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(shapeproof_analyzer PUBLIC shapeproof_frontends shapeproof_project PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 
 add_executable(shapeproof cli/main.cpp cli/options.cpp)
 target_compile_definitions(shapeproof PRIVATE SHAPEPROOF_VERSION="${PROJECT_VERSION}")

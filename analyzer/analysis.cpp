@@ -31,8 +31,8 @@ Issue::Instance Issue::at(const Point& point) const {
   return found != instances.end() ? *found : instances.front();
 }
 
-Analysis::Analysis(Lowering lower, ir::DeclaredDims declared)
-    : lower_(std::move(lower)), workspace_(std::move(declared)) {
+Analysis::Analysis(Lowering lower, ir::DeclaredDims declared, size_t max_cases)
+    : lower_(std::move(lower)), max_cases_(max_cases), workspace_(std::move(declared)) {
   add_breaks(ir::Fill::Any);
   if (std::ranges::any_of(cases(), &ir::Program::counts_data)) {
     add_breaks(ir::Fill::Ones);
@@ -73,7 +73,7 @@ void Analysis::add_gaps(std::vector<Issue> issues) {
 void Analysis::add_breaks(ir::Fill fill) {
   const Cond passed_before = passes_;
   for (Issue& issue :
-       group_by_cause(runs_.emplace_back(ir::explore(workspace_, fill, lower_)), &ir::Program::failures)) {
+       group_by_cause(runs_.emplace_back(ir::explore(workspace_, fill, lower_, max_cases_)), &ir::Program::failures)) {
     issue.witness = fill;
     issue.occurs = issue.occurs && passed_before;
     const Answer answer = solver().satisfy(issue.occurs);
@@ -85,9 +85,34 @@ void Analysis::add_breaks(ir::Fill fill) {
 }
 
 Point Analysis::smallest_sizes() const {
-  Point point;
+  Point point = typical_sizes();
   for (const ir::Dim& dim : dims()) point.emplace(dim.symbol, dim.symbol.lo());
   return point;
+}
+
+Point Analysis::typical_sizes() const {
+  Point point;
+  for (const ir::Dim& dim : dims()) {
+    if (dim.typical && !dim.is_declared) point.emplace(dim.symbol, *dim.typical);
+  }
+  return point;
+}
+
+Point Analysis::same_sizes(const Point& foreign) const {
+  Point point = smallest_sizes();
+  for (auto& [symbol, value] : point) {
+    for (const auto& [original, size] : foreign) {
+      if (original.name() == symbol.name()) value = size;
+    }
+  }
+  return point;
+}
+
+std::unique_ptr<Analysis> Analysis::along(const ir::Dim& dim, const Point& point) const {
+  ir::DeclaredDims declared;
+  for (const auto& [symbol, value] : point) declared[symbol.name()] = {value, value};
+  declared[dim.symbol.name()] = {std::min(dim.symbol.lo(), dim.usual.lo), std::max(dim.symbol.hi(), dim.usual.hi)};
+  return std::make_unique<Analysis>(lower_, std::move(declared));
 }
 
 Analysis* Analysis::widened() {

@@ -29,10 +29,11 @@ struct Issue {
 class Analysis {
  public:
   /// May throw ir::InputError.
-  Analysis(Lowering lower, ir::DeclaredDims declared);
+  Analysis(Lowering lower, ir::DeclaredDims declared, size_t max_cases = ir::kMaxCases);
 
   Solver& solver() { return workspace_.solver(); }
   const std::vector<ir::Dim>& dims() const { return workspace_.dims(); }
+  std::vector<ir::Cause> causes(Tags tags) const { return workspace_.causes(tags); }
   const std::vector<ir::Program>& cases() const { return runs_.front(); }
 
   /// Each of these has been shown to occur at some size.
@@ -45,11 +46,18 @@ class Analysis {
 
   /// No known failure. Exactly the sizes that run, if there are no gaps.
   Cond passes() const { return passes_; }
+  /// Each dim at its least, or at its typical value if it has one and is not declared.
   Point smallest_sizes() const;
+  /// The undeclared dims that have a typical value.
+  Point typical_sizes() const;
+  /// A point of another analysis, matched by name.
+  Point same_sizes(const Point& foreign) const;
 
   /// The same input with every declared range opened up, to look for working sizes outside them.
   /// Null if that changes nothing.
   Analysis* widened();
+  /// The same input at one point, but for one dim that takes its usual range too.
+  std::unique_ptr<Analysis> along(const ir::Dim& dim, const Point& point) const;
 
  private:
   void add_breaks(ir::Fill fill);
@@ -57,6 +65,7 @@ class Analysis {
   void doubt_if_only_nonstandard();
 
   Lowering lower_;
+  size_t max_cases_;
   ir::Workspace workspace_;
   std::deque<std::vector<ir::Program>> runs_;
   std::vector<Issue> breaks_;

@@ -1,25 +1,18 @@
 #include <algorithm>
-#include <numeric>
 #include <ranges>
 #include <set>
-#include <utility>
 
 #include "commands.h"
 #include "diagnose.h"
 #include "gpu_check.h"
-#include "shapeproof/frontends/onnx.h"
+#include "project/spelling.h"
+#include "project/walk.h"
 #include "shapeproof/frontends/text.h"
 
 namespace shapeproof {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool has_onnx_name(const fs::path& path) {
-  std::string extension = path.extension();
-  std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
-  return extension == ".onnx";
-}
 
 FileReport unreadable(const fs::path& path, std::string cause) {
   return {path, Verdict::Unreadable, "", std::move(cause)};
@@ -38,108 +31,145 @@ FileReport check_pins(const fs::path& path, const Declarations& declared, bool i
   return pins.empty() ? skipped(path, "it does not install torch") : check_torch_pins(path, pins, declared.gpus);
 }
 
-FileReport check_graph(const fs::path& path, const Declarations& declared) {
-  Lowering lower;
+/// Whether a config that a folder happens to hold is for a pipeline. If it cannot be read, its text decides.
+bool is_for_pipeline(const fs::path& path) {
+  std::string text;
   try {
-    lower = onnx::load(path);
+    text = config::read_text(path);
+    const bool may_compose = path.extension() != ".json" && text.find("defaults") != std::string::npos;
+    return (may_compose || pipeline::may_be_recognised(text)) && pipeline::recognise(config::load(path).root);
   } catch (const ir::InputError&) {
-    // A file of another name is checked if it turns out to be a graph, and is otherwise none of our business.
+    return pipeline::may_be_recognised(text);
+  }
+}
+
+void apply_levels(FileReport& report, const Declarations& declared) {
+  std::erase_if(report.diagnostics, [&](Diagnostic& diagnostic) {
+    const auto rule = declared.rules.find(diagnostic.rule);
+    if (rule == declared.rules.end()) return false;
+    diagnostic.severity = rule->second.level == RuleLevel::Level::Error ? Severity::Error : Severity::Warning;
+    return rule->second.level == RuleLevel::Level::Off;
+  });
+  std::ranges::stable_sort(report.diagnostics, {}, &Diagnostic::severity);
+}
+
+class Run {
+ public:
+  explicit Run(const Declarations& flags) : flags_(flags) {}
+
+  void add_named(const fs::path& file) {
+    seen_.insert(file.lexically_normal());
+    add(file, true);
+  }
+
+  void add_folder(const fs::path& folder) {
+    try {
+      const Project& project = project_of(folder);
+      const auto is_wanted = [](const fs::path& file) {
+        return has_onnx_name(file) || torch_build::may_hold_pins(file) || (config::has_config_name(file) && file.filename() != Project::kFileName);
+      };
+      const Walk found = walk(folder, is_wanted, [&](const fs::path& path) { return project.excludes(path); });
+      for (const fs::path& file : found.files) {
+        if (seen_.insert(file.lexically_normal()).second) add(file.lexically_normal(), false);
+      }
+      for (const Walk::Failure& failure : found.failures) entries_.push_back({unreadable(failure.path, failure.cause)});
+      // Only the whole project shows that no file has a dim.
+      if (std::error_code ignored; fs::equivalent(folder, project.root(), ignored)) {
+        for (const Settings& settings : project.all_settings()) project_dims_.insert(settings.dims.begin(), settings.dims.end());
+      }
+    } catch (const ir::InputError& error) {
+      entries_.push_back({unreadable(folder, error.what())});
+    }
+  }
+
+  std::vector<FileReport> finish() && {
+    // A file that another composes is checked as part of that one, where its values may be overridden.
+    std::erase_if(entries_, [&](const Entry& entry) { return !entry.is_named && parts_.contains(real(entry.report.path)); });
+    std::vector<DimRange> all_dims;
+    for (const Entry& entry : entries_) std::ranges::copy(entry.report.ranges, std::back_inserter(all_dims));
+    const auto first_checked = std::ranges::find_if(entries_, [](const Entry& entry) { return !entry.report.pipeline.empty(); });
+    if (first_checked != entries_.end()) {
+      project_dims_.insert(flags_.dims.begin(), flags_.dims.end());
+      std::ranges::move(warn_of_unknown_dims(project_dims_, all_dims), std::back_inserter(first_checked->report.diagnostics));
+    }
+    std::vector<FileReport> reports;
+    for (Entry& entry : entries_) {
+      apply_levels(entry.report, entry.declared);
+      reports.push_back(std::move(entry.report));
+    }
+    return reports;
+  }
+
+ private:
+  struct Entry {
+    FileReport report;
+    Declarations declared{};
+    bool is_named = false;
+  };
+
+  static fs::path real(const fs::path& path) {
     std::error_code ignored;
-    if (has_onnx_name(path) || !fs::is_regular_file(path, ignored)) throw;
-    return skipped(path, "nothing recognises it");
+    return fs::weakly_canonical(path, ignored);
   }
-  Analysis analysis(lower, declared.dims);
-  return diagnose(analysis, path);
-}
 
-FileReport check_file(const fs::path& path, const Declarations& declared, bool is_named) {
-  try {
-    return torch_build::may_hold_pins(path) ? check_pins(path, declared, is_named) : check_graph(path, declared);
-  } catch (const ir::InputError& error) {
-    return unreadable(path, error.what());
-  } catch (const std::exception& error) {
-    return unreadable(path, std::string("shapeproof failed on it, which is a bug: ") + error.what());
+  const Project& project_of(const fs::path& folder) {
+    const auto found = projects_.find(folder);
+    return found != projects_.end() ? found->second : projects_.emplace(folder, open_project(folder.empty() ? "." : folder)).first->second;
   }
-}
 
-/// The files under a folder, in a fixed order. Hidden folders and links to folders are passed over.
-void find_files(const fs::path& folder, std::vector<fs::path>& files, std::vector<FileReport>& failures) {
-  std::error_code error;
-  std::vector<fs::directory_entry> entries;
-  for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator(); entry.increment(error))
-    entries.push_back(*entry);
-  if (error) failures.push_back(unreadable(folder, "cannot list it: " + error.message()));
-  std::ranges::sort(entries);
-  for (const fs::directory_entry& entry : entries) {
-    if (!entry.is_directory(error)) {
-      files.push_back(entry.path().lexically_normal());
-    } else if (!entry.is_symlink(error) && !entry.path().filename().string().starts_with('.')) {
-      find_files(entry.path(), files, failures);
+  FileReport check_file(const fs::path& path, const Declarations& declared, bool is_named) {
+    if (torch_build::may_hold_pins(path)) return is_named || !declared.gpus.empty() ? check_pins(path, declared, is_named) : skipped(path, "");
+    const bool is_ours = is_named || has_onnx_name(path) || declared.pipeline || is_for_pipeline(path);
+    const std::optional<Subject> subject = is_ours ? Subject::open(path, declared) : std::nullopt;
+    if (!subject) return skipped(path, "nothing recognises it");
+    for (const auto& part : subject->document().files | std::views::drop(1)) parts_.insert(real(part->path));
+    Analysis analysis(subject->lowering(), subject->dims());
+    return diagnose(*subject, analysis, Edits::Sought);
+  }
+
+  void add(const fs::path& path, bool is_named) {
+    Entry entry{skipped(path, ""), {}, is_named};
+    try {
+      entry.declared = declarations_for(path, project_of(path.parent_path()), flags_);
+      entry.report = check_file(path, entry.declared, is_named);
+    } catch (const ir::InputError& error) {
+      entry.report = unreadable(path, error.what());
+    } catch (const std::exception& error) {
+      entry.report = unreadable(path, std::string("shapeproof failed on it, which is a bug: ") + error.what());
     }
+    if (is_named || entry.report.verdict != Verdict::Skipped) entries_.push_back(std::move(entry));
   }
-}
 
-size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    size_t diagonal = row[0]++;
-    for (size_t j = 1; j < row.size(); ++j) {
-      diagonal = std::exchange(row[j], std::min({row[j] + 1, row[j - 1] + 1, diagonal + (letter == b[j - 1] ? 0 : 1)}));
-    }
-  }
-  return row.back();
-}
-
-/// `seq` for `sequence_length` is a likelier slip than its distance says.
-std::pair<bool, size_t> difference(std::string_view a, std::string_view b) {
-  return {a.find(b) == std::string_view::npos && b.find(a) == std::string_view::npos, edit_distance(a, b)};
-}
+  const Declarations& flags_;
+  std::map<fs::path, Project> projects_;
+  std::set<fs::path> seen_;
+  std::set<fs::path> parts_;
+  ir::DeclaredDims project_dims_;
+  std::vector<Entry> entries_;
+};
 
 }  // namespace
 
 std::vector<Diagnostic> warn_of_unknown_dims(const ir::DeclaredDims& declared, const std::vector<DimRange>& ranges) {
   std::vector<Diagnostic> warnings;
   for (const std::string& name : std::views::keys(declared)) {
-    if (std::ranges::find(ranges, name, &DimRange::name) != ranges.end()) continue;
-    const auto nearest =
-        std::ranges::min_element(ranges, {}, [&](const DimRange& dim) { return difference(name, dim.name); });
-    const std::string hint = nearest != ranges.end() ? "did you mean '" + nearest->name + "'?" : "every size is fixed";
-    warnings.push_back(
-        {"unknown-dim", Severity::Warning, std::string("no dim is named '").append(name).append("'; ").append(hint)});
+    if (std::ranges::any_of(ranges, [&](const DimRange& dim) { return dim.name == name || ir::without_sample(dim.name) == name; })) continue;
+    const auto nearest = std::ranges::min_element(ranges, {}, [&](const DimRange& dim) { return spelling_difference(name, dim.name); });
+    const std::string hint = nearest != ranges.end() ? "did you mean '" + std::string(ir::without_sample(nearest->name)) + "'?" : "every size is fixed";
+    warnings.push_back({"unknown-dim", Severity::Warning, std::string("no dim is named '").append(name).append("'; ").append(hint)});
   }
   return warnings;
 }
 
-std::vector<FileReport> check(const std::vector<fs::path>& paths, const Declarations& declared) {
-  std::vector<FileReport> reports;
-  std::vector<FileReport> failures;
-  std::vector<fs::path> found;
-  std::set<fs::path> seen;
+std::vector<FileReport> check(const std::vector<fs::path>& paths, const Declarations& flags) {
+  Run run(flags);
+  std::vector<fs::path> folders;
   for (const fs::path& path : paths) {
     std::error_code ignored;
-    if (fs::is_directory(path, ignored)) {
-      find_files(path, found, failures);
-    } else {
-      seen.insert(path.lexically_normal());
-      reports.push_back(check_file(path, declared, true));
-    }
+    fs::is_directory(path, ignored) ? folders.push_back(path) : run.add_named(path);
   }
-  for (const fs::path& file : found) {
-    const bool is_candidate = has_onnx_name(file) || (!declared.gpus.empty() && torch_build::may_hold_pins(file));
-    if (!is_candidate || !seen.insert(file).second) continue;
-    if (reports.emplace_back(check_file(file, declared, false)).verdict == Verdict::Skipped) reports.pop_back();
-  }
-  std::ranges::move(failures, std::back_inserter(reports));
-
-  std::vector<DimRange> all_dims;
-  for (const FileReport& report : reports) std::ranges::copy(report.ranges, std::back_inserter(all_dims));
-  const auto first_checked =
-      std::ranges::find_if(reports, [](const FileReport& report) { return !report.pipeline.empty(); });
-  if (first_checked != reports.end()) {
-    std::ranges::move(warn_of_unknown_dims(declared.dims, all_dims), std::back_inserter(first_checked->diagnostics));
-  }
-  return reports;
+  for (const fs::path& folder : folders) run.add_folder(folder);
+  return std::move(run).finish();
 }
 
 }  // namespace shapeproof

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <set>
 
+#include "fixes.h"
 #include "nearest.h"
 #include "severity.h"
 #include "shapeproof/ir/provenance.h"
@@ -59,6 +60,7 @@ Diagnostic shown_at(Analysis& analysis, const Issue& issue, Severity severity, c
   for (const auto& [index, iteration] : finding.iterations) diagnostic.sizes.push_back({index.name(), numbers(index)});
   if (finding.problem != ir::Problem::StoredShape) diagnostic.steps = steps_to(instance, numbers);
   diagnostic.when = condition_text(analysis.solver(), issue.when);
+  for (const ir::Message& hint : instance.program->call_of(finding.operation).site.hints) diagnostic.help.push_back(render(hint, numbers));
   return diagnostic;
 }
 
@@ -99,7 +101,8 @@ std::string limit_advice(Analysis& analysis, const Issue& issue) {
         symbols_of(limit.condition).size() == 1 ? satisfying_runs(limit.condition, dim.symbol) : std::nullopt;
     const std::string range =
         runs && runs->size() == 1 ? to_string(runs->front().lo) + ".." + to_string(runs->front().hi) : "LO..HI";
-    flags.push_back(fmt::format("--dim {}={}", dim.symbol.name(), range));
+    const std::string flag = fmt::format("--dim {}={}", ir::without_sample(dim.symbol.name()), range);
+    if (std::ranges::find(flags, flag) == flags.end()) flags.push_back(flag);
   }
   const std::string opening =
       limit.text.size() <= kMaxConditionLength ? "the limit is " + limit.text : "it has a limit";
@@ -107,12 +110,27 @@ std::string limit_advice(Analysis& analysis, const Issue& issue) {
                        : fmt::format("{}; declare the sizes that you use with {}", opening, fmt::join(flags, " "));
 }
 
-Diagnostic for_break(Analysis& analysis, const Issue& issue, const Judgement& judgement) {
+void add_blame(Diagnostic& diagnostic, const Subject& subject, Analysis& analysis, Issue::Instance instance) {
+  if (subject.is_graph()) return;
+  const Blame blame = blame_for(subject, analysis, *instance.finding);
+  diagnostic.involved_dims = blame.dims;
+  locate(diagnostic, subject, blame, instance.program->call_of(instance.finding->operation).site, diagnostic.fix ? diagnostic.fix->key : "");
+}
+
+Diagnostic for_break(const Subject& subject, Analysis& analysis, const Issue& issue, const Judgement& judgement, Edits edits) {
   Diagnostic diagnostic =
       shown_at(analysis, issue, judgement.is_error ? Severity::Error : Severity::Warning, judgement.counterexample);
   if (issue.witness != ir::Fill::Any) diagnostic.witness = issue.witness == ir::Fill::Ones ? "ones" : "zeros";
-  diagnostic.nearest = nearest_working(analysis, judgement.counterexample);
-  if (const auto baked = baked_size(analysis, issue)) diagnostic.help.push_back(*baked);
+  if (subject.is_graph()) {
+    diagnostic.nearest = nearest_working(analysis, judgement.counterexample);
+    if (const auto baked = baked_size(analysis, issue)) diagnostic.help.push_back(*baked);
+  } else {
+    const Issue::Instance instance = issue.at(judgement.counterexample);
+    const Blame blame = blame_for(subject, analysis, *instance.finding);
+    if (edits == Edits::Sought) diagnostic.fix = find_fix(subject, analysis, issue, judgement, blame);
+    if (!diagnostic.fix) diagnostic.nearest = nearest_working(analysis, judgement.counterexample, blame.dims);
+    add_blame(diagnostic, subject, analysis, instance);
+  }
   if (!judgement.is_error) diagnostic.help.push_back(limit_advice(analysis, issue));
   return diagnostic;
 }
@@ -129,7 +147,7 @@ bool is_outdone(Analysis& analysis, const std::vector<Judgement>& judgements, si
   return false;
 }
 
-Diagnostic for_gap(Analysis& analysis, const Issue& issue) {
+Diagnostic for_gap(const Subject& subject, Analysis& analysis, const Issue& issue) {
   const auto [program, finding] = issue.instances.front();
   Diagnostic diagnostic{std::string(rule_name(finding->problem)), Severity::Note, render(finding->message, formula_of),
                         location_of(program->call_of(finding->operation))};
@@ -143,59 +161,61 @@ Diagnostic for_gap(Analysis& analysis, const Issue& issue) {
     const auto origin = program->opaque_origins.find(symbol);
     if (origin == program->opaque_origins.end()) continue;
     const ir::Call& call = program->call_of(origin->second.operation);
-    diagnostic.help.push_back(fmt::format("{} arises at {} '{}'", symbol.name(), call.name, call.site.node));
+    diagnostic.help.push_back(fmt::format("{} arises at {} '{}'", symbol.name(), location_of(call).op, call.site.node));
   }
+  add_blame(diagnostic, subject, analysis, issue.instances.front());
   return diagnostic;
 }
 
 /// One note for each reason and operator type, since a graph repeats its layers.
-std::vector<Diagnostic> notes_for_gaps(Analysis& analysis) {
+std::vector<Diagnostic> notes_for_gaps(const Subject& subject, Analysis& analysis) {
   std::vector<Diagnostic> notes;
   std::map<std::pair<std::string, std::string>, std::pair<size_t, int>> kinds;
   for (const Issue& issue : analysis.gaps()) {
     const std::string& op = issue.instances.front().program->call_of(issue.first().operation).name;
     const ir::Message& message = issue.first().message;
-    const std::string reason = message.format == "{}" ? render(message, formula_of) : message.format;
+    const std::string reason = message.format == "{}" || !subject.is_graph() ? render(message, formula_of) : message.format;
     const auto [kind, is_new] = kinds.try_emplace({op, reason}, notes.size(), 0);
-    if (is_new) notes.push_back(for_gap(analysis, issue));
+    if (is_new) notes.push_back(for_gap(subject, analysis, issue));
     ++kind->second.second;
   }
   for (const auto& [kind, use] : kinds) {
     const auto [index, count] = use;
     if (count > 1)
       notes[index].help.push_back(
-          fmt::format("the same goes for {} more {} node{}", count - 1, kind.first, count > 2 ? "s" : ""));
+          fmt::format("the same goes for {} more {}{}", count - 1, subject.is_graph() ? kind.first + " node" : "place", count > 2 ? "s" : ""));
   }
   return notes;
 }
 
 }  // namespace
 
-FileReport diagnose(Analysis& analysis, std::string path) {
-  FileReport report{std::move(path),
+FileReport diagnose(const Subject& subject, Analysis& analysis, Edits edits) {
+  FileReport report{subject.path(),
                     analysis.gaps().empty() && analysis.undecided().empty() ? Verdict::Proved : Verdict::Unknown,
-                    "onnx"};
+                    subject.pipeline_name()};
   if (!analysis.breaks().empty()) report.verdict = Verdict::Breaks;
   report.has_gaps = !analysis.gaps().empty();
   report.ranges = ranges_of(analysis.dims());
+  report.assumptions = config_assumptions(subject, analysis);
   if (std::ranges::any_of(analysis.cases(), &ir::Program::trusts_indices))
     report.assumptions.emplace_back("indices that come from data are valid");
 
   const std::vector<Judgement> judgements = judge_breaks(analysis);
   for (size_t i = 0; i < judgements.size(); ++i) {
     if (!is_outdone(analysis, judgements, i))
-      report.diagnostics.push_back(for_break(analysis, analysis.breaks()[i], judgements[i]));
+      report.diagnostics.push_back(for_break(subject, analysis, analysis.breaks()[i], judgements[i], edits));
   }
   for (const Issue& issue : analysis.advice()) {
     const Point point = analysis.solver().nearest(issue.occurs, analysis.smallest_sizes()).value_or(Point{});
-    report.diagnostics.push_back(shown_at(analysis, issue, Severity::Warning, point));
+    add_blame(report.diagnostics.emplace_back(shown_at(analysis, issue, Severity::Warning, point)), subject, analysis, issue.at(point));
   }
   for (const Issue& issue : analysis.undecided()) {
-    Diagnostic& note = report.diagnostics.emplace_back(for_gap(analysis, issue));
+    Diagnostic& note = report.diagnostics.emplace_back(for_gap(subject, analysis, issue));
     note.rule = rule_name(ir::Problem::AnalysisLimit);
     note.message = "the solver could not tell whether this ever happens: " + note.message;
   }
-  std::ranges::move(notes_for_gaps(analysis), std::back_inserter(report.diagnostics));
+  std::ranges::move(notes_for_gaps(subject, analysis), std::back_inserter(report.diagnostics));
   std::ranges::stable_sort(report.diagnostics, {}, &Diagnostic::severity);
   return report;
 }

@@ -5,8 +5,8 @@
 
 #include "commands.h"
 #include "diagnose.h"
-#include "shapeproof/frontends/onnx.h"
 #include "shapeproof/solver/solution_set.h"
+#include "vary.h"
 
 namespace shapeproof {
 namespace {
@@ -46,6 +46,9 @@ std::optional<SizeMap> map_of(Analysis& analysis, Cond passes) {
   std::vector<Symbol> dims(symbols_of(passes).begin(), symbols_of(passes).end());
   if (dims.empty() || !anchor) return std::nullopt;
 
+  // A dim with few values, such as the number of GPUs, fits down the side.
+  const auto fits_down = [](Symbol dim) { return dim.hi() - dim.lo() < kMapHeight; };
+  if (dims.size() > 1 && fits_down(dims.back()) && !fits_down(dims[dims.size() - 2])) std::swap(dims.back(), dims[dims.size() - 2]);
   // The last dims are a picture's sides, which make a better map than its batch.
   const Symbol across = dims.back();
   const std::optional<Symbol> down = dims.size() > 1 ? std::optional(dims[dims.size() - 2]) : std::nullopt;
@@ -71,11 +74,13 @@ std::optional<SizeMap> map_of(Analysis& analysis, Cond passes) {
 
 }  // namespace
 
-Explanation explain(const std::filesystem::path& path, const ir::DeclaredDims& declared) {
-  Analysis analysis(onnx::load(path), declared);
+Explanation explain(const std::filesystem::path& path, const Declarations& flags, const std::vector<VaryRequest>& requests) {
+  const Subject subject = open_named(path, flags);
+  const Variation variation = choose_variation(subject, requests);
+  Analysis analysis(subject.lowering(variation.varied), variation.dims);
   const Description passes = describe(analysis.solver(), analysis.passes());
   const bool is_exact = analysis.gaps().empty() && has_python_names(passes.condition);
-  return {diagnose(analysis, path), passes.text, is_exact ? passes.python : std::nullopt,
+  return {diagnose(subject, analysis, variation.varied.empty() ? Edits::Sought : Edits::Skipped), passes.text, is_exact ? passes.python : std::nullopt,
           map_of(analysis, passes.condition)};
 }
 

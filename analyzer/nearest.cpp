@@ -44,13 +44,19 @@ std::vector<Sizes> nearest_working(Analysis& analysis, const Point& failing) {
   std::vector<Sizes> found = within_ranges(analysis, failing);
   Analysis* wider = found.empty() ? analysis.widened() : nullptr;
   if (!wider) return found;
-  Point same_sizes = wider->smallest_sizes();
-  for (auto& [symbol, value] : same_sizes) {
-    for (const auto& [original, size] : failing) {
-      if (original.name() == symbol.name()) value = size;
-    }
+  return within_ranges(*wider, wider->same_sizes(failing));
+}
+
+std::vector<Sizes> nearest_working(Analysis& analysis, const Point& failing, const std::vector<std::string>& dims) {
+  constexpr size_t kMaxOptions = 3;
+  std::vector<Sizes> found = within_ranges(analysis, failing);
+  if (!found.empty()) return found;
+  for (const ir::Dim& dim : analysis.dims()) {
+    if (found.size() >= kMaxOptions || !dim.is_declared || std::ranges::find(dims, dim.symbol.name()) == dims.end()) continue;
+    const std::unique_ptr<Analysis> wider = analysis.along(dim, failing);
+    std::ranges::move(within_ranges(*wider, wider->same_sizes(failing)), std::back_inserter(found));
   }
-  return within_ranges(*wider, same_sizes);
+  return found;
 }
 
 }  // namespace shapeproof

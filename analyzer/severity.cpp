@@ -36,6 +36,10 @@ Substitution following(const Point& declared, const Point& escape) {
 /// Each choice of the others that escapes is used to rule out more candidates.
 std::optional<Point> inescapable(Analysis& analysis, Cond candidates, Cond fails) {
   Solver& solver = analysis.solver();
+  const Point typical = analysis.typical_sizes();
+  fails = substitute(fails, typical);
+  candidates = substitute(candidates, typical);
+  for (const auto& [symbol, value] : typical) candidates = candidates && symbol == value;
   Point largest = analysis.smallest_sizes();
   for (auto& [symbol, value] : largest) value = symbol.hi();
 

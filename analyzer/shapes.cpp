@@ -1,6 +1,6 @@
 #include "commands.h"
-#include "shapeproof/frontends/onnx.h"
 #include "shapeproof/solver/solution_set.h"
+#include "subject.h"
 #include "wording.h"
 
 namespace shapeproof {
@@ -37,9 +37,10 @@ ShapeEntry entry_for(const ir::Program& program, const ir::Definition& definitio
 
 }  // namespace
 
-ShapeListing list_shapes(const std::filesystem::path& path, const ir::DeclaredDims& declared) {
-  ir::Workspace workspace(declared);
-  const std::vector<ir::Program> cases = ir::explore(workspace, ir::Fill::Any, onnx::load(path));
+ShapeListing list_shapes(const std::filesystem::path& path, const Declarations& flags) {
+  const Subject subject = open_named(path, flags);
+  ir::Workspace workspace(subject.dims());
+  const std::vector<ir::Program> cases = ir::explore(workspace, ir::Fill::Any, subject.lowering());
   ShapeListing listing{path, ranges_of(workspace.dims())};
   for (const ir::Program& program : cases) {
     const Description when = describe(workspace.solver(), program.path);

@@ -24,6 +24,7 @@ std::string render(const ir::Value& value, const SizePrinter& print);
 std::optional<ir::Shape> shown_values(const ir::Tensor& tensor);
 
 std::string_view rule_name(ir::Problem problem);
+std::vector<std::string_view> rule_names();
 Location location_of(const ir::Call& call);
 std::vector<DimRange> ranges_of(const std::vector<ir::Dim>& dims);
 

@@ -100,9 +100,43 @@ class Tracer {
   std::set<ValueId> steps_;
 };
 
+/// In PyTorch's operators most sizes are plain numbers, and their tags say which ones matter.
+std::vector<ValueId> trace_causes(const Program& program, const Finding& finding) {
+  const auto tensors_into = [&](OperationId id) {
+    std::vector<ValueId> inputs = program.operations[id].inputs;
+    std::erase_if(inputs, [&](ValueId input) { return input == kAbsent || program.call_of(program.values[input].producer).name == "Constant"; });
+    return inputs;
+  };
+  const auto dims_of = [&](ValueId id) -> const Shape& { return std::get<Tensor>(program.values[id].value).dims; };
+  const auto matters = [&](Expr size) { return !size.tags().is_empty() && finding.causes.includes(size.tags()); };
+
+  std::vector<ValueId> pending = tensors_into(finding.operation);
+  std::set<ValueId> steps(pending.begin(), pending.begin() + std::min<ptrdiff_t>(std::ssize(pending), 2));
+  std::set<ValueId> seen;
+  while (!pending.empty()) {
+    const ValueId id = pending.back();
+    pending.pop_back();
+    if (!seen.insert(id).second) continue;
+    const OperationId producer = program.values[id].producer;
+    const std::vector<ValueId> inputs = tensors_into(producer);
+    const bool drops_axes = program.call_of(producer).name == "aten.squeeze" && dims_of(id).size() < dims_of(inputs[0]).size();
+    for (const Expr size : dims_of(id)) {
+      if (!matters(size)) continue;
+      const auto carrier = std::ranges::find_if(inputs, [&](ValueId input) {
+        return std::ranges::any_of(dims_of(input), [&](Expr held) { return held.is(size) && held.tags() == size.tags(); });
+      });
+      const bool is_handed_on = carrier != inputs.end() && !drops_axes;
+      if (!is_handed_on) steps.insert(id);
+      for (const ValueId input : is_handed_on ? std::vector{*carrier} : inputs) pending.push_back(input);
+    }
+  }
+  return {steps.begin(), steps.end()};
+}
+
 }  // namespace
 
 std::vector<ValueId> trace_origins(const Program& program, const Finding& finding) {
+  if (program.call_of(finding.operation).dialect == Dialect::Torch) return trace_causes(program, finding);
   Tracer tracer(program);
   const std::vector<ValueId> operands = tracer.operands(finding.operation);
   // Of many operands, the first and those whose shape the message names.

@@ -18,9 +18,9 @@ def run(*args: str | Path, cwd: Path | None = None) -> subprocess.CompletedProce
     return subprocess.run([BINARY, *args], capture_output=True, text=True, cwd=cwd, timeout=120, check=False)
 
 
-def report(command: str, path: Path, ranges: Ranges | None = None) -> Any:
+def report(command: str, path: Path, ranges: Ranges | None = None, *options: str) -> Any:
     flags = [f"--dim={name}={lo}..{hi}" for name, (lo, hi) in (ranges or {}).items()]
-    done = run(command, path, "--format", "json", *flags)
+    done = run(command, path, "--format", "json", *flags, *options)
     if done.returncode not in (0, 1):
         raise RuntimeError(f"shapeproof {command} ended with status {done.returncode}: {done.stderr.strip()}")
     result = json.loads(done.stdout)

@@ -55,11 +55,11 @@ int run_on_one_file(const Options& options) {
   };
   try {
     if (options.command == Options::Command::Explain) {
-      const Explanation explanation = explain(path, options.declared.dims);
+      const Explanation explanation = explain(path, options.declared, options.varied);
       warn(explanation.file.ranges);
       print(explanation, options);
     } else {
-      const ShapeListing listing = list_shapes(path, options.declared.dims);
+      const ShapeListing listing = list_shapes(path, options.declared);
       warn(listing.ranges);
       print(listing, options);
     }
@@ -71,6 +71,13 @@ int run_on_one_file(const Options& options) {
   }
 }
 
+int run(const Options& options) {
+  if (options.command == Options::Command::Check) return run_check(options);
+  if (options.command != Options::Command::Pipelines) return run_on_one_file(options);
+  print(list_pipelines(), options);
+  return kClean;
+}
+
 }  // namespace
 }  // namespace shapeproof
 
@@ -79,7 +86,7 @@ int main(int argc, char** argv) {
   try {
     const std::optional<Options> options = parse_options(argc, argv);
     if (!options) return kClean;
-    const int status = options->command == Options::Command::Check ? run_check(*options) : run_on_one_file(*options);
+    const int status = run(*options);
     return std::cout.flush() ? status : complain("cannot write the report");
   } catch (const UsageError& error) {
     return complain(std::string(error.what()) + " (see --help)");

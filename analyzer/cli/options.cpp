@@ -3,12 +3,14 @@
 #include <CLI/CLI.hpp>
 #include <charconv>
 
+#include "shapeproof/ir/program.h"
+
 namespace shapeproof {
 namespace {
 
 /// Reads `NAME=N` or `NAME=LO..HI`.
-void declare(ir::DeclaredDims& dims, const std::string& text) {
-  const auto fail = [&](const std::string& cause) { return UsageError("--dim " + text + ": " + cause); };
+std::pair<std::string, ir::Range> parse_range(const std::string& flag, const std::string& text) {
+  const auto fail = [&](const std::string& cause) { return UsageError(flag + " " + text + ": " + cause); };
   const auto number = [&](std::string_view digits) {
     int64_t value = 0;
     const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
@@ -24,7 +26,17 @@ void declare(ir::DeclaredDims& dims, const std::string& text) {
   const ir::Range range{number(span.substr(0, dots)),
                         number(dots == std::string_view::npos ? span : span.substr(dots + 2))};
   if (range.lo > range.hi) throw fail("the range is empty");
-  dims[text.substr(0, equals)] = range;
+  return {text.substr(0, equals), range};
+}
+
+VaryRequest parse_vary(const std::string& text) {
+  if (text.find('=') == std::string::npos) return {text};
+  const auto [key, range] = parse_range("--vary", text);
+  return {key, range};
+}
+
+CLI::Option* add_repeatable(CLI::App& parser, const char* name, const char* form, std::vector<std::string>& values, const char* help) {
+  return parser.add_option(name, values, help)->type_name(form)->allow_extra_args(false);
 }
 
 }  // namespace
@@ -34,6 +46,9 @@ std::optional<Options> parse_options(int argc, char** argv) {
   std::vector<std::string> paths;
   std::vector<std::string> dims;
   std::vector<std::string> gpus;
+  std::vector<std::string> varied;
+  std::vector<std::string> python_paths;
+  std::string pipeline;
   std::string format = "text";
 
   CLI::App app("Proves that a model runs at every input size, or finds the sizes that break it.", "shapeproof");
@@ -41,23 +56,23 @@ std::optional<Options> parse_options(int argc, char** argv) {
   app.require_subcommand(0, 1);
   const auto add_command = [&](const char* name, const char* summary, Options::Command command) {
     CLI::App* parser = app.add_subcommand(name, summary)->callback([&options, command] { options.command = command; });
-    parser->add_option("--dim", dims, "Declare the sizes that a dim takes (default: 1..65536)")
-        ->type_name("NAME=N|NAME=LO..HI")
-        ->allow_extra_args(false);
     parser->add_option("--format", format, "Output format")->check(CLI::IsMember({"text", "json"}))->take_last();
+    if (command == Options::Command::Pipelines) return parser;
+    add_repeatable(*parser, "--dim", "NAME=N|NAME=LO..HI", dims, "Declare the sizes that a dim takes");
+    add_repeatable(*parser, "--set", "KEY=VALUE", options.declared.overrides, "Replace or add a config value, or swap a Hydra group");
+    parser->add_option("--pipeline", pipeline, "Use this pipeline instead of recognising one")->type_name("NAME[@RELEASE]|FILE.py")->take_last();
+    add_repeatable(*parser, "--python-path", "DIR", python_paths, "Where a pipeline's imports are looked up")->check(CLI::ExistingDirectory.description(""));
     return parser;
   };
   CLI::App* check = add_command("check", "Prove each file, or report where it breaks", Options::Command::Check);
   check->add_option("PATH", paths, "Files or folders (default: the current folder)");
-  check->add_option("--gpu", gpus, "A GPU that the project's torch must run on, such as A100 or 8.6")
-      ->type_name("NAME")
-      ->allow_extra_args(false);
+  add_repeatable(*check, "--gpu", "NAME", gpus, "A GPU that the project's torch must run on, such as A100 or 8.6");
   check->add_flag("--strict", options.is_strict, "Fail on warnings and on `unknown` too");
-  for (CLI::App* parser :
-       {add_command("explain", "Show exactly which sizes work, and why the others break", Options::Command::Explain),
-        add_command("shapes", "List every tensor's symbolic shape", Options::Command::Shapes)}) {
-    parser->add_option("PATH", paths, "An ONNX file")->required()->expected(1);
-  }
+  CLI::App* explain = add_command("explain", "Show exactly which sizes work, and why the others break", Options::Command::Explain);
+  add_repeatable(*explain, "--vary", "KEY[=LO..HI]", varied, "Free an integer of the config, or the length of a list");
+  for (CLI::App* parser : {explain, add_command("shapes", "List every tensor's symbolic shape", Options::Command::Shapes)})
+    parser->add_option("PATH", paths, "A config, a pipeline or an ONNX file")->required()->expected(1);
+  add_command("pipelines", "List the built-in pipelines and their dims", Options::Command::Pipelines);
 
   try {
     app.parse(argc, argv);
@@ -67,8 +82,18 @@ std::optional<Options> parse_options(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     throw UsageError(error.what());
   }
-  if (app.get_subcommands().empty()) throw UsageError("expected a command: check, explain or shapes");
-  for (const std::string& text : dims) declare(options.declared.dims, text);
+  if (app.get_subcommands().empty()) throw UsageError("expected a command: check, explain, shapes or pipelines");
+  for (const std::string& text : dims) {
+    const auto [name, range] = parse_range("--dim", text);
+    options.declared.dims[name] = range;
+  }
+  std::ranges::transform(varied, std::back_inserter(options.varied), parse_vary);
+  options.declared.python_paths.assign(python_paths.begin(), python_paths.end());
+  try {
+    if (!pipeline.empty()) options.declared.pipeline = parse_pipeline(pipeline);
+  } catch (const ir::InputError& error) {
+    throw UsageError("--pipeline " + pipeline + ": " + error.what());
+  }
   for (const std::string& name : gpus) {
     const std::optional<torch_build::Gpu> gpu = torch_build::find_gpu(name);
     if (!gpu) throw UsageError("--gpu " + name + ": no such GPU is known; give its compute capability, such as 8.6");

@@ -12,11 +12,12 @@ struct UsageError : std::runtime_error {
 };
 
 struct Options {
-  enum class Command : uint8_t { Check, Explain, Shapes };
+  enum class Command : uint8_t { Check, Explain, Shapes, Pipelines };
 
   Command command = Command::Check;
   std::vector<std::filesystem::path> paths;
   Declarations declared;
+  std::vector<VaryRequest> varied;
   bool is_json = false;
   bool is_strict = false;
 };

@@ -35,6 +35,7 @@ Json ranges_json(const std::vector<DimRange>& ranges) {
 }
 
 Json with_location(Json object, const Location& location) {
+  set_unless_empty(object, "path", location.path);
   if (location.line != 0) object.update({{"line", location.line}, {"column", location.column}});
   set_unless_empty(object, "node", location.node);
   set_unless_empty(object, "op", location.op);
@@ -59,6 +60,12 @@ Json diagnostic_json(const Diagnostic& diagnostic, const std::string& path) {
                                [](const Step& step) { return with_location(worked_json(step.result), step.location); });
     object["nearest"] = array_of(diagnostic.nearest, sizes_json);
   }
+  if (diagnostic.involved_dims) {
+    object["related"] = array_of(diagnostic.related, [](const Related& related) {
+      return with_location({{"key", related.key}, {"message", related.label}}, related.location);
+    });
+  }
+  if (const auto& fix = diagnostic.fix) object["fix"] = {{"key", fix->key}, {"value", Json::parse(fix->value)}, {"message", fix->summary}};
   object["help"] = diagnostic.help;
   return object;
 }
@@ -109,6 +116,17 @@ std::string to_json(const Explanation& explanation) {
   object["works_when"] = explanation.works_when ? Json(*explanation.works_when) : Json();
   object["map"] = explanation.map ? map_json(*explanation.map) : Json();
   return dump(object);
+}
+
+std::string to_json(const std::vector<PipelineEntry>& pipelines) {
+  const auto dim_json = [](const PipelineEntry::Dim& dim) {
+    return Json{{"name", dim.name}, {"range", {dim.lo, dim.hi}}, {"typical", dim.typical ? Json(*dim.typical) : Json()},
+                {"optional", dim.is_optional}, {"per_sample", dim.is_per_sample}, {"about", dim.about}};
+  };
+  const auto entry_json = [&](const PipelineEntry& entry) {
+    return Json{{"name", entry.name}, {"summary", entry.summary}, {"upstream", entry.upstream}, {"releases", entry.releases}, {"dims", array_of(entry.dims, dim_json)}};
+  };
+  return dump({{"version", kVersion}, {"pipelines", array_of(pipelines, entry_json)}});
 }
 
 std::string to_json(const ShapeListing& listing) {

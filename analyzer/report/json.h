@@ -7,6 +7,7 @@ namespace shapeproof {
 
 std::string to_json(const std::vector<FileReport>& reports);
 std::string to_json(const Explanation& explanation);
+std::string to_json(const std::vector<PipelineEntry>& pipelines);
 std::string to_json(const ShapeListing& listing);
 
 }  // namespace shapeproof

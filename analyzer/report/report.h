@@ -34,6 +34,22 @@ struct Location {
   size_t line = 0;
   size_t column = 0;
   std::string excerpt{};  ///< The text of that line.
+  std::string path{};     ///< Empty for the file that the report is about.
+};
+
+/// A config value that has a part in a failure.
+struct Related {
+  Location location;  ///< Without a line if the value comes from `--set`.
+  std::string key;
+  std::string label;
+};
+
+/// An edit with which the config was checked again.
+struct Fix {
+  std::string key;
+  std::string value;  ///< As JSON.
+  std::string summary;
+  std::string works_when{};
 };
 
 /// A size or a value, as a formula and as what that comes to at the counterexample.
@@ -59,6 +75,9 @@ struct Diagnostic {
   std::string when{};
   std::vector<Sizes> nearest{};
   std::vector<std::string> help{};
+  std::vector<Related> related{};
+  std::optional<std::vector<std::string>> involved_dims{};  ///< Unset if all are.
+  std::optional<Fix> fix{};
 };
 
 struct FileReport {
@@ -95,6 +114,24 @@ struct Explanation {
   std::string passes_when{};                ///< Exact unless the file has gaps.
   std::optional<std::string> works_when{};  ///< Python, and always exact.
   std::optional<SizeMap> map{};
+};
+
+struct PipelineEntry {
+  struct Dim {
+    std::string name;
+    int64_t lo;
+    int64_t hi;
+    std::optional<int64_t> typical;
+    bool is_optional;
+    bool is_per_sample;
+    std::string about;
+  };
+
+  std::string name;
+  std::string summary;
+  std::string upstream;
+  std::vector<std::string> releases;
+  std::vector<Dim> dims{};
 };
 
 /// A number where the size is fixed, else a formula.

@@ -42,7 +42,11 @@ Ink ink_of(Verdict verdict) {
   return std::array{Ink::Green, Ink::Red, Ink::Yellow, Ink::Faint, Ink::Red}.at(static_cast<size_t>(verdict));
 }
 
-std::string node_text(const Location& location) { return fmt::format("{} '{}'", location.op, location.node); }
+std::string node_text(const Location& location) {
+  if (location.source.empty() || !location.node.empty()) return fmt::format("{} '{}'", location.op, location.node);
+  const std::string& place = location.module.empty() ? location.source : location.module;
+  return location.op.empty() ? place : location.op + " in " + place;
+}
 
 std::string sizes_text(const Sizes& sizes) {
   std::vector<std::string> parts;
@@ -66,26 +70,47 @@ void add_steps(Page& page, const std::vector<Step>& steps) {
   for (const Step& step : steps) {
     const auto& [formula, number] = step.result;
     // "values [batch, 3] = [2, 3]" says the word once.
+    const bool is_too_long = step.location.node.empty() && formula.size() > kMaxColumnWidth;
     const std::string worked = number.starts_with("value") ? number.substr(number.find(' ') + 1) : number;
     page.field(&step == steps.data() ? "from" : "", fmt::format("{:<{}}  {}{}", node_text(step.location), width,
-                                                                formula, number == formula ? "" : " = " + worked));
+                                                                is_too_long ? number : formula, number == formula || is_too_long ? "" : " = " + worked));
   }
 }
 
-void add_excerpt(Page& page, const std::string& path, const Location& at) {
-  page.add("  --> ", Ink::Cyan).line(fmt::format("{}:{}:{}", path, at.line, at.column));
-  if (at.excerpt.size() > kMaxExcerptLength) return;
+/// `shown` is the excerpt above this one, whose file need not be named again.
+void add_excerpt(Page& page, const std::string& path, const Location& at, const std::string& label, const Location* shown) {
+  const bool is_too_long = at.excerpt.size() > kMaxExcerptLength || at.excerpt.empty();
+  if (!shown || shown->path != at.path || is_too_long) {
+    page.add(shown ? "  ::: " : "  --> ", Ink::Cyan).add(fmt::format("{}:{}:{}", at.path.empty() ? path : at.path, at.line, at.column));
+    page.line(is_too_long && !label.empty() ? " " + label : "");
+  }
+  if (is_too_long) return;
   std::string excerpt = at.excerpt;
   std::ranges::replace(excerpt, '\t', ' ');
-  page.add(fmt::format("{:>8} | ", at.line), Ink::Cyan).line(excerpt);
-  page.add(fmt::format("{:>8} | ", ""), Ink::Cyan).line(fmt::format("{:>{}}", '^', at.column), Ink::Bold);
+  if (!shown || shown->path != at.path || shown->line != at.line) page.add(fmt::format("{:>8} | ", at.line), Ink::Cyan).line(excerpt);
+  page.add(fmt::format("{:>8} | ", ""), Ink::Cyan).add(fmt::format("{:>{}}", '^', at.column), Ink::Bold).line(label.empty() ? "" : " " + label);
+}
+
+void add_related(Page& page, const Diagnostic& diagnostic, const std::string& path) {
+  const Location* shown = nullptr;
+  if (diagnostic.related.empty() || diagnostic.related[0].location.line == 0) add_excerpt(page, path, diagnostic.location, "", nullptr);
+  for (const Related& related : diagnostic.related) {
+    if (related.location.line == 0) {
+      page.field("--set", related.label);
+    } else {
+      add_excerpt(page, path, related.location, related.label, std::exchange(shown, &related.location));
+    }
+  }
+  const Location& at = diagnostic.location;
+  const bool is_shown = at.op.empty() && at.source == fmt::format("{}:{}", at.path, at.line);
+  if (!at.source.empty() && !is_shown) page.field("at", at.module.empty() ? node_text(at) : node_text(at) + ", " + at.source);
 }
 
 void add_heading(Page& page, const Diagnostic& diagnostic, const std::string& path) {
   page.add(fmt::format("{}[{}]", name_of(diagnostic.severity), diagnostic.rule), ink_of(diagnostic.severity))
       .line(": " + diagnostic.message, Ink::Bold);
   const Location& at = diagnostic.location;
-  if (at.line != 0) return add_excerpt(page, path, at);
+  if (at.line != 0) return add_related(page, diagnostic, path);
   page.add("  --> ", Ink::Cyan).line(at.op.empty() ? path : path + ", " + node_text(at));
   if (!at.module.empty()) page.field("module", at.module);
   if (!at.source.empty()) page.field("source", at.source);
@@ -96,9 +121,12 @@ void add_diagnostic(Page& page, const Diagnostic& diagnostic, const std::string&
   for (const Worked& size : diagnostic.sizes)
     page.field(&size == diagnostic.sizes.data() ? "sizes" : "", size.formula + " = " + size.number);
   add_steps(page, diagnostic.steps);
-  if (!diagnostic.when.empty()) page.field("when", diagnostic.when == "True" ? "always" : diagnostic.when);
-  if (diagnostic.counterexample && !diagnostic.counterexample->empty())
-    page.field("smallest", sizes_text(*diagnostic.counterexample));
+  const auto& involved = diagnostic.involved_dims;
+  const bool is_always = diagnostic.when == "True";
+  if (!diagnostic.when.empty() && !(is_always && involved)) page.field("when", is_always ? "always" : diagnostic.when);
+  Sizes sizes = diagnostic.counterexample.value_or(Sizes{});
+  std::erase_if(sizes, [&](const auto& size) { return involved && std::ranges::count(*involved, size.first) == 0; });
+  if (!sizes.empty()) page.field(involved ? "with" : "smallest", sizes_text(sizes));
   if (!diagnostic.witness.empty()) page.field("data", "every input filled with " + diagnostic.witness);
   if (!diagnostic.nearest.empty()) {
     std::vector<std::string> options;
@@ -107,13 +135,18 @@ void add_diagnostic(Page& page, const Diagnostic& diagnostic, const std::string&
                fmt::format("{} {}", fmt::join(options, " or "), is_certain ? "works" : "passes what could be checked"));
   }
   for (const std::string& help : diagnostic.help) page.field("help", help);
+  if (const auto& fix = diagnostic.fix) {
+    page.field("fix", fix->summary + " (checked)");
+    if (!fix->works_when.empty()) page.field("", fix->works_when);
+  }
   page.line();
 }
 
 void add_verdict(Page& page, const FileReport& report) {
   page.add(report.path + ": ").add(name_of(report.verdict), ink_of(report.verdict));
   if (report.verdict == Verdict::Skipped) return page.line(" (" + report.scope + ")");
-  page.add(" (" + (report.scope.empty() ? ranges_text(report.ranges) : report.scope) + ")");
+  const std::string pipeline = report.pipeline == "onnx" || report.pipeline == report.path ? "" : report.pipeline + ": ";
+  page.add(" (" + (report.scope.empty() ? pipeline + ranges_text(report.ranges) : report.scope) + ")");
   page.line(report.assumptions.empty() ? ""
                                        : fmt::format(", assuming that {}", fmt::join(report.assumptions, " and ")));
 }
@@ -193,6 +226,23 @@ std::string to_text(const Explanation& explanation, TextStyle style) {
   std::string text = page.take();
   text.pop_back();
   return text;
+}
+
+std::string to_text(const std::vector<PipelineEntry>& pipelines, TextStyle style) {
+  Page page(style);
+  for (const PipelineEntry& entry : pipelines) {
+    if (&entry != pipelines.data()) page.line();
+    page.line(entry.name, Ink::Bold);
+    page.line("  " + entry.summary);
+    page.line("  " + entry.upstream, Ink::Faint);
+    if (!entry.releases.empty()) page.line(fmt::format("  Releases, for --pipeline {}@RELEASE: {}; the first is the default.", entry.name, fmt::join(entry.releases, ", ")));
+    for (const PipelineEntry::Dim& dim : entry.dims) {
+      std::string range = dim.lo == dim.hi ? std::to_string(dim.lo) : fmt::format("{}..{}", dim.lo, dim.hi);
+      if (dim.typical) range += fmt::format(", typically {}", *dim.typical);
+      page.add(fmt::format("    {:<17}", dim.name), Ink::Cyan).line(fmt::format("{:<31} {}", dim.is_optional ? "optional" : range, dim.about));
+    }
+  }
+  return page.take();
 }
 
 std::string to_text(const ShapeListing& listing, TextStyle style) {

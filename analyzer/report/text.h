@@ -12,6 +12,7 @@ struct TextStyle {
 std::string to_text(const std::vector<FileReport>& reports, TextStyle style);
 std::string to_text(const Diagnostic& diagnostic, const std::string& path, TextStyle style);
 std::string to_text(const Explanation& explanation, TextStyle style);
+std::string to_text(const std::vector<PipelineEntry>& pipelines, TextStyle style);
 std::string to_text(const ShapeListing& listing, TextStyle style);
 
 /// Escapes control characters and bytes that are not UTF-8, so that a name cannot drive the terminal.

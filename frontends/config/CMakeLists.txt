@@ -14,6 +14,7 @@ add_library(shapeproof_config STATIC
   resolvers.cpp
   scalar.cpp
   text.cpp
+  to_json.cpp
   tree.cpp
   yaml.cpp
 )

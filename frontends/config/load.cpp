@@ -40,6 +40,13 @@ Document load(const fs::path& path, const std::vector<std::string>& overrides, c
   return document;
 }
 
+Document from_overrides(const std::vector<std::string>& overrides) {
+  Reading reading;
+  NodePtr root = parse_json({"{}"}, reading);
+  for (const std::string& text : overrides) root = apply_override(root, parse_override(text, reading));
+  return {root};
+}
+
 Document load_verbatim(const fs::path& path) {
   Reading reading;
   return parse_file(path, reading);

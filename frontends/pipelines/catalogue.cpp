@@ -35,21 +35,21 @@ bool declares_transform(const NodePtr& node) {
 
 struct Builtin {
   std::string_view name;
-  std::string_view telltale;  ///< Text that is in one of the files of every config that matches.
+  std::array<std::string_view, 3> telltales;  ///< Words that a config which matches has somewhere in its text.
   bool (*matches)(const NodePtr& root);
 };
 
 constexpr auto kBuiltins = std::to_array<Builtin>({
-    {"stable-audio", "sample_size", [](const NodePtr& root) { return has(root, {"model_type", "sample_size", "sample_rate", "model"}); }},
-    {"styletts2", "slmadv_params", [](const NodePtr& root) { return has(root, {"model_params.style_dim", "model_params.decoder.type", "slmadv_params"}); }},
-    {"nemo-talknet", "AudioToCharWithDursF0Dataset",
+    {"stable-audio", {"model_type", "sample_size", "sample_rate"}, [](const NodePtr& root) { return has(root, {"model_type", "sample_size", "sample_rate", "model"}); }},
+    {"styletts2", {"slmadv_params"}, [](const NodePtr& root) { return has(root, {"model_params.style_dim", "model_params.decoder.type", "slmadv_params"}); }},
+    {"nemo-talknet", {"AudioToCharWithDursF0Dataset", "n_mels"},
      [](const NodePtr& root) {
        return has(root, {"model.d_char", "model.n_mels"}) && ends_with(root, "model.train_ds.dataset._target_", "AudioToCharWithDursF0Dataset");
      }},
-    {"nemo-fastpitch", "pitch_predictor", [](const NodePtr& root) { return has(root, {"model.input_fft", "model.pitch_predictor"}); }},
-    {"nemo-hifigan", "hifigan_modules", [](const NodePtr& root) { return ends_with(root, "model.generator._target_", "hifigan_modules.Generator"); }},
-    {"piper", "phoneme_id_map", [](const NodePtr& root) { return has(root, {"phoneme_id_map", "num_symbols", "num_speakers"}); }},
-    {"image-transforms", "torchvision.transforms", declares_transform},
+    {"nemo-fastpitch", {"input_fft", "pitch_predictor"}, [](const NodePtr& root) { return has(root, {"model.input_fft", "model.pitch_predictor"}); }},
+    {"nemo-hifigan", {"hifigan_modules.Generator"}, [](const NodePtr& root) { return ends_with(root, "model.generator._target_", "hifigan_modules.Generator"); }},
+    {"piper", {"phoneme_id_map", "num_symbols"}, [](const NodePtr& root) { return has(root, {"phoneme_id_map", "num_symbols", "num_speakers"}); }},
+    {"image-transforms", {"torchvision.transforms."}, declares_transform},
 });
 
 }  // namespace
@@ -66,7 +66,8 @@ std::optional<std::string_view> recognise(const NodePtr& root) {
 }
 
 bool may_be_recognised(std::string_view text) {
-  return std::ranges::any_of(kBuiltins, [&](const Builtin& builtin) { return text.find(builtin.telltale) != std::string_view::npos; });
+  return std::ranges::any_of(kBuiltins, [&](const Builtin& builtin) {
+ return std::ranges::all_of(builtin.telltales, [&](std::string_view word) { return text.find(word) != std::string_view::npos; }); });
 }
 
 }  // namespace shapeproof::pipeline

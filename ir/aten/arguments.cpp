@@ -107,7 +107,7 @@ std::vector<const Tensor*> tensors_from(Op& op, size_t first) {
   return tensors;
 }
 
-void output_contiguous(Op& op, Tensor tensor) {
+void output_contiguous(Op& op, Tensor&& tensor) {
   for (size_t input = 0; input < op.input_count(); ++input) {
     if (op.has_input(input)) tensor.source = std::max(tensor.source, op.input(input).source);
   }

@@ -29,7 +29,7 @@ Shape per_axis(Op& op, size_t input, int64_t count, const char* role);
 std::vector<const Tensor*> tensors_from(Op& op, size_t first);
 
 /// A result that is contiguous whatever the inputs are.
-void output_contiguous(Op& op, Tensor tensor);
+void output_contiguous(Op& op, Tensor&& tensor);
 /// PyTorch's kernels disagree about empty tensors.
 void abandon_if_empty(Op& op, const Shape& dims);
 

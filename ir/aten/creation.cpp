@@ -61,7 +61,7 @@ void convert_to(Op& op) {
 
 void copy(Op& op) { op.output(op.input(0)); }
 
-void contiguous(Op& op) { output_contiguous(op, op.input(0)); }
+void contiguous(Op& op) { output_contiguous(op, Tensor(op.input(0))); }
 
 constexpr auto kRules = std::to_array<ShapeRule>({
     {"aten.alias", copy},

@@ -74,8 +74,8 @@ Tensor positions(Op& op, Shape dims, size_t axis_input) {
 template <bool kIsMax>
 void extreme(Op& op) {
   const Tensor& x = op.input(0);
-  Tensor result{x.type, reduced_shape(op, true), {.bounds = extremes_of(op.workspace(), x)}};
-  std::optional<Extremes>& bounds = result.contents.bounds;
+  Tensor result{x.type, reduced_shape(op, true)};
+  std::optional<Extremes>& bounds = result.contents.bounds = extremes_of(op.workspace(), x);
   if (bounds && bounds->attained && (result.size().is(1) || bounds->lo.is(bounds->hi))) {
     result.contents.formula = kIsMax ? bounds->hi : bounds->lo;
     bounds.reset();

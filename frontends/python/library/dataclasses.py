@@ -1,5 +1,7 @@
 from typing import Any
 
+import _native
+
 MISSING: Any = (None,)
 
 
@@ -48,7 +50,7 @@ def _initializer(cls: Any, declared: Any) -> Any:
                 object.__setattr__(self, item.name, value)
             elif item.init:
                 raise TypeError(f"{cls.__name__}() is missing the argument '{item.name}'")
-        if hasattr(cls, "__post_init__"):
+        if _native.defines(cls, "__post_init__"):
             self.__post_init__()
 
     return __init__

@@ -55,7 +55,7 @@ def cache(function: Any) -> Any:
             results[key] = function(*args, **kwargs)
         return results[key]
 
-    return cached
+    return wraps(function)(cached)
 
 
 def lru_cache(maxsize: Any = 128) -> Any:

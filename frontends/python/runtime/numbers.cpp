@@ -63,7 +63,8 @@ std::optional<Value> on_integers(Interpreter& in, Operator op, Expr a, Expr b) {
 }  // namespace
 
 Real Interpreter::real_of(Value number) {
-  if (const Float* real = known(number).real()) return real->formula ? *real->formula : Real(real->constant, Precision::Double);
+  known(number);
+  if (const Float* real = number.real()) return real->formula ? *real->formula : Real(real->constant, Precision::Double);
   const std::optional<Expr> whole = number.whole();
   if (!whole) refuse(number, "is not a number");
   // Beyond this, Python divides and compares ints more exactly than their floats.

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -68,6 +69,9 @@ NodePtr find(const NodePtr& root, std::string_view key);
 /// What Python's str() gives for a value with nothing Unknown in it.
 std::string to_text(const Node& node);
 
+/// Nothing if JSON cannot hold the value, or if part of it is Unknown.
+std::optional<std::string> to_json(const Node& node);
+
 struct Document {
   NodePtr root;
   std::vector<std::shared_ptr<const File>> files{};  ///< The main file, then those that `defaults:` brought in.
@@ -87,6 +91,9 @@ struct Edit {
 /// Throws ir::InputError.
 Document load(const std::filesystem::path& path, const std::vector<std::string>& overrides = {},
               const std::vector<Edit>& edits = {});
+
+/// The config of a pipeline that has no file: only what the overrides set. Throws ir::InputError.
+Document from_overrides(const std::vector<std::string>& overrides);
 
 /// Reads a file as it is written: `defaults:`, `${...}` and `???` are ordinary data. Throws ir::InputError.
 Document load_verbatim(const std::filesystem::path& path);

@@ -138,7 +138,7 @@ class _Str:
             else:
                 field, _, rest = rest.partition("}")
                 pieces.append(_format_field(field, position, args, kwargs))
-                position += 1
+                position += field[:1] in ":!"
         return "".join([*pieces, rest.replace("}}", "}")])
 
     def __mod__(self: Any, values: Any) -> Any:

@@ -1,0 +1,88 @@
+#include "blame.h"
+
+#include <algorithm>
+
+#include "shapeproof/frontends/text.h"
+
+namespace shapeproof {
+namespace {
+
+using Kind = config::Node::Kind;
+
+std::string line_of(std::string_view text, size_t line) {
+  for (; line > 1 && text.find('\n') != std::string_view::npos; --line) text.remove_prefix(text.find('\n') + 1);
+  return std::string(text.substr(0, text.find('\n')));
+}
+
+Location location_in_python(const ir::Site& site) {
+  Location location{.line = site.line, .column = site.column, .path = site.path};
+  try {
+    location.excerpt = line_of(config::read_text(site.path), site.line);
+  } catch (const ir::InputError&) {
+    return location;
+  }
+  // The parser counts bytes.
+  const std::string_view before = std::string_view(location.excerpt).substr(0, site.column - 1);
+  location.column -= std::ranges::count_if(before, [](unsigned char byte) { return (byte & 0xC0U) == 0x80; });
+  return location;
+}
+
+std::string label_of(const config::Node& node) {
+  const std::string name = node.key.empty() ? "the config" : node.key;
+  if (node.kind == Kind::List) return name + " has " + std::to_string(node.items.size()) + (node.items.size() == 1 ? " entry" : " entries");
+  return node.kind == Kind::Map || node.kind == Kind::Unknown ? name : name + " = " + config::to_text(node);
+}
+
+}  // namespace
+
+Location location_of(const config::Node& node) {
+  const config::Span& span = node.span;
+  if (!span.file) return {};
+  return {.line = span.line, .column = span.column, .excerpt = line_of(span.file->text, span.line), .path = span.file->path};
+}
+
+Blame blame_for(const Subject& subject, Analysis& analysis, const ir::Finding& finding) {
+  Blame blame;
+  for (const ir::Cause& cause : analysis.causes(finding.causes)) {
+    const config::NodePtr node = cause.kind == ir::Cause::Kind::Setting ? subject.setting(cause.name) : nullptr;
+    if (node) blame.settings.push_back(node);
+    if (cause.kind == ir::Cause::Kind::Dim) blame.dims.push_back(cause.name);
+  }
+  const std::vector<config::NodePtr> all = blame.settings;
+  std::erase_if(blame.settings, [&](const config::NodePtr& outer) {
+    return std::ranges::any_of(all, [&](const config::NodePtr& inner) { return inner != outer && (outer->key.empty() || inner->key.starts_with(outer->key + ".")); });
+  });
+  for (const Symbol symbol : symbols_of(finding.when)) {
+    if (std::ranges::find(blame.dims, symbol.name()) == blame.dims.end()) blame.dims.push_back(symbol.name());
+  }
+  return blame;
+}
+
+void locate(Diagnostic& diagnostic, const Subject& subject, const Blame& blame, const ir::Site& site, const std::string& primary) {
+  std::vector<config::NodePtr> settings = blame.settings;
+  std::ranges::stable_sort(settings, {}, [&](const config::NodePtr& node) { return std::pair(!node->span.file, node->key != primary); });
+  for (const config::NodePtr& node : settings) diagnostic.related.push_back({location_of(*node), node->key, label_of(*node)});
+
+  Location place{.line = 1, .column = 1, .path = subject.path()};
+  if (!settings.empty() && settings[0]->span.file) {
+    place = diagnostic.related[0].location;
+  } else if (!site.path.empty()) {
+    place = location_in_python(site);
+  }
+  Location& location = diagnostic.location;
+  std::tie(location.path, location.line, location.column, location.excerpt) = std::tie(place.path, place.line, place.column, place.excerpt);
+}
+
+std::vector<std::string> config_assumptions(const Subject& subject, Analysis& analysis) {
+  Tags used;
+  for (const ir::Program& program : analysis.cases()) used |= program.causes;
+  std::vector<std::string> assumptions;
+  for (const ir::Cause& cause : analysis.causes(used)) {
+    const config::NodePtr node = cause.kind == ir::Cause::Kind::Setting ? subject.setting(cause.name) : nullptr;
+    if (node && !node->assumption.empty() && std::ranges::find(assumptions, node->assumption) == assumptions.end())
+      assumptions.push_back(node->assumption);
+  }
+  return assumptions;
+}
+
+}  // namespace shapeproof

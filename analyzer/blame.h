@@ -1,0 +1,25 @@
+// From the causes of a finding to lines of the config.
+#pragma once
+
+#include "report/report.h"
+#include "subject.h"
+
+namespace shapeproof {
+
+struct Blame {
+  std::vector<config::NodePtr> settings;  ///< In the order of the config, without a list whose items are there.
+  std::vector<std::string> dims;
+};
+
+Blame blame_for(const Subject& subject, Analysis& analysis, const ir::Finding& finding);
+
+/// Points a diagnostic at the config's lines, with `primary` first if it is among them, or else at the Python code.
+void locate(Diagnostic& diagnostic, const Subject& subject, const Blame& blame, const ir::Site& site, const std::string& primary = {});
+
+/// Where a config value is written. Without a line if it came from an override.
+Location location_of(const config::Node& node);
+
+/// What the values that mattered rest on, such as environment variables that are taken to be unset.
+std::vector<std::string> config_assumptions(const Subject& subject, Analysis& analysis);
+
+}  // namespace shapeproof

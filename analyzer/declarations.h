@@ -1,0 +1,33 @@
+// What the user declares, on the command line and in shapeproof.yaml.
+#pragma once
+
+#include "project/project.h"
+#include "shapeproof/frontends/torch_build.h"
+
+namespace shapeproof {
+
+struct PipelineName {
+  std::string builtin{};  ///< Empty for a script of the user's.
+  std::filesystem::path file{};
+  std::string release{};
+};
+
+/// Reads `NAME`, `NAME@RELEASE` or `FILE.py`. Throws ir::InputError.
+PipelineName parse_pipeline(const std::string& text);
+
+struct Declarations {
+  ir::DeclaredDims dims{};
+  std::vector<torch_build::Gpu> gpus{};
+  std::vector<std::string> overrides{};
+  std::optional<PipelineName> pipeline{};
+  std::vector<std::filesystem::path> python_paths{};
+  std::map<std::string, RuleLevel, std::less<>> rules{};
+};
+
+/// The project around a path, with the names in its file checked. Throws ir::InputError.
+Project open_project(const std::filesystem::path& path);
+
+/// What holds for one file. Flags win over the project's file.
+Declarations declarations_for(const std::filesystem::path& file, const Project& project, const Declarations& flags);
+
+}  // namespace shapeproof

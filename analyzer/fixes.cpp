@@ -1,0 +1,138 @@
+#include "fixes.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "shapeproof/solver/solution_set.h"
+
+namespace shapeproof {
+namespace {
+
+constexpr size_t kMaxLevers = 24;
+constexpr size_t kMaxValues = 8;
+constexpr size_t kMaxRechecks = 24;
+// A value that decides the program's structure splits a case for each value, and is not worth many.
+constexpr size_t kMaxLeverCases = 32;
+constexpr int64_t kMaxReach = 1 << 15;
+constexpr size_t kMaxConditionLength = 100;
+
+double relative_change(const config::Node& node, int64_t value) {
+  const auto old = static_cast<double>(size_of(node).value_or(0));
+  // A list's entries are the user's content, so any number is a smaller edit.
+  return (node.kind == config::Node::Kind::List ? 1e9 : 0) + std::abs(static_cast<double>(value) - old) / std::max(old, 1.0);
+}
+
+ir::DeclaredDims pinned_at(const Point& point) {
+  ir::DeclaredDims dims;
+  for (const auto& [symbol, value] : point) dims[symbol.name()] = {value, value};
+  return dims;
+}
+
+std::optional<Lever> try_lever(const Subject& subject, const config::NodePtr& node, const Point& failing) {
+  const std::optional<int64_t> value = size_of(*node);
+  if (!value || *value < 0 || *value > ir::kLargestSize / 8 || !node->operands.empty()) return std::nullopt;
+  const ir::Range range{std::max<int64_t>(1, *value - kMaxReach), std::min(std::max<int64_t>(64, 4 * *value), *value + kMaxReach)};
+  // The key cannot serve as the name, since a pipeline may have a dim of that name too.
+  const std::string name = "\x01";
+  ir::DeclaredDims dims = pinned_at(failing);
+  dims[name] = range;
+  Analysis analysis(subject.lowering({{name, node}}), std::move(dims), kMaxLeverCases);
+  const Symbol symbol = analysis.dims().at(0).symbol;
+  Point others = analysis.smallest_sizes();
+  others.erase(symbol);
+  const Cond works = substitute(analysis.passes(), others);
+  Cond is_clean = works;
+  for (const std::vector<Issue>* issues : {&analysis.gaps(), &analysis.advice()}) {
+    for (const Issue& issue : *issues) is_clean = is_clean && !substitute(issue.when, others);
+  }
+
+  Lever lever{node, {}, {}};
+  for (const Interval run : satisfying_runs(is_clean, symbol).value_or(std::vector<Interval>{})) {
+    const int64_t from = std::clamp(*value, narrow(run.lo), narrow(run.hi));
+    for (int64_t step = -static_cast<int64_t>(kMaxValues); step <= static_cast<int64_t>(kMaxValues); ++step) {
+      if (run.contains(from + step) && from + step != *value) lever.values.push_back(from + step);
+    }
+  }
+  if (lever.values.empty()) return std::nullopt;
+  std::ranges::sort(lever.values, {}, [&](int64_t other) { return std::pair(std::abs(other - *value), -other); });
+  lever.values.resize(std::min(lever.values.size(), kMaxValues));
+
+  std::string text = analysis.gaps().empty() ? describe(analysis.solver(), works).text : "";
+  const std::string shown = node->key.substr(node->key.rfind('.') + 1);
+  for (size_t at = 0; (at = text.find(name, at)) != std::string::npos; at += shown.size()) text.replace(at, name.size(), shown);
+  const bool says_more = !works.node() || !analysis.solver().is_valid(implies(works, symbol == lever.values[0]));
+  if (says_more && !text.empty() && text.size() <= kMaxConditionLength && !std::isdigit(static_cast<unsigned char>(shown[0])))
+    lever.works_when = fmt::format("in {}..{}, it works when {}", range.lo, range.hi, text);
+  return lever;
+}
+
+/// Whether an edited config is as good as promised, and has no new doubt or advice to show for it.
+bool is_mended(Analysis& after, const Analysis& before, const Judgement& judgement) {
+  if (after.gaps().size() > before.gaps().size() || !after.undecided().empty() || after.advice().size() > before.advice().size()) return false;
+  if (!judgement.is_error) return after.breaks().empty();
+  return evaluate(after.passes(), after.same_sizes(judgement.counterexample)) && std::ranges::none_of(judge_breaks(after), &Judgement::is_error);
+}
+
+bool survives_edit(const Subject& subject, const Analysis& before, const Judgement& judgement, const Fix& fix) {
+  try {
+    Analysis after(subject.edited(fix.key, fix.value).lowering(), subject.dims());
+    return is_mended(after, before, judgement);
+  } catch (const ir::InputError&) {
+    return false;
+  }
+}
+
+/// A list cut short, or with its last entry repeated.
+std::optional<std::string> resized(const config::Node& list, int64_t length) {
+  config::Node changed = list;
+  changed.items.resize(static_cast<size_t>(length), list.items.back());
+  return config::to_json(changed);
+}
+
+std::optional<Fix> fix_for(const Lever& lever, int64_t value) {
+  const config::Node& node = *lever.node;
+  if (node.kind == config::Node::Kind::Integer)
+    return Fix{node.key, std::to_string(value), fmt::format("set {} to {}", node.key, value), lever.works_when};
+  const std::optional<std::string> json = resized(node, value);
+  const char* how = value < std::ssize(node.items) ? "cut {} to {} entries" : "extend {} to {} entries, repeating its last";
+  return json ? std::optional(Fix{node.key, *json, fmt::format(fmt::runtime(how), node.key, value)}) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<int64_t> size_of(const config::Node& node) {
+  if (node.kind == config::Node::Kind::Integer) return node.integer;
+  return node.items.empty() ? std::nullopt : std::optional(std::ssize(node.items));
+}
+
+std::vector<Lever> find_levers(const Subject& subject, const Blame& blame, const Point& failing) {
+  std::vector<Lever> levers;
+  for (size_t i = 0; i < std::min(blame.settings.size(), kMaxLevers); ++i) {
+    if (std::optional<Lever> lever = try_lever(subject, blame.settings[i], failing)) levers.push_back(std::move(*lever));
+  }
+  std::ranges::stable_sort(levers, {}, [](const Lever& lever) { return relative_change(*lever.node, lever.values[0]); });
+  return levers;
+}
+
+std::optional<Fix> find_fix(const Subject& subject, Analysis& analysis, const Issue& issue, const Judgement& judgement, const Blame& blame) {
+  size_t rechecks = 0;
+  const auto works = [&](const Fix& fix) { return ++rechecks <= kMaxRechecks && survives_edit(subject, analysis, judgement, fix); };
+  for (const ir::Offer& offer : issue.at(judgement.counterexample).program->offers) {
+    if (const Fix fix{offer.key, offer.json, offer.summary}; works(fix)) return fix;
+  }
+  if (!judgement.is_error) return std::nullopt;
+
+  const std::vector<Lever> levers = find_levers(subject, blame, judgement.counterexample);
+  std::vector<std::pair<const Lever*, int64_t>> edits;
+  for (const Lever& lever : levers) {
+    for (const int64_t value : lever.values) edits.emplace_back(&lever, value);
+  }
+  std::ranges::stable_sort(edits, {}, [](const auto& edit) { return relative_change(*edit.first->node, edit.second); });
+  for (const auto& [lever, value] : edits) {
+    if (std::optional<Fix> fix = fix_for(*lever, value); fix && works(*fix)) return fix;
+  }
+  return std::nullopt;
+}
+
+}  // namespace shapeproof

@@ -1,0 +1,25 @@
+// The smallest edit to a config that makes a failure go away. Every edit is analysed again before it is shown.
+#pragma once
+
+#include "blame.h"
+#include "severity.h"
+
+namespace shapeproof {
+
+/// An integer or a list length of the config that, changed alone, lets the failing sizes pass.
+struct Lever {
+  config::NodePtr node;
+  std::vector<int64_t> values;  ///< The nearest that pass, nearest first.
+  std::string works_when;       ///< Which values pass, if that is short to say.
+};
+
+/// Those that take the smallest relative change come first.
+std::vector<Lever> find_levers(const Subject& subject, const Blame& blame, const Point& failing);
+
+/// For an error, an edit that leaves no error. For a warning, one that the pipeline offers and that leaves no break.
+std::optional<Fix> find_fix(const Subject& subject, Analysis& analysis, const Issue& issue, const Judgement& judgement, const Blame& blame);
+
+/// An integer's value or a list's length. Nothing for what cannot vary.
+std::optional<int64_t> size_of(const config::Node& node);
+
+}  // namespace shapeproof

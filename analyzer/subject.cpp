@@ -1,0 +1,113 @@
+#include "subject.h"
+
+#include <algorithm>
+
+#include "shapeproof/frontends/onnx.h"
+
+namespace shapeproof {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A file of another name is a graph if it reads as one, and is otherwise none of our business.
+Lowering try_graph(const fs::path& path) {
+  try {
+    return onnx::load(path);
+  } catch (const ir::InputError&) {
+    std::error_code ignored;
+    if (has_onnx_name(path) || !fs::is_regular_file(path, ignored)) throw;
+    return {};
+  }
+}
+
+pipeline::Script script_named(const PipelineName& name, const fs::path& checked, std::vector<fs::path> folders) {
+  if (name.file.empty()) return pipeline::Script(name.builtin);
+  folders.insert(folders.begin(), name.file.parent_path());
+  try {
+    return {name.file, std::move(folders)};
+  } catch (const ir::InputError& error) {
+    if (name.file == checked) throw;
+    throw ir::InputError("its pipeline " + name.file.string() + ": " + error.what());
+  }
+}
+
+}  // namespace
+
+bool has_onnx_name(const fs::path& path) {
+  std::string extension = path.extension();
+  std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
+  return extension == ".onnx";
+}
+
+std::optional<Subject> Subject::open(const fs::path& path, const Declarations& declared) {
+  Subject subject;
+  subject.job_.path = path;
+  subject.dims_ = declared.dims;
+  subject.overrides_ = declared.overrides;
+  std::optional<PipelineName> name = declared.pipeline;
+  if (path.extension() == ".py") {
+    name = {.file = path};
+    subject.adopt(config::from_overrides(declared.overrides));
+  } else if (config::has_config_name(path)) {
+    subject.adopt(config::load(path, declared.overrides));
+    const std::optional<std::string_view> recognised = name ? std::nullopt : pipeline::recognise(subject.document_.root);
+    if (recognised) name = {std::string(*recognised)};
+    if (!name) return std::nullopt;
+  } else {
+    subject.pipeline_name_ = "onnx";
+    subject.graph_ = try_graph(path);
+    return subject.graph_ ? std::optional(subject) : std::nullopt;
+  }
+  subject.pipeline_name_ = name->file.empty() ? name->builtin : name->file.string();
+  subject.job_.release = name->release;
+  subject.script_ = script_named(*name, path, declared.python_paths);
+  return subject;
+}
+
+void Subject::adopt(config::Document document) {
+  document_ = std::move(document);
+  job_.config = document_.root;
+  settings_.clear();
+  index(document_.root);
+}
+
+void Subject::index(const config::NodePtr& node) {
+  if (!node) return;
+  settings_.emplace(node->key, node);
+  for (const auto* parts : {&node->items, &node->operands}) {
+    for (const config::NodePtr& part : *parts) index(part);
+  }
+  for (const config::Node::Entry& entry : node->entries) index(entry.value);
+  index(node->rest);
+}
+
+config::NodePtr Subject::setting(const std::string& key) const {
+  const auto found = settings_.find(key);
+  return found != settings_.end() ? found->second : nullptr;
+}
+
+Lowering Subject::lowering(std::vector<pipeline::Varied> varied) const {
+  if (!script_) return graph_;
+  pipeline::Job job = job_;
+  job.varied = std::move(varied);
+  return script_->lowering(std::move(job));
+}
+
+Subject Subject::edited(const std::string& key, const std::string& json) const {
+  Subject result = *this;
+  const config::NodePtr node = setting(key) ? setting(key) : config::find(document_.root, key);
+  std::vector<config::Edit> edits;
+  node && node->span.file ? edits.push_back({node->key, json, node->span}) : result.overrides_.push_back(key + "=" + json);
+  result.adopt(document_.files.empty() ? config::from_overrides(result.overrides_) : config::load(path(), result.overrides_, edits));
+  return result;
+}
+
+Subject open_named(const fs::path& path, const Declarations& flags) {
+  const std::optional<Subject> subject = Subject::open(path, declarations_for(path, open_project(path), flags));
+  if (subject) return *subject;
+  // Reading it as a graph once more gives the reason why it is none.
+  if (!config::has_config_name(path)) onnx::load(path);
+  throw ir::InputError("no built-in pipeline recognises it; name one, or your own, with --pipeline");
+}
+
+}  // namespace shapeproof

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "analysis.h"
+#include "declarations.h"
+#include "shapeproof/frontends/pipeline.h"
+
+namespace shapeproof {
+
+/// One file to analyse: a graph, a config with its pipeline, or a pipeline by itself.
+class Subject {
+ public:
+  /// Nothing if no front end recognises the file. Throws ir::InputError.
+  static std::optional<Subject> open(const std::filesystem::path& path, const Declarations& declared);
+
+  const std::filesystem::path& path() const { return job_.path; }
+  const std::string& pipeline_name() const { return pipeline_name_; }
+  const ir::DeclaredDims& dims() const { return dims_; }
+  bool is_graph() const { return !script_; }
+  const config::Document& document() const { return document_; }
+
+  Lowering lowering(std::vector<pipeline::Varied> varied = {}) const;
+  /// The config value that is written at a key, as an ir::Cause names it.
+  config::NodePtr setting(const std::string& key) const;
+  /// The same with one value changed. Throws ir::InputError.
+  Subject edited(const std::string& key, const std::string& json) const;
+
+ private:
+  void adopt(config::Document document);
+  void index(const config::NodePtr& node);
+
+  std::string pipeline_name_;
+  ir::DeclaredDims dims_;
+  std::vector<std::string> overrides_;
+  Lowering graph_;
+  std::optional<pipeline::Script> script_;
+  pipeline::Job job_;
+  config::Document document_;
+  std::map<std::string, config::NodePtr> settings_;
+};
+
+bool has_onnx_name(const std::filesystem::path& path);
+
+/// For explain and shapes: opens a file in its project, and refuses one that nothing recognises.
+Subject open_named(const std::filesystem::path& path, const Declarations& flags);
+
+}  // namespace shapeproof

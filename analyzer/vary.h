@@ -1,0 +1,18 @@
+// Which values of a config `explain` sets free.
+#pragma once
+
+#include "commands.h"
+#include "subject.h"
+
+namespace shapeproof {
+
+struct Variation {
+  std::vector<pipeline::Varied> varied{};
+  ir::DeclaredDims dims{};  ///< The declared dims, and one for each varied value.
+};
+
+/// The values that were asked for. With none, those that a failure involves, or else the batch size.
+/// Throws ir::InputError.
+Variation choose_variation(const Subject& subject, const std::vector<VaryRequest>& requests);
+
+}  // namespace shapeproof

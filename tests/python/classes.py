@@ -1,0 +1,133 @@
+import copy
+from collections import namedtuple
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+
+class Base:
+    made = 0
+    kinds: tuple = ()
+
+    def __init_subclass__(cls):
+        super().__init_subclass__()
+        Base.kinds += (cls.__name__,)
+
+    def __init__(self):
+        Base.made += 1
+        self.order = ["Base"]
+
+    @classmethod
+    def make(cls):
+        return cls()
+
+    @staticmethod
+    def twice(n):
+        return 2 * n
+
+
+class Left(Base):
+    def __init__(self):
+        super().__init__()
+        self.order.append("Left")
+
+
+class Right(Base):
+    def __init__(self):
+        super(Right, self).__init__()  # noqa: UP008
+        self.order.append("Right")
+
+
+class Both(Left, Right):
+    @property
+    def last(self):
+        return self.order[-1]
+
+    @last.setter
+    def last(self, name):
+        self.order[-1] = name
+
+
+both = Both.make()
+assert (both.order, Base.made, both.twice(2)) == (["Base", "Right", "Left"], 1, 4)
+assert Base.kinds == ("Left", "Right", "Both")
+both.last = "new"
+assert (both.last, list(vars(both))) == ("new", ["order"])
+assert isinstance(both, (int, Right))
+assert issubclass(bool, int)
+assert isinstance(None, int | None)
+assert not hasattr(both, "missing")
+assert not hasattr([], "shape")
+assert getattr(both, "missing", 7) == 7
+both.__dict__.update(extra=1)
+assert both.extra == 1
+twin = copy.deepcopy(both)
+twin.order.clear()
+assert (len(both.order), len(copy.copy(both).order), type(twin)) == (3, 3, Both)
+
+
+class Vector:
+    def __init__(self, *parts):
+        self.parts = parts
+
+    def __add__(self, other):
+        return Vector(*(a + b for a, b in zip(self, other, strict=True))) if isinstance(other, Vector) else NotImplemented
+
+    def __radd__(self, other):
+        return Vector(*(a + other for a in self))
+
+    def __getitem__(self, index):
+        return self.parts[index]
+
+    def __len__(self):
+        return len(self.parts)
+
+    def __eq__(self, other):
+        return self.parts == other.parts
+
+    def __call__(self, scale):
+        return [scale * a for a in self]
+
+    def __getattr__(self, name):
+        if name not in "xy":
+            raise AttributeError(name)
+        return self["xy".index(name)]
+
+
+assert sum([Vector(1, 2), Vector(3, 4)]) == Vector(4, 6)
+assert Vector(1) != Vector(2)
+assert (Vector(1, 2)(3), Vector(1, 2).y, 2 in Vector(1, 2), bool(Vector())) == ([3, 6], 2, True, False)
+assert not hasattr(Vector(), "z")
+
+
+@dataclass
+class Options:
+    width: int
+    depth: int = 2
+    layers: list = field(default_factory=list)
+
+    def __post_init__(self):
+        self.size = self.width * self.depth
+
+
+assert (Options(3).size, Options(3, depth=4).size) == (6, 12)
+assert Options(1).layers is not Options(1).layers
+assert replace(Options(1), width=2) == Options(2)
+
+
+class Point(NamedTuple):
+    x: int
+    y: int = 5
+
+
+Pair = namedtuple("Pair", "first second")
+assert (Point(1), Point(y=1, x=2).x, Pair(1, 2)._replace(first=0)) == ((1, 5), 2, (0, 2))
+
+
+class Counting(dict):
+    def __setitem__(self, key, value):
+        super().__setitem__(key, value + 1)
+
+
+counting = Counting(a=1)
+counting["b"] = 1
+assert counting == {"a": 1, "b": 2}
