@@ -41,13 +41,20 @@ Location location_of(const config::Node& node) {
   return {.line = span.line, .column = span.column, .excerpt = line_of(span.file->text, span.line), .path = span.file->path};
 }
 
-Blame blame_for(const Subject& subject, Analysis& analysis, const ir::Finding& finding) {
+Blame blame_for(const Subject& subject, Analysis& analysis, Issue::Instance instance) {
+  const ir::Finding& finding = *instance.finding;
+  Tags causes = finding.causes;
+  for (const ir::Hint& hint : instance.program->call_of(finding.operation).site.hints) causes |= hint.causes;
   Blame blame;
-  for (const ir::Cause& cause : analysis.causes(finding.causes)) {
+  for (const ir::Cause& cause : analysis.causes(causes)) {
     const config::NodePtr node = cause.kind == ir::Cause::Kind::Setting ? subject.setting(cause.name) : nullptr;
     if (node) blame.settings.push_back(node);
     if (cause.kind == ir::Cause::Kind::Dim) blame.dims.push_back(cause.name);
   }
+  const std::vector<ir::Cause> kept = analysis.causes(instance.program->kept);
+  std::ranges::copy_if(blame.settings, std::back_inserter(blame.editable), [&](const config::NodePtr& node) {
+    return std::ranges::count(kept, ir::Cause{ir::Cause::Kind::Setting, node->key}) == 0;
+  });
   const std::vector<config::NodePtr> all = blame.settings;
   std::erase_if(blame.settings, [&](const config::NodePtr& outer) {
     return std::ranges::any_of(all, [&](const config::NodePtr& inner) { return inner != outer && (outer->key.empty() || inner->key.starts_with(outer->key + ".")); });

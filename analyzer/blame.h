@@ -8,10 +8,11 @@ namespace shapeproof {
 
 struct Blame {
   std::vector<config::NodePtr> settings;  ///< In the order of the config, without a list whose items are there.
+  std::vector<config::NodePtr> editable;  ///< Those of them that a fix may change.
   std::vector<std::string> dims;
 };
 
-Blame blame_for(const Subject& subject, Analysis& analysis, const ir::Finding& finding);
+Blame blame_for(const Subject& subject, Analysis& analysis, Issue::Instance instance);
 
 /// Points a diagnostic at the config's lines, with `primary` first if it is among them, or else at the Python code.
 void locate(Diagnostic& diagnostic, const Subject& subject, const Blame& blame, const ir::Site& site, const std::string& primary = {});

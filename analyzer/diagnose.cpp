@@ -26,18 +26,23 @@ std::string condition_text(Solver& solver, Cond condition) {
 }
 
 std::vector<Step> steps_to(Issue::Instance instance, const SizePrinter& numbers) {
-  std::vector<ir::ValueId> values = ir::trace_origins(*instance.program, *instance.finding);
-  // The two ends of a long chain say the most.
-  if (values.size() > kMaxSteps) values.erase(values.begin() + 3, values.end() - (kMaxSteps - 3));
+  const std::vector<ir::ValueId> values = ir::trace_origins(*instance.program, *instance.finding);
   std::vector<Step> steps;
   for (const ir::ValueId id : values) {
     const ir::Definition& definition = instance.program->values[id];
     // One formula stands for all the items of a sequence, so it has no numbers.
     const bool is_tensor = std::holds_alternative<ir::Tensor>(definition.value);
-    steps.push_back(
-        {location_of(instance.program->call_of(definition.producer)),
-         {render(definition.value, formula_of), render(definition.value, is_tensor ? numbers : formula_of)}});
+    Step step{location_of(instance.program->call_of(definition.producer)),
+              {render(definition.value, formula_of), render(definition.value, is_tensor ? numbers : formula_of)}};
+    // Python code may run twice to the same effect, as on two replicas.
+    const auto says_the_same = [&](const Step& other) {
+      const bool is_alike = &other == &steps.back() || (other.location.source == step.location.source && other.location.op == step.location.op);
+      return is_alike && other.result.number == step.result.number;
+    };
+    if (!step.location.node.empty() || std::ranges::none_of(steps, says_the_same)) steps.push_back(std::move(step));
   }
+  // The two ends of a long chain say the most.
+  if (steps.size() > kMaxSteps) steps.erase(steps.begin() + 3, steps.end() - (kMaxSteps - 3));
   return steps;
 }
 
@@ -60,7 +65,7 @@ Diagnostic shown_at(Analysis& analysis, const Issue& issue, Severity severity, c
   for (const auto& [index, iteration] : finding.iterations) diagnostic.sizes.push_back({index.name(), numbers(index)});
   if (finding.problem != ir::Problem::StoredShape) diagnostic.steps = steps_to(instance, numbers);
   diagnostic.when = condition_text(analysis.solver(), issue.when);
-  for (const ir::Message& hint : instance.program->call_of(finding.operation).site.hints) diagnostic.help.push_back(render(hint, numbers));
+  for (const ir::Hint& hint : instance.program->call_of(finding.operation).site.hints) diagnostic.help.push_back(render(hint.message, numbers));
   return diagnostic;
 }
 
@@ -92,7 +97,7 @@ std::optional<std::string> baked_size(Analysis& analysis, const Issue& issue) {
 }
 
 /// States the limit, and the flags that would settle whether it matters.
-std::string limit_advice(Analysis& analysis, const Issue& issue) {
+std::string limit_advice(Analysis& analysis, const Issue& issue, size_t room) {
   const Description limit = describe(analysis.solver(), !issue.when);
   std::vector<std::string> flags;
   for (const ir::Dim& dim : analysis.dims()) {
@@ -105,14 +110,14 @@ std::string limit_advice(Analysis& analysis, const Issue& issue) {
     if (std::ranges::find(flags, flag) == flags.end()) flags.push_back(flag);
   }
   const std::string opening =
-      limit.text.size() <= kMaxConditionLength ? "the limit is " + limit.text : "it has a limit";
+      limit.text.size() <= room ? "the limit is " + limit.text : "it fails only at some sizes";
   return flags.empty() ? opening
                        : fmt::format("{}; declare the sizes that you use with {}", opening, fmt::join(flags, " "));
 }
 
 void add_blame(Diagnostic& diagnostic, const Subject& subject, Analysis& analysis, Issue::Instance instance) {
   if (subject.is_graph()) return;
-  const Blame blame = blame_for(subject, analysis, *instance.finding);
+  const Blame blame = blame_for(subject, analysis, instance);
   diagnostic.involved_dims = blame.dims;
   locate(diagnostic, subject, blame, instance.program->call_of(instance.finding->operation).site, diagnostic.fix ? diagnostic.fix->key : "");
 }
@@ -126,12 +131,12 @@ Diagnostic for_break(const Subject& subject, Analysis& analysis, const Issue& is
     if (const auto baked = baked_size(analysis, issue)) diagnostic.help.push_back(*baked);
   } else {
     const Issue::Instance instance = issue.at(judgement.counterexample);
-    const Blame blame = blame_for(subject, analysis, *instance.finding);
+    const Blame blame = blame_for(subject, analysis, instance);
     if (edits == Edits::Sought) diagnostic.fix = find_fix(subject, analysis, issue, judgement, blame);
     if (!diagnostic.fix) diagnostic.nearest = nearest_working(analysis, judgement.counterexample, blame.dims);
     add_blame(diagnostic, subject, analysis, instance);
   }
-  if (!judgement.is_error) diagnostic.help.push_back(limit_advice(analysis, issue));
+  if (!judgement.is_error) diagnostic.help.push_back(limit_advice(analysis, issue, subject.is_graph() ? kMaxConditionLength : kMaxConditionLength / 3));
   return diagnostic;
 }
 

@@ -108,8 +108,8 @@ std::optional<int64_t> size_of(const config::Node& node) {
 
 std::vector<Lever> find_levers(const Subject& subject, const Blame& blame, const Point& failing) {
   std::vector<Lever> levers;
-  for (size_t i = 0; i < std::min(blame.settings.size(), kMaxLevers); ++i) {
-    if (std::optional<Lever> lever = try_lever(subject, blame.settings[i], failing)) levers.push_back(std::move(*lever));
+  for (size_t i = 0; i < std::min(blame.editable.size(), kMaxLevers); ++i) {
+    if (std::optional<Lever> lever = try_lever(subject, blame.editable[i], failing)) levers.push_back(std::move(*lever));
   }
   std::ranges::stable_sort(levers, {}, [](const Lever& lever) { return relative_change(*lever.node, lever.values[0]); });
   return levers;

@@ -25,7 +25,7 @@ void add_involved(Variation& variation, const Subject& subject) {
   if (!judgements.empty()) {
     const auto worst = std::ranges::max_element(judgements, {}, &Judgement::is_error);
     const Issue& issue = analysis.breaks()[worst - judgements.begin()];
-    const Blame blame = blame_for(subject, analysis, *issue.at(worst->counterexample).finding);
+    const Blame blame = blame_for(subject, analysis, issue.at(worst->counterexample));
     for (const Lever& lever : find_levers(subject, blame, worst->counterexample)) {
       if (variation.varied.size() < kMaxChosen && is_free(lever.node)) add(variation, lever.node->key, lever.node, {}, lever.values[0]);
     }

@@ -105,6 +105,7 @@ std::vector<std::string_view> rule_names() {
 
 Location location_of(const ir::Call& call) {
   if (call.dialect == ir::Dialect::Onnx) return {call.site.node, call.name, call.site.module, call.site.source};
+  if (call.name == "aten.full" || call.name == "aten.empty") return {"", "new tensor", call.site.module, call.site.source};
   // A name without a dot only marks a place in the Python code.
   const size_t start = call.name.starts_with("aten.") ? 5 : 0;
   return {"", call.name.find('.') != std::string::npos ? call.name.substr(start) : "", call.site.module, call.site.source};

@@ -38,7 +38,7 @@ def run_program(source: str, sizes: dict[str, int]) -> tuple[str | None, dict[st
     return None, variables
 
 
-def wrong_shapes(listing: Any, sizes: dict[str, int], variables: dict[str, Any]) -> Iterator[str]:
+def wrong_shapes(listing: Any, sizes: dict[str, int], variables: dict[str, Any], tally: Tally) -> Iterator[str]:
     for case in listing["cases"]:
         if not evaluate(case["when"], sizes):
             continue
@@ -47,6 +47,7 @@ def wrong_shapes(listing: Any, sizes: dict[str, int], variables: dict[str, Any])
             real = variables.get(name)
             if not isinstance(real, torch.Tensor) or any("?" in str(size) for size in entry["shape"]):
                 continue
+            tally["shapes"] += 1
             ours = [evaluate(size, sizes) for size in entry["shape"]], f"torch.{entry['type']}"
             if ours != (list(real.shape), str(real.dtype)):
                 yield f"{name} is {list(real.shape)} {real.dtype}, not {ours}"
@@ -66,7 +67,7 @@ def compare_program(seed: int, folder: Path, tally: Tally) -> Iterator[str]:
             verdict = report("check", path, {name: (size, size) for name, size in sizes.items()})["verdict"]
         tally["runs"] += 1
         tally["failing runs"] += error is not None
-        faults = list(wrong_shapes(listing, sizes, variables)) if error is None else []
+        faults = list(wrong_shapes(listing, sizes, variables, tally)) if error is None else []
         if verdict == ("breaks" if error is None else "proved"):
             faults.append(f"we say {verdict}, and PyTorch says {error or 'it runs'}")
         if faults:
@@ -107,7 +108,9 @@ def compare_pipeline(name: str, seed: int, folder: Path, tally: Tally) -> Iterat
     sizes = range(max(dims[free] - 1, min(dims[free], 1)), dims[free] + 2)
     explained = report("explain", path, ranges | {free: (sizes[0], sizes[-1])}, *flags)
     # With no --vary, explain frees values of the config too.
-    held = {key: value_at(config, key) for key in explained["ranges"] if key not in dims and value_at(config, key)}
+    held = {key: value_at(config, key) for key in explained["ranges"] if key.split(".")[0] in config}
+    if any(not explained["ranges"][key][0] <= size for key, size in held.items()):
+        return
     for size in sizes if explained["works_when"] is not None else ():
         point = dims | {free: size}
         real, cause = run_pipeline(name, config, point)
@@ -117,9 +120,9 @@ def compare_pipeline(name: str, seed: int, folder: Path, tally: Tally) -> Iterat
 
 
 def value_at(config: Any, key: str) -> int:
-    """The integer at a dotted key, or the length of the list there. 0 if there is neither."""
+    """The integer at a dotted key, or the length of the list there."""
     for part in key.split("."):
-        config = config[int(part)] if isinstance(config, list) else config.get(part, {})
+        config = config[int(part)] if isinstance(config, list) else config[part]
     return config if isinstance(config, int) else len(config)
 
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace shapeproof {
 namespace {
@@ -118,8 +119,10 @@ void add_heading(Page& page, const Diagnostic& diagnostic, const std::string& pa
 
 void add_diagnostic(Page& page, const Diagnostic& diagnostic, const std::string& path, bool is_certain) {
   add_heading(page, diagnostic, path);
-  for (const Worked& size : diagnostic.sizes)
-    page.field(&size == diagnostic.sizes.data() ? "sizes" : "", size.formula + " = " + size.number);
+  std::string_view label = "sizes";
+  for (const Worked& size : diagnostic.sizes) {
+    if (!diagnostic.involved_dims || size.formula.size() <= kMaxColumnWidth) page.field(std::exchange(label, ""), size.formula + " = " + size.number);
+  }
   add_steps(page, diagnostic.steps);
   const auto& involved = diagnostic.involved_dims;
   const bool is_always = diagnostic.when == "True";

@@ -100,11 +100,11 @@ def offer_crop(site: Site, steps: list[Step]) -> None:
         offer(".".join(path), edited, f"add CenterCrop({side}) after Resize({side})")
 
 
-def collate(images: list[Image], steps: list[Step]) -> torch.Tensor:
+def collate(site: Site, images: list[Image], steps: list[Step]) -> torch.Tensor:
     advice = "a batch needs images of one shape"
     if any(step.name == "Resize" and len(as_list(step.args["size"])) == 1 for step in steps):
         advice += ", and Resize with one number keeps the aspect ratio"
-    with hint(advice):
+    with hint(advice, about=site.node):
         return torch.stack([image.pixels for image in images])
 
 
@@ -116,7 +116,7 @@ def load_batch(site: Site, steps: list[Step], loader: Loader | None) -> str | No
     if loader is not None and loader.own_collate:
         return "its loader has a collate_fn of its own"
     if (batch_size if loader is None or loader.batch_size is None else loader.batch_size) > 1:
-        collate(images, leaves)
+        collate(site, images, leaves)
     if sources[0].kind == "float":
         return "nothing converts the image before Normalize, so this works only if the dataset gives float tensors"
     return None

@@ -5,7 +5,7 @@ from typing import Any
 import torch
 import torch.nn.functional as F
 
-from shapeproof import require, unknown
+from shapeproof import keep, require, unknown
 
 MICROSECONDS = 1_000_000
 
@@ -23,6 +23,7 @@ def datasets(model: Any, class_name: str) -> dict[str, Any]:
         unknown("the config has neither model.train_ds nor model.validation_ds")
     for dataset in found.values():
         expect_class(dataset, class_name)
+        keep(dataset.get("sample_rate"))
     return found
 
 
@@ -94,4 +95,4 @@ def in_samples(section: Any, key: str, default_seconds: float) -> Any:
     if not seconds:
         return samples
     require(not samples, f"{key} ({seconds} s) and n_{key} ({samples}) are both set; one must be false")
-    return int(seconds * section.get("sample_rate", 16000))
+    return int(seconds * keep(section.get("sample_rate", 16000)))

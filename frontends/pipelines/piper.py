@@ -8,14 +8,15 @@ Only the graph's inputs and the tables that they index are compared. Checking th
 import torch
 import torch.nn.functional as F
 
-from shapeproof import config, graph_inputs, hint, require, unknown, warn
+from shapeproof import config, graph_inputs, hint, keep, require, unknown, warn
 
 # Every sentence becomes ^, each phoneme followed by _, then $.
 MARKERS = ("^", "_", "$")
 
 
 def look_up(index: int, rows: int) -> None:
-    F.embedding(torch.full((1,), index), torch.zeros(rows, 1))
+    # Another id would run, and say something else.
+    F.embedding(torch.full((1,), keep(index)), torch.zeros(rows, 1))
 
 
 def phoneme_embedding(rows: int) -> None:

@@ -13,7 +13,7 @@ import torch.nn.functional as F
 from styletts2_decoder import DecoderInput, generator
 from torch import Tensor, nn
 
-from shapeproof import config, dim, hint, require, unknown, warn
+from shapeproof import config, dim, hint, keep, require, unknown, warn
 
 gpus = dim("gpus", 1, 8, about="visible GPUs")
 train_samples = dim("train_samples", 12500, 12500, about="lines in the training list")
@@ -116,7 +116,7 @@ def speech_model_discriminator(audio: Tensor) -> Tensor:
     slm = model["slm"]
     if slm["model"] not in WAVLM_MODELS:
         unknown(f"the size of the speech model {slm['model']} is not known")
-    rate = config["preprocess_params"].get("sr", 24000)
+    rate = keep(config["preprocess_params"].get("sr", 24000))
     resampled = F.interpolate(audio, size=(audio.shape[-1] * slm["sr"] + rate - 1) // rate)
     states = F.avg_pool1d(resampled, 400, stride=320).expand(-1, WAVLM_FEATURES, -1)
     with hint("WavLM yields 13 hidden states of width 768, which slm.nlayers * slm.hidden must add up to"):

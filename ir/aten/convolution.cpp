@@ -30,9 +30,9 @@ Shape mix_channels(Op& op, Expr groups, bool is_transposed) {
   const Expr expected = is_transposed ? weight.dim(0) : weight.dim(1) * groups;
   const Expr channels = x.dim(-kAxes - 1);
   if (x.rank() == kAxes + 1) {
-    op.require(channels == expected, Problem::RankMismatch, "expects {} channel(s), but gets {}: the input {} has no batch axis", expected, channels, x.dims);
+    op.require(channels == expected, Problem::RankMismatch, "the input {} has no batch axis, so it gives {} channels to a layer that takes {}", x.dims, channels, expected);
   } else {
-    op.require(channels == expected, Problem::SizeMismatch, "expects {} channel(s), but gets {}, in shape {}", expected, channels, x.dims);
+    op.require(channels == expected, Problem::SizeMismatch, "the input {} gives {} channels to a layer that takes {}", x.dims, channels, expected);
   }
   const Expr filters = is_transposed ? weight.dim(1) * groups : weight.dim(0);
   op.expect_shape(2, {filters}, "the bias");

@@ -17,7 +17,7 @@ void require_channels(Op& op, size_t first, size_t last) {
   for (size_t input = first; input <= last; ++input) {
     if (!op.has_input(input)) continue;
     const Expr expected = op.input(input).size();
-    op.require(x.dim(1) == expected, Problem::SizeMismatch, "expects {} channel(s), but gets {}, in shape {}", expected, x.dim(1), x.dims);
+    op.require(x.dim(1) == expected, Problem::SizeMismatch, "the input {} gives {} channels to a layer that takes {}", x.dims, x.dim(1), expected);
     op.unsure_if(op.input(input).type != x.type, "only some kernels normalize mixed types");
   }
 }
@@ -113,7 +113,7 @@ void recurrent(Op& op) {
   const Expr directions = layout.at(1);
   const Expr hidden = layout.at(2);
   const bool is_batch_first = flag_at(op, 3);
-  op.require(x.dim(2) == weight.dim(1), Problem::SizeMismatch, "expects {} features, but gets {}, in shape {}", weight.dim(1), x.dim(2), x.dims);
+  op.require(x.dim(2) == weight.dim(1), Problem::SizeMismatch, "the input {} gives {} features to a layer that takes {}", x.dims, x.dim(2), weight.dim(1));
   op.require(x.dim(is_batch_first ? 1 : 0) > 0, Problem::InputTooSmall, "the sequence in {} is empty", x.dims);
   const Shape state{layers * directions, x.dim(is_batch_first ? 0 : 1), hidden};
   for (size_t input = 4; input < op.input_count(); ++input) op.expect_shape(input, state, "the initial state");

@@ -30,7 +30,7 @@ void linear(Op& op) {
   const Tensor& x = op.input_of_least_rank(0, 1, "the input");
   op.abandon_if(op.input(1).rank() != 2, "a weight that is not a matrix is not modelled");
   const Tensor& weight = op.input(1);
-  op.require(x.dim(-1) == weight.dim(1), Problem::SizeMismatch, "expects {} features, but gets {}, in shape {}", weight.dim(1), x.dim(-1), x.dims);
+  op.require(x.dim(-1) == weight.dim(1), Problem::SizeMismatch, "the input {} gives {} features to a layer that takes {}", x.dims, x.dim(-1), weight.dim(1));
   const Shape dims = with_dim(x.dims, -1, weight.dim(0));
   if (op.has_input(2)) {
     op.abandon_if(op.input(2).rank() > 1 || op.input(2).type != weight.type, "a bias of this kind is not modelled");

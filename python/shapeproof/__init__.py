@@ -17,6 +17,7 @@ __all__ = [
     "graph_inputs",
     "hint",
     "is_known",
+    "keep",
     "offer",
     "release",
     "require",
@@ -93,11 +94,16 @@ def graph_inputs() -> dict[str, int | None] | None:
     return current.graph_inputs
 
 
+def keep[T](value: T) -> T:
+    """Marks a config value that describes the data, such as a sample rate, so that no fix changes it."""
+    return value
+
+
 def offer(key: str, value: object, summary: str) -> None:
     """An edit to try if something fails later. It is shown only if the config passes with it."""
 
 
 @contextmanager
-def hint(text: str) -> Iterator[None]:
-    """Adds a line of help to any failure inside the block."""
+def hint(text: str, about: object = None) -> Iterator[None]:
+    """Adds a line of help to any failure inside the block, and points at the config value `about` too."""
     yield

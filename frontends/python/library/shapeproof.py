@@ -1,12 +1,11 @@
 """The pipeline API, for all sizes at once. python/shapeproof/ documents it, and is its counterpart for one size."""
 
-from contextlib import nullcontext
 from typing import Any
 
 import _native
 
 is_known, offer, require, warn, graph_inputs = _native.is_known, _native.offer, _native.require, _native.warn, _native.graph_inputs
-unknown = _native.halt
+keep, unknown = _native.keep, _native.halt
 
 
 class Section(dict[Any, Any]):
@@ -40,8 +39,14 @@ def release(*names: str) -> Any:
     return _native.release() or names[0]
 
 
-class hint(nullcontext[None]):
-    """The `with` statement takes the hint away again."""
+class hint:
+    _is_frozen = True
+
+    def __init__(self, text: str, about: Any = None) -> None:
+        self._text, self._about = text, about
 
     def __enter__(self) -> None:
-        _native.push_hint(self.enter_result)
+        _native.push_hint(self._text, self._about)
+
+    def __exit__(self, *details: Any) -> None:
+        """The `with` statement itself takes the hint away, however it ends."""

@@ -37,8 +37,7 @@ Value is_subclass(In in, Args args) {
 Value is_instance(In in, Args args) {
   const auto* unknown = args[0].as<Unknown>();
   if (unknown && !unknown->is_float) return in.use(args[0].unknown());
-  const Value result = is_subclass(in, {{unknown ? in.types().real : in.class_of(args[0]), args[1]}});
-  return in.truth_of(result).with_tags(args[0].tags());
+  return is_subclass(in, {{unknown ? in.types().real : in.class_of(args[0]), args[1]}});
 }
 
 /// getattr, with a default if there is a third argument.

@@ -106,8 +106,13 @@ Value offer(In in, Args args) {
 
 Value push_hint(In in, Args args) {
   const Value text = in.to_text(args[0], false);
-  in.hints().push_back(text.as<Str>() ? text.as<Str>()->text.message() : ir::Message{});
+  if (text.as<Str>()) in.hints().push_back({text.as<Str>()->text.message(), args[1].tags()});
   return {};
+}
+
+Value keep(In in, Args args) {
+  in.builder().program().kept |= args[0].tags();
+  return args[0];
 }
 
 constexpr uint8_t kAny = Primitive::kTakesUnknown;
@@ -115,8 +120,9 @@ constexpr uint8_t kAny = Primitive::kTakesUnknown;
 constexpr auto kPrimitives = std::to_array<Primitive>({
     {"dim", 5, dim},
     {"halt", 1, halt, kAny},
+    {"keep", 1, keep, kAny},
     {"offer", 3, offer, kAny},
-    {"push_hint", 1, push_hint, kAny},
+    {"push_hint", 2, push_hint, kAny},
     {"release", 0, release},
     {"require", 2, require, kAny},
     {"warn", 2, warn, kAny},

@@ -120,7 +120,7 @@ class Interpreter {
   ir::Site site() const;
   /// Adds an operator without outputs here, to hang a finding on.
   void mark(const char* name);
-  std::vector<ir::Message>& hints() { return hints_; }
+  std::vector<ir::Hint>& hints() { return hints_; }
   Tags control() const;
 
   // Exceptions (exceptions.cpp).
@@ -321,7 +321,7 @@ class Interpreter {
   std::deque<Generator> generators_;
   std::map<std::string, Value> modules_;
   std::map<Object*, Origin> origins_;
-  std::vector<ir::Message> hints_;
+  std::vector<ir::Hint> hints_;
   Types types_{};
   Module* builtins_ = nullptr;
   Frame* frame_ = nullptr;

@@ -37,6 +37,12 @@ struct Message {
   std::vector<Argument> arguments{};
 };
 
+/// What a pipeline has to say about a failure.
+struct Hint {
+  Message message;
+  Tags causes{};
+};
+
 /// Where an operator stands in the user's input.
 struct Site {
   std::string node{};    ///< Unique within the input.
@@ -45,7 +51,7 @@ struct Site {
   std::string path{};    ///< The Python file, with the place in it.
   size_t line = 0;
   size_t column = 0;
-  std::vector<Message> hints{};  ///< What the pipeline has to say about a failure here.
+  std::vector<Hint> hints{};
 };
 
 /// An operator as the user's input spells it. One Call may run many times.
@@ -137,6 +143,7 @@ struct Program {
   std::map<ValueId, Expr> mask_counts;  ///< How many elements each mask picks.
   std::vector<Offer> offers;
   Tags causes;                  ///< Of every size and every decision.
+  Tags kept;                    ///< Of the config values that no fix may change.
   bool always_fails = false;    ///< No size gets past the last operation.
   bool trusts_indices = false;  ///< Some index came from data, and was taken to be valid.
   bool counts_data = false;     ///< Some size or index counts data, so filled inputs may show a failure.

@@ -1,0 +1,3 @@
+overrides:
+  - files: [config.yaml]
+    pipeline: pipeline.py
