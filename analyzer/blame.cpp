@@ -29,7 +29,8 @@ Location location_in_python(const ir::Site& site) {
 
 std::string label_of(const config::Node& node) {
   const std::string name = node.key.empty() ? "the config" : node.key;
-  if (node.kind == Kind::List) return name + " has " + std::to_string(node.items.size()) + (node.items.size() == 1 ? " entry" : " entries");
+  if (node.kind == Kind::List)
+    return name + " has " + std::to_string(node.items.size()) + (node.items.size() == 1 ? " entry" : " entries");
   return node.kind == Kind::Map || node.kind == Kind::Unknown ? name : name + " = " + config::to_text(node);
 }
 
@@ -38,7 +39,10 @@ std::string label_of(const config::Node& node) {
 Location location_of(const config::Node& node) {
   const config::Span& span = node.span;
   if (!span.file) return {};
-  return {.line = span.line, .column = span.column, .excerpt = line_of(span.file->text, span.line), .path = span.file->path};
+  return {.line = span.line,
+          .column = span.column,
+          .excerpt = line_of(span.file->text, span.line),
+          .path = span.file->path};
 }
 
 Blame blame_for(const Subject& subject, Analysis& analysis, Issue::Instance instance) {
@@ -57,7 +61,9 @@ Blame blame_for(const Subject& subject, Analysis& analysis, Issue::Instance inst
   });
   const std::vector<config::NodePtr> all = blame.settings;
   std::erase_if(blame.settings, [&](const config::NodePtr& outer) {
-    return std::ranges::any_of(all, [&](const config::NodePtr& inner) { return inner != outer && (outer->key.empty() || inner->key.starts_with(outer->key + ".")); });
+    return std::ranges::any_of(all, [&](const config::NodePtr& inner) {
+      return inner != outer && (outer->key.empty() || inner->key.starts_with(outer->key + "."));
+    });
   });
   for (const Symbol symbol : symbols_of(finding.when)) {
     if (std::ranges::find(blame.dims, symbol.name()) == blame.dims.end()) blame.dims.push_back(symbol.name());
@@ -65,10 +71,13 @@ Blame blame_for(const Subject& subject, Analysis& analysis, Issue::Instance inst
   return blame;
 }
 
-void locate(Diagnostic& diagnostic, const Subject& subject, const Blame& blame, const ir::Site& site, const std::string& primary) {
+void locate(Diagnostic& diagnostic, const Subject& subject, const Blame& blame, const ir::Site& site,
+            const std::string& primary) {
   std::vector<config::NodePtr> settings = blame.settings;
-  std::ranges::stable_sort(settings, {}, [&](const config::NodePtr& node) { return std::pair(!node->span.file, node->key != primary); });
-  for (const config::NodePtr& node : settings) diagnostic.related.push_back({location_of(*node), node->key, label_of(*node)});
+  std::ranges::stable_sort(
+      settings, {}, [&](const config::NodePtr& node) { return std::pair(!node->span.file, node->key != primary); });
+  for (const config::NodePtr& node : settings)
+    diagnostic.related.push_back({location_of(*node), node->key, label_of(*node)});
 
   Location place{.line = 1, .column = 1, .path = subject.path()};
   if (!settings.empty() && settings[0]->span.file) {
@@ -77,7 +86,8 @@ void locate(Diagnostic& diagnostic, const Subject& subject, const Blame& blame, 
     place = location_in_python(site);
   }
   Location& location = diagnostic.location;
-  std::tie(location.path, location.line, location.column, location.excerpt) = std::tie(place.path, place.line, place.column, place.excerpt);
+  std::tie(location.path, location.line, location.column, location.excerpt) =
+      std::tie(place.path, place.line, place.column, place.excerpt);
 }
 
 std::vector<std::string> config_assumptions(const Subject& subject, Analysis& analysis) {

@@ -15,7 +15,8 @@ struct Blame {
 Blame blame_for(const Subject& subject, Analysis& analysis, Issue::Instance instance);
 
 /// Points a diagnostic at the config's lines, with `primary` first if it is among them, or else at the Python code.
-void locate(Diagnostic& diagnostic, const Subject& subject, const Blame& blame, const ir::Site& site, const std::string& primary = {});
+void locate(Diagnostic& diagnostic, const Subject& subject, const Blame& blame, const ir::Site& site,
+            const std::string& primary = {});
 
 /// Where a config value is written. Without a line if it came from an override.
 Location location_of(const config::Node& node);

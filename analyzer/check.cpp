@@ -66,7 +66,8 @@ class Run {
     try {
       const Project& project = project_of(folder);
       const auto is_wanted = [](const fs::path& file) {
-        return has_onnx_name(file) || torch_build::may_hold_pins(file) || (config::has_config_name(file) && file.filename() != Project::kFileName);
+        return has_onnx_name(file) || torch_build::may_hold_pins(file) ||
+               (config::has_config_name(file) && file.filename() != Project::kFileName);
       };
       const Walk found = walk(folder, is_wanted, [&](const fs::path& path) { return project.excludes(path); });
       for (const fs::path& file : found.files) {
@@ -75,7 +76,8 @@ class Run {
       for (const Walk::Failure& failure : found.failures) entries_.push_back({unreadable(failure.path, failure.cause)});
       // Only the whole project shows that no file has a dim.
       if (std::error_code ignored; fs::equivalent(folder, project.root(), ignored)) {
-        for (const Settings& settings : project.all_settings()) project_dims_.insert(settings.dims.begin(), settings.dims.end());
+        for (const Settings& settings : project.all_settings())
+          project_dims_.insert(settings.dims.begin(), settings.dims.end());
       }
     } catch (const ir::InputError& error) {
       entries_.push_back({unreadable(folder, error.what())});
@@ -84,13 +86,16 @@ class Run {
 
   std::vector<FileReport> finish() && {
     // A file that another composes is checked as part of that one, where its values may be overridden.
-    std::erase_if(entries_, [&](const Entry& entry) { return !entry.is_named && parts_.contains(real(entry.report.path)); });
+    std::erase_if(entries_,
+                  [&](const Entry& entry) { return !entry.is_named && parts_.contains(real(entry.report.path)); });
     std::vector<DimRange> all_dims;
     for (const Entry& entry : entries_) std::ranges::copy(entry.report.ranges, std::back_inserter(all_dims));
-    const auto first_checked = std::ranges::find_if(entries_, [](const Entry& entry) { return !entry.report.pipeline.empty(); });
+    const auto first_checked =
+        std::ranges::find_if(entries_, [](const Entry& entry) { return !entry.report.pipeline.empty(); });
     if (first_checked != entries_.end()) {
       project_dims_.insert(flags_.dims.begin(), flags_.dims.end());
-      std::ranges::move(warn_of_unknown_dims(project_dims_, all_dims), std::back_inserter(first_checked->report.diagnostics));
+      std::ranges::move(warn_of_unknown_dims(project_dims_, all_dims),
+                        std::back_inserter(first_checked->report.diagnostics));
     }
     std::vector<FileReport> reports;
     for (Entry& entry : entries_) {
@@ -114,11 +119,14 @@ class Run {
 
   const Project& project_of(const fs::path& folder) {
     const auto found = projects_.find(folder);
-    return found != projects_.end() ? found->second : projects_.emplace(folder, open_project(folder.empty() ? "." : folder)).first->second;
+    return found != projects_.end()
+               ? found->second
+               : projects_.emplace(folder, open_project(folder.empty() ? "." : folder)).first->second;
   }
 
   FileReport check_file(const fs::path& path, const Declarations& declared, bool is_named) {
-    if (torch_build::may_hold_pins(path)) return is_named || !declared.gpus.empty() ? check_pins(path, declared, is_named) : skipped(path, "");
+    if (torch_build::may_hold_pins(path))
+      return is_named || !declared.gpus.empty() ? check_pins(path, declared, is_named) : skipped(path, "");
     const bool is_ours = is_named || has_onnx_name(path) || declared.pipeline || is_for_pipeline(path);
     const std::optional<Subject> subject = is_ours ? Subject::open(path, declared) : std::nullopt;
     if (!subject) return skipped(path, "nothing recognises it");
@@ -153,10 +161,16 @@ class Run {
 std::vector<Diagnostic> warn_of_unknown_dims(const ir::DeclaredDims& declared, const std::vector<DimRange>& ranges) {
   std::vector<Diagnostic> warnings;
   for (const std::string& name : std::views::keys(declared)) {
-    if (std::ranges::any_of(ranges, [&](const DimRange& dim) { return dim.name == name || ir::without_sample(dim.name) == name; })) continue;
-    const auto nearest = std::ranges::min_element(ranges, {}, [&](const DimRange& dim) { return spelling_difference(name, dim.name); });
-    const std::string hint = nearest != ranges.end() ? "did you mean '" + std::string(ir::without_sample(nearest->name)) + "'?" : "every size is fixed";
-    warnings.push_back({"unknown-dim", Severity::Warning, std::string("no dim is named '").append(name).append("'; ").append(hint)});
+    if (std::ranges::any_of(
+            ranges, [&](const DimRange& dim) { return dim.name == name || ir::without_sample(dim.name) == name; }))
+      continue;
+    const auto nearest =
+        std::ranges::min_element(ranges, {}, [&](const DimRange& dim) { return spelling_difference(name, dim.name); });
+    const std::string hint = nearest != ranges.end()
+                                 ? "did you mean '" + std::string(ir::without_sample(nearest->name)) + "'?"
+                                 : "every size is fixed";
+    warnings.push_back(
+        {"unknown-dim", Severity::Warning, std::string("no dim is named '").append(name).append("'; ").append(hint)});
   }
   return warnings;
 }

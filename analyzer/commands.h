@@ -15,7 +15,8 @@ struct VaryRequest {
 std::vector<FileReport> check(const std::vector<std::filesystem::path>& paths, const Declarations& flags);
 
 /// These throw ir::InputError.
-Explanation explain(const std::filesystem::path& path, const Declarations& flags, const std::vector<VaryRequest>& requests);
+Explanation explain(const std::filesystem::path& path, const Declarations& flags,
+                    const std::vector<VaryRequest>& requests);
 ShapeListing list_shapes(const std::filesystem::path& path, const Declarations& flags);
 
 std::vector<PipelineEntry> list_pipelines();

@@ -40,7 +40,8 @@ PipelineName parse_pipeline(const std::string& text) {
   PipelineName name{.builtin = text.substr(0, at), .release = at == std::string::npos ? "" : text.substr(at + 1)};
   const std::vector<std::string_view> names = pipeline::builtin_names();
   if (std::ranges::find(names, name.builtin) == names.end())
-    throw ir::InputError(fmt::format("there is no pipeline '{}'; did you mean '{}'?", name.builtin, nearest(name.builtin, names)));
+    throw ir::InputError(
+        fmt::format("there is no pipeline '{}'; did you mean '{}'?", name.builtin, nearest(name.builtin, names)));
   if (at == std::string::npos) return name;
   const std::vector<std::string> releases = pipeline::Script(name.builtin).outline().releases;
   if (releases.empty()) throw ir::InputError(name.builtin + " models only one release, so leave out the @");

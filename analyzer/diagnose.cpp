@@ -36,7 +36,8 @@ std::vector<Step> steps_to(Issue::Instance instance, const SizePrinter& numbers)
               {render(definition.value, formula_of), render(definition.value, is_tensor ? numbers : formula_of)}};
     // Python code may run twice to the same effect, as on two replicas.
     const auto says_the_same = [&](const Step& other) {
-      const bool is_alike = &other == &steps.back() || (other.location.source == step.location.source && other.location.op == step.location.op);
+      const bool is_alike = &other == &steps.back() ||
+                            (other.location.source == step.location.source && other.location.op == step.location.op);
       return is_alike && other.result.number == step.result.number;
     };
     if (!step.location.node.empty() || std::ranges::none_of(steps, says_the_same)) steps.push_back(std::move(step));
@@ -65,7 +66,8 @@ Diagnostic shown_at(Analysis& analysis, const Issue& issue, Severity severity, c
   for (const auto& [index, iteration] : finding.iterations) diagnostic.sizes.push_back({index.name(), numbers(index)});
   if (finding.problem != ir::Problem::StoredShape) diagnostic.steps = steps_to(instance, numbers);
   diagnostic.when = condition_text(analysis.solver(), issue.when);
-  for (const ir::Hint& hint : instance.program->call_of(finding.operation).site.hints) diagnostic.help.push_back(render(hint.message, numbers));
+  for (const ir::Hint& hint : instance.program->call_of(finding.operation).site.hints)
+    diagnostic.help.push_back(render(hint.message, numbers));
   return diagnostic;
 }
 
@@ -109,8 +111,7 @@ std::string limit_advice(Analysis& analysis, const Issue& issue, size_t room) {
     const std::string flag = fmt::format("--dim {}={}", ir::without_sample(dim.symbol.name()), range);
     if (std::ranges::find(flags, flag) == flags.end()) flags.push_back(flag);
   }
-  const std::string opening =
-      limit.text.size() <= room ? "the limit is " + limit.text : "it fails only at some sizes";
+  const std::string opening = limit.text.size() <= room ? "the limit is " + limit.text : "it fails only at some sizes";
   return flags.empty() ? opening
                        : fmt::format("{}; declare the sizes that you use with {}", opening, fmt::join(flags, " "));
 }
@@ -119,10 +120,12 @@ void add_blame(Diagnostic& diagnostic, const Subject& subject, Analysis& analysi
   if (subject.is_graph()) return;
   const Blame blame = blame_for(subject, analysis, instance);
   diagnostic.involved_dims = blame.dims;
-  locate(diagnostic, subject, blame, instance.program->call_of(instance.finding->operation).site, diagnostic.fix ? diagnostic.fix->key : "");
+  locate(diagnostic, subject, blame, instance.program->call_of(instance.finding->operation).site,
+         diagnostic.fix ? diagnostic.fix->key : "");
 }
 
-Diagnostic for_break(const Subject& subject, Analysis& analysis, const Issue& issue, const Judgement& judgement, Edits edits) {
+Diagnostic for_break(const Subject& subject, Analysis& analysis, const Issue& issue, const Judgement& judgement,
+                     Edits edits) {
   Diagnostic diagnostic =
       shown_at(analysis, issue, judgement.is_error ? Severity::Error : Severity::Warning, judgement.counterexample);
   if (issue.witness != ir::Fill::Any) diagnostic.witness = issue.witness == ir::Fill::Ones ? "ones" : "zeros";
@@ -136,7 +139,9 @@ Diagnostic for_break(const Subject& subject, Analysis& analysis, const Issue& is
     if (!diagnostic.fix) diagnostic.nearest = nearest_working(analysis, judgement.counterexample, blame.dims);
     add_blame(diagnostic, subject, analysis, instance);
   }
-  if (!judgement.is_error) diagnostic.help.push_back(limit_advice(analysis, issue, subject.is_graph() ? kMaxConditionLength : kMaxConditionLength / 3));
+  if (!judgement.is_error)
+    diagnostic.help.push_back(
+        limit_advice(analysis, issue, subject.is_graph() ? kMaxConditionLength : kMaxConditionLength / 3));
   return diagnostic;
 }
 
@@ -179,7 +184,8 @@ std::vector<Diagnostic> notes_for_gaps(const Subject& subject, Analysis& analysi
   for (const Issue& issue : analysis.gaps()) {
     const std::string& op = issue.instances.front().program->call_of(issue.first().operation).name;
     const ir::Message& message = issue.first().message;
-    const std::string reason = message.format == "{}" || !subject.is_graph() ? render(message, formula_of) : message.format;
+    const std::string reason =
+        message.format == "{}" || !subject.is_graph() ? render(message, formula_of) : message.format;
     const auto [kind, is_new] = kinds.try_emplace({op, reason}, notes.size(), 0);
     if (is_new) notes.push_back(for_gap(subject, analysis, issue));
     ++kind->second.second;
@@ -187,8 +193,9 @@ std::vector<Diagnostic> notes_for_gaps(const Subject& subject, Analysis& analysi
   for (const auto& [kind, use] : kinds) {
     const auto [index, count] = use;
     if (count > 1)
-      notes[index].help.push_back(
-          fmt::format("the same goes for {} more {}{}", count - 1, subject.is_graph() ? kind.first + " node" : "place", count > 2 ? "s" : ""));
+      notes[index].help.push_back(fmt::format("the same goes for {} more {}{}", count - 1,
+                                              subject.is_graph() ? kind.first + " node" : "place",
+                                              count > 2 ? "s" : ""));
   }
   return notes;
 }
@@ -213,7 +220,8 @@ FileReport diagnose(const Subject& subject, Analysis& analysis, Edits edits) {
   }
   for (const Issue& issue : analysis.advice()) {
     const Point point = analysis.solver().nearest(issue.occurs, analysis.smallest_sizes()).value_or(Point{});
-    add_blame(report.diagnostics.emplace_back(shown_at(analysis, issue, Severity::Warning, point)), subject, analysis, issue.at(point));
+    add_blame(report.diagnostics.emplace_back(shown_at(analysis, issue, Severity::Warning, point)), subject, analysis,
+              issue.at(point));
   }
   for (const Issue& issue : analysis.undecided()) {
     Diagnostic& note = report.diagnostics.emplace_back(for_gap(subject, analysis, issue));

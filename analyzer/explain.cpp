@@ -48,7 +48,8 @@ std::optional<SizeMap> map_of(Analysis& analysis, Cond passes) {
 
   // A dim with few values, such as the number of GPUs, fits down the side.
   const auto fits_down = [](Symbol dim) { return dim.hi() - dim.lo() < kMapHeight; };
-  if (dims.size() > 1 && fits_down(dims.back()) && !fits_down(dims[dims.size() - 2])) std::swap(dims.back(), dims[dims.size() - 2]);
+  if (dims.size() > 1 && fits_down(dims.back()) && !fits_down(dims[dims.size() - 2]))
+    std::swap(dims.back(), dims[dims.size() - 2]);
   // The last dims are a picture's sides, which make a better map than its batch.
   const Symbol across = dims.back();
   const std::optional<Symbol> down = dims.size() > 1 ? std::optional(dims[dims.size() - 2]) : std::nullopt;
@@ -74,14 +75,15 @@ std::optional<SizeMap> map_of(Analysis& analysis, Cond passes) {
 
 }  // namespace
 
-Explanation explain(const std::filesystem::path& path, const Declarations& flags, const std::vector<VaryRequest>& requests) {
+Explanation explain(const std::filesystem::path& path, const Declarations& flags,
+                    const std::vector<VaryRequest>& requests) {
   const Subject subject = open_named(path, flags);
   const Variation variation = choose_variation(subject, requests);
   Analysis analysis(subject.lowering(variation.varied), variation.dims);
   const Description passes = describe(analysis.solver(), analysis.passes());
   const bool is_exact = analysis.gaps().empty() && has_python_names(passes.condition);
-  return {diagnose(subject, analysis, variation.varied.empty() ? Edits::Sought : Edits::Skipped), passes.text, is_exact ? passes.python : std::nullopt,
-          map_of(analysis, passes.condition)};
+  return {diagnose(subject, analysis, variation.varied.empty() ? Edits::Sought : Edits::Skipped), passes.text,
+          is_exact ? passes.python : std::nullopt, map_of(analysis, passes.condition)};
 }
 
 }  // namespace shapeproof

@@ -20,7 +20,8 @@ constexpr size_t kMaxConditionLength = 100;
 double relative_change(const config::Node& node, int64_t value) {
   const auto old = static_cast<double>(size_of(node).value_or(0));
   // A list's entries are the user's content, so any number is a smaller edit.
-  return (node.kind == config::Node::Kind::List ? 1e9 : 0) + std::abs(static_cast<double>(value) - old) / std::max(old, 1.0);
+  return (node.kind == config::Node::Kind::List ? 1e9 : 0) +
+         std::abs(static_cast<double>(value) - old) / std::max(old, 1.0);
 }
 
 ir::DeclaredDims pinned_at(const Point& point) {
@@ -32,7 +33,8 @@ ir::DeclaredDims pinned_at(const Point& point) {
 std::optional<Lever> try_lever(const Subject& subject, const config::NodePtr& node, const Point& failing) {
   const std::optional<int64_t> value = size_of(*node);
   if (!value || *value < 0 || *value > ir::kLargestSize / 8 || !node->operands.empty()) return std::nullopt;
-  const ir::Range range{std::max<int64_t>(1, *value - kMaxReach), std::min(std::max<int64_t>(64, 4 * *value), *value + kMaxReach)};
+  const ir::Range range{std::max<int64_t>(1, *value - kMaxReach),
+                        std::min(std::max<int64_t>(64, 4 * *value), *value + kMaxReach)};
   // The key cannot serve as the name, since a pipeline may have a dim of that name too.
   const std::string name = "\x01";
   ir::DeclaredDims dims = pinned_at(failing);
@@ -60,18 +62,23 @@ std::optional<Lever> try_lever(const Subject& subject, const config::NodePtr& no
 
   std::string text = analysis.gaps().empty() ? describe(analysis.solver(), works).text : "";
   const std::string shown = node->key.substr(node->key.rfind('.') + 1);
-  for (size_t at = 0; (at = text.find(name, at)) != std::string::npos; at += shown.size()) text.replace(at, name.size(), shown);
+  for (size_t at = 0; (at = text.find(name, at)) != std::string::npos; at += shown.size())
+    text.replace(at, name.size(), shown);
   const bool says_more = !works.node() || !analysis.solver().is_valid(implies(works, symbol == lever.values[0]));
-  if (says_more && !text.empty() && text.size() <= kMaxConditionLength && !std::isdigit(static_cast<unsigned char>(shown[0])))
+  if (says_more && !text.empty() && text.size() <= kMaxConditionLength &&
+      !std::isdigit(static_cast<unsigned char>(shown[0])))
     lever.works_when = fmt::format("in {}..{}, it works when {}", range.lo, range.hi, text);
   return lever;
 }
 
 /// Whether an edited config is as good as promised, and has no new doubt or advice to show for it.
 bool is_mended(Analysis& after, const Analysis& before, const Judgement& judgement) {
-  if (after.gaps().size() > before.gaps().size() || !after.undecided().empty() || after.advice().size() > before.advice().size()) return false;
+  if (after.gaps().size() > before.gaps().size() || !after.undecided().empty() ||
+      after.advice().size() > before.advice().size())
+    return false;
   if (!judgement.is_error) return after.breaks().empty();
-  return evaluate(after.passes(), after.same_sizes(judgement.counterexample)) && std::ranges::none_of(judge_breaks(after), &Judgement::is_error);
+  return evaluate(after.passes(), after.same_sizes(judgement.counterexample)) &&
+         std::ranges::none_of(judge_breaks(after), &Judgement::is_error);
 }
 
 bool survives_edit(const Subject& subject, const Analysis& before, const Judgement& judgement, const Fix& fix) {
@@ -95,7 +102,8 @@ std::optional<Fix> fix_for(const Lever& lever, int64_t value) {
   if (node.kind == config::Node::Kind::Integer)
     return Fix{node.key, std::to_string(value), fmt::format("set {} to {}", node.key, value), lever.works_when};
   const std::optional<std::string> json = resized(node, value);
-  const char* how = value < std::ssize(node.items) ? "cut {} to {} entries" : "extend {} to {} entries, repeating its last";
+  const char* how =
+      value < std::ssize(node.items) ? "cut {} to {} entries" : "extend {} to {} entries, repeating its last";
   return json ? std::optional(Fix{node.key, *json, fmt::format(fmt::runtime(how), node.key, value)}) : std::nullopt;
 }
 
@@ -109,15 +117,20 @@ std::optional<int64_t> size_of(const config::Node& node) {
 std::vector<Lever> find_levers(const Subject& subject, const Blame& blame, const Point& failing) {
   std::vector<Lever> levers;
   for (size_t i = 0; i < std::min(blame.editable.size(), kMaxLevers); ++i) {
-    if (std::optional<Lever> lever = try_lever(subject, blame.editable[i], failing)) levers.push_back(std::move(*lever));
+    if (std::optional<Lever> lever = try_lever(subject, blame.editable[i], failing))
+      levers.push_back(std::move(*lever));
   }
-  std::ranges::stable_sort(levers, {}, [](const Lever& lever) { return relative_change(*lever.node, lever.values[0]); });
+  std::ranges::stable_sort(levers, {},
+                           [](const Lever& lever) { return relative_change(*lever.node, lever.values[0]); });
   return levers;
 }
 
-std::optional<Fix> find_fix(const Subject& subject, Analysis& analysis, const Issue& issue, const Judgement& judgement, const Blame& blame) {
+std::optional<Fix> find_fix(const Subject& subject, Analysis& analysis, const Issue& issue, const Judgement& judgement,
+                            const Blame& blame) {
   size_t rechecks = 0;
-  const auto works = [&](const Fix& fix) { return ++rechecks <= kMaxRechecks && survives_edit(subject, analysis, judgement, fix); };
+  const auto works = [&](const Fix& fix) {
+    return ++rechecks <= kMaxRechecks && survives_edit(subject, analysis, judgement, fix);
+  };
   for (const ir::Offer& offer : issue.at(judgement.counterexample).program->offers) {
     if (const Fix fix{offer.key, offer.json, offer.summary}; works(fix)) return fix;
   }

@@ -17,7 +17,8 @@ struct Lever {
 std::vector<Lever> find_levers(const Subject& subject, const Blame& blame, const Point& failing);
 
 /// For an error, an edit that leaves no error. For a warning, one that the pipeline offers and that leaves no break.
-std::optional<Fix> find_fix(const Subject& subject, Analysis& analysis, const Issue& issue, const Judgement& judgement, const Blame& blame);
+std::optional<Fix> find_fix(const Subject& subject, Analysis& analysis, const Issue& issue, const Judgement& judgement,
+                            const Blame& blame);
 
 /// An integer's value or a list's length. Nothing for what cannot vary.
 std::optional<int64_t> size_of(const config::Node& node);

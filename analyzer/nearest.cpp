@@ -52,7 +52,8 @@ std::vector<Sizes> nearest_working(Analysis& analysis, const Point& failing, con
   std::vector<Sizes> found = within_ranges(analysis, failing);
   if (!found.empty()) return found;
   for (const ir::Dim& dim : analysis.dims()) {
-    if (found.size() >= kMaxOptions || !dim.is_declared || std::ranges::find(dims, dim.symbol.name()) == dims.end()) continue;
+    if (found.size() >= kMaxOptions || !dim.is_declared || std::ranges::find(dims, dim.symbol.name()) == dims.end())
+      continue;
     const std::unique_ptr<Analysis> wider = analysis.along(dim, failing);
     std::ranges::move(within_ranges(*wider, wider->same_sizes(failing)), std::back_inserter(found));
   }

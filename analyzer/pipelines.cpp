@@ -9,7 +9,8 @@ std::vector<PipelineEntry> list_pipelines() {
     const pipeline::Script::Outline outline = pipeline::Script(name).outline();
     PipelineEntry& entry = entries.emplace_back(std::string(name), outline.summary, outline.upstream, outline.releases);
     for (const auto& dim : outline.dims)
-      entry.dims.push_back({dim.name, dim.range.lo, dim.range.hi, dim.typical, dim.is_optional, dim.is_per_sample, dim.about});
+      entry.dims.push_back(
+          {dim.name, dim.range.lo, dim.range.hi, dim.typical, dim.is_optional, dim.is_per_sample, dim.about});
   }
   return entries;
 }

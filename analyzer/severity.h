@@ -11,7 +11,8 @@ struct Judgement {
 };
 
 /// One for each of the analysis's breaks. A break is an error if, for some declared sizes, no choice of the
-/// other dims avoids it (those with a typical value are held at it), or if it confines an undeclared batch axis to one size.
+/// other dims avoids it (those with a typical value are held at it), or if it confines an undeclared batch axis to one
+/// size.
 std::vector<Judgement> judge_breaks(Analysis& analysis);
 
 /// The one value that a dim takes wherever `condition` holds, if its range has others.

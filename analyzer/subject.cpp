@@ -50,7 +50,8 @@ std::optional<Subject> Subject::open(const fs::path& path, const Declarations& d
     subject.adopt(config::from_overrides(declared.overrides));
   } else if (config::has_config_name(path)) {
     subject.adopt(config::load(path, declared.overrides));
-    const std::optional<std::string_view> recognised = name ? std::nullopt : pipeline::recognise(subject.document_.root);
+    const std::optional<std::string_view> recognised =
+        name ? std::nullopt : pipeline::recognise(subject.document_.root);
     if (recognised) name = {std::string(*recognised)};
     if (!name) return std::nullopt;
   } else {
@@ -97,8 +98,10 @@ Subject Subject::edited(const std::string& key, const std::string& json) const {
   Subject result = *this;
   const config::NodePtr node = setting(key) ? setting(key) : config::find(document_.root, key);
   std::vector<config::Edit> edits;
-  node && node->span.file ? edits.push_back({node->key, json, node->span}) : result.overrides_.push_back(key + "=" + json);
-  result.adopt(document_.files.empty() ? config::from_overrides(result.overrides_) : config::load(path(), result.overrides_, edits));
+  node && node->span.file ? edits.push_back({node->key, json, node->span})
+                          : result.overrides_.push_back(key + "=" + json);
+  result.adopt(document_.files.empty() ? config::from_overrides(result.overrides_)
+                                       : config::load(path(), result.overrides_, edits));
   return result;
 }
 

@@ -10,9 +10,11 @@ namespace {
 // A map has two axes.
 constexpr size_t kMaxChosen = 2;
 
-void add(Variation& variation, const std::string& name, const config::NodePtr& node, std::optional<ir::Range> range, int64_t include = 1) {
+void add(Variation& variation, const std::string& name, const config::NodePtr& node, std::optional<ir::Range> range,
+         int64_t include = 1) {
   const int64_t value = std::min(size_of(*node).value_or(1), ir::kLargestSize / 2);
-  if (std::ranges::count(variation.varied, node, &pipeline::Varied::node) > 0) throw ir::InputError("--vary " + name + ": that value is varied already");
+  if (std::ranges::count(variation.varied, node, &pipeline::Varied::node) > 0)
+    throw ir::InputError("--vary " + name + ": that value is varied already");
   if (variation.dims.contains(name)) throw ir::InputError("--vary " + name + ": a dim of that name is declared too");
   variation.varied.push_back({name, node});
   variation.dims[name] = range.value_or(ir::Range{1, std::max({int64_t{64}, 2 * value, include})});
@@ -27,14 +29,16 @@ void add_involved(Variation& variation, const Subject& subject) {
     const Issue& issue = analysis.breaks()[worst - judgements.begin()];
     const Blame blame = blame_for(subject, analysis, issue.at(worst->counterexample));
     for (const Lever& lever : find_levers(subject, blame, worst->counterexample)) {
-      if (variation.varied.size() < kMaxChosen && is_free(lever.node)) add(variation, lever.node->key, lever.node, {}, lever.values[0]);
+      if (variation.varied.size() < kMaxChosen && is_free(lever.node))
+        add(variation, lever.node->key, lever.node, {}, lever.values[0]);
     }
   }
   Tags used;
   for (const ir::Program& program : analysis.cases()) used |= program.causes;
   for (const ir::Cause& cause : analysis.causes(used)) {
     const config::NodePtr node = cause.kind == ir::Cause::Kind::Setting ? subject.setting(cause.name) : nullptr;
-    if (variation.varied.empty() && node && node->key.ends_with("batch_size") && node->kind == config::Node::Kind::Integer && is_free(node))
+    if (variation.varied.empty() && node && node->key.ends_with("batch_size") &&
+        node->kind == config::Node::Kind::Integer && is_free(node))
       add(variation, node->key, node, {});
   }
 }
@@ -46,7 +50,8 @@ Variation choose_variation(const Subject& subject, const std::vector<VaryRequest
   for (const auto& [key, range] : requests) {
     if (subject.is_graph()) throw ir::InputError("--vary is for configs; a graph's sizes take --dim");
     const config::NodePtr node = config::find(subject.document().root, key);
-    if (!node) throw ir::InputError("--vary " + key + ": the config has no such key; add it with --set, or use --dim for a dim");
+    if (!node)
+      throw ir::InputError("--vary " + key + ": the config has no such key; add it with --set, or use --dim for a dim");
     if (!size_of(*node)) throw ir::InputError("--vary " + key + ": only an integer or a list with entries can vary");
     add(variation, key, node, range);
   }

@@ -99,16 +99,19 @@ std::string_view rule_name(ir::Problem problem) {
 
 std::vector<std::string_view> rule_names() {
   std::vector<std::string_view> names{"no-kernel-image", "unknown-build", "unknown-dim"};
-  for (int problem = 0; problem <= static_cast<int>(ir::Problem::AnalysisLimit); ++problem) names.push_back(rule_name(static_cast<ir::Problem>(problem)));
+  for (int problem = 0; problem <= static_cast<int>(ir::Problem::AnalysisLimit); ++problem)
+    names.push_back(rule_name(static_cast<ir::Problem>(problem)));
   return names;
 }
 
 Location location_of(const ir::Call& call) {
   if (call.dialect == ir::Dialect::Onnx) return {call.site.node, call.name, call.site.module, call.site.source};
-  if (call.name == "aten.full" || call.name == "aten.empty") return {"", "new tensor", call.site.module, call.site.source};
+  if (call.name == "aten.full" || call.name == "aten.empty")
+    return {"", "new tensor", call.site.module, call.site.source};
   // A name without a dot only marks a place in the Python code.
   const size_t start = call.name.starts_with("aten.") ? 5 : 0;
-  return {"", call.name.find('.') != std::string::npos ? call.name.substr(start) : "", call.site.module, call.site.source};
+  return {"", call.name.find('.') != std::string::npos ? call.name.substr(start) : "", call.site.module,
+          call.site.source};
 }
 
 std::vector<DimRange> ranges_of(const std::vector<ir::Dim>& dims) {

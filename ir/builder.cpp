@@ -178,7 +178,8 @@ void Builder::roll_back(const Mark& mark) {
                 [&](const auto& origin) { return origin.second.operation >= mark.operations; });
 }
 
-std::vector<Program> explore(Workspace& workspace, Fill fill, const std::function<void(Builder&)>& lower, size_t max_cases) {
+std::vector<Program> explore(Workspace& workspace, Fill fill, const std::function<void(Builder&)>& lower,
+                             size_t max_cases) {
   std::vector<Program> cases;
   std::deque<Cond> pending{true};
   size_t operations = 0;

@@ -119,7 +119,8 @@ Finding Builder::finding(Problem problem, Message message, const Projection& pro
           std::move(message),
           program_.path && projection.certain,
           all_of(passed),
-          projection.iterations, causes};
+          projection.iterations,
+          causes};
 }
 
 void Builder::record_undecided(Cond failing, Message message) {
@@ -178,7 +179,8 @@ void Builder::advise_if(Cond condition, Problem problem, Message message) {
   if (is_trial_ || holds(!condition)) return;
   const Projection projection = project(condition);
   const Tags causes = causes_of(condition, message);
-  if (!projection.certain.is_false()) program_.advice.push_back(finding(problem, std::move(message), projection, causes));
+  if (!projection.certain.is_false())
+    program_.advice.push_back(finding(problem, std::move(message), projection, causes));
 }
 
 Finding Builder::gap(Cond condition, Problem problem, Message message) const {

@@ -104,7 +104,9 @@ class Tracer {
 std::vector<ValueId> trace_causes(const Program& program, const Finding& finding) {
   const auto tensors_into = [&](OperationId id) {
     std::vector<ValueId> inputs = program.operations[id].inputs;
-    std::erase_if(inputs, [&](ValueId input) { return input == kAbsent || program.call_of(program.values[input].producer).name == "Constant"; });
+    std::erase_if(inputs, [&](ValueId input) {
+      return input == kAbsent || program.call_of(program.values[input].producer).name == "Constant";
+    });
     return inputs;
   };
   const auto dims_of = [&](ValueId id) -> const Shape& { return std::get<Tensor>(program.values[id].value).dims; };
@@ -119,11 +121,13 @@ std::vector<ValueId> trace_causes(const Program& program, const Finding& finding
     if (!seen.insert(id).second) continue;
     const OperationId producer = program.values[id].producer;
     const std::vector<ValueId> inputs = tensors_into(producer);
-    const bool drops_axes = program.call_of(producer).name == "aten.squeeze" && dims_of(id).size() < dims_of(inputs[0]).size();
+    const bool drops_axes =
+        program.call_of(producer).name == "aten.squeeze" && dims_of(id).size() < dims_of(inputs[0]).size();
     for (const Expr size : dims_of(id)) {
       if (!matters(size)) continue;
       const auto carrier = std::ranges::find_if(inputs, [&](ValueId input) {
-        return std::ranges::any_of(dims_of(input), [&](Expr held) { return held.is(size) && held.tags() == size.tags(); });
+        return std::ranges::any_of(dims_of(input),
+                                   [&](Expr held) { return held.is(size) && held.tags() == size.tags(); });
       });
       const bool is_handed_on = carrier != inputs.end() && !drops_axes;
       if (!is_handed_on) steps.insert(id);

@@ -32,6 +32,16 @@ void print_families() {
   }
 }
 
+void print_pytorch() {
+  std::cout << "\n## PyTorch\n\nThe rules behind [the model of PyTorch](python.md). Each family is a file in `ir/aten/`.\n\n"
+               "| Family | Operators |\n|---|---|\n";
+  for (const shapeproof::ir::RuleFamily& family : shapeproof::ir::aten_rule_families()) {
+    Names names;
+    for (const shapeproof::ir::ShapeRule& rule : family.rules) names.emplace(rule.name.substr(rule.name.starts_with("aten.") ? 5 : 0));
+    std::cout << "| " << family.name << " | " << listed(names) << " |\n";
+  }
+}
+
 void print_page() {
   Names standard;
   Names control;
@@ -57,6 +67,7 @@ void print_page() {
             << "These, and custom operators, make the tensors that depend on them unknown, and get an "
                "[`unsupported`](rules.md#unsupported) note.\n\n| Domain | Operators |\n|---|---|\n";
   for (const auto& [domain, names] : missing) std::cout << "| `" << domain << "` | " << listed(names) << " |\n";
+  print_pytorch();
 }
 
 }  // namespace

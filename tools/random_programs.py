@@ -94,7 +94,7 @@ TEMPLATES = [
     "nn.Adaptive{Avg|Max}Pool{1|2}d({K|a})(x)",
     "F.pad(x, (I, I{, P, I|}))",
     "F.pad(x, (P, {K|a}{, P, P|}), '{reflect|replicate|circular}')",
-    "F.interpolate(x, {size=S|scale_factor=0.5|scale_factor=2|scale_factor=0.7}, mode='{nearest|linear|bilinear|area}')",
+    "F.interpolate(x, {S|None, 0.5|None, 2|None, 0.7}, mode='{nearest|linear|bilinear|area}')",
     "F.pixel_shuffle(x, {1|2})",
     "nn.{BatchNorm1d|BatchNorm2d|InstanceNorm1d|InstanceNorm2d}({S|x.shape[1]}, affine=B).train(B)(x)",
     "nn.GroupNorm({1|2}, {S|x.shape[1]})(x)",

@@ -20,6 +20,7 @@ from random_programs import random_program
 
 sys.path.insert(0, str(ROOT / "python"))
 import shapeproof
+from shapeproof._run import current
 
 PIPELINES = sorted(path.stem for path in (ROOT / "tools/variations").glob("*.py"))
 Tally = Counter[str]
@@ -29,7 +30,7 @@ torch.set_num_threads(1)
 def run_program(source: str, sizes: dict[str, int]) -> tuple[str | None, dict[str, Any]]:
     """The error, if there is one, and the variables."""
     variables: dict[str, Any] = {}
-    shapeproof.current.dims = sizes
+    current.dims = sizes
     try:
         with warnings.catch_warnings(action="ignore"), torch.no_grad():
             exec(source, variables)
@@ -129,7 +130,7 @@ def value_at(config: Any, key: str) -> int:
 def compare(subject: str, seeds: range) -> tuple[list[str], Tally]:
     """`subject` is "programs", or the module of a pipeline."""
     tally: Tally = Counter()
-    faults = []
+    faults: list[str] = []
     with tempfile.TemporaryDirectory() as name:
         for seed in seeds:
             if subject == "programs":

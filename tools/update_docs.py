@@ -1,6 +1,7 @@
 """Rewrites what the docs quote from the program: the operator table, and the output in `console` blocks.
 
 A `text` block that opens with `# NAME.onnx` is a graph in ONNX's text syntax, which later commands can name.
+A `python` or `yaml` block that opens with `# NAME.py` or `# NAME.yaml` is a file of that name.
 """
 
 import re
@@ -13,9 +14,10 @@ import onnx
 
 from checker import BINARY, ROOT, run
 
-BLOCK = re.compile(r"```(text|console)\n(.*?)```", re.DOTALL)
+BLOCK = re.compile(r"```(text|console|python|yaml)\n(.*?)```", re.DOTALL)
 GRAPH_NAME = re.compile(r"# (\S+\.onnx)\n")
-COMMAND = re.compile(r"\$ (?:shapeproof|\./dev run) (.*)")
+FILE_NAME = re.compile(r"# (\S+\.(?:py|yaml))\n")
+COMMAND = re.compile(r"\$ (?:shapeproof|\./dev run) (.*?)(?: \| head -(\d+))?$", re.MULTILINE)
 HEADER = '<ir_version: 10, opset_import: ["": 21, "acme": 1]>'
 
 
@@ -24,10 +26,13 @@ def refreshed(page: str, folder: Path) -> str:
         kind, body = block.groups()
         if name := GRAPH_NAME.match(body):
             onnx.save(onnx.parser.parse_model(HEADER + body), folder / name[1])
+        if name := FILE_NAME.match(body):
+            (folder / name[1]).write_text(body)
         if kind != "console" or not (command := COMMAND.match(body)):
             return block[0]
         done = run(*shlex.split(command[1]), cwd=folder)
-        return f"```console\n{command[0]}\n{done.stdout}{done.stderr}```"
+        lines = (done.stdout + done.stderr).splitlines(keepends=True)[: int(command[2]) if command[2] else None]
+        return f"```console\n{command[0]}\n{''.join(lines)}```"
 
     return BLOCK.sub(refresh, page)
 

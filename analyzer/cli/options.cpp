@@ -35,7 +35,8 @@ VaryRequest parse_vary(const std::string& text) {
   return {key, range};
 }
 
-CLI::Option* add_repeatable(CLI::App& parser, const char* name, const char* form, std::vector<std::string>& values, const char* help) {
+CLI::Option* add_repeatable(CLI::App& parser, const char* name, const char* form, std::vector<std::string>& values,
+                            const char* help) {
   return parser.add_option(name, values, help)->type_name(form)->allow_extra_args(false);
 }
 
@@ -59,18 +60,24 @@ std::optional<Options> parse_options(int argc, char** argv) {
     parser->add_option("--format", format, "Output format")->check(CLI::IsMember({"text", "json"}))->take_last();
     if (command == Options::Command::Pipelines) return parser;
     add_repeatable(*parser, "--dim", "NAME=N|NAME=LO..HI", dims, "Declare the sizes that a dim takes");
-    add_repeatable(*parser, "--set", "KEY=VALUE", options.declared.overrides, "Replace or add a config value, or swap a Hydra group");
-    parser->add_option("--pipeline", pipeline, "Use this pipeline instead of recognising one")->type_name("NAME[@RELEASE]|FILE.py")->take_last();
-    add_repeatable(*parser, "--python-path", "DIR", python_paths, "Where a pipeline's imports are looked up")->check(CLI::ExistingDirectory.description(""));
+    add_repeatable(*parser, "--set", "KEY=VALUE", options.declared.overrides,
+                   "Replace or add a config value, or swap a Hydra group");
+    parser->add_option("--pipeline", pipeline, "Use this pipeline instead of recognising one")
+        ->type_name("NAME[@RELEASE]|FILE.py")
+        ->take_last();
+    add_repeatable(*parser, "--python-path", "DIR", python_paths, "Where a pipeline's imports are looked up")
+        ->check(CLI::ExistingDirectory.description(""));
     return parser;
   };
   CLI::App* check = add_command("check", "Prove each file, or report where it breaks", Options::Command::Check);
   check->add_option("PATH", paths, "Files or folders (default: the current folder)");
   add_repeatable(*check, "--gpu", "NAME", gpus, "A GPU that the project's torch must run on, such as A100 or 8.6");
   check->add_flag("--strict", options.is_strict, "Fail on warnings and on `unknown` too");
-  CLI::App* explain = add_command("explain", "Show exactly which sizes work, and why the others break", Options::Command::Explain);
+  CLI::App* explain =
+      add_command("explain", "Show exactly which sizes work, and why the others break", Options::Command::Explain);
   add_repeatable(*explain, "--vary", "KEY[=LO..HI]", varied, "Free an integer of the config, or the length of a list");
-  for (CLI::App* parser : {explain, add_command("shapes", "List every tensor's symbolic shape", Options::Command::Shapes)})
+  for (CLI::App* parser :
+       {explain, add_command("shapes", "List every tensor's symbolic shape", Options::Command::Shapes)})
     parser->add_option("PATH", paths, "A config, a pipeline or an ONNX file")->required()->expected(1);
   add_command("pipelines", "List the built-in pipelines and their dims", Options::Command::Pipelines);
 

@@ -65,7 +65,8 @@ Json diagnostic_json(const Diagnostic& diagnostic, const std::string& path) {
       return with_location({{"key", related.key}, {"message", related.label}}, related.location);
     });
   }
-  if (const auto& fix = diagnostic.fix) object["fix"] = {{"key", fix->key}, {"value", Json::parse(fix->value)}, {"message", fix->summary}};
+  if (const auto& fix = diagnostic.fix)
+    object["fix"] = {{"key", fix->key}, {"value", Json::parse(fix->value)}, {"message", fix->summary}};
   object["help"] = diagnostic.help;
   return object;
 }
@@ -120,11 +121,19 @@ std::string to_json(const Explanation& explanation) {
 
 std::string to_json(const std::vector<PipelineEntry>& pipelines) {
   const auto dim_json = [](const PipelineEntry::Dim& dim) {
-    return Json{{"name", dim.name}, {"range", {dim.lo, dim.hi}}, {"typical", dim.typical ? Json(*dim.typical) : Json()},
-                {"optional", dim.is_optional}, {"per_sample", dim.is_per_sample}, {"about", dim.about}};
+    return Json{{"name", dim.name},
+                {"range", {dim.lo, dim.hi}},
+                {"typical", dim.typical ? Json(*dim.typical) : Json()},
+                {"optional", dim.is_optional},
+                {"per_sample", dim.is_per_sample},
+                {"about", dim.about}};
   };
   const auto entry_json = [&](const PipelineEntry& entry) {
-    return Json{{"name", entry.name}, {"summary", entry.summary}, {"upstream", entry.upstream}, {"releases", entry.releases}, {"dims", array_of(entry.dims, dim_json)}};
+    return Json{{"name", entry.name},
+                {"summary", entry.summary},
+                {"upstream", entry.upstream},
+                {"releases", entry.releases},
+                {"dims", array_of(entry.dims, dim_json)}};
   };
   return dump({{"version", kVersion}, {"pipelines", array_of(pipelines, entry_json)}});
 }

@@ -73,28 +73,35 @@ void add_steps(Page& page, const std::vector<Step>& steps) {
     // "values [batch, 3] = [2, 3]" says the word once.
     const bool is_too_long = step.location.node.empty() && formula.size() > kMaxColumnWidth;
     const std::string worked = number.starts_with("value") ? number.substr(number.find(' ') + 1) : number;
-    page.field(&step == steps.data() ? "from" : "", fmt::format("{:<{}}  {}{}", node_text(step.location), width,
-                                                                is_too_long ? number : formula, number == formula || is_too_long ? "" : " = " + worked));
+    page.field(&step == steps.data() ? "from" : "",
+               fmt::format("{:<{}}  {}{}", node_text(step.location), width, is_too_long ? number : formula,
+                           number == formula || is_too_long ? "" : " = " + worked));
   }
 }
 
 /// `shown` is the excerpt above this one, whose file need not be named again.
-void add_excerpt(Page& page, const std::string& path, const Location& at, const std::string& label, const Location* shown) {
+void add_excerpt(Page& page, const std::string& path, const Location& at, const std::string& label,
+                 const Location* shown) {
   const bool is_too_long = at.excerpt.size() > kMaxExcerptLength || at.excerpt.empty();
   if (!shown || shown->path != at.path || is_too_long) {
-    page.add(shown ? "  ::: " : "  --> ", Ink::Cyan).add(fmt::format("{}:{}:{}", at.path.empty() ? path : at.path, at.line, at.column));
+    page.add(shown ? "  ::: " : "  --> ", Ink::Cyan)
+        .add(fmt::format("{}:{}:{}", at.path.empty() ? path : at.path, at.line, at.column));
     page.line(is_too_long && !label.empty() ? " " + label : "");
   }
   if (is_too_long) return;
   std::string excerpt = at.excerpt;
   std::ranges::replace(excerpt, '\t', ' ');
-  if (!shown || shown->path != at.path || shown->line != at.line) page.add(fmt::format("{:>8} | ", at.line), Ink::Cyan).line(excerpt);
-  page.add(fmt::format("{:>8} | ", ""), Ink::Cyan).add(fmt::format("{:>{}}", '^', at.column), Ink::Bold).line(label.empty() ? "" : " " + label);
+  if (!shown || shown->path != at.path || shown->line != at.line)
+    page.add(fmt::format("{:>8} | ", at.line), Ink::Cyan).line(excerpt);
+  page.add(fmt::format("{:>8} | ", ""), Ink::Cyan)
+      .add(fmt::format("{:>{}}", '^', at.column), Ink::Bold)
+      .line(label.empty() ? "" : " " + label);
 }
 
 void add_related(Page& page, const Diagnostic& diagnostic, const std::string& path) {
   const Location* shown = nullptr;
-  if (diagnostic.related.empty() || diagnostic.related[0].location.line == 0) add_excerpt(page, path, diagnostic.location, "", nullptr);
+  if (diagnostic.related.empty() || diagnostic.related[0].location.line == 0)
+    add_excerpt(page, path, diagnostic.location, "", nullptr);
   for (const Related& related : diagnostic.related) {
     if (related.location.line == 0) {
       page.field("--set", related.label);
@@ -104,7 +111,8 @@ void add_related(Page& page, const Diagnostic& diagnostic, const std::string& pa
   }
   const Location& at = diagnostic.location;
   const bool is_shown = at.op.empty() && at.source == fmt::format("{}:{}", at.path, at.line);
-  if (!at.source.empty() && !is_shown) page.field("at", at.module.empty() ? node_text(at) : node_text(at) + ", " + at.source);
+  if (!at.source.empty() && !is_shown)
+    page.field("at", at.module.empty() ? node_text(at) : node_text(at) + ", " + at.source);
 }
 
 void add_heading(Page& page, const Diagnostic& diagnostic, const std::string& path) {
@@ -121,7 +129,8 @@ void add_diagnostic(Page& page, const Diagnostic& diagnostic, const std::string&
   add_heading(page, diagnostic, path);
   std::string_view label = "sizes";
   for (const Worked& size : diagnostic.sizes) {
-    if (!diagnostic.involved_dims || size.formula.size() <= kMaxColumnWidth) page.field(std::exchange(label, ""), size.formula + " = " + size.number);
+    if (!diagnostic.involved_dims || size.formula.size() <= kMaxColumnWidth)
+      page.field(std::exchange(label, ""), size.formula + " = " + size.number);
   }
   add_steps(page, diagnostic.steps);
   const auto& involved = diagnostic.involved_dims;
@@ -148,7 +157,8 @@ void add_diagnostic(Page& page, const Diagnostic& diagnostic, const std::string&
 void add_verdict(Page& page, const FileReport& report) {
   page.add(report.path + ": ").add(name_of(report.verdict), ink_of(report.verdict));
   if (report.verdict == Verdict::Skipped) return page.line(" (" + report.scope + ")");
-  const std::string pipeline = report.pipeline == "onnx" || report.pipeline == report.path ? "" : report.pipeline + ": ";
+  const std::string pipeline =
+      report.pipeline == "onnx" || report.pipeline == report.path ? "" : report.pipeline + ": ";
   page.add(" (" + (report.scope.empty() ? pipeline + ranges_text(report.ranges) : report.scope) + ")");
   page.line(report.assumptions.empty() ? ""
                                        : fmt::format(", assuming that {}", fmt::join(report.assumptions, " and ")));
@@ -238,11 +248,14 @@ std::string to_text(const std::vector<PipelineEntry>& pipelines, TextStyle style
     page.line(entry.name, Ink::Bold);
     page.line("  " + entry.summary);
     page.line("  " + entry.upstream, Ink::Faint);
-    if (!entry.releases.empty()) page.line(fmt::format("  Releases, for --pipeline {}@RELEASE: {}; the first is the default.", entry.name, fmt::join(entry.releases, ", ")));
+    if (!entry.releases.empty())
+      page.line(fmt::format("  Releases, for --pipeline {}@RELEASE: {}; the first is the default.", entry.name,
+                            fmt::join(entry.releases, ", ")));
     for (const PipelineEntry::Dim& dim : entry.dims) {
       std::string range = dim.lo == dim.hi ? std::to_string(dim.lo) : fmt::format("{}..{}", dim.lo, dim.hi);
       if (dim.typical) range += fmt::format(", typically {}", *dim.typical);
-      page.add(fmt::format("    {:<17}", dim.name), Ink::Cyan).line(fmt::format("{:<31} {}", dim.is_optional ? "optional" : range, dim.about));
+      page.add(fmt::format("    {:<17}", dim.name), Ink::Cyan)
+          .line(fmt::format("{:<31} {}", dim.is_optional ? "optional" : range, dim.about));
     }
   }
   return page.take();

@@ -17,7 +17,7 @@ def patches(images: torch.Tensor) -> torch.Tensor:
 
 
 def attention(tokens: torch.Tensor) -> torch.Tensor:
-    heads = tokens.unflatten(2, (model["heads"], -1)).transpose(1, 2)
+    heads = torch.unflatten(tokens, 2, (model["heads"], -1)).transpose(1, 2)
     return (heads @ heads.transpose(2, 3) @ heads).transpose(1, 2).flatten(2)
 
 

@@ -7,7 +7,8 @@ namespace shapeproof::onnx {
 namespace {
 
 const GraphNode* producer_of(const Graph& graph, const std::string& name) {
-  const auto found = std::ranges::find_if(graph.nodes, [&](const GraphNode& node) { return std::ranges::count(node.outputs, name) > 0; });
+  const auto found = std::ranges::find_if(
+      graph.nodes, [&](const GraphNode& node) { return std::ranges::count(node.outputs, name) > 0; });
   return found != graph.nodes.end() ? &*found : nullptr;
 }
 
@@ -30,7 +31,8 @@ std::vector<Input> inputs_of(const std::filesystem::path& path) {
     Input& input = inputs.emplace_back(stated.name);
     for (const GraphNode& node : graph.nodes) {
       if (node.call->name != "Gather" || node.inputs.size() != 2 || node.inputs[1] != stated.name) continue;
-      if (const std::optional<int64_t> rows = rows_of_table(graph, node)) input.table_rows = std::min(*rows, input.table_rows.value_or(*rows));
+      if (const std::optional<int64_t> rows = rows_of_table(graph, node))
+        input.table_rows = std::min(*rows, input.table_rows.value_or(*rows));
     }
   }
   return inputs;

@@ -15,7 +15,8 @@ bool has(const NodePtr& root, std::initializer_list<std::string_view> keys) {
   return std::ranges::all_of(keys, [&](std::string_view key) {
     const size_t dot = key.rfind('.');
     const NodePtr parent = dot == std::string_view::npos ? root : config::find(root, key.substr(0, dot));
-    return parent && std::ranges::any_of(parent->entries, [&](const auto& entry) { return entry.key->text == key.substr(dot + 1); });
+    return parent && std::ranges::any_of(parent->entries,
+                                         [&](const auto& entry) { return entry.key->text == key.substr(dot + 1); });
   });
 }
 
@@ -25,10 +26,12 @@ bool ends_with(const NodePtr& root, std::string_view key, std::string_view endin
 }
 
 bool declares_transform(const NodePtr& node) {
-  return std::ranges::any_of(node->items, declares_transform) || std::ranges::any_of(node->entries, [](const auto& entry) {
+  return std::ranges::any_of(node->items, declares_transform) ||
+         std::ranges::any_of(node->entries, [](const auto& entry) {
            const std::string& key = entry.key->text;
            const bool names_class = key == "_target_" || key == "class_path" || key == "target";
-           return (names_class && entry.value->kind == Kind::String && entry.value->text.starts_with("torchvision.transforms.")) ||
+           return (names_class && entry.value->kind == Kind::String &&
+                   entry.value->text.starts_with("torchvision.transforms.")) ||
                   declares_transform(entry.value);
          });
 }
@@ -40,15 +43,29 @@ struct Builtin {
 };
 
 constexpr auto kBuiltins = std::to_array<Builtin>({
-    {"stable-audio", {"model_type", "sample_size", "sample_rate"}, [](const NodePtr& root) { return has(root, {"model_type", "sample_size", "sample_rate", "model"}); }},
-    {"styletts2", {"slmadv_params"}, [](const NodePtr& root) { return has(root, {"model_params.style_dim", "model_params.decoder.type", "slmadv_params"}); }},
-    {"nemo-talknet", {"AudioToCharWithDursF0Dataset", "n_mels"},
+    {"stable-audio",
+     {"model_type", "sample_size", "sample_rate"},
+     [](const NodePtr& root) { return has(root, {"model_type", "sample_size", "sample_rate", "model"}); }},
+    {"styletts2",
+     {"slmadv_params"},
      [](const NodePtr& root) {
-       return has(root, {"model.d_char", "model.n_mels"}) && ends_with(root, "model.train_ds.dataset._target_", "AudioToCharWithDursF0Dataset");
+       return has(root, {"model_params.style_dim", "model_params.decoder.type", "slmadv_params"});
      }},
-    {"nemo-fastpitch", {"input_fft", "pitch_predictor"}, [](const NodePtr& root) { return has(root, {"model.input_fft", "model.pitch_predictor"}); }},
-    {"nemo-hifigan", {"hifigan_modules.Generator"}, [](const NodePtr& root) { return ends_with(root, "model.generator._target_", "hifigan_modules.Generator"); }},
-    {"piper", {"phoneme_id_map", "num_symbols"}, [](const NodePtr& root) { return has(root, {"phoneme_id_map", "num_symbols", "num_speakers"}); }},
+    {"nemo-talknet",
+     {"AudioToCharWithDursF0Dataset", "n_mels"},
+     [](const NodePtr& root) {
+       return has(root, {"model.d_char", "model.n_mels"}) &&
+              ends_with(root, "model.train_ds.dataset._target_", "AudioToCharWithDursF0Dataset");
+     }},
+    {"nemo-fastpitch",
+     {"input_fft", "pitch_predictor"},
+     [](const NodePtr& root) { return has(root, {"model.input_fft", "model.pitch_predictor"}); }},
+    {"nemo-hifigan",
+     {"hifigan_modules.Generator"},
+     [](const NodePtr& root) { return ends_with(root, "model.generator._target_", "hifigan_modules.Generator"); }},
+    {"piper",
+     {"phoneme_id_map", "num_symbols"},
+     [](const NodePtr& root) { return has(root, {"phoneme_id_map", "num_symbols", "num_speakers"}); }},
     {"image-transforms", {"torchvision.transforms."}, declares_transform},
 });
 
@@ -67,7 +84,9 @@ std::optional<std::string_view> recognise(const NodePtr& root) {
 
 bool may_be_recognised(std::string_view text) {
   return std::ranges::any_of(kBuiltins, [&](const Builtin& builtin) {
- return std::ranges::all_of(builtin.telltales, [&](std::string_view word) { return text.find(word) != std::string_view::npos; }); });
+    return std::ranges::all_of(builtin.telltales,
+                               [&](std::string_view word) { return text.find(word) != std::string_view::npos; });
+  });
 }
 
 }  // namespace shapeproof::pipeline

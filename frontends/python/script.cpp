@@ -52,9 +52,11 @@ Script::Outline::Dim outline_dim(const Node& call) {
 }
 
 void outline_calls(const Node& node, Script::Outline& outline) {
-  const bool is_literal_call = node.kind == Syntax::Call && node[0].kind == Syntax::Name && node.kids.size() > 1 && node[1].kind == Syntax::String;
+  const bool is_literal_call = node.kind == Syntax::Call && node[0].kind == Syntax::Name && node.kids.size() > 1 &&
+                               node[1].kind == Syntax::String;
   if (is_literal_call && node[0].name == "dim"_n) outline.dims.push_back(outline_dim(node));
-  for (size_t i = 1; is_literal_call && node[0].name == "release"_n && i < node.kids.size(); ++i) outline.releases.push_back(node[i].text);
+  for (size_t i = 1; is_literal_call && node[0].name == "release"_n && i < node.kids.size(); ++i)
+    outline.releases.push_back(node[i].text);
   for (const Node& kid : node.kids) outline_calls(kid, outline);
 }
 
@@ -64,7 +66,8 @@ Script::Script(const std::filesystem::path& path, std::vector<std::filesystem::p
     : sources_(std::make_shared<python::Sources>(std::move(folders), false)), main_(&sources_->read(path)) {}
 
 Script::Script(std::string_view builtin)
-    : sources_(std::make_shared<python::Sources>(std::vector<std::filesystem::path>{}, true)), main_(find_builtin(*sources_, builtin)) {}
+    : sources_(std::make_shared<python::Sources>(std::vector<std::filesystem::path>{}, true)),
+      main_(find_builtin(*sources_, builtin)) {}
 
 std::function<void(ir::Builder&)> Script::lowering(Job job) const {
   return [script = *this, job = std::move(job), budget = kMaxSteps](ir::Builder& builder) mutable {
@@ -79,7 +82,8 @@ std::function<void(ir::Builder&)> Script::lowering(Job job) const {
 Script::Outline Script::outline() const {
   Outline outline;
   const Node& body = main_->body;
-  std::string_view docstring = !body.kids.empty() && body[0].kind == Syntax::String ? std::string_view(body[0].text) : "";
+  std::string_view docstring =
+      !body.kids.empty() && body[0].kind == Syntax::String ? std::string_view(body[0].text) : "";
   outline.summary = take_paragraph(docstring);
   outline.upstream = take_paragraph(docstring);
   outline_calls(body, outline);

@@ -67,10 +67,13 @@ DType same_type(Op& op, DType a, DType b) {
 }
 
 void require_floating(Op& op, const Tensor& x) {
-  if (is_integral(x.type)) op.fail(Problem::TypeMismatch, "the input must be float, but is {}", std::string(name_of(x.type)));
+  if (is_integral(x.type))
+    op.fail(Problem::TypeMismatch, "the input must be float, but is {}", std::string(name_of(x.type)));
 }
 
-bool flag_at(Op& op, size_t input) { return op.has_input(input) && op.builder().branch(op.integer(input, "a flag") != 0); }
+bool flag_at(Op& op, size_t input) {
+  return op.has_input(input) && op.builder().branch(op.integer(input, "a flag") != 0);
+}
 
 int64_t axis_of(Op& op, Expr axis, int64_t rank) {
   const int64_t count = std::max<int64_t>(rank, 1);
@@ -97,7 +100,8 @@ std::vector<bool> axes_at(Op& op, size_t input, int64_t rank) {
 Shape per_axis(Op& op, size_t input, int64_t count, const char* role) {
   Shape values = op.integers(input);
   if (values.size() == 1) values.resize(count, values[0]);
-  if (std::ssize(values) != count) op.fail(Problem::InvalidArgument, "the {} {} does not fit {} axes", role, values, count);
+  if (std::ssize(values) != count)
+    op.fail(Problem::InvalidArgument, "the {} {} does not fit {} axes", role, values, count);
   return values;
 }
 

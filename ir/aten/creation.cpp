@@ -20,7 +20,8 @@ void unset(Op& op) {
 void full(Op& op) {
   Tensor tensor = sized(op, 0);
   const Tensor& value = op.input(1);
-  if (is_integral(tensor.type) && has_values(value)) tensor.contents.formula = convert(value.contents.elements.at(0), tensor.type);
+  if (is_integral(tensor.type) && has_values(value))
+    tensor.contents.formula = convert(value.contents.elements.at(0), tensor.type);
   tensor.source = value.source;
   op.output_as_is(std::move(tensor));
 }
@@ -42,7 +43,8 @@ void arange(Op& op) {
              "steps of {} do not lead from {} to {}", step, start, end);
   Tensor tensor{op.type_attribute("dtype", DType::Int64), {ceil_div(end - start, step)}};
   if (is_integral(tensor.type))
-    tensor.contents = tabulate(op.workspace(), tensor.dims, [&](const Coordinates& at) { return start + at[0] * step; });
+    tensor.contents =
+        tabulate(op.workspace(), tensor.dims, [&](const Coordinates& at) { return start + at[0] * step; });
   op.output(std::move(tensor));
 }
 

@@ -38,7 +38,8 @@ void negate(Op& op) {
 
 void invert(Op& op) {
   const Tensor& x = op.input(0);
-  if (!is_integral(x.type)) op.fail(Problem::TypeMismatch, "~ needs booleans or integers, not {}", std::string(name_of(x.type)));
+  if (!is_integral(x.type))
+    op.fail(Problem::TypeMismatch, "~ needs booleans or integers, not {}", std::string(name_of(x.type)));
   if (x.type != DType::Bool) return same_shape(op);
   op.output(combined(op, Binary::Equal, x, integer_scalar(0, DType::Bool)));
 }
@@ -67,7 +68,8 @@ void binary(Op& op) {
   const DType type = promoted_type(op, {0, 1});
   const bool has_bool = op.input(0).type == DType::Bool || op.input(1).type == DType::Bool;
   if (kOp == Binary::Subtract && has_bool) op.fail(Problem::TypeMismatch, "booleans cannot be subtracted; use ~ or ^");
-  op.unsure_if(kOp > Binary::Multiply && kOp != Binary::Equal && (is_complex(type) || (type == DType::Bool && kOp < Binary::Min)),
+  op.unsure_if(kOp > Binary::Multiply && kOp != Binary::Equal &&
+                   (is_complex(type) || (type == DType::Bool && kOp < Binary::Min)),
                "few kernels take this type");
   const bool is_followed = type == DType::Int64 || (type == DType::Bool && kOp >= Binary::Min);
   if (!is_followed) return output_result(op, broadcast_to_type(op, kOp >= Binary::Equal ? DType::Bool : type));
@@ -108,7 +110,8 @@ void power(Op& op) {
 template <Binary kOp>
 void bitwise(Op& op) {
   const DType type = promoted_type(op, {0, 1});
-  if (!is_integral(type)) op.fail(Problem::TypeMismatch, "it needs booleans or integers, not {}", std::string(name_of(type)));
+  if (!is_integral(type))
+    op.fail(Problem::TypeMismatch, "it needs booleans or integers, not {}", std::string(name_of(type)));
   output_result(op, type == DType::Bool ? combined(op, kOp, op.input(0), op.input(1)) : broadcast_to_type(op, type));
 }
 

@@ -22,7 +22,8 @@ void select_one(Op& op) {
   const int64_t axis = axis_at(op, 1, x.rank());
   const Expr size = x.dim(axis);
   const Expr index = op.integer(2, "the index");
-  op.require(index >= -size && index < size, Problem::IndexOutOfRange, "index {} is out of range for axis {} of {}", index, axis, x.dims);
+  op.require(index >= -size && index < size, Problem::IndexOutOfRange, "index {} is out of range for axis {} of {}",
+             index, axis, x.dims);
   const Tensor part = slice_along(op, x, axis, op.choose(index >= 0, index, index + size), 1);
   output_part(op, reshaped(op, part, joined(part_of(x.dims, 0, axis), part_of(x.dims, axis + 1))), axis, size.is(1));
 }
@@ -46,9 +47,11 @@ void narrow_to(Op& op) {
   const Expr stated = op.integer(2, "the start");
   const Expr length = op.integer(3, "the length");
   op.require(length >= 0, Problem::InvalidArgument, "the length is {}", length);
-  op.require(stated >= -size && stated <= size, Problem::IndexOutOfRange, "the start {} lies outside an axis of size {}", stated, size);
+  op.require(stated >= -size && stated <= size, Problem::IndexOutOfRange,
+             "the start {} lies outside an axis of size {}", stated, size);
   const Expr start = op.choose(stated >= 0, stated, stated + size);
-  op.require(start + length <= size, Problem::InputTooSmall, "{} elements from {} on do not fit an axis of size {}", length, start, size);
+  op.require(start + length <= size, Problem::InputTooSmall, "{} elements from {} on do not fit an axis of size {}",
+             length, start, size);
   output_part(op, slice_along(op, x, axis, start, length), axis, length.is(size));
 }
 
@@ -66,9 +69,13 @@ void require_index_type(Op& op, const Tensor& indices) {
 
 /// What is read is as good an index as the table was, however it was picked.
 void output_picked(Op& op, const Tensor& table, const Tensor& indices, Shape dims, bool may_be_strided = false) {
-  Tensor result{table.type, std::move(dims), {.bounds = extremes_of(op.workspace(), table)},
-                std::max(table.source, std::min(indices.source, Source::Data)), may_be_strided};
-  if (result.contents.bounds && !result.contents.bounds->lo.is(result.contents.bounds->hi)) result.contents.bounds->attained = false;
+  Tensor result{table.type,
+                std::move(dims),
+                {.bounds = extremes_of(op.workspace(), table)},
+                std::max(table.source, std::min(indices.source, Source::Data)),
+                may_be_strided};
+  if (result.contents.bounds && !result.contents.bounds->lo.is(result.contents.bounds->hi))
+    result.contents.bounds->attained = false;
   op.output_as_is(std::move(result));
 }
 
@@ -86,7 +93,8 @@ void index_select(Op& op) {
   const Tensor& indices = op.input(2);
   op.abandon_if(x.rank() == 0 || is_empty(x.dims), "selecting from a scalar or an empty tensor is not modelled");
   const int64_t axis = axis_at(op, 1, x.rank());
-  if (indices.rank() > 1) op.fail(Problem::IndexOutOfRange, "the indices have shape {}, and must be a list", indices.dims);
+  if (indices.rank() > 1)
+    op.fail(Problem::IndexOutOfRange, "the indices have shape {}, and must be a list", indices.dims);
   require_index_type(op, indices);
   require_indices(op, indices, x.dim(axis), 0);
   output_picked(op, x, indices, with_dim(x.dims, axis, indices.size()));
@@ -119,7 +127,8 @@ void scatter(Op& op) {
     op.common_type(op.input(0).type, values.type);
     for (int64_t axis = 0; axis < values.rank(); ++axis) {
       op.require(indices.dim(axis) <= values.dim(axis), Problem::SizeMismatch,
-                 "on axis {} the indices have size {}, but the values only {}", axis, indices.dim(axis), values.dim(axis));
+                 "on axis {} the indices have size {}, but the values only {}", axis, indices.dim(axis),
+                 values.dim(axis));
     }
   }
   same_shape(op);
@@ -148,17 +157,19 @@ void index(Op& op) {
     const bool is_mask = op.has_input(input) && op.input(input).type == DType::Bool;
     const int64_t covered = is_mask ? op.input(input).rank() : 1;
     op.abandon_if(covered == 0, "indexing by a single boolean is not modelled");
-    if (axis + covered > x.rank()) op.fail(Problem::IndexOutOfRange, "there are too many indices for the shape {}", x.dims);
+    if (axis + covered > x.rank())
+      op.fail(Problem::IndexOutOfRange, "there are too many indices for the shape {}", x.dims);
     if (!op.has_input(input)) {
       kept.push_back(x.dim(axis++));
       continue;
     }
     const Tensor& indices = op.input(input);
     // Indices with a slice between them send their axes to the front.
-    position = position.value_or(kept.size()) == kept.size() && (!position || op.has_input(input - 1)) ? kept.size() : 0;
+    position =
+        position.value_or(kept.size()) == kept.size() && (!position || op.has_input(input - 1)) ? kept.size() : 0;
     for (int64_t part = 0; is_mask && part < covered; ++part) {
-      op.require(indices.dim(part) == x.dim(axis + part), Problem::IndexOutOfRange, "a mask of shape {} does not fit axis {} of {}",
-                 indices.dims, axis + part, x.dims);
+      op.require(indices.dim(part) == x.dim(axis + part), Problem::IndexOutOfRange,
+                 "a mask of shape {} does not fit axis {} of {}", indices.dims, axis + part, x.dims);
     }
     op.abandon_if(indices.type == DType::UInt8, "a mask of bytes is not modelled");
     if (!is_mask) require_index_type(op, indices);
@@ -181,7 +192,8 @@ void overwrite(Op& op) {
   const std::optional<Extremes> before = extremes_of(op.workspace(), x);
   const std::optional<Extremes> written = extremes_of(op.workspace(), op.input(1));
   Tensor result{x.type, x.dims, {}, std::max(x.source, op.input(1).source), x.may_be_strided};
-  if (before && written && x.type == DType::Int64) result.contents.bounds = {min(before->lo, written->lo), max(before->hi, written->hi)};
+  if (before && written && x.type == DType::Int64)
+    result.contents.bounds = {min(before->lo, written->lo), max(before->hi, written->hi)};
   op.output_as_is(std::move(result));
 }
 

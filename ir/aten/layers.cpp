@@ -17,7 +17,8 @@ void require_channels(Op& op, size_t first, size_t last) {
   for (size_t input = first; input <= last; ++input) {
     if (!op.has_input(input)) continue;
     const Expr expected = op.input(input).size();
-    op.require(x.dim(1) == expected, Problem::SizeMismatch, "the input {} gives {} channels to a layer that takes {}", x.dims, x.dim(1), expected);
+    op.require(x.dim(1) == expected, Problem::SizeMismatch, "the input {} gives {} channels to a layer that takes {}",
+               x.dims, x.dim(1), expected);
     op.unsure_if(op.input(input).type != x.type, "only some kernels normalize mixed types");
   }
 }
@@ -28,7 +29,8 @@ void batch_norm(Op& op) {
   const bool is_instance = op.name() == "aten.instance_norm";
   if (flag_at(op, 5)) {
     const Expr count = product(part_of(x.dims, 2)) * (is_instance ? 1 : x.dim(0));
-    op.require(count != 1, Problem::InputTooSmall, "training needs more than 1 value for each channel, but the input has shape {}", x.dims);
+    op.require(count != 1, Problem::InputTooSmall,
+               "training needs more than 1 value for each channel, but the input has shape {}", x.dims);
   }
   require_channels(op, 1, 4);
   same_shape(op);
@@ -40,7 +42,8 @@ void group_norm(Op& op) {
   op.require(groups > 0, Problem::InvalidArgument, "the number of groups is {}", groups);
   op.require(floor_div(x.dim(0) * x.dim(1), groups) * product(part_of(x.dims, 2)) != 1, Problem::InputTooSmall,
              "each group needs more than 1 value, but the input has shape {}", x.dims);
-  op.require(floor_mod(x.dim(1), groups) == 0, Problem::SizeMismatch, "{} channels do not divide into {} groups", x.dim(1), groups);
+  op.require(floor_mod(x.dim(1), groups) == 0, Problem::SizeMismatch, "{} channels do not divide into {} groups",
+             x.dim(1), groups);
   require_channels(op, 2, 3);
   same_shape(op);
 }
@@ -50,7 +53,8 @@ void layer_norm(Op& op) {
   if (tail.empty()) op.fail(Problem::InvalidArgument, "the normalized shape is empty");
   const Tensor& x = normalized_input(op, std::ssize(tail));
   for (int64_t back = 1; back <= std::ssize(tail); ++back) {
-    op.require(x.dim(-back) == tail[tail.size() - back], Problem::SizeMismatch, "expects a shape that ends in {}, but gets {}", tail, x.dims);
+    op.require(x.dim(-back) == tail[tail.size() - back], Problem::SizeMismatch,
+               "expects a shape that ends in {}, but gets {}", tail, x.dims);
   }
   op.expect_shape(2, tail, "the weight");
   op.expect_shape(3, tail, "the bias");
@@ -92,13 +96,16 @@ void class_loss(Op& op) {
     op.expect_shape(1, scores.dims, "the target");
     return output_loss(op, promoted(scores.type, target.type), rest);
   }
-  op.abandon_if(target.type == DType::UInt8 || (scores.rank() == 1 && target.rank() == 1), "this kind of target is not modelled");
+  op.abandon_if(target.type == DType::UInt8 || (scores.rank() == 1 && target.rank() == 1),
+                "this kind of target is not modelled");
   op.common_type(target.type, DType::Int64);
   op.expect_shape(1, rest, "the target");
   // Any negative label might be the ignored one.
   const std::optional<Extremes> bounds = extremes_of(op.workspace(), target);
   const Expr ignored = op.integer(3, "the ignored index");
-  op.abandon_if(bounds && target.source == Source::Sizes ? (ignored < 0 || ignored >= scores.dim(axis)) && bounds->lo <= ignored && ignored <= bounds->hi : false,
+  op.abandon_if(bounds && target.source == Source::Sizes
+                    ? (ignored < 0 || ignored >= scores.dim(axis)) && bounds->lo <= ignored && ignored <= bounds->hi
+                    : false,
                 "labels among which one is ignored are not followed");
   require_indices(op, target, scores.dim(axis), 0);
   output_loss(op, scores.type, rest);
@@ -113,7 +120,8 @@ void recurrent(Op& op) {
   const Expr directions = layout.at(1);
   const Expr hidden = layout.at(2);
   const bool is_batch_first = flag_at(op, 3);
-  op.require(x.dim(2) == weight.dim(1), Problem::SizeMismatch, "the input {} gives {} features to a layer that takes {}", x.dims, x.dim(2), weight.dim(1));
+  op.require(x.dim(2) == weight.dim(1), Problem::SizeMismatch,
+             "the input {} gives {} features to a layer that takes {}", x.dims, x.dim(2), weight.dim(1));
   op.require(x.dim(is_batch_first ? 1 : 0) > 0, Problem::InputTooSmall, "the sequence in {} is empty", x.dims);
   const Shape state{layers * directions, x.dim(is_batch_first ? 0 : 1), hidden};
   for (size_t input = 4; input < op.input_count(); ++input) op.expect_shape(input, state, "the initial state");

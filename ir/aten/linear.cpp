@@ -30,7 +30,8 @@ void linear(Op& op) {
   const Tensor& x = op.input_of_least_rank(0, 1, "the input");
   op.abandon_if(op.input(1).rank() != 2, "a weight that is not a matrix is not modelled");
   const Tensor& weight = op.input(1);
-  op.require(x.dim(-1) == weight.dim(1), Problem::SizeMismatch, "the input {} gives {} features to a layer that takes {}", x.dims, x.dim(-1), weight.dim(1));
+  op.require(x.dim(-1) == weight.dim(1), Problem::SizeMismatch,
+             "the input {} gives {} features to a layer that takes {}", x.dims, x.dim(-1), weight.dim(1));
   const Shape dims = with_dim(x.dims, -1, weight.dim(0));
   if (op.has_input(2)) {
     op.abandon_if(op.input(2).rank() > 1 || op.input(2).type != weight.type, "a bias of this kind is not modelled");
@@ -41,7 +42,8 @@ void linear(Op& op) {
 
 void einsum(Op& op) {
   Tensor result{op.input(0).type, einsum_shape(op), {}, Source::Sizes, true};
-  for (const Tensor* operand : tensors_from(op, 1)) op.abandon_if(operand->type != result.type, "mixed types are not modelled here");
+  for (const Tensor* operand : tensors_from(op, 1))
+    op.abandon_if(operand->type != result.type, "mixed types are not modelled here");
   op.output(std::move(result));
 }
 
@@ -53,10 +55,12 @@ void attention(Op& op) {
   require_floating(op, query);
   const DType type = same_type(op, same_type(op, query.type, key.type), value.type);
   op.equal(query.dim(-1), key.dim(-1), "queries of width {} meet keys of width {}");
-  const Shape scores = joined(op.broadcast(part_of(query.dims, 0, -2), part_of(key.dims, 0, -2)), {query.dim(-2), key.dim(-2)});
+  const Shape scores =
+      joined(op.broadcast(part_of(query.dims, 0, -2), part_of(key.dims, 0, -2)), {query.dim(-2), key.dim(-2)});
   if (op.has_input(3)) op.require_broadcasts_to(op.input(3).dims, scores, "the mask");
   op.unsure_if(op.has_input(3) && op.input(3).rank() < 2, "only some kernels take a mask of fewer than two axes");
-  op.abandon_if(query.rank() == 4 && key.dim(-2) != value.dim(-2), "only some kernels check that keys and values are as many");
+  op.abandon_if(query.rank() == 4 && key.dim(-2) != value.dim(-2),
+                "only some kernels check that keys and values are as many");
   op.output({type, matmul_shape(op, scores, value.dims), {}, Source::Data, true});
 }
 

@@ -24,7 +24,8 @@ void gather(Op& op) {
   const Tensor& last = op.input(3);
   const Expr replicas = op.integer(2, "the number of replicas");
   if (first.rank() != last.rank()) {
-    op.fail(Problem::RankMismatch, "cannot gather the replicas' results: the first has shape {} and the last {}", first.dims, last.dims);
+    op.fail(Problem::RankMismatch, "cannot gather the replicas' results: the first has shape {} and the last {}",
+            first.dims, last.dims);
   }
   const int64_t axis = axis_at(op, 1, first.rank());
   const DType type = op.common_type(first.type, last.type);
@@ -35,7 +36,8 @@ void gather(Op& op) {
   }
   Expr total = first.dim(axis) * (replicas - 1) + last.dim(axis);
   // It is usually the size that was scattered, which is a far simpler formula.
-  if (op.has_input(4) && op.holds(total == op.integer(4, "the batch size"))) total = op.integer(4, "the batch size").also_from(total.tags());
+  if (op.has_input(4) && op.holds(total == op.integer(4, "the batch size")))
+    total = op.integer(4, "the batch size").also_from(total.tags());
   output_contiguous(op, {type, with_dim(first.dims, axis, total)});
 }
 

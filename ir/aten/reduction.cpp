@@ -52,7 +52,8 @@ void statistic(Op& op) {
   const DType type = op.input(0).type;
   require_floating(op, op.input(0));
   const bool drops_phase = is_complex(type) && op.name() != "aten.mean";
-  output_contiguous(op, {drops_phase ? (type == DType::Complex64 ? DType::Float32 : DType::Float64) : type, reduced_shape(op, false)});
+  output_contiguous(op, {drops_phase ? (type == DType::Complex64 ? DType::Float32 : DType::Float64) : type,
+                         reduced_shape(op, false)});
 }
 
 void log_sum_exp(Op& op) {
@@ -100,7 +101,8 @@ void cumulative_sum(Op& op) {
     result.contents = tabulate(op.workspace(), x.dims, [&](const Coordinates& at) { return *each * (at[axis] + 1); });
   } else if (is_integral(x.type) && x.rank() == 1) {
     Expr total = 0;
-    for (const Scalar& element : x.contents.elements) result.contents.elements.emplace_back(total = total + std::get<Expr>(element));
+    for (const Scalar& element : x.contents.elements)
+      result.contents.elements.emplace_back(total = total + std::get<Expr>(element));
   }
   output_contiguous(op, std::move(result));
 }

@@ -85,7 +85,8 @@ void output_permuted(Op& op, const std::vector<int64_t>& order) {
 void permute(Op& op) {
   const Tensor& x = op.input(0);
   const Shape stated = op.integers(1);
-  if (stated.size() != x.dims.size()) op.fail(Problem::RankMismatch, "the permutation {} does not fit the shape {}", stated, x.dims);
+  if (stated.size() != x.dims.size())
+    op.fail(Problem::RankMismatch, "the permutation {} does not fit the shape {}", stated, x.dims);
   axes_at(op, 1, x.rank());
   std::vector<int64_t> order;
   for (const Expr axis : stated) order.push_back(axis_of(op, axis, x.rank()));
@@ -114,7 +115,8 @@ void repeat(Op& op) {
   if (added < 0) op.fail(Problem::RankMismatch, "the repeats {} do not fit the shape {}", dims, x.dims);
   for (int64_t axis = 0; axis < std::ssize(dims); ++axis) {
     if (axis >= added) dims[axis] = dims[axis] * x.dim(axis - added);
-    op.require(dims[axis] >= 0, Problem::InvalidArgument, "the repeats {} give the negative size {}", op.integers(1), dims[axis]);
+    op.require(dims[axis] >= 0, Problem::InvalidArgument, "the repeats {} give the negative size {}", op.integers(1),
+               dims[axis]);
   }
   output_contiguous(op, {x.type, std::move(dims), {.bounds = extremes_of(op.workspace(), x)}});
 }
@@ -129,7 +131,8 @@ void repeat_interleave(Op& op) {
   if (!each) return output_contiguous(op, {x.type, with_dim(x.dims, axis, op.data_dependent_size())});
   const Expr count = std::get<Expr>(*each);
   op.require(count >= 0, Problem::InvalidArgument, "cannot repeat an element {} times", count);
-  output_contiguous(op, {x.type, with_dim(x.dims, axis, x.dim(axis) * count), {.bounds = extremes_of(op.workspace(), x)}});
+  output_contiguous(op,
+                    {x.type, with_dim(x.dims, axis, x.dim(axis) * count), {.bounds = extremes_of(op.workspace(), x)}});
 }
 
 void unfold(Op& op) {
@@ -139,8 +142,10 @@ void unfold(Op& op) {
   const Expr size = op.integer(2, "the size");
   const Expr step = op.integer(3, "the step");
   op.require(step > 0 && size >= 0, Problem::InvalidArgument, "cannot take windows of {} in steps of {}", size, step);
-  op.require(size <= x.dim(axis), Problem::InputTooSmall, "a window of {} does not fit an axis of size {}", size, x.dim(axis));
-  op.output({x.type, joined(with_dim(x.dims, axis, floor_div(x.dim(axis) - size, step) + 1), {size}), {}, x.source, true});
+  op.require(size <= x.dim(axis), Problem::InputTooSmall, "a window of {} does not fit an axis of size {}", size,
+             x.dim(axis));
+  op.output(
+      {x.type, joined(with_dim(x.dims, axis, floor_div(x.dim(axis) - size, step) + 1), {size}), {}, x.source, true});
 }
 
 /// For flip and roll, which move elements along the axes that the last input lists.
@@ -165,7 +170,8 @@ void output_joined(Op& op, std::vector<Tensor> parts, int64_t axis) {
 
 int64_t joining_axis(Op& op, const Shape& dims, int64_t rank) {
   const int64_t axis = op.builder().fix(op.integer(0, "the axis"));
-  if (axis < -rank || axis >= rank) op.fail(Problem::IndexOutOfRange, "there is no axis {} in the shape {}", axis, dims);
+  if (axis < -rank || axis >= rank)
+    op.fail(Problem::IndexOutOfRange, "there is no axis {} in the shape {}", axis, dims);
   return axis < 0 ? axis + rank : axis;
 }
 
@@ -195,7 +201,8 @@ void stack(Op& op) {
       op.fail(Problem::RankMismatch, "cannot stack shapes {} and {}: their ranks differ", first.dims, part->dims);
     Cond is_equal = true;
     for (int64_t other = 0; other < first.rank(); ++other) is_equal = is_equal && first.dim(other) == part->dim(other);
-    op.require(is_equal, Problem::SizeMismatch, "cannot stack tensors of different shapes: {} and {}", first.dims, part->dims);
+    op.require(is_equal, Problem::SizeMismatch, "cannot stack tensors of different shapes: {} and {}", first.dims,
+               part->dims);
     Shape dims = first.dims;
     dims.insert(dims.begin() + axis, 1);
     parts.push_back(reshaped(op, {part->type, first.dims, part->contents, part->source}, std::move(dims)));

@@ -41,8 +41,7 @@ Shape convolution_shape(Op& op, const Shape& x, const Shape& weights, size_t bia
   for (const Window& window : windows) {
     const Expr size = x[dims.size()];
     if (window.is_same_padded) {
-      op.require(window.dilation == 1, Problem::InvalidArgument,
-                 "ONNX Runtime has no automatic padding with dilation");
+      op.require(window.dilation == 1, Problem::InvalidArgument, "ONNX Runtime has no automatic padding with dilation");
       op.require(size > 0, Problem::InputTooSmall, "the input has size {}", size);
       dims.push_back(ceil_div(size, window.stride));
     } else {

@@ -117,7 +117,8 @@ void reshape(Op& op) {
     op.require(floor_mod(supply, demand) == 0, Problem::ReshapeMismatch,
                "cannot reshape {} to {}: {} elements are not a multiple of {}", x.dims, requested, x.size(),
                product(dims));
-    dims[*inferred] = exact_quotient(supply, demand).value_or(floor_div(supply, demand)).also_from(supply.tags() | demand.tags());
+    dims[*inferred] =
+        exact_quotient(supply, demand).value_or(floor_div(supply, demand)).also_from(supply.tags() | demand.tags());
   } else if (!supply.is(demand)) {
     op.require(supply == demand || is_common_empty, Problem::ReshapeMismatch,
                "cannot reshape {} to {}: {} elements against {}", x.dims, requested, x.size(), product(dims));

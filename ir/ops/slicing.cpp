@@ -227,8 +227,7 @@ void require_padding_source(Op& op, const std::string& mode, const Shape& dims, 
                kept, mode);
     if (mode != "reflect") continue;
     const char* too_wide = "cannot reflect {} elements of an axis of size {}";
-    op.require(starts_empty || widest <= 0 || kept >= 2, Problem::InputTooSmall,
-               too_wide, widest, kept);
+    op.require(starts_empty || widest <= 0 || kept >= 2, Problem::InputTooSmall, too_wide, widest, kept);
     op.tolerate(!starts_empty && widest >= kept, too_wide, widest, kept);
   }
 }

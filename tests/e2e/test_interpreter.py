@@ -144,7 +144,11 @@ def test_a_loader_stacks_its_samples(script):
             pass
     """
     condition = report("explain", script(body))["works_when"]
-    assert [eval(condition, {"n": n, "width_0_": 2, "width_1_": w}) for n, w in [(1, 3), (2, 3), (2, 2)]] == [True, False, True]
+    assert [eval(condition, {"n": n, "width_0_": 2, "width_1_": w}) for n, w in [(1, 3), (2, 3), (2, 2)]] == [
+        True,
+        False,
+        True,
+    ]
 
 
 def test_imports_packages_from_the_python_path(script, tmp_path):

@@ -183,11 +183,17 @@ def test_typical_values_decide_the_severity(own):
 
 
 def voice(folder, rows, speaker_rows=None, **changes):
-    text = "voice (int64[b, n] input, int64[b] input_lengths, float[3] scales{}) => (float[b, n, 1] output) <{}> {{ {} }}"
-    tables = {"phonemes": (rows, "input", "output")} | ({"speakers": (speaker_rows, "sid", "s")} if speaker_rows else {})
+    text = (
+        "voice (int64[b, n] input, int64[b] input_lengths, float[3] scales{}) => (float[b, n, 1] output) <{}> {{ {} }}"
+    )
+    tables = {"phonemes": (rows, "input", "output")} | (
+        {"speakers": (speaker_rows, "sid", "s")} if speaker_rows else {}
+    )
     graph = text.format(
         ", int64[1] sid" if speaker_rows else "",
-        ", ".join(f"float[{count}, 1] {name} = {{{', '.join(['0'] * count)}}}" for name, (count, _, _) in tables.items()),
+        ", ".join(
+            f"float[{count}, 1] {name} = {{{', '.join(['0'] * count)}}}" for name, (count, _, _) in tables.items()
+        ),
         "\n".join(f"{output} = Gather({name}, {index})" for name, (_, index, output) in tables.items()),
     )
     onnx.save(onnx.parser.parse_model('<ir_version: 8, opset_import: ["": 15]>' + graph), folder / "voice.onnx")
@@ -228,7 +234,10 @@ def add_settings(project, text):
 
 def test_a_project_declares_dims_by_path(project):
     status, files = check_folder(project)
-    assert (status, {path: file["verdict"] for path, file in files.items()}) == (1, {"a/train.yml": "breaks", "b/train.yml": "proved"})
+    assert (status, {path: file["verdict"] for path, file in files.items()}) == (
+        1,
+        {"a/train.yml": "breaks", "b/train.yml": "proved"},
+    )
     assert run("check", cwd=project).stdout.endswith("2 files: 1 proved, 1 breaks\n")
     assert check_folder(project, "--dim=gpus=1")[0] == 0
 

@@ -70,7 +70,9 @@ class Vector:
         self.parts = parts
 
     def __add__(self, other):
-        return Vector(*(a + b for a, b in zip(self, other, strict=True))) if isinstance(other, Vector) else NotImplemented
+        return (
+            Vector(*(a + b for a, b in zip(self, other, strict=True))) if isinstance(other, Vector) else NotImplemented
+        )
 
     def __radd__(self, other):
         return Vector(*(a + other for a in self))

@@ -5,7 +5,13 @@ items = [3, 1, 2]
 alias = items
 alias += [5]
 assert items == [3, 1, 2, 5]
-assert (items[::-1], items[1:-1], items[-9:2], items[::2], items[3:0:-2]) == ([5, 2, 1, 3], [1, 2], [3, 1], [3, 2], [5, 1])
+assert (items[::-1], items[1:-1], items[-9:2], items[::2], items[3:0:-2]) == (
+    [5, 2, 1, 3],
+    [1, 2],
+    [3, 1],
+    [3, 2],
+    [5, 1],
+)
 items[1:3] = [7]
 items.insert(0, 9)
 del items[-1]
@@ -23,7 +29,12 @@ assert sorted(["bb", "a", "cc"], key=len, reverse=True) == ["bb", "cc", "a"]
 assert (max([1, 3, 2]), min(4, 2.5), max("ab", "c", key=len), max([], default=0)) == (3, 2.5, "ab", 0)
 assert list(zip("ab", reversed(range(3)), strict=False)) == [("a", 2), ("b", 1)]
 assert list(enumerate(map(abs, filter(None, [0, -1, 2])), 1)) == [(1, 1), (2, 2)]
-assert (list(range(10, 0, -4)), len(range(0, 7, 3)), range(9)[2:7:2][1], 4 in range(0, 9, 2)) == ([10, 6, 2], 3, 4, True)
+assert (list(range(10, 0, -4)), len(range(0, 7, 3)), range(9)[2:7:2][1], 4 in range(0, 9, 2)) == (
+    [10, 6, 2],
+    3,
+    4,
+    True,
+)
 assert [(i, j) for i in range(3) if i for j in range(i)] == [(1, 0), (2, 0), (2, 1)]
 
 table = {"a": 1, 2: "b", (1, 2): None, **{"a": 5}}

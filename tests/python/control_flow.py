@@ -16,7 +16,12 @@ def attempt(action):
         log.append("finally")
 
 
-assert [attempt(f) for f in (lambda: [][0], lambda: {}["k"], lambda: 1 // 0, lambda: 0)] == [None, None, "division", None]
+assert [attempt(f) for f in (lambda: [][0], lambda: {}["k"], lambda: 1 // 0, lambda: 0)] == [
+    None,
+    None,
+    "division",
+    None,
+]
 assert log == ["IndexError", "finally", "KeyError", "finally", "finally", "fine", "finally"]
 
 

@@ -6,8 +6,20 @@ if False:  # Annotations are never evaluated, and `typing` itself needs this mod
     from typing import Any
 
 object, type, bool, int, float, str, list, tuple, dict, set, _TensorBase, _Iterator = _native.builtin_types()
-callable, chr, delattr, getattr, hasattr = _native.callable, _native.chr, _native.delattr, _native.getattr, _native.hasattr
-id, isinstance, issubclass, iter, len = _native.identity, _native.isinstance, _native.issubclass, _native.iter, _native.len
+callable, chr, delattr, getattr, hasattr = (
+    _native.callable,
+    _native.chr,
+    _native.delattr,
+    _native.getattr,
+    _native.hasattr,
+)
+id, isinstance, issubclass, iter, len = (
+    _native.identity,
+    _native.isinstance,
+    _native.issubclass,
+    _native.iter,
+    _native.len,
+)
 next, ord, repr, setattr, super = _native.next, _native.ord, _native.repr, _native.setattr, _native.super
 frozenset = set
 

@@ -32,8 +32,8 @@ class nullcontext:
     def __enter__(self) -> Any:
         return self.enter_result
 
-    def __exit__(self, *details: Any) -> bool:
-        return False
+    def __exit__(self, *details: Any) -> Any:
+        return None
 
 
 class suppress(nullcontext):

@@ -21,7 +21,7 @@ def fields(owner: Any) -> Any:
 
 
 def _declared_fields(cls: Any) -> Any:
-    found = {}
+    found: dict[str, Field] = {}
     for base in cls.__mro__[:0:-1]:
         found |= {item.name: item for item in vars(base).get("__dataclass_fields__", ())}
     for name, annotation in vars(cls).get("__annotations__", {}).items():
@@ -66,7 +66,9 @@ def _refuse(self: Any, name: str, value: Any) -> None:
     raise AttributeError(f"cannot assign to the field '{name}' of a frozen dataclass")
 
 
-def dataclass(cls: Any = None, /, *, frozen: bool = False, eq: bool = True, slots: bool = False, kw_only: bool = False) -> Any:
+def dataclass(
+    cls: Any = None, /, *, frozen: bool = False, eq: bool = True, slots: bool = False, kw_only: bool = False
+) -> Any:
     def decorate(cls: Any) -> Any:
         cls.__dataclass_fields__ = _declared_fields(cls)
         if "__init__" not in vars(cls):
@@ -81,4 +83,6 @@ def dataclass(cls: Any = None, /, *, frozen: bool = False, eq: bool = True, slot
 
 
 def replace(original: Any, /, **changes: Any) -> Any:
-    return type(original)(**{item.name: getattr(original, item.name) for item in fields(original) if item.init} | changes)
+    return type(original)(
+        **{item.name: getattr(original, item.name) for item in fields(original) if item.init} | changes
+    )

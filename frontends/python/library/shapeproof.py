@@ -4,7 +4,13 @@ from typing import Any
 
 import _native
 
-is_known, offer, require, warn, graph_inputs = _native.is_known, _native.offer, _native.require, _native.warn, _native.graph_inputs
+is_known, offer, require, warn, graph_inputs = (
+    _native.is_known,
+    _native.offer,
+    _native.require,
+    _native.warn,
+    _native.graph_inputs,
+)
 keep, unknown = _native.keep, _native.halt
 
 

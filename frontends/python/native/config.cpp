@@ -14,11 +14,15 @@ class Converter {
   Value convert(const config::Node& node) {
     in_.check_stack();
     const Tags tags = workspace_.tag({ir::Cause::Kind::Setting, node.key});
-    if (std::ranges::any_of(node.operands, [&](const config::NodePtr& operand) { return is_varied(*operand); })) return recomputed(node);
+    if (std::ranges::any_of(node.operands, [&](const config::NodePtr& operand) { return is_varied(*operand); }))
+      return recomputed(node);
     switch (node.kind) {
       case ConfigKind::Null: return {};
       case ConfigKind::Bool: return Cond(node.integer != 0).with_tags(tags);
-      case ConfigKind::Integer: return varied(node).value_or(node.integer).with_tags(node.operands.empty() || !is_arithmetic(node) ? tags : operand_tags(node));
+      case ConfigKind::Integer:
+        return varied(node)
+            .value_or(node.integer)
+            .with_tags(node.operands.empty() || !is_arithmetic(node) ? tags : operand_tags(node));
       case ConfigKind::Float: return Float{node.real, nullptr, tags};
       case ConfigKind::String: return tagged(in_.make_str(node.text), tags);
       case ConfigKind::List: return tagged(list(node, tags), tags);
@@ -59,8 +63,10 @@ class Converter {
   }
 
   Value recomputed(const config::Node& node) {
-    if (!is_arithmetic(node) || node.operands.size() != 2) return in_.make_unknown(node.key + " is computed from a value that varies, in a way that is not modelled");
-    return in_.binary(node.resolver == "sum" ? Operator::Add : Operator::Multiply, convert(*node.operands[0]), convert(*node.operands[1]));
+    if (!is_arithmetic(node) || node.operands.size() != 2)
+      return in_.make_unknown(node.key + " is computed from a value that varies, in a way that is not modelled");
+    return in_.binary(node.resolver == "sum" ? Operator::Add : Operator::Multiply, convert(*node.operands[0]),
+                      convert(*node.operands[1]));
   }
 
   /// A varied length cuts the list short, or repeats its last item.

@@ -34,7 +34,8 @@ Value runs(In in, Args args) {
   std::vector<Value> pairs;
   pairs.reserve(sequence.items.size());
   for (size_t at = 0; at < sequence.items.size(); ++at)
-    pairs.emplace_back(in.make_sequence(in.types().tuple, {sequence.items[at], sequence.repeats.empty() ? 1 : sequence.repeats[at]}));
+    pairs.emplace_back(
+        in.make_sequence(in.types().tuple, {sequence.items[at], sequence.repeats.empty() ? 1 : sequence.repeats[at]}));
   return in.make_sequence(in.types().list, std::move(pairs));
 }
 
@@ -66,7 +67,8 @@ Value count(In in, Args args) {
   return in.make_iterator({}, [&in, start, step, total, done = int64_t{0}](Object*) mutable -> std::optional<Value> {
     if (!in.decide(total > done)) return std::nullopt;
     if (done == kMaxUnrolled && !in.builder().holds(total > done + 1) && !in.builder().holds(total == done + 1))
-      in.give_up(in.make_unknown("the sizes decide how often this loop runs, and it may be more than 64 times", ir::Problem::AnalysisLimit));
+      in.give_up(in.make_unknown("the sizes decide how often this loop runs, and it may be more than 64 times",
+                                 ir::Problem::AnalysisLimit));
     return start + step * done++;
   });
 }
@@ -74,7 +76,8 @@ Value count(In in, Args args) {
 Value find(In in, Args args) {
   const std::string& text = in.bytes_of(args[0]);
   const size_t at = text.find(in.bytes_of(args[1]));
-  return Expr(at == std::string::npos ? -1 : std::ssize(characters_of(std::string_view(text).substr(0, at)))).with_tags(args[0].tags());
+  return Expr(at == std::string::npos ? -1 : std::ssize(characters_of(std::string_view(text).substr(0, at))))
+      .with_tags(args[0].tags());
 }
 
 Value code_point(In in, Args args) {
@@ -100,7 +103,10 @@ constexpr auto kPrimitives = std::to_array<Primitive>({
     {"fill", 2, [](In in, Args args) { return fill(in, {{args[0], in.known(args[1])}}); }, kAny},
     {"find", 2, find},
     {"item", 2, [](In in, Args args) { return in.item(args[0], args[1], true); }},
-    {"iter", 1, [](In in, Args args) { return args.size() == 1 ? in.iterate(args[0]) : in.make_unknown("iter() with a sentinel is not modelled"); }},
+    {"iter", 1,
+     [](In in, Args args) {
+       return args.size() == 1 ? in.iterate(args[0]) : in.make_unknown("iter() with a sentinel is not modelled");
+     }},
     {"len", 1, [](In in, Args args) { return in.length(args[0]); }},
     {"next", 1, next, kAny},
     {"ord", 1, code_point},

@@ -24,7 +24,8 @@ Value to_float(In in, Args args) {
   const std::string& text = in.bytes_of(args[0]);
   double value = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  return error == std::errc() && end == text.data() + text.size() ? Value(Float{value, nullptr, args[0].tags()}) : Value();
+  return error == std::errc() && end == text.data() + text.size() ? Value(Float{value, nullptr, args[0].tags()})
+                                                                  : Value();
 }
 
 /// The greater of two ints without a branch, or None if they are not both ints.
@@ -40,14 +41,16 @@ Value extreme(In /*in*/, Args args) {
 
 Value real_function(In in, Args args) {
   static const std::map<std::string, double (*)(double)> functions{
-      {"cos", std::cos},   {"exp", std::exp}, {"log", std::log},   {"log10", std::log10}, {"log2", std::log2},
-      {"sin", std::sin},   {"sqrt", std::sqrt}, {"tan", std::tan}, {"tanh", std::tanh},
+      {"cos", std::cos}, {"exp", std::exp},   {"log", std::log}, {"log10", std::log10}, {"log2", std::log2},
+      {"sin", std::sin}, {"sqrt", std::sqrt}, {"tan", std::tan}, {"tanh", std::tanh},
   };
   if (args[1].as<Unknown>() && args[1].unknown()->is_float) return args[1];
   const std::string& name = in.bytes_of(args[0]);
   const Real real = in.real_of(args[1]);
-  if (const std::optional<double> value = real.known()) return Float{functions.at(name)(*value), nullptr, args[1].tags()};
-  if (name == "sqrt" || name == "log") return in.make_float(real.apply(name == "log" ? Real::Op::Log : Real::Op::Sqrt), args[1].tags());
+  if (const std::optional<double> value = real.known())
+    return Float{functions.at(name)(*value), nullptr, args[1].tags()};
+  if (name == "sqrt" || name == "log")
+    return in.make_float(real.apply(name == "log" ? Real::Op::Log : Real::Op::Sqrt), args[1].tags());
   return in.make_unknown_float();
 }
 

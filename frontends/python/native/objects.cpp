@@ -9,7 +9,8 @@ using Args = const Arguments&;
 
 Value builtin_types(In in, Args /*none*/) {
   const Types& t = in.types();
-  return in.make_sequence(t.tuple, {t.object, t.type, t.boolean, t.integer, t.real, t.str, t.list, t.tuple, t.dict, t.set, t.tensor, t.iterator});
+  return in.make_sequence(t.tuple, {t.object, t.type, t.boolean, t.integer, t.real, t.str, t.list, t.tuple, t.dict,
+                                    t.set, t.tensor, t.iterator});
 }
 
 Value extend(In in, Args args) {
@@ -73,7 +74,8 @@ Value delete_attribute(In in, Args args) {
 Value own_attributes(In in, Args args) {
   if (!args[0].object()) in.refuse(args[0], "has no attributes of its own");
   auto* dict = in.make<Dict>(in.types().dict);
-  for (const auto& [name, value] : args[0].object()->attributes.entries()) in.insert(*dict, in.make_str(name.text()), value);
+  for (const auto& [name, value] : args[0].object()->attributes.entries())
+    in.insert(*dict, in.make_str(name.text()), value);
   return dict;
 }
 
@@ -113,15 +115,26 @@ constexpr auto kPrimitives = std::to_array<Primitive>({
     {"bind", 2, [](In in, Args args) { return in.bind(args[0], &args[1], in.class_of(args[1])); }},
     {"builtin_types", 0, builtin_types},
     {"callable", 1, is_callable},
-    {"defines", 2, [](In in, Args args) -> Value { return Cond(in.find_in_class(&expect<Class>(in, args[0]), Name(in.bytes_of(args[1]))).has_value()); }},
+    {"defines", 2,
+     [](In in, Args args) -> Value {
+       return Cond(in.find_in_class(&expect<Class>(in, args[0]), Name(in.bytes_of(args[1]))).has_value());
+     }},
     {"delattr", 2, delete_attribute, kAny},
     {"extend", 2, extend},
     {"format", 2, [](In in, Args args) { return in.format(args[0], in.bytes_of(args[1])); }, kAny},
     {"getattr", 2, get_attribute, kAny},
     {"give_up", 1, [](In in, Args args) -> Value { in.give_up(in.bytes_of(args[0])); }},
     {"hasattr", 2, has_attribute},
-    {"identity", 1, [](In in, Args args) -> Value { return Expr(static_cast<int64_t>(std::hash<std::string>()(args[0].object() ? std::to_string(std::bit_cast<uintptr_t>(args[0].object())) : in.key_of(args[0])) >> 16U)); }},
-    {"is_a", 2, [](In in, Args args) -> Value { return Cond(in.class_of(args[0])->derives_from(&expect<Class>(in, args[1]))); }, kAny},
+    {"identity", 1,
+     [](In in, Args args) -> Value {
+       return Expr(static_cast<int64_t>(
+           std::hash<std::string>()(args[0].object() ? std::to_string(std::bit_cast<uintptr_t>(args[0].object()))
+                                                     : in.key_of(args[0])) >>
+           16U));
+     }},
+    {"is_a", 2,
+     [](In in, Args args) -> Value { return Cond(in.class_of(args[0])->derives_from(&expect<Class>(in, args[1]))); },
+     kAny},
     {"is_known", 1, [](In /*in*/, Args args) -> Value { return Cond(args[0].unknown() == nullptr); }, kAny},
     {"isinstance", 2, is_instance, kAny},
     {"issubclass", 2, is_subclass},

@@ -23,7 +23,8 @@ Value dim(In in, Args args) {
   ir::Dim& found = workspace.dim(name, usual);
   if (typical) found.typical = typical;
   const Symbol symbol = found.symbol;
-  return (symbol.lo() == symbol.hi() ? Expr(symbol.lo()) : symbol).with_tags(workspace.tag({ir::Cause::Kind::Dim, name}));
+  return (symbol.lo() == symbol.hi() ? Expr(symbol.lo()) : symbol)
+      .with_tags(workspace.tag({ir::Cause::Kind::Dim, name}));
 }
 
 Value release(In in, Args /*none*/) {

@@ -11,8 +11,9 @@ using Args = const Arguments&;
 /// Operators whose result may share memory with their first input.
 bool is_view(std::string_view op) {
   static constexpr auto kViews = std::to_array<std::string_view>(
-      {"aten.alias", "aten.contiguous", "aten.expand", "aten.flatten", "aten.narrow", "aten.permute", "aten.reshape", "aten.select",
-       "aten.slice", "aten.split_with_sizes", "aten.squeeze", "aten.to", "aten.transpose", "aten.unfold", "aten.unsqueeze", "aten.view"});
+      {"aten.alias", "aten.contiguous", "aten.expand", "aten.flatten", "aten.narrow", "aten.permute", "aten.reshape",
+       "aten.select", "aten.slice", "aten.split_with_sizes", "aten.squeeze", "aten.to", "aten.transpose", "aten.unfold",
+       "aten.unsqueeze", "aten.view"});
   return op.ends_with('_') || std::ranges::binary_search(kViews, op);
 }
 
@@ -35,12 +36,14 @@ ir::ValueId current_id(In in, Value value) {
   Storage& storage = in.host().storage;
   const ir::ValueId base = base_of(storage, tensor.id);
   const auto written = storage.last_written.find(base);
-  if (written == storage.last_written.end() || tensor.id >= written->second || !ir::integer_range(described(in, tensor.id).type)) return tensor.id;
+  if (written == storage.last_written.end() || tensor.id >= written->second ||
+      !ir::integer_range(described(in, tensor.id).type))
+    return tensor.id;
   ir::Tensor stale = described(in, tensor.id);
   stale.contents = {};
   stale.source = std::max(stale.source, described(in, written->second).source);
-  tensor.id = in.builder().define(std::make_shared<ir::Call>("aten.alias", in.site(), ir::Dialect::Torch), {tensor.id}, 1,
-                                  [&] { return std::vector<ir::Value>{stale}; })[0];
+  tensor.id = in.builder().define(std::make_shared<ir::Call>("aten.alias", in.site(), ir::Dialect::Torch), {tensor.id},
+                                  1, [&] { return std::vector<ir::Value>{stale}; })[0];
   storage.base_of[tensor.id] = base;
   return tensor.id;
 }
@@ -50,9 +53,11 @@ ir::ValueId operand_of(In in, Value value) {
   if (value.as<Tensor>()) return current_id(in, value);
   if (value.as<Unknown>()) return define_constant(in, {ir::DType::Float32, {}, {}, ir::Source::Data});
   in.builder().program().causes |= value.tags();
-  if (const std::optional<Expr> whole = value.whole()) return define_constant(in, ir::integer_scalar(*whole, value.boolean() ? ir::DType::Bool : ir::DType::Int64));
+  if (const std::optional<Expr> whole = value.whole())
+    return define_constant(in, ir::integer_scalar(*whole, value.boolean() ? ir::DType::Bool : ir::DType::Int64));
   if (value.real()) return define_constant(in, {ir::DType::Float32, {}, {.elements = {in.real_of(value)}}});
-  if (!value.as<Sequence>()) in.give_up("a " + in.class_of(value)->name + " is not modelled as an argument of a tensor operation");
+  if (!value.as<Sequence>())
+    in.give_up("a " + in.class_of(value)->name + " is not modelled as an argument of a tensor operation");
   ir::Shape sizes;
   for (const Value& item : in.collect(value)) {
     // The rule refuses it, with the tags that say where it came from.
@@ -84,7 +89,8 @@ Value apply(In in, Args args) {
     if (name == "outputs"_n) {
       count = static_cast<size_t>(in.fix(in.index_of(value)));
     } else {
-      call->attributes.emplace_back(name.text(), value.as<Str>() ? ir::Attribute(in.bytes_of(value)) : in.fix(in.index_of(value)));
+      call->attributes.emplace_back(name.text(),
+                                    value.as<Str>() ? ir::Attribute(in.bytes_of(value)) : in.fix(in.index_of(value)));
     }
   }
   std::vector<ir::ValueId> inputs;
@@ -154,7 +160,10 @@ constexpr auto kPrimitives = std::to_array<Primitive>({
     {"element_type", 1, [](In in, Args args) -> Value { return Expr(static_cast<int64_t>(tensor_at(in, args).type)); }},
     {"may_be_strided", 1, [](In in, Args args) -> Value { return Cond(tensor_at(in, args).may_be_strided); }},
     {"only_element", 1, only_element},
-    {"rank", 1, [](In in, Args args) -> Value { return Expr(tensor_at(in, args).rank()).with_tags(ir::tags_of(tensor_at(in, args).dims)); }},
+    {"rank", 1,
+     [](In in, Args args) -> Value {
+       return Expr(tensor_at(in, args).rank()).with_tags(ir::tags_of(tensor_at(in, args).dims));
+     }},
     {"rebind", 2, rebind, Primitive::kTakesUnknown},
     {"register_tensor", 1, register_class},
     {"shape", 2, shape},

@@ -6,7 +6,8 @@ namespace {
 
 /// An unmodelled function of these modules computes a result and changes nothing, unless its name ends in `_`.
 bool is_pure_name(const std::string& path) {
-  const bool is_computation = path.starts_with("torch.") || path.starts_with("Tensor.") || path.starts_with("Parameter.") || path.starts_with("math.");
+  const bool is_computation = path.starts_with("torch.") || path.starts_with("Tensor.") ||
+                              path.starts_with("Parameter.") || path.starts_with("math.");
   return is_computation && !path.ends_with('_');
 }
 
@@ -46,23 +47,28 @@ std::optional<Value> Interpreter::find_on_class(Class* type, Name name) {
   if (name == "__name__"_n) return make_str(type->name);
   if (name == "__mro__"_n) return make_sequence(types_.tuple, {type->mro.begin(), type->mro.end()});
   if (const std::optional<Value> member = find_in_class(type, name)) return bind(*member, nullptr, type);
-  if (name.is_dunder() || name == "mro"_n || !is_complete(type, name)) return unmodelled_attribute(type, type->name + "." + name.text());
+  if (name.is_dunder() || name == "mro"_n || !is_complete(type, name))
+    return unmodelled_attribute(type, type->name + "." + name.text());
   return std::nullopt;
 }
 
 std::optional<Value> Interpreter::find_on_instance(Value owner, Name name) {
   if (const Value* own = owner.object() ? owner.object()->attributes.find(name) : nullptr) return *own;
   Class* type = class_of(owner);
-  if (const std::optional<Value> member = find_in_class(type, name)) return bind(*member, name == "__new__"_n ? nullptr : &owner, type);
-  if (const auto* function = owner.as<Function>(); function && name == "__name__"_n) return make_str(function->code->name.text());
-  if (const auto* method = owner.as<Method>()) return name == "__self__"_n ? method->self : find_attribute(method->function, name);
+  if (const std::optional<Value> member = find_in_class(type, name))
+    return bind(*member, name == "__new__"_n ? nullptr : &owner, type);
+  if (const auto* function = owner.as<Function>(); function && name == "__name__"_n)
+    return make_str(function->code->name.text());
+  if (const auto* method = owner.as<Method>())
+    return name == "__self__"_n ? method->self : find_attribute(method->function, name);
   if (!is_complete(type, name)) return unmodelled_attribute(owner, type->name + "." + name.text());
   return call_special(owner, "__getattr__"_n, {make_str(name.text())});
 }
 
 std::optional<Value> Interpreter::find_attribute(Value owner, Name name) {
   if (Unknown* unknown = owner.unknown()) {
-    if (unknown->is_reported || !owner.as<Unknown>() || !unknown->tags.is_empty() || unknown->is_float) return use(unknown);
+    if (unknown->is_reported || !owner.as<Unknown>() || !unknown->tags.is_empty() || unknown->is_float)
+      return use(unknown);
     // Naming part of a module that we lack is harmless until that part is used.
     Unknown* part = make_unknown(unknown->reason, unknown->problem);
     part->is_pure = unknown->is_pure && !name.text().ends_with('_');
@@ -87,7 +93,8 @@ std::optional<Value> Interpreter::find_attribute(Value owner, Name name) {
 
 Value Interpreter::attribute(Value owner, Name name) {
   if (const std::optional<Value> found = find_attribute(owner, name)) return *found;
-  const std::string described = owner.as<Module>() ? "module " + owner.as<Module>()->name : "a value of type '" + class_of(owner)->name + "'";
+  const std::string described =
+      owner.as<Module>() ? "module " + owner.as<Module>()->name : "a value of type '" + class_of(owner)->name + "'";
   fail("AttributeError", described + " has no attribute '" + name.text() + "'", owner.tags());
 }
 
@@ -97,7 +104,8 @@ void Interpreter::set_attribute(Value owner, Name name, Value value, bool is_pla
   if (!type->is_builtin) {
     const std::optional<Value> hook = is_plain ? std::nullopt : find_in_class(type, "__setattr__"_n);
     const Value* plain = types_.object->attributes.find("__setattr__"_n);
-    if (hook && plain && hook->object() != plain->object()) return void(call(*hook, {owner, make_str(name.text()), value}));
+    if (hook && plain && hook->object() != plain->object())
+      return void(call(*hook, {owner, make_str(name.text()), value}));
     const std::optional<Value> member = find_in_class(type, name);
     if (member && member->as<Object>() && call_special(*member, "__set__"_n, {owner, value})) return;
   } else if (!owner.as<Class>() && !owner.as<Module>() && !owner.as<Function>()) {
@@ -109,7 +117,8 @@ void Interpreter::set_attribute(Value owner, Name name, Value value, bool is_pla
 
 void Interpreter::delete_attribute(Value owner, Name name) {
   if (call_special(known(owner), "__delattr__"_n, {make_str(name.text())})) return;
-  if (!owner.object() || !owner.object()->attributes.erase(name)) give_up("deleting '" + name.text() + "' is not followed");
+  if (!owner.object() || !owner.object()->attributes.erase(name))
+    give_up("deleting '" + name.text() + "' is not followed");
 }
 
 }  // namespace shapeproof::python

@@ -6,7 +6,8 @@ namespace {
 using ParameterKind = Parameter::Kind;
 
 bool changes_tensors(const std::string& function) {
-  return function.starts_with("__") ? function.starts_with("__i") || function == "__setitem__" : function.ends_with('_');
+  return function.starts_with("__") ? function.starts_with("__i") || function == "__setitem__"
+                                    : function.ends_with('_');
 }
 
 }  // namespace
@@ -31,14 +32,16 @@ void Interpreter::bind_arguments(const Function& function, Arguments& arguments,
   for (const Parameter& parameter : function.code->parameters) {
     std::optional<Value> value;
     if (parameter.kind == ParameterKind::Rest) {
-      value = make_sequence(types_.tuple, {std::exchange(positional, arguments.positional.end()), arguments.positional.end()});
+      value = make_sequence(types_.tuple,
+                            {std::exchange(positional, arguments.positional.end()), arguments.positional.end()});
     } else if (parameter.kind == ParameterKind::Keywords) {
       auto* rest = make<Dict>(types_.dict);
       for (const auto& [name, given] : keywords) insert(*rest, make_str(name.text()), given);
       if (rest->entries.size() < std::exchange(keywords, {}).size()) complain("got a keyword argument twice");
       value = rest;
     } else {
-      if (parameter.kind != ParameterKind::KeywordOnly && positional != arguments.positional.end()) value = *positional++;
+      if (parameter.kind != ParameterKind::KeywordOnly && positional != arguments.positional.end())
+        value = *positional++;
       const auto named = std::ranges::find(keywords, parameter.name, &std::pair<Name, Value>::first);
       if (named != keywords.end() && parameter.kind != ParameterKind::PositionalOnly) {
         if (value) complain("got two values for '" + parameter.name.text() + "'");
@@ -50,7 +53,8 @@ void Interpreter::bind_arguments(const Function& function, Arguments& arguments,
     scope.attributes.set(parameter.name, value ? *value : *fallback);
     if (parameter.has_default) ++fallback;
   }
-  if (positional != arguments.positional.end()) complain("takes fewer than " + std::to_string(arguments.size()) + " positional arguments");
+  if (positional != arguments.positional.end())
+    complain("takes fewer than " + std::to_string(arguments.size()) + " positional arguments");
   if (!keywords.empty()) complain("takes no argument '" + keywords[0].first.text() + "'");
 }
 

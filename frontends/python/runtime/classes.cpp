@@ -15,7 +15,8 @@ std::vector<Class*> linearize(Class* type, const std::vector<Class*>& bases) {
     std::erase_if(lists, [](auto list) { return list.empty(); });
     if (lists.empty()) return order;
     const auto next = std::ranges::find_if(lists, [&](auto candidate) {
-      return std::ranges::none_of(lists, [&](auto list) { return std::ranges::count(list.subspan(1), candidate[0]) > 0; });
+      return std::ranges::none_of(lists,
+                                  [&](auto list) { return std::ranges::count(list.subspan(1), candidate[0]) > 0; });
     });
     if (next == lists.end()) return {};
     order.push_back(next->front());
@@ -75,7 +76,8 @@ Value Interpreter::make_class(const Node& definition) {
   for (const Value& base : header.positional) {
     // Nothing runs until the class is used, so an unknown base is no gap yet.
     if (base.unknown()) return make_unknown(base.unknown()->reason, base.unknown()->problem);
-    if (!base.as<Class>() || base.as<Class>()->layout == Kind::Unknown) return make_unknown("the base of class " + definition.code->name.text() + " is not modelled");
+    if (!base.as<Class>() || base.as<Class>()->layout == Kind::Unknown)
+      return make_unknown("the base of class " + definition.code->name.text() + " is not modelled");
     if (std::ranges::find(bases, base.as<Class>()) == bases.end()) bases.push_back(base.as<Class>());
   }
   if (bases.empty()) bases.push_back(types_.object);
@@ -103,7 +105,8 @@ Value Interpreter::make_class(const Node& definition) {
     if (member.as<Object>()) call_special(member, "__set_name__"_n, {type, make_str(name.text())});
   }
   if (const std::optional<Value> hook = find_in_class(type, "__init_subclass__"_n, type))
-    hook->as<Function>() ? call(*hook, {{type}, header.keywords}) : call(bind(*hook, nullptr, type), {{}, header.keywords});
+    hook->as<Function>() ? call(*hook, {{type}, header.keywords})
+                         : call(bind(*hook, nullptr, type), {{}, header.keywords});
   return type;
 }
 

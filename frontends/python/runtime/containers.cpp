@@ -34,7 +34,8 @@ std::string Interpreter::key_of(Value value) {
   if (const std::optional<Expr> whole = known(value).whole()) return fmt::format("i{}", fix(*whole));
   if (const Float* real = value.real()) {
     if (real->formula) give_up("a float that depends on the sizes is used as a key");
-    return std::trunc(real->constant) == real->constant ? fmt::format("i{:.0f}", real->constant + 0.0) : fmt::format("f{}", real->constant);
+    return std::trunc(real->constant) == real->constant ? fmt::format("i{:.0f}", real->constant + 0.0)
+                                                        : fmt::format("f{}", real->constant);
   }
   if (value.as<Str>()) return "s" + bytes_of(value);
   if (class_of(value)->derives_from(types_.tuple)) {
@@ -47,7 +48,8 @@ std::string Interpreter::key_of(Value value) {
     return key;
   }
   if (class_of(value)->is_builtin && (value.as<Sequence>() || value.as<Dict>())) refuse(value, "is unhashable");
-  if (value.as<Method>() || (!value.as<Tensor>() && !class_of(value)->is_builtin && find_in_class(class_of(value), "__eq__"_n)))
+  if (value.as<Method>() ||
+      (!value.as<Tensor>() && !class_of(value)->is_builtin && find_in_class(class_of(value), "__eq__"_n)))
     give_up("keys with an equality of their own are not modelled");
   return fmt::format("{}", fmt::ptr(value.object()));
 }
@@ -65,7 +67,8 @@ Value Interpreter::length(Value container, bool is_plain) {
   }
   const Tags tags = container.tags();
   if (container.as<Str>()) return Expr(std::ssize(characters_of(bytes_of(container)))).with_tags(tags);
-  if (const auto* dict = container.as<Dict>()) return dict->rest ? use(dict->rest) : Expr(std::ssize(dict->entries)).with_tags(tags);
+  if (const auto* dict = container.as<Dict>())
+    return dict->rest ? use(dict->rest) : Expr(std::ssize(dict->entries)).with_tags(tags);
   const auto* sequence = container.as<Sequence>();
   if (!sequence) refuse(container, "has no length");
   if (sequence->repeats.empty()) return Expr(std::ssize(sequence->items)).with_tags(tags);
@@ -80,7 +83,8 @@ size_t Interpreter::position_in(Object& container, size_t size, Value index) {
   if (!decide(stated >= -count && stated < count)) {
     Text message{"index "};
     message += to_text(stated, false).as<Str>()->text;
-    fail("IndexError", message += {fmt::format(" is out of range for a {} of {}", container.type->name, size)}, container.tags);
+    fail("IndexError", message += {fmt::format(" is out of range for a {} of {}", container.type->name, size)},
+         container.tags);
   }
   const int64_t position = fix(stated);
   return static_cast<size_t>(position < 0 ? position + count : position);
@@ -92,7 +96,8 @@ std::optional<std::vector<size_t>> Interpreter::slice_positions(Value index, siz
   const int64_t stop = fix(index_of(bounds.at(1)));
   const int64_t step = fix(index_of(bounds.at(2)));
   std::vector<size_t> positions;
-  for (Wide at = fix(index_of(bounds[0])); step > 0 ? at < stop : at > stop; at += step) positions.push_back(static_cast<size_t>(at));
+  for (Wide at = fix(index_of(bounds[0])); step > 0 ? at < stop : at > stop; at += step)
+    positions.push_back(static_cast<size_t>(at));
   return positions;
 }
 
@@ -158,7 +163,8 @@ void Interpreter::set_item(Value container, Value index, Value value, bool is_pl
   if (!attribute(index, "step"_n).is_none()) give_up("assigning to a slice with a step is not modelled");
   const std::vector<Value> values = collect(value);
   const int64_t start = fix(index_of(item(call(attribute(index, "indices"_n), {Expr(std::ssize(items))}), Expr(0))));
-  items.insert(items.erase(items.begin() + start, items.begin() + start + std::ssize(*positions)), values.begin(), values.end());
+  items.insert(items.erase(items.begin() + start, items.begin() + start + std::ssize(*positions)), values.begin(),
+               values.end());
   spend(std::ssize(values));
 }
 
@@ -194,7 +200,9 @@ Value Interpreter::contains(Value container, Value item, bool is_plain) {
   Cond found = Cond(false).with_tags(tags);
   const Value iterator = iterate(container);
   for (std::optional<Value> member; !found.is_true() && (member = next(iterator));)
-    found = found || (item.object() && item.object() == member->object() ? Cond(true) : truth_of(compare(Operator::Equal, *member, item)));
+    found = found ||
+            (item.object() && item.object() == member->object() ? Cond(true)
+                                                                : truth_of(compare(Operator::Equal, *member, item)));
   return found;
 }
 
@@ -223,8 +231,11 @@ std::optional<Value> Interpreter::combine_containers(Operator op, Value a, Value
   };
   const Expr times = is_repeat ? max(index_of(b), 0) : 1;
   // Many repeats of one item are counted, not spelled out.
-  const bool stays_counted = first->items.size() == 1 && !times.bounds().within({0, 1}) && (!times.known() || times.bounds().lo > 16);
-  for (int64_t count = stays_counted ? 1 : fix(times); count > 0; --count) append(*first);
+  const bool stays_counted =
+      first->items.size() == 1 && !times.bounds().within({0, 1}) && (!times.known() || times.bounds().lo > 16);
+  const int64_t copies = stays_counted ? 1 : fix(times);
+  spend(copies);
+  for (int64_t copy = 0; copy < copies; ++copy) append(*first);
   if (stays_counted) result->repeats[0] = result->repeats[0] * times;
   if (second) append(*second);
   if (std::ranges::all_of(result->repeats, [](Expr count) { return count.is(1); })) result->repeats.clear();
@@ -234,8 +245,11 @@ std::optional<Value> Interpreter::combine_containers(Operator op, Value a, Value
 std::optional<Value> Interpreter::compare_containers(Operator op, Value a, Value b) {
   check_stack();
   const Tags tags = a.tags() | b.tags();
-  if (a.as<Str>() && b.as<Str>()) return compare_numbers(op, Expr(bytes_of(a).compare(bytes_of(b))).with_tags(tags), Expr(0));
-  if (!a.as<Sequence>() || !b.as<Sequence>() || class_of(a)->derives_from(types_.tuple) != class_of(b)->derives_from(types_.tuple)) return std::nullopt;
+  if (a.as<Str>() && b.as<Str>())
+    return compare_numbers(op, Expr(bytes_of(a).compare(bytes_of(b))).with_tags(tags), Expr(0));
+  if (!a.as<Sequence>() || !b.as<Sequence>() ||
+      class_of(a)->derives_from(types_.tuple) != class_of(b)->derives_from(types_.tuple))
+    return std::nullopt;
   const std::vector<Value> left = items_of(*a.as<Sequence>());
   const std::vector<Value> right = items_of(*b.as<Sequence>());
   spend(std::ssize(left));

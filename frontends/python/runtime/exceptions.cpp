@@ -8,13 +8,17 @@ namespace {
 const char* class_for(const std::string& op, ir::Problem problem) {
   using ir::Problem;
   if (problem == Problem::FailedRequirement) return "AssertionError";
-  if (problem == Problem::IndexOutOfRange) return op == "aten.gather" || op == "aten.scatter" || op == "aten.one_hot" ? "RuntimeError" : "IndexError";
+  if (op == "aten.index" && problem != Problem::InputTooSmall) return "IndexError";
+  if (problem == Problem::IndexOutOfRange)
+    return op == "aten.gather" || op == "aten.scatter" || op == "aten.one_hot" ? "RuntimeError" : "IndexError";
   return problem == Problem::InputTooSmall && op.ends_with("_norm") ? "ValueError" : "RuntimeError";
 }
 
 }  // namespace
 
-bool Interpreter::is_a(Object* exception, const char* type) { return exception->type->derives_from(builtin(Name(type)).as<Class>()); }
+bool Interpreter::is_a(Object* exception, const char* type) {
+  return exception->type->derives_from(builtin(Name(type)).as<Class>());
+}
 
 bool Interpreter::is_catching() const {
   const Frame* frame = frame_;
@@ -40,14 +44,17 @@ void Interpreter::refuse(Value culprit, const std::string& complaint) {
 
 void Interpreter::raise(Value exception, Tags causes) {
   if (known(exception).as<Class>()) exception = known(call(exception, {}));
-  if (!exception.object() || !is_a(exception.object(), "BaseException")) fail("TypeError", "exceptions must derive from BaseException");
+  if (!exception.object() || !is_a(exception.object(), "BaseException"))
+    fail("TypeError", "exceptions must derive from BaseException");
   origins_.try_emplace(exception.object(), site(), causes | control());
   throw Raise{exception.object()};
 }
 
 void Interpreter::raise(const ir::Finding& failure) {
   const ir::Call& op = builder_.program().call_of(failure.operation);
-  Object* exception = call(builtin(Name(class_for(op.name, failure.problem))), {make_unknown("PyTorch's wording of an error is not modelled")}).object();
+  Object* exception = call(builtin(Name(class_for(op.name, failure.problem))),
+                           {make_unknown("PyTorch's wording of an error is not modelled")})
+                          .object();
   origins_.try_emplace(exception, op.site, failure.causes, failure);
   throw Raise{exception};
 }
@@ -63,7 +70,8 @@ void Interpreter::report(Object* exception) {
   if (const auto* str = words.as<Str>(); str && !(str->text.bytes.empty() && str->text.holes.empty()))
     (text += {is_assertion ? "" : ": "}) += str->text;
   if (text.bytes.empty() && text.holes.empty()) text.bytes = "an assertion fails";
-  builder_.define(std::make_shared<ir::Call>("raise", origin.site, ir::Dialect::Torch), {}, 0, [] { return std::vector<ir::Value>{}; });
+  builder_.define(std::make_shared<ir::Call>("raise", origin.site, ir::Dialect::Torch), {}, 0,
+                  [] { return std::vector<ir::Value>{}; });
   builder_.fail_with({.problem = is_assertion ? ir::Problem::FailedRequirement : ir::Problem::Exception,
                       .operation = static_cast<ir::OperationId>(builder_.program().operations.size() - 1),
                       .message = text.message(),
@@ -72,7 +80,8 @@ void Interpreter::report(Object* exception) {
 
 void Interpreter::run_assert(const Node& statement) {
   if (is_true(evaluate(statement[0]))) return;
-  const Value message = statement[1].is_missing() ? make_str("`" + statement.text + "` does not hold") : evaluate(statement[1]);
+  const Value message =
+      statement[1].is_missing() ? make_str("`" + statement.text + "` does not hold") : evaluate(statement[1]);
   frame_->at = &statement;
   raise(call(builtin("AssertionError"_n), {message}));
 }
@@ -95,7 +104,8 @@ Object* Interpreter::attempt(const std::function<void()>& body, bool may_catch) 
 
 Interpreter::Flow Interpreter::run_handlers(const Node& handlers, Object* exception) {
   for (const Node& handler : handlers.kids) {
-    if (!handler[1].is_missing() && !is_true(call(builtin("isinstance"_n), {exception, evaluate(handler[1])}))) continue;
+    if (!handler[1].is_missing() && !is_true(call(builtin("isinstance"_n), {exception, evaluate(handler[1])})))
+      continue;
     if (!handler[0].is_missing()) assign(handler[0], exception);
     Frame& frame = *frame_;
     const Deferred restore([&frame, outer = std::exchange(frame.handling, exception)] { frame.handling = outer; });
@@ -132,10 +142,12 @@ Interpreter::Flow Interpreter::run_with(const Node& statement) {
   if (!statement[0].is_missing()) assign(statement[0], *entered);
 
   const auto* function = exit->as<Function>();
-  const bool may_catch = !function || !function->module->source->is_library || find_in_class(class_of(manager), "_may_catch"_n);
+  const bool may_catch =
+      !function || !function->module->source->is_library || find_in_class(class_of(manager), "_may_catch"_n);
   Flow flow = Flow::Next;
   Object* raised = attempt([&] { flow = run(statement[2]); }, may_catch);
-  const Value swallows = call(*exit, {manager, raised ? Value(raised->type) : Value(), raised ? Value(raised) : Value(), Value()});
+  const Value swallows =
+      call(*exit, {manager, raised ? Value(raised->type) : Value(), raised ? Value(raised) : Value(), Value()});
   if (raised && !is_true(swallows)) throw Raise{raised};
   return raised ? Flow::Next : flow;
 }

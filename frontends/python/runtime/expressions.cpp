@@ -35,7 +35,8 @@ Value Interpreter::look_up(Name name) {
   if (code && !frame_->scope->is_class_body && lists(code->locals, name))
     fail("UnboundLocalError", "the variable '" + name.text() + "' is used before it has a value");
   if (const Value* star = frame_->module->attributes.find("*"_n)) return *star;
-  if (is_true(call(builtin("_is_unmodelled"_n), {make_str(name.text())}))) return make_unknown(name.text() + " is not modelled");
+  if (is_true(call(builtin("_is_unmodelled"_n), {make_str(name.text())})))
+    return make_unknown(name.text() + " is not modelled");
   fail("NameError", "name '" + name.text() + "' is not defined");
 }
 
@@ -59,7 +60,8 @@ Arguments Interpreter::evaluate_arguments(std::span<const Node> nodes) {
 
 Value Interpreter::evaluate_display(const Node& node) {
   if (node.kind == Syntax::Tuple || node.kind == Syntax::List)
-    return make_sequence(node.kind == Syntax::List ? types_.list : types_.tuple, evaluate_arguments(node.kids).positional);
+    return make_sequence(node.kind == Syntax::List ? types_.list : types_.tuple,
+                         evaluate_arguments(node.kids).positional);
   auto* dict = make<Dict>(node.kind == Syntax::Set ? types_.set : types_.dict);
   if (node.kind == Syntax::Set) {
     for (const Value& member : evaluate_arguments(node.kids).positional) insert(*dict, member, {});
@@ -87,7 +89,8 @@ Value Interpreter::evaluate_comparison(const Node& node) {
     if (!merges && !is_true(result)) return result;
     const Value right = evaluate(link[0]);
     frame_->at = &node;
-    if (merges && result.boolean()->node() && !(left.is_number() && right.is_number()) && !is_true(result)) return result;
+    if (merges && result.boolean()->node() && !(left.is_number() && right.is_number()) && !is_true(result))
+      return result;
     const Value outcome = compare(link.op, std::exchange(left, right), right);
     result = merges && outcome.boolean() ? Value(*result.boolean() && *outcome.boolean()) : outcome;
   }
@@ -129,7 +132,8 @@ Value Interpreter::evaluate(const Node& node) {
     case Syntax::Formatted: {
       const Value value = evaluate(node[0]);
       const Value spec = evaluate(node[1]);
-      return spec.unknown() ? spec : format(node.text.empty() ? value : to_text(value, node.text != "!s"), bytes_of(spec));
+      return spec.unknown() ? spec
+                            : format(node.text.empty() ? value : to_text(value, node.text != "!s"), bytes_of(spec));
     }
     case Syntax::Tuple:
     case Syntax::List:

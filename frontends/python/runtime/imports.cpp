@@ -3,7 +3,9 @@
 namespace shapeproof::python {
 namespace {
 
-std::string parent_of(const std::string& module) { return module.substr(0, module.rfind('.') == std::string::npos ? 0 : module.rfind('.')); }
+std::string parent_of(const std::string& module) {
+  return module.substr(0, module.rfind('.') == std::string::npos ? 0 : module.rfind('.'));
+}
 
 }  // namespace
 
@@ -82,9 +84,11 @@ void Interpreter::run_import_from(const Node& statement) {
   Namespace& variables = frame_->scope->attributes;
   if (statement.kids.empty()) {
     if (module.unknown()) return variables.set("*"_n, module);
-    if (module.as<Module>()->source->is_library && !frame_->is_library()) variables.set("*"_n, make_unknown("part of " + name + " is not modelled"));
+    if (module.as<Module>()->source->is_library && !frame_->is_library())
+      variables.set("*"_n, make_unknown("part of " + name + " is not modelled"));
     if (const Value* listed = module.object()->attributes.find("__all__"_n)) {
-      for (const Value& member : collect(*listed)) variables.set(Name(bytes_of(member)), attribute(module, Name(bytes_of(member))));
+      for (const Value& member : collect(*listed))
+        variables.set(Name(bytes_of(member)), attribute(module, Name(bytes_of(member))));
       return;
     }
     for (const auto& [member, value] : std::vector(module.object()->attributes.entries())) {

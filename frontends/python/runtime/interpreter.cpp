@@ -102,11 +102,18 @@ ir::Site Interpreter::site() const {
     function = function == "forward" || function == "__call__" ? owner : owner + "." + function;
   }
   const std::string place = source.path + ":" + std::to_string(line);
-  return {place + ":" + std::to_string(column), function, place, source.is_embedded ? "" : source.path, line, column, hints_};
+  return {place + ":" + std::to_string(column),
+          function,
+          place,
+          source.is_embedded ? "" : source.path,
+          line,
+          column,
+          hints_};
 }
 
 void Interpreter::mark(const char* name) {
-  builder_.define(std::make_shared<ir::Call>(name, site(), ir::Dialect::Torch), {}, 0, [] { return std::vector<ir::Value>{}; });
+  builder_.define(std::make_shared<ir::Call>(name, site(), ir::Dialect::Torch), {}, 0,
+                  [] { return std::vector<ir::Value>{}; });
 }
 
 }  // namespace shapeproof::python

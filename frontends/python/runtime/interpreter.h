@@ -51,10 +51,10 @@ struct Frame {
   Scope* scope;
   Frame* caller = nullptr;
   const Node* at = nullptr;
-  Value self{};     ///< The first argument, for `super()`.
+  Value self{};  ///< The first argument, for `super()`.
   Value result{};
-  Tags control{};   ///< Of the conditions that led here.
-  int handlers = 0; ///< The enclosing statements that may catch an exception.
+  Tags control{};    ///< Of the conditions that led here.
+  int handlers = 0;  ///< The enclosing statements that may catch an exception.
   Object* handling = nullptr;
   Sequence* collected = nullptr;  ///< Where a comprehension puts what it yields.
   Generator* generator = nullptr;
@@ -71,7 +71,8 @@ struct Generator {
 };
 
 struct Types {
-  Class *object, *type, *none, *boolean, *integer, *real, *str, *list, *tuple, *dict, *set, *function, *module, *iterator, *tensor;
+  Class *object, *type, *none, *boolean, *integer, *real, *str, *list, *tuple, *dict, *set, *function, *module,
+      *iterator, *tensor;
 };
 
 /// What primitives need from outside the language.
@@ -126,7 +127,9 @@ class Interpreter {
   // Exceptions (exceptions.cpp).
   /// An error of the language's own. Inside the library it is a flaw of the model, and unfollowed.
   [[noreturn]] void fail(const char* type, Text message, Tags causes = {});
-  [[noreturn]] void fail(const char* type, std::string message, Tags causes = {}) { fail(type, Text{std::move(message)}, causes); }
+  [[noreturn]] void fail(const char* type, std::string message, Tags causes = {}) {
+    fail(type, Text{std::move(message)}, causes);
+  }
   /// A TypeError, unless the culprit's class is one that we model only in part.
   [[noreturn]] void refuse(Value culprit, const std::string& complaint);
   [[noreturn]] void raise(const ir::Finding& failure);

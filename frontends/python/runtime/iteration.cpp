@@ -12,7 +12,9 @@ constexpr int64_t kMaxUnrolled = 64;
 
 /// CPython keeps a set's small integers in order. Strings come in an order that no program may rely on.
 bool sort_as_cpython(std::vector<Value>& members) {
-  const auto is_small = [](const Value& member) { return member.integer() && member.integer()->bounds().within({0, 7}); };
+  const auto is_small = [](const Value& member) {
+    return member.integer() && member.integer()->bounds().within({0, 7});
+  };
   if (!std::ranges::all_of(members, is_small))
     return members.size() == 1 || std::ranges::none_of(members, &Value::is_number);
   std::ranges::sort(members, {}, [](const Value& member) { return member.integer()->bounds().lo; });
@@ -34,17 +36,19 @@ Value Interpreter::iterate(Value iterable, bool is_plain) {
     if (const std::optional<Value> iterator = call_special(iterable, "__iter__"_n)) return known(*iterator);
   }
   if (auto* sequence = iterable.as<Sequence>()) {
-    Iterator* iterator = make_iterator({iterable}, [this, sequence, at = size_t{0}, done = int64_t{0}](Object*) mutable -> std::optional<Value> {
-      for (; at < sequence->repeats.size() && !decide(sequence->repeats[at] > done++); ++at) done = 0;
-      if (at >= sequence->items.size()) return std::nullopt;
-      return sequence->items[sequence->repeats.empty() ? at++ : at];
-    });
+    Iterator* iterator = make_iterator(
+        {iterable}, [this, sequence, at = size_t{0}, done = int64_t{0}](Object*) mutable -> std::optional<Value> {
+          for (; at < sequence->repeats.size() && !decide(sequence->repeats[at] > done++); ++at) done = 0;
+          if (at >= sequence->items.size()) return std::nullopt;
+          return sequence->items[sequence->repeats.empty() ? at++ : at];
+        });
     iterator->sequence = sequence;
     return iterator;
   }
   std::vector<Value> items;
   if (iterable.as<Str>()) {
-    for (const std::string_view character : characters_of(bytes_of(iterable))) items.emplace_back(make_str(std::string(character)));
+    for (const std::string_view character : characters_of(bytes_of(iterable)))
+      items.emplace_back(make_str(std::string(character)));
     return iterate(make_sequence(types_.list, std::move(items)));
   }
   if (const auto* dict = iterable.as<Dict>()) {
@@ -78,7 +82,8 @@ std::optional<Value> Interpreter::next(Value iterator, Object* exception) {
 }
 
 std::vector<Value> Interpreter::collect(Value iterable) {
-  if (auto* sequence = known(iterable).as<Sequence>(); sequence && sequence->type->is_library) return items_of(*sequence);
+  if (auto* sequence = known(iterable).as<Sequence>(); sequence && sequence->type->is_library)
+    return items_of(*sequence);
   std::vector<Value> items;
   const Value iterator = iterate(iterable);
   while (const std::optional<Value> value = next(iterator)) items.push_back(*value);
@@ -88,7 +93,8 @@ std::vector<Value> Interpreter::collect(Value iterable) {
 Interpreter::Flow Interpreter::run_for(const Node& loop) {
   const Value iterable = evaluate(loop[1]);
   const Value iterator = iterate(iterable);
-  const Sequence* sequence = iterator.as<Iterator>() && !iterable.as<Iterator>() ? iterator.as<Iterator>()->sequence : nullptr;
+  const Sequence* sequence =
+      iterator.as<Iterator>() && !iterable.as<Iterator>() ? iterator.as<Iterator>()->sequence : nullptr;
   Flow flow = Flow::Next;
   const auto goes_on = [&] { return flow == Flow::Next || flow == Flow::Continue; };
   // What a generator yields is out of its sight, so it cannot tell that an iteration changed nothing.
@@ -96,7 +102,8 @@ Interpreter::Flow Interpreter::run_for(const Node& loop) {
     const std::vector<Value> items = sequence->items;
     const std::vector<Expr> repeats = sequence->repeats;
     for (size_t at = 0; at < items.size() && goes_on(); ++at) flow = run_repeats(loop, items[at], repeats[at]);
-    if (sequence->lost || sequence->repeats.size() != repeats.size()) give_up("a list of symbolic length changes while a loop goes through it");
+    if (sequence->lost || sequence->repeats.size() != repeats.size())
+      give_up("a list of symbolic length changes while a loop goes through it");
   } else {
     for (std::optional<Value> value; goes_on() && (value = next(iterator));) {
       assign(loop[0], *value);
@@ -112,7 +119,8 @@ Interpreter::Flow Interpreter::run_repeats(const Node& loop, Value item, Expr co
   Sequence* collected = frame_->collected;
   for (int64_t done = 0; decide(count > done); ++done) {
     if (done == kMaxUnrolled && !count.known())
-      give_up(make_unknown("each iteration of this loop differs, and the sizes decide how many there are", ir::Problem::AnalysisLimit));
+      give_up(make_unknown("each iteration of this loop differs, and the sizes decide how many there are",
+                           ir::Problem::AnalysisLimit));
     assign(loop[0], item);
     const bool may_settle = done < kSettlingIterations && !(count <= done + 1).is_true();
     const std::string before = may_settle ? fingerprint(loop[2]) : "";
@@ -122,7 +130,9 @@ Interpreter::Flow Interpreter::run_repeats(const Node& loop, Value item, Expr co
     if (!collected || collected->items.size() == size_before) break;
     // The repeats would be one object, so it must be one that nobody changes.
     const Value& made = collected->items.back();
-    if (collected->items.size() > size_before + 1 || (made.object() && !made.as<Str>() && !made.as<Tensor>() && made.object() != item.object())) continue;
+    if (collected->items.size() > size_before + 1 ||
+        (made.object() && !made.as<Str>() && !made.as<Tensor>() && made.object() != item.object()))
+      continue;
     collected->repeats.resize(collected->items.size(), 1);
     collected->repeats.back() = collected->repeats.back() * (count - done);
     break;
@@ -140,7 +150,8 @@ Value Interpreter::run_comprehension(const Node& generator, Name type) {
   if (type == "list"_n) return items;
   auto* dict = make<Dict>(type == "set"_n ? types_.set : types_.dict);
   for (const Value& entry : items_of(*items)) {
-    type == "set"_n ? insert(*dict, entry, {}) : insert(*dict, entry.as<Sequence>()->items[0], entry.as<Sequence>()->items[1]);
+    type == "set"_n ? insert(*dict, entry, {})
+                    : insert(*dict, entry.as<Sequence>()->items[0], entry.as<Sequence>()->items[1]);
   }
   return dict;
 }
@@ -150,12 +161,15 @@ Value Interpreter::start_generator(Function& function, Scope* scope) {
   Generator& generator = generators_.emplace_back(Frame{function.module, scope});
   generator.frame.generator = &generator;
   if (!scope->attributes.entries().empty()) generator.frame.self = scope->attributes.entries()[0].second;
-  return make_iterator({&function, scope}, [this, &generator, &function](Object* exception) { return resume(generator, *function.code, exception); });
+  return make_iterator({&function, scope}, [this, &generator, &function](Object* exception) {
+    return resume(generator, *function.code, exception);
+  });
 }
 
 std::optional<Value> Interpreter::resume(Generator& generator, const Code& code, Object* exception) {
   if (!std::exchange(generator.has_started, true)) {
-    if (++live_generators_ > kMaxLiveGenerators) give_up(make_unknown("too many generators are unfinished", ir::Problem::AnalysisLimit));
+    if (++live_generators_ > kMaxLiveGenerators)
+      give_up(make_unknown("too many generators are unfinished", ir::Problem::AnalysisLimit));
     generator.coroutine = std::make_unique<Coroutine>([this, &code] { run(code.body); });
   }
   if (!generator.coroutine) return std::nullopt;

@@ -46,7 +46,8 @@ std::optional<Value> on_integers(Interpreter& in, Operator op, Expr a, Expr b) {
     case Operator::Multiply: return a * b;
     case Operator::FloorDivide: return floor_div(a, b);
     case Operator::Modulo: return floor_mod(a, b);
-    case Operator::Power: return in.decide(b >= 0) ? std::optional<Value>(power(a, in.fix(b)).with_tags(tags)) : std::nullopt;
+    case Operator::Power:
+      return in.decide(b >= 0) ? std::optional<Value>(power(a, in.fix(b)).with_tags(tags)) : std::nullopt;
     case Operator::ShiftLeft:
     case Operator::ShiftRight: {
       if (in.decide(b < 0)) in.fail("ValueError", "negative shift count");
@@ -64,12 +65,14 @@ std::optional<Value> on_integers(Interpreter& in, Operator op, Expr a, Expr b) {
 
 Real Interpreter::real_of(Value number) {
   known(number);
-  if (const Float* real = number.real()) return real->formula ? *real->formula : Real(real->constant, Precision::Double);
+  if (const Float* real = number.real())
+    return real->formula ? *real->formula : Real(real->constant, Precision::Double);
   const std::optional<Expr> whole = number.whole();
   if (!whole) refuse(number, "is not a number");
   // Beyond this, Python divides and compares ints more exactly than their floats.
   constexpr Wide kExact = Wide{1} << 53;
-  if (whole->is_constant() && !whole->bounds().within({-kExact, kExact})) give_up("an int of more than 53 bits meets a float");
+  if (whole->is_constant() && !whole->bounds().within({-kExact, kExact}))
+    give_up("an int of more than 53 bits meets a float");
   return Real::from_integer(*whole, Precision::Double);
 }
 
@@ -88,17 +91,21 @@ Value Interpreter::arithmetic(Operator op, Value a, Value b) {
   frame_->control = control_before;
   const std::optional<Expr> left = a.whole();
   const std::optional<Expr> right = b.whole();
-  if (const std::optional<Value> result = left && right ? on_integers(*this, op, *left, *right) : std::nullopt) return *result;
-  if (op == Operator::MatMul || op > Operator::Power) refuse(a.real() ? a : b, "does not support " + std::string(spelling_of(op).symbol));
+  if (const std::optional<Value> result = left && right ? on_integers(*this, op, *left, *right) : std::nullopt)
+    return *result;
+  if (op == Operator::MatMul || op > Operator::Power)
+    refuse(a.real() ? a : b, "does not support " + std::string(spelling_of(op).symbol));
 
   const Real x = real_of(a);
   const Real y = real_of(b);
   if (op <= Operator::Divide) {
-    constexpr std::array kSteps{Real::Op::Add, Real::Op::Subtract, Real::Op::Multiply, Real::Op::Multiply, Real::Op::Divide};
+    constexpr std::array kSteps{Real::Op::Add, Real::Op::Subtract, Real::Op::Multiply, Real::Op::Multiply,
+                                Real::Op::Divide};
     return make_float(x.apply(kSteps.at(static_cast<size_t>(op)), y), tags);
   }
   if (op == Operator::Power && decide(compare_numbers(Operator::LessOrEqual, a, Expr(0)))) {
-    if (!is_true(a) && decide(compare_numbers(Operator::Less, b, Expr(0)))) fail("ZeroDivisionError", "zero to a negative power");
+    if (!is_true(a) && decide(compare_numbers(Operator::Less, b, Expr(0))))
+      fail("ZeroDivisionError", "zero to a negative power");
     if (is_true(a) && !right) give_up("a power of a negative number may be complex");
   }
   const std::optional<double> first = x.known();

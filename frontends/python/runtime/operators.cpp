@@ -51,7 +51,8 @@ Value Interpreter::binary(Operator op, Value a, Value b, bool is_in_place) {
       if (is_in_place) lose({a}, use(unknown).unknown());
       return use(unknown);
     }
-    if (op >= Operator::Divide && op != Operator::Power && b.is_number() && !is_true(b)) fail("ZeroDivisionError", "division by zero");
+    if (op >= Operator::Divide && op != Operator::Power && b.is_number() && !is_true(b))
+      fail("ZeroDivisionError", "division by zero");
     return unknown;
   }
   const MethodNames& names = methods_of(op);
@@ -64,13 +65,16 @@ Value Interpreter::binary(Operator op, Value a, Value b, bool is_in_place) {
   // `int | None`, in an alias for annotations.
   if (op == Operator::BitOr && (a.as<Class>() || b.as<Class>())) return call(builtin("_union"_n), {a, b});
   const bool blames_first = class_of(b)->is_builtin;
-  refuse(blames_first ? a : b, "does not support " + std::string(spelling_of(op).symbol) + " with '" + class_of(blames_first ? b : a)->name + "'");
+  refuse(blames_first ? a : b, "does not support " + std::string(spelling_of(op).symbol) + " with '" +
+                                   class_of(blames_first ? b : a)->name + "'");
 }
 
 Value Interpreter::unary(Operator op, Value value) {
   if (value.unknown()) return is_unknown_float(value) ? value : use(value.unknown());
-  if (const std::optional<Expr> whole = value.whole()) return op == Operator::Add ? *whole : -*whole - (op == Operator::Invert ? 1 : 0);
-  if (value.real() && op != Operator::Invert) return op == Operator::Add ? value : make_float(real_of(value).apply(Real::Op::Negate), value.tags());
+  if (const std::optional<Expr> whole = value.whole())
+    return op == Operator::Add ? *whole : -*whole - (op == Operator::Invert ? 1 : 0);
+  if (value.real() && op != Operator::Invert)
+    return op == Operator::Add ? value : make_float(real_of(value).apply(Real::Op::Negate), value.tags());
   const Name method = op == Operator::Invert ? "__invert__"_n : (op == Operator::Add ? "__pos__"_n : "__neg__"_n);
   const std::optional<Value> result = call_special(value, method);
   if (!result) refuse(value, "does not support unary " + std::string(spelling_of(op).symbol));
@@ -110,7 +114,8 @@ Value Interpreter::compare(Operator op, Value a, Value b) {
   if (const auto result = compare_containers(op, a, b)) return *result;
   if (a.as<Method>() && b.as<Method>()) give_up("comparing methods is not modelled");
   if (is_equality) return is_same(a, b);
-  refuse(class_of(b)->is_builtin ? a : b, "cannot be ordered with '" + class_of(class_of(b)->is_builtin ? b : a)->name + "'");
+  refuse(class_of(b)->is_builtin ? a : b,
+         "cannot be ordered with '" + class_of(class_of(b)->is_builtin ? b : a)->name + "'");
 }
 
 Cond Interpreter::truth_of(Value value) {
@@ -118,7 +123,8 @@ Cond Interpreter::truth_of(Value value) {
   if (value.is_number()) return compare_numbers(Operator::NotEqual, value, Expr(0));
   if (known(value).is_none()) return false;
   check_stack();
-  if (const auto* str = value.as<Str>()) return Cond(!str->text.bytes.empty() || !str->text.holes.empty()).with_tags(str->tags);
+  if (const auto* str = value.as<Str>())
+    return Cond(!str->text.bytes.empty() || !str->text.holes.empty()).with_tags(str->tags);
   if (!class_of(value)->is_builtin) {
     if (const std::optional<Value> truth = call_special(value, "__bool__"_n)) return truth_of(*truth);
     if (const std::optional<Value> size = call_special(value, "__len__"_n)) return truth_of(*size);

@@ -92,7 +92,8 @@ void Interpreter::unpack(const Node& targets, Value value) {
   const bool has_star = star != targets.kids.end();
   const auto fixed = std::ssize(targets.kids) - (has_star ? 1 : 0);
   if (value.unknown()) {
-    for (const Node& target : targets.kids) assign(target.kind == Syntax::Star ? target[0] : target, use(value.unknown()));
+    for (const Node& target : targets.kids)
+      assign(target.kind == Syntax::Star ? target[0] : target, use(value.unknown()));
     return;
   }
   const std::vector<Value> values = collect(value);
@@ -100,7 +101,8 @@ void Interpreter::unpack(const Node& targets, Value value) {
   if (spare < 0 || (spare > 0 && !has_star)) {
     Tags causes = value.tags();
     for (const Value& part : values) causes |= part.tags();
-    fail("ValueError", "cannot unpack " + std::to_string(values.size()) + " values into " + std::to_string(fixed), causes);
+    fail("ValueError", "cannot unpack " + std::to_string(values.size()) + " values into " + std::to_string(fixed),
+         causes);
   }
   auto next = values.begin();
   for (const Node& target : targets.kids) {
@@ -116,9 +118,11 @@ void Interpreter::augment(const Node& statement) {
     frame_->at = &statement;
     return binary(statement.op, old, operand, true);
   };
-  if (target.kind != Syntax::Attribute && target.kind != Syntax::Subscript) return assign(target, updated(evaluate(target)));
+  if (target.kind != Syntax::Attribute && target.kind != Syntax::Subscript)
+    return assign(target, updated(evaluate(target)));
   const Value owner = evaluate(target[0]);
-  if (target.kind == Syntax::Attribute) return set_attribute(owner, target.name, updated(attribute(owner, target.name)));
+  if (target.kind == Syntax::Attribute)
+    return set_attribute(owner, target.name, updated(attribute(owner, target.name)));
   const Value index = evaluate(target[1]);
   set_item(owner, index, updated(item(owner, index)));
 }

@@ -58,8 +58,10 @@ Value Interpreter::to_text(Value value, bool is_repr) {
   if (value.unknown()) return value.as<Unknown>() && !value.unknown()->is_float ? value : unknown_text();
   if (value.is_none()) return make_str("None");
   if (const Cond* truth = value.boolean()) return tagged({decide(*truth) ? "True" : "False"});
-  if (const Expr* integer = value.integer()) return tagged(integer->is_constant() ? Text{std::to_string(integer->offset())} : Text{"", {{0, *integer}}});
-  if (const Float* real = value.real()) return real->formula ? Value(unknown_text()) : tagged({float_text(real->constant)});
+  if (const Expr* integer = value.integer())
+    return tagged(integer->is_constant() ? Text{std::to_string(integer->offset())} : Text{"", {{0, *integer}}});
+  if (const Float* real = value.real())
+    return real->formula ? Value(unknown_text()) : tagged({float_text(real->constant)});
   if (const auto* str = value.as<Str>()) {
     if (!is_repr) return value;
     const std::optional<std::string> text = str->text.holes.empty() ? quoted(str->text.bytes) : std::nullopt;
@@ -80,8 +82,10 @@ Value Interpreter::format(Value value, const std::string& spec) {
   const bool is_float_spec = spec.back() == 'f' || spec.back() == 'e';
   if (whole) text = is_float_spec ? with_spec(spec, static_cast<double>(*whole)) : with_spec(spec, *whole);
   if (value.real() && !value.real()->formula && is_float_spec) text = with_spec(spec, value.real()->constant);
-  if (const auto* str = value.as<Str>(); str && str->text.holes.empty() && quoted(str->text.bytes)) text = with_spec(spec, str->text.bytes);
-  return text ? Value(make_str(std::move(*text))) : make_unknown("the format '" + spec + "' is not modelled for this value");
+  if (const auto* str = value.as<Str>(); str && str->text.holes.empty() && quoted(str->text.bytes))
+    text = with_spec(spec, str->text.bytes);
+  return text ? Value(make_str(std::move(*text)))
+              : make_unknown("the format '" + spec + "' is not modelled for this value");
 }
 
 }  // namespace shapeproof::python

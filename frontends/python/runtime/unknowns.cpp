@@ -23,12 +23,15 @@ bool has_state(const Object& object, const Types& types) {
 std::string identity_of(Expr size) { return fmt::format("{}{:+},", fmt::ptr(size.node()), size.offset()); }
 
 std::string identity_of(const ir::Tensor& tensor) {
-  std::string text = fmt::format("{} {} {}:", static_cast<int>(tensor.type), static_cast<int>(tensor.source), tensor.may_be_strided);
+  std::string text =
+      fmt::format("{} {} {}:", static_cast<int>(tensor.type), static_cast<int>(tensor.source), tensor.may_be_strided);
   for (const Expr size : tensor.dims) text += identity_of(size);
   std::vector<ir::Scalar> values = tensor.contents.elements;
   if (tensor.contents.formula) values.push_back(*tensor.contents.formula);
-  if (const auto& bounds = tensor.contents.bounds) values.insert(values.end(), {bounds->lo, bounds->hi, Expr(bounds->attained)});
-  for (const ir::Scalar& value : values) text += std::holds_alternative<Expr>(value) ? "=" + identity_of(std::get<Expr>(value)) : "f";
+  if (const auto& bounds = tensor.contents.bounds)
+    values.insert(values.end(), {bounds->lo, bounds->hi, Expr(bounds->attained)});
+  for (const ir::Scalar& value : values)
+    text += std::holds_alternative<Expr>(value) ? "=" + identity_of(std::get<Expr>(value)) : "f";
   return text;
 }
 
@@ -79,9 +82,13 @@ Value Interpreter::call_unknown(Unknown* callee, const Arguments& arguments) {
   if (const Value* owner = callee->attributes.find("__self__"_n)) lose({*owner}, result.unknown());
   std::vector<Value> reached = arguments.positional;
   for (const auto& [name, value] : arguments.keywords) reached.push_back(value);
-  const auto may_run_code = [&](const Value& value) { return value.as<Function>() || value.as<Method>() || !class_of(value)->is_library; };
-  const bool has_out = std::ranges::find(arguments.keywords, "out"_n, &std::pair<Name, Value>::first) != arguments.keywords.end();
-  if (!callee->is_pure || has_out || std::ranges::any_of(reached, may_run_code)) lose(std::move(reached), result.unknown());
+  const auto may_run_code = [&](const Value& value) {
+    return value.as<Function>() || value.as<Method>() || !class_of(value)->is_library;
+  };
+  const bool has_out =
+      std::ranges::find(arguments.keywords, "out"_n, &std::pair<Name, Value>::first) != arguments.keywords.end();
+  if (!callee->is_pure || has_out || std::ranges::any_of(reached, may_run_code))
+    lose(std::move(reached), result.unknown());
   return result;
 }
 
@@ -150,8 +157,11 @@ void Interpreter::abandon(const Node& statement, Unknown* cause) {
 void Interpreter::forget_stores(const Node& statement, Unknown* cause) {
   if (statement.kind == Syntax::ImportFrom && statement.kids.empty()) frame_->module->attributes.set("*"_n, cause);
   for (const Node& kid : statement.kids) {
-    const bool is_target = (statement.kind == Syntax::Assign || statement.kind == Syntax::Augment) && &kid != &statement.kids.back();
-    const Value* owner = is_target && kid.kind == Syntax::Attribute && kid[0].kind == Syntax::Name ? find_variable(frame_->scope, kid[0].name) : nullptr;
+    const bool is_target =
+        (statement.kind == Syntax::Assign || statement.kind == Syntax::Augment) && &kid != &statement.kids.back();
+    const Value* owner = is_target && kid.kind == Syntax::Attribute && kid[0].kind == Syntax::Name
+                             ? find_variable(frame_->scope, kid[0].name)
+                             : nullptr;
     if (owner && (owner->as<Class>() || owner->as<Module>())) owner->object()->attributes.set(kid.name, cause);
     forget_stores(kid, cause);
   }
@@ -201,7 +211,8 @@ std::string Interpreter::own_state(Value value) {
   if (const auto* iterator = value.as<Iterator>()) text += fmt::format("{} {}", fmt::ptr(iterator), iterator->progress);
   if (const auto* function = value.as<Function>()) text += fmt::format("{}", fmt::ptr(function->code));
   if (const auto* native = value.as<Native>()) text += native->primitive->name;
-  if (const auto* tensor = value.as<Tensor>(); tensor && tensor->id != ir::kAbsent) text += identity_of(std::get<ir::Tensor>(builder_.value(tensor->id)));
+  if (const auto* tensor = value.as<Tensor>(); tensor && tensor->id != ir::kAbsent)
+    text += identity_of(std::get<ir::Tensor>(builder_.value(tensor->id)));
   return text;
 }
 

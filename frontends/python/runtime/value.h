@@ -16,7 +16,22 @@ struct Object;
 struct Source;
 struct Unknown;
 
-enum class Kind : uint8_t { Instance, Str, Sequence, Dict, Function, Native, Method, Class, Module, Scope, Super, Iterator, Tensor, Unknown };
+enum class Kind : uint8_t {
+  Instance,
+  Str,
+  Sequence,
+  Dict,
+  Function,
+  Native,
+  Method,
+  Class,
+  Module,
+  Scope,
+  Super,
+  Iterator,
+  Tensor,
+  Unknown
+};
 
 struct Float {
   double constant = 0;
@@ -104,7 +119,7 @@ struct Str : Object {
 struct Sequence : Object {
   static constexpr Kind kKind = Kind::Sequence;
   std::vector<Value> items;
-  std::vector<Expr> repeats;  ///< If not empty, how often each item occurs. This makes the length symbolic.
+  std::vector<Expr> repeats;   ///< If not empty, how often each item occurs. This makes the length symbolic.
   std::optional<Expr> length;  ///< The sum of the repeats, if there is a simpler formula for it.
 };
 
@@ -113,7 +128,7 @@ struct Dict : Object {
   static constexpr Kind kKind = Kind::Dict;
   std::vector<std::pair<Value, Value>> entries;
   std::unordered_map<std::string, size_t> positions;  ///< By Interpreter::key_of.
-  Unknown* rest = nullptr;  ///< Set if it may have other keys too.
+  Unknown* rest = nullptr;                            ///< Set if it may have other keys too.
 };
 
 /// The variables, as attributes, of a module, a class body or a call.

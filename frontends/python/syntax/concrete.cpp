@@ -28,14 +28,16 @@ TSNode first_error(TSNode node) {
 void gather_names(const Concrete& node, std::vector<Node>& names, bool& may_leave) {
   const std::string_view type = node.type();
   if (type == "identifier") names.push_back(node.named(Syntax::Name, node.text()));
-  may_leave |= type == "return_statement" || type == "break_statement" || type == "continue_statement" || type == "yield";
+  may_leave |=
+      type == "return_statement" || type == "break_statement" || type == "continue_statement" || type == "yield";
   for (const Concrete& child : node.children()) gather_names(child, names, may_leave);
 }
 
 void gather_targets(const Concrete& node, std::vector<Node>& targets) {
   const std::string_view type = node.type();
   bool ignored = false;
-  if (type == "case_pattern" || type == "as_pattern_target" || type.starts_with("import")) return gather_names(node, targets, ignored);
+  if (type == "case_pattern" || type == "as_pattern_target" || type.starts_with("import"))
+    return gather_names(node, targets, ignored);
   const bool is_assignment = type.ends_with("assignment") || type == "for_statement" || type == "type_alias_statement";
   const bool is_definition = type.ends_with("_definition") || type == "named_expression";
   if (const Concrete target = node.field(is_assignment ? "left" : "name"); target && (is_assignment || is_definition)) {

@@ -49,7 +49,8 @@ Node binary(const Concrete& node) {
     if (operand.type() == "binary_operator" && operand.field("operator").type() == "^")
       return node.unsupported("^ beside & without parentheses");
   }
-  return with_star_outside(with_operator(node.to(Syntax::Binary, field_of(node, "left"), field_of(node, "right")), symbol));
+  return with_star_outside(
+      with_operator(node.to(Syntax::Binary, field_of(node, "left"), field_of(node, "right")), symbol));
 }
 
 Node comparison(const Concrete& node) {
@@ -62,7 +63,8 @@ Node comparison(const Concrete& node) {
       return node.unsupported("the operator <>");
     } else {
       Node operand = convert_expression(part);
-      result.kids.push_back(symbol.empty() ? std::move(operand) : with_operator(part.to(Syntax::Unary, std::move(operand)), symbol));
+      result.kids.push_back(symbol.empty() ? std::move(operand)
+                                           : with_operator(part.to(Syntax::Unary, std::move(operand)), symbol));
     }
   }
   return result;
@@ -70,7 +72,8 @@ Node comparison(const Concrete& node) {
 
 Node conditional(const Concrete& node) {
   const std::vector<Concrete> parts = node.children();
-  return node.to(Syntax::Conditional, convert_expression(parts.at(1)), convert_expression(parts[0]), convert_expression(parts.at(2)));
+  return node.to(Syntax::Conditional, convert_expression(parts.at(1)), convert_expression(parts[0]),
+                 convert_expression(parts.at(2)));
 }
 
 Node subscript(const Concrete& node) {
@@ -78,7 +81,8 @@ Node subscript(const Concrete& node) {
   Node index = node.to(Syntax::Tuple);
   for (const Concrete& part : std::span(parts).subspan(1)) index.kids.push_back(convert_expression(part));
   const bool is_single = parts.size() == 2 && !node.has_token(",") && index[0].kind != Syntax::Star;
-  return with_star_outside(node.to(Syntax::Subscript, convert_expression(parts[0]), std::move(is_single ? index.kids[0] : index)));
+  return with_star_outside(
+      node.to(Syntax::Subscript, convert_expression(parts[0]), std::move(is_single ? index.kids[0] : index)));
 }
 
 Node slice(const Concrete& node) {
@@ -131,7 +135,8 @@ Node comprehension(const Concrete& node) {
 }
 
 Node yield(const Concrete& node) {
-  return node.to(node.has_token("from") ? Syntax::YieldFrom : Syntax::Yield, node.children().empty() ? node.to(Syntax::None) : only_child(node));
+  return node.to(node.has_token("from") ? Syntax::YieldFrom : Syntax::Yield,
+                 node.children().empty() ? node.to(Syntax::None) : only_child(node));
 }
 
 using Converter = Node (*)(const Concrete&);
@@ -153,7 +158,10 @@ const std::unordered_map<std::string_view, Converter>& converters() {
       {"tuple", with_children<Syntax::Tuple>},
       {"expression_list", with_children<Syntax::Tuple>},
       {"pattern_list", with_children<Syntax::Tuple>},
-      {"tuple_pattern", [](C n) { return n.children().size() == 1 && !n.has_token(",") ? only_child(n) : with_children<Syntax::Tuple>(n); }},
+      {"tuple_pattern",
+       [](C n) {
+         return n.children().size() == 1 && !n.has_token(",") ? only_child(n) : with_children<Syntax::Tuple>(n);
+       }},
       {"list", with_children<Syntax::List>},
       {"list_pattern", with_children<Syntax::List>},
       {"set", with_children<Syntax::Set>},
@@ -164,10 +172,19 @@ const std::unordered_map<std::string_view, Converter>& converters() {
       {"dictionary_splat", with_children<Syntax::DoubleStar>},
       {"named_expression", with_children<Syntax::Walrus>},
       {"not_operator", with_children<Syntax::Not>},
-      {"keyword_argument", [](C n) { return with_name(n.to(Syntax::Keyword, field_of(n, "value")), n.field("name").text()); }},
-      {"attribute", [](C n) { return with_star_outside(with_name(n.to(Syntax::Attribute, field_of(n, "object")), n.field("attribute").text())); }},
-      {"unary_operator", [](C n) { return with_operator(n.to(Syntax::Unary, field_of(n, "argument")), n.field("operator").type()); }},
-      {"boolean_operator", [](C n) { return n.field("operator").type() == "and" ? with_children<Syntax::And>(n) : with_children<Syntax::Or>(n); }},
+      {"keyword_argument",
+       [](C n) { return with_name(n.to(Syntax::Keyword, field_of(n, "value")), n.field("name").text()); }},
+      {"attribute",
+       [](C n) {
+         return with_star_outside(
+             with_name(n.to(Syntax::Attribute, field_of(n, "object")), n.field("attribute").text()));
+       }},
+      {"unary_operator",
+       [](C n) { return with_operator(n.to(Syntax::Unary, field_of(n, "argument")), n.field("operator").type()); }},
+      {"boolean_operator",
+       [](C n) {
+         return n.field("operator").type() == "and" ? with_children<Syntax::And>(n) : with_children<Syntax::Or>(n);
+       }},
       {"lambda", [](C n) { return convert_function(n, "<lambda>", n.to(Syntax::Return, field_of(n, "body"))); }},
       {"binary_operator", binary},
       {"comparison_operator", comparison},
@@ -204,7 +221,8 @@ Node convert_function(const Concrete& node, std::string_view name, Node body) {
     if (type == "positional_separator") {
       for (Parameter& earlier : parameters) earlier.kind = Kind::PositionalOnly;
     } else if (type.ends_with("splat_pattern")) {
-      parameters.push_back({Name(written.children().at(0).text()), type.starts_with("list") ? Kind::Rest : Kind::Keywords});
+      parameters.push_back(
+          {Name(written.children().at(0).text()), type.starts_with("list") ? Kind::Rest : Kind::Keywords});
     } else if (type.ends_with("default_parameter")) {
       parameters.push_back({Name(written.field("name").text()), kind, true});
       function.kids.push_back(field_of(written, "value"));

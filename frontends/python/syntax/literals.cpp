@@ -14,7 +14,8 @@ std::optional<char32_t> take_digits(std::string_view& text, size_t limit, int ba
   const auto [end, error] = std::from_chars(text.data(), text.data() + std::min(limit, text.size()), value, base);
   const auto count = static_cast<size_t>(end - text.data());
   text.remove_prefix(count);
-  return error == std::errc() && (base == 8 || count == limit) && value <= 0x10FFFF ? std::optional<char32_t>(value) : std::nullopt;
+  return error == std::errc() && (base == 8 || count == limit) && value <= 0x10FFFF ? std::optional<char32_t>(value)
+                                                                                    : std::nullopt;
 }
 
 /// Takes what follows a backslash off the front of `text`. Nothing for `\N{...}` and malformed escapes.
@@ -53,7 +54,8 @@ Node convert_content(const Concrete& node, bool is_raw, bool is_formatted) {
 }
 
 Node convert_interpolation(const Concrete& node) {
-  if (node.has_token("=")) return node.to(Syntax::Formatted, convert_expression(node.field("expression")), text_node(node, "="));
+  if (node.has_token("="))
+    return node.to(Syntax::Formatted, convert_expression(node.field("expression")), text_node(node, "="));
   Node spec = node.to(Syntax::Joined);
   if (const Concrete written = node.field("format_specifier")) {
     std::string_view rest = written.text().substr(1);
@@ -76,11 +78,14 @@ Node convert_string(const Concrete& node) {
   Node whole = node.to(Syntax::Joined);
   for (const Concrete& literal : node.type() == "string" ? std::vector{node} : node.children()) {
     const std::vector<Concrete> parts = literal.children();
-    const auto has_prefix = [&](const char* letters) { return parts[0].text().find_first_of(letters) != std::string_view::npos; };
+    const auto has_prefix = [&](const char* letters) {
+      return parts[0].text().find_first_of(letters) != std::string_view::npos;
+    };
     if (has_prefix("bBtT")) return node.unsupported("this kind of string");
     for (const Concrete& part : parts) {
       if (part.type() == "interpolation") whole.kids.push_back(convert_interpolation(part));
-      if (part.type() == "string_content") whole.kids.push_back(convert_content(part, has_prefix("rR"), has_prefix("fF")));
+      if (part.type() == "string_content")
+        whole.kids.push_back(convert_content(part, has_prefix("rR"), has_prefix("fF")));
     }
     // The scanner counts the backslashes at the end of a raw string to its closing quote.
     if (const std::string_view end = parts.back().text(); end.starts_with('\\'))
@@ -97,12 +102,15 @@ Node convert_number(const Concrete& node) {
   std::erase(digits, '_');
   const char* end = digits.data() + digits.size();
   Node number = node.to(node.type() == "float" ? Syntax::Float : Syntax::Integer);
-  const size_t radix = digits.size() > 2 && digits[0] == '0' ? std::string_view("box").find(static_cast<char>(std::tolower(digits[1]))) : 3;
+  const size_t radix = digits.size() > 2 && digits[0] == '0'
+                           ? std::string_view("box").find(static_cast<char>(std::tolower(digits[1])))
+                           : 3;
   const std::from_chars_result read =
       number.kind == Syntax::Float ? std::from_chars(digits.data(), end, number.real)
-      : radix < 3                  ? std::from_chars(digits.data() + 2, end, number.integer, std::array{2, 8, 16}.at(radix))
-                                   : std::from_chars(digits.data(), end, number.integer);
-  return read.ec == std::errc() && read.ptr == end ? number : node.unsupported("a number that is complex or beyond 64 bits");
+      : radix < 3 ? std::from_chars(digits.data() + 2, end, number.integer, std::array{2, 8, 16}.at(radix))
+                  : std::from_chars(digits.data(), end, number.integer);
+  return read.ec == std::errc() && read.ptr == end ? number
+                                                   : node.unsupported("a number that is complex or beyond 64 bits");
 }
 
 }  // namespace shapeproof::python

@@ -21,7 +21,8 @@ Node child_or(const Concrete& node, size_t index, Node fallback = {}) {
 Node assignment(const Concrete& node) {
   Node result = node.to(Syntax::Assign);
   Concrete value = node;
-  for (; value && value.type() == "assignment"; value = value.field("right")) result.kids.push_back(field_of(value, "left"));
+  for (; value && value.type() == "assignment"; value = value.field("right"))
+    result.kids.push_back(field_of(value, "left"));
   result.kids.push_back(convert_expression(value));
   const Concrete annotation = node.field("type");
   if (!annotation || result[0].kind != Syntax::Name) return value ? result : node.to(Syntax::Block);
@@ -51,7 +52,8 @@ Node if_statement(const Concrete& node) {
   if (clauses.size() > kMaxBranches) return node.unsupported("a chain of more than 300 branches", true);
   Node otherwise;
   const auto wrap = [&](const Concrete& clause) {
-    return clause.to(Syntax::If, field_of(clause, "condition"), convert_block(clause.field("consequence")), std::move(otherwise));
+    return clause.to(Syntax::If, field_of(clause, "condition"), convert_block(clause.field("consequence")),
+                     std::move(otherwise));
   };
   for (const Concrete& clause : std::views::reverse(clauses)) {
     if (clause.type() == "else_clause") otherwise = body_of(clause);
@@ -75,7 +77,8 @@ Node try_statement(const Concrete& node) {
     if (clause.type() != "except_clause") continue;
     const std::vector<Concrete> parts = clause.children();
     if (clause.has_token("*") || clause.has_token(",")) return node.unsupported("this form of except", true);
-    Node handler = parts.size() > 1 ? with_alias(clause, Syntax::Handler, parts[0]) : clause.to(Syntax::Handler, Node(), Node());
+    Node handler =
+        parts.size() > 1 ? with_alias(clause, Syntax::Handler, parts[0]) : clause.to(Syntax::Handler, Node(), Node());
     if (parts.size() > 2) handler.kids[0] = convert_expression(parts[1]);
     handler.kids.push_back(convert_block(parts.back()));
     result.kids[1].kids.push_back(std::move(handler));
@@ -107,7 +110,8 @@ Node definition(const Concrete& written) {
     value = convert_function(node, name, body_of(node));
   } else {
     const Concrete bases = node.field("superclasses");
-    for (const Concrete& base : bases ? bases.children() : std::vector<Concrete>{}) value.kids.push_back(convert_expression(base));
+    for (const Concrete& base : bases ? bases.children() : std::vector<Concrete>{})
+      value.kids.push_back(convert_expression(base));
     value.code = make_code(Name(name), {}, body_of(node));
   }
   const std::vector<Concrete> decorators = is_decorated ? written.children() : std::vector<Concrete>{};
@@ -119,7 +123,8 @@ Node definition(const Concrete& written) {
 
 Node alias(const Concrete& node) {
   const bool is_renamed = node.type() == "aliased_import";
-  const std::string_view imported = is_renamed ? node.field("name").text() : node.text().substr(0, node.text().find('.'));
+  const std::string_view imported =
+      is_renamed ? node.field("name").text() : node.text().substr(0, node.text().find('.'));
   Node result = node.named(Syntax::Alias, is_renamed ? node.field("alias").text() : imported);
   result.text = imported;
   return result;
@@ -167,8 +172,13 @@ Node convert_statement(const Concrete& node) {
       {"assignment", assignment},
       {"augmented_assignment", augmented_assignment},
       {"if_statement", if_statement},
-      {"while_statement", [](C n) { return n.to(Syntax::While, field_of(n, "condition"), body_of(n), body_of(n.field("alternative"))); }},
-      {"for_statement", [](C n) { return n.to(Syntax::For, field_of(n, "left"), field_of(n, "right"), body_of(n), body_of(n.field("alternative"))); }},
+      {"while_statement",
+       [](C n) { return n.to(Syntax::While, field_of(n, "condition"), body_of(n), body_of(n.field("alternative"))); }},
+      {"for_statement",
+       [](C n) {
+         return n.to(Syntax::For, field_of(n, "left"), field_of(n, "right"), body_of(n),
+                     body_of(n.field("alternative")));
+       }},
       {"try_statement", try_statement},
       {"with_statement", with_statement},
       {"function_definition", definition},

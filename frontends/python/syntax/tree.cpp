@@ -7,10 +7,10 @@ namespace shapeproof::python {
 namespace {
 
 constexpr auto kOperators = std::to_array<OperatorSpelling>({
-    {"+", "add"},  {"-", "sub"},  {"*", "mul"},     {"@", "matmul"},  {"/", "truediv"}, {"//", "floordiv"},
-    {"%", "mod"},  {"**", "pow"}, {"<<", "lshift"}, {">>", "rshift"}, {"&", "and"},     {"|", "or"},
-    {"^", "xor"},  {"<", "lt"},   {"<=", "le"},     {">", "gt"},      {">=", "ge"},     {"==", "eq"},
-    {"!=", "ne"},  {"in", ""},    {"not in", ""},   {"is", ""},       {"is not", ""},   {"~", "invert"},
+    {"+", "add"}, {"-", "sub"},  {"*", "mul"},     {"@", "matmul"},  {"/", "truediv"}, {"//", "floordiv"},
+    {"%", "mod"}, {"**", "pow"}, {"<<", "lshift"}, {">>", "rshift"}, {"&", "and"},     {"|", "or"},
+    {"^", "xor"}, {"<", "lt"},   {"<=", "le"},     {">", "gt"},      {">=", "ge"},     {"==", "eq"},
+    {"!=", "ne"}, {"in", ""},    {"not in", ""},   {"is", ""},       {"is not", ""},   {"~", "invert"},
 });
 
 void for_each_target(const Node& target, const NameVisitor& visit) {
@@ -38,7 +38,8 @@ bool jumps(const Node& node, bool is_in_loop) {
   }
   const bool is_loop = node.kind == Syntax::For || node.kind == Syntax::While;
   // A loop's last kid is its `else`, from which `break` leaves the next loop out.
-  return std::ranges::any_of(node.kids, [&](const Node& kid) { return jumps(kid, is_in_loop || (is_loop && &kid != &node.kids.back())); });
+  return std::ranges::any_of(
+      node.kids, [&](const Node& kid) { return jumps(kid, is_in_loop || (is_loop && &kid != &node.kids.back())); });
 }
 
 }  // namespace

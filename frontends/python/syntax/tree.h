@@ -52,18 +52,18 @@ enum class Syntax : uint8_t {
   YieldFrom,
   // Statements.
   Block,
-  Assign,     // targets, value
-  Augment,    // target, value
-  Annotate,   // `name`, with the annotation as `text`
-  If,         // condition, then, otherwise
-  While,      // condition, body, otherwise
-  For,        // target, iterable, body, otherwise
-  Try,        // body, a Block of Handlers, otherwise, finally
-  Handler,    // target, class, body
-  With,       // target, manager, body
-  Import,     // `text` is the module; an Alias
-  ImportFrom, // `text` is the module and `integer` its leading dots; Aliases, or none for `*`
-  Alias,      // binds `name` to what `text` names
+  Assign,      // targets, value
+  Augment,     // target, value
+  Annotate,    // `name`, with the annotation as `text`
+  If,          // condition, then, otherwise
+  While,       // condition, body, otherwise
+  For,         // target, iterable, body, otherwise
+  Try,         // body, a Block of Handlers, otherwise, finally
+  Handler,     // target, class, body
+  With,        // target, manager, body
+  Import,      // `text` is the module; an Alias
+  ImportFrom,  // `text` is the module and `integer` its leading dots; Aliases, or none for `*`
+  Alias,       // binds `name` to what `text` names
   Global,
   Nonlocal,
   Return,
@@ -75,8 +75,30 @@ enum class Syntax : uint8_t {
 };
 
 enum class Operator : uint8_t {
-  Add, Subtract, Multiply, MatMul, Divide, FloorDivide, Modulo, Power, ShiftLeft, ShiftRight, BitAnd, BitOr, BitXor,
-  Less, LessOrEqual, Greater, GreaterOrEqual, Equal, NotEqual, In, NotIn, Is, IsNot, Invert,
+  Add,
+  Subtract,
+  Multiply,
+  MatMul,
+  Divide,
+  FloorDivide,
+  Modulo,
+  Power,
+  ShiftLeft,
+  ShiftRight,
+  BitAnd,
+  BitOr,
+  BitXor,
+  Less,
+  LessOrEqual,
+  Greater,
+  GreaterOrEqual,
+  Equal,
+  NotEqual,
+  In,
+  NotIn,
+  Is,
+  IsNot,
+  Invert,
 };
 
 /// As written, and as in the name of its special method.

@@ -22,12 +22,14 @@ inline std::string encoded(char32_t point) {
   if (point < 0x80) return {static_cast<char>(point)};
   std::string bytes;
   char32_t room = 0x3F;
-  for (; point > room; point >>= 6U, room >>= 1U) bytes.insert(bytes.begin(), static_cast<char>(0x80U | (point & 0x3FU)));
+  for (; point > room; point >>= 6U, room >>= 1U)
+    bytes.insert(bytes.begin(), static_cast<char>(0x80U | (point & 0x3FU)));
   return static_cast<char>((~room << 1U) | point) + bytes;
 }
 
 inline char32_t decoded(std::string_view character) {
-  char32_t point = static_cast<unsigned char>(character[0]) & (character.size() == 1 ? 0xFFU : 0x7FU >> character.size());
+  char32_t point =
+      static_cast<unsigned char>(character[0]) & (character.size() == 1 ? 0xFFU : 0x7FU >> character.size());
   for (const char byte : character.substr(1)) point = point << 6U | (static_cast<unsigned char>(byte) & 0x3FU);
   return point;
 }

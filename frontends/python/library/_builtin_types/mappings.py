@@ -56,7 +56,9 @@ class _Dict:
     def __eq__(self: Any, other: Any) -> Any:
         if not isinstance(other, dict):
             return NotImplemented
-        return len(self) == len(other) and all(key in other and (self[key] is other[key] or self[key] == other[key]) for key in self)
+        return len(self) == len(other) and all(
+            key in other and (self[key] is other[key] or self[key] == other[key]) for key in self
+        )
 
     def __or__(self: Any, other: Any) -> Any:
         return {**self, **other}

@@ -18,7 +18,9 @@ def _parse_int(text: str) -> int:
 
 
 class _Int:
-    _unmodelled = " as_integer_ratio bit_count conjugate denominator from_bytes imag is_integer numerator real to_bytes "
+    _unmodelled = (
+        " as_integer_ratio bit_count conjugate denominator from_bytes imag is_integer numerator real to_bytes "
+    )
 
     def __new__(cls, x: Any = 0) -> Any:
         if isinstance(x, (int, float)):

@@ -58,6 +58,15 @@ class _Set:
     def __lt__(self: Any, other: Any) -> Any:
         return len(self) < len(other) and self <= other
 
+    def __or__(self, other: Any) -> Any:
+        return self.union(other)
+
+    def __and__(self, other: Any) -> Any:
+        return self.intersection(other)
+
+    def __sub__(self, other: Any) -> Any:
+        return self.difference(other)
+
     def __xor__(self: Any, other: Any) -> Any:
         return (self - other) | (other - self)
 
@@ -70,10 +79,10 @@ class _Set:
             self.discard(member)
         return self
 
-    def __iand__(self: Any, other: Any) -> Any:
+    def __iand__(self, other: Any) -> Any:
         return self.__isub__(self - other)
 
-    __or__, __and__, __sub__, __le__, __ge__ = union, intersection, difference, issubset, issuperset
+    __le__, __ge__ = issubset, issuperset
 
 
 _native.extend(set, _Set)

@@ -121,10 +121,10 @@ class _Str:
     def upper(self: Any) -> Any:
         return _shift(self, "a", "z", -32)
 
-    def isdigit(self) -> Any:
+    def isdigit(self: Any) -> Any:
         return self != "" and all(["0" <= letter <= "9" for letter in _ascii(self)])
 
-    def isalpha(self) -> Any:
+    def isalpha(self: Any) -> Any:
         return self != "" and all(["a" <= letter <= "z" for letter in self.lower()])
 
     def format(self: Any, *args: Any, **kwargs: Any) -> Any:

@@ -22,6 +22,10 @@ class defaultdict(dict[Any, Any]):
         return defaultdict(self.default_factory, self)
 
 
+def _field_at(position: int) -> Any:
+    return property(lambda self: self[position])
+
+
 def _name_fields(cls: Any, names: list[str], defaults: Any) -> Any:
     """Makes a subclass of tuple into a named tuple."""
     fallbacks = dict(zip(names[len(names) - len(defaults) :], defaults, strict=True))
@@ -37,7 +41,7 @@ def _name_fields(cls: Any, names: list[str], defaults: Any) -> Any:
     cls._replace = lambda self, **changes: type(self)(**self._asdict() | changes)
     cls.__repr__ = lambda self: _native.unmodelled("the text of a named tuple")
     for position, name in enumerate(names):
-        setattr(cls, name, property(lambda self, position=position: self[position]))
+        setattr(cls, name, _field_at(position))
     return cls
 
 

@@ -12,7 +12,14 @@ no_grad = enable_grad = inference_mode = set_grad_enabled = autocast = Mode
 pi = 3.141592653589793
 inf = _native.float("inf")
 
-_OTHER_NAMES = {"bool": "boolean", "half": "float16", "float": "float32", "double": "float64", "int": "int32", "long": "int64"}
+_OTHER_NAMES = {
+    "bool": "boolean",
+    "half": "float16",
+    "float": "float32",
+    "double": "float64",
+    "int": "int32",
+    "long": "int64",
+}
 
 
 def is_tensor(value: Any) -> bool:

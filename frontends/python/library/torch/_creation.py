@@ -27,7 +27,9 @@ def _add_factory(name: str, fill_value: Any) -> None:
     def make(*sizes: Any, size: Any = None, dtype: Any = None, **options: Any) -> Any:
         _placed(**options)
         shape, number = listed(sizes) if size is None else size, (dtype or float32).number
-        return apply(name, shape, dtype=number) if fill_value is None else apply("full", shape, fill_value, dtype=number)
+        return (
+            apply(name, shape, dtype=number) if fill_value is None else apply("full", shape, fill_value, dtype=number)
+        )
 
     def like(input: Any, *, dtype: Any = None, **options: Any) -> Any:
         made = make(input.shape, dtype=dtype or input.dtype, **options)
@@ -36,7 +38,9 @@ def _add_factory(name: str, fill_value: Any) -> None:
 
     function(make, name)
     function(like, f"{name}_like")
-    method(lambda self, *sizes, dtype=None, **options: make(*sizes, dtype=dtype or self.dtype, **options), f"new_{name}")
+    method(
+        lambda self, *sizes, dtype=None, **options: make(*sizes, dtype=dtype or self.dtype, **options), f"new_{name}"
+    )
 
 
 for _name, _value in (("zeros", 0), ("ones", 1), ("empty", None), ("rand", None), ("randn", None)):

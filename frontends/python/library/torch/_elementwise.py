@@ -30,10 +30,16 @@ def _is_operand(value: Any) -> bool:
 def _add_binary(name: str, operator: str = "", has_in_place: bool = False) -> None:
     both(lambda input, other: apply(name, input, other), name)
     if operator:
-        method(lambda self, other: apply(name, self, other) if _is_operand(other) else NotImplemented, f"__{operator}__")
-        method(lambda self, other: apply(name, other, self) if _is_operand(other) else NotImplemented, f"__r{operator}__")
+        method(
+            lambda self, other: apply(name, self, other) if _is_operand(other) else NotImplemented, f"__{operator}__"
+        )
+        method(
+            lambda self, other: apply(name, other, self) if _is_operand(other) else NotImplemented, f"__r{operator}__"
+        )
     if has_in_place:
-        method(method(lambda self, other: written(self, apply(f"{name}_", self, other)), f"{name}_"), f"__i{operator}__")
+        method(
+            method(lambda self, other: written(self, apply(f"{name}_", self, other)), f"{name}_"), f"__i{operator}__"
+        )
 
 
 for _name, _operator in (

@@ -12,14 +12,24 @@ class ValuesAndIndices(tuple[Any, ...]):
 
 
 def _add_reduction(name: str) -> None:
-    def reduce(input: Any, dim: Any = None, keepdim: bool = False, *, axis: Any = None, keepdims: bool = False, dtype: Any = None) -> Any:
+    def reduce(
+        input: Any,
+        dim: Any = None,
+        keepdim: bool = False,
+        *,
+        axis: Any = None,
+        keepdims: bool = False,
+        dtype: Any = None,
+    ) -> Any:
         return apply(name, input.to(dtype), axis if dim is None else dim, keepdim | keepdims).to(dtype)
 
     both(reduce, name)
 
 
 def _add_spread(name: str) -> None:
-    def reduce(input: Any, dim: Any = None, unbiased: bool = True, keepdim: bool = False, *, correction: Any = None) -> Any:
+    def reduce(
+        input: Any, dim: Any = None, unbiased: bool = True, keepdim: bool = False, *, correction: Any = None
+    ) -> Any:
         return apply(name, input, None if isinstance(dim, bool) else dim, keepdim)
 
     both(reduce, name)
@@ -29,7 +39,11 @@ def _add_extreme(name: str, pairwise: str) -> None:
     def reduce(input: Any, dim: Any = None, keepdim: bool = False) -> Any:
         if isinstance(dim, Tensor):
             return apply(pairwise, input, dim)
-        return apply(name, input) if dim is None else ValuesAndIndices(apply(name, input, _native.index(dim), keepdim, outputs=2))
+        return (
+            apply(name, input)
+            if dim is None
+            else ValuesAndIndices(apply(name, input, _native.index(dim), keepdim, outputs=2))
+        )
 
     both(reduce, name)
 
@@ -50,7 +64,9 @@ _add_extreme("min", "minimum")
 
 @both
 def norm(input: Any, p: Any = 2, dim: Any = None, keepdim: bool = False) -> Any:
-    return apply("norm", input, dim, keepdim) if not isinstance(p, str) else _native.unmodelled(f"torch.norm with p={p}")()
+    return (
+        apply("norm", input, dim, keepdim) if not isinstance(p, str) else _native.unmodelled(f"torch.norm with p={p}")()
+    )
 
 
 @both

@@ -77,7 +77,9 @@ def _present(tensors: Any) -> Any:
 @function
 def cat(tensors: Any, dim: int = 0, *, axis: Any = None) -> Any:
     dim = dim if axis is None else axis
-    parts = [part if _native.holds(count == 1) else part.repeat_interleave(count, dim) for part, count in _present(tensors)]
+    parts = [
+        part if _native.holds(count == 1) else part.repeat_interleave(count, dim) for part, count in _present(tensors)
+    ]
     return apply("cat", dim, *parts)
 
 
@@ -96,7 +98,9 @@ def stack(tensors: Any, dim: int = 0) -> Any:
 
 def _split_evenly(input: Any, piece: int, count: int, dim: int) -> Any:
     count = _native.fix(count)
-    return apply("split_with_sizes", input, [piece] * (count - 1) + [input.size(dim) - piece * (count - 1)], dim, outputs=count)
+    return apply(
+        "split_with_sizes", input, [piece] * (count - 1) + [input.size(dim) - piece * (count - 1)], dim, outputs=count
+    )
 
 
 def _size_to_split(input: Any, dim: int) -> Any:

@@ -25,7 +25,9 @@ def stft(
     if return_complex is None and not input.is_complex():
         raise RuntimeError("stft of a real signal needs return_complex")
     hop, length = n_fft // 4 if hop_length is None else hop_length, n_fft if win_length is None else win_length
-    spectrum = apply("stft", input, n_fft, hop, length, window, not input.is_complex() if onesided is None else onesided)
+    spectrum = apply(
+        "stft", input, n_fft, hop, length, window, not input.is_complex() if onesided is None else onesided
+    )
     return apply("view_as_real", spectrum) if return_complex is False else spectrum
 
 

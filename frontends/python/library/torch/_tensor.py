@@ -13,7 +13,7 @@ _TensorBase: Any = _native.builtin_types()[10]
 
 
 @_native.register_tensor
-class Tensor(_TensorBase):
+class Tensor(_TensorBase):  # type: ignore[misc]
     _is_tensor = True
     shape = property(lambda self: _native.shape(self, Size))
     ndim = property(_native.rank)
@@ -23,7 +23,9 @@ class Tensor(_TensorBase):
 
     def __init__(self, *sizes: Any) -> None:
         is_data = len(sizes) == 1 and isinstance(sizes[0], (list, tuple)) and not isinstance(sizes[0], Size)
-        _native.rebind(self, FUNCTIONS["tensor"](sizes[0], dtype=_types.float32) if is_data else FUNCTIONS["empty"](*sizes or (0,)))
+        _native.rebind(
+            self, FUNCTIONS["tensor"](sizes[0], dtype=_types.float32) if is_data else FUNCTIONS["empty"](*sizes or (0,))
+        )
 
     def dim(self) -> Any:
         return _native.rank(self)
@@ -76,7 +78,13 @@ class Tensor(_TensorBase):
 
     def to(self, *args: Any, dtype: Any = None, device: Any = None, non_blocking: bool = False) -> Any:
         for argument in args:
-            dtype = argument.dtype if isinstance(argument, Tensor) else argument if isinstance(argument, _types.dtype) else dtype
+            dtype = (
+                argument.dtype
+                if isinstance(argument, Tensor)
+                else argument
+                if isinstance(argument, _types.dtype)
+                else dtype
+            )
         return self if dtype is None or dtype is self.dtype else apply("to", self, dtype=dtype.number)
 
     def type(self, dtype: Any) -> Any:

@@ -18,7 +18,13 @@ class dtype:
 
 
 # Numbered as in the IR.
-uint8, int8, int16, int32, int64 = dtype("uint8", 2), dtype("int8", 3), dtype("int16", 5), dtype("int32", 6), dtype("int64", 7)
+uint8, int8, int16, int32, int64 = (
+    dtype("uint8", 2),
+    dtype("int8", 3),
+    dtype("int16", 5),
+    dtype("int32", 6),
+    dtype("int64", 7),
+)
 float16, bfloat16 = dtype("float16", 10, "float"), dtype("bfloat16", 16, "float")
 float32, float64 = dtype("float32", 1, "float"), dtype("float64", 11, "float")
 complex64, complex128 = dtype("complex64", 14, "complex"), dtype("complex128", 15, "complex")

@@ -68,7 +68,11 @@ class ModuleDict(Module):
         self.update(modules or ())
 
     def _entries(self) -> Any:
-        return {name: value for name, value in vars(self).items() if not _native.is_known(value) or isinstance(value, Module)}
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if not _native.is_known(value) or isinstance(value, Module)
+        }
 
     def __len__(self) -> int:
         return len(self._entries())

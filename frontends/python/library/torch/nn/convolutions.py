@@ -8,7 +8,7 @@ from . import functional as F
 from .module import Module, Parameter
 
 
-def _weight(*sizes: int) -> Parameter:
+def _weight(*sizes: int) -> Any:
     return Parameter(apply("empty", sizes))
 
 
@@ -38,7 +38,12 @@ class _Conv(_Windowed):
     ) -> None:
         if groups <= 0 or (in_channels % groups != 0) | (out_channels % groups != 0):
             raise ValueError(f"{in_channels} and {out_channels} channels do not both divide into {groups} groups")
-        self.in_channels, self.out_channels, self.groups, self.padding_mode = in_channels, out_channels, groups, padding_mode
+        self.in_channels, self.out_channels, self.groups, self.padding_mode = (
+            in_channels,
+            out_channels,
+            groups,
+            padding_mode,
+        )
         self.kernel_size, self.stride, self.dilation = self._each(kernel_size), self._each(stride), self._each(dilation)
         self.padding = padding if isinstance(padding, str) else self._each(padding)
         self.weight = _weight(*self._channel_axes(), *self.kernel_size)
@@ -48,11 +53,13 @@ class _Conv(_Windowed):
         return self.out_channels, self.in_channels // self.groups
 
     def forward(self, input: Any) -> Any:
-        padding = self.padding
+        padding: Any = self.padding
         if self.padding_mode != "zeros":
             input = F.pad(input, [amount + 0 for amount in padding[::-1] for _ in (0, 1)], self.padding_mode)
             padding = 0
-        return F._GENERATED[f"conv{self._axes}d"](input, self.weight, self.bias, self.stride, padding, self.dilation, self.groups)
+        return F._GENERATED[f"conv{self._axes}d"](
+            input, self.weight, self.bias, self.stride, padding, self.dilation, self.groups
+        )
 
 
 class _ConvTranspose(_Conv):
@@ -78,18 +85,30 @@ class _ConvTranspose(_Conv):
 
     def forward(self, input: Any) -> Any:
         convolve = F._GENERATED[f"conv_transpose{self._axes}d"]
-        return convolve(input, self.weight, self.bias, self.stride, self.padding, self.output_padding, self.groups, self.dilation)
+        return convolve(
+            input, self.weight, self.bias, self.stride, self.padding, self.output_padding, self.groups, self.dilation
+        )
 
 
 class _BatchNorm(_Windowed):
     _unmodelled = " _check_input_dim num_batches_tracked reset_running_stats "
     _is_affine = True
+    running_mean: Any
+    running_var: Any
 
-    def __init__(self, num_features: int, eps: float = 1e-5, momentum: Any = 0.1, affine: Any = None, track_running_stats: Any = None) -> None:
+    def __init__(
+        self,
+        num_features: int,
+        eps: float = 1e-5,
+        momentum: Any = 0.1,
+        affine: Any = None,
+        track_running_stats: Any = None,
+    ) -> None:
         self.num_features, self.eps, self.momentum = num_features, eps, momentum
         self.affine = self._is_affine if affine is None else affine
         self.track_running_stats = self._is_affine if track_running_stats is None else track_running_stats
-        self.weight, self.bias = (_weight(num_features), _weight(num_features)) if self.affine else (None, None)
+        self.weight = _weight(num_features) if self.affine else None
+        self.bias = _weight(num_features) if self.affine else None
         for name in ("running_mean", "running_var"):
             self.register_buffer(name, apply("empty", (num_features,)) if self.track_running_stats else None)
 
@@ -99,7 +118,14 @@ class _BatchNorm(_Windowed):
 
     def forward(self, input: Any) -> Any:
         self._require_rank(input, 2 if self._axes == 1 else self._axes + 2)
-        return F.batch_norm(input, self.running_mean, self.running_var, self.weight, self.bias, self.training or not self.track_running_stats)
+        return F.batch_norm(
+            input,
+            self.running_mean,
+            self.running_var,
+            self.weight,
+            self.bias,
+            self.training or not self.track_running_stats,
+        )
 
 
 class _InstanceNorm(_BatchNorm):
@@ -110,20 +136,59 @@ class _InstanceNorm(_BatchNorm):
         self._require_rank(input, self._axes + 1)
         if input.ndim == self._axes + 1:
             return self.forward(input.unsqueeze(0)).squeeze(0)
-        return F.instance_norm(input, self.running_mean, self.running_var, self.weight, self.bias, self.training or not self.track_running_stats)
+        return F.instance_norm(
+            input,
+            self.running_mean,
+            self.running_var,
+            self.weight,
+            self.bias,
+            self.training or not self.track_running_stats,
+        )
 
 
-# fmt: off
-class Conv1d(_Conv): _axes, _unmodelled = 1, " "
-class Conv2d(_Conv): _axes, _unmodelled = 2, " "
-class Conv3d(_Conv): _axes, _unmodelled = 3, " "
-class ConvTranspose1d(_ConvTranspose): _axes, _unmodelled = 1, " "
-class ConvTranspose2d(_ConvTranspose): _axes, _unmodelled = 2, " "
-class ConvTranspose3d(_ConvTranspose): _axes, _unmodelled = 3, " "
-class BatchNorm1d(_BatchNorm): _axes, _unmodelled = 1, " "
-class BatchNorm2d(_BatchNorm): _axes, _unmodelled = 2, " "
-class BatchNorm3d(_BatchNorm): _axes, _unmodelled = 3, " "
-class InstanceNorm1d(_InstanceNorm): _axes, _unmodelled = 1, " "
-class InstanceNorm2d(_InstanceNorm): _axes, _unmodelled = 2, " "
-class InstanceNorm3d(_InstanceNorm): _axes, _unmodelled = 3, " "
-# fmt: on
+class Conv1d(_Conv):
+    _axes, _unmodelled = 1, " "
+
+
+class Conv2d(_Conv):
+    _axes, _unmodelled = 2, " "
+
+
+class Conv3d(_Conv):
+    _axes, _unmodelled = 3, " "
+
+
+class ConvTranspose1d(_ConvTranspose):
+    _axes, _unmodelled = 1, " "
+
+
+class ConvTranspose2d(_ConvTranspose):
+    _axes, _unmodelled = 2, " "
+
+
+class ConvTranspose3d(_ConvTranspose):
+    _axes, _unmodelled = 3, " "
+
+
+class BatchNorm1d(_BatchNorm):
+    _axes, _unmodelled = 1, " "
+
+
+class BatchNorm2d(_BatchNorm):
+    _axes, _unmodelled = 2, " "
+
+
+class BatchNorm3d(_BatchNorm):
+    _axes, _unmodelled = 3, " "
+
+
+class InstanceNorm1d(_InstanceNorm):
+    _axes, _unmodelled = 1, " "
+
+
+class InstanceNorm2d(_InstanceNorm):
+    _axes, _unmodelled = 2, " "
+
+
+class InstanceNorm3d(_InstanceNorm):
+    _axes, _unmodelled = 3, " "

@@ -16,7 +16,22 @@ def _activation(name: str) -> Any:
     return lambda input, *parameters, **options: apply(name, input)
 
 
-for _name in ("celu", "elu", "gelu", "hardsigmoid", "hardswish", "hardtanh", "leaky_relu", "mish", "relu6", "selu", "sigmoid", "silu", "softplus", "tanh"):  # fmt: skip
+for _name in (
+    "celu",
+    "elu",
+    "gelu",
+    "hardsigmoid",
+    "hardswish",
+    "hardtanh",
+    "leaky_relu",
+    "mish",
+    "relu6",
+    "selu",
+    "sigmoid",
+    "silu",
+    "softplus",
+    "tanh",
+):
     _GENERATED[_name] = _activation(_name)
 logsigmoid = _activation("log_sigmoid")
 
@@ -60,7 +75,14 @@ def one_hot(tensor: Any, num_classes: int = -1) -> Any:
 
 
 def scaled_dot_product_attention(
-    query: Any, key: Any, value: Any, attn_mask: Any = None, dropout_p: float = 0.0, is_causal: bool = False, *, scale: Any = None
+    query: Any,
+    key: Any,
+    value: Any,
+    attn_mask: Any = None,
+    dropout_p: float = 0.0,
+    is_causal: bool = False,
+    *,
+    scale: Any = None,
 ) -> Any:
     if attn_mask is not None and is_causal:
         _native.give_up("only some kernels take a mask together with is_causal")
@@ -68,25 +90,55 @@ def scaled_dot_product_attention(
 
 
 def _add_windowed(axes: int) -> None:
-    def conv(input: Any, weight: Any, bias: Any = None, stride: Any = 1, padding: Any = 0, dilation: Any = 1, groups: int = 1) -> Any:
+    def conv(
+        input: Any, weight: Any, bias: Any = None, stride: Any = 1, padding: Any = 0, dilation: Any = 1, groups: int = 1
+    ) -> Any:
         amount = {"same": None, "valid": 0}[padding] if isinstance(padding, str) else padding
         return apply(f"conv{axes}d", input, weight, bias, stride, amount, dilation, groups)
 
     def conv_transpose(
-        input: Any, weight: Any, bias: Any = None, stride: Any = 1, padding: Any = 0, output_padding: Any = 0, groups: int = 1, dilation: Any = 1
+        input: Any,
+        weight: Any,
+        bias: Any = None,
+        stride: Any = 1,
+        padding: Any = 0,
+        output_padding: Any = 0,
+        groups: int = 1,
+        dilation: Any = 1,
     ) -> Any:
         return apply(f"conv_transpose{axes}d", input, weight, bias, stride, padding, output_padding, groups, dilation)
 
-    def max_pool(input: Any, kernel_size: Any, stride: Any = None, padding: Any = 0, dilation: Any = 1, ceil_mode: bool = False) -> Any:
-        return apply(f"max_pool{axes}d", input, kernel_size, kernel_size if stride is None else stride, padding, dilation, ceil_mode)
+    def max_pool(
+        input: Any, kernel_size: Any, stride: Any = None, padding: Any = 0, dilation: Any = 1, ceil_mode: bool = False
+    ) -> Any:
+        return apply(
+            f"max_pool{axes}d",
+            input,
+            kernel_size,
+            kernel_size if stride is None else stride,
+            padding,
+            dilation,
+            ceil_mode,
+        )
 
-    def avg_pool(input: Any, kernel_size: Any, stride: Any = None, padding: Any = 0, ceil_mode: bool = False, count_include_pad: bool = True) -> Any:
-        return apply(f"avg_pool{axes}d", input, kernel_size, kernel_size if stride is None else stride, padding, ceil_mode)
+    def avg_pool(
+        input: Any,
+        kernel_size: Any,
+        stride: Any = None,
+        padding: Any = 0,
+        ceil_mode: bool = False,
+        count_include_pad: bool = True,
+    ) -> Any:
+        return apply(
+            f"avg_pool{axes}d", input, kernel_size, kernel_size if stride is None else stride, padding, ceil_mode
+        )
 
     def adaptive(name: str) -> Any:
         def pool(input: Any, output_size: Any) -> Any:
             sizes = output_size if isinstance(output_size, (list, tuple)) else (output_size,) * axes
-            return apply(name, input, [input.size(axis - axes) if size is None else size for axis, size in enumerate(sizes)])
+            return apply(
+                name, input, [input.size(axis - axes) if size is None else size for axis, size in enumerate(sizes)]
+            )
 
         return pool
 
@@ -110,10 +162,26 @@ def pixel_shuffle(input: Any, upscale_factor: int) -> Any:
     return apply("pixel_shuffle", input, upscale_factor)
 
 
-_RESIZED_AXES = {"nearest": (1, 2, 3), "nearest-exact": (1, 2, 3), "area": (1, 2, 3), "linear": (1,), "bilinear": (2,), "bicubic": (2,), "trilinear": (3,)}  # fmt: skip
+_RESIZED_AXES = {
+    "nearest": (1, 2, 3),
+    "nearest-exact": (1, 2, 3),
+    "area": (1, 2, 3),
+    "linear": (1,),
+    "bilinear": (2,),
+    "bicubic": (2,),
+    "trilinear": (3,),
+}
 
 
-def interpolate(input: Any, size: Any = None, scale_factor: Any = None, mode: str = "nearest", align_corners: Any = None, *, antialias: bool = False) -> Any:
+def interpolate(
+    input: Any,
+    size: Any = None,
+    scale_factor: Any = None,
+    mode: str = "nearest",
+    align_corners: Any = None,
+    *,
+    antialias: bool = False,
+) -> Any:
     axes = input.ndim - 2
     given = scale_factor if size is None else size
     if (size is None) == (scale_factor is None):
@@ -127,11 +195,20 @@ def interpolate(input: Any, size: Any = None, scale_factor: Any = None, mode: st
         raise NotImplementedError(f"the mode '{mode}' cannot resize an input of shape {[*input.shape]} like this")
     if size is None:
         each = [_native.floor(side * scale) for side, scale in zip(input.shape[2:], each, strict=True)]
-    return apply(f"adaptive_avg_pool{axes}d", input, each) if mode == "area" else apply("upsample", input, each, mode=mode)
+    return (
+        apply(f"adaptive_avg_pool{axes}d", input, each) if mode == "area" else apply("upsample", input, each, mode=mode)
+    )
 
 
 def batch_norm(
-    input: Any, running_mean: Any, running_var: Any, weight: Any = None, bias: Any = None, training: bool = False, momentum: Any = 0.1, eps: float = 1e-5
+    input: Any,
+    running_mean: Any,
+    running_var: Any,
+    weight: Any = None,
+    bias: Any = None,
+    training: bool = False,
+    momentum: Any = 0.1,
+    eps: float = 1e-5,
 ) -> Any:
     if not training and running_mean is None:
         raise RuntimeError("batch_norm needs running statistics outside training")
@@ -139,7 +216,14 @@ def batch_norm(
 
 
 def instance_norm(
-    input: Any, running_mean: Any = None, running_var: Any = None, weight: Any = None, bias: Any = None, use_input_stats: bool = True, *, eps: float = 1e-5
+    input: Any,
+    running_mean: Any = None,
+    running_var: Any = None,
+    weight: Any = None,
+    bias: Any = None,
+    use_input_stats: bool = True,
+    *,
+    eps: float = 1e-5,
 ) -> Any:
     return apply("instance_norm", input, weight, bias, running_mean, running_var, use_input_stats)
 
@@ -163,7 +247,15 @@ def _loss(name: str) -> Any:
 
 
 def _class_loss(name: str) -> Any:
-    def loss(input: Any, target: Any, weight: Any = None, *, ignore_index: int = -100, reduction: str = "mean", label_smoothing: float = 0.0) -> Any:
+    def loss(
+        input: Any,
+        target: Any,
+        weight: Any = None,
+        *,
+        ignore_index: int = -100,
+        reduction: str = "mean",
+        label_smoothing: float = 0.0,
+    ) -> Any:
         return apply(name, input, target, weight, ignore_index, reduction=_checked(reduction))
 
     return loss

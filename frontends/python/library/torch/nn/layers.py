@@ -42,7 +42,9 @@ class Embedding(Module):
 class LayerNorm(Module):
     _unmodelled = " reset_parameters "
 
-    def __init__(self, normalized_shape: Any, eps: float = 1e-5, elementwise_affine: bool = True, bias: bool = True) -> None:
+    def __init__(
+        self, normalized_shape: Any, eps: float = 1e-5, elementwise_affine: bool = True, bias: bool = True
+    ) -> None:
         self.normalized_shape = (normalized_shape,) if isinstance(normalized_shape, int) else tuple(normalized_shape)
         self.eps, self.elementwise_affine = eps, elementwise_affine
         self.weight = _weight(*self.normalized_shape) if elementwise_affine else None
@@ -57,7 +59,8 @@ class GroupNorm(Module):
         if num_channels % num_groups != 0:
             raise ValueError(f"{num_channels} channels do not divide into {num_groups} groups")
         self.num_groups, self.num_channels, self.eps = num_groups, num_channels, eps
-        self.weight, self.bias = (_weight(num_channels), _weight(num_channels)) if affine else (None, None)
+        self.weight = _weight(num_channels) if affine else None
+        self.bias = _weight(num_channels) if affine else None
 
     def forward(self, input: Any) -> Any:
         return F.group_norm(input, self.num_groups, self.weight, self.bias)
@@ -86,13 +89,15 @@ class GRU(Module):
         pass
 
     def forward(self, input: Any, hx: Any = None) -> Any:
-        states = () if hx is None else (hx,) if self._states == 1 else (hx[0], hx[1])
+        states: Any = () if hx is None else (hx,) if self._states == 1 else (hx[0], hx[1])
         is_single, batch_axis = input.ndim == 2, 0 if self.batch_first else 1
         if is_single:
             input, states = input.unsqueeze(batch_axis), [state.unsqueeze(1) for state in states]
         layout = (self.num_layers, 2 if self.bidirectional else 1, self.hidden_size)
         name = "gru" if self._states == 1 else "lstm"
-        output, *states = apply(name, input, self.weight_ih_l0, layout, self.batch_first, *states, outputs=1 + self._states)
+        output, *states = apply(
+            name, input, self.weight_ih_l0, layout, self.batch_first, *states, outputs=1 + self._states
+        )
         if is_single:
             output, states = output.squeeze(batch_axis), [state.squeeze(1) for state in states]
         return output, states[0] if self._states == 1 else tuple(states)
@@ -116,7 +121,9 @@ def _stateless(function: Any) -> Any:
 
 
 def _padding(mode: str, axes: int) -> Any:
-    return lambda input, padding, value=None: F.pad(input, (padding,) * 2 * axes if isinstance(padding, int) else padding, mode, value)
+    return lambda input, padding, value=None: F.pad(
+        input, (padding,) * 2 * axes if isinstance(padding, int) else padding, mode, value
+    )
 
 
 # fmt: off
@@ -134,9 +141,19 @@ _STATELESS = {
 }
 # fmt: on
 for _axes in (1, 2, 3):
-    for _layer, _function in (("MaxPool", "max_pool"), ("AvgPool", "avg_pool"), ("AdaptiveMaxPool", "adaptive_max_pool"), ("AdaptiveAvgPool", "adaptive_avg_pool")):  # fmt: skip
+    for _layer, _function in (
+        ("MaxPool", "max_pool"),
+        ("AvgPool", "avg_pool"),
+        ("AdaptiveMaxPool", "adaptive_max_pool"),
+        ("AdaptiveAvgPool", "adaptive_avg_pool"),
+    ):
         _STATELESS[f"{_layer}{_axes}d"] = f"{_function}{_axes}d"
-    for _layer, _mode in (("ZeroPad", "constant"), ("ConstantPad", "constant"), ("ReflectionPad", "reflect"), ("ReplicationPad", "replicate")):  # fmt: skip
+    for _layer, _mode in (
+        ("ZeroPad", "constant"),
+        ("ConstantPad", "constant"),
+        ("ReflectionPad", "reflect"),
+        ("ReplicationPad", "replicate"),
+    ):
         _STATELESS[f"{_layer}{_axes}d"] = _padding(_mode, _axes)
 
 

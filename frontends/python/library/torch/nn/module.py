@@ -56,7 +56,11 @@ class Module:
 
     def named_parameters(self, *, recurse: bool = True) -> Any:
         owners = self.named_modules() if recurse else [("", self)]
-        found = [(f"{path}.{name}" if path else name, value) for path, owner in owners for name, value in owner._members(Parameter)]
+        found = [
+            (f"{path}.{name}" if path else name, value)
+            for path, owner in owners
+            for name, value in owner._members(Parameter)
+        ]
         return iter(_without_repeats(found))
 
     def parameters(self, recurse: bool = True) -> Any:
@@ -79,7 +83,13 @@ class Module:
 
     def to(self, *args: Any, dtype: Any = None, device: Any = None, non_blocking: bool = False) -> Any:
         for argument in args:
-            dtype = argument.dtype if isinstance(argument, Tensor) else argument if isinstance(argument, _types.dtype) else dtype
+            dtype = (
+                argument.dtype
+                if isinstance(argument, Tensor)
+                else argument
+                if isinstance(argument, _types.dtype)
+                else dtype
+            )
         for module in self.modules() if dtype is not None else ():
             for name, tensor in module._members(Tensor):
                 if tensor.is_floating_point() and (isinstance(tensor, Parameter) or name in module._buffer_names):

@@ -43,7 +43,9 @@ class DataParallel(Module):
         return count
 
     def _run_replica(self, replica: int, args: Any, kwargs: Any) -> Any:
-        args, kwargs = _map_tensors(lambda tensor: apply("DataParallel.scatter", tensor, self.dim, self._gpus, replica), (args, kwargs))
+        args, kwargs = _map_tensors(
+            lambda tensor: apply("DataParallel.scatter", tensor, self.dim, self._gpus, replica), (args, kwargs)
+        )
         return self.module(*args, **kwargs)
 
     def forward(self, *args: Any, **kwargs: Any) -> Any:

@@ -41,7 +41,9 @@ def default_collate(batch: Any) -> Any:
     if isinstance(first, Tensor):
         return stack(batch)
     if isinstance(first, (int, float)):
-        return cat([full((count,), sample, dtype=float64 if isinstance(first, float) else None) for sample, count in runs])
+        return cat(
+            [full((count,), sample, dtype=float64 if isinstance(first, float) else None) for sample, count in runs]
+        )
     if isinstance(first, str):
         return batch
     if isinstance(first, dict):
