@@ -13,6 +13,7 @@ add_library(shapeproof_analyzer STATIC
   pipelines.cpp
   severity.cpp
   shapes.cpp
+  slips.cpp
   subject.cpp
   vary.cpp
   wording.cpp

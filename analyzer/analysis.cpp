@@ -84,10 +84,33 @@ void Analysis::add_breaks(ir::Fill fill) {
   }
 }
 
+Tags Analysis::used_tags() const {
+  Tags used;
+  for (const ir::Program& program : cases()) used |= program.causes;
+  return used;
+}
+
 Point Analysis::smallest_sizes() const {
-  Point point = typical_sizes();
-  for (const ir::Dim& dim : dims()) point.emplace(dim.symbol, dim.symbol.lo());
+  Point point;
+  for (const ir::Dim& dim : dims())
+    point.emplace(dim.symbol, std::clamp(dim.typical.value_or(0), dim.symbol.lo(), dim.symbol.hi()));
   return point;
+}
+
+const std::vector<std::string>& Analysis::assumptions_at(const Point& point) const {
+  const auto found =
+      std::ranges::find_if(cases(), [&](const ir::Program& program) { return evaluate(program.path, point); });
+  return (found != cases().end() ? *found : cases().front()).assumptions;
+}
+
+Cond Analysis::assumes_more_than(const std::vector<std::string>& assumed) const {
+  Cond sizes = false;
+  for (const ir::Program& program : cases()) {
+    if (std::ranges::any_of(program.assumptions,
+                            [&](const std::string& text) { return std::ranges::count(assumed, text) == 0; }))
+      sizes = sizes || program.path;
+  }
+  return sizes;
 }
 
 Point Analysis::typical_sizes() const {
@@ -111,7 +134,7 @@ Point Analysis::same_sizes(const Point& foreign) const {
 std::unique_ptr<Analysis> Analysis::along(const ir::Dim& dim, const Point& point) const {
   ir::DeclaredDims declared;
   for (const auto& [symbol, value] : point) declared[symbol.name()] = {value, value};
-  declared[dim.symbol.name()] = {std::min(dim.symbol.lo(), dim.usual.lo), std::max(dim.symbol.hi(), dim.usual.hi)};
+  declared[dim.symbol.name()] = {std::min(dim.symbol.lo(), dim.usual.lo), std::max(2 * dim.symbol.hi(), dim.usual.hi)};
   return std::make_unique<Analysis>(lower_, std::move(declared));
 }
 

@@ -34,6 +34,8 @@ class Analysis {
   Solver& solver() { return workspace_.solver(); }
   const std::vector<ir::Dim>& dims() const { return workspace_.dims(); }
   std::vector<ir::Cause> causes(Tags tags) const { return workspace_.causes(tags); }
+  /// Of every size and decision.
+  Tags used_tags() const;
   const std::vector<ir::Program>& cases() const { return runs_.front(); }
 
   /// Each of these has been shown to occur at some size.
@@ -46,7 +48,10 @@ class Analysis {
 
   /// No known failure. Exactly the sizes that run, if there are no gaps.
   Cond passes() const { return passes_; }
-  /// Each dim at its least, or at its typical value if it has one and is not declared.
+  /// The sizes at which the pipeline assumes more than this, such as that their data is left out.
+  Cond assumes_more_than(const std::vector<std::string>& assumed) const;
+  const std::vector<std::string>& assumptions_at(const Point& point) const;
+  /// Each dim at its least, or at its typical value if it has one in range.
   Point smallest_sizes() const;
   /// The undeclared dims that have a typical value.
   Point typical_sizes() const;
@@ -56,7 +61,7 @@ class Analysis {
   /// The same input with every declared range opened up, to look for working sizes outside them.
   /// Null if that changes nothing.
   Analysis* widened();
-  /// The same input at one point, but for one dim that takes its usual range too.
+  /// The same input at one point, but for one dim that takes its usual range too, and up to twice its size.
   std::unique_ptr<Analysis> along(const ir::Dim& dim, const Point& point) const;
 
  private:

@@ -73,15 +73,21 @@ Blame blame_for(const Subject& subject, Analysis& analysis, Issue::Instance inst
 
 void locate(Diagnostic& diagnostic, const Subject& subject, const Blame& blame, const ir::Site& site,
             const std::string& primary) {
-  std::vector<config::NodePtr> settings = blame.settings;
-  std::ranges::stable_sort(
-      settings, {}, [&](const config::NodePtr& node) { return std::pair(!node->span.file, node->key != primary); });
-  for (const config::NodePtr& node : settings)
-    diagnostic.related.push_back({location_of(*node), node->key, label_of(*node)});
+  std::vector<Related>& related = diagnostic.related;
+  for (const config::NodePtr& node : blame.settings) {
+    // A value from --set is shown at the one that it replaces.
+    const config::NodePtr written = node->span.file ? node : subject.written(node->key);
+    const bool varies = std::ranges::count(blame.dims, node->key) > 0 && !subject.dims().contains(node->key);
+    const std::string label = varies ? node->key + " varies" : label_of(*node);
+    related.push_back({written ? location_of(*written) : Location{}, node->key,
+                       label + (written && written != node ? " (from --set)" : "")});
+  }
+  std::ranges::stable_sort(related, {},
+                           [&](const Related& one) { return std::pair(one.location.line == 0, one.key != primary); });
 
   Location place{.line = 1, .column = 1, .path = subject.path()};
-  if (!settings.empty() && settings[0]->span.file) {
-    place = diagnostic.related[0].location;
+  if (!related.empty() && related[0].location.line != 0) {
+    place = related[0].location;
   } else if (!site.path.empty()) {
     place = location_in_python(site);
   }
@@ -90,14 +96,15 @@ void locate(Diagnostic& diagnostic, const Subject& subject, const Blame& blame, 
       std::tie(place.path, place.line, place.column, place.excerpt);
 }
 
-std::vector<std::string> config_assumptions(const Subject& subject, Analysis& analysis) {
-  Tags used;
-  for (const ir::Program& program : analysis.cases()) used |= program.causes;
+std::vector<std::string> assumptions_of(const Subject& subject, Analysis& analysis) {
   std::vector<std::string> assumptions;
-  for (const ir::Cause& cause : analysis.causes(used)) {
+  const auto add = [&](const std::string& text) {
+    if (!text.empty() && std::ranges::count(assumptions, text) == 0) assumptions.push_back(text);
+  };
+  for (const ir::Program& program : analysis.cases()) std::ranges::for_each(program.assumptions, add);
+  for (const ir::Cause& cause : analysis.causes(analysis.used_tags())) {
     const config::NodePtr node = cause.kind == ir::Cause::Kind::Setting ? subject.setting(cause.name) : nullptr;
-    if (node && !node->assumption.empty() && std::ranges::find(assumptions, node->assumption) == assumptions.end())
-      assumptions.push_back(node->assumption);
+    if (node) add(node->assumption);
   }
   return assumptions;
 }

@@ -21,7 +21,7 @@ void locate(Diagnostic& diagnostic, const Subject& subject, const Blame& blame, 
 /// Where a config value is written. Without a line if it came from an override.
 Location location_of(const config::Node& node);
 
-/// What the values that mattered rest on, such as environment variables that are taken to be unset.
-std::vector<std::string> config_assumptions(const Subject& subject, Analysis& analysis);
+/// What the pipeline assumes, and what the values that mattered rest on, such as an unset environment variable.
+std::vector<std::string> assumptions_of(const Subject& subject, Analysis& analysis);
 
 }  // namespace shapeproof

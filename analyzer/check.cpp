@@ -5,9 +5,9 @@
 #include "commands.h"
 #include "diagnose.h"
 #include "gpu_check.h"
-#include "project/spelling.h"
 #include "project/walk.h"
 #include "shapeproof/frontends/text.h"
+#include "slips.h"
 
 namespace shapeproof {
 namespace {
@@ -89,12 +89,16 @@ class Run {
     std::erase_if(entries_,
                   [&](const Entry& entry) { return !entry.is_named && parts_.contains(real(entry.report.path)); });
     std::vector<DimRange> all_dims;
-    for (const Entry& entry : entries_) std::ranges::copy(entry.report.ranges, std::back_inserter(all_dims));
+    std::vector<std::string> all_keys;
+    for (const Entry& entry : entries_) {
+      std::ranges::copy(entry.report.ranges, std::back_inserter(all_dims));
+      std::ranges::copy(entry.report.integer_keys, std::back_inserter(all_keys));
+    }
     const auto first_checked =
         std::ranges::find_if(entries_, [](const Entry& entry) { return !entry.report.pipeline.empty(); });
     if (first_checked != entries_.end()) {
       project_dims_.insert(flags_.dims.begin(), flags_.dims.end());
-      std::ranges::move(warn_of_unknown_dims(project_dims_, all_dims),
+      std::ranges::move(warn_of_unknown_dims(project_dims_, all_dims, all_keys),
                         std::back_inserter(first_checked->report.diagnostics));
     }
     std::vector<FileReport> reports;
@@ -157,23 +161,6 @@ class Run {
 };
 
 }  // namespace
-
-std::vector<Diagnostic> warn_of_unknown_dims(const ir::DeclaredDims& declared, const std::vector<DimRange>& ranges) {
-  std::vector<Diagnostic> warnings;
-  for (const std::string& name : std::views::keys(declared)) {
-    if (std::ranges::any_of(
-            ranges, [&](const DimRange& dim) { return dim.name == name || ir::without_sample(dim.name) == name; }))
-      continue;
-    const auto nearest =
-        std::ranges::min_element(ranges, {}, [&](const DimRange& dim) { return spelling_difference(name, dim.name); });
-    const std::string hint = nearest != ranges.end()
-                                 ? "did you mean '" + std::string(ir::without_sample(nearest->name)) + "'?"
-                                 : "every size is fixed";
-    warnings.push_back(
-        {"unknown-dim", Severity::Warning, std::string("no dim is named '").append(name).append("'; ").append(hint)});
-  }
-  return warnings;
-}
 
 std::vector<FileReport> check(const std::vector<fs::path>& paths, const Declarations& flags) {
   Run run(flags);

@@ -21,7 +21,4 @@ ShapeListing list_shapes(const std::filesystem::path& path, const Declarations& 
 
 std::vector<PipelineEntry> list_pipelines();
 
-/// A warning for each declared name that is not among `ranges`.
-std::vector<Diagnostic> warn_of_unknown_dims(const ir::DeclaredDims& declared, const std::vector<DimRange>& ranges);
-
 }  // namespace shapeproof

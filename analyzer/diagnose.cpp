@@ -12,6 +12,7 @@
 #include "severity.h"
 #include "shapeproof/ir/provenance.h"
 #include "shapeproof/solver/solution_set.h"
+#include "slips.h"
 #include "wording.h"
 
 namespace shapeproof {
@@ -209,7 +210,9 @@ FileReport diagnose(const Subject& subject, Analysis& analysis, Edits edits) {
   if (!analysis.breaks().empty()) report.verdict = Verdict::Breaks;
   report.has_gaps = !analysis.gaps().empty();
   report.ranges = ranges_of(analysis.dims());
-  report.assumptions = config_assumptions(subject, analysis);
+  report.integer_keys = subject.integer_keys();
+  if (report.verdict == Verdict::Proved) report.diagnostics = warn_of_unused_settings(subject, analysis);
+  report.assumptions = assumptions_of(subject, analysis);
   if (std::ranges::any_of(analysis.cases(), &ir::Program::trusts_indices))
     report.assumptions.emplace_back("indices that come from data are valid");
 

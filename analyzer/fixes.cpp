@@ -10,17 +10,18 @@ namespace shapeproof {
 namespace {
 
 constexpr size_t kMaxLevers = 24;
-constexpr size_t kMaxValues = 8;
+constexpr int64_t kMaxValues = 8;
 constexpr size_t kMaxRechecks = 24;
 // A value that decides the program's structure splits a case for each value, and is not worth many.
 constexpr size_t kMaxLeverCases = 32;
-constexpr int64_t kMaxReach = 1 << 15;
+constexpr int64_t kMaxReach = 1 << 17;
 constexpr size_t kMaxConditionLength = 100;
 
 double relative_change(const config::Node& node, int64_t value) {
-  const auto old = static_cast<double>(size_of(node).value_or(0));
+  const auto old = static_cast<double>(pipeline::size_of(node).value_or(0));
   // A list's entries are the user's content, so any number is a smaller edit.
-  return (node.kind == config::Node::Kind::List ? 1e9 : 0) +
+  // What --set has just changed is the likeliest mistake.
+  return (node.kind == config::Node::Kind::List ? 1e9 : 0) + (node.span.file ? 1e6 : 0) +
          std::abs(static_cast<double>(value) - old) / std::max(old, 1.0);
 }
 
@@ -31,7 +32,7 @@ ir::DeclaredDims pinned_at(const Point& point) {
 }
 
 std::optional<Lever> try_lever(const Subject& subject, const config::NodePtr& node, const Point& failing) {
-  const std::optional<int64_t> value = size_of(*node);
+  const std::optional<int64_t> value = pipeline::size_of(*node);
   if (!value || *value < 0 || *value > ir::kLargestSize / 8 || !node->operands.empty()) return std::nullopt;
   const ir::Range range{std::max<int64_t>(1, *value - kMaxReach),
                         std::min(std::max<int64_t>(64, 4 * *value), *value + kMaxReach)};
@@ -44,7 +45,8 @@ std::optional<Lever> try_lever(const Subject& subject, const config::NodePtr& no
   Point others = analysis.smallest_sizes();
   others.erase(symbol);
   const Cond works = substitute(analysis.passes(), others);
-  Cond is_clean = works;
+  Cond is_clean =
+      works && !substitute(analysis.assumes_more_than(analysis.assumptions_at(analysis.smallest_sizes())), others);
   for (const std::vector<Issue>* issues : {&analysis.gaps(), &analysis.advice()}) {
     for (const Issue& issue : *issues) is_clean = is_clean && !substitute(issue.when, others);
   }
@@ -52,13 +54,13 @@ std::optional<Lever> try_lever(const Subject& subject, const config::NodePtr& no
   Lever lever{node, {}, {}};
   for (const Interval run : satisfying_runs(is_clean, symbol).value_or(std::vector<Interval>{})) {
     const int64_t from = std::clamp(*value, narrow(run.lo), narrow(run.hi));
-    for (int64_t step = -static_cast<int64_t>(kMaxValues); step <= static_cast<int64_t>(kMaxValues); ++step) {
+    for (int64_t step = -kMaxValues; step <= kMaxValues; ++step) {
       if (run.contains(from + step) && from + step != *value) lever.values.push_back(from + step);
     }
   }
   if (lever.values.empty()) return std::nullopt;
   std::ranges::sort(lever.values, {}, [&](int64_t other) { return std::pair(std::abs(other - *value), -other); });
-  lever.values.resize(std::min(lever.values.size(), kMaxValues));
+  lever.values.resize(std::min<size_t>(lever.values.size(), kMaxValues));
 
   std::string text = analysis.gaps().empty() ? describe(analysis.solver(), works).text : "";
   const std::string shown = node->key.substr(node->key.rfind('.') + 1);
@@ -109,11 +111,6 @@ std::optional<Fix> fix_for(const Lever& lever, int64_t value) {
 
 }  // namespace
 
-std::optional<int64_t> size_of(const config::Node& node) {
-  if (node.kind == config::Node::Kind::Integer) return node.integer;
-  return node.items.empty() ? std::nullopt : std::optional(std::ssize(node.items));
-}
-
 std::vector<Lever> find_levers(const Subject& subject, const Blame& blame, const Point& failing) {
   std::vector<Lever> levers;
   for (size_t i = 0; i < std::min(blame.editable.size(), kMaxLevers); ++i) {
@@ -132,7 +129,7 @@ std::optional<Fix> find_fix(const Subject& subject, Analysis& analysis, const Is
     return ++rechecks <= kMaxRechecks && survives_edit(subject, analysis, judgement, fix);
   };
   for (const ir::Offer& offer : issue.at(judgement.counterexample).program->offers) {
-    if (const Fix fix{offer.key, offer.json, offer.summary}; works(fix)) return fix;
+    if (Fix fix{offer.key, offer.json, offer.summary}; works(fix)) return fix;
   }
   if (!judgement.is_error) return std::nullopt;
 

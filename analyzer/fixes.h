@@ -20,7 +20,4 @@ std::vector<Lever> find_levers(const Subject& subject, const Blame& blame, const
 std::optional<Fix> find_fix(const Subject& subject, Analysis& analysis, const Issue& issue, const Judgement& judgement,
                             const Blame& blame);
 
-/// An integer's value or a list's length. Nothing for what cannot vary.
-std::optional<int64_t> size_of(const config::Node& node);
-
 }  // namespace shapeproof

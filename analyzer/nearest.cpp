@@ -11,6 +11,7 @@ std::vector<Sizes> within_ranges(Analysis& analysis, const Point& failing) {
   Cond target = analysis.passes();
   for (const Issue& gap : analysis.gaps()) target = target && !gap.when;
   if (!solver.satisfy(target).is_satisfiable()) target = analysis.passes();
+  target = target && !analysis.assumes_more_than(analysis.assumptions_at(failing));
 
   std::vector<Sizes> best;
   int64_t best_distance = INT64_MAX;

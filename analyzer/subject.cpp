@@ -20,6 +20,11 @@ Lowering try_graph(const fs::path& path) {
   }
 }
 
+std::string key_of(const std::string& override) {
+  const size_t start = std::min(override.find_first_not_of('+'), override.size());
+  return override.substr(start, override.find('=') - start);
+}
+
 pipeline::Script script_named(const PipelineName& name, const fs::path& checked, std::vector<fs::path> folders) {
   if (name.file.empty()) return pipeline::Script(name.builtin);
   folders.insert(folders.begin(), name.file.parent_path());
@@ -50,6 +55,10 @@ std::optional<Subject> Subject::open(const fs::path& path, const Declarations& d
     subject.adopt(config::from_overrides(declared.overrides));
   } else if (config::has_config_name(path)) {
     subject.adopt(config::load(path, declared.overrides));
+    std::vector<std::string> group_choices = declared.overrides;
+    std::erase_if(group_choices, [](const std::string& text) { return key_of(text).find('/') == std::string::npos; });
+    subject.written_ =
+        group_choices == declared.overrides ? subject.document_.root : config::load(path, group_choices).root;
     const std::optional<std::string_view> recognised =
         name ? std::nullopt : pipeline::recognise(subject.document_.root);
     if (recognised) name = {std::string(*recognised)};
@@ -87,6 +96,21 @@ config::NodePtr Subject::setting(const std::string& key) const {
   return found != settings_.end() ? found->second : nullptr;
 }
 
+std::vector<std::string> Subject::integer_keys() const {
+  std::vector<std::string> keys;
+  for (const auto& [key, node] : settings_) {
+    if (node->kind == config::Node::Kind::Integer) keys.push_back(key);
+  }
+  return keys;
+}
+
+std::vector<std::string> Subject::added_keys() const {
+  std::vector<std::string> keys;
+  std::ranges::transform(overrides_, std::back_inserter(keys), key_of);
+  std::erase_if(keys, [&](const std::string& key) { return !setting(key) || written(key); });
+  return keys;
+}
+
 Lowering Subject::lowering(std::vector<pipeline::Varied> varied) const {
   if (!script_) return graph_;
   pipeline::Job job = job_;
@@ -106,6 +130,8 @@ Subject Subject::edited(const std::string& key, const std::string& json) const {
 }
 
 Subject open_named(const fs::path& path, const Declarations& flags) {
+  if (torch_build::may_hold_pins(path))
+    throw ir::InputError("it has no sizes; `check --gpu NAME` checks its torch pin");
   const std::optional<Subject> subject = Subject::open(path, declarations_for(path, open_project(path), flags));
   if (subject) return *subject;
   // Reading it as a graph once more gives the reason why it is none.

@@ -21,6 +21,11 @@ class Subject {
   Lowering lowering(std::vector<pipeline::Varied> varied = {}) const;
   /// The config value that is written at a key, as an ir::Cause names it.
   config::NodePtr setting(const std::string& key) const;
+  /// What the file has at a key, without the overrides.
+  config::NodePtr written(const std::string& key) const { return written_ ? config::find(written_, key) : nullptr; }
+  /// The keys of the integers, and those that only the overrides have.
+  std::vector<std::string> integer_keys() const;
+  std::vector<std::string> added_keys() const;
   /// The same with one value changed. Throws ir::InputError.
   Subject edited(const std::string& key, const std::string& json) const;
 
@@ -35,6 +40,7 @@ class Subject {
   std::optional<pipeline::Script> script_;
   pipeline::Job job_;
   config::Document document_;
+  config::NodePtr written_;
   std::map<std::string, config::NodePtr> settings_;
 };
 

@@ -12,7 +12,7 @@ constexpr size_t kMaxChosen = 2;
 
 void add(Variation& variation, const std::string& name, const config::NodePtr& node, std::optional<ir::Range> range,
          int64_t include = 1) {
-  const int64_t value = std::min(size_of(*node).value_or(1), ir::kLargestSize / 2);
+  const int64_t value = std::min(pipeline::size_of(*node).value_or(1), ir::kLargestSize / 2);
   if (std::ranges::count(variation.varied, node, &pipeline::Varied::node) > 0)
     throw ir::InputError("--vary " + name + ": that value is varied already");
   if (variation.dims.contains(name)) throw ir::InputError("--vary " + name + ": a dim of that name is declared too");
@@ -28,14 +28,14 @@ void add_involved(Variation& variation, const Subject& subject) {
     const auto worst = std::ranges::max_element(judgements, {}, &Judgement::is_error);
     const Issue& issue = analysis.breaks()[worst - judgements.begin()];
     const Blame blame = blame_for(subject, analysis, issue.at(worst->counterexample));
-    for (const Lever& lever : find_levers(subject, blame, worst->counterexample)) {
+    // An offer says that no number is at fault.
+    const bool has_offer = !issue.at(worst->counterexample).program->offers.empty();
+    for (const Lever& lever : has_offer ? std::vector<Lever>{} : find_levers(subject, blame, worst->counterexample)) {
       if (variation.varied.size() < kMaxChosen && is_free(lever.node))
         add(variation, lever.node->key, lever.node, {}, lever.values[0]);
     }
   }
-  Tags used;
-  for (const ir::Program& program : analysis.cases()) used |= program.causes;
-  for (const ir::Cause& cause : analysis.causes(used)) {
+  for (const ir::Cause& cause : analysis.causes(analysis.used_tags())) {
     const config::NodePtr node = cause.kind == ir::Cause::Kind::Setting ? subject.setting(cause.name) : nullptr;
     if (variation.varied.empty() && node && node->key.ends_with("batch_size") &&
         node->kind == config::Node::Kind::Integer && is_free(node))
@@ -52,7 +52,8 @@ Variation choose_variation(const Subject& subject, const std::vector<VaryRequest
     const config::NodePtr node = config::find(subject.document().root, key);
     if (!node)
       throw ir::InputError("--vary " + key + ": the config has no such key; add it with --set, or use --dim for a dim");
-    if (!size_of(*node)) throw ir::InputError("--vary " + key + ": only an integer or a list with entries can vary");
+    if (!pipeline::size_of(*node))
+      throw ir::InputError("--vary " + key + ": only an integer or a list with entries can vary");
     add(variation, key, node, range);
   }
   if (requests.empty() && !subject.is_graph()) add_involved(variation, subject);

@@ -98,7 +98,7 @@ std::string_view rule_name(ir::Problem problem) {
 }
 
 std::vector<std::string_view> rule_names() {
-  std::vector<std::string_view> names{"no-kernel-image", "unknown-build", "unknown-dim"};
+  std::vector<std::string_view> names{"no-kernel-image", "unknown-build", "unknown-dim", "unused-setting"};
   for (int problem = 0; problem <= static_cast<int>(ir::Problem::AnalysisLimit); ++problem)
     names.push_back(rule_name(static_cast<ir::Problem>(problem)));
   return names;

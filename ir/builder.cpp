@@ -67,8 +67,22 @@ std::vector<ValueId> Builder::apply(std::shared_ptr<const Call> call, std::vecto
     if (has_unknown_input) return {};
     Op op(*this, program_.operations.back(), output_count);
     rule->infer(op);
-    return std::move(op).take_outputs();
+    std::vector<Value> outputs = std::move(op).take_outputs();
+    for (Value& output : outputs) {
+      if (auto* tensor = std::get_if<Tensor>(&output)) tensor->causes |= operand_causes(false);
+    }
+    return outputs;
   });
+}
+
+Tags Builder::operand_causes(bool with_constants) const {
+  Tags causes;
+  for (const ValueId id : program_.operations.back().inputs) {
+    const auto* tensor = id == kAbsent ? nullptr : std::get_if<Tensor>(&value(id));
+    if (tensor && (with_constants || program_.call_of(program_.values[id].producer).name != "Constant"))
+      causes |= tensor->causes;
+  }
+  return causes;
 }
 
 Tensor Builder::input_tensor(DType type, Shape dims) const {

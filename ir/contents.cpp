@@ -84,7 +84,9 @@ std::optional<Scalar> element_at(Workspace& workspace, const Tensor& tensor, con
     Substitution positions;
     for (size_t axis = 0; axis < at.size(); ++axis)
       positions.emplace(workspace.position(at.size() - 1 - axis), at[axis]);
-    return substitute(*contents.formula, positions);
+    const auto* integer = std::get_if<Expr>(&*contents.formula);
+    return integer ? substitute(*integer, positions).also_from(integer->tags())
+                   : substitute(*contents.formula, positions);
   }
   if (contents.elements.empty()) return std::nullopt;
   const Expr index = flat_index(tensor.dims, at);
@@ -175,8 +177,10 @@ std::optional<Extremes> extremes_of(Workspace& workspace, const Tensor& tensor) 
     for (size_t axis = 0; axis < tensor.dims.size(); ++axis) {
       last.emplace(workspace.position(tensor.dims.size() - 1 - axis), tensor.dims[axis] - 1);
     }
-    const std::optional<Extremes> found = extremes(std::get<Expr>(*contents.formula), last);
-    return found ? found : contents.bounds;
+    const Expr formula = std::get<Expr>(*contents.formula);
+    const std::optional<Extremes> found = extremes(formula, last);
+    if (!found) return contents.bounds;
+    return Extremes{found->lo.also_from(formula.tags()), found->hi.also_from(formula.tags()), found->attained};
   }
   if (contents.elements.empty()) return std::nullopt;
   try {

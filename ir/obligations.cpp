@@ -10,17 +10,19 @@ namespace {
 constexpr int64_t kMaxExpandedIterations = 256;
 constexpr int64_t kMaxFixedValues = 256;
 
-/// A rank has no tags of its own, so a shape's sizes stand in for it.
-Tags causes_of(Cond condition, const Message& message) {
-  Tags causes = condition.tags();
-  for (const Message::Argument& argument : condition.tags().is_empty() ? message.arguments : Message().arguments) {
+}  // namespace
+
+/// A failure of rank or type has no condition to speak of, so its operands or else its message give the causes.
+Tags Builder::causes_of(Cond condition, Problem problem, const Message& message) const {
+  if (!condition.tags().is_empty() && problem != Problem::RankMismatch) return condition.tags();
+  Tags causes = condition.tags() | operand_causes(problem == Problem::TypeMismatch);
+  if (!causes.is_empty()) return causes;
+  for (const Message::Argument& argument : message.arguments) {
     if (const auto* size = std::get_if<Expr>(&argument)) causes |= size->tags();
     if (const auto* dims = std::get_if<Shape>(&argument)) causes |= tags_of(*dims);
   }
   return causes;
 }
-
-}  // namespace
 
 Answer Builder::feasible(Cond condition) {
   const Cond goal = guard_ && condition;
@@ -141,7 +143,7 @@ void Builder::require(Cond condition, Problem problem, Message message) {
   if (failing.is_unsatisfiable() && condition.is_false()) throw PathEnds{};
   if (failing.is_unsatisfiable()) return;
 
-  const Tags causes = causes_of(condition, message);
+  const Tags causes = causes_of(condition, problem, message);
   if (is_catching_) {
     if (!branch(!condition)) return;
     throw Raised{finding(problem, std::move(message), {true}, causes)};
@@ -178,7 +180,7 @@ void Builder::require_if_provable(Cond condition, Message message) {
 void Builder::advise_if(Cond condition, Problem problem, Message message) {
   if (is_trial_ || holds(!condition)) return;
   const Projection projection = project(condition);
-  const Tags causes = causes_of(condition, message);
+  const Tags causes = causes_of(condition, problem, message);
   if (!projection.certain.is_false())
     program_.advice.push_back(finding(problem, std::move(message), projection, causes));
 }

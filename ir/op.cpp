@@ -47,7 +47,8 @@ const Tensor& Op::input_of_least_rank(size_t index, int64_t rank, const char* ro
 const Tensor& Op::integer_input(size_t index) {
   const Tensor& tensor = input(index);
   if (is_torch() && !integer_range(tensor.type))
-    fail(Problem::TypeMismatch, "a size or an axis is a float, and must be an integer; / gives floats and // does not");
+    fail(Problem::TypeMismatch, "a size or an axis is a {}, and must be an integer",
+         tensor.type == DType::String ? "string" : "float");
   return tensor;
 }
 

@@ -141,6 +141,7 @@ Expr clamp(Expr value, Expr lo, Expr hi) { return min(max(value, lo), hi); }
 
 Expr untagged::choice(Cond condition, Expr then, Expr otherwise) {
   if (!condition.node()) return condition.is_true() ? then : otherwise;
+  // NOLINTNEXTLINE(readability-suspicious-call-argument): the arms change places with the negation
   if (condition.node()->kind == Kind::NonZero) return select(!condition, otherwise, then);
   then = given(then, condition);
   otherwise = given(otherwise, !condition);

@@ -33,11 +33,13 @@ void print_families() {
 }
 
 void print_pytorch() {
-  std::cout << "\n## PyTorch\n\nThe rules behind [the model of PyTorch](python.md). Each family is a file in `ir/aten/`.\n\n"
-               "| Family | Operators |\n|---|---|\n";
+  std::cout
+      << "\n## PyTorch\n\nThe rules behind [the model of PyTorch](python.md). Each family is a file in `ir/aten/`.\n\n"
+         "| Family | Operators |\n|---|---|\n";
   for (const shapeproof::ir::RuleFamily& family : shapeproof::ir::aten_rule_families()) {
     Names names;
-    for (const shapeproof::ir::ShapeRule& rule : family.rules) names.emplace(rule.name.substr(rule.name.starts_with("aten.") ? 5 : 0));
+    for (const shapeproof::ir::ShapeRule& rule : family.rules)
+      names.emplace(rule.name.substr(rule.name.starts_with("aten.") ? 5 : 0));
     std::cout << "| " << family.name << " | " << listed(names) << " |\n";
   }
 }

@@ -68,7 +68,7 @@ def compare_program(seed: int, folder: Path, tally: Tally) -> Iterator[str]:
             verdict = report("check", path, {name: (size, size) for name, size in sizes.items()})["verdict"]
         tally["runs"] += 1
         tally["failing runs"] += error is not None
-        faults = list(wrong_shapes(listing, sizes, variables, tally)) if error is None else []
+        faults = list(wrong_shapes(listing, sizes, variables, tally)) if error is None and verdict == "proved" else []
         if verdict == ("breaks" if error is None else "proved"):
             faults.append(f"we say {verdict}, and PyTorch says {error or 'it runs'}")
         if faults:

@@ -7,6 +7,7 @@
 #include "../commands.h"
 #include "../report/json.h"
 #include "../report/text.h"
+#include "../slips.h"
 #include "options.h"
 #include "shapeproof/ir/program.h"
 
@@ -49,18 +50,18 @@ int run_check(const Options& options) {
 
 int run_on_one_file(const Options& options) {
   const std::string path = options.paths.front();
-  const auto warn = [&](const std::vector<DimRange>& ranges) {
-    for (const Diagnostic& warning : warn_of_unknown_dims(options.declared.dims, ranges))
+  const auto warn = [&](const std::vector<DimRange>& ranges, const std::vector<std::string>& keys) {
+    for (const Diagnostic& warning : warn_of_unknown_dims(options.declared.dims, ranges, keys))
       std::cerr << to_text(warning, path, style_for(STDERR_FILENO));
   };
   try {
     if (options.command == Options::Command::Explain) {
       const Explanation explanation = explain(path, options.declared, options.varied);
-      warn(explanation.file.ranges);
+      warn(explanation.file.ranges, explanation.file.integer_keys);
       print(explanation, options);
     } else {
       const ShapeListing listing = list_shapes(path, options.declared);
-      warn(listing.ranges);
+      warn(listing.ranges, {});
       print(listing, options);
     }
     return kClean;

@@ -67,11 +67,11 @@ std::optional<Options> parse_options(int argc, char** argv) {
         ->take_last();
     add_repeatable(*parser, "--python-path", "DIR", python_paths, "Where a pipeline's imports are looked up")
         ->check(CLI::ExistingDirectory.description(""));
+    add_repeatable(*parser, "--gpu", "NAME", gpus, "A GPU that the project's torch must run on, such as A100 or 8.6");
     return parser;
   };
   CLI::App* check = add_command("check", "Prove each file, or report where it breaks", Options::Command::Check);
   check->add_option("PATH", paths, "Files or folders (default: the current folder)");
-  add_repeatable(*check, "--gpu", "NAME", gpus, "A GPU that the project's torch must run on, such as A100 or 8.6");
   check->add_flag("--strict", options.is_strict, "Fail on warnings and on `unknown` too");
   CLI::App* explain =
       add_command("explain", "Show exactly which sizes work, and why the others break", Options::Command::Explain);

@@ -90,6 +90,7 @@ struct FileReport {
   std::vector<DimRange> ranges{};
   std::vector<std::string> assumptions{};
   std::vector<Diagnostic> diagnostics{};
+  std::vector<std::string> integer_keys{};  ///< Of the config, which users may take for dims.
 };
 
 /// Which sizes work, over a window of one or two dims.

@@ -11,12 +11,7 @@ from image_geometry import Image
 from image_search import Loader, Site, find_loaders, find_sites, nearest_loader
 from image_steps import STYLES, Step, UncoveredError, as_list, class_key, class_name, flattened, read_steps, sibling
 
-from shapeproof import config, dim, hint, offer, unknown
-
-heights = dim("height", 32, 4096, count=2, about="height of each source image")
-widths = dim("width", 32, 4096, count=2, about="width of each source image")
-channels = dim("channels", 1, 4, optional=True, count=2, about="channels of each source image")
-batch_size = dim("batch_size", 1, 1024, typical=32, about="images in a batch, if the config does not say")
+from shapeproof import assuming, config, dim, hint, is_declared, offer, unknown
 
 # Channels and side of the torchvision datasets whose images all have one size.
 UNIFORM_DATASETS = {
@@ -66,13 +61,20 @@ def source_kind(steps: list[Step]) -> str:
 def source_channels(steps: list[Step]) -> int:
     """RGB, unless Normalize is written for something else."""
     counts = [len(as_list(step.args["mean"])) for step in steps if step.name == "Normalize"]
-    return counts[0] if counts and counts[0] > 1 else 3
+    if not counts or counts[0] in (0, 1, 3):
+        return 3
+    assuming(f"the images have {counts[0]} channels, as Normalize has that many means")
+    return counts[0]
 
 
 def source_images(site: Site, steps: list[Step]) -> list[Image]:
-    if site.dataset in UNIFORM_DATASETS:
+    if site.dataset in UNIFORM_DATASETS and not (is_declared("height[0]") or is_declared("width[0]")):
         bands, side = UNIFORM_DATASETS[site.dataset]
+        assuming(f"all images are {side} by {side}, as in {site.dataset}")
         return [Image(torch.zeros(bands, side, side), "PIL") for _ in range(2)]
+    heights = dim("height", 32, 4096, count=2, about="height of each source image")
+    widths = dim("width", 32, 4096, count=2, about="width of each source image")
+    channels = dim("channels", 1, 4, optional=True, count=2, about="channels of each source image")
     return [
         Image(torch.zeros(source_channels(steps) if bands is None else bands, height, width), source_kind(steps))
         for bands, height, width in zip(channels, heights, widths, strict=True)
@@ -115,7 +117,10 @@ def load_batch(site: Site, steps: list[Step], loader: Loader | None) -> str | No
     images = [image for source in sources for image in outcomes(steps, source)]
     if loader is not None and loader.own_collate:
         return "its loader has a collate_fn of its own"
-    if (batch_size if loader is None or loader.batch_size is None else loader.batch_size) > 1:
+    batch_size = None if loader is None else loader.batch_size
+    if batch_size is None:
+        batch_size = dim("batch_size", 1, 1024, typical=32, about="images in a batch, if the config does not say")
+    if batch_size > 1:
         collate(site, images, leaves)
     if sources[0].kind == "float":
         return "nothing converts the image before Normalize, so this works only if the dataset gives float tensors"

@@ -5,7 +5,7 @@ from typing import Any
 import torch
 import torch.nn.functional as F
 
-from shapeproof import keep, require, unknown
+from shapeproof import assuming, keep, require, unknown
 
 MICROSECONDS = 1_000_000
 
@@ -31,8 +31,12 @@ def keeps(dataset: Any, ticks: int, ticks_per_second: int) -> bool:
     """Whether a clip of this duration passes the dataset's filter."""
     shortest, longest = dataset.get("min_duration"), dataset.get("max_duration")
     if shortest and ticks * MICROSECONDS < round(shortest * MICROSECONDS) * ticks_per_second:
+        assuming(f"min_duration drops clips under {shortest} s")
         return False
-    return not longest or ticks * MICROSECONDS <= round(longest * MICROSECONDS) * ticks_per_second
+    if longest and ticks * MICROSECONDS > round(longest * MICROSECONDS) * ticks_per_second:
+        assuming(f"max_duration drops clips over {longest} s")
+        return False
+    return True
 
 
 def spectrogram(audio: torch.Tensor, n_fft: int, hop: int, window: int, pad: int, pad_mode: str) -> torch.Tensor:

@@ -9,7 +9,7 @@ import torch
 from nemo_audio import MICROSECONDS, audio_preprocessor, datasets, expect_class, keeps
 from torch import nn
 
-from shapeproof import config, dim, hint, require, unknown
+from shapeproof import assuming, config, dim, hint, is_declared, require, unknown
 
 samples = dim("samples", 4096, 441_000, about="length of a clip's audio file, at the config's sample rate")
 manifest_us = dim("manifest_us", optional=True, about="its duration in the manifest, in microseconds")
@@ -35,7 +35,8 @@ def stored_frames(declared: int | None, source_samples: int) -> int:
     """The frames in a stored feature. Unless they are declared, NeMo's tutorial is taken to have made it."""
     if declared is not None:
         return declared
-    if preprocessor.hop != TUTORIAL_HOP:
+    assuming(f"the stored features were made as in NeMo's tutorial, with a hop of {TUTORIAL_HOP}")
+    if not is_declared("samples") and preprocessor.hop != TUTORIAL_HOP:
         unknown(f"with a hop other than {TUTORIAL_HOP}, declare the dims duration_frames and f0_frames")
     return source_samples // TUTORIAL_HOP + 1
 

@@ -8,7 +8,7 @@ Only the graph's inputs and the tables that they index are compared. Checking th
 import torch
 import torch.nn.functional as F
 
-from shapeproof import config, graph_inputs, hint, keep, require, unknown, warn
+from shapeproof import assuming, config, graph_inputs, hint, keep, require, unknown, warn
 
 # Every sentence becomes ^, each phoneme followed by _, then $.
 MARKERS = ("^", "_", "$")
@@ -66,7 +66,7 @@ graph = graph_inputs()
 if graph is not None:
     synthesize(graph)
 else:
-    # Training sizes the tables from the config.
+    assuming("its graph, which is not beside it, has the tables that the config states")
     phoneme_embedding(config["num_symbols"])
     if config["num_speakers"] > 1:
         speaker_embedding(config["num_speakers"])

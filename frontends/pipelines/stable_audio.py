@@ -82,7 +82,8 @@ def demo(denoiser: Callable[..., Tensor], pretransform: Pretransform, options: d
             sampled.add(guided)
             with hint(
                 "the demo's noise is [num_demos, model.io_channels, sample_size // downsampling_ratio] and its "
-                "conditioning has a row for each prompt; a guidance scale other than 1 doubles the rows of both"
+                "conditioning has a row for each prompt; a guidance scale other than 1 doubles the rows of both",
+                about=options.get("demo_cond_from_batch") or None,
             ):
                 latents = sampler(denoiser, noise, conditioning, guided)
             pretransform.decode(latents)
@@ -105,7 +106,12 @@ def train_conditional_diffusion() -> None:
     denoiser = conditional_denoiser(model["diffusion"])
     pretransform = Pretransform(model.get("pretransform"))
     latents = diffusion_input(pretransform)
-    F.mse_loss(denoiser(latents, torch.zeros(batch_size), condition(model, batch_size)), latents)
+    predicted = denoiser(latents, torch.zeros(batch_size), condition(model, batch_size))
+    with hint(
+        "the model must give back as many frames as it gets; with adaLN, release 2024-07 leaves prepended tokens in",
+        about=(model["diffusion"]["config"].get("global_cond_type"), model["diffusion"].get("prepend_cond_ids")),
+    ):
+        F.mse_loss(predicted, latents)
     demo(denoiser, pretransform, training["demo"])
 
     # These come last, as they can only add failures.

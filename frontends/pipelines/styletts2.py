@@ -119,7 +119,7 @@ def speech_model_discriminator(audio: Tensor) -> Tensor:
     rate = keep(config["preprocess_params"].get("sr", 24000))
     resampled = F.interpolate(audio, size=(audio.shape[-1] * slm["sr"] + rate - 1) // rate)
     states = F.avg_pool1d(resampled, 400, stride=320).expand(-1, WAVLM_FEATURES, -1)
-    with hint("WavLM yields 13 hidden states of width 768, which slm.nlayers * slm.hidden must add up to"):
+    with hint("WavLM yields 13 hidden states of width 768, which slm.nlayers * slm.hidden must equal"):
         return F.conv1d(states, torch.zeros(1, slm["hidden"] * slm["nlayers"], 1))
 
 
@@ -138,6 +138,7 @@ def adversarial_stage(text: Tensor, frames: int) -> None:
     steps = min(max(PREDICTED_DURATION // 2 - 1, limits["min_len"] // 2), limits["max_len"] // 2)
     clips = min(batch_size, math.ceil(limits["batch_percentage"] * batch_size))
     if (clips > 1) & (steps < min(frames // 2, PREDICTED_DURATION)):
+        require(steps > 0, "slmadv_params.max_len leaves the adversarial stage clips of no frames")
         pitch = prosody_predictor(torch.zeros(clips, model["hidden_dim"], steps))
         speech_model_discriminator(torch.zeros(clips, 1, pitch.shape[1] * SAMPLES_PER_FRAME))
 

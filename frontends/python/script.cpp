@@ -73,7 +73,7 @@ std::function<void(ir::Builder&)> Script::lowering(Job job) const {
   return [script = *this, job = std::move(job), budget = kMaxSteps](ir::Builder& builder) mutable {
     const bool is_first_case = builder.program().path.is_true();
     if (is_first_case) budget = kMaxSteps;
-    for (const Varied& varied : job.varied) builder.workspace().dim(varied.name);
+    for (const Varied& varied : job.varied) builder.workspace().dim(varied.name).typical = size_of(*varied.node);
     python::Host host{job};
     python::Interpreter(builder, *script.sources_, host, all_primitives()).run_main(*script.main_, budget);
   };

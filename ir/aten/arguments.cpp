@@ -33,6 +33,11 @@ bool is_integral(DType type) { return integer_range(type).has_value(); }
 bool is_floating(DType type) { return is_half(type) || precision_of(type); }
 bool is_complex(DType type) { return type == DType::Complex64 || type == DType::Complex128; }
 
+DType as_real(DType type) {
+  if (!is_complex(type)) return type;
+  return type == DType::Complex64 ? DType::Float32 : DType::Float64;
+}
+
 DType promoted(DType a, DType b) {
   if (a == b) return a;
   if (kind_of(a) < kind_of(b)) std::swap(a, b);
@@ -68,7 +73,7 @@ DType same_type(Op& op, DType a, DType b) {
 
 void require_floating(Op& op, const Tensor& x) {
   if (is_integral(x.type))
-    op.fail(Problem::TypeMismatch, "the input must be float, but is {}", std::string(name_of(x.type)));
+    op.fail(Problem::TypeMismatch, "the tensor must be float, but is {}", std::string(name_of(x.type)));
 }
 
 bool flag_at(Op& op, size_t input) {

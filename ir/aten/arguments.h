@@ -10,6 +10,8 @@ namespace shapeproof::ir::aten {
 bool is_integral(DType type);
 bool is_floating(DType type);
 bool is_complex(DType type);
+/// The type of a complex number's parts. Any other type stays.
+DType as_real(DType type);
 /// PyTorch's type promotion over these inputs, in which scalars count only if they are of a higher kind.
 DType promoted_type(Op& op, std::initializer_list<size_t> inputs);
 DType promoted(DType a, DType b);

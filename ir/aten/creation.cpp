@@ -13,6 +13,7 @@ Tensor sized(Op& op, size_t input) {
 
 void unset(Op& op) {
   Tensor tensor = sized(op, 0);
+  if (op.name() != "aten.empty") require_floating(op, tensor);
   tensor.source = Source::Data;
   op.output_as_is(std::move(tensor));
 }

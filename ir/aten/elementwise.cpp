@@ -6,11 +6,6 @@ namespace {
 
 DType as_float(DType type) { return is_integral(type) ? DType::Float32 : type; }
 
-DType as_real(DType type) {
-  if (!is_complex(type)) return type;
-  return type == DType::Complex64 ? DType::Float32 : DType::Float64;
-}
-
 void floating(Op& op) { op.output(as_float(op.input(0).type), op.input(0).dims); }
 
 void real_part(Op& op) { op.output(as_real(op.input(0).type), op.input(0).dims); }
@@ -188,6 +183,7 @@ constexpr auto kRules = std::to_array<ShapeRule>({
     {"aten.bitwise_or", bitwise<Binary::Or>},
     {"aten.bitwise_or_", bitwise<Binary::Or>},
     {"aten.bitwise_xor", bitwise<Binary::Xor>},
+    {"aten.bitwise_xor_", bitwise<Binary::Xor>},
     {"aten.ceil", signed_same_shape},
     {"aten.celu", activation},
     {"aten.clamp", clamp_between},

@@ -76,7 +76,7 @@ void output_loss(Op& op, DType type, Shape dims) {
 void distance_loss(Op& op) {
   const DType type = promoted(op.input(0).type, op.input(1).type);
   const Shape dims = op.broadcast(op.input(0).dims, op.input(1).dims);
-  op.abandon_if(!is_floating(type), "few kernels take this type");
+  op.abandon_if(!is_floating(op.input(0).type) || !is_floating(op.input(1).type), "few kernels take these types");
   output_loss(op, type, dims);
 }
 

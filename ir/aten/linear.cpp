@@ -44,6 +44,7 @@ void einsum(Op& op) {
   Tensor result{op.input(0).type, einsum_shape(op), {}, Source::Sizes, true};
   for (const Tensor* operand : tensors_from(op, 1))
     op.abandon_if(operand->type != result.type, "mixed types are not modelled here");
+  op.abandon_if(is_integral(result.type) && result.type != DType::Int64, "the type of the result depends on the sizes");
   op.output(std::move(result));
 }
 

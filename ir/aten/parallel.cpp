@@ -12,7 +12,9 @@ void scatter(Op& op) {
   const Expr size = x.dim(axis);
   const Expr chunk = ceil_div(size, op.integer(2, "the number of GPUs"));
   const Expr replica = op.integer(3, "the replica");
-  const Expr length = replica.is(0) ? chunk : op.least(size - chunk * replica, chunk);
+  Expr length = replica.is(0) ? chunk : op.least(size - chunk * replica, chunk);
+  // The last replica usually gets what is left, which has a simpler formula.
+  if (const Expr rest = floor_mod(size - 1, chunk) + 1; !replica.is(0) && op.holds(length == rest)) length = rest;
   Tensor part{x.type, with_dim(x.dims, axis, length), {.bounds = extremes_of(op.workspace(), x)}};
   // The extremes lie in some replica, and whichever it is meets the same tables.
   op.output(std::move(part));

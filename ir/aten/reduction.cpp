@@ -51,9 +51,7 @@ void multiply_all(Op& op) { output_contiguous(op, {accumulated(op.input(0).type)
 void statistic(Op& op) {
   const DType type = op.input(0).type;
   require_floating(op, op.input(0));
-  const bool drops_phase = is_complex(type) && op.name() != "aten.mean";
-  output_contiguous(op, {drops_phase ? (type == DType::Complex64 ? DType::Float32 : DType::Float64) : type,
-                         reduced_shape(op, false)});
+  output_contiguous(op, {op.name() == "aten.mean" ? type : as_real(type), reduced_shape(op, false)});
 }
 
 void log_sum_exp(Op& op) {

@@ -55,6 +55,7 @@ void squeeze(Op& op) {
   // Whatever made an axis vanish decides where the others end up.
   for (Expr& size : dims) size = size.also_from(dropped);
   op.output(reshaped(op, {x.type, before, x.contents, x.source}, std::move(dims)));
+  op.last_output().causes = dropped;
 }
 
 void unsqueeze(Op& op) {
@@ -165,7 +166,10 @@ void output_joined(Op& op, std::vector<Tensor> parts, int64_t axis) {
     converted.push_back(&(part = cast_to(op, part, type)));
   }
   output_contiguous(op, concatenated(op, converted, axis));
-  op.last_output().may_be_strided = may_be_channels_last;
+  Tensor& result = op.last_output();
+  result.may_be_strided = may_be_channels_last;
+  // The axis carries the tags of the list, which says how many parts there are.
+  result.dims[axis] = result.dims[axis].also_from(op.integer(0, "the axis").tags());
 }
 
 int64_t joining_axis(Op& op, const Shape& dims, int64_t rank) {

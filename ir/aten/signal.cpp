@@ -19,8 +19,6 @@ Frames frames_of(Op& op) {
   return frames;
 }
 
-DType real_type(DType type) { return type == DType::Complex128 ? DType::Float64 : DType::Float32; }
-
 DType complex_type(DType type) {
   return type == DType::Float64 || type == DType::Complex128 ? DType::Complex128 : DType::Complex64;
 }
@@ -59,14 +57,14 @@ void inverse_stft(Op& op) {
   // A window that is 0 at its ends must overlap the next, and its very ends must be cut off.
   const Cond overlaps = op.has_input(4) ? is_centred && !op.has_input(6) && hop < window : window == n_fft;
   op.unsure_if(!overlaps, "it fails if the windows add up to 0 somewhere, which depends on their values");
-  output_contiguous(op, {real_type(x.type), joined(part_of(x.dims, 0, -2), {length})});
+  output_contiguous(op, {as_real(x.type), joined(part_of(x.dims, 0, -2), {length})});
 }
 
 void view_as_real(Op& op) {
   const Tensor& x = op.input(0);
   if (!is_complex(x.type))
     op.fail(Problem::TypeMismatch, "the input must be complex, but is {}", std::string(name_of(x.type)));
-  op.output(real_type(x.type), joined(x.dims, {2}));
+  op.output(as_real(x.type), joined(x.dims, {2}));
 }
 
 void view_as_complex(Op& op) {

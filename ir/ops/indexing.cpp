@@ -30,7 +30,7 @@ bool is_left_to_data(Op& op, const Tensor& indices, const std::optional<Extremes
 }  // namespace
 
 void require_indices(Op& op, const Tensor& indices, Expr size, Expr lowest) {
-  const Cond is_unused = is_empty(indices.dims);
+  const Cond is_unused = is_empty(indices.dims).with_tags({});
   if (is_unused.is_true()) return;
   const std::optional<Extremes> bounds = extremes_of(op.workspace(), indices);
   if (indices.source != Source::Sizes && is_left_to_data(op, indices, bounds, size, lowest)) return;

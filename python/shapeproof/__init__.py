@@ -12,10 +12,12 @@ from shapeproof._run import Section, current, run
 __all__ = [
     "RequirementError",
     "UnknownError",
+    "assuming",
     "config",
     "dim",
     "graph_inputs",
     "hint",
+    "is_declared",
     "is_known",
     "keep",
     "offer",
@@ -81,6 +83,15 @@ def unknown(reason: str) -> NoReturn:
     raise UnknownError(reason)
 
 
+def assuming(text: str) -> None:
+    """Qualifies the verdict. The text completes "assuming that"."""
+
+
+def is_declared(name: str) -> bool:
+    """Whether the user declared this dim. For one of several samples, ask for `name[0]`."""
+    return name in current.dims or name.partition("[")[0] in current.dims
+
+
 def is_known(value: object) -> bool:
     """False for a config value that the checker could not resolve, such as `???`."""
     return True
@@ -105,5 +116,5 @@ def offer(key: str, value: object, summary: str) -> None:
 
 @contextmanager
 def hint(text: str, about: object = None) -> Iterator[None]:
-    """Adds a line of help to any failure inside the block, and points at the config value `about` too."""
+    """Adds a line of help to any failure inside the block, and points at `about` too: a config value, or a tuple."""
     yield

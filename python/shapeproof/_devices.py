@@ -25,6 +25,13 @@ class _Gather:
         return torch.cat(tensors, axis)
 
 
+def _replica_of(module: Any) -> Any:
+    replica = module._replicate_for_data_parallel()
+    replica._parameters = dict(module._parameters)
+    replica._modules = {name: child if child is None else _replica_of(child) for name, child in module._modules.items()}
+    return replica
+
+
 class _DataParallel(torch.nn.Module):
     def __init__(
         self, module: torch.nn.Module, device_ids: Sequence[int] | None = None, output_device: Any = None, dim: int = 0
@@ -35,7 +42,8 @@ class _DataParallel(torch.nn.Module):
 
     def forward(self, *args: Any, **kwargs: Any) -> Any:
         inputs, keywords = scatter_gather.scatter_kwargs(args, kwargs, self.device_ids, self.dim)
-        outputs = [self.module(*a, **k) for a, k in zip(inputs or [()], keywords or [{}], strict=True)]
+        copy = _replica_of if len(self.device_ids) > 1 else lambda module: module
+        outputs = [copy(self.module)(*a, **k) for a, k in zip(inputs or [()], keywords or [{}], strict=True)]
         return outputs[0] if len(self.device_ids) == 1 else scatter_gather.gather(outputs, 0, self.dim)
 
 

@@ -21,7 +21,7 @@ def test_every_standard_operator_has_a_rule():
 def test_every_rule_has_a_section_with_an_example():
     names = re.findall(r'return "([a-z-]+)";', (ROOT / "analyzer/wording.cpp").read_text())
     sections = dict(re.findall(r"^### (\S+)\n(.*?)(?=^##|\Z)", (ROOT / "docs/rules.md").read_text(), re.M | re.S))
-    assert set(sections) == {*names, "unknown-dim", "no-kernel-image", "unknown-build"}
+    assert set(sections) == {*names, "unknown-dim", "unused-setting", "no-kernel-image", "unknown-build"}
     assert [name for name, text in sections.items() if f"[{name}]: " not in text] == []
 
 

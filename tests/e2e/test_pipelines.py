@@ -269,3 +269,34 @@ def test_a_hydra_group_is_checked_only_as_part_of_its_config(tmp_path):
     (tmp_path / "transform/plain.yaml").write_text(steps)
     (tmp_path / "train.yaml").write_text("defaults:\n  - transform: plain\nbatch_size: 1\n")
     assert {path: file["verdict"] for path, file in check_folder(tmp_path)[1].items()} == {"train.yaml": "proved"}
+
+
+def test_blame_follows_ranks_types_indices_and_choices(own):
+    config = "batch: 1\nwidth: 4\nrate: 2.0\nlast: 4\nmono: true\nparts: [a, b]\n"
+    for body, keys in [
+        ("torch.nn.Linear(4, 2)(torch.zeros(config.batch, 4).squeeze()).chunk(2, 1)", ["batch"]),
+        ("torch.zeros(config.width, config.rate)", ["rate"]),
+        ("torch.nn.Embedding(config.width, 2)(torch.full((config.batch, 99), config.last))", ["last", "width"]),
+        ("torch.zeros(3 if config.mono else 4) + torch.zeros(config.width)", ["mono", "width"]),
+        ("torch.cat([torch.zeros(3) for _ in config.parts]) + torch.zeros(5)", ["parts"]),
+    ]:
+        assert sorted(related["key"] for related in check(*own(config, body))["diagnostics"][0]["related"]) == keys
+
+
+def test_a_value_from_set_is_shown_at_its_line_and_mended_first(own):
+    path, pipeline = own("width: 100\nheads: 4\n", "assert config.width % config.heads == 0")
+    (error,) = check(path, pipeline, "--set=heads=7")["diagnostics"]
+    assert (error["location"]["line"], error["fix"]["key"], error["fix"]["value"]) == (2, "heads", 5)
+
+
+def test_slips_in_flags_are_named():
+    (warning,) = check(STYLETTS, "--dim=gpus=1", "--dim=batch_size=4")["diagnostics"]
+    assert "--set batch_size=" in warning["message"]
+    (warning,) = check(STYLETTS, "--dim=gpus=1", "--set=batchsize=4")["diagnostics"]
+    assert (warning["rule"], "'batch_size'" in warning["message"]) == ("unused-setting", True)
+
+
+def test_sizes_that_are_left_out_are_an_assumption_and_no_remedy(own):
+    body = "n = dim('n', 1, 99)\nif n < 10:\n    assuming('short ones are dropped')\nelse:\n    assert n >= 40"
+    assert check(*own("a: 1\n", body), "--dim=n=5")["assumptions"] == ["short ones are dropped"]
+    assert check(*own("a: 1\n", body), "--dim=n=11")["diagnostics"][0]["nearest"] == [{"n": 40}]

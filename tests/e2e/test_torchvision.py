@@ -102,7 +102,9 @@ def test_normalize_without_a_conversion_is_neither_an_error_nor_proved():
 
 def test_a_dataset_of_one_size_needs_no_crop():
     dataset = {"_target_": "torchvision.datasets.CIFAR10", "transform": listed(RESIZE, TO_TENSOR)}
-    shapeproof.run(PIPELINE, {"dataset": dataset, "batch_size": 8}, TWO_SHAPES)
+    shapeproof.run(PIPELINE, {"dataset": dataset, "batch_size": 8})
+    with pytest.raises(RuntimeError, match="stack expects"):
+        shapeproof.run(PIPELINE, {"dataset": dataset, "batch_size": 8}, TWO_SHAPES)
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,6 @@ id, isinstance, issubclass, iter, len = (
     _native.len,
 )
 next, ord, repr, setattr, super = _native.next, _native.ord, _native.repr, _native.setattr, _native.super
-frozenset = set
 
 
 class _Object:
@@ -62,6 +61,10 @@ class _IteratorMethods:
 _native.extend(object, _Object)
 _native.extend(type(None), _None)
 _native.extend(_Iterator, _IteratorMethods)
+
+
+class frozenset(set):
+    _is_frozen = True
 
 
 class _Singleton:
@@ -154,7 +157,17 @@ class Warning(Exception): ...
 class DeprecationWarning(Warning): ...
 class FutureWarning(Warning): ...
 class UserWarning(Warning): ...
+class _TorchError(Exception): ...
 # fmt: on
+
+
+def _handles(exception: Any, kinds: Any) -> Any:
+    if isinstance(exception, kinds):
+        return True
+    candidates = (NotImplementedError, IndexError, ValueError, TypeError)
+    if type(exception) is _TorchError and any([issubclass(candidate, kinds) for candidate in candidates]):
+        _native.give_up("which class of exception PyTorch raises here is not modelled")
+    return False
 
 
 class slice:

@@ -30,6 +30,8 @@ def _declared_fields(cls: Any) -> Any:
         stated = vars(cls).get(name, found[name].default if name in found else MISSING)
         found[name] = stated if isinstance(stated, Field) else field(default=stated)
         found[name].name = name
+        if type(found[name].default) in (list, dict, set):
+            raise ValueError(f"the field '{name}' has a mutable default; use default_factory")
         if isinstance(stated, Field):
             delattr(cls, name) if stated.default is MISSING else setattr(cls, name, stated.default)
     return tuple(found.values())

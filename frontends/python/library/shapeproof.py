@@ -11,7 +11,7 @@ is_known, offer, require, warn, graph_inputs = (
     _native.warn,
     _native.graph_inputs,
 )
-keep, unknown = _native.keep, _native.halt
+assuming, is_declared, keep, unknown = _native.assuming, _native.is_declared, _native.keep, _native.halt
 
 
 class Section(dict[Any, Any]):

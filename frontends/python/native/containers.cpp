@@ -39,6 +39,11 @@ Value runs(In in, Args args) {
   return in.make_sequence(in.types().list, std::move(pairs));
 }
 
+Value iterate_copies(In in, Args args) {
+  expect<Sequence>(in, args[0]).gives_copies = true;
+  return in.iterate(args[0]);
+}
+
 Value set_item(In in, Args args) {
   auto* set = in.known(args[0]).as<Dict>();
   set ? in.insert(*set, args[1], args[2]) : in.set_item(args[0], args[1], args[2], true);
@@ -107,6 +112,7 @@ constexpr auto kPrimitives = std::to_array<Primitive>({
      [](In in, Args args) {
        return args.size() == 1 ? in.iterate(args[0]) : in.make_unknown("iter() with a sentinel is not modelled");
      }},
+    {"iter_copies", 1, iterate_copies},
     {"len", 1, [](In in, Args args) { return in.length(args[0]); }},
     {"next", 1, next, kAny},
     {"ord", 1, code_point},

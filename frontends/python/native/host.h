@@ -1,6 +1,8 @@
 // The primitives of the `_native` module, which library/_native.pyi describes, and the state that they share.
 #pragma once
 
+#include <set>
+
 #include "../runtime/interpreter.h"
 #include "shapeproof/frontends/pipeline.h"
 
@@ -10,6 +12,7 @@ namespace shapeproof::python {
 struct Storage {
   std::map<ir::ValueId, ir::ValueId> base_of;
   std::map<ir::ValueId, ir::ValueId> last_written;  ///< For a base, the first value that is up to date.
+  std::set<ir::ValueId> overlapping;                ///< Expanded, so that elements may share memory.
 };
 
 struct Host {

@@ -71,6 +71,12 @@ Value delete_attribute(In in, Args args) {
   return {};
 }
 
+Value delete_own(In in, Args args) {
+  if (!args[0].object() || !args[0].object()->attributes.erase(Name(in.bytes_of(args[1]))))
+    in.fail("AttributeError", in.bytes_of(args[1]));
+  return {};
+}
+
 Value own_attributes(In in, Args args) {
   if (!args[0].object()) in.refuse(args[0], "has no attributes of its own");
   auto* dict = in.make<Dict>(in.types().dict);
@@ -120,6 +126,7 @@ constexpr auto kPrimitives = std::to_array<Primitive>({
        return Cond(in.find_in_class(&expect<Class>(in, args[0]), Name(in.bytes_of(args[1]))).has_value());
      }},
     {"delattr", 2, delete_attribute, kAny},
+    {"delete_own", 2, delete_own},
     {"extend", 2, extend},
     {"format", 2, [](In in, Args args) { return in.format(args[0], in.bytes_of(args[1])); }, kAny},
     {"getattr", 2, get_attribute, kAny},

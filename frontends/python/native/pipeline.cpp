@@ -73,33 +73,36 @@ Value halt(In in, Args args) {
   throw Halt{};
 }
 
-/// Nothing for a value that JSON cannot hold, or that depends on the sizes.
-std::optional<nlohmann::ordered_json> to_json(In in, Value value) {
-  using Json = nlohmann::ordered_json;
+using Json = nlohmann::ordered_json;
+
+/// False for a value that JSON cannot hold, or that depends on the sizes.
+bool to_json(In in, Value value, Json& json) {
   in.check_stack();
   in.spend(1);
-  if (value.is_none()) return std::optional(Json());
-  if (value.boolean() && !value.boolean()->node()) return std::optional(Json(value.boolean()->is_true()));
-  if (value.integer() && value.integer()->is_constant()) return std::optional(Json(value.integer()->offset()));
-  if (value.real() && !value.real()->formula) return std::optional(Json(value.real()->constant));
-  if (const auto* str = value.as<Str>(); str && str->text.holes.empty()) return std::optional(Json(str->text.bytes));
-  const auto* sequence = value.as<Sequence>();
-  const auto* dict = value.as<Dict>();
-  if (value.unknown() || !(dict || (sequence && sequence->repeats.empty()))) return std::nullopt;
-  Json json = dict ? Json::object() : Json::array();
-  for (size_t at = 0; at < (dict ? dict->entries.size() : sequence->items.size()); ++at) {
-    const auto item = to_json(in, dict ? dict->entries[at].second : sequence->items[at]);
-    if (!item || (dict && !dict->entries[at].first.as<Str>())) return std::nullopt;
-    (dict ? json[in.bytes_of(dict->entries[at].first)] : json[at]) = *item;
+  if (value.unknown()) return false;
+  if (const auto* sequence = value.as<Sequence>()) {
+    json = Json::array();
+    return sequence->repeats.empty() &&
+           std::ranges::all_of(sequence->items, [&](Value item) { return to_json(in, item, json[json.size()]); });
   }
-  return std::optional(json);
+  if (const auto* dict = value.as<Dict>()) {
+    json = Json::object();
+    return std::ranges::all_of(dict->entries, [&](const std::pair<Value, Value>& entry) {
+      return entry.first.as<Str>() && to_json(in, entry.second, json[in.bytes_of(entry.first)]);
+    });
+  }
+  if (value.boolean() && !value.boolean()->node()) json = value.boolean()->is_true();
+  if (value.integer() && value.integer()->is_constant()) json = value.integer()->offset();
+  if (value.real() && !value.real()->formula) json = value.real()->constant;
+  if (const auto* str = value.as<Str>(); str && str->text.holes.empty()) json = str->text.bytes;
+  return value.is_none() || !json.is_null();
 }
 
 Value offer(In in, Args args) {
-  const auto json = to_json(in, args[1]);
+  Json json;
   const auto* summary = args[2].as<Str>();
-  if (json && summary && summary->text.holes.empty()) {
-    const std::string text = json->dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace);
+  if (to_json(in, args[1], json) && summary && summary->text.holes.empty()) {
+    const std::string text = json.dump(-1, ' ', false, Json::error_handler_t::replace);
     in.builder().program().offers.push_back({in.bytes_of(args[0]), text, summary->text.bytes});
   }
   return {};
@@ -107,9 +110,19 @@ Value offer(In in, Args args) {
 
 Value push_hint(In in, Args args) {
   const Value text = in.to_text(args[0], false);
-  if (text.as<Str>()) in.hints().push_back({text.as<Str>()->text.message(), args[1].tags()});
+  Tags causes = args[1].tags();
+  for (const Value& part : in.class_of(args[1]) == in.types().tuple ? in.collect(args[1]) : std::vector<Value>{})
+    causes |= part.tags();
+  if (text.as<Str>()) in.hints().push_back({text.as<Str>()->text.message(), causes});
   return {};
 }
+
+Value assuming(In in, Args args) {
+  in.builder().program().assumptions.push_back(in.bytes_of(args[0]));
+  return {};
+}
+
+Value is_declared(In in, Args args) { return Cond(in.builder().workspace().is_declared(in.bytes_of(args[0]))); }
 
 Value keep(In in, Args args) {
   in.builder().program().kept |= args[0].tags();
@@ -119,8 +132,10 @@ Value keep(In in, Args args) {
 constexpr uint8_t kAny = Primitive::kTakesUnknown;
 
 constexpr auto kPrimitives = std::to_array<Primitive>({
+    {"assuming", 1, assuming},
     {"dim", 5, dim},
     {"halt", 1, halt, kAny},
+    {"is_declared", 1, is_declared},
     {"keep", 1, keep, kAny},
     {"offer", 3, offer, kAny},
     {"push_hint", 2, push_hint, kAny},

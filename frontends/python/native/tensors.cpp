@@ -34,6 +34,8 @@ ir::ValueId current_id(In in, Value value) {
   auto& tensor = expect<Tensor>(in, value);
   if (tensor.id == ir::kAbsent) in.give_up("a tensor that was made this way is not modelled");
   Storage& storage = in.host().storage;
+  for (const ir::ValueId lost : in.take_lost_tensors())
+    storage.last_written[base_of(storage, lost)] = define_constant(in, {});
   const ir::ValueId base = base_of(storage, tensor.id);
   const auto written = storage.last_written.find(base);
   if (written == storage.last_written.end() || tensor.id >= written->second ||
@@ -55,13 +57,17 @@ ir::ValueId operand_of(In in, Value value) {
   in.builder().program().causes |= value.tags();
   if (const std::optional<Expr> whole = value.whole())
     return define_constant(in, ir::integer_scalar(*whole, value.boolean() ? ir::DType::Bool : ir::DType::Int64));
-  if (value.real()) return define_constant(in, {ir::DType::Float32, {}, {.elements = {in.real_of(value)}}});
+  if (value.real())
+    return define_constant(
+        in, {.type = ir::DType::Float32, .contents = {.elements = {in.real_of(value)}}, .causes = value.tags()});
   if (!value.as<Sequence>())
     in.give_up("a " + in.class_of(value)->name + " is not modelled as an argument of a tensor operation");
   ir::Shape sizes;
   for (const Value& item : in.collect(value)) {
     // The rule refuses it, with the tags that say where it came from.
-    if (item.real()) return define_constant(in, {ir::DType::Float32, {Expr(1).with_tags(item.tags())}});
+    if (item.real() || item.as<Str>())
+      return define_constant(
+          in, {.type = item.real() ? ir::DType::Float32 : ir::DType::String, .dims = {1}, .causes = item.tags()});
     sizes.push_back(in.index_of(item));
   }
   in.builder().program().causes |= ir::tags_of(sizes);
@@ -111,7 +117,12 @@ Value apply(In in, Args args) {
   std::vector<Value> results;
   for (const ir::ValueId id : outputs) {
     results.push_back(wrapped(in, id));
-    if (is_view(call->name)) storage.base_of[id] = base_of(storage, inputs.at(0));
+    if (!is_view(call->name) || results.back().unknown()) continue;
+    storage.base_of[id] = base_of(storage, inputs.at(0));
+    const bool repeats =
+        call->name == "aten.expand" && !in.builder().holds(described(in, id).size() == described(in, inputs[0]).size());
+    if (repeats || (storage.overlapping.contains(inputs[0]) && call->name != "aten.contiguous"))
+      storage.overlapping.insert(id);
   }
   return count ? in.make_sequence(in.types().tuple, std::move(results)) : results.at(0);
 }
@@ -125,7 +136,11 @@ Value rebind(In in, Args args) {
   }
   const ir::ValueId id = current_id(in, args[1]);
   Storage& storage = in.host().storage;
+  if (target.stands_for_many && (args.size() == 2 || ir::integer_range(described(in, id).type)))
+    in.give_up("changing one of a symbolic number of tensors in place is not followed");
   if (args.size() > 2) {
+    if (storage.overlapping.contains(target.id))
+      in.use(in.make_unknown("writing into an expanded tensor fails where its elements share memory"));
     const ir::ValueId base = base_of(storage, target.id);
     storage.base_of[id] = base;
     storage.last_written[base] = id;
@@ -161,9 +176,7 @@ constexpr auto kPrimitives = std::to_array<Primitive>({
     {"may_be_strided", 1, [](In in, Args args) -> Value { return Cond(tensor_at(in, args).may_be_strided); }},
     {"only_element", 1, only_element},
     {"rank", 1,
-     [](In in, Args args) -> Value {
-       return Expr(tensor_at(in, args).rank()).with_tags(ir::tags_of(tensor_at(in, args).dims));
-     }},
+     [](In in, Args args) -> Value { return Expr(tensor_at(in, args).rank()).with_tags(tensor_at(in, args).causes); }},
     {"rebind", 2, rebind, Primitive::kTakesUnknown},
     {"register_tensor", 1, register_class},
     {"shape", 2, shape},

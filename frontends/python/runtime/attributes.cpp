@@ -8,7 +8,9 @@ namespace {
 bool is_pure_name(const std::string& path) {
   const bool is_computation = path.starts_with("torch.") || path.starts_with("Tensor.") ||
                               path.starts_with("Parameter.") || path.starts_with("math.");
-  return is_computation && !path.ends_with('_');
+  const bool has_effect =
+      path.starts_with("torch.set_") || path.starts_with("torch.nn.utils") || path.ends_with(".numpy");
+  return is_computation && !has_effect && !path.ends_with('_');
 }
 
 }  // namespace
@@ -44,7 +46,7 @@ std::optional<Value> Interpreter::find_on_module(Module& module, Name name) {
 }
 
 std::optional<Value> Interpreter::find_on_class(Class* type, Name name) {
-  if (name == "__name__"_n) return make_str(type->name);
+  if (name == "__name__"_n && !type->attributes.find(name)) return make_str(type->name);
   if (name == "__mro__"_n) return make_sequence(types_.tuple, {type->mro.begin(), type->mro.end()});
   if (const std::optional<Value> member = find_in_class(type, name)) return bind(*member, nullptr, type);
   if (name.is_dunder() || name == "mro"_n || !is_complete(type, name))

@@ -5,7 +5,9 @@ namespace {
 
 using ParameterKind = Parameter::Kind;
 
-bool changes_tensors(const std::string& function) {
+bool changes_tensors(Function& definition) {
+  const Value* given = definition.attributes.find("__name__"_n);
+  const std::string& function = given && given->as<Str>() ? given->as<Str>()->text.bytes : definition.code->name.text();
   return function.starts_with("__") ? function.starts_with("__i") || function == "__setitem__"
                                     : function.ends_with('_');
 }
@@ -84,9 +86,12 @@ Value Interpreter::call_function(Function& function, Arguments& arguments) {
   if (!cause) return result;
   // The user's statements have each forgotten what they touch. The library gives up as a whole.
   if (is_library) {
-    for (const auto& [name, value] : arguments.keywords) arguments.positional.push_back(value);
+    for (const auto& [name, value] : arguments.keywords) {
+      if (name == "out"_n) lose({value}, cause);
+      arguments.positional.push_back(value);
+    }
     arguments.positional.emplace_back(&function);
-    lose(std::move(arguments.positional), cause, !changes_tensors(function.code->name.text()));
+    lose(std::move(arguments.positional), cause, !changes_tensors(function));
   }
   return cause;
 }

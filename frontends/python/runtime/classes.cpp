@@ -123,13 +123,15 @@ Object* Interpreter::allocate(Class* type) {
 Value Interpreter::instantiate(Class* type, Arguments arguments) {
   if (type == types_.type && arguments.size() == 1)
     return arguments[0].as<Unknown>() ? use(arguments[0].unknown()) : class_of(arguments[0]);
-  const auto is_own = [&](const std::optional<Value>& member, Name name) {
+  // What only `object` defines does nothing.
+  const auto find_own = [&](Class* owner, Name name) {
+    const std::optional<Value> member = find_in_class(owner, name);
     const Value* plain = types_.object->attributes.find(name);
-    return member && (!plain || plain->object() != member->object());
+    return member && plain && plain->object() == member->object() ? std::nullopt : member;
   };
-  const std::optional<Value> constructor = find_in_class(type, "__new__"_n);
+  const std::optional<Value> constructor = find_own(type, "__new__"_n);
   Value self;
-  if (is_own(constructor, "__new__"_n)) {
+  if (constructor) {
     Arguments with_class = arguments;
     with_class.positional.insert(with_class.positional.begin(), type);
     self = call(bind(*constructor, nullptr, type), std::move(with_class));
@@ -137,10 +139,10 @@ Value Interpreter::instantiate(Class* type, Arguments arguments) {
   } else {
     self = allocate(type);
   }
-  const std::optional<Value> initializer = find_in_class(class_of(self), "__init__"_n);
-  if (is_own(initializer, "__init__"_n)) {
+  const std::optional<Value> initializer = find_own(class_of(self), "__init__"_n);
+  if (initializer) {
     call(bind(*initializer, &self, type), std::move(arguments));
-  } else if (!is_own(constructor, "__new__"_n) && arguments.size() + arguments.keywords.size() > 0) {
+  } else if (!constructor && arguments.size() + arguments.keywords.size() > 0) {
     refuse(self, "takes no arguments");
   }
   return self;
@@ -152,14 +154,16 @@ std::optional<Value> Interpreter::find_in_class(Class* type, Name name, const Cl
       if (owner == after) after = nullptr;
       continue;
     }
-    if (!owner->methods.empty()) import(std::string(std::exchange(owner->methods, {})));
+    // No builtin has that hook, so deriving from one need not load its methods.
+    if (!owner->methods.empty() && name != "__init_subclass__"_n)
+      import(std::string(std::exchange(owner->methods, {})));
     if (const Value* member = owner->attributes.find(name)) return *member;
   }
   return std::nullopt;
 }
 
 /// A library class that has attributes vouches for having all of them by listing the rest in `_unmodelled`.
-bool Interpreter::is_complete(Class* type, Name name) {
+bool Interpreter::is_complete(Class* type, Name name) const {
   return std::ranges::all_of(type->mro, [&](Class* owner) {
     if (!owner->is_library || (!owner->is_builtin && owner->attributes.entries().empty())) return true;
     const Value* missing = owner->attributes.find("_unmodelled"_n);

@@ -4,14 +4,16 @@
 namespace shapeproof::python {
 namespace {
 
-/// The class of the exception that PyTorch raises where a rule fails.
+/// The class of the exception that PyTorch raises where a rule fails. For most, that depends on where it checks.
 const char* class_for(const std::string& op, ir::Problem problem) {
   using ir::Problem;
   if (problem == Problem::FailedRequirement) return "AssertionError";
-  if (op == "aten.index" && problem != Problem::InputTooSmall) return "IndexError";
-  if (problem == Problem::IndexOutOfRange)
-    return op == "aten.gather" || op == "aten.scatter" || op == "aten.one_hot" ? "RuntimeError" : "IndexError";
-  return problem == Problem::InputTooSmall && op.ends_with("_norm") ? "ValueError" : "RuntimeError";
+  if (problem == Problem::IndexOutOfRange && (op == "aten.select" || op == "aten.embedding")) return "IndexError";
+  const bool is_checked_elsewhere = op == "aten.index" || op.ends_with("_norm") ||
+                                    op.find("loss") != std::string::npos || op.find("entropy") != std::string::npos;
+  const bool is_mismatch =
+      problem == Problem::BroadcastMismatch || problem == Problem::SizeMismatch || problem == Problem::ReshapeMismatch;
+  return is_mismatch && !is_checked_elsewhere ? "RuntimeError" : "_TorchError";
 }
 
 }  // namespace
@@ -28,8 +30,9 @@ bool Interpreter::is_catching() const {
 
 void Interpreter::fail(const char* type, Text message, Tags causes) {
   if (frame_->is_library() && frame_->handlers == 0) {
-    const std::string function = frame_->scope->code ? frame_->scope->code->name.text() : frame_->module->name;
-    give_up("our model of " + function + " does not cover this use (" + message.bytes + ")");
+    Unknown* cause = make_unknown("our model of this call does not cover these arguments (" + message.bytes + ")");
+    cause->tags = causes | control();
+    give_up(cause);
   }
   raise(call(builtin(Name(type)), {make_str(std::move(message))}), causes);
 }
@@ -104,8 +107,7 @@ Object* Interpreter::attempt(const std::function<void()>& body, bool may_catch) 
 
 Interpreter::Flow Interpreter::run_handlers(const Node& handlers, Object* exception) {
   for (const Node& handler : handlers.kids) {
-    if (!handler[1].is_missing() && !is_true(call(builtin("isinstance"_n), {exception, evaluate(handler[1])})))
-      continue;
+    if (!handler[1].is_missing() && !is_true(call(builtin("_handles"_n), {exception, evaluate(handler[1])}))) continue;
     if (!handler[0].is_missing()) assign(handler[0], exception);
     Frame& frame = *frame_;
     const Deferred restore([&frame, outer = std::exchange(frame.handling, exception)] { frame.handling = outer; });

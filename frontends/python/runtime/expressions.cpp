@@ -7,7 +7,7 @@ bool lists(const std::vector<Name>& names, Name name) { return std::ranges::find
 
 }  // namespace
 
-Scope* Interpreter::scope_for(Scope* scope, Name name) const {
+Scope* Interpreter::scope_for(Scope* scope, Name name) {
   if (!scope->code) return scope;
   const bool is_global = lists(scope->code->globals, name);
   if (!is_global && !lists(scope->code->nonlocals, name)) return scope;
@@ -161,7 +161,11 @@ Value Interpreter::evaluate(const Node& node) {
       return right.boolean() && left.boolean() ? right.boolean()->with_tags(left.tags() | right.tags()) : right;
     }
     case Syntax::Comparison: return evaluate_comparison(node);
-    case Syntax::Conditional: return evaluate(node[is_true(evaluate(node[0])) ? 1 : 2]);
+    case Syntax::Conditional: {
+      const Cond condition = truth_of(evaluate(node[0]));
+      const Value chosen = evaluate(node[decide(condition) ? 1 : 2]);
+      return chosen.integer() && !frame_->is_library() ? chosen.integer()->also_from(condition.tags()) : chosen;
+    }
     case Syntax::Walrus: {
       const Value value = evaluate(node[1]);
       assign(node[0], value);

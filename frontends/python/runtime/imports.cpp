@@ -97,6 +97,8 @@ void Interpreter::run_import_from(const Node& statement) {
   }
   for (const Node& alias : statement.kids) {
     std::optional<Value> value = find_attribute(module, Name(alias.text));
+    if (!value && module.as<Module>()->source->folders.empty())
+      fail("ImportError", "cannot import '" + alias.text + "' from '" + name + "'");
     if (!value) value = import(name + "." + alias.text);
     if (value->as<Unknown>()) doubt(value->unknown());
     scope_for(frame_->scope, alias.name)->attributes.set(alias.name, *value);

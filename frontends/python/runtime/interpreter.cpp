@@ -38,7 +38,8 @@ void Interpreter::run_main(const Source& script, int64_t& budget) {
 }
 
 void Interpreter::spend(int64_t steps) {
-  if ((steps_left_ -= steps) >= 0) return;
+  steps_left_ -= steps;
+  if (steps_left_ >= 0) return;
   mark("step");
   builder_.unsure_if(true, ir::Problem::AnalysisLimit, {"stopped here, after the whole budget of steps"});
   throw Halt{};

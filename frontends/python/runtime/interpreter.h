@@ -147,6 +147,9 @@ class Interpreter {
   /// Forgets the state of every mutable object within reach.
   void lose(std::vector<Value> roots, Unknown* cause, bool spares_tensors = false);
 
+  /// The tensors that were lost since the last call. Their views may have changed too.
+  std::vector<ir::ValueId> take_lost_tensors() { return std::exchange(lost_tensors_, {}); }
+
   // Calls (calls.cpp).
   Value call(Value callee, Arguments arguments);
   Value call(Value callee, std::initializer_list<Value> arguments) { return call(callee, Arguments{arguments}); }
@@ -165,7 +168,7 @@ class Interpreter {
   Value bind(Value member, const Value* self, Class* type);
   Value unmodelled_attribute(Value owner, const std::string& path);
   /// Whether we know every attribute that instances of a class have.
-  bool is_complete(Class* type, Name name);
+  bool is_complete(Class* type, Name name) const;
 
   // Operators (operators.cpp, numbers.cpp).
   Value binary(Operator op, Value a, Value b, bool is_in_place = false);
@@ -228,7 +231,7 @@ class Interpreter {
   Value evaluate_joined(const Node& node);
   Arguments evaluate_arguments(std::span<const Node> nodes);
   Value* find_variable(Scope* scope, Name name);
-  Scope* scope_for(Scope* scope, Name name) const;
+  static Scope* scope_for(Scope* scope, Name name);
 
   // statements.cpp
   Flow run(const Node& statement);
@@ -241,8 +244,11 @@ class Interpreter {
   Flow run_while(const Node& loop);
 
   // iteration.cpp
+  Value copy_of(Value value);
+  Value iterate_sequence(Sequence* sequence);
   Flow run_for(const Node& loop);
-  Flow run_repeats(const Node& loop, Value item, Expr count);
+  std::string next_fingerprint(const Node& loop, Value item);
+  Flow run_repeats(const Node& loop, Value item, Expr count, bool gives_copies);
   Value start_generator(Function& function, Scope* scope);
   std::optional<Value> resume(Generator& generator, const Code& code, Object* exception);
   Value run_comprehension(const Node& generator, Name type);
@@ -279,7 +285,7 @@ class Interpreter {
   Value call_unknown(Unknown* callee, const Arguments& arguments);
   void for_each_reference(Object& object, const std::function<void(Value)>& visit);
   void for_each_variable(Scope* scope, const Node& code, const std::function<void(Value)>& visit);
-  void forget_stores(const Node& statement, Unknown* cause);
+  void forget_stores(Scope* scope, const Node& statement, Unknown* cause);
   std::string fingerprint(const Node& body);
   std::string own_state(Value value);
 
@@ -325,6 +331,7 @@ class Interpreter {
   std::map<std::string, Value> modules_;
   std::map<Object*, Origin> origins_;
   std::vector<ir::Hint> hints_;
+  std::vector<ir::ValueId> lost_tensors_;
   Types types_{};
   Module* builtins_ = nullptr;
   Frame* frame_ = nullptr;

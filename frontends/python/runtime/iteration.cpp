@@ -30,21 +30,44 @@ Iterator* Interpreter::make_iterator(std::vector<Value> holds, std::function<std
   return iterator;
 }
 
+Value Interpreter::copy_of(Value value) {
+  check_stack();
+  Object* original = value.object();
+  const bool is_data = value.as<Sequence>() || value.as<Dict>() || value.as<Tensor>() ||
+                       (value.as<Object>() && !original->type->is_library);
+  if (!is_data || value.unknown()) return value;
+  const Value copy = allocate(original->type);
+  for (const auto& [name, member] : original->attributes.entries())
+    copy.object()->attributes.set(name, copy_of(member));
+  if (auto* tensor = copy.as<Tensor>()) tensor->id = value.as<Tensor>()->id;
+  if (auto* sequence = copy.as<Sequence>()) {
+    for (const Value& item : value.as<Sequence>()->items) sequence->items.push_back(copy_of(item));
+    sequence->repeats = value.as<Sequence>()->repeats;
+  }
+  if (auto* dict = copy.as<Dict>()) {
+    for (const auto& [key, item] : value.as<Dict>()->entries) insert(*dict, key, copy_of(item));
+  }
+  return copy;
+}
+
+Value Interpreter::iterate_sequence(Sequence* sequence) {
+  Iterator* iterator = make_iterator(
+      {sequence}, [this, sequence, at = size_t{0}, done = int64_t{0}](Object*) mutable -> std::optional<Value> {
+        for (; at < sequence->repeats.size() && !decide(sequence->repeats[at] > done++); ++at) done = 0;
+        if (at >= sequence->items.size()) return std::nullopt;
+        const Value item = sequence->items[sequence->repeats.empty() ? at++ : at];
+        return sequence->gives_copies ? copy_of(item) : item;
+      });
+  iterator->sequence = sequence;
+  return iterator;
+}
+
 Value Interpreter::iterate(Value iterable, bool is_plain) {
   if (known(iterable).as<Iterator>()) return iterable;
   if (!is_plain && !class_of(iterable)->is_builtin) {
     if (const std::optional<Value> iterator = call_special(iterable, "__iter__"_n)) return known(*iterator);
   }
-  if (auto* sequence = iterable.as<Sequence>()) {
-    Iterator* iterator = make_iterator(
-        {iterable}, [this, sequence, at = size_t{0}, done = int64_t{0}](Object*) mutable -> std::optional<Value> {
-          for (; at < sequence->repeats.size() && !decide(sequence->repeats[at] > done++); ++at) done = 0;
-          if (at >= sequence->items.size()) return std::nullopt;
-          return sequence->items[sequence->repeats.empty() ? at++ : at];
-        });
-    iterator->sequence = sequence;
-    return iterator;
-  }
+  if (auto* sequence = iterable.as<Sequence>()) return iterate_sequence(sequence);
   std::vector<Value> items;
   if (iterable.as<Str>()) {
     for (const std::string_view character : characters_of(bytes_of(iterable)))
@@ -101,7 +124,8 @@ Interpreter::Flow Interpreter::run_for(const Node& loop) {
   if (sequence && !sequence->repeats.empty() && !frame_->generator) {
     const std::vector<Value> items = sequence->items;
     const std::vector<Expr> repeats = sequence->repeats;
-    for (size_t at = 0; at < items.size() && goes_on(); ++at) flow = run_repeats(loop, items[at], repeats[at]);
+    for (size_t at = 0; at < items.size() && goes_on(); ++at)
+      flow = run_repeats(loop, items[at], repeats[at], sequence->gives_copies);
     if (sequence->lost || sequence->repeats.size() != repeats.size())
       give_up("a list of symbolic length changes while a loop goes through it");
   } else {
@@ -114,25 +138,37 @@ Interpreter::Flow Interpreter::run_for(const Node& loop) {
   return flow == Flow::Break ? Flow::Next : flow;
 }
 
+/// The state in which the next iteration would start.
+std::string Interpreter::next_fingerprint(const Node& loop, Value item) {
+  Namespace& variables = frame_->scope->attributes;
+  const Deferred restore([&variables, saved = variables] { variables = saved; });
+  assign(loop[0], item);
+  return fingerprint(loop[2]);
+}
+
 /// Once an iteration leaves the state as it found it, so will all the others on the same item.
-Interpreter::Flow Interpreter::run_repeats(const Node& loop, Value item, Expr count) {
+Interpreter::Flow Interpreter::run_repeats(const Node& loop, Value item, Expr count, bool gives_copies) {
   Sequence* collected = frame_->collected;
   for (int64_t done = 0; decide(count > done); ++done) {
     if (done == kMaxUnrolled && !count.known())
       give_up(make_unknown("each iteration of this loop differs, and the sizes decide how many there are",
                            ir::Problem::AnalysisLimit));
-    assign(loop[0], item);
+    assign(loop[0], gives_copies ? copy_of(item) : item);
+    const size_t opaque_before = builder_.program().opaque_origins.size();
     const bool may_settle = done < kSettlingIterations && !(count <= done + 1).is_true();
     const std::string before = may_settle ? fingerprint(loop[2]) : "";
     const size_t size_before = collected ? collected->items.size() : 0;
     if (const Flow flow = run(loop[2]); flow == Flow::Break || flow == Flow::Return) return flow;
-    if (!may_settle || fingerprint(loop[2]) != before) continue;
+    if (!may_settle || next_fingerprint(loop, gives_copies ? copy_of(item) : item) != before) continue;
     if (!collected || collected->items.size() == size_before) break;
     // The repeats would be one object, so it must be one that nobody changes.
     const Value& made = collected->items.back();
     if (collected->items.size() > size_before + 1 ||
         (made.object() && !made.as<Str>() && !made.as<Tensor>() && made.object() != item.object()))
       continue;
+    // What chance or data decided may differ next time.
+    if (builder_.program().opaque_origins.size() != opaque_before) continue;
+    if (auto* tensor = made.as<Tensor>(); tensor && tensor != item.object()) tensor->stands_for_many = true;
     collected->repeats.resize(collected->items.size(), 1);
     collected->repeats.back() = collected->repeats.back() * (count - done);
     break;

@@ -64,6 +64,7 @@ Value Interpreter::binary(Operator op, Value a, Value b, bool is_in_place) {
   if (const auto result = combine_containers(op, a, b)) return *result;
   // `int | None`, in an alias for annotations.
   if (op == Operator::BitOr && (a.as<Class>() || b.as<Class>())) return call(builtin("_union"_n), {a, b});
+  frame_->control |= a.tags() | b.tags();
   const bool blames_first = class_of(b)->is_builtin;
   refuse(blames_first ? a : b, "does not support " + std::string(spelling_of(op).symbol) + " with '" +
                                    class_of(blames_first ? b : a)->name + "'");
@@ -75,7 +76,8 @@ Value Interpreter::unary(Operator op, Value value) {
     return op == Operator::Add ? *whole : -*whole - (op == Operator::Invert ? 1 : 0);
   if (value.real() && op != Operator::Invert)
     return op == Operator::Add ? value : make_float(real_of(value).apply(Real::Op::Negate), value.tags());
-  const Name method = op == Operator::Invert ? "__invert__"_n : (op == Operator::Add ? "__pos__"_n : "__neg__"_n);
+  Name method = op == Operator::Add ? "__pos__"_n : "__neg__"_n;
+  if (op == Operator::Invert) method = "__invert__"_n;
   const std::optional<Value> result = call_special(value, method);
   if (!result) refuse(value, "does not support unary " + std::string(spelling_of(op).symbol));
   return *result;
@@ -114,6 +116,7 @@ Value Interpreter::compare(Operator op, Value a, Value b) {
   if (const auto result = compare_containers(op, a, b)) return *result;
   if (a.as<Method>() && b.as<Method>()) give_up("comparing methods is not modelled");
   if (is_equality) return is_same(a, b);
+  frame_->control |= a.tags() | b.tags();
   refuse(class_of(b)->is_builtin ? a : b,
          "cannot be ordered with '" + class_of(class_of(b)->is_builtin ? b : a)->name + "'");
 }

@@ -83,7 +83,8 @@ Value Interpreter::call_unknown(Unknown* callee, const Arguments& arguments) {
   std::vector<Value> reached = arguments.positional;
   for (const auto& [name, value] : arguments.keywords) reached.push_back(value);
   const auto may_run_code = [&](const Value& value) {
-    return value.as<Function>() || value.as<Method>() || !class_of(value)->is_library;
+    return value.as<Function>() || value.as<Method>() || !class_of(value)->is_library ||
+           (value.as<Object>() && has_state(*value.object(), types_));
   };
   const bool has_out =
       std::ranges::find(arguments.keywords, "out"_n, &std::pair<Name, Value>::first) != arguments.keywords.end();
@@ -130,8 +131,13 @@ void Interpreter::lose(std::vector<Value> roots, Unknown* cause, bool spares_ten
     Object* object = value.object();
     if (!object || !seen.insert(object).second) continue;
     for_each_reference(*object, [&](Value inner) { roots.push_back(inner); });
-    if (!object->lost && has_state(*object, types_) && !(spares_tensors && value.as<Tensor>())) object->lost = cause;
-    if (const auto* function = value.as<Function>()) {
+    if (!object->lost && has_state(*object, types_) && !(spares_tensors && value.as<Tensor>())) {
+      object->lost = cause;
+      if (const auto* tensor = value.as<Tensor>(); tensor && tensor->id != ir::kAbsent)
+        lost_tensors_.push_back(tensor->id);
+    }
+    if (const auto* function = value.as<Function>(); function && !function->module->source->is_library) {
+      forget_stores(function->closure, function->code->body, cause);
       Scope inside;
       inside.code = function->code;
       inside.outer = function->closure;
@@ -149,21 +155,26 @@ void Interpreter::abandon(const Node& statement, Unknown* cause) {
     if (name == "super"_n) reached.push_back(frame_->self);
   });
   lose(std::move(reached), cause);
-  forget_stores(statement, cause);
+  forget_stores(frame_->scope, statement, cause);
   for_each_bound_name(statement, [&](Name name) { scope_for(frame_->scope, name)->attributes.set(name, cause); });
 }
 
 /// Classes and modules are never lost as a whole, so what the statement assigns on them is forgotten by name.
-void Interpreter::forget_stores(const Node& statement, Unknown* cause) {
+void Interpreter::forget_stores(Scope* scope, const Node& statement, Unknown* cause) {
+  const auto owner_named = [&](const Node& node) {
+    const Value* owner = node.kind == Syntax::Name ? find_variable(scope, node.name) : nullptr;
+    return owner && (owner->as<Class>() || owner->as<Module>()) ? owner->object() : nullptr;
+  };
+  const bool is_setattr =
+      statement.kind == Syntax::Call && statement.kids.size() > 1 && statement[0].name == "setattr"_n;
+  if (Object* owner = is_setattr ? owner_named(statement[1]) : nullptr) owner->lost = cause;
   if (statement.kind == Syntax::ImportFrom && statement.kids.empty()) frame_->module->attributes.set("*"_n, cause);
   for (const Node& kid : statement.kids) {
     const bool is_target =
         (statement.kind == Syntax::Assign || statement.kind == Syntax::Augment) && &kid != &statement.kids.back();
-    const Value* owner = is_target && kid.kind == Syntax::Attribute && kid[0].kind == Syntax::Name
-                             ? find_variable(frame_->scope, kid[0].name)
-                             : nullptr;
-    if (owner && (owner->as<Class>() || owner->as<Module>())) owner->object()->attributes.set(kid.name, cause);
-    forget_stores(kid, cause);
+    if (Object* owner = is_target && kid.kind == Syntax::Attribute ? owner_named(kid[0]) : nullptr)
+      owner->attributes.set(kid.name, cause);
+    forget_stores(scope, kid, cause);
   }
 }
 

@@ -121,6 +121,7 @@ struct Sequence : Object {
   std::vector<Value> items;
   std::vector<Expr> repeats;   ///< If not empty, how often each item occurs. This makes the length symbolic.
   std::optional<Expr> length;  ///< The sum of the repeats, if there is a simpler formula for it.
+  bool gives_copies = false;   ///< Iterating gives a new copy each time, as a loader makes each batch anew.
 };
 
 /// A dict, or a set of its keys.
@@ -212,6 +213,7 @@ struct Iterator : Object {
 struct Tensor : Object {
   static constexpr Kind kKind = Kind::Tensor;
   ir::ValueId id = ir::kAbsent;
+  bool stands_for_many = false;  ///< For all the equal results of a comprehension.
 };
 
 /// A value that we cannot follow. Merely holding one costs nothing; the first use records a gap.

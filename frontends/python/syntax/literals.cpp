@@ -10,9 +10,10 @@ namespace {
 
 /// Takes up to `limit` digits off the front of `text`.
 std::optional<char32_t> take_digits(std::string_view& text, size_t limit, int base) {
+  const std::string_view digits = text.substr(0, limit);
   uint32_t value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + std::min(limit, text.size()), value, base);
-  const auto count = static_cast<size_t>(end - text.data());
+  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value, base);
+  const auto count = static_cast<size_t>(end - digits.data());
   text.remove_prefix(count);
   return error == std::errc() && (base == 8 || count == limit) && value <= 0x10FFFF ? std::optional<char32_t>(value)
                                                                                     : std::nullopt;
@@ -105,10 +106,10 @@ Node convert_number(const Concrete& node) {
   const size_t radix = digits.size() > 2 && digits[0] == '0'
                            ? std::string_view("box").find(static_cast<char>(std::tolower(digits[1])))
                            : 3;
-  const std::from_chars_result read =
-      number.kind == Syntax::Float ? std::from_chars(digits.data(), end, number.real)
-      : radix < 3 ? std::from_chars(digits.data() + 2, end, number.integer, std::array{2, 8, 16}.at(radix))
-                  : std::from_chars(digits.data(), end, number.integer);
+  const char* start = digits.data() + (radix < 3 ? 2 : 0);
+  const int base = std::array{2, 8, 16, 10}.at(std::min<size_t>(radix, 3));
+  const std::from_chars_result read = number.kind == Syntax::Float ? std::from_chars(start, end, number.real)
+                                                                   : std::from_chars(start, end, number.integer, base);
   return read.ec == std::errc() && read.ptr == end ? number
                                                    : node.unsupported("a number that is complex or beyond 64 bits");
 }

@@ -19,6 +19,12 @@ struct Varied {
   config::NodePtr node;
 };
 
+/// An integer's value or a list's length. Nothing for what cannot vary.
+inline std::optional<int64_t> size_of(const config::Node& node) {
+  if (node.kind == config::Node::Kind::Integer) return node.integer;
+  return node.items.empty() ? std::nullopt : std::optional(std::ssize(node.items));
+}
+
 /// What a script is run on.
 struct Job {
   std::filesystem::path path;

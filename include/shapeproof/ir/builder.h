@@ -124,6 +124,8 @@ class Builder {
   Finding finding(Problem problem, Message message, const Projection& projection, Tags causes = {}) const;
   Finding gap(Cond condition, Problem problem, Message message) const;
   void record_undecided(Cond failing, Message message);
+  Tags operand_causes(bool with_constants) const;
+  Tags causes_of(Cond condition, Problem problem, const Message& message) const;
   void settle(Tensor& tensor);
 
   Workspace& workspace_;

@@ -142,6 +142,7 @@ struct Program {
   std::map<Symbol, Origin, SymbolOrder> opaque_origins;
   std::map<ValueId, Expr> mask_counts;  ///< How many elements each mask picks.
   std::vector<Offer> offers;
+  std::vector<std::string> assumptions;
   Tags causes;                  ///< Of every size and every decision.
   Tags kept;                    ///< Of the config values that no fix may change.
   bool always_fails = false;    ///< No size gets past the last operation.

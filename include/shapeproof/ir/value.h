@@ -68,6 +68,7 @@ struct Tensor {
   Contents contents{};
   Source source = Source::Sizes;
   bool may_be_strided = false;  ///< Not known to be contiguous, which PyTorch's `view` cares about.
+  Tags causes{};                ///< Of its rank or, for a Python number, of its type.
 
   int64_t rank() const { return static_cast<int64_t>(dims.size()); }
   /// A negative axis counts from the end.

@@ -30,6 +30,13 @@ def manual_seed(seed: Any) -> None:
     pass
 
 
+def set_default_dtype(*args: Any) -> None:
+    _native.halt("changing the default type is not modelled")
+
+
+set_default_tensor_type = set_default_dtype
+
+
 def compile(model: Any, **options: Any) -> Any:
     return model
 

@@ -52,11 +52,11 @@ for _name, _operator in (
     ("pow", "pow"),
     ("bitwise_and", "and"),
     ("bitwise_or", "or"),
+    ("bitwise_xor", "xor"),
 ):
     _add_binary(_name, _operator, has_in_place=True)
 for _name in ("eq", "ne", "lt", "le", "gt", "ge", "matmul"):
     _add_binary(_name, _name)
-_add_binary("bitwise_xor", "xor")
 for _name in ("atan2", "bmm", "complex", "logical_and", "logical_or", "maximum", "minimum", "mm", "polar"):
     _add_binary(_name)
 
@@ -110,7 +110,7 @@ def copy_(self: Any, src: Any, non_blocking: bool = False) -> Any:
 
 @method
 def normal_(self: Any, *args: Any, **kwargs: Any) -> Any:
-    return copy_(self, apply("randn", (), dtype=self.dtype.number))
+    return copy_(self, apply("empty", (), dtype=self.dtype.number))
 
 
 method(copy_, "fill_")

@@ -80,7 +80,8 @@ def cat(tensors: Any, dim: int = 0, *, axis: Any = None) -> Any:
     parts = [
         part if _native.holds(count == 1) else part.repeat_interleave(count, dim) for part, count in _present(tensors)
     ]
-    return apply("cat", dim, *parts)
+    # Adding 0 hands on the tags of the list.
+    return apply("cat", dim + 0 * len(tensors), *parts)
 
 
 function(cat, "concat")

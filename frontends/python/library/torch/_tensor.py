@@ -22,7 +22,7 @@ class Tensor(_TensorBase):  # type: ignore[misc]
     data = property(lambda self: self.detach(), _native.rebind)
 
     def __init__(self, *sizes: Any) -> None:
-        is_data = len(sizes) == 1 and isinstance(sizes[0], (list, tuple)) and not isinstance(sizes[0], Size)
+        is_data = len(sizes) == 1 and isinstance(sizes[0], (list, tuple, Tensor)) and not isinstance(sizes[0], Size)
         _native.rebind(
             self, FUNCTIONS["tensor"](sizes[0], dtype=_types.float32) if is_data else FUNCTIONS["empty"](*sizes or (0,))
         )
@@ -48,6 +48,9 @@ class Tensor(_TensorBase):  # type: ignore[misc]
 
     def __iter__(self) -> Any:
         return (self[index] for index in range(len(self)))
+
+    def __contains__(self, element: Any) -> Any:
+        return (self == element).any().item()
 
     def item(self) -> Any:
         if self.numel() != 1:
@@ -93,6 +96,10 @@ class Tensor(_TensorBase):  # type: ignore[misc]
     def _unchanged(self, *args: Any, **kwargs: Any) -> Any:
         return self
 
+    def requires_grad_(self, requires_grad: bool = True) -> Any:
+        self.requires_grad = requires_grad
+        return self
+
     def detach(self) -> Any:
         return apply("alias", self)
 
@@ -109,7 +116,7 @@ class Tensor(_TensorBase):  # type: ignore[misc]
         return self.dtype.is_complex
 
     type_as, ndimension, nelement = to, dim, numel
-    cpu = cuda = pin_memory = requires_grad_ = _unchanged
+    cpu = cuda = pin_memory = _unchanged
 
 
 def _converter(target: Any) -> Any:
@@ -134,6 +141,8 @@ for _name in ("clone", "detach", "numel", "is_floating_point", "is_complex"):
 def method(definition: Any, name: str = "") -> Any:
     """Makes it `Tensor.name`."""
     setattr(Tensor, name or definition.__name__, definition)
+    if definition.__name__ == "<lambda>":
+        definition.__name__ = name  # It tells the interpreter whether the method works in place.
     return definition
 
 

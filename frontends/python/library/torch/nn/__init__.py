@@ -4,4 +4,8 @@ from .layers import *  # noqa: F403
 from .module import Module, Parameter  # noqa: F401
 from .parallel import DataParallel  # noqa: F401
 
-__getattr__ = stateless_layer  # noqa: F405
+
+def __getattr__(name: str) -> object:
+    from .stateless import stateless_layer
+
+    return stateless_layer(name)

@@ -2,20 +2,30 @@ from typing import Any
 
 import _native
 
-from .module import Module, Parameter
+from .module import Module
 
 
-class ModuleList(Module):
-    _unmodelled = " insert pop "
-
-    def __init__(self, modules: Any = None) -> None:
-        self.extend(() if modules is None else modules)
+class _List(Module):
+    _unmodelled = " "
+    _kind = "module"
 
     def _items(self) -> Any:
-        return [value for name, value in _native.own_attributes(self).items() if self._is_item(name, value)]
+        return [value for _, value in self._slots(self._kind)]
 
-    def _is_item(self, name: str, value: Any) -> Any:
-        return value is None if _native.is_known(value) and not isinstance(value, (Module, Parameter)) else True
+    def _replace(self, named: Any) -> Any:
+        for name, _ in self._slots(self._kind):
+            delattr(self, name)
+        for name, value in named:
+            self.add_module(name, value) if self._kind == "module" else self.register_parameter(name, value)
+        return self
+
+    def _renumber(self, items: Any) -> Any:
+        return self._replace([(f"{position}", item) for position, item in enumerate(items)])
+
+    def _position(self, index: int) -> int:
+        if not -len(self) <= index < len(self):
+            raise IndexError(f"index {index} is out of range for {len(self)} modules")
+        return _native.fix(index)
 
     def __len__(self) -> int:
         return len(self._items())
@@ -24,38 +34,77 @@ class ModuleList(Module):
         return iter(self._items())
 
     def __getitem__(self, index: Any) -> Any:
+        return (
+            type(self)()._renumber(self._items()[index])
+            if isinstance(index, slice)
+            else self._items()[self._position(index)]
+        )
+
+    def __setitem__(self, index: int, module: Any) -> None:
+        setattr(self, self._slots(self._kind)[self._position(index)][0], module)
+
+    def __delitem__(self, index: Any) -> None:
         items = self._items()
-        if isinstance(index, slice):
-            return Sequential(*items[index]) if isinstance(self, Sequential) else ModuleList(items[index])
-        if not -len(items) <= index < len(items):
-            raise IndexError(f"index {index} is out of range for {len(items)} modules")
-        return items[index]
+        del items[index if isinstance(index, slice) else self._position(index)]
+        self._renumber(items)
+
+    def __add__(self, other: Any) -> Any:
+        return (Sequential() if isinstance(self, Sequential) else ModuleList()).extend([*self, *other])
 
     def append(self, module: Any) -> Any:
         return self.extend([module])
 
     def extend(self, modules: Any) -> Any:
-        count = len(self)
-        for module in [*modules]:
-            setattr(self, f"{count}", module)
-            count += 1
+        for position, item in enumerate([*modules], len(self)):
+            self.add_module(f"{position}", item) if self._kind == "module" else self.register_parameter(
+                f"{position}", item
+            )
         return self
 
     __iadd__ = extend
 
+    def insert(self, index: int, module: Any) -> None:
+        items = self._items()
+        self._renumber([*items[:index], module, *items[index:]])
 
-class ParameterList(ModuleList):
-    pass
+    def pop(self, index: Any) -> Any:
+        item = self[index]
+        del self[index]
+        return item
 
 
-class Sequential(ModuleList):
+class ModuleList(_List):
+    _unmodelled = " "
+
+    def __init__(self, modules: Any = None) -> None:
+        super().__init__()
+        self.extend(() if modules is None else modules)
+
+
+class ParameterList(_List):
+    _kind = "parameter"
+
+    def __init__(self, values: Any = None) -> None:
+        super().__init__()
+        self.extend(() if values is None else values)
+
+
+class Sequential(_List):
     _unmodelled = " "
 
     def __init__(self, *modules: Any) -> None:
-        if len(modules) == 1 and _native.is_a(modules[0], dict):
-            vars(self).update(modules[0])
-        else:
-            self.extend(modules)
+        super().__init__()
+        self._replace(modules[0].items()) if len(modules) == 1 and _native.is_a(modules[0], dict) else self.extend(
+            modules
+        )
+
+    def __getitem__(self, index: Any) -> Any:
+        return (
+            type(self)(dict(self._slots("module")[index])) if isinstance(index, slice) else super().__getitem__(index)
+        )
+
+    def __mul__(self, count: int) -> Any:
+        return Sequential(*[*self] * count)
 
     def forward(self, input: Any) -> Any:
         for module in self._items():
@@ -65,14 +114,11 @@ class Sequential(ModuleList):
 
 class ModuleDict(Module):
     def __init__(self, modules: Any = None) -> None:
+        super().__init__()
         self.update(modules or ())
 
     def _entries(self) -> Any:
-        return {
-            name: value
-            for name, value in vars(self).items()
-            if not _native.is_known(value) or isinstance(value, Module)
-        }
+        return dict(self._slots("module"))
 
     def __len__(self) -> int:
         return len(self._entries())
@@ -84,10 +130,11 @@ class ModuleDict(Module):
         return _native.item(self._entries(), name)
 
     def __setitem__(self, name: str, module: Any) -> None:
-        setattr(self, name, module)
+        self.add_module(name, module)
 
     def update(self, modules: Any) -> None:
-        vars(self).update(modules)
+        for name, module in dict(modules).items():
+            self.add_module(name, module)
 
     def keys(self) -> Any:
         return self._entries().keys()

@@ -36,6 +36,9 @@ class _Conv(_Windowed):
         padding_mode: str = "zeros",
         device: Any = None,
     ) -> None:
+        super().__init__()
+        if padding == "same" and self._each(stride) != (1,) * self._axes:
+            raise ValueError("'same' padding needs a stride of 1")
         if groups <= 0 or (in_channels % groups != 0) | (out_channels % groups != 0):
             raise ValueError(f"{in_channels} and {out_channels} channels do not both divide into {groups} groups")
         self.in_channels, self.out_channels, self.groups, self.padding_mode = (
@@ -104,6 +107,7 @@ class _BatchNorm(_Windowed):
         affine: Any = None,
         track_running_stats: Any = None,
     ) -> None:
+        super().__init__()
         self.num_features, self.eps, self.momentum = num_features, eps, momentum
         self.affine = self._is_affine if affine is None else affine
         self.track_running_stats = self._is_affine if track_running_stats is None else track_running_stats

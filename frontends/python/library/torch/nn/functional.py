@@ -40,12 +40,12 @@ def relu(input: Any, inplace: bool = False) -> Any:
     return written(input, input.relu()) if inplace else input.relu()
 
 
-def softmax(input: Any, dim: int, *, dtype: Any = None) -> Any:
-    return input.softmax(dim, dtype)
+def softmax(input: Any, dim: Any = None, *, dtype: Any = None) -> Any:
+    return input.softmax(dim or 0, dtype)
 
 
-def log_softmax(input: Any, dim: int, *, dtype: Any = None) -> Any:
-    return input.log_softmax(dim, dtype)
+def log_softmax(input: Any, dim: Any = None, *, dtype: Any = None) -> Any:
+    return input.log_softmax(dim or 0, dtype)
 
 
 def glu(input: Any, dim: int = -1) -> Any:
@@ -55,7 +55,11 @@ def glu(input: Any, dim: int = -1) -> Any:
 def dropout(input: Any, p: float = 0.5, training: bool = True, inplace: bool = False) -> Any:
     if p < 0 or p > 1:
         raise ValueError(f"the dropout probability is {p}, and must be between 0 and 1")
-    return input if input.is_floating_point() else _native.unmodelled("torch.nn.functional.dropout of integers")()
+    return (
+        (input if inplace else input.clone())
+        if input.is_floating_point()
+        else _native.unmodelled("torch.nn.functional.dropout of integers")()
+    )
 
 
 def normalize(input: Any, p: Any = 2.0, dim: Any = 1, eps: float = 1e-12) -> Any:

@@ -2,9 +2,11 @@
 
 from typing import Any
 
+import _native
+
 
 def _unchanged(tensor: Any, *args: Any, **kwargs: Any) -> Any:
-    return tensor
+    return tensor if tensor.is_floating_point() else _native.unmodelled("initialising integers")(tensor)
 
 
 def _by_fan(tensor: Any, *args: Any, **kwargs: Any) -> Any:

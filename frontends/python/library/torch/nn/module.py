@@ -13,7 +13,7 @@ class Parameter(Tensor):
 
 
 class Module:
-    """Children and parameters are ordinary attributes, found by their class."""
+    """Children, parameters and buffers are ordinary attributes. `_kinds` says which is which, in PyTorch's order."""
 
     _unmodelled = (
         " _apply _backward_hooks _buffers _forward_hooks _forward_pre_hooks _get_name _load_from_state_dict _modules"
@@ -24,6 +24,7 @@ class Module:
         " type _register_load_state_dict_pre_hook _register_state_dict_hook "
     )
     training = True
+    _kinds: Any = None
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         return self.forward(*args, **kwargs)
@@ -31,23 +32,64 @@ class Module:
     def forward(self, *args: Any, **kwargs: Any) -> Any:
         raise NotImplementedError(f"{type(self).__name__} has no forward method")
 
-    def add_module(self, name: str, value: Any) -> None:
-        setattr(self, name, value)
+    def __init__(self) -> None:
+        _native.set_own(self, "_kinds", {})
 
-    register_module = register_parameter = add_module
+    def __setattr__(self, name: str, value: Any) -> None:
+        kind = "module" if _native.is_a(value, Module) else "parameter" if _native.is_a(value, Parameter) else None
+        if kind is not None:
+            self._register(name, value, kind)
+            return
+        held = None if self._kinds is None else self._kinds.get(name)
+        is_fit = not _native.is_known(value) or value is None or (held == "buffer" and _native.is_a(value, Tensor))
+        if held is not None and not is_fit:
+            raise TypeError(f"a {type(value).__name__} cannot replace the {held} '{name}'")
+        _native.set_own(self, name, value)
 
-    def _members(self, kind: Any) -> Any:
-        return [(name, value) for name, value in _native.own_attributes(self).items() if _native.is_a(value, kind)]
+    def __delattr__(self, name: str) -> None:
+        self._kinds.pop(name, None)
+        _native.delete_own(self, name)
+
+    def _register(self, name: str, value: Any, kind: str) -> None:
+        if self._kinds is None:
+            raise AttributeError(f"cannot assign the {kind} '{name}' before Module.__init__() is called")
+        self._kinds[name] = kind
+        _native.set_own(self, name, value)
+
+    def _register_new(self, name: str, value: Any, kind: str) -> None:
+        if name in _native.own_attributes(self) and self._kinds.get(name) != kind:
+            raise KeyError(f"attribute '{name}' already exists")
+        self._register(name, value, kind)
+
+    def add_module(self, name: str, module: Any) -> None:
+        if _native.is_known(module) and module is not None and not isinstance(module, Module):
+            raise TypeError(f"a {type(module).__name__} is not a Module")
+        self._register_new(name, module, "module")
+
+    register_module = add_module
+
+    def register_parameter(self, name: str, param: Any) -> None:
+        self._register_new(name, param, "parameter")
+
+    def register_buffer(self, name: str, tensor: Any, persistent: bool = True) -> None:
+        self._register_new(name, tensor, "buffer")
+
+    def _slots(self, kind: str) -> Any:
+        values = _native.own_attributes(self)
+        return [(name, values[name]) for name, held in self._kinds.items() if held == kind]
+
+    def _members(self, kind: str) -> Any:
+        return [(name, value) for name, value in self._slots(kind) if not _native.is_a(value, type(None))]
 
     def named_children(self) -> Any:
-        return iter(_without_repeats(self._members(Module)))
+        return iter(_without_repeats(self._members("module")))
 
     def children(self) -> Any:
         return iter([child for _, child in self.named_children()])
 
     def named_modules(self, *, prefix: str = "") -> Any:
         found = [(prefix, self)]
-        for name, child in self._members(Module):
+        for name, child in self._members("module"):
             found.extend(child.named_modules(prefix=f"{prefix}.{name}" if prefix else name))
         return iter(_without_repeats(found))
 
@@ -59,7 +101,7 @@ class Module:
         found = [
             (f"{path}.{name}" if path else name, value)
             for path, owner in owners
-            for name, value in owner._members(Parameter)
+            for name, value in owner._members("parameter")
         ]
         return iter(_without_repeats(found))
 
@@ -91,20 +133,20 @@ class Module:
                 else dtype
             )
         for module in self.modules() if dtype is not None else ():
-            for name, tensor in module._members(Tensor):
-                if tensor.is_floating_point() and (isinstance(tensor, Parameter) or name in module._buffer_names):
+            for _, tensor in module._members("parameter") + module._members("buffer"):
+                if tensor.is_floating_point():
                     _native.rebind(tensor, tensor.to(dtype))
         return self
 
     def _unchanged(self, *args: Any, **kwargs: Any) -> Any:
         return self
 
-    cuda = cpu = requires_grad_ = zero_grad = _unchanged
-    _buffer_names: Any = ()
+    cuda = cpu = zero_grad = _unchanged
 
-    def register_buffer(self, name: str, tensor: Any, persistent: bool = True) -> None:
-        self._buffer_names += (name,)
-        setattr(self, name, tensor)
+    def requires_grad_(self, requires_grad: bool = True) -> Any:
+        for parameter in self.parameters():
+            parameter.requires_grad = requires_grad
+        return self
 
     def half(self) -> Any:
         return self.to(_types.float16)

@@ -22,8 +22,18 @@ def _map_tensors(function: Any, value: Any, *others: Any) -> Any:
     return value
 
 
+def _replica_of(module: Any) -> Any:
+    """A shallow copy, so that what forward() stores on it is lost."""
+    replica = _native.allocate(type(module))
+    for name, value in _native.own_attributes(module).items():
+        is_child = module._kinds.get(name) == "module" and value is not None
+        _native.set_own(replica, name, _replica_of(value) if is_child else dict(value) if name == "_kinds" else value)
+    return replica
+
+
 class DataParallel(Module):
     def __init__(self, module: Any, device_ids: Any = None, output_device: Any = None, dim: int = 0) -> None:
+        super().__init__()
         self.module, self.dim = module, dim
         self._gpus = device_count() if device_ids is None else len(device_ids)
 
@@ -46,7 +56,7 @@ class DataParallel(Module):
         args, kwargs = _map_tensors(
             lambda tensor: apply("DataParallel.scatter", tensor, self.dim, self._gpus, replica), (args, kwargs)
         )
-        return self.module(*args, **kwargs)
+        return _replica_of(self.module)(*args, **kwargs)
 
     def forward(self, *args: Any, **kwargs: Any) -> Any:
         if self._gpus == 1:

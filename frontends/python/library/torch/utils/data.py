@@ -96,7 +96,11 @@ class DataLoader:
             return [sample for sample, count in first for _ in range(count)], rest
         if _native.holds(total <= _MAX_LISTED) and _native.is_constant(total):
             return [self.dataset[index] for index in range(total - 1)], self.dataset[total - 1]
-        return [], self.dataset[_native.any_int(0, total - 1)]
+        first = [self.dataset[0], self.dataset[1]] if _native.holds(total > 2) else []
+        one, another = self.dataset[_native.any_int(0, total - 1)], self.dataset[_native.any_int(0, total - 1)]
+        if not _are_alike(one, another):
+            _native.unmodelled("a long dataset whose samples differ in shape")()
+        return first, one
 
     def __iter__(self) -> Any:
         size, total = self.batch_size, len(self.dataset)
@@ -117,4 +121,4 @@ class DataLoader:
             batches += [self.collate_fn([rest] * short)]
         if self._shuffle and not all(_are_alike(sample, rest) for sample in first):
             _native.unmodelled("shuffling samples of different shapes")()
-        return iter(batches)
+        return _native.iter_copies(batches)

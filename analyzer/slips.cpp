@@ -1,0 +1,54 @@
+#include "slips.h"
+
+#include <fmt/format.h>
+
+#include <ranges>
+
+#include "project/spelling.h"
+
+namespace shapeproof {
+namespace {
+
+std::string hint_for_dim(const std::string& name, const std::vector<DimRange>& ranges,
+                         const std::vector<std::string>& keys) {
+  const auto key = std::ranges::find_if(
+      keys, [&](const std::string& other) { return other == name || other.ends_with("." + name); });
+  if (key != keys.end()) return fmt::format("the config holds it, so use --set {}=N", *key);
+  const auto nearest =
+      std::ranges::min_element(ranges, {}, [&](const DimRange& dim) { return spelling_difference(name, dim.name); });
+  return nearest != ranges.end() ? fmt::format("did you mean '{}'?", ir::without_sample(nearest->name))
+                                 : "every size is fixed";
+}
+
+}  // namespace
+
+std::vector<Diagnostic> warn_of_unknown_dims(const ir::DeclaredDims& declared, const std::vector<DimRange>& ranges,
+                                             const std::vector<std::string>& integer_keys) {
+  std::vector<Diagnostic> warnings;
+  for (const std::string& name : std::views::keys(declared)) {
+    if (std::ranges::none_of(
+            ranges, [&](const DimRange& dim) { return dim.name == name || ir::without_sample(dim.name) == name; }))
+      warnings.push_back({"unknown-dim", Severity::Warning,
+                          fmt::format("no dim is named '{}'; {}", name, hint_for_dim(name, ranges, integer_keys))});
+  }
+  return warnings;
+}
+
+std::vector<Diagnostic> warn_of_unused_settings(const Subject& subject, const Analysis& analysis) {
+  const std::vector<ir::Cause> used = analysis.causes(analysis.used_tags());
+  std::vector<Diagnostic> warnings;
+  for (const std::string& key : subject.added_keys()) {
+    if (std::ranges::any_of(
+            used, [&](const ir::Cause& cause) { return cause.name == key || cause.name.starts_with(key + "."); }))
+      continue;
+    const auto nearest =
+        std::ranges::min_element(used, {}, [&](const ir::Cause& cause) { return edit_distance(key, cause.name); });
+    const bool is_close = nearest != used.end() && edit_distance(key, nearest->name) <= 3;
+    warnings.push_back({"unused-setting", Severity::Warning,
+                        fmt::format("--set adds '{}', on which no size depends{}", key,
+                                    is_close ? fmt::format("; did you mean '{}'?", nearest->name) : "")});
+  }
+  return warnings;
+}
+
+}  // namespace shapeproof

@@ -1,0 +1,16 @@
+// Warnings about flags that have no effect, so that a slip does not pass for a proof.
+#pragma once
+
+#include "report/report.h"
+#include "subject.h"
+
+namespace shapeproof {
+
+/// One for each declared name that is not among `ranges`.
+std::vector<Diagnostic> warn_of_unknown_dims(const ir::DeclaredDims& declared, const std::vector<DimRange>& ranges,
+                                             const std::vector<std::string>& integer_keys);
+
+/// One for each key that `--set` adds and that had no bearing on any size or decision.
+std::vector<Diagnostic> warn_of_unused_settings(const Subject& subject, const Analysis& analysis);
+
+}  // namespace shapeproof

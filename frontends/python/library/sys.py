@@ -1,0 +1,5 @@
+from typing import Any
+
+
+def exit(status: Any = None) -> None:
+    raise SystemExit(status)

@@ -1,0 +1,3 @@
+import _native
+
+time = monotonic = perf_counter = _native.any_float

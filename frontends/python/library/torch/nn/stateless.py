@@ -1,0 +1,117 @@
+"""The layers that only hold the arguments of a function. Each class is made on first use."""
+
+from typing import Any
+
+import _native
+
+from . import functional as F
+from .module import Module
+
+_REQUIRED: Any = (None,)
+_LOSS = {"size_average": None, "reduce": None, "reduction": "mean"}
+_INPLACE = {"inplace": False}
+
+# For each layer, its function and the parameters of its constructor, in order.
+_LAYERS: dict[str, tuple[Any, dict[str, Any]]] = {
+    "CELU": ("celu", {"alpha": 1.0, **_INPLACE}),
+    "ELU": ("elu", {"alpha": 1.0, **_INPLACE}),
+    "GELU": ("gelu", {"approximate": "none"}),
+    "GLU": ("glu", {"dim": -1}),
+    "Hardsigmoid": ("hardsigmoid", _INPLACE),
+    "Hardswish": ("hardswish", _INPLACE),
+    "Hardtanh": ("hardtanh", {"min_val": -1.0, "max_val": 1.0, **_INPLACE}),
+    "LeakyReLU": ("leaky_relu", {"negative_slope": 0.01, **_INPLACE}),
+    "LogSigmoid": ("logsigmoid", {}),
+    "LogSoftmax": ("log_softmax", {"dim": None}),
+    "Mish": ("mish", _INPLACE),
+    "ReLU": ("relu", _INPLACE),
+    "ReLU6": ("relu6", _INPLACE),
+    "SELU": ("selu", _INPLACE),
+    "SiLU": ("silu", _INPLACE),
+    "Sigmoid": ("sigmoid", {}),
+    "Softmax": ("softmax", {"dim": None}),
+    "Softplus": ("softplus", {"beta": 1.0, "threshold": 20.0}),
+    "Tanh": ("tanh", {}),
+    "Dropout": ("dropout", {"p": 0.5, **_INPLACE}),
+    "PixelShuffle": ("pixel_shuffle", {"upscale_factor": _REQUIRED}),
+    "Upsample": ("interpolate", {"size": None, "scale_factor": None, "mode": "nearest", "align_corners": None}),
+    "Flatten": (
+        lambda input, start_dim=1, end_dim=-1: input.flatten(start_dim, end_dim),
+        {"start_dim": 1, "end_dim": -1},
+    ),
+    "Unflatten": (
+        lambda input, dim, unflattened_size: input.unflatten(dim, unflattened_size),
+        {"dim": _REQUIRED, "unflattened_size": _REQUIRED},
+    ),
+    "L1Loss": ("l1_loss", _LOSS),
+    "MSELoss": ("mse_loss", _LOSS),
+    "SmoothL1Loss": ("smooth_l1_loss", _LOSS),
+    "BCELoss": ("binary_cross_entropy", {"weight": None, **_LOSS}),
+    "BCEWithLogitsLoss": ("binary_cross_entropy_with_logits", {"weight": None, **_LOSS}),
+    "NLLLoss": ("nll_loss", {"weight": None, "size_average": None, "ignore_index": -100, **_LOSS}),
+    "CrossEntropyLoss": (
+        "cross_entropy",
+        {"weight": None, "size_average": None, "ignore_index": -100, **_LOSS, "label_smoothing": 0.0},
+    ),
+}
+_WINDOW = {"kernel_size": _REQUIRED, "stride": None, "padding": 0}
+_POOLS = {
+    "MaxPool": ("max_pool", {**_WINDOW, "dilation": 1, "return_indices": False, "ceil_mode": False}),
+    "AvgPool": ("avg_pool", {**_WINDOW, "ceil_mode": False, "count_include_pad": True}),
+    "AdaptiveMaxPool": ("adaptive_max_pool", {"output_size": _REQUIRED}),
+    "AdaptiveAvgPool": ("adaptive_avg_pool", {"output_size": _REQUIRED}),
+}
+_PADS = {"ZeroPad": "constant", "ConstantPad": "constant", "ReflectionPad": "reflect", "ReplicationPad": "replicate"}
+_CLASSES: dict[str, Any] = {}
+
+
+def _definition(name: str) -> Any:
+    stem, ending = name[:-2], name[-2:]
+    if ending in ("1d", "2d", "3d") and stem in _POOLS:
+        return _POOLS[stem][0] + ending, _POOLS[stem][1]
+    if ending in ("1d", "2d", "3d") and stem in _PADS:
+
+        def pad(input: Any, padding: Any, value: Any = None) -> Any:
+            return F.pad(
+                input, (padding,) * 2 * int(ending[0]) if isinstance(padding, int) else padding, _PADS[stem], value
+            )
+
+        return pad, {"padding": _REQUIRED, "value": _REQUIRED} if stem == "ConstantPad" else {"padding": _REQUIRED}
+    return None
+
+
+def _make_class(name: str, function: Any, defaults: dict[str, Any]) -> Any:
+    class Layer(Module):
+        __name__ = name
+        _unmodelled = " "
+
+        def __init__(self, *args: Any, **kwargs: Any) -> None:
+            super().__init__()
+            settings = defaults | dict(zip(defaults, args, strict=False)) | kwargs
+            if (
+                len(args) > len(defaults)
+                or len(settings) > len(defaults)
+                or any([value is _REQUIRED for value in settings.values()])
+            ):
+                _native.give_up(f"our model of {name} does not take these arguments")
+            if "stride" in settings and settings["stride"] is None:
+                settings["stride"] = settings["kernel_size"]
+            for key, value in settings.items():
+                _native.set_own(self, key, value)
+
+        def forward(self, *inputs: Any) -> Any:
+            # Leaving out the defaults makes any other value of an option that the function lacks unknown.
+            settings = {key: getattr(self, key) for key in defaults}
+            return function(*inputs, **{key: value for key, value in settings.items() if value is not defaults[key]})
+
+    return Layer
+
+
+def stateless_layer(name: str) -> Any:
+    if name not in _CLASSES:
+        definition = _LAYERS[name] if name in _LAYERS else _definition(name)
+        if definition is None:
+            return _native.unmodelled(f"torch.nn.{name}")
+        function, defaults = definition
+        _CLASSES[name] = _make_class(name, getattr(F, function) if isinstance(function, str) else function, defaults)
+    return _CLASSES[name]
