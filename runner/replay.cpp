@@ -1,0 +1,89 @@
+#include "replay.h"
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+namespace shapeproof::runner {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr int kVersion = 1;
+constexpr int kMaxNesting = 100;
+
+Graph parse_graph(const Json& json, int depth);
+
+/// JSON has no literals for these.
+double parse_real(const Json& json) {
+  if (!json.is_string()) return json.get<double>();
+  if (json == "nan") return NAN;
+  if (json != "inf" && json != "-inf") throw BadReplay(json.dump() + " is not a number");
+  return json == "inf" ? INFINITY : -INFINITY;
+}
+
+std::vector<double> parse_reals(const Json& json) {
+  std::vector<double> values;
+  for (const Json& value : json) values.push_back(parse_real(value));
+  return values;
+}
+
+TensorSpec parse_tensor(const Json& json) {
+  TensorSpec spec{json.at("type"), json.at("shape")};
+  spec.is_filled = json.contains("fill");
+  spec.is_number = json.value("number", false);
+  const Json values = spec.is_filled ? Json::array({json["fill"]}) : json.value("values", Json::array());
+  if (std::ranges::all_of(values, &Json::is_number_integer)) {
+    values.get_to(spec.integers);
+  } else {
+    spec.reals = parse_reals(values);
+  }
+  double count = 1;
+  for (const int64_t size : spec.shape) count *= static_cast<double>(size);
+  if (std::ranges::any_of(spec.shape, [](int64_t size) { return size < 0; }))
+    throw BadReplay("a tensor has a negative size");
+  if (!spec.is_filled && !values.empty() && static_cast<double>(values.size()) != count)
+    throw BadReplay("a tensor's values do not fit its shape");
+  return spec;
+}
+
+Attribute parse_attribute(const Json& json, int depth) {
+  if (json.is_number_integer()) return json.get<int64_t>();
+  if (json.is_number()) return json.get<double>();
+  if (json.is_string()) return json.get<std::string>();
+  if (json.is_array()) return json.get<std::vector<int64_t>>();
+  if (json.contains("real")) return parse_real(json["real"]);
+  if (json.contains("reals")) return parse_reals(json["reals"]);
+  if (json.contains("graph")) return std::make_shared<const Graph>(parse_graph(json["graph"], depth + 1));
+  return parse_tensor(json.at("tensor"));
+}
+
+Graph parse_graph(const Json& json, int depth) {
+  if (depth > kMaxNesting) throw BadReplay("its graphs nest too deeply");
+  using Names = std::vector<std::string>;
+  Graph graph{json.value("inputs", Names{}), {}, json.value("outputs", Names{})};
+  for (const Json& entry : json.at("operations")) {
+    Operation operation{entry.at("op"), entry.at("id"), entry.value("opset", int64_t{0}),
+                        entry.value("inputs", Names{}), entry.value("outputs", Names{})};
+    const Json attributes = entry.value("attributes", Json::object());
+    for (const auto& [name, value] : attributes.items())
+      operation.attributes.emplace(name, parse_attribute(value, depth));
+    graph.operations.push_back(std::move(operation));
+  }
+  return graph;
+}
+
+}  // namespace
+
+Graph parse_replay(std::istream& text) {
+  try {
+    const Json json = Json::parse(text);
+    if (json.at("version") != kVersion)
+      throw BadReplay("it has version " + json["version"].dump() + ", and this runner reads version 1");
+    return parse_graph(json, 0);
+  } catch (const Json::exception& error) {
+    throw BadReplay(error.what());
+  }
+}
+
+}  // namespace shapeproof::runner
