@@ -16,6 +16,7 @@ add_library(shapeproof_frontends STATIC
   onnx/order.cpp
   onnx/origin.cpp
   onnx/reader.cpp
+  onnx/replay.cpp
   onnx/signature.cpp
   onnx/wire.cpp
   pipelines/catalogue.cpp

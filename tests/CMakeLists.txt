@@ -13,6 +13,9 @@ add_test(NAME unit COMMAND unit_tests)
 add_executable(operator_table ${PROJECT_SOURCE_DIR}/tools/operator_table.cpp)
 target_link_libraries(operator_table PRIVATE shapeproof_frontends ONNX::onnx)
 
+add_executable(onnx_replay ${PROJECT_SOURCE_DIR}/tools/onnx_replay.cpp)
+target_link_libraries(onnx_replay PRIVATE shapeproof_frontends)
+
 add_executable(config_dump ${PROJECT_SOURCE_DIR}/tools/config_dump.cpp)
 target_link_libraries(config_dump PRIVATE shapeproof_config nlohmann_json::nlohmann_json)
 

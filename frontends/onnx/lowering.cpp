@@ -50,6 +50,34 @@ ValueIds give_up(ir::Builder& builder, std::shared_ptr<const ir::Call> call, siz
   });
 }
 
+std::shared_ptr<const ir::Call> resolve(const GraphNode& node, const ir::Call* caller) {
+  const bool is_odd_constant =
+      node.call->name == "Constant" && (node.call->attributes.empty() || node.call->attributes[0].first != "value");
+  if (!caller && !is_odd_constant) return node.call;
+  auto call = std::make_shared<ir::Call>(*node.call);
+  if (caller) {
+    for (const auto& [name, outer_name] : node.references) {
+      const auto given = std::ranges::find(caller->attributes, outer_name, &Attributes::value_type::first);
+      if (given != caller->attributes.end()) call->attributes.emplace_back(name, given->second);
+    }
+    call->site.node = caller->site.node + " > " + call->site.node;
+    if (call->site.module.empty()) call->site.module = caller->site.module;
+    if (call->site.source.empty()) call->site.source = caller->site.source;
+  }
+  if (call->name == "Constant") unify_constant(*call);
+  return call;
+}
+
+std::shared_ptr<const ir::Call> enter(const Function& function, const ir::Call& call, size_t input_count, int depth) {
+  if (depth >= kMaxCallDepth)
+    throw ir::InputError("function '" + call.name + "' calls itself, or calls are nested more than 64 deep");
+  if (input_count > function.body.inputs.size())
+    throw ir::InputError("node '" + call.site.node + "' gives function '" + call.name + "' too many inputs");
+  auto caller = std::make_shared<ir::Call>(call);
+  std::ranges::copy(function.defaults, std::back_inserter(caller->attributes));
+  return caller;
+}
+
 ir::ValueId Frame::lookup(const std::string& name) const {
   if (name.empty()) return ir::kAbsent;
   const auto found = names_.find(name);
@@ -58,42 +86,17 @@ ir::ValueId Frame::lookup(const std::string& name) const {
   return enclosing_ ? enclosing_->lookup(name) : ir::kAbsent;
 }
 
-std::shared_ptr<const ir::Call> Frame::resolve(const GraphNode& node) const {
-  const bool is_odd_constant =
-      node.call->name == "Constant" && (node.call->attributes.empty() || node.call->attributes[0].first != "value");
-  if (!caller_ && !is_odd_constant) return node.call;
-  auto call = std::make_shared<ir::Call>(*node.call);
-  if (caller_) {
-    for (const auto& [name, outer_name] : node.references) {
-      const auto given = std::ranges::find(caller_->attributes, outer_name, &Attributes::value_type::first);
-      if (given != caller_->attributes.end()) call->attributes.emplace_back(name, given->second);
-    }
-    call->site.node = caller_->site.node + " > " + call->site.node;
-    if (call->site.module.empty()) call->site.module = caller_->site.module;
-    if (call->site.source.empty()) call->site.source = caller_->site.source;
-  }
-  if (call->name == "Constant") unify_constant(*call);
-  return call;
-}
-
 ValueIds Frame::call_function(const Function& function, const std::shared_ptr<const ir::Call>& call,
                               ValueIds inputs) const {
-  if (call_depth_ >= kMaxCallDepth)
-    throw ir::InputError("function '" + call->name + "' calls itself, or calls are nested more than 64 deep");
-  if (inputs.size() > function.body.inputs.size())
-    throw ir::InputError("node '" + call->site.node + "' gives function '" + call->name + "' too many inputs");
-  inputs.resize(function.body.inputs.size(), ir::kAbsent);
-  auto caller = std::make_shared<ir::Call>(*call);
-  std::ranges::copy(function.defaults, std::back_inserter(caller->attributes));
-
   Frame frame(model_, builder_);
-  frame.caller_ = std::move(caller);
+  frame.caller_ = enter(function, *call, inputs.size(), call_depth_);
   frame.call_depth_ = call_depth_ + 1;
+  inputs.resize(function.body.inputs.size(), ir::kAbsent);
   return frame.run(function.body, inputs);
 }
 
 ValueIds Frame::run_node(const GraphNode& node) const {
-  std::shared_ptr<const ir::Call> call = resolve(node);
+  std::shared_ptr<const ir::Call> call = resolve(node, caller_.get());
   ValueIds inputs;
   inputs.reserve(node.inputs.size());
   for (const std::string& name : node.inputs) inputs.push_back(lookup(name));

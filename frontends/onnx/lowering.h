@@ -12,6 +12,11 @@ using Attributes = std::vector<std::pair<std::string, ir::Attribute>>;
 
 class Claims;
 
+/// A node's call, with the name and the attributes that it gets from the caller of the function that it is in, if any.
+std::shared_ptr<const ir::Call> resolve(const GraphNode& node, const ir::Call* caller);
+/// The caller as the function's nodes see it. `depth` counts the calls around it. May throw ir::InputError.
+std::shared_ptr<const ir::Call> enter(const Function& function, const ir::Call& call, size_t input_count, int depth);
+
 /// One run through one graph, subgraph or function body.
 class Frame {
  public:
@@ -24,7 +29,6 @@ class Frame {
 
  private:
   ir::ValueId lookup(const std::string& name) const;
-  std::shared_ptr<const ir::Call> resolve(const GraphNode& node) const;
   ValueIds run_node(const GraphNode& node) const;
   ValueIds call_function(const Function& function, const std::shared_ptr<const ir::Call>& call, ValueIds inputs) const;
 

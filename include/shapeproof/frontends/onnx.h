@@ -26,4 +26,22 @@ struct Input {
 /// What a caller must feed. May throw ir::InputError.
 std::vector<Input> inputs_of(const std::filesystem::path& path);
 
+/// A tensor that is full of one value.
+struct Feed {
+  std::string name;
+  std::string type;  ///< As NumPy and PyTorch spell it.
+  std::vector<int64_t> shape;
+  int64_t value = 0;
+};
+
+/// The graph's inputs where the dims have these sizes, or else 1. With Fill::Any, integers are 0 unless they are masks,
+/// and all else is 1. Throws ir::InputError, also for an input that is not a tensor of known rank.
+std::vector<Feed> feeds(const std::filesystem::path& path, const std::map<std::string, int64_t>& sizes,
+                        ir::Fill fill = ir::Fill::Any);
+
+/// The graph on those feeds, as a file for the runner. If `node` is not empty, the file ends with that node, or with
+/// the one whose subgraph holds it, and has only what that depends on. May throw ir::InputError.
+std::string replay_file(const std::filesystem::path& path, const std::map<std::string, int64_t>& sizes, ir::Fill fill,
+                        const std::string& node);
+
 }  // namespace shapeproof::onnx
