@@ -33,7 +33,10 @@ add_executable(shapeproof-run
   device.cpp
   machine.cpp
   main.cpp
-  onnx/kernels.cpp
+  onnx/arithmetic.cpp
+  onnx/control_flow.cpp
+  onnx/layers.cpp
+  onnx/layout.cpp
   replay.cpp
 )
 target_compile_options(shapeproof-run PRIVATE -Wall -Wextra -Wshadow)
