@@ -19,11 +19,17 @@ using Sizes = std::map<std::string, int64_t>;
 // Functions that call others twice over grow exponentially when they are inlined.
 constexpr size_t kMaxInlinedCalls = 100'000;
 
-int64_t value_to_feed(const ValueInfo& input, ir::Fill fill) {
+bool is_divisor(const Graph& graph, const std::string& name) {
+  return std::ranges::any_of(graph.nodes, [&](const GraphNode& node) {
+    return (node.call->name == "Div" || node.call->name == "Mod") && node.inputs.size() == 2 && node.inputs[1] == name;
+  });
+}
+
+int64_t value_to_feed(const Graph& graph, const ValueInfo& input, ir::Fill fill) {
   if (fill != ir::Fill::Any) return fill == ir::Fill::Ones ? 1 : 0;
   // 0 is an index into any table, but a mask of zeros may leave nothing to work on.
-  const bool is_mask = input.type == ir::DType::Bool || input.name.find("mask") != std::string::npos;
-  return ir::integer_range(input.type) && !is_mask ? 0 : 1;
+  const bool may_index = input.type == ir::DType::Int64 || input.type == ir::DType::Int32;
+  return may_index && input.name.find("mask") == std::string::npos && !is_divisor(graph, input.name) ? 0 : 1;
 }
 
 /// Nothing for an input that is not a tensor of known rank.
@@ -40,7 +46,7 @@ std::vector<std::optional<Feed>> feeds_of(const Graph& graph, const Sizes& sizes
     if (!tensor) continue;
     std::vector<int64_t> shape;
     for (const Expr size : tensor->dims) shape.push_back(static_cast<int64_t>(evaluate(size, {})));
-    feed = Feed{input.name, std::string(ir::name_of(input.type)), std::move(shape), value_to_feed(input, fill)};
+    feed = Feed{input.name, std::string(ir::name_of(input.type)), std::move(shape), value_to_feed(graph, input, fill)};
   }
   return found;
 }
@@ -65,6 +71,9 @@ struct AttributeJson {
     Json tensor{{"type", ir::name_of(literal.type)}, {"shape", literal.dims}};
     if (!literal.integers.empty()) tensor["values"] = literal.integers;
     if (!literal.reals.empty()) tensor["values"] = reals_json(literal.reals);
+    // Their values are never read, and the runner's zeros would fail as divisors.
+    if (literal.type == ir::DType::UInt16 || literal.type == ir::DType::UInt32 || literal.type == ir::DType::UInt64)
+      tensor["fill"] = 1;
     return {{"tensor", std::move(tensor)}};
   }
 };

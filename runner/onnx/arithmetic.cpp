@@ -1,4 +1,4 @@
-// Elementwise operators, reductions and matrix products.
+// Elementwise operators, reductions, matrix products and Fourier transforms.
 #include <ATen/ExpandUtils.h>
 
 #include <set>
@@ -124,6 +124,7 @@ void add_functions(Table& table) {
 
   add_pointwise(table, "IsInf", is_infinite, at::kBool);
   add_pointwise(table, "IsNaN", [](C call) { return call[0].isnan(); }, at::kBool);
+  table.add("BitCast", [](C call) { return call[0].contiguous().view(type_numbered(int_of(call, "to"))); });
   table.add("Cast", [](C call) { return call[0].to(type_numbered(int_of(call, "to"))); });
   table.add("CastLike", [](C call) { return held(call.value(0)).to(held(call.value(1)).scalar_type()); }, Mode::Once);
   table.add("Clip", clip);
@@ -190,8 +191,10 @@ Tensor reduced(C call, const Sizes& stated, const Reducer& reduce, at::ScalarTyp
 void add_reduction(Table& table, const std::string& name, const Reducer& reduce) {
   table.add(name, [reduce](C call) {
     const Sizes axes = call.has(1) ? vector_of(call, 1) : call.attribute<Sizes>("axes", Sizes{});
-    if (axes.empty() && flag_of(call, "noop_with_empty_axes")) return call[0];
-    return reduced(call, axes, reduce, call[0].scalar_type());
+    if (!axes.empty() || !flag_of(call, "noop_with_empty_axes"))
+      return reduced(call, axes, reduce, call[0].scalar_type());
+    abandon_if_empty(call, call[0]);
+    return call[0];
   });
 }
 
@@ -255,6 +258,7 @@ Tensors loss(C call) {
   if (call.has("ignore_index")) labels = labels * (labels != int_of(call, "ignore_index"));
   // ONNX Runtime gathers too, and so takes fewer labels than scores, and negative ones.
   const Tensor losses = -scores.gather(1, (labels + (labels < 0) * x.size(1)).unsqueeze(1)).squeeze(1);
+  abandon_if_empty(call, labels);
   const std::string reduction = text_of(call, "reduction", "mean");
   if (reduction == "none") return {losses, scores};
   return {reduction == "sum" ? losses.sum() : losses.mean(), scores};
@@ -318,6 +322,72 @@ Tensor einsum(C call) {
   return result;
 }
 
+Tensor fused_matmul(C call) {
+  const auto operand = [&](size_t input, const char* transposed, const char* batch_transposed) {
+    Tensor x = call[input];
+    abandon_if_empty(call, x);
+    if (x.dim() >= 2 && flag_of(call, batch_transposed)) x = x.movedim(0, -2);
+    return x.dim() >= 2 && flag_of(call, transposed) ? x.transpose(-2, -1) : x;
+  };
+  return matrix_product(call, operand(0, "transA", "transBatchA"), operand(1, "transB", "transBatchB"));
+}
+
+int64_t positive(C call, size_t input, const char* role) {
+  const int64_t value = call.integer(input);
+  require(value > 0, role, " is ", value, ", and must be positive");
+  return value;
+}
+
+/// ONNX keeps the parts of a number in the last axis.
+Tensor as_complex(T x) {
+  require(x.size(-1) == 1 || x.size(-1) == 2, "the last axis is ", x.size(-1), ", and must be 1 (real) or 2 (complex)");
+  return at::view_as_complex(padded(x.to(at::kFloat), x.dim() - 1, 0, 2 - x.size(-1)).contiguous());
+}
+
+Tensor transformed(T signal, int64_t axis, int64_t length, bool is_inverse, bool is_onesided) {
+  const Tensor fitted = padded(signal, axis, 0, length - signal.size(axis));
+  const auto transform = [&] { return is_inverse ? at::fft_ifft(fitted, {}, axis) : at::fft_fft(fitted, {}, axis); };
+  const Tensor spectrum = has_work(fitted) ? transform() : fitted;
+  return at::view_as_real(spectrum.narrow(axis, 0, is_onesided ? length / 2 + 1 : length).resolve_conj());
+}
+
+Tensor dft(C call) {
+  const Tensor x = of_rank(call, 0, 2);
+  const Tensor signal = as_complex(x);
+  abandon_if(x.dim() == 2 || x.numel() == 0, call, "an empty signal, or one without a batch axis");
+  const int64_t axis =
+      axis_in(call.has(2) ? call.integer(2) : int_of(call, "axis", call.opset() >= 20 ? -2 : 1), x.dim());
+  const bool is_to_real = flag_of(call, "onesided") && flag_of(call, "inverse");
+  int64_t length = is_to_real ? 2 * (signal.size(axis) - 1) : signal.size(axis);
+  if (call.has(1)) length = positive(call, 1, "the length");
+  const Tensor y = is_to_real ? at::fft_irfft(signal, length, axis).unsqueeze(-1)
+                              : transformed(signal, axis, length, flag_of(call, "inverse"), flag_of(call, "onesided"));
+  return y.to(x.scalar_type());
+}
+
+Tensor stft(C call) {
+  const Tensor x = of_rank(call, 0, 2, 3);
+  const int64_t length = call.has(3) ? positive(call, 3, "the frame length") : of_rank(call, 2, 1, 1).size(0);
+  require_shape(call, 2, {length}, "the window");
+  abandon_if(length == 0, call, "an empty window");
+  Tensor frames = as_complex(x.dim() == 2 ? x.unsqueeze(2) : x).unfold(1, length, positive(call, 1, "the frame step"));
+  if (call.has(2)) frames = frames * call[2];
+  return transformed(frames, 2, length, false, flag_of(call, "onesided", true)).to(x.scalar_type());
+}
+
+void add_signal(Table& table) {
+  const std::map<std::string, Tensor (*)(int64_t, bool, at::TensorOptions)> windows{
+      {"BlackmanWindow", at::blackman_window}, {"HammingWindow", at::hamming_window}, {"HannWindow", at::hann_window}};
+  for (const auto& [name, window] : windows) {
+    table.add(name, [make = window](C call) {
+      return make(call.integer(0), flag_of(call, "periodic", true), call.options(at::kFloat))
+          .to(type_of(call, "output_datatype", at::kFloat));
+    });
+  }
+  table.add("DFT", dft);
+  table.add("STFT", stft);
+}
+
 }  // namespace
 
 Tensor matrix_product(C call, const Tensor& a, const Tensor& b) {
@@ -341,11 +411,13 @@ void add_arithmetic(Table& table) {
   add_functions(table);
   add_operators(table);
   add_reductions(table);
+  add_signal(table);
   table.add("Det", [](C call) { return at::linalg_det(call[0]); });
   table.add("Einsum", einsum);
   table.add("Gemm", gemm);
   table.add("MatMul", matmul);
   table.add("com.microsoft.FusedGemm", gemm);
+  table.add("com.microsoft.FusedMatMul", fused_matmul);
 }
 
 }  // namespace shapeproof::runner::onnx

@@ -154,6 +154,8 @@ inline Tensor as_matrix(const Tensor& x, int64_t axis) {
   return x.reshape({c10::multiply_integers(x.sizes().slice(0, axis)), c10::multiply_integers(x.sizes().slice(axis))});
 }
 
+inline bool has_work(const Tensor& x) { return !x.is_meta() && x.numel() > 0; }
+
 inline Tensor flipped(const Tensor& x, int64_t axis) { return x.is_meta() ? x : x.flip(axis); }
 
 /// A negative amount crops, and may crop into the padding on the other side.

@@ -159,8 +159,6 @@ Tensor global_pool(C call) {
   return x.numel() == 0 ? at::empty(shape, x.options()) : pooled(call, x.flatten(2), 2).reshape(shape);
 }
 
-bool has_work(T x) { return !x.is_meta() && x.numel() > 0; }
-
 Tensors batch_normalization(C call) {
   abandon_if(!flag_of(call, "spatial", true), call, "spatial=0");
   const Tensor x = of_rank(call, 0, 1).dim() == 1 ? call[0].unsqueeze(1) : call[0];
@@ -310,6 +308,16 @@ Tensor grid_sample(C call) {
   return y.to(x.scalar_type());
 }
 
+Tensor affine_grid(C call) {
+  const Sizes image = vector_of(call, 1);
+  const int64_t axes = std::ssize(image) - 2;
+  require(axes == 2 || axes == 3, "the size ", at::IntArrayRef(image), " must have 4 or 5 entries");
+  abandon_if(of_rank(call, 0, 3, 3).sizes() != at::IntArrayRef{image[0], axes, axes + 1}, call,
+             "a theta that does not fit");
+  abandon_if(c10::multiply_integers(image) == 0, call, "an empty image");
+  return at::affine_grid_generator(call[0], image, flag_of(call, "align_corners"));
+}
+
 /// The outputs of all steps, in one direction. The order of the gates, which differs in ATen, decides no size.
 Tensor recurred(C call, T x, T weights, T recurrence) {
   const Tensor state = at::zeros({1, x.size(1), recurrence.size(1)}, x.options());
@@ -339,7 +347,7 @@ Tensors recurrent(C call, int64_t gates) {
   require_shape(call, 5, state, "the initial state");
   require_shape(call, 6, state, "the initial cell");
   require_shape(call, 7, {directions, 3 * hidden}, "the peepholes");
-  abandon_if(batch == 0 || x.size(2) == 0, call, "an empty tensor");
+  abandon_if_empty(call, x);
 
   const Tensor steps = at::empty({x.size(0), directions, batch, hidden}, x.options());
   for (int64_t direction = 0; direction < directions && has_work(x); ++direction)
@@ -475,6 +483,14 @@ Tensor quantized_conv(C call) {
   return y.to(call[7].scalar_type());
 }
 
+/// The weights are packed bits; attributes give their shape.
+Tensor packed_matmul(C call) {
+  const Tensor weights = at::zeros({}, call[0].options()).expand({count_of(call, "K"), count_of(call, "N")});
+  const Tensor y = matrix_product(call, call[0], flag_of(call, "transB", true) ? weights : weights.t());
+  require_shape(call, 5, {y.size(-1)}, "the bias");
+  return y;
+}
+
 void add_quantization(Table& table) {
   table.add("ConvInteger", [](C call) { return convolution(call, 1, call.input_count()).to(at::kInt); });
   table.add("DynamicQuantizeLinear", dynamic_quantize);
@@ -484,10 +500,47 @@ void add_quantization(Table& table) {
   table.add("com.microsoft.DynamicQuantizeMatMul", [](C call) { return quantized_product(call, 1, {2, 3, 4}); });
   table.add("com.microsoft.MatMulIntegerToFloat",
             [](C call) { return quantized_product(call, 1, {3, 5, 6}).to(call[2].scalar_type()); });
+  for (const char* name : {"com.microsoft.MatMulBnb4", "com.microsoft.MatMulNBits"}) table.add(name, packed_matmul);
   for (const std::string domain : {"", "com.microsoft."}) {
     table.add(domain + "DequantizeLinear", dequantize);
     table.add(domain + "QuantizeLinear", quantize);
   }
+}
+
+Tensor bias_gelu(C call) {
+  const Tensor x = of_rank(call, 0, 1);
+  const Tensor sum = call.has(1) ? x + call[1] : x;
+  require_shape(call, 1, {x.size(-1)}, "the bias");
+  abandon_if(x.size(-1) == 0, call, "an empty last axis");
+  return at::gelu(sum);
+}
+
+Tensor fused_conv(C call) {
+  const Tensor y = conv(call);
+  require_shape(call, 3, y.sizes(), "the addend");
+  return y;
+}
+
+Tensors skip_layer_normalization(C call) {
+  const Tensor x = of_rank(call, 0, 2, 3);
+  const Tensor skip = of_rank(call, 1, 2, x.dim());
+  abandon_if(x.numel() == 0 || (skip.dim() == 3 && skip.size(0) != x.size(0) && skip.size(0) != 1), call,
+             "an empty tensor, or batches that differ");
+  const Tensor sum = x + skip;
+  require_shape(call, 1, joined(skip.sizes().slice(0, skip.dim() - 2), {x.size(-2), x.size(-1)}), "the skip");
+  for (size_t input = 2; input < call.input_count(); ++input)
+    require_shape(call, input, {x.size(-1)}, "a scale or bias");
+  const Tensor statistic = sum.mean(-1, true, at::kFloat);
+  return {has_work(x) ? at::layer_norm(sum, {x.size(-1)}) : sum, statistic, statistic, sum};
+}
+
+/// What ONNX Runtime's optimiser makes of several operators.
+void add_fusions(Table& table) {
+  table.add("com.microsoft.BiasGelu", bias_gelu);
+  table.add("com.microsoft.FastGelu", bias_gelu);
+  table.add("com.microsoft.FusedConv", fused_conv);
+  table.add("com.microsoft.SkipLayerNormalization", skip_layer_normalization);
+  table.add("com.microsoft.SkipSimplifiedLayerNormalization", skip_layer_normalization);
 }
 
 }  // namespace
@@ -508,6 +561,7 @@ void add_layers(Table& table) {
   table.add("LpNormalization", lp_normalization);
   table.add("MeanVarianceNormalization", mean_variance_normalization);
 
+  table.add("AffineGrid", affine_grid);
   table.add("GridSample", grid_sample);
   for (const char* name : {"Resize", "Upsample"}) table.add(name, resize);
 
@@ -517,6 +571,7 @@ void add_layers(Table& table) {
   table.add("Attention", attention);
   table.add("RotaryEmbedding", rotary_embedding);
   add_quantization(table);
+  add_fusions(table);
 }
 
 }  // namespace shapeproof::runner::onnx

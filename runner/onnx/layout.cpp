@@ -374,6 +374,17 @@ Tensor one_hot(C call) {
   return at::where(is_hot, call[2][1], call[2][0]).movedim(-1, axis);
 }
 
+Tensor tensor_scatter(C call) {
+  const Tensor cache = of_rank(call, 0, 2);
+  const int64_t axis = axis_in(int_of(call, "axis", -2), cache.dim());
+  const int64_t length = of_rank(call, 1, cache.dim(), cache.dim()).size(axis);
+  require_shape(call, 1, cache.narrow(axis, 0, length).sizes(), "the update");
+  require_shape(call, 2, {cache.size(0)}, "the write indices");
+  if (call.has(2) && text_of(call, "mode", "linear") == "linear")
+    require_indices(held(call.value(2)), 0, cache.size(axis) - length + 1);
+  return cache;
+}
+
 /// An input whose values decide a size, so that none may be made up.
 Tensor with_values(C call, size_t input) {
   abandon_if(held(call.value(input)).is_meta() && call[input].numel() > 0, call,
@@ -402,6 +413,7 @@ void add_indexing(Table& table) {
   for (const char* name : {"GatherND", "ScatterND"}) table.add(name, by_tuple, Mode::Indexing);
   table.add("NonZero", [](C call) { return at::atleast_1d(with_values(call, 0)).nonzero().t(); });
   table.add("OneHot", one_hot);
+  table.add("TensorScatter", tensor_scatter, Mode::Indexing);
   table.add("Unique", unique);
 }
 

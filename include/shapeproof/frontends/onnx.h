@@ -34,7 +34,7 @@ struct Feed {
   int64_t value = 0;
 };
 
-/// The graph's inputs where the dims have these sizes, or else 1. With Fill::Any, integers are 0 unless they are masks,
+/// The graph's inputs where the dims have these sizes, or else 1. With Fill::Any, what may be indices is 0,
 /// and all else is 1. Throws ir::InputError, also for an input that is not a tensor of known rank.
 std::vector<Feed> feeds(const std::filesystem::path& path, const std::map<std::string, int64_t>& sizes,
                         ir::Fill fill = ir::Fill::Any);
