@@ -17,6 +17,11 @@ add_library(shapeproof_analyzer STATIC
   subject.cpp
   vary.cpp
   wording.cpp
+  confirm/child.cpp
+  confirm/confirm.cpp
+  confirm/reenact.cpp
+  confirm/repro.cpp
+  confirm/slice.cpp
   report/json.cpp
   report/printable.cpp
   report/report.cpp

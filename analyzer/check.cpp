@@ -3,6 +3,7 @@
 #include <set>
 
 #include "commands.h"
+#include "confirm/repro.h"
 #include "diagnose.h"
 #include "gpu_check.h"
 #include "project/walk.h"
@@ -43,6 +44,16 @@ bool is_for_pipeline(const fs::path& path) {
   }
 }
 
+void follow_up(const Subject& subject, Diagnostic& diagnostic, const FollowUp& wanted) {
+  if (wanted.confirm) diagnostic.confirmation = confirm(subject, diagnostic, *wanted.confirm);
+  try {
+    if (wanted.wants_repro) diagnostic.repro = repro_script(subject, diagnostic);
+    if (wanted.wants_replay) diagnostic.replay = counterexample_replay(subject, diagnostic);
+  } catch (const ir::InputError& error) {
+    diagnostic.help.push_back(std::string("this failure cannot be written to a file: ") + error.what());
+  }
+}
+
 void apply_levels(FileReport& report, const Declarations& declared) {
   std::erase_if(report.diagnostics, [&](Diagnostic& diagnostic) {
     const auto rule = declared.rules.find(diagnostic.rule);
@@ -55,7 +66,7 @@ void apply_levels(FileReport& report, const Declarations& declared) {
 
 class Run {
  public:
-  explicit Run(const Declarations& flags) : flags_(flags) {}
+  Run(const Declarations& flags, const FollowUp& follow_up) : flags_(flags), follow_up_(follow_up) {}
 
   void add_named(const fs::path& file) {
     seen_.insert(file.lexically_normal());
@@ -103,6 +114,10 @@ class Run {
     }
     std::vector<FileReport> reports;
     for (Entry& entry : entries_) {
+      for (Diagnostic& diagnostic : entry.report.diagnostics) {
+        if (follow_up_.confirm && diagnostic.rule == "no-kernel-image")
+          diagnostic.confirmation = {Confirmation::Status::NothingToReplay, "`shapeproof-run --probe`, built against that torch, shows it on that GPU"};
+      }
       apply_levels(entry.report, entry.declared);
       reports.push_back(std::move(entry.report));
     }
@@ -136,7 +151,11 @@ class Run {
     if (!subject) return skipped(path, "nothing recognises it");
     for (const auto& part : subject->document().files | std::views::drop(1)) parts_.insert(real(part->path));
     Analysis analysis(subject->lowering(), subject->dims());
-    return diagnose(*subject, analysis, Edits::Sought);
+    FileReport report = diagnose(*subject, analysis, Edits::Sought);
+    for (Diagnostic& diagnostic : report.diagnostics) {
+      if (diagnostic.is_break) follow_up(*subject, diagnostic, follow_up_);
+    }
+    return report;
   }
 
   void add(const fs::path& path, bool is_named) {
@@ -153,6 +172,7 @@ class Run {
   }
 
   const Declarations& flags_;
+  const FollowUp& follow_up_;
   std::map<fs::path, Project> projects_;
   std::set<fs::path> seen_;
   std::set<fs::path> parts_;
@@ -162,8 +182,8 @@ class Run {
 
 }  // namespace
 
-std::vector<FileReport> check(const std::vector<fs::path>& paths, const Declarations& flags) {
-  Run run(flags);
+std::vector<FileReport> check(const std::vector<fs::path>& paths, const Declarations& flags, const FollowUp& follow_up) {
+  Run run(flags, follow_up);
   std::vector<fs::path> folders;
   for (const fs::path& path : paths) {
     std::error_code ignored;

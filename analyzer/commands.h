@@ -1,6 +1,7 @@
 // The commands, from paths to reports.
 #pragma once
 
+#include "confirm/confirm.h"
 #include "declarations.h"
 #include "report/report.h"
 
@@ -11,8 +12,15 @@ struct VaryRequest {
   std::optional<ir::Range> range{};
 };
 
+/// What to do with each counterexample.
+struct FollowUp {
+  std::optional<ConfirmOptions> confirm{};
+  bool wants_repro = false;
+  bool wants_replay = false;
+};
+
 /// Named files come first, in their order, then what the folders hold. An unreadable file gets a report too.
-std::vector<FileReport> check(const std::vector<std::filesystem::path>& paths, const Declarations& flags);
+std::vector<FileReport> check(const std::vector<std::filesystem::path>& paths, const Declarations& flags, const FollowUp& follow_up);
 
 /// These throw ir::InputError.
 Explanation explain(const std::filesystem::path& path, const Declarations& flags,

@@ -129,6 +129,7 @@ Diagnostic for_break(const Subject& subject, Analysis& analysis, const Issue& is
                      Edits edits) {
   Diagnostic diagnostic =
       shown_at(analysis, issue, judgement.is_error ? Severity::Error : Severity::Warning, judgement.counterexample);
+  diagnostic.is_break = true;
   if (issue.witness != ir::Fill::Any) diagnostic.witness = issue.witness == ir::Fill::Ones ? "ones" : "zeros";
   if (subject.is_graph()) {
     diagnostic.nearest = nearest_working(analysis, judgement.counterexample);

@@ -16,6 +16,7 @@ class Subject {
   const std::string& pipeline_name() const { return pipeline_name_; }
   const ir::DeclaredDims& dims() const { return dims_; }
   bool is_graph() const { return !script_; }
+  bool is_builtin() const { return script_ && !pipeline_name_.ends_with(".py"); }
   const config::Document& document() const { return document_; }
 
   Lowering lowering(std::vector<pipeline::Varied> varied = {}) const;

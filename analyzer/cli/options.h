@@ -18,6 +18,9 @@ struct Options {
   std::vector<std::filesystem::path> paths;
   Declarations declared;
   std::vector<VaryRequest> varied;
+  FollowUp follow_up;
+  std::filesystem::path repro_file;
+  std::filesystem::path replay_file;
   bool is_json = false;
   bool is_strict = false;
 };

@@ -1,5 +1,6 @@
 #include "json.h"
 
+#include <array>
 #include <nlohmann/json.hpp>
 
 namespace shapeproof {
@@ -46,6 +47,16 @@ Json with_location(Json object, const Location& location) {
 
 Json worked_json(const Worked& worked) { return {{"formula", worked.formula}, {"value", worked.number}}; }
 
+Json confirmation_json(const Confirmation& confirmation) {
+  Json object{{"status", name_of(confirmation.status)}, {"device", confirmation.device.empty() ? Json() : Json(confirmation.device)}, {"message", confirmation.message}};
+  set_unless_empty(object, "kind", confirmation.kind);
+  if (confirmation.status != Confirmation::Status::Confirmed) return object;
+  object["replayed"] = std::array{"graph", "summary", "pipeline"}.at(static_cast<size_t>(confirmation.replayed));
+  object["check"] = confirmation.is_own_check ? "runner" : "libtorch";
+  object["control"] = confirmation.has_control;
+  return object;
+}
+
 Json diagnostic_json(const Diagnostic& diagnostic, const std::string& path) {
   Json object{{"rule", diagnostic.rule},
               {"severity", name_of(diagnostic.severity)},
@@ -67,6 +78,7 @@ Json diagnostic_json(const Diagnostic& diagnostic, const std::string& path) {
   }
   if (const auto& fix = diagnostic.fix)
     object["fix"] = {{"key", fix->key}, {"value", Json::parse(fix->value)}, {"message", fix->summary}};
+  if (diagnostic.confirmation) object["confirmation"] = confirmation_json(*diagnostic.confirmation);
   object["help"] = diagnostic.help;
   return object;
 }

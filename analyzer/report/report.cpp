@@ -12,4 +12,8 @@ std::string_view name_of(Severity severity) {
   return std::array{"error", "warning", "note"}.at(static_cast<size_t>(severity));
 }
 
+std::string_view name_of(Confirmation::Status status) {
+  return std::array{"confirmed", "not-reproduced", "nothing-to-replay", "unavailable"}.at(static_cast<size_t>(status));
+}
+
 }  // namespace shapeproof

@@ -63,6 +63,22 @@ struct Step {
   Worked result;
 };
 
+/// What became of a counterexample in LibTorch.
+struct Confirmation {
+  enum class Status : uint8_t { Confirmed, NotReproduced, NothingToReplay, Unavailable };
+  enum class Replayed : uint8_t { Graph, Summary, Pipeline };
+
+  Status status = Status::Unavailable;
+  std::string message{};
+  std::string device{};
+  std::string kind{};         ///< Of the runner's error, such as `out-of-memory`.
+  bool is_own_check = false;  ///< The runner refused what ATen would take.
+  bool has_control = false;
+  Replayed replayed = Replayed::Graph;
+};
+
+std::string_view name_of(Confirmation::Status status);
+
 struct Diagnostic {
   std::string rule;
   Severity severity;
@@ -78,6 +94,10 @@ struct Diagnostic {
   std::vector<Related> related{};
   std::optional<std::vector<std::string>> involved_dims{};  ///< Unset if all are.
   std::optional<Fix> fix{};
+  bool is_break = false;  ///< The run fails at the counterexample.
+  std::optional<Confirmation> confirmation{};
+  std::optional<std::string> repro{};   ///< A script that raises the error, and a replay file. Only on request.
+  std::optional<std::string> replay{};
 };
 
 struct FileReport {

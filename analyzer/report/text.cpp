@@ -125,6 +125,20 @@ void add_heading(Page& page, const Diagnostic& diagnostic, const std::string& pa
   if (!at.source.empty()) page.field("source", at.source);
 }
 
+void add_confirmation(Page& page, const Confirmation& confirmation) {
+  switch (confirmation.status) {
+    case Confirmation::Status::Confirmed: {
+      const char* replayed = std::array{"your graph", "our summary of the framework", "your pipeline"}.at(static_cast<size_t>(confirmation.replayed));
+      page.field("replay", fmt::format("confirmed by {} on {}, in {}{}", confirmation.is_own_check ? "the runner's own check" : "LibTorch", confirmation.device, replayed,
+                                       confirmation.has_control ? "; what is suggested runs" : ""));
+      return page.field("", confirmation.message);
+    }
+    case Confirmation::Status::NotReproduced: return page.field("replay", "not reproduced, which is a bug in shapeproof: " + confirmation.message);
+    case Confirmation::Status::NothingToReplay: return page.field("replay", "nothing to replay: " + confirmation.message);
+    case Confirmation::Status::Unavailable: return page.field("replay", "unavailable, so the finding stands unconfirmed: " + confirmation.message);
+  }
+}
+
 void add_diagnostic(Page& page, const Diagnostic& diagnostic, const std::string& path, bool is_certain) {
   add_heading(page, diagnostic, path);
   std::string_view label = "sizes";
@@ -151,6 +165,7 @@ void add_diagnostic(Page& page, const Diagnostic& diagnostic, const std::string&
     page.field("fix", fix->summary + " (checked)");
     if (!fix->works_when.empty()) page.field("", fix->works_when);
   }
+  if (diagnostic.confirmation) add_confirmation(page, *diagnostic.confirmation);
   page.line();
 }
 

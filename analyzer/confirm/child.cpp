@@ -1,0 +1,77 @@
+#include "child.h"
+
+#include <fmt/format.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <cstring>
+#include <fstream>
+#include <thread>
+
+namespace shapeproof {
+namespace {
+
+constexpr size_t kMaxOutput = size_t{1} << 20;
+constexpr std::chrono::milliseconds kPollInterval{5};
+
+/// Files without a name, unlike pipes, never fill up and block.
+struct Closer {
+  void operator()(FILE* file) const { static_cast<void>(std::fclose(file)); }
+};
+using Stream = std::unique_ptr<FILE, Closer>;
+
+std::string contents_of(const Stream& stream) {
+  std::string text(kMaxOutput, '\0');
+  text.resize(static_cast<size_t>(std::max<ssize_t>(pread(fileno(stream.get()), text.data(), text.size(), 0), 0)));
+  return text;
+}
+
+int64_t resident_megabytes(pid_t child) {
+  int64_t pages = 0;
+  std::ifstream(fmt::format("/proc/{}/statm", child)) >> pages >> pages;
+  return pages * sysconf(_SC_PAGESIZE) >> 20;
+}
+
+/// Gives the limit for which the child was killed, if it was.
+std::string wait_for(pid_t child, const ChildLimits& limits, int& status) {
+  const auto deadline = std::chrono::steady_clock::now() + limits.time;
+  while (waitpid(child, &status, WNOHANG) == 0) {
+    const bool is_late = std::chrono::steady_clock::now() > deadline;
+    if (is_late || resident_megabytes(child) > limits.megabytes) {
+      kill(child, SIGKILL);
+      waitpid(child, &status, 0);
+      return is_late ? fmt::format("took more than {} s", std::chrono::duration<double>(limits.time).count())
+                     : fmt::format("used more than {} MB of memory", limits.megabytes);
+    }
+    std::this_thread::sleep_for(kPollInterval);
+  }
+  return WIFSIGNALED(status) ? fmt::format("crashed ({})", strsignal(WTERMSIG(status))) : "";
+}
+
+}  // namespace
+
+ChildResult run_child(const std::filesystem::path& program, std::vector<std::string> arguments, const std::string& input, const ChildLimits& limits) {
+  const std::array streams{Stream(std::tmpfile()), Stream(std::tmpfile()), Stream(std::tmpfile())};
+  if (!streams[0] || !streams[1] || !streams[2] || pwrite(fileno(streams[0].get()), input.data(), input.size(), 0) != std::ssize(input))
+    return {fmt::format("could not get its input: {}", std::strerror(errno))};
+
+  arguments.insert(arguments.begin(), program);
+  std::vector<char*> pointers(arguments.size() + 1);
+  for (size_t i = 0; i < arguments.size(); ++i) pointers[i] = arguments[i].data();
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  for (int target = 0; target < 3; ++target) posix_spawn_file_actions_adddup2(&actions, fileno(streams.at(target).get()), target);
+  pid_t child = 0;
+  const int error = posix_spawn(&child, program.c_str(), &actions, nullptr, pointers.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) return {fmt::format("could not be started: {}", std::strerror(error))};
+
+  int status = 0;
+  std::string trouble = wait_for(child, limits, status);
+  return {std::move(trouble), WEXITSTATUS(status), contents_of(streams[1]), contents_of(streams[2])};
+}
+
+}  // namespace shapeproof

@@ -1,0 +1,25 @@
+// Runs another program under limits, so that nothing that it does can take the checker with it.
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace shapeproof {
+
+struct ChildLimits {
+  std::chrono::milliseconds time{120'000};
+  int64_t megabytes = 8192;  ///< Resident, since CUDA reserves far more address space than it uses.
+};
+
+struct ChildResult {
+  std::string trouble{};  ///< Why it did not end by itself. Empty if it did.
+  int status = 0;
+  std::string output{};
+  std::string errors{};
+};
+
+ChildResult run_child(const std::filesystem::path& program, std::vector<std::string> arguments, const std::string& input, const ChildLimits& limits);
+
+}  // namespace shapeproof

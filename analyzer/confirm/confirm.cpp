@@ -1,0 +1,127 @@
+#include "confirm.h"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "reenact.h"
+#include "shapeproof/frontends/onnx.h"
+#include "slice.h"
+
+namespace shapeproof {
+namespace {
+
+namespace fs = std::filesystem;
+using Status = Confirmation::Status;
+
+/// What the runner reports.
+struct Outcome {
+  std::string status = "unavailable";
+  std::string message{};
+  std::string device{};
+  std::string operation{};
+  std::string op{};
+  std::string kind{};
+  bool is_own_check = false;
+};
+
+struct Replay {
+  std::string file;
+  std::string failing_id;
+};
+
+fs::path runner_path() {
+  if (const char* chosen = std::getenv("SHAPEPROOF_RUN"); chosen && *chosen) return chosen;
+  std::error_code ignored;
+  return fs::read_symlink("/proc/self/exe", ignored).replace_filename("shapeproof-run");
+}
+
+std::string first_line(const std::string& text) { return text.substr(0, text.find('\n')); }
+
+Outcome run(const std::string& replay, const ConfirmOptions& options) {
+  const fs::path runner = runner_path();
+  if (std::error_code ignored; !fs::exists(runner, ignored))
+    return {.message = "there is no runner at " + runner.string() + "; `./dev build` builds one"};
+  const ChildResult child = run_child(runner, {"--device", options.device, "-"}, replay, options.limits);
+  if (!child.trouble.empty()) return {.message = "the runner " + child.trouble};
+  try {
+    const auto json = nlohmann::json::parse(child.output);
+    return {json.at("status"), first_line(json.value("message", "")), json.value("device", ""), json.value("operation", ""),
+            json.value("op", ""), json.value("kind", ""), json.value("check", "") == "runner"};
+  } catch (const nlohmann::json::exception&) {
+    return {.message = fmt::format("the runner ended with status {}: {}", child.status, first_line(child.errors))};
+  }
+}
+
+std::optional<Replay> failing_replay(const Subject& subject, const Diagnostic& diagnostic) {
+  const std::string& node = diagnostic.location.node;
+  if (subject.is_graph()) return Replay{onnx::replay_file(subject.path(), sizes_of(diagnostic), fill_of(diagnostic), node), node};
+  const Reenactment run(subject, sizes_of(diagnostic));
+  const std::optional<ir::OperationId> failing = run.failing_operation();
+  if (!failing) return std::nullopt;
+  return Replay{replay_file(run.program(), slice_to(run.program(), {*failing})), std::to_string(*failing)};
+}
+
+/// The same place in a pipeline where it works. If the run no longer gets there, all of the run.
+std::string working_replay(const Subject& subject, const NamedSizes& sizes, const std::string& source) {
+  const Reenactment run(subject, sizes);
+  const ir::Program& program = run.program();
+  std::vector<ir::OperationId> all;
+  for (ir::OperationId id = 0; id < program.operations.size(); ++id) {
+    // One without outputs marks a place, or raised and was caught.
+    if (!program.operations[id].outputs.empty()) all.push_back(id);
+  }
+  std::vector<ir::OperationId> there = all;
+  std::erase_if(there, [&](ir::OperationId id) { return program.call_of(id).site.source != source; });
+  return replay_file(program, slice_to(program, there.empty() ? all : there));
+}
+
+std::optional<std::string> control_replay(const Subject& subject, const Diagnostic& diagnostic) {
+  NamedSizes sizes = sizes_of(diagnostic);
+  if (const auto& fix = diagnostic.fix) return working_replay(subject.edited(fix->key, fix->value), sizes, diagnostic.location.source);
+  if (diagnostic.nearest.empty()) return std::nullopt;
+  for (const auto& [name, size] : diagnostic.nearest[0]) sizes[name] = size;
+  if (!subject.is_graph()) return working_replay(subject, sizes, diagnostic.location.source);
+  return onnx::replay_file(subject.path(), sizes, fill_of(diagnostic), diagnostic.location.node);
+}
+
+Confirmation judge(const Subject& subject, const Diagnostic& diagnostic, const ConfirmOptions& options) {
+  const std::optional<Replay> replay = failing_replay(subject, diagnostic);
+  if (!replay) return {Status::NothingToReplay, "no tensor operation is involved"};
+  const Outcome outcome = run(replay->file, options);
+  const auto verdict = [&](Status status, std::string message) {
+    return Confirmation{status, std::move(message), outcome.device, outcome.kind, outcome.is_own_check};
+  };
+  if (outcome.status == "passed") return verdict(Status::NotReproduced, "the counterexample runs");
+  if (outcome.status != "failed") return verdict(Status::Unavailable, outcome.message);
+  if (outcome.operation != replay->failing_id) return verdict(Status::NotReproduced, "another operation fails first, " + outcome.op + ": " + outcome.message);
+
+  const std::optional<std::string> control = control_replay(subject, diagnostic);
+  const Outcome working = control ? run(*control, options) : Outcome{"passed"};
+  if (working.status == "failed") return verdict(Status::NotReproduced, "what should work fails too, at " + working.op + ": " + working.message);
+  if (working.status != "passed") return verdict(Status::Unavailable, "the control: " + working.message);
+  Confirmation confirmed = verdict(Status::Confirmed, outcome.message);
+  confirmed.has_control = control.has_value();
+  return confirmed;
+}
+
+}  // namespace
+
+Confirmation confirm(const Subject& subject, const Diagnostic& diagnostic, const ConfirmOptions& options) {
+  Confirmation confirmation;
+  try {
+    confirmation = judge(subject, diagnostic, options);
+  } catch (const std::runtime_error& error) {
+    confirmation = {Status::Unavailable, std::string("no replay file could be written: ") + error.what()};
+  }
+  confirmation.replayed = Confirmation::Replayed::Graph;
+  if (!subject.is_graph()) confirmation.replayed = subject.is_builtin() ? Confirmation::Replayed::Summary : Confirmation::Replayed::Pipeline;
+  return confirmation;
+}
+
+std::optional<std::string> counterexample_replay(const Subject& subject, const Diagnostic& diagnostic) {
+  const std::optional<Replay> replay = failing_replay(subject, diagnostic);
+  return replay ? std::optional(replay->file) : std::nullopt;
+}
+
+}  // namespace shapeproof

@@ -1,0 +1,21 @@
+// Has LibTorch check a counterexample.
+#pragma once
+
+#include "../report/report.h"
+#include "../subject.h"
+#include "child.h"
+
+namespace shapeproof {
+
+struct ConfirmOptions {
+  std::string device = "auto";
+  ChildLimits limits{};
+};
+
+/// Replays a break's counterexample and, if the diagnostic suggests a fix or other sizes, those as a control.
+Confirmation confirm(const Subject& subject, const Diagnostic& diagnostic, const ConfirmOptions& options);
+
+/// The replay file of the counterexample. Nothing if no tensor operation fails.
+std::optional<std::string> counterexample_replay(const Subject& subject, const Diagnostic& diagnostic);
+
+}  // namespace shapeproof

@@ -1,0 +1,34 @@
+#include "reenact.h"
+
+namespace shapeproof {
+namespace {
+
+ir::DeclaredDims pinned(const NamedSizes& sizes) {
+  ir::DeclaredDims dims;
+  for (const auto& [name, size] : sizes) dims[name] = {size, size};
+  return dims;
+}
+
+}  // namespace
+
+NamedSizes sizes_of(const Diagnostic& diagnostic) {
+  const Sizes sizes = diagnostic.counterexample.value_or(Sizes{});
+  return {sizes.begin(), sizes.end()};
+}
+
+ir::Fill fill_of(const Diagnostic& diagnostic) {
+  if (diagnostic.witness.empty()) return ir::Fill::Any;
+  return diagnostic.witness == "ones" ? ir::Fill::Ones : ir::Fill::Zeros;
+}
+
+Reenactment::Reenactment(const Subject& subject, const NamedSizes& sizes)
+    : workspace_(pinned(sizes)), program_(std::move(ir::explore(workspace_, ir::Fill::Any, subject.lowering(), 1).front())) {}
+
+std::optional<ir::OperationId> Reenactment::failing_operation() const {
+  if (program_.failures.empty()) return std::nullopt;
+  const ir::OperationId id = program_.failures.front().operation;
+  // The names without a dot mark places in the Python code.
+  return program_.call_of(id).name.find('.') != std::string::npos ? std::optional(id) : std::nullopt;
+}
+
+}  // namespace shapeproof
