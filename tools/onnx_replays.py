@@ -46,7 +46,8 @@ def launch_together(replays: list[Any]) -> list[Any]:
     """Each replay's outcome. LibTorch is slow to load, so they share a launch for as long as all of them pass."""
     if len(replays) <= 1:
         return list(map(launch, replays))
-    operations, outputs = [], []
+    operations: list[Any] = []
+    outputs: list[str] = []
     for replay in replays:
         operations += replay["operations"]
         for name in replay["outputs"]:

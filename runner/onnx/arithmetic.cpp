@@ -124,7 +124,6 @@ void add_functions(Table& table) {
 
   add_pointwise(table, "IsInf", is_infinite, at::kBool);
   add_pointwise(table, "IsNaN", [](C call) { return call[0].isnan(); }, at::kBool);
-  table.add("BitCast", [](C call) { return call[0].contiguous().view(type_numbered(int_of(call, "to"))); });
   table.add("Cast", [](C call) { return call[0].to(type_numbered(int_of(call, "to"))); });
   table.add("CastLike", [](C call) { return held(call.value(0)).to(held(call.value(1)).scalar_type()); }, Mode::Once);
   table.add("Clip", clip);
@@ -217,7 +216,7 @@ Tensor position_of_extreme(C call) {
 }
 
 Tensor cumulated(C call) {
-  const Tensor x = of_rank(call, 0, 1);
+  Tensor x = of_rank(call, 0, 1);
   const int64_t axis = axis_in(call.integer(1), x.dim());
   if (call.is_meta() || x.numel() == 0) return x;
   const bool is_sum = call.op() == "CumSum";
@@ -238,7 +237,7 @@ Tensors top_k(C call) {
 }
 
 Tensor softmax(C call) {
-  const Tensor x = call[0];
+  Tensor x = call[0];
   const int64_t stated = int_of(call, "axis", call.opset() >= 13 ? -1 : 1);
   if (stated < -x.dim() || stated >= x.dim()) abandon_if_empty(call, x);
   int64_t axis = axis_in(stated, x.dim());

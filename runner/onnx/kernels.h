@@ -24,7 +24,7 @@ class Table {
   /// `run` gives a tensor, or a list with an entry for each output.
   template <class Run>
   void add(const std::string& name, Run run, Mode mode = Mode::Usual) {
-    const auto kernel = [run](C call) {
+    const auto kernel = [run = std::move(run)](C call) {
       try {
         return values_of(run(call));
       } catch (const c10::NotImplementedError& error) {

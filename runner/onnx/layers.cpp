@@ -94,7 +94,7 @@ Tensor transpose_convolved(C call, T x, T weights) {
 
 /// `weights` and `bias` are positions among the inputs.
 Tensor convolution(C call, size_t weights, size_t bias) {
-  const Tensor y = call.by_sample(call[0], [weights](C real, T x) {
+  Tensor y = call.by_sample(call[0], [weights](C real, T x) {
     return real.op() == "ConvTranspose" ? transpose_convolved(real, x, real[weights])
                                         : convolved(real, x, real[weights]);
   });
@@ -134,7 +134,7 @@ Tensors pool(C call) {
   Tensor x = poolable(call).to(at::kFloat);
   Windows windows(call, call.attribute<Sizes>("kernel_shape"));
   require(x.dim() == spatial_axis(windows.rank()), "the kernel does not fit the input ", x.sizes());
-  const double filler = call.op() == "MaxPool" ? -INFINITY : 0;
+  const float filler = call.op() == "MaxPool" ? -INFINITY : 0.0F;
   for (size_t i = 0; i < windows.rank(); ++i) {
     const int64_t axis = spatial_axis(i);
     const int64_t size = x.size(axis);
@@ -223,7 +223,7 @@ Tensor mean_variance_normalization(C call) {
 }
 
 Tensor local_response_normalization(C call) {
-  const Tensor x = of_rank(call, 0, 4, 4);
+  Tensor x = of_rank(call, 0, 4, 4);
   if (!has_work(x)) return x;
   const int64_t size = count_of(call, "size");
   const Tensor energy = padded(x * x, 1, (size - 1) / 2, size / 2).unfold(1, size, 1).mean(-1);
@@ -359,7 +359,7 @@ Tensors recurrent(C call, int64_t gates) {
 /// An operand as [batch, heads, length, head size], whether or not its heads are packed.
 Tensor by_head(C call, size_t input, const char* heads_attribute) {
   const int64_t rank = of_rank(call, 0, 3, 4).dim();
-  const Tensor x = of_rank(call, input, rank, rank);
+  Tensor x = of_rank(call, input, rank, rank);
   if (rank == 4) return x;
   const int64_t heads = count_of(call, heads_attribute);
   return x.unflatten(2, {heads, x.size(2) / heads}).transpose(1, 2);

@@ -319,7 +319,7 @@ Tensor by_element(C call) {
   const int64_t size = data.size(axis);
   // ATen takes no negative indices here. One that is out of range stays as it is, for the message.
   indices = indices + ((indices < 0) & (indices >= -size)) * size;
-  const Tensor picked = data.gather(axis, indices);
+  Tensor picked = data.gather(axis, indices);
   of_rank(call, 1, data.dim(), data.dim());
   for (const int64_t other : first_axes(data.dim())) {
     require(other == axis || indices.size(other) <= data.size(other), "the indices ", indices.sizes(),
@@ -351,7 +351,7 @@ Tensor by_tuple(C call) {
   for (const Tensor& column : tuples.unbind(-1)) by_axis.push_back(column);
   const Sizes sizes = joined(tuples.sizes().slice(0, tuples.dim() - 1), data.sizes().slice(batch_axes + depth));
   const bool is_idle = call.is_meta() || tuples.numel() == 0;
-  const Tensor picked = is_idle ? at::empty(sizes, data.options()) : at::index(data, by_axis);
+  Tensor picked = is_idle ? at::empty(sizes, data.options()) : at::index(data, by_axis);
   for (const int64_t column : first_axes(depth)) {
     const int64_t size = data.size(batch_axes + column);
     require_indices(held(call.value(1)).select(-1, column), -size, size);
