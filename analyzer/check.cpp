@@ -116,7 +116,8 @@ class Run {
     for (Entry& entry : entries_) {
       for (Diagnostic& diagnostic : entry.report.diagnostics) {
         if (follow_up_.confirm && diagnostic.rule == "no-kernel-image")
-          diagnostic.confirmation = {Confirmation::Status::NothingToReplay, "`shapeproof-run --probe`, built against that torch, shows it on that GPU"};
+          diagnostic.confirmation = {Confirmation::Status::NothingToReplay,
+                                     "`shapeproof-run --probe`, built against that torch, shows it on that GPU"};
       }
       apply_levels(entry.report, entry.declared);
       reports.push_back(std::move(entry.report));
@@ -182,7 +183,8 @@ class Run {
 
 }  // namespace
 
-std::vector<FileReport> check(const std::vector<fs::path>& paths, const Declarations& flags, const FollowUp& follow_up) {
+std::vector<FileReport> check(const std::vector<fs::path>& paths, const Declarations& flags,
+                              const FollowUp& follow_up) {
   Run run(flags, follow_up);
   std::vector<fs::path> folders;
   for (const fs::path& path : paths) {

@@ -20,7 +20,8 @@ struct FollowUp {
 };
 
 /// Named files come first, in their order, then what the folders hold. An unreadable file gets a report too.
-std::vector<FileReport> check(const std::vector<std::filesystem::path>& paths, const Declarations& flags, const FollowUp& follow_up);
+std::vector<FileReport> check(const std::vector<std::filesystem::path>& paths, const Declarations& flags,
+                              const FollowUp& follow_up);
 
 /// These throw ir::InputError.
 Explanation explain(const std::filesystem::path& path, const Declarations& flags,

@@ -17,7 +17,7 @@ from checker import BINARY, ROOT, run
 BLOCK = re.compile(r"```(text|console|python|yaml)\n(.*?)```", re.DOTALL)
 GRAPH_NAME = re.compile(r"# (\S+\.onnx)\n")
 FILE_NAME = re.compile(r"# (\S+\.(?:py|yaml))\n")
-COMMAND = re.compile(r"\$ (?:shapeproof|\./dev run) (.*?)(?: \| head -(\d+))?$", re.MULTILINE)
+COMMAND = re.compile(r"\$ (?:shapeproof|\./dev run) (.*?)(?: \| (head|tail) -(\d+))?$", re.MULTILINE)
 HEADER = '<ir_version: 10, opset_import: ["": 21, "acme": 1]>'
 
 
@@ -31,7 +31,9 @@ def refreshed(page: str, folder: Path) -> str:
         if kind != "console" or not (command := COMMAND.match(body)):
             return block[0]
         done = run(*shlex.split(command[1]), cwd=folder)
-        lines = (done.stdout + done.stderr).splitlines(keepends=True)[: int(command[2]) if command[2] else None]
+        lines = (done.stdout + done.stderr).splitlines(keepends=True)
+        if command[2]:
+            lines = lines[: int(command[3])] if command[2] == "head" else lines[-int(command[3]) :]
         return f"```console\n{command[0]}\n{''.join(lines)}```"
 
     return BLOCK.sub(refresh, page)

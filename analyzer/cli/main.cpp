@@ -36,7 +36,8 @@ void print(const Report& report, const Options& options) {
 }
 
 /// Writes what the first error has in `text`, or else the first warning. A file that is there already is left alone.
-int save_first(const std::vector<FileReport>& reports, std::optional<std::string> Diagnostic::* text, const std::filesystem::path& path) {
+int save_first(const std::vector<FileReport>& reports, std::optional<std::string> Diagnostic::* text,
+               const std::filesystem::path& path) {
   if (path.empty()) return kClean;
   const Diagnostic* first = nullptr;
   for (const FileReport& report : reports) {
@@ -49,7 +50,8 @@ int save_first(const std::vector<FileReport>& reports, std::optional<std::string
     return kClean;
   }
   std::error_code ignored;
-  if (std::filesystem::is_regular_file(path, ignored)) return complain(path.string() + ": it exists already, and was left as it is");
+  if (std::filesystem::is_regular_file(path, ignored))
+    return complain(path.string() + ": it exists already, and was left as it is");
   std::ofstream file(path);
   return file << (first->*text).value_or("") << std::flush ? kClean : complain(path.string() + ": cannot write it");
 }
@@ -57,7 +59,8 @@ int save_first(const std::vector<FileReport>& reports, std::optional<std::string
 int run_check(const Options& options) {
   const std::vector<FileReport> reports = check(options.paths, options.declared, options.follow_up);
   print(reports, options);
-  int status = std::max(save_first(reports, &Diagnostic::repro, options.repro_file), save_first(reports, &Diagnostic::replay, options.replay_file));
+  int status = std::max(save_first(reports, &Diagnostic::repro, options.repro_file),
+                        save_first(reports, &Diagnostic::replay, options.replay_file));
   for (const FileReport& report : reports) {
     const auto fails = [&](const Diagnostic& diagnostic) {
       return options.is_strict || diagnostic.severity == Severity::Error;

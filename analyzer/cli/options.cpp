@@ -36,7 +36,8 @@ VaryRequest parse_vary(const std::string& text) {
 }
 
 std::string complaint_about_device(const std::string& name) {
-  const bool has_index = name.starts_with("cuda:") && name.size() > 5 && name.size() < 8 && name.find_first_not_of("0123456789", 5) == std::string::npos;
+  const bool has_index = name.starts_with("cuda:") && name.size() > 5 && name.size() < 8 &&
+                         name.find_first_not_of("0123456789", 5) == std::string::npos;
   return has_index || name == "auto" || name == "cpu" || name == "cuda" ? "" : "expected auto, cpu or cuda[:N]";
 }
 
@@ -81,11 +82,22 @@ std::optional<Options> parse_options(int argc, char** argv) {
   ConfirmOptions confirm;
   double seconds = std::chrono::duration<double>(confirm.limits.time).count();
   CLI::Option* confirms = check->add_flag("--confirm", "Replay each counterexample in LibTorch");
-  check->add_option("--device", confirm.device, "Where --confirm replays")->type_name("auto|cpu|cuda[:N]")->check(complaint_about_device, "")->needs(confirms);
-  check->add_option("--confirm-timeout", seconds, "Seconds that one replay may take")->check(CLI::Range(0.001, 86400.0).description(""))->capture_default_str()->needs(confirms);
-  check->add_option("--confirm-memory", confirm.limits.megabytes, "Megabytes that one replay may use")->check(CLI::PositiveNumber.description(""))->capture_default_str()->needs(confirms);
-  check->add_option("--repro", options.repro_file, "Write a script that raises the first failure")->type_name("FILE.py");
-  check->add_option("--save-replay", options.replay_file, "Write the first failure as a file for shapeproof-run")->type_name("FILE.json");
+  check->add_option("--device", confirm.device, "Where --confirm replays")
+      ->type_name("auto|cpu|cuda[:N]")
+      ->check(complaint_about_device, "")
+      ->needs(confirms);
+  check->add_option("--confirm-timeout", seconds, "Seconds that one replay may take")
+      ->check(CLI::Range(0.001, 86400.0).description(""))
+      ->capture_default_str()
+      ->needs(confirms);
+  check->add_option("--confirm-memory", confirm.limits.megabytes, "Megabytes that one replay may use")
+      ->check(CLI::PositiveNumber.description(""))
+      ->capture_default_str()
+      ->needs(confirms);
+  check->add_option("--repro", options.repro_file, "Write a script that raises the first failure")
+      ->type_name("FILE.py");
+  check->add_option("--save-replay", options.replay_file, "Write the first failure as a file for shapeproof-run")
+      ->type_name("FILE.json");
   CLI::App* explain =
       add_command("explain", "Show exactly which sizes work, and why the others break", Options::Command::Explain);
   add_repeatable(*explain, "--vary", "KEY[=LO..HI]", varied, "Free an integer of the config, or the length of a list");
@@ -122,7 +134,8 @@ std::optional<Options> parse_options(int argc, char** argv) {
   options.paths.assign(paths.begin(), paths.end());
   if (options.paths.empty()) options.paths.emplace_back(".");
   confirm.limits.time = std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::duration<double>(seconds));
-  options.follow_up = {*confirms ? std::optional(confirm) : std::nullopt, !options.repro_file.empty(), !options.replay_file.empty()};
+  options.follow_up = {*confirms ? std::optional(confirm) : std::nullopt, !options.repro_file.empty(),
+                       !options.replay_file.empty()};
   options.is_json = format == "json";
   return options;
 }

@@ -53,9 +53,11 @@ std::string wait_for(pid_t child, const ChildLimits& limits, int& status) {
 
 }  // namespace
 
-ChildResult run_child(const std::filesystem::path& program, std::vector<std::string> arguments, const std::string& input, const ChildLimits& limits) {
+ChildResult run_child(const std::filesystem::path& program, std::vector<std::string> arguments,
+                      const std::string& input, const ChildLimits& limits) {
   const std::array streams{Stream(std::tmpfile()), Stream(std::tmpfile()), Stream(std::tmpfile())};
-  if (!streams[0] || !streams[1] || !streams[2] || pwrite(fileno(streams[0].get()), input.data(), input.size(), 0) != std::ssize(input))
+  if (!streams[0] || !streams[1] || !streams[2] ||
+      pwrite(fileno(streams[0].get()), input.data(), input.size(), 0) != std::ssize(input))
     return {fmt::format("could not get its input: {}", std::strerror(errno))};
 
   arguments.insert(arguments.begin(), program);
@@ -63,7 +65,8 @@ ChildResult run_child(const std::filesystem::path& program, std::vector<std::str
   for (size_t i = 0; i < arguments.size(); ++i) pointers[i] = arguments[i].data();
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  for (int target = 0; target < 3; ++target) posix_spawn_file_actions_adddup2(&actions, fileno(streams.at(target).get()), target);
+  for (int target = 0; target < 3; ++target)
+    posix_spawn_file_actions_adddup2(&actions, fileno(streams.at(target).get()), target);
   pid_t child = 0;
   const int error = posix_spawn(&child, program.c_str(), &actions, nullptr, pointers.data(), environ);
   posix_spawn_file_actions_destroy(&actions);

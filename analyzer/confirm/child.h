@@ -20,6 +20,7 @@ struct ChildResult {
   std::string errors{};
 };
 
-ChildResult run_child(const std::filesystem::path& program, std::vector<std::string> arguments, const std::string& input, const ChildLimits& limits);
+ChildResult run_child(const std::filesystem::path& program, std::vector<std::string> arguments,
+                      const std::string& input, const ChildLimits& limits);
 
 }  // namespace shapeproof

@@ -46,8 +46,13 @@ Outcome run(const std::string& replay, const ConfirmOptions& options) {
   if (!child.trouble.empty()) return {.message = "the runner " + child.trouble};
   try {
     const auto json = nlohmann::json::parse(child.output);
-    return {json.at("status"), first_line(json.value("message", "")), json.value("device", ""), json.value("operation", ""),
-            json.value("op", ""), json.value("kind", ""), json.value("check", "") == "runner"};
+    return {json.at("status"),
+            first_line(json.value("message", "")),
+            json.value("device", ""),
+            json.value("operation", ""),
+            json.value("op", ""),
+            json.value("kind", ""),
+            json.value("check", "") == "runner"};
   } catch (const nlohmann::json::exception&) {
     return {.message = fmt::format("the runner ended with status {}: {}", child.status, first_line(child.errors))};
   }
@@ -55,7 +60,8 @@ Outcome run(const std::string& replay, const ConfirmOptions& options) {
 
 std::optional<Replay> failing_replay(const Subject& subject, const Diagnostic& diagnostic) {
   const std::string& node = diagnostic.location.node;
-  if (subject.is_graph()) return Replay{onnx::replay_file(subject.path(), sizes_of(diagnostic), fill_of(diagnostic), node), node};
+  if (subject.is_graph())
+    return Replay{onnx::replay_file(subject.path(), sizes_of(diagnostic), fill_of(diagnostic), node), node};
   const Reenactment run(subject, sizes_of(diagnostic));
   const std::optional<ir::OperationId> failing = run.failing_operation();
   if (!failing) return std::nullopt;
@@ -78,7 +84,8 @@ std::string working_replay(const Subject& subject, const NamedSizes& sizes, cons
 
 std::optional<std::string> control_replay(const Subject& subject, const Diagnostic& diagnostic) {
   NamedSizes sizes = sizes_of(diagnostic);
-  if (const auto& fix = diagnostic.fix) return working_replay(subject.edited(fix->key, fix->value), sizes, diagnostic.location.source);
+  if (const auto& fix = diagnostic.fix)
+    return working_replay(subject.edited(fix->key, fix->value), sizes, diagnostic.location.source);
   if (diagnostic.nearest.empty()) return std::nullopt;
   for (const auto& [name, size] : diagnostic.nearest[0]) sizes[name] = size;
   if (!subject.is_graph()) return working_replay(subject, sizes, diagnostic.location.source);
@@ -94,11 +101,13 @@ Confirmation judge(const Subject& subject, const Diagnostic& diagnostic, const C
   };
   if (outcome.status == "passed") return verdict(Status::NotReproduced, "the counterexample runs");
   if (outcome.status != "failed") return verdict(Status::Unavailable, outcome.message);
-  if (outcome.operation != replay->failing_id) return verdict(Status::NotReproduced, "another operation fails first, " + outcome.op + ": " + outcome.message);
+  if (outcome.operation != replay->failing_id)
+    return verdict(Status::NotReproduced, "another operation fails first, " + outcome.op + ": " + outcome.message);
 
   const std::optional<std::string> control = control_replay(subject, diagnostic);
   const Outcome working = control ? run(*control, options) : Outcome{"passed"};
-  if (working.status == "failed") return verdict(Status::NotReproduced, "what should work fails too, at " + working.op + ": " + working.message);
+  if (working.status == "failed")
+    return verdict(Status::NotReproduced, "what should work fails too, at " + working.op + ": " + working.message);
   if (working.status != "passed") return verdict(Status::Unavailable, "the control: " + working.message);
   Confirmation confirmed = verdict(Status::Confirmed, outcome.message);
   confirmed.has_control = control.has_value();
@@ -115,7 +124,8 @@ Confirmation confirm(const Subject& subject, const Diagnostic& diagnostic, const
     confirmation = {Status::Unavailable, std::string("no replay file could be written: ") + error.what()};
   }
   confirmation.replayed = Confirmation::Replayed::Graph;
-  if (!subject.is_graph()) confirmation.replayed = subject.is_builtin() ? Confirmation::Replayed::Summary : Confirmation::Replayed::Pipeline;
+  if (!subject.is_graph())
+    confirmation.replayed = subject.is_builtin() ? Confirmation::Replayed::Summary : Confirmation::Replayed::Pipeline;
   return confirmation;
 }
 

@@ -34,7 +34,8 @@ std::string python_text(std::string_view text) {
 std::string graph_script(const Subject& subject, const Diagnostic& diagnostic) {
   std::string feeds;
   for (const onnx::Feed& feed : onnx::feeds(subject.path(), sizes_of(diagnostic), fill_of(diagnostic)))
-    feeds += fmt::format("    {}: np.full({}, {}, {}),\n", python_text(feed.name), feed.shape, feed.value, python_text(feed.type));
+    feeds += fmt::format("    {}: np.full({}, {}, {}),\n", python_text(feed.name), feed.shape, feed.value,
+                         python_text(feed.type));
   return fmt::format(R"(import numpy as np
 import onnxruntime as ort
 
@@ -69,8 +70,11 @@ std::string_view spelling_of(std::string_view op) {
       {"instance_norm", "F.instance_norm({0}, {3}, {4}, {1}, {2}, {5})"},
       {"istft", "torch.istft({0}, {1}, {2}, {3}, {4}, {5}, length={6})"},
       {"l1_loss", "F.{op}({all}, reduction={text})"},
-      {"gru", "torch.nn.GRU({1}.shape[1], {2}[2], {2}[0], batch_first={3}, bidirectional={2}[1] == 2)({0}, *[{states}])"},
-      {"lstm", "torch.nn.LSTM({1}.shape[1], {2}[2], {2}[0], batch_first={3}, bidirectional={2}[1] == 2)({0}, [{states}] or None)"},
+      {"gru",
+       "torch.nn.GRU({1}.shape[1], {2}[2], {2}[0], batch_first={3}, bidirectional={2}[1] == 2)({0}, *[{states}])"},
+      {"lstm",
+       "torch.nn.LSTM({1}.shape[1], {2}[2], {2}[0], batch_first={3}, bidirectional={2}[1] == 2)({0}, [{states}] or "
+       "None)"},
       {"mse_loss", "F.{op}({all}, reduction={text})"},
       {"nll_loss", "F.nll_loss({0}, {1}, {2}, ignore_index={3}, reduction={text})"},
       {"norm", "{0}.norm(2, {1}, {2})"},
@@ -87,8 +91,12 @@ std::string_view spelling_of(std::string_view op) {
       {"to", "{0}.to({dtype})"},
       {"upsample", "F.interpolate({0}, {1}, mode={text})"},
   };
-  static const std::set<std::string_view> methods{"contiguous", "expand", "repeat", "split_with_sizes", "unfold", "view"};
-  static const std::set<std::string_view> layers{"celu", "elu", "gelu", "glu", "hardsigmoid", "hardswish", "hardtanh", "layer_norm", "leaky_relu", "linear", "mish", "one_hot", "relu6", "scaled_dot_product_attention", "silu", "softplus"};
+  static const std::set<std::string_view> methods{"contiguous",       "expand", "repeat",
+                                                  "split_with_sizes", "unfold", "view"};
+  static const std::set<std::string_view> layers{
+      "celu",       "elu",        "gelu",   "glu",  "hardsigmoid", "hardswish", "hardtanh",
+      "layer_norm", "leaky_relu", "linear", "mish", "one_hot",     "relu6",     "scaled_dot_product_attention",
+      "silu",       "softplus"};
   if (const auto found = special.find(op); found != special.end()) return found->second;
   if (methods.contains(op) || op.ends_with('_')) return "{0}.{op}({rest})";
   return layers.contains(op) || op.find("pool") != std::string_view::npos ? "F.{op}({all})" : "torch.{op}({all})";
@@ -118,8 +126,10 @@ class TorchScript {
       for (const ir::ValueId input : program_.operations[pending.front()].inputs) {
         if (input == ir::kAbsent || shown.size() >= kMaxLines || ir::integer_range(tensor(input).type)) continue;
         const ir::Operation& maker = producer(input);
-        const bool is_plain = maker.call->name != "Constant" && maker.call->name != "aten.write" && !maker.call->name.ends_with('_') && maker.outputs.size() == 1;
-        if (is_plain && is_small(input) && std::ranges::all_of(maker.inputs, [&](ir::ValueId id) { return is_small(id); }) &&
+        const bool is_plain = maker.call->name != "Constant" && maker.call->name != "aten.write" &&
+                              !maker.call->name.ends_with('_') && maker.outputs.size() == 1;
+        if (is_plain && is_small(input) &&
+            std::ranges::all_of(maker.inputs, [&](ir::ValueId id) { return is_small(id); }) &&
             shown.insert(program_.values[input].producer).second)
           pending.push_back(program_.values[input].producer);
       }
@@ -146,7 +156,8 @@ class TorchScript {
     if (names_.contains(id)) return name(id);
     std::vector<int64_t> sizes;
     std::ranges::transform(tensor(id).dims, std::back_inserter(sizes), number_of);
-    const std::string type = tensor(id).type == ir::DType::Float32 ? "" : fmt::format(", dtype=torch.{}", ir::name_of(tensor(id).type));
+    const std::string type =
+        tensor(id).type == ir::DType::Float32 ? "" : fmt::format(", dtype=torch.{}", ir::name_of(tensor(id).type));
     if (ir::integer_range(tensor(id).type)) {
       text_ += fmt::format("{} = torch.full({}, {}{})\n", name(id), sizes, index_value_, type);
     } else {
@@ -165,14 +176,17 @@ class TorchScript {
     for (const std::string& text : operands) arguments.push_back(text);
     // A reduction or a squeeze over all axes takes no axis at all.
     if (operands.size() > 1 && operands[1] == "None" && !op.starts_with("clamp") && op != "index") operands.resize(1);
-    const auto from = [&](size_t first) { return fmt::format("{}", fmt::join(operands | std::views::drop(first), ", ")); };
+    const auto from = [&](size_t first) {
+      return fmt::format("{}", fmt::join(operands | std::views::drop(first), ", "));
+    };
     std::string type = "torch.float32";
     std::string text;
     for (const auto& [key, value] : operation.call->attributes) {
       if (key == "dtype") type = fmt::format("torch.{}", ir::name_of(ir::dtype_from_number(std::get<int64_t>(value))));
       if (const auto* words = std::get_if<std::string>(&value)) text = python_text(*words);
     }
-    const std::map<const char*, std::string> named{{"op", std::string(op)}, {"all", from(0)}, {"rest", from(1)}, {"states", from(4)}, {"dtype", type}, {"text", text}};
+    const std::map<const char*, std::string> named{{"op", std::string(op)}, {"all", from(0)}, {"rest", from(1)},
+                                                   {"states", from(4)},     {"dtype", type},  {"text", text}};
     for (const auto& [key, value] : named) arguments.push_back(fmt::arg(key, value));
     return fmt::vformat(spelling_of(op), arguments);
   }
@@ -180,7 +194,8 @@ class TorchScript {
   /// The index that the failure names, if it is about one. Any other index is 0.
   int64_t failing_index() const {
     const ir::Finding& failure = program_.failures.front();
-    const auto* index = failure.message.format.starts_with("index {}") ? std::get_if<Expr>(failure.message.arguments.data()) : nullptr;
+    const auto* index =
+        failure.message.format.starts_with("index {}") ? std::get_if<Expr>(failure.message.arguments.data()) : nullptr;
     return index ? number_of(*index) : 0;
   }
 

@@ -37,8 +37,13 @@ Json operation_json(const ir::Program& program, ir::OperationId id) {
     const auto* text = std::get_if<std::string>(&value);
     attributes[name] = text ? Json(*text) : Json(std::get<int64_t>(value));
   }
-  if (operation.call->name == "Constant") attributes["value"] = constant_json(std::get<ir::Tensor>(program.values[operation.outputs[0]].value));
-  return {{"op", operation.call->name}, {"id", std::to_string(id)}, {"inputs", names_of(operation.inputs)}, {"outputs", names_of(operation.outputs)}, {"attributes", attributes}};
+  if (operation.call->name == "Constant")
+    attributes["value"] = constant_json(std::get<ir::Tensor>(program.values[operation.outputs[0]].value));
+  return {{"op", operation.call->name},
+          {"id", std::to_string(id)},
+          {"inputs", names_of(operation.inputs)},
+          {"outputs", names_of(operation.outputs)},
+          {"attributes", attributes}};
 }
 
 }  // namespace

@@ -48,7 +48,9 @@ Json with_location(Json object, const Location& location) {
 Json worked_json(const Worked& worked) { return {{"formula", worked.formula}, {"value", worked.number}}; }
 
 Json confirmation_json(const Confirmation& confirmation) {
-  Json object{{"status", name_of(confirmation.status)}, {"device", confirmation.device.empty() ? Json() : Json(confirmation.device)}, {"message", confirmation.message}};
+  Json object{{"status", name_of(confirmation.status)},
+              {"device", confirmation.device.empty() ? Json() : Json(confirmation.device)},
+              {"message", confirmation.message}};
   set_unless_empty(object, "kind", confirmation.kind);
   if (confirmation.status != Confirmation::Status::Confirmed) return object;
   object["replayed"] = std::array{"graph", "summary", "pipeline"}.at(static_cast<size_t>(confirmation.replayed));

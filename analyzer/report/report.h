@@ -96,7 +96,7 @@ struct Diagnostic {
   std::optional<Fix> fix{};
   bool is_break = false;  ///< The run fails at the counterexample.
   std::optional<Confirmation> confirmation{};
-  std::optional<std::string> repro{};   ///< A script that raises the error, and a replay file. Only on request.
+  std::optional<std::string> repro{};  ///< A script that raises the error, and a replay file. Only on request.
   std::optional<std::string> replay{};
 };
 

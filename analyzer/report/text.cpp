@@ -128,14 +128,20 @@ void add_heading(Page& page, const Diagnostic& diagnostic, const std::string& pa
 void add_confirmation(Page& page, const Confirmation& confirmation) {
   switch (confirmation.status) {
     case Confirmation::Status::Confirmed: {
-      const char* replayed = std::array{"your graph", "our summary of the framework", "your pipeline"}.at(static_cast<size_t>(confirmation.replayed));
-      page.field("replay", fmt::format("confirmed by {} on {}, in {}{}", confirmation.is_own_check ? "the runner's own check" : "LibTorch", confirmation.device, replayed,
-                                       confirmation.has_control ? "; what is suggested runs" : ""));
+      const char* replayed = std::array{"your graph", "our summary of the framework", "your pipeline"}.at(
+          static_cast<size_t>(confirmation.replayed));
+      page.field("replay",
+                 fmt::format("confirmed by {} on {}, in {}{}",
+                             confirmation.is_own_check ? "the runner's own check" : "LibTorch", confirmation.device,
+                             replayed, confirmation.has_control ? "; what is suggested runs" : ""));
       return page.field("", confirmation.message);
     }
-    case Confirmation::Status::NotReproduced: return page.field("replay", "not reproduced, which is a bug in shapeproof: " + confirmation.message);
-    case Confirmation::Status::NothingToReplay: return page.field("replay", "nothing to replay: " + confirmation.message);
-    case Confirmation::Status::Unavailable: return page.field("replay", "unavailable, so the finding stands unconfirmed: " + confirmation.message);
+    case Confirmation::Status::NotReproduced:
+      return page.field("replay", "not reproduced, which is a bug in shapeproof: " + confirmation.message);
+    case Confirmation::Status::NothingToReplay:
+      return page.field("replay", "nothing to replay: " + confirmation.message);
+    case Confirmation::Status::Unavailable:
+      return page.field("replay", "unavailable, so the finding stands unconfirmed: " + confirmation.message);
   }
 }
 

@@ -90,8 +90,8 @@ void add_elementwise(Table& table) {
   for (const std::string name : {"add", "bitwise_and", "bitwise_or", "bitwise_xor", "div", "eq", "ge", "gt", "le", "lt",
                                  "mul", "ne", "remainder", "sub"})
     table.add(name, [name](C c) { return dispatch(name, "Tensor", {c[0], c[1]}); });
-  for (const std::string name :
-       {"add_", "bitwise_and_", "bitwise_or_", "bitwise_xor_", "div_", "floor_divide_", "mul_", "pow_", "remainder_", "sub_"})
+  for (const std::string name : {"add_", "bitwise_and_", "bitwise_or_", "bitwise_xor_", "div_", "floor_divide_", "mul_",
+                                 "pow_", "remainder_", "sub_"})
     table.add(name, [name](C c) { return dispatch(name, "Tensor", {writable(c), c[1]}); });
   table.add("pow", [](C c) { return at::pow(c[0], c[1]); });
   table.add("clamp", [](C c) { return at::clamp(c[0], c.optional(1), c.optional(2)); });
