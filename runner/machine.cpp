@@ -218,6 +218,8 @@ Values Machine::execute(const Operation& operation, bool is_last) {
     // Either there is no meta kernel, or it fails. The real one knows which.
     shapes.reset();
   }
+  if (!shapes && kernel.sketch && !is_last && largest(inputs) > kSmall)
+    return kernel.sketch(Call(*this, operation, inputs, at::kMeta));
   const bool has_data = !has_meta(inputs, false);
   if (shapes) {
     const bool checks_values = kernel.mode == Kernel::Mode::Indexing && !has_meta(inputs, true);

@@ -106,6 +106,8 @@ struct Kernel {
 
   std::function<Values(const Call&)> run;
   Mode mode = Mode::Usual;
+  /// Stands in for a missing meta kernel on tensors that are too large to compute. It need not check anything.
+  std::function<Values(const Call&)> sketch{};
 };
 using Kernels = std::unordered_map<std::string, Kernel>;
 

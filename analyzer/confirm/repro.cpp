@@ -127,7 +127,8 @@ class TorchScript {
         if (input == ir::kAbsent || shown.size() >= kMaxLines || ir::integer_range(tensor(input).type)) continue;
         const ir::Operation& maker = producer(input);
         const bool is_plain = maker.call->name != "Constant" && maker.call->name != "aten.write" &&
-                              !maker.call->name.ends_with('_') && maker.outputs.size() == 1;
+                              !maker.call->name.ends_with('_') && maker.outputs.size() == 1 &&
+                              maker.call->name != "aten.split_with_sizes";
         if (is_plain && is_small(input) &&
             std::ranges::all_of(maker.inputs, [&](ir::ValueId id) { return is_small(id); }) &&
             shown.insert(program_.values[input].producer).second)

@@ -1,6 +1,6 @@
 """Piper: a voice config against the ONNX graph beside it.
 
-Models rhasspy/piper at 73c04d8 (2025-08-26).
+Models rhasspy/piper at 73c04d8.
 
 Only the graph's inputs and the tables that they index are compared. Checking the graph itself covers the rest.
 """

@@ -48,8 +48,8 @@ class DiffusionTransformer:
         self.options = options
         self.channels, self.patch = options.get("io_channels", 32), options.get("patch_size", 1)
         self.width, heads = options.get("embed_dim", 768), options.get("num_heads", 8)
-        require(heads <= self.width, f"a width of {self.width} cannot be shared among {heads} heads")
         self.head_width = self.width // heads
+        require(self.head_width > 0, f"a width of {self.width} cannot be shared among {heads} heads")
         self.adaptive_norm = global_type == "adaLN"
         self.keeps_prefix = self.adaptive_norm and version == "2024-07"
 

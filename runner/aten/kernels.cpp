@@ -350,6 +350,19 @@ void add_layers(Table& table) {
   });
 }
 
+void add_sketches(Kernels& kernels) {
+  for (const char* name : {"abs", "batch_norm", "clamp", "flip", "group_norm", "hardswish", "hardtanh", "instance_norm",
+                           "layer_norm", "nan_to_num", "relu", "relu6", "roll"})
+    kernels.at(std::string("aten.") + name).sketch = [](C c) {
+      return Values{at::empty_like(c[0], c10::toRealValueType(c[0].scalar_type()))};
+    };
+  kernels.at("aten.where").sketch = [](C c) { return Values{c[0] * (c[1] + c[2])}; };
+  kernels.at("aten.scaled_dot_product_attention").sketch = [](C c) {
+    return Values{c[0].matmul(c[1].mT()).matmul(c[2])};
+  };
+  kernels.at("aten.embedding").sketch = [](C c) { return Values{c[1].unsqueeze(-1) * c[0][0]}; };
+}
+
 }  // namespace
 
 void add_aten_kernels(Kernels& kernels) {
@@ -361,6 +374,7 @@ void add_aten_kernels(Kernels& kernels) {
   add_reductions(table);
   add_reshaping(table);
   for (const size_t rank : {1, 2, 3}) add_windowed(table, rank);
+  add_sketches(kernels);
 }
 
 }  // namespace shapeproof::runner

@@ -28,15 +28,18 @@ EXACT = [
     "for x in DataLoader(dataset(20, lambda i: torch.zeros(3 + i % 2)), batch_size=b): pass",
     "for batch in DataLoader(dataset(100 * b, lambda i: {'x': torch.zeros(3), 'y': 1}), batch_size=4):\n"
     "    batch.pop('y')\n    assert batch['x'].unsqueeze_(1).ndim == 3",
-    "m = nn.Sequential(nn.Linear(3, 4), nn.ReLU(), nn.Linear(4, 5))\nm[2] = nn.Linear(4, b)\nm(torch.zeros(3)).view(2, -1)",
-    "m = nn.Sequential(nn.Linear(3, b), nn.Linear(2, 2))\ndel m[-1]\n(m + nn.Sequential(nn.Linear(3, 1)))(torch.zeros(3))",
+    "m = nn.Sequential(nn.Linear(3, 4), nn.ReLU(), nn.Linear(4, 5))\n"
+    "m[2] = nn.Linear(4, b)\nm(torch.zeros(3)).view(2, -1)",
+    "m = nn.Sequential(nn.Linear(3, b), nn.Linear(2, 2))\ndel m[-1]\n"
+    "(m + nn.Sequential(nn.Linear(3, 1)))(torch.zeros(3))",
     "nn.Sequential([nn.Linear(4, 4)])",
     "nn.Sequential(nn.ReLU)",
     "nn.Sequential(OrderedDict(a=nn.ReLU(), c=nn.Tanh()))[:1].a(torch.zeros(b))",
     "class M(nn.Module):\n    def __init__(self):\n        self.fc = nn.Linear(3, 3)\nM()",
     "nn.Linear(3, 3).weight = torch.zeros(3, 3)",
     "m = nn.Module()\nm.pe = torch.zeros(1)\nm.register_buffer('pe', m.pe)",
-    "m = nn.Module()\nm.head = None\nm.body = nn.Linear(3, b)\nm.head = nn.Linear(2, 1)\nnn.Sequential(*m.children())(torch.zeros(3))",
+    "m = nn.Module()\nm.head = None\nm.body = nn.Linear(3, b)\nm.head = nn.Linear(2, 1)\n"
+    "nn.Sequential(*m.children())(torch.zeros(3))",
     "m = nn.AdaptiveAvgPool1d(1)\nm.output_size = b\nnn.Linear(2, 1)(m(torch.zeros(1, 8)))",
     "assert 'Pool' in type(nn.MaxPool2d(2)).__name__ and not hasattr(nn.ReLU(), 'weight')",
     "assert not isinstance(nn.LSTM(1, 1), nn.GRU) and not isinstance(nn.Sequential(), nn.ModuleList)",

@@ -44,4 +44,4 @@ class suppress(nullcontext):
         self._kinds = kinds
 
     def __exit__(self, *details: Any) -> bool:
-        return _handles(details[1], self._kinds)  # type: ignore[name-defined]  # noqa: F821
+        return bool(_handles(details[1], self._kinds))  # type: ignore[name-defined]  # noqa: F821
