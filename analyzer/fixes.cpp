@@ -104,8 +104,8 @@ std::optional<Fix> fix_for(const Lever& lever, int64_t value) {
   if (node.kind == config::Node::Kind::Integer)
     return Fix{node.key, std::to_string(value), fmt::format("set {} to {}", node.key, value), lever.works_when};
   const std::optional<std::string> json = resized(node, value);
-  const char* how =
-      value < std::ssize(node.items) ? "cut {} to {} entries" : "extend {} to {} entries, repeating its last";
+  const char* how = value < std::ssize(node.items) ? "cut {} to a length of {}"
+                                                   : "extend {} to a length of {}, repeating its last entry";
   return json ? std::optional(Fix{node.key, *json, fmt::format(fmt::runtime(how), node.key, value)}) : std::nullopt;
 }
 

@@ -9,15 +9,20 @@ namespace {
 
 // A map has two axes.
 constexpr size_t kMaxChosen = 2;
+constexpr int64_t kLeastReach = 64;
+// Each length of a list of layers is a case of its own.
+constexpr int64_t kLeastListReach = 8;
 
-void add(Variation& variation, const std::string& name, const config::NodePtr& node, std::optional<ir::Range> range,
-         int64_t include = 1) {
-  const int64_t value = std::min(pipeline::size_of(*node).value_or(1), ir::kLargestSize / 2);
+ir::Range range_for(const config::Node& node, int64_t least_reach = kLeastReach) {
+  return {1, std::max(least_reach, 2 * std::min(pipeline::size_of(node).value_or(1), ir::kLargestSize / 2))};
+}
+
+void add(Variation& variation, const std::string& name, const config::NodePtr& node, ir::Range range) {
   if (std::ranges::count(variation.varied, node, &pipeline::Varied::node) > 0)
     throw ir::InputError("--vary " + name + ": that value is varied already");
   if (variation.dims.contains(name)) throw ir::InputError("--vary " + name + ": a dim of that name is declared too");
   variation.varied.push_back({name, node});
-  variation.dims[name] = range.value_or(ir::Range{1, std::max({int64_t{64}, 2 * value, include})});
+  variation.dims[name] = range;
 }
 
 void add_involved(Variation& variation, const Subject& subject) {
@@ -32,14 +37,16 @@ void add_involved(Variation& variation, const Subject& subject) {
     const bool has_offer = !issue.at(worst->counterexample).program->offers.empty();
     for (const Lever& lever : has_offer ? std::vector<Lever>{} : find_levers(subject, blame, worst->counterexample)) {
       if (variation.varied.size() < kMaxChosen && is_free(lever.node))
-        add(variation, lever.node->key, lever.node, {}, lever.values[0]);
+        add(variation, lever.node->key, lever.node,
+            range_for(*lever.node,
+                      std::max(lever.values[0], lever.node->items.empty() ? kLeastReach : kLeastListReach)));
     }
   }
   for (const ir::Cause& cause : analysis.causes(analysis.used_tags())) {
     const config::NodePtr node = cause.kind == ir::Cause::Kind::Setting ? subject.setting(cause.name) : nullptr;
     if (variation.varied.empty() && node && node->key.ends_with("batch_size") &&
         node->kind == config::Node::Kind::Integer && is_free(node))
-      add(variation, node->key, node, {});
+      add(variation, node->key, node, range_for(*node));
   }
 }
 
@@ -54,7 +61,7 @@ Variation choose_variation(const Subject& subject, const std::vector<VaryRequest
       throw ir::InputError("--vary " + key + ": the config has no such key; add it with --set, or use --dim for a dim");
     if (!pipeline::size_of(*node))
       throw ir::InputError("--vary " + key + ": only an integer or a list with entries can vary");
-    add(variation, key, node, range);
+    add(variation, key, node, range.value_or(range_for(*node)));
   }
   if (requests.empty() && !subject.is_graph()) add_involved(variation, subject);
   return variation;

@@ -5,6 +5,7 @@ add_executable(unit_tests
   unit/builder_test.cpp
   unit/main.cpp
   unit/solver_test.cpp
+  unit/trouble_test.cpp
 )
 target_include_directories(unit_tests PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(unit_tests PRIVATE shapeproof_ir doctest::doctest)

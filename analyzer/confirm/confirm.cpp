@@ -63,6 +63,9 @@ std::optional<Replay> failing_replay(const Subject& subject, const Diagnostic& d
   if (subject.is_graph())
     return Replay{onnx::replay_file(subject.path(), sizes_of(diagnostic), fill_of(diagnostic), node), node};
   const Reenactment run(subject, sizes_of(diagnostic));
+  const std::vector<ir::Finding>& failures = run.program().failures;
+  if (failures.empty() || run.program().call_of(failures[0].operation).site.source != diagnostic.location.source)
+    throw ir::InputError("with its dims declared as in the counterexample, the pipeline takes another way");
   const std::optional<ir::OperationId> failing = run.failing_operation();
   if (!failing) return std::nullopt;
   return Replay{replay_file(run.program(), slice_to(run.program(), {*failing})), std::to_string(*failing)};

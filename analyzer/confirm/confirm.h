@@ -15,7 +15,7 @@ struct ConfirmOptions {
 /// Replays a break's counterexample and, if the diagnostic suggests a fix or other sizes, those as a control.
 Confirmation confirm(const Subject& subject, const Diagnostic& diagnostic, const ConfirmOptions& options);
 
-/// The replay file of the counterexample. Nothing if no tensor operation fails.
+/// The replay file of the counterexample. Nothing if no tensor operation fails. May throw ir::InputError.
 std::optional<std::string> counterexample_replay(const Subject& subject, const Diagnostic& diagnostic);
 
 }  // namespace shapeproof

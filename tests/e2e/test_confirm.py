@@ -114,6 +114,12 @@ def test_a_doctored_counterexample_is_not_reproduced(tmp_path, monkeypatch, doct
     assert (found["status"], words in found["message"]) == ("not-reproduced", True)
 
 
+def test_another_failure_does_not_pass_for_the_predicted_one(tmp_path):
+    body = "from shapeproof import is_declared\n"
+    body += "if is_declared('n'):\n    torch.zeros(2).view(3)\ntorch.zeros(n).view(2, -1)"
+    assert confirmation(script(tmp_path, body))["status"] == "unavailable"
+
+
 def test_python_code_that_raises_has_nothing_to_replay(tmp_path):
     assert confirmation(script(tmp_path, "assert n < 9"))["status"] == "nothing-to-replay"
 
