@@ -1,7 +1,7 @@
 #include "replay.h"
 
 #include <algorithm>
-#include <cmath>
+#include <limits>
 #include <nlohmann/json.hpp>
 
 namespace shapeproof::runner {
@@ -17,9 +17,10 @@ Graph parse_graph(const Json& json, int depth);
 /// JSON has no literals for these.
 double parse_real(const Json& json) {
   if (!json.is_string()) return json.get<double>();
-  if (json == "nan") return NAN;
+  if (json == "nan") return std::numeric_limits<double>::quiet_NaN();
   if (json != "inf" && json != "-inf") throw BadReplay(json.dump() + " is not a number");
-  return json == "inf" ? INFINITY : -INFINITY;
+  const double infinity = std::numeric_limits<double>::infinity();
+  return json == "inf" ? infinity : -infinity;
 }
 
 std::vector<double> parse_reals(const Json& json) {
