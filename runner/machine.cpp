@@ -173,7 +173,7 @@ at::Tensor Machine::constant(const TensorSpec& spec) const {
     number.unsafeGetTensorImpl()->set_wrapped_number(true);
     return number;
   }
-  const at::Tensor shaped = at::empty(spec.shape, at::TensorOptions(at::kMeta).dtype(type));
+  at::Tensor shaped = at::empty(spec.shape, at::TensorOptions(at::kMeta).dtype(type));
   if (values.numel() > 0 && !spec.is_filled) return values.to(device_, type).reshape(spec.shape);
   if (shaped.numel() > (at::isFloatingType(type) ? kSmall : kAffordable)) return shaped;
   return at::full(spec.shape, spec.is_filled ? values.item() : 0, shaped.options().device(device_));

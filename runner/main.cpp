@@ -32,7 +32,7 @@ class Silence : public c10::WarningHandler {
   void process(const c10::Warning& /*warning*/) override {}
 };
 
-int finish(Json outcome, int status) {
+int finish(const Json& outcome, int status) {
   Json all{{"version", 1}, {"torch", TORCH_VERSION}};
   all.update(outcome);
   std::cout << all.dump(-1, ' ', true, Json::error_handler_t::replace) << '\n';
@@ -86,7 +86,10 @@ int run(std::span<char*> arguments) {
   std::vector<std::string> rest;
   for (size_t i = 1; i < arguments.size(); ++i) {
     const std::string argument = arguments[i];
-    if (argument == "--help" || argument == "-h") return std::cout << kUsage ? kPassed : kBadInput;
+    if (argument == "--help" || argument == "-h") {
+      std::cout << kUsage;
+      return kPassed;
+    }
     if (argument == "--device" && i + 1 < arguments.size()) {
       device_name = arguments[++i];
     } else if (argument.starts_with("--device=")) {
