@@ -15,7 +15,7 @@ class Table {
 
   /// `run` gives a tensor, a tuple of them, or a list.
   template <class Run>
-  void add(const std::string& name, Run run, Kernel::Mode mode = Kernel::Mode::Usual) {
+  void add(const std::string& name, const Run& run, Kernel::Mode mode = Kernel::Mode::Usual) {
     kernels_[name.find('.') == std::string::npos ? "aten." + name : name] = {
         [run](C call) { return values_of(run(call)); }, mode};
   }
