@@ -12,6 +12,16 @@ FUNCTIONS: dict[str, Any] = {}
 _TensorBase: Any = _native.builtin_types()[10]
 
 
+def dtype_among(args: Any, default: Any) -> Any:
+    """`to` takes a device, a dtype, or a tensor that stands for both."""
+    for argument in reversed(args):
+        if isinstance(argument, Tensor):
+            return argument.dtype
+        if isinstance(argument, _types.dtype):
+            return argument
+    return default
+
+
 @_native.register_tensor
 class Tensor(_TensorBase):  # type: ignore[misc]
     _is_tensor = True
@@ -80,14 +90,7 @@ class Tensor(_TensorBase):  # type: ignore[misc]
             raise RuntimeError(f"backward() needs a scalar, but the tensor has shape {[*self.shape]}")
 
     def to(self, *args: Any, dtype: Any = None, device: Any = None, non_blocking: bool = False) -> Any:
-        for argument in args:
-            dtype = (
-                argument.dtype
-                if isinstance(argument, Tensor)
-                else argument
-                if isinstance(argument, _types.dtype)
-                else dtype
-            )
+        dtype = dtype_among(args, dtype)
         return self if dtype is None or dtype is self.dtype else apply("to", self, dtype=dtype.number)
 
     def type(self, dtype: Any) -> Any:

@@ -3,7 +3,7 @@ from typing import Any
 import _native
 
 from .. import _types
-from .._tensor import Tensor
+from .._tensor import Tensor, dtype_among
 
 
 class Parameter(Tensor):
@@ -124,14 +124,7 @@ class Module:
         return self.train(False)
 
     def to(self, *args: Any, dtype: Any = None, device: Any = None, non_blocking: bool = False) -> Any:
-        for argument in args:
-            dtype = (
-                argument.dtype
-                if isinstance(argument, Tensor)
-                else argument
-                if isinstance(argument, _types.dtype)
-                else dtype
-            )
+        dtype = dtype_among(args, dtype)
         for module in self.modules() if dtype is not None else ():
             for _, tensor in module._members("parameter") + module._members("buffer"):
                 if tensor.is_floating_point():
