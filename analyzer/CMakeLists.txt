@@ -1,4 +1,5 @@
 add_subdirectory(project)
+add_subdirectory(report)
 
 add_library(shapeproof_analyzer STATIC
   analysis.cpp
@@ -22,12 +23,9 @@ add_library(shapeproof_analyzer STATIC
   confirm/reenact.cpp
   confirm/repro.cpp
   confirm/slice.cpp
-  report/json.cpp
-  report/printable.cpp
-  report/report.cpp
-  report/text.cpp
 )
-target_link_libraries(shapeproof_analyzer PUBLIC shapeproof_frontends shapeproof_project PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(shapeproof_analyzer PUBLIC shapeproof_frontends shapeproof_project shapeproof_report
+                      PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 
 add_executable(shapeproof cli/main.cpp cli/options.cpp)
 target_compile_definitions(shapeproof PRIVATE SHAPEPROOF_VERSION="${PROJECT_VERSION}")

@@ -25,8 +25,9 @@ target_include_directories(project_dump PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(project_dump PRIVATE shapeproof_project nlohmann_json::nlohmann_json)
 
 set(SHAPEPROOF_TEST_PYTHON python3 CACHE STRING "A Python with the packages in tests/requirements.txt")
-foreach(suite commands config confirm control_flow docs gpu interpreter modules operators optimised oracles pipelines project pytorch reading
-              runner_onnx torchvision values)
+file(GLOB suite_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/e2e e2e/test_*.py)
+foreach(file ${suite_files})
+  string(REGEX REPLACE "^test_(.*)\\.py$" "\\1" suite ${file})
   add_test(NAME ${suite} COMMAND ${SHAPEPROOF_TEST_PYTHON} -m pytest -q -p no:cacheprovider tests/e2e/test_${suite}.py
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(${suite} PROPERTIES ENVIRONMENT SHAPEPROOF=$<TARGET_FILE:shapeproof> TIMEOUT 600)

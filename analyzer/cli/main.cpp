@@ -6,8 +6,7 @@
 #include <iostream>
 
 #include "../commands.h"
-#include "../report/json.h"
-#include "../report/text.h"
+#include "../report/formats.h"
 #include "../slips.h"
 #include "options.h"
 #include "shapeproof/ir/program.h"
@@ -32,7 +31,7 @@ int complain(const std::string& message) {
 
 template <class Report>
 void print(const Report& report, const Options& options) {
-  std::cout << (options.is_json ? to_json(report) : to_text(report, style_for(STDOUT_FILENO)));
+  std::cout << in_format(options.format, report, style_for(STDOUT_FILENO));
 }
 
 /// Writes what the first error has in `text`, or else the first warning. A file that is there already is left alone.

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <charconv>
 
+#include "../report/formats.h"
 #include "shapeproof/ir/program.h"
 
 namespace shapeproof {
@@ -41,6 +42,11 @@ std::string complaint_about_device(const std::string& name) {
   return has_index || name == "auto" || name == "cpu" || name == "cuda" ? "" : "expected auto, cpu or cuda[:N]";
 }
 
+std::vector<std::string> formats_of(Options::Command command) {
+  if (command == Options::Command::Check) return check_formats();
+  return command == Options::Command::Explain ? explain_formats() : plain_formats();
+}
+
 CLI::Option* add_repeatable(CLI::App& parser, const char* name, const char* form, std::vector<std::string>& values,
                             const char* help) {
   return parser.add_option(name, values, help)->type_name(form)->allow_extra_args(false);
@@ -56,14 +62,15 @@ std::optional<Options> parse_options(int argc, char** argv) {
   std::vector<std::string> varied;
   std::vector<std::string> python_paths;
   std::string pipeline;
-  std::string format = "text";
 
   CLI::App app("Proves that a model runs at every input size, or finds the sizes that break it.", "shapeproof");
   app.set_version_flag("--version", "shapeproof " SHAPEPROOF_VERSION);
   app.require_subcommand(0, 1);
   const auto add_command = [&](const char* name, const char* summary, Options::Command command) {
     CLI::App* parser = app.add_subcommand(name, summary)->callback([&options, command] { options.command = command; });
-    parser->add_option("--format", format, "Output format")->check(CLI::IsMember({"text", "json"}))->take_last();
+    parser->add_option("--format", options.format, "Output format")
+        ->check(CLI::IsMember(formats_of(command)))
+        ->take_last();
     if (command == Options::Command::Pipelines) return parser;
     add_repeatable(*parser, "--dim", "NAME=N|NAME=LO..HI", dims, "Declare the sizes that a dim takes");
     add_repeatable(*parser, "--set", "KEY=VALUE", options.declared.overrides,
@@ -136,7 +143,6 @@ std::optional<Options> parse_options(int argc, char** argv) {
   confirm.limits.time = std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::duration<double>(seconds));
   options.follow_up = {*confirms ? std::optional(confirm) : std::nullopt, !options.repro_file.empty(),
                        !options.replay_file.empty()};
-  options.is_json = format == "json";
   return options;
 }
 

@@ -21,7 +21,7 @@ struct Options {
   FollowUp follow_up;
   std::filesystem::path repro_file;
   std::filesystem::path replay_file;
-  bool is_json = false;
+  std::string format = "text";
   bool is_strict = false;
 };
 

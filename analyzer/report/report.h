@@ -35,6 +35,7 @@ struct Location {
   size_t column = 0;
   std::string excerpt{};  ///< The text of that line.
   std::string path{};     ///< Empty for the file that the report is about.
+  size_t end_column = 0;  ///< Just past what is pointed at, on the same line. 0 if that is not known.
 };
 
 /// A config value that has a part in a failure.
@@ -98,6 +99,7 @@ struct Diagnostic {
   std::optional<Confirmation> confirmation{};
   std::optional<std::string> repro{};  ///< A script that raises the error, and a replay file. Only on request.
   std::optional<std::string> replay{};
+  std::string change{};  ///< With `--base`: which sizes worked there, and which do now.
 };
 
 struct FileReport {
@@ -111,6 +113,9 @@ struct FileReport {
   std::vector<std::string> assumptions{};
   std::vector<Diagnostic> diagnostics{};
   std::vector<std::string> integer_keys{};  ///< Of the config, which users may take for dims.
+  size_t suppressed = 0;                    ///< How many diagnostics a comment or a rule's level has left out.
+  size_t on_base = 0;                       ///< How many are left out because the base has them too.
+  std::vector<std::string> applied{};       ///< The summaries of the edits that `--fix` made.
 };
 
 /// Which sizes work, over a window of one or two dims.
