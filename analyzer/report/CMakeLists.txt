@@ -1,6 +1,8 @@
 add_library(shapeproof_report STATIC
+  details.cpp
   formats.cpp
   json.cpp
+  phrases.cpp
   printable.cpp
   report.cpp
   text.cpp

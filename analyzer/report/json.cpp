@@ -38,6 +38,7 @@ Json ranges_json(const std::vector<DimRange>& ranges) {
 Json with_location(Json object, const Location& location) {
   set_unless_empty(object, "path", location.path);
   if (location.line != 0) object.update({{"line", location.line}, {"column", location.column}});
+  if (location.end_column != 0) object["end_column"] = location.end_column;
   set_unless_empty(object, "node", location.node);
   set_unless_empty(object, "op", location.op);
   set_unless_empty(object, "module", location.module);
@@ -64,6 +65,7 @@ Json diagnostic_json(const Diagnostic& diagnostic, const std::string& path) {
               {"severity", name_of(diagnostic.severity)},
               {"message", diagnostic.message},
               {"location", with_location({{"path", path}}, diagnostic.location)}};
+  set_unless_empty(object, "change", diagnostic.change);
   set_unless_empty(object, "when", diagnostic.when);
   if (diagnostic.counterexample) {
     object["counterexample"] = sizes_json(*diagnostic.counterexample);
@@ -95,6 +97,9 @@ Json file_json(const FileReport& report) {
   object["assumptions"] = report.assumptions;
   object["diagnostics"] = array_of(
       report.diagnostics, [&](const Diagnostic& diagnostic) { return diagnostic_json(diagnostic, report.path); });
+  if (report.suppressed != 0) object["suppressed"] = report.suppressed;
+  if (report.on_base != 0) object["on_base"] = report.on_base;
+  if (!report.applied.empty()) object["applied"] = report.applied;
   return object;
 }
 

@@ -1,6 +1,6 @@
-#include <fmt/format.h>
+#include "printable.h"
 
-#include "text.h"
+#include <fmt/format.h>
 
 namespace shapeproof {
 
@@ -10,7 +10,11 @@ std::string printable(std::string_view text) {
   std::string result;
   for (size_t i = 1; i + 1 < escaped.size(); ++i) {
     if (escaped[i] == '\\' && (escaped[i + 1] == '"' || escaped[i + 1] == '\\')) ++i;
-    result += escaped[i];
+    if (escaped[i] == '[' && result.ends_with("##")) {
+      result += "\\x5b";
+    } else {
+      result += escaped[i];
+    }
   }
   return result;
 }

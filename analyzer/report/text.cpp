@@ -7,6 +7,9 @@
 #include <array>
 #include <utility>
 
+#include "details.h"
+#include "phrases.h"
+
 namespace shapeproof {
 namespace {
 
@@ -41,28 +44,6 @@ Ink ink_of(Severity severity) { return std::array{Ink::Red, Ink::Yellow, Ink::Cy
 
 Ink ink_of(Verdict verdict) {
   return std::array{Ink::Green, Ink::Red, Ink::Yellow, Ink::Faint, Ink::Red}.at(static_cast<size_t>(verdict));
-}
-
-std::string node_text(const Location& location) {
-  if (location.source.empty() || !location.node.empty()) return fmt::format("{} '{}'", location.op, location.node);
-  const std::string& place = location.module.empty() ? location.source : location.module;
-  return location.op.empty() ? place : location.op + " in " + place;
-}
-
-std::string sizes_text(const Sizes& sizes) {
-  std::vector<std::string> parts;
-  for (const auto& [name, value] : sizes) parts.push_back(fmt::format("{} = {}", name, value));
-  return fmt::format("{}", fmt::join(parts, ", "));
-}
-
-std::string ranges_text(const std::vector<DimRange>& ranges) {
-  std::vector<std::string> parts;
-  parts.reserve(ranges.size());
-  for (const DimRange& dim : ranges) {
-    parts.push_back(dim.lo == dim.hi ? fmt::format("{} {}", dim.name, dim.lo)
-                                     : fmt::format("{} {}..{}", dim.name, dim.lo, dim.hi));
-  }
-  return parts.empty() ? "all sizes are fixed" : fmt::format("{}", fmt::join(parts, ", "));
 }
 
 void add_steps(Page& page, const std::vector<Step>& steps) {
@@ -109,10 +90,7 @@ void add_related(Page& page, const Diagnostic& diagnostic, const std::string& pa
       add_excerpt(page, path, related.location, related.label, std::exchange(shown, &related.location));
     }
   }
-  const Location& at = diagnostic.location;
-  const bool is_shown = at.op.empty() && at.source == fmt::format("{}:{}", at.path, at.line);
-  if (!at.source.empty() && !is_shown)
-    page.field("at", at.module.empty() ? node_text(at) : node_text(at) + ", " + at.source);
+  if (const std::string operation = operation_text(diagnostic); !operation.empty()) page.field("at", operation);
 }
 
 void add_heading(Page& page, const Diagnostic& diagnostic, const std::string& path) {
@@ -125,64 +103,21 @@ void add_heading(Page& page, const Diagnostic& diagnostic, const std::string& pa
   if (!at.source.empty()) page.field("source", at.source);
 }
 
-void add_confirmation(Page& page, const Confirmation& confirmation) {
-  switch (confirmation.status) {
-    case Confirmation::Status::Confirmed: {
-      const char* replayed = std::array{"your graph", "our summary of the framework", "your pipeline"}.at(
-          static_cast<size_t>(confirmation.replayed));
-      page.field("replay",
-                 fmt::format("confirmed by {} on {}, in {}{}",
-                             confirmation.is_own_check ? "the runner's own check" : "LibTorch", confirmation.device,
-                             replayed, confirmation.has_control ? "; what is suggested runs" : ""));
-      return page.field("", confirmation.message);
-    }
-    case Confirmation::Status::NotReproduced:
-      return page.field("replay", "not reproduced, which is a bug in shapeproof: " + confirmation.message);
-    case Confirmation::Status::NothingToReplay:
-      return page.field("replay", "nothing to replay: " + confirmation.message);
-    case Confirmation::Status::Unavailable:
-      return page.field("replay", "unavailable, so the finding stands unconfirmed: " + confirmation.message);
-  }
-}
-
-void add_diagnostic(Page& page, const Diagnostic& diagnostic, const std::string& path, bool is_certain) {
-  add_heading(page, diagnostic, path);
-  std::string_view label = "sizes";
-  for (const Worked& size : diagnostic.sizes) {
-    if (!diagnostic.involved_dims || size.formula.size() <= kMaxColumnWidth)
-      page.field(std::exchange(label, ""), size.formula + " = " + size.number);
-  }
+void add_diagnostic(Page& page, const Diagnostic& diagnostic, const FileReport& report) {
+  add_heading(page, diagnostic, report.path);
+  if (!diagnostic.change.empty()) page.field("change", diagnostic.change);
+  for (const auto& [label, text] : size_details(diagnostic)) page.field(label, text);
   add_steps(page, diagnostic.steps);
-  const auto& involved = diagnostic.involved_dims;
-  const bool is_always = diagnostic.when == "True";
-  if (!diagnostic.when.empty() && !(is_always && involved)) page.field("when", is_always ? "always" : diagnostic.when);
-  Sizes sizes = diagnostic.counterexample.value_or(Sizes{});
-  std::erase_if(sizes, [&](const auto& size) { return involved && std::ranges::count(*involved, size.first) == 0; });
-  if (!sizes.empty()) page.field(involved ? "with" : "smallest", sizes_text(sizes));
-  if (!diagnostic.witness.empty()) page.field("data", "every input filled with " + diagnostic.witness);
-  if (!diagnostic.nearest.empty()) {
-    std::vector<std::string> options;
-    std::ranges::transform(diagnostic.nearest, std::back_inserter(options), sizes_text);
-    page.field("nearest",
-               fmt::format("{} {}", fmt::join(options, " or "), is_certain ? "works" : "passes what could be checked"));
-  }
-  for (const std::string& help : diagnostic.help) page.field("help", help);
-  if (const auto& fix = diagnostic.fix) {
-    page.field("fix", fix->summary + " (checked)");
-    if (!fix->works_when.empty()) page.field("", fix->works_when);
-  }
-  if (diagnostic.confirmation) add_confirmation(page, *diagnostic.confirmation);
+  for (const auto& [label, text] : outcome_details(diagnostic, report)) page.field(label, text);
   page.line();
 }
 
 void add_verdict(Page& page, const FileReport& report) {
   page.add(report.path + ": ").add(name_of(report.verdict), ink_of(report.verdict));
-  if (report.verdict == Verdict::Skipped) return page.line(" (" + report.scope + ")");
-  const std::string pipeline =
-      report.pipeline == "onnx" || report.pipeline == report.path ? "" : report.pipeline + ": ";
-  page.add(" (" + (report.scope.empty() ? pipeline + ranges_text(report.ranges) : report.scope) + ")");
-  page.line(report.assumptions.empty() ? ""
-                                       : fmt::format(", assuming that {}", fmt::join(report.assumptions, " and ")));
+  page.add(" (" + scope_text(report) + ")");
+  if (!report.assumptions.empty()) page.add(fmt::format(", assuming that {}", fmt::join(report.assumptions, " and ")));
+  const std::string left_out = left_out_text(report);
+  page.line(left_out.empty() ? "" : "; " + left_out);
 }
 
 void add_map(Page& page, const SizeMap& map) {
@@ -212,33 +147,18 @@ void add_map(Page& page, const SizeMap& map) {
   page.line();
 }
 
-std::string contract_text(const Explanation& explanation) {
-  const std::string& condition = explanation.passes_when;
-  if (condition == "False") return "works at no size in range";
-  if (!explanation.file.has_gaps)
-    return condition == "True" ? "works at every size in range" : "works when " + condition;
-  return condition == "True" ? "no failure found, but not everything could be checked"
-                             : "breaks unless " + condition + "; not everything else could be checked";
-}
-
 }  // namespace
 
 std::string to_text(const std::vector<FileReport>& reports, TextStyle style) {
   Page page(style);
-  std::array<int, 5> counts{};
   for (const FileReport& report : reports) {
-    ++counts.at(static_cast<size_t>(report.verdict));
-    for (const Diagnostic& diagnostic : report.diagnostics)
-      add_diagnostic(page, diagnostic, report.path, !report.has_gaps);
+    for (const std::string& edit : report.applied)
+      page.add(report.path + ": ").add("fixed", Ink::Green).line(": " + edit);
+    for (const Diagnostic& diagnostic : report.diagnostics) add_diagnostic(page, diagnostic, report);
     if (report.verdict != Verdict::Unreadable) add_verdict(page, report);
     if (!report.diagnostics.empty() && reports.size() > 1) page.line();
   }
-  std::vector<std::string> totals;
-  for (size_t i = 0; i < counts.size(); ++i) {
-    if (counts.at(i) > 0) totals.push_back(fmt::format("{} {}", counts.at(i), name_of(static_cast<Verdict>(i))));
-  }
-  if (reports.empty()) page.line("found nothing to check");
-  if (reports.size() > 1) page.line(fmt::format("{} files: {}", reports.size(), fmt::join(totals, ", ")), Ink::Bold);
+  if (reports.size() != 1) page.line(totals_text(reports), reports.empty() ? Ink::Plain : Ink::Bold);
   return page.take();
 }
 
@@ -256,7 +176,7 @@ std::string to_text(const Explanation& explanation, TextStyle style) {
   for (const std::string& assumption : file.assumptions) page.field("assuming", assumption);
   page.line();
   if (explanation.map) add_map(page, *explanation.map);
-  for (const Diagnostic& diagnostic : file.diagnostics) add_diagnostic(page, diagnostic, file.path, !file.has_gaps);
+  for (const Diagnostic& diagnostic : file.diagnostics) add_diagnostic(page, diagnostic, file);
   std::string text = page.take();
   text.pop_back();
   return text;

@@ -1,6 +1,7 @@
 // Reports for a person at a terminal.
 #pragma once
 
+#include "printable.h"
 #include "report.h"
 
 namespace shapeproof {
@@ -14,8 +15,5 @@ std::string to_text(const Diagnostic& diagnostic, const std::string& path, TextS
 std::string to_text(const Explanation& explanation, TextStyle style);
 std::string to_text(const std::vector<PipelineEntry>& pipelines, TextStyle style);
 std::string to_text(const ShapeListing& listing, TextStyle style);
-
-/// Escapes control characters and bytes that are not UTF-8, so that a name cannot drive the terminal.
-std::string printable(std::string_view text);
 
 }  // namespace shapeproof

@@ -1,0 +1,113 @@
+#include "details.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+
+#include "phrases.h"
+#include "printable.h"
+
+namespace shapeproof {
+namespace {
+
+/// A pipeline's longer formulas come from layers of arithmetic that the config's author never sees.
+constexpr size_t kMaxPipelineFormula = 56;
+
+void add_confirmation(std::vector<Detail>& details, const Confirmation& confirmation) {
+  const auto add = [&](const std::string& text) { details.push_back({"replay", text}); };
+  switch (confirmation.status) {
+    case Confirmation::Status::Confirmed: {
+      const char* replayed = std::array{"your graph", "our summary of the framework", "your pipeline"}.at(
+          static_cast<size_t>(confirmation.replayed));
+      add(fmt::format("confirmed by {} on {}, in {}{}",
+                      confirmation.is_own_check ? "the runner's own check" : "LibTorch", confirmation.device, replayed,
+                      confirmation.has_control ? "; what is suggested runs" : ""));
+      return details.push_back({"", confirmation.message});
+    }
+    case Confirmation::Status::NotReproduced:
+      return add("not reproduced, which is a bug in shapeproof: " + confirmation.message);
+    case Confirmation::Status::NothingToReplay: return add("nothing to replay: " + confirmation.message);
+    case Confirmation::Status::Unavailable:
+      return add("unavailable, so the finding stands unconfirmed: " + confirmation.message);
+  }
+}
+
+std::vector<Detail> place_details(const Diagnostic& diagnostic) {
+  std::vector<Detail> details;
+  const Location& at = diagnostic.location;
+  for (const Related& related : diagnostic.related) {
+    const Location& written = related.location;
+    const std::string place = written.line == 0         ? "from --set"
+                              : written.path == at.path ? fmt::format("line {}", written.line)
+                                                        : fmt::format("{}:{}", written.path, written.line);
+    details.push_back({"config", fmt::format("{} ({})", related.label, place)});
+  }
+  if (at.line != 0) {
+    if (const std::string operation = operation_text(diagnostic); !operation.empty())
+      details.push_back({"at", operation});
+    return details;
+  }
+  if (!at.op.empty()) details.push_back({"at", node_text(at)});
+  if (!at.module.empty()) details.push_back({"module", at.module});
+  if (!at.source.empty()) details.push_back({"source", at.source});
+  return details;
+}
+
+}  // namespace
+
+std::string operation_text(const Diagnostic& diagnostic) {
+  const Location& at = diagnostic.location;
+  const bool is_shown = at.op.empty() && at.source == fmt::format("{}:{}", at.path, at.line);
+  if (at.source.empty() || is_shown) return "";
+  return at.module.empty() ? node_text(at) : node_text(at) + ", " + at.source;
+}
+
+std::vector<Detail> size_details(const Diagnostic& diagnostic) {
+  std::vector<Detail> details;
+  for (const Worked& size : diagnostic.sizes) {
+    if (!diagnostic.involved_dims || size.formula.size() <= kMaxPipelineFormula)
+      details.push_back({details.empty() ? "sizes" : "", size.formula + " = " + size.number});
+  }
+  return details;
+}
+
+std::vector<Detail> outcome_details(const Diagnostic& diagnostic, const FileReport& report) {
+  std::vector<Detail> details;
+  const auto& involved = diagnostic.involved_dims;
+  const bool is_always = diagnostic.when == "True";
+  if (!diagnostic.when.empty() && !(is_always && involved))
+    details.push_back({"when", is_always ? "always" : diagnostic.when});
+  Sizes sizes = diagnostic.counterexample.value_or(Sizes{});
+  std::erase_if(sizes, [&](const auto& size) { return involved && std::ranges::count(*involved, size.first) == 0; });
+  if (!sizes.empty()) details.push_back({involved ? "with" : "smallest", sizes_text(sizes)});
+  if (!diagnostic.witness.empty()) details.push_back({"data", "every input filled with " + diagnostic.witness});
+  if (!diagnostic.nearest.empty()) {
+    std::vector<std::string> options;
+    std::ranges::transform(diagnostic.nearest, std::back_inserter(options), sizes_text);
+    details.push_back({"nearest", fmt::format("{} {}", fmt::join(options, " or "),
+                                              report.has_gaps ? "passes what could be checked" : "works")});
+  }
+  for (const std::string& help : diagnostic.help) details.push_back({"help", help});
+  if (const auto& fix = diagnostic.fix) {
+    details.push_back({"fix", fix->summary + " (checked)"});
+    if (!fix->works_when.empty()) details.push_back({"", fix->works_when});
+  }
+  if (diagnostic.confirmation) add_confirmation(details, *diagnostic.confirmation);
+  return details;
+}
+
+std::vector<std::string> detail_lines(const Diagnostic& diagnostic, const FileReport& report) {
+  std::vector<std::string> lines;
+  if (!diagnostic.change.empty()) lines.push_back("change: " + printable(diagnostic.change));
+  for (const auto& part : {place_details(diagnostic), size_details(diagnostic), outcome_details(diagnostic, report)}) {
+    for (const auto& [label, text] : part) {
+      if (!label.empty()) lines.emplace_back(label);
+      lines.back() += (label.empty() ? "; " : ": ") + printable(text);
+    }
+  }
+  return lines;
+}
+
+}  // namespace shapeproof

@@ -1,0 +1,70 @@
+#include "phrases.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <array>
+
+namespace shapeproof {
+
+std::string counted(size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string node_text(const Location& location) {
+  if (location.source.empty() || !location.node.empty()) return fmt::format("{} '{}'", location.op, location.node);
+  const std::string& place = location.module.empty() ? location.source : location.module;
+  return location.op.empty() ? place : location.op + " in " + place;
+}
+
+std::string sizes_text(const Sizes& sizes) {
+  std::vector<std::string> parts;
+  for (const auto& [name, value] : sizes) parts.push_back(fmt::format("{} = {}", name, value));
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string ranges_text(const std::vector<DimRange>& ranges) {
+  std::vector<std::string> parts;
+  parts.reserve(ranges.size());
+  for (const DimRange& dim : ranges) {
+    parts.push_back(dim.lo == dim.hi ? fmt::format("{} {}", dim.name, dim.lo)
+                                     : fmt::format("{} {}..{}", dim.name, dim.lo, dim.hi));
+  }
+  return parts.empty() ? "all sizes are fixed" : fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string scope_text(const FileReport& report) {
+  if (report.verdict == Verdict::Skipped || !report.scope.empty()) return report.scope;
+  const bool is_plain = report.pipeline == "onnx" || report.pipeline == report.path;
+  return (is_plain ? "" : report.pipeline + ": ") + ranges_text(report.ranges);
+}
+
+std::string left_out_text(const FileReport& report) {
+  const auto findings = [](size_t count) { return counted(count, "finding") + (count == 1 ? " is" : " are"); };
+  std::vector<std::string> parts;
+  if (report.on_base > 0) parts.push_back(findings(report.on_base) + " on the base too");
+  if (report.suppressed > 0) parts.push_back(findings(report.suppressed) + " suppressed");
+  return fmt::format("{}", fmt::join(parts, ", and "));
+}
+
+std::string totals_text(const std::vector<FileReport>& reports) {
+  if (reports.empty()) return "found nothing to check";
+  std::array<int, 5> counts{};
+  for (const FileReport& report : reports) ++counts.at(static_cast<size_t>(report.verdict));
+  std::vector<std::string> totals;
+  for (size_t i = 0; i < counts.size(); ++i) {
+    if (counts.at(i) > 0) totals.push_back(fmt::format("{} {}", counts.at(i), name_of(static_cast<Verdict>(i))));
+  }
+  return fmt::format("{}: {}", counted(reports.size(), "file"), fmt::join(totals, ", "));
+}
+
+std::string contract_text(const Explanation& explanation) {
+  const std::string& condition = explanation.passes_when;
+  if (condition == "False") return "works at no size in range";
+  if (!explanation.file.has_gaps)
+    return condition == "True" ? "works at every size in range" : "works when " + condition;
+  return condition == "True" ? "no failure found, but not everything could be checked"
+                             : "breaks unless " + condition + "; not everything else could be checked";
+}
+
+}  // namespace shapeproof

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace shapeproof {
+
+/// Escapes control characters and bytes that are not UTF-8, so that a name cannot drive the terminal.
+/// It also breaks up `##[`, which GitHub's runner takes for a command anywhere in a line of the log.
+std::string printable(std::string_view text);
+
+}  // namespace shapeproof
