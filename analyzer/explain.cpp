@@ -7,6 +7,7 @@
 #include "diagnose.h"
 #include "shapeproof/solver/solution_set.h"
 #include "vary.h"
+#include "wording.h"
 
 namespace shapeproof {
 namespace {
@@ -41,6 +42,31 @@ SizeMap::Axis window_on(Symbol symbol, Cond passes, Point anchor, int64_t width)
   return {symbol.name(), std::min(first, symbol.hi() - count + 1), count};
 }
 
+SizeMap::Reason reason_from(const Issue& issue, Point point) {
+  const auto [program, finding] = issue.at(point);
+  for (const auto& [index, iteration] : finding->iterations) point.emplace(index, narrow(evaluate(iteration, point)));
+  return {std::string(rule_name(finding->problem)), render(finding->message, numbers_at(point)),
+          location_of(program->call_of(finding->operation))};
+}
+
+/// What stops the run first at a point, or else what is not known there.
+SizeMap::Reason reason_at(const Analysis& analysis, const Point& point, char cell) {
+  if (cell == SizeMap::kWorks) return {};
+  const auto causes =
+      cell == SizeMap::kBreaks ? std::vector{&analysis.breaks(), &analysis.undecided()} : std::vector{&analysis.gaps()};
+  try {
+    for (const std::vector<Issue>* issues : causes) {
+      for (const Issue& issue : *issues) {
+        // `when` is the cheaper of the two.
+        if (evaluate(issue.when, point) && evaluate(issue.occurs, point)) return reason_from(issue, point);
+      }
+    }
+  } catch (const Overflow&) {
+    return {};
+  }
+  return {};
+}
+
 std::optional<SizeMap> map_of(Analysis& analysis, Cond passes) {
   const std::optional<Point> anchor = analysis.solver().nearest(passes, analysis.smallest_sizes());
   std::vector<Symbol> dims(symbols_of(passes).begin(), symbols_of(passes).end());
@@ -64,10 +90,12 @@ std::optional<SizeMap> map_of(Analysis& analysis, Cond passes) {
   for (int64_t row = 0; row < rows.count; ++row) {
     if (down) point[*down] = rows.first + row;
     std::string& cells = map.cells.emplace_back();
+    std::vector<SizeMap::Reason>& reasons = map.reasons.emplace_back();
     for (int64_t column = 0; column < map.columns.count; ++column) {
       point[across] = map.columns.first + column;
       const char if_passing = evaluate(unsure, point) ? SizeMap::kUnknown : SizeMap::kWorks;
       cells += evaluate(passes, point) ? if_passing : SizeMap::kBreaks;
+      reasons.push_back(reason_at(analysis, point, cells.back()));
     }
   }
   return map;

@@ -97,13 +97,6 @@ std::string_view rule_name(ir::Problem problem) {
   return "analysis-limit";
 }
 
-std::vector<std::string_view> rule_names() {
-  std::vector<std::string_view> names{"no-kernel-image", "unknown-build", "unknown-dim", "unused-setting"};
-  for (int problem = 0; problem <= static_cast<int>(ir::Problem::AnalysisLimit); ++problem)
-    names.push_back(rule_name(static_cast<ir::Problem>(problem)));
-  return names;
-}
-
 Location location_of(const ir::Call& call) {
   if (call.dialect == ir::Dialect::Onnx) return {call.site.node, call.name, call.site.module, call.site.source};
   if (call.name == "aten.full" || call.name == "aten.empty")

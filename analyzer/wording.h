@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "report/report.h"
+#include "report/rules.h"
 #include "shapeproof/ir/program.h"
 #include "shapeproof/ir/workspace.h"
 
@@ -24,7 +25,6 @@ std::string render(const ir::Value& value, const SizePrinter& print);
 std::optional<ir::Shape> shown_values(const ir::Tensor& tensor);
 
 std::string_view rule_name(ir::Problem problem);
-std::vector<std::string_view> rule_names();
 Location location_of(const ir::Call& call);
 std::vector<DimRange> ranges_of(const std::vector<ir::Dim>& dims);
 

@@ -12,9 +12,6 @@
 namespace shapeproof {
 namespace {
 
-/// A pipeline's longer formulas come from layers of arithmetic that the config's author never sees.
-constexpr size_t kMaxPipelineFormula = 56;
-
 void add_confirmation(std::vector<Detail>& details, const Confirmation& confirmation) {
   const auto add = [&](const std::string& text) { details.push_back({"replay", text}); };
   switch (confirmation.status) {
@@ -40,9 +37,9 @@ std::vector<Detail> place_details(const Diagnostic& diagnostic) {
   for (const Related& related : diagnostic.related) {
     const Location& written = related.location;
     const std::string place = written.line == 0         ? "from --set"
-                              : written.path == at.path ? fmt::format("line {}", written.line)
-                                                        : fmt::format("{}:{}", written.path, written.line);
-    details.push_back({"config", fmt::format("{} ({})", related.label, place)});
+                              : written.path == at.path ? fmt::format("on line {}", written.line)
+                                                        : fmt::format("at {}:{}", written.path, written.line);
+    details.push_back({"config", fmt::format("{}, {}", related.label, place)});
   }
   if (at.line != 0) {
     if (const std::string operation = operation_text(diagnostic); !operation.empty())

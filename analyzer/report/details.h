@@ -5,6 +5,11 @@
 
 namespace shapeproof {
 
+/// A pipeline's longer formulas come from layers of arithmetic that the config's author never sees.
+constexpr size_t kMaxPipelineFormula = 56;
+/// A longer line, as in minified JSON, is not quoted.
+constexpr size_t kMaxExcerptLength = 240;
+
 struct Detail {
   std::string_view label;  ///< Empty if it continues the one before.
   std::string text;

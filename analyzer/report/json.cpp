@@ -1,16 +1,13 @@
 #include "json.h"
 
 #include <array>
-#include <nlohmann/json.hpp>
+
+#include "json_text.h"
 
 namespace shapeproof {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 constexpr int kVersion = 1;
-
-std::string dump(const Json& json) { return json.dump(2, ' ', true, Json::error_handler_t::replace) + "\n"; }
 
 template <class Item, class Convert>
 Json array_of(const std::vector<Item>& items, const Convert& convert) {
@@ -127,7 +124,7 @@ Json entry_json(const ShapeEntry& entry) {
 }  // namespace
 
 std::string to_json(const std::vector<FileReport>& reports) {
-  return dump({{"version", kVersion}, {"files", array_of(reports, file_json)}});
+  return json_text({{"version", kVersion}, {"files", array_of(reports, file_json)}});
 }
 
 std::string to_json(const Explanation& explanation) {
@@ -135,7 +132,7 @@ std::string to_json(const Explanation& explanation) {
   object.update(file_json(explanation.file));
   object["works_when"] = explanation.works_when ? Json(*explanation.works_when) : Json();
   object["map"] = explanation.map ? map_json(*explanation.map) : Json();
-  return dump(object);
+  return json_text(object);
 }
 
 std::string to_json(const std::vector<PipelineEntry>& pipelines) {
@@ -154,7 +151,7 @@ std::string to_json(const std::vector<PipelineEntry>& pipelines) {
                 {"releases", entry.releases},
                 {"dims", array_of(entry.dims, dim_json)}};
   };
-  return dump({{"version", kVersion}, {"pipelines", array_of(pipelines, entry_json)}});
+  return json_text({{"version", kVersion}, {"pipelines", array_of(pipelines, entry_json)}});
 }
 
 std::string to_json(const ShapeListing& listing) {
@@ -163,10 +160,10 @@ std::string to_json(const ShapeListing& listing) {
     set_unless_empty(object, "stopped_at", shown.stopped_at);
     return object;
   };
-  return dump({{"version", kVersion},
-               {"path", listing.path},
-               {"ranges", ranges_json(listing.ranges)},
-               {"cases", array_of(listing.cases, case_json)}});
+  return json_text({{"version", kVersion},
+                    {"path", listing.path},
+                    {"ranges", ranges_json(listing.ranges)},
+                    {"cases", array_of(listing.cases, case_json)}});
 }
 
 }  // namespace shapeproof

@@ -19,4 +19,12 @@ std::string printable(std::string_view text) {
   return result;
 }
 
+std::string shortened(std::string_view text, size_t limit) {
+  if (text.size() <= limit) return std::string(text);
+  constexpr std::string_view kEllipsis = "...";
+  size_t end = limit - kEllipsis.size();
+  while (end > 0 && (static_cast<unsigned char>(text[end]) & 0xC0U) == 0x80) --end;
+  return std::string(text.substr(0, end)).append(kEllipsis);
+}
+
 }  // namespace shapeproof

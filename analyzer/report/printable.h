@@ -9,4 +9,7 @@ namespace shapeproof {
 /// It also breaks up `##[`, which GitHub's runner takes for a command anywhere in a line of the log.
 std::string printable(std::string_view text);
 
+/// At most `limit` bytes of UTF-8, which end in "..." if some were cut.
+std::string shortened(std::string_view text, size_t limit);
+
 }  // namespace shapeproof

@@ -125,6 +125,12 @@ struct SizeMap {
     int64_t first;
     int64_t count;
   };
+  /// Why a cell does not work, with the cell's own numbers. Empty if it does.
+  struct Reason {
+    std::string rule{};
+    std::string message{};
+    Location location{};
+  };
   static constexpr char kWorks = '#';
   static constexpr char kBreaks = '.';
   static constexpr char kUnknown = '?';
@@ -133,6 +139,7 @@ struct SizeMap {
   std::optional<Axis> rows{};
   Sizes held{};  ///< The other dims that matter.
   std::vector<std::string> cells{};
+  std::vector<std::vector<Reason>> reasons{};  ///< By row and column, like `cells`.
 };
 
 struct Explanation {

@@ -14,7 +14,6 @@ namespace shapeproof {
 namespace {
 
 constexpr size_t kMaxColumnWidth = 56;
-constexpr size_t kMaxExcerptLength = 240;
 
 /// ANSI codes.
 enum class Ink : uint8_t { Plain = 0, Bold = 1, Faint = 2, Red = 31, Green = 32, Yellow = 33, Cyan = 36 };
@@ -52,7 +51,7 @@ void add_steps(Page& page, const std::vector<Step>& steps) {
   for (const Step& step : steps) {
     const auto& [formula, number] = step.result;
     // "values [batch, 3] = [2, 3]" says the word once.
-    const bool is_too_long = step.location.node.empty() && formula.size() > kMaxColumnWidth;
+    const bool is_too_long = step.location.node.empty() && formula.size() > kMaxPipelineFormula;
     const std::string worked = number.starts_with("value") ? number.substr(number.find(' ') + 1) : number;
     page.field(&step == steps.data() ? "from" : "",
                fmt::format("{:<{}}  {}{}", node_text(step.location), width, is_too_long ? number : formula,
@@ -165,6 +164,12 @@ std::string to_text(const std::vector<FileReport>& reports, TextStyle style) {
 std::string to_text(const Diagnostic& diagnostic, const std::string& path, TextStyle style) {
   Page page(style);
   add_heading(page, diagnostic, path);
+  return page.take();
+}
+
+std::string to_text(const Diagnostic& diagnostic, const FileReport& report, TextStyle style) {
+  Page page(style);
+  add_diagnostic(page, diagnostic, report);
   return page.take();
 }
 

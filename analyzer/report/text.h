@@ -11,7 +11,9 @@ struct TextStyle {
 };
 
 std::string to_text(const std::vector<FileReport>& reports, TextStyle style);
+/// Only its message and place.
 std::string to_text(const Diagnostic& diagnostic, const std::string& path, TextStyle style);
+std::string to_text(const Diagnostic& diagnostic, const FileReport& report, TextStyle style);
 std::string to_text(const Explanation& explanation, TextStyle style);
 std::string to_text(const std::vector<PipelineEntry>& pipelines, TextStyle style);
 std::string to_text(const ShapeListing& listing, TextStyle style);

@@ -1,0 +1,127 @@
+#include "review.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "details.h"
+#include "phrases.h"
+#include "printable.h"
+
+namespace shapeproof {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t kMaxLineLength = 1000;
+
+fs::path spelled_out(const fs::path& path) {
+  std::error_code ignored;
+  return fs::absolute(path, ignored).lexically_normal();
+}
+
+fs::path resolved(const fs::path& path) {
+  std::error_code error;
+  const fs::path real = fs::weakly_canonical(fs::absolute(path, error), error);
+  return error ? spelled_out(path) : real;
+}
+
+bool holds(const fs::path& folder, const fs::path& path) {
+  return std::ranges::mismatch(folder, path).in1 == folder.end();
+}
+
+/// `.git` is a file in a linked work tree or a submodule.
+std::optional<fs::path> repository_of(fs::path path) {
+  for (std::error_code ignored;; path = path.parent_path()) {
+    if (fs::exists(path / ".git", ignored)) return path;
+    if (!path.has_relative_path()) return std::nullopt;
+  }
+}
+
+/// The current folder's repository comes first, so that a file of a submodule keeps the submodule's folder.
+fs::path root_for(const fs::path& file) {
+  const fs::path here = resolved(".");
+  const std::optional<fs::path> ours = repository_of(here);
+  if (ours && (holds(*ours, resolved(file)) || holds(*ours, spelled_out(file)))) return *ours;
+  return repository_of(resolved(file)).value_or(ours.value_or(here));
+}
+
+std::string relative_to(const fs::path& root, const fs::path& path) {
+  // A link that leads out of the repository is all that the host has of the file.
+  for (const fs::path& full : {resolved(path), spelled_out(path)}) {
+    if (holds(root, full)) return full.lexically_relative(root);
+  }
+  return resolved(path);
+}
+
+void move_to(const fs::path& root, FileReport& report) {
+  const auto move = [&](Location& location) {
+    const std::string line = fmt::format(":{}", location.line);
+    const bool is_source = location.source == location.path + line;
+    location.path = location.path.empty() ? report.path : relative_to(root, location.path);
+    if (is_source) location.source = location.path + line;
+  };
+  const bool is_own_pipeline = report.pipeline == report.path;
+  report.path = relative_to(root, report.path);
+  if (is_own_pipeline) report.pipeline = report.path;
+  for (Diagnostic& diagnostic : report.diagnostics) {
+    move(diagnostic.location);
+    for (Related& related : diagnostic.related) move(related.location);
+  }
+}
+
+}  // namespace
+
+Review review_of(std::vector<FileReport> reports) {
+  Review review{std::move(reports), {}};
+  if (review.files.empty()) return review;
+  const fs::path root = root_for(review.files.front().path);
+  for (FileReport& report : review.files) {
+    move_to(root, report);
+    if (report.verdict == Verdict::Unreadable) {
+      const Diagnostic failure{std::string(Review::kUnreadable), Severity::Error, report.error, {.path = report.path}};
+      review.annotations.push_back({failure, {}, report.path});
+    }
+    for (const Diagnostic& diagnostic : report.diagnostics) {
+      std::vector<std::string> details = detail_lines(diagnostic, report);
+      if (diagnostic.location.path != report.path) details.push_back("checking: " + printable(report.path));
+      review.annotations.push_back({diagnostic, std::move(details), report.path});
+    }
+  }
+  std::ranges::stable_sort(review.annotations, {}, [](const Annotation& one) { return one.diagnostic.severity; });
+  return review;
+}
+
+std::string message_of(const Annotation& annotation, std::string_view separator) {
+  std::string text = shortened(printable(annotation.diagnostic.message), kMaxLineLength);
+  for (const std::string& line : annotation.details) text.append(separator).append(shortened(line, kMaxLineLength));
+  return text;
+}
+
+std::string findings_text(const Review& review) {
+  std::vector<std::string> parts;
+  for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
+    const size_t count =
+        std::ranges::count(review.annotations, severity, [](const Annotation& one) { return one.diagnostic.severity; });
+    if (count > 0) parts.push_back(counted(count, name_of(severity)));
+  }
+  return parts.empty() ? "no findings" : fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::vector<std::string> remarks_on(const Review& review) {
+  FileReport all{"", Verdict::Skipped};
+  size_t edits = 0;
+  for (const FileReport& report : review.files) {
+    all.on_base += report.on_base;
+    all.suppressed += report.suppressed;
+    edits += report.applied.size();
+  }
+  std::vector<std::string> remarks{totals_text(review.files)};
+  if (std::string left_out = left_out_text(all); !left_out.empty()) remarks.push_back(std::move(left_out));
+  if (edits > 0) remarks.push_back("--fix made " + counted(edits, "edit"));
+  return remarks;
+}
+
+}  // namespace shapeproof
