@@ -31,16 +31,17 @@ void add_confirmation(std::vector<Detail>& details, const Confirmation& confirma
   }
 }
 
+std::string where_written(const Location& value, const Location& finding) {
+  if (value.line == 0) return "from --set";
+  return value.path == finding.path ? fmt::format("on line {}", value.line)
+                                    : fmt::format("at {}:{}", value.path, value.line);
+}
+
 std::vector<Detail> place_details(const Diagnostic& diagnostic) {
   std::vector<Detail> details;
   const Location& at = diagnostic.location;
-  for (const Related& related : diagnostic.related) {
-    const Location& written = related.location;
-    const std::string place = written.line == 0         ? "from --set"
-                              : written.path == at.path ? fmt::format("on line {}", written.line)
-                                                        : fmt::format("at {}:{}", written.path, written.line);
-    details.push_back({"config", fmt::format("{}, {}", related.label, place)});
-  }
+  for (const Related& related : diagnostic.related)
+    details.push_back({"config", related.label + ", " + where_written(related.location, at)});
   if (at.line != 0) {
     if (const std::string operation = operation_text(diagnostic); !operation.empty())
       details.push_back({"at", operation});

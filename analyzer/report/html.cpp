@@ -68,6 +68,7 @@ Markup excerpt_row(const Location& at, const std::string& label, const std::stri
 }
 
 Markup place_of(const Location& at) {
+  if (at.op.empty()) return markup("<b>{}</b>", node_text(at));
   if (!at.node.empty()) return markup("<span><b>{}</b> <small>{}</small></span>", at.op, at.node);
   return markup("<span><b>{}</b> <small>{}</small></span>", at.op, at.module.empty() ? at.source : "in " + at.module);
 }
@@ -85,7 +86,7 @@ Markup clash_row(const Diagnostic& diagnostic) {
   if (at.op.empty() && at.source.empty()) return {};
   Markup facts;
   for (const Detail& size : size_details(diagnostic)) facts += markup("<code>{}</code>", size.text);
-  if (!at.node.empty() && !at.module.empty()) facts += markup("<small>{}</small>", at.module);
+  if (!at.node.empty() && !at.module.empty()) facts += markup("<small>in {}</small>", at.module);
   if (!at.source.empty() && (!at.node.empty() || !at.module.empty())) facts += markup("<small>{}</small>", at.source);
   return row(place_of(at), markup(R"(<span class="facts">{}</span>)", facts));
 }

@@ -59,8 +59,9 @@ std::string section_for(const Annotation& annotation, const FileReport& report) 
   std::string text = to_text(diagnostic, report, {});
   text = shortened(text.substr(0, text.find_last_not_of('\n') + 1), kMaxBlockLength);
   // Only a line of nothing but backticks could end the block, and each of these opens with a label or an indent.
-  return fmt::format("### {0} in {1}\n\n```text\n{2}\n```\n\n", kTitles.at(static_cast<size_t>(diagnostic.severity)),
-                     code(at.line == 0 ? at.path : fmt::format("{}:{}", at.path, at.line)), text);
+  return fmt::format("### {} in {}\n\n{}```text\n{}\n```\n\n", kTitles.at(static_cast<size_t>(diagnostic.severity)),
+                     code(at.line == 0 ? at.path : fmt::format("{}:{}", at.path, at.line)),
+                     at.path == report.path ? "" : "checking: " + code(report.path) + "\n\n", text);
 }
 
 std::string row_for(const FileReport& report) {
@@ -91,7 +92,7 @@ std::string table_of(std::vector<FileReport> files) {
   if (files.empty()) return "";
   std::ranges::stable_sort(files, {},
                            [](const FileReport& file) { return std::ranges::find(kWorstFirst, file.verdict); });
-  const std::string table =
+  std::string table =
       "| File | Verdict | Covers |\n|---|---|---|\n" + as_many_as_fit(files, kMaxTableBytes, "more file", row_for);
   if (files.size() <= kMaxOpenRows) return table;
   return fmt::format("<details><summary>{}</summary>\n\n{}\n</details>\n", counted(files.size(), "file"), table);

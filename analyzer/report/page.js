@@ -48,6 +48,8 @@ function enliven(grid) {
       tabStop = cell;
       cell.tabIndex = 0;
       show(cell);
+      // The chosen cell's finding comes up to where it can be read beside the map.
+      if (cell.dataset.finding) grid.closest("section").after(byId(cell.dataset.finding));
     });
   }
   // A cell that was clicked stays shown while the pointer goes to its link.

@@ -57,18 +57,20 @@ std::string relative_to(const fs::path& root, const fs::path& path) {
 }
 
 void move_to(const fs::path& root, FileReport& report) {
+  // The sources of a built-in pipeline are not files, and those of a graph were on the exporter's machine.
+  const bool has_own_code = report.pipeline.ends_with(".py");
   const auto move = [&](Location& location) {
-    const std::string line = fmt::format(":{}", location.line);
-    const bool is_source = location.source == location.path + line;
     location.path = location.path.empty() ? report.path : relative_to(root, location.path);
-    if (is_source) location.source = location.path + line;
+    const size_t colon = location.source.rfind(':');
+    if (has_own_code && colon != std::string::npos)
+      location.source.replace(0, colon, relative_to(root, location.source.substr(0, colon)));
   };
-  const bool is_own_pipeline = report.pipeline == report.path;
   report.path = relative_to(root, report.path);
-  if (is_own_pipeline) report.pipeline = report.path;
+  if (has_own_code) report.pipeline = relative_to(root, report.pipeline);
   for (Diagnostic& diagnostic : report.diagnostics) {
     move(diagnostic.location);
     for (Related& related : diagnostic.related) move(related.location);
+    for (Step& step : diagnostic.steps) move(step.location);
   }
 }
 

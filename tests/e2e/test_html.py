@@ -15,7 +15,7 @@ EXAMPLES = ROOT / "examples"
 STYLETTS = (EXAMPLES / "styletts2/broken.yml", "--vary=batch_size=1..32")
 UNET = (EXAMPLES / "unet.onnx",)
 POSITIONS = (EXAMPLES / "positions.onnx",)
-HOSTILE = "</script></title><img src=x onerror=alert(1)>\" onfocus=\"x' &lt; {0}"
+HOSTILE = '</script></title><img src=x onerror=alert(1)>" onfocus="x\' &lt; {0}'
 
 
 class Parser(HTMLParser):
@@ -105,9 +105,10 @@ def test_the_path_runs_from_the_config_to_the_clash():
     page = page_of(*STYLETTS)
     assert "batch_size: 4 line 7" in rows_of(page, "config")[0]
     assert page.find(".//mark").text == "4"
-    steps = report("explain", STYLETTS[0], None, STYLETTS[1])["diagnostics"][0]["steps"]
+    diagnostics = report("explain", STYLETTS[0], None, STYLETTS[1])["diagnostics"]
+    steps = [step for diagnostic in diagnostics for step in diagnostic["steps"]]
     assert [code.text for code in page.findall(".//li[@class='steps']//code")] == [step["value"] for step in steps]
-    assert rows_of(page, "clash")[0].startswith("conv1d in DecoderInput")
+    assert rows_of(page, "clash")[1].startswith("conv1d in DecoderInput")
 
 
 def test_a_file_that_works_everywhere_has_no_map():
