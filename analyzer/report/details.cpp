@@ -40,6 +40,7 @@ std::string where_written(const Location& value, const Location& finding) {
 std::vector<Detail> place_details(const Diagnostic& diagnostic) {
   std::vector<Detail> details;
   const Location& at = diagnostic.location;
+  details.reserve(diagnostic.related.size());
   for (const Related& related : diagnostic.related)
     details.push_back({"config", related.label + ", " + where_written(related.location, at)});
   if (at.line != 0) {

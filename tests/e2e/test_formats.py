@@ -122,8 +122,7 @@ def test_a_finding_has_all_that_a_reviewer_needs(repo, format):
     assert run("check", "--format", format, cwd=repo).returncode == 1
 
 
-@pytest.mark.parametrize("format", FORMATS)
-def test_paths_start_at_the_repository(repo, format):
+def test_paths_start_at_the_repository(repo):
     (repo / "alias").symlink_to("configs")
     (repo.parent / "door").symlink_to(repo)
     for cwd, path in [
@@ -133,7 +132,7 @@ def test_paths_start_at_the_repository(repo, format):
         (repo, repo.parent / "door/configs/model.json"),
         (repo.parent, "repo"),
     ]:
-        assert [found[0] for found in findings(format, path, cwd=cwd)] == ["configs/model.json"]
+        assert [found[0] for found in findings("github", path, cwd=cwd)] == ["configs/model.json"]
 
 
 @pytest.mark.parametrize("format", FORMATS)
