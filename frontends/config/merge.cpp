@@ -1,13 +1,35 @@
 #include "merge.h"
 
+#include <algorithm>
+#include <span>
+
 namespace shapeproof::config {
 namespace {
+
+/// Hydra merges a file at the root without copying its maps, so what later files set in them is still there when it
+/// brings that file in again.
+NodePtr as_hydra_holds(const NodePtr& layer, std::span<const NodePtr> earlier) {
+  const auto first = std::ranges::find_if(earlier, [&](const NodePtr& other) {
+    return other->key.empty() && other->kind == Kind::Map && other->span.file == layer->span.file;
+  });
+  if (first == earlier.end()) return layer;
+  Node held = *layer;
+  for (Node::Entry& entry : held.entries) {
+    const auto sets_it = [&](const NodePtr& other) {
+      return find(under_its_key(other), to_text(*entry.key)) != nullptr;
+    };
+    if (entry.value->kind == Kind::Map && std::any_of(first + 1, earlier.end(), sets_it))
+      entry.value =
+          seal_at(*entry.value, unknown_node("`defaults:` bring its file in twice, and change it in between"));
+  }
+  return seal(std::move(held));
+}
 
 class Merger {
  public:
   NodePtr merge_all(const Layers& layers) {
-    for (const NodePtr& layer : layers) {
-      layer_ = under_its_key(layer);
+    for (auto layer = layers.begin(); layer != layers.end(); ++layer) {
+      layer_ = under_its_key(as_hydra_holds(*layer, {layers.begin(), layer}));
       base_ = merge(base_, layer_);
     }
     return base_;
