@@ -8,25 +8,47 @@ add_library(shapeproof_analyzer STATIC
   declarations.cpp
   diagnose.cpp
   explain.cpp
-  fixes.cpp
+  file_check.cpp
   gpu_check.cpp
   nearest.cpp
   pipelines.cpp
+  readers.cpp
   severity.cpp
   shapes.cpp
   slips.cpp
   subject.cpp
+  suppression.cpp
   vary.cpp
   wording.cpp
-  confirm/child.cpp
+  base/change.cpp
+  base/culprit.cpp
+  base/git.cpp
+  base/novelty.cpp
+  base/revision.cpp
   confirm/confirm.cpp
   confirm/reenact.cpp
   confirm/repro.cpp
   confirm/slice.cpp
+  editor/context.cpp
+  editor/definitions.cpp
+  editor/findings.cpp
+  editor/hints.cpp
+  editor/hover.cpp
+  fix/apply.cpp
+  fix/fixes.cpp
+  lsp/answers.cpp
+  lsp/dependencies.cpp
+  lsp/framing.cpp
+  lsp/positions.cpp
+  lsp/server.cpp
+  lsp/session.cpp
+  lsp/worker.cpp
+  system/child.cpp
+  system/replace_file.cpp
 )
 target_link_libraries(shapeproof_analyzer PUBLIC shapeproof_frontends shapeproof_project shapeproof_report
                       PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 
-add_executable(shapeproof cli/main.cpp cli/options.cpp)
+add_executable(shapeproof cli/completions.cpp cli/main.cpp cli/options.cpp)
 target_compile_definitions(shapeproof PRIVATE SHAPEPROOF_VERSION="${PROJECT_VERSION}")
-target_link_libraries(shapeproof PRIVATE shapeproof_analyzer CLI11::CLI11)
+target_link_libraries(shapeproof PRIVATE shapeproof_analyzer CLI11::CLI11 fmt::fmt)

@@ -2,30 +2,26 @@
 
 #include <algorithm>
 
-#include "shapeproof/frontends/text.h"
+#include "shapeproof/frontends/rewrite.h"
 
 namespace shapeproof {
 namespace {
 
 using Kind = config::Node::Kind;
 
-std::string line_of(std::string_view text, size_t line) {
-  for (; line > 1 && text.find('\n') != std::string_view::npos; --line) text.remove_prefix(text.find('\n') + 1);
-  return std::string(text.substr(0, text.find('\n')));
-}
-
-Location location_in_python(const ir::Site& site) {
+Location location_in_python(const Files& files, const ir::Site& site) {
   Location location{.line = site.line, .column = site.column, .path = site.path};
   try {
-    location.excerpt = line_of(config::read_text(site.path), site.line);
+    location.excerpt = config::line_of(files.text(site.path), site.line);
   } catch (const ir::InputError&) {
     return location;
   }
   // The parser counts bytes.
-  const std::string_view before = std::string_view(location.excerpt).substr(0, site.column - 1);
-  location.column -= std::ranges::count_if(before, [](unsigned char byte) { return (byte & 0xC0U) == 0x80; });
+  location.column = 1 + config::count_code_points(std::string_view(location.excerpt).substr(0, site.column - 1));
   return location;
 }
+
+}  // namespace
 
 std::string label_of(const config::Node& node) {
   const std::string name = node.key.empty() ? "the config" : node.key;
@@ -34,15 +30,14 @@ std::string label_of(const config::Node& node) {
   return node.kind == Kind::Map || node.kind == Kind::Unknown ? name : name + " = " + config::to_text(node);
 }
 
-}  // namespace
-
 Location location_of(const config::Node& node) {
   const config::Span& span = node.span;
   if (!span.file) return {};
   return {.line = span.line,
           .column = span.column,
-          .excerpt = line_of(span.file->text, span.line),
-          .path = span.file->path};
+          .excerpt = std::string(config::line_of(span.file->text, span.line)),
+          .path = span.file->path,
+          .end_column = config::end_column(node)};
 }
 
 Blame blame_for(const Subject& subject, Analysis& analysis, Issue::Instance instance) {
@@ -89,11 +84,9 @@ void locate(Diagnostic& diagnostic, const Subject& subject, const Blame& blame, 
   if (!related.empty() && related[0].location.line != 0) {
     place = related[0].location;
   } else if (!site.path.empty()) {
-    place = location_in_python(site);
+    place = location_in_python(subject.files(), site);
   }
-  Location& location = diagnostic.location;
-  std::tie(location.path, location.line, location.column, location.excerpt) =
-      std::tie(place.path, place.line, place.column, place.excerpt);
+  move_to(diagnostic.location, place);
 }
 
 std::vector<std::string> assumptions_of(const Subject& subject, Analysis& analysis) {

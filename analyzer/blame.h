@@ -21,6 +21,9 @@ void locate(Diagnostic& diagnostic, const Subject& subject, const Blame& blame, 
 /// Where a config value is written. Without a line if it came from an override.
 Location location_of(const config::Node& node);
 
+/// Such as `batch_size = 4`, or `strides has 3 entries`.
+std::string label_of(const config::Node& node);
+
 /// What the pipeline assumes, and what the values that mattered rest on, such as an unset environment variable.
 std::vector<std::string> assumptions_of(const Subject& subject, Analysis& analysis);
 

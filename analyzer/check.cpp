@@ -2,47 +2,18 @@
 #include <ranges>
 #include <set>
 
+#include "base/change.h"
 #include "commands.h"
 #include "confirm/repro.h"
-#include "diagnose.h"
-#include "gpu_check.h"
 #include "project/walk.h"
-#include "shapeproof/frontends/text.h"
+#include "shapeproof/frontends/paths.h"
 #include "slips.h"
+#include "suppression.h"
 
 namespace shapeproof {
 namespace {
 
 namespace fs = std::filesystem;
-
-FileReport unreadable(const fs::path& path, std::string cause) {
-  return {path, Verdict::Unreadable, "", std::move(cause)};
-}
-
-FileReport skipped(const fs::path& path, std::string reason) {
-  return {.path = path, .verdict = Verdict::Skipped, .scope = std::move(reason)};
-}
-
-FileReport check_pins(const fs::path& path, const Declarations& declared, bool is_named) {
-  const std::string text = config::read_text(path);
-  if (declared.gpus.empty()) return skipped(path, "name a GPU with --gpu to check its torch pin");
-  // A malformed file that a folder happens to hold is our business only if it may be about torch.
-  const bool is_ours = is_named || text.find("orch") != std::string::npos;
-  const auto pins = is_ours ? torch_build::find_pins(path, text) : std::vector<torch_build::Pin>{};
-  return pins.empty() ? skipped(path, "it does not install torch") : check_torch_pins(path, pins, declared.gpus);
-}
-
-/// Whether a config that a folder happens to hold is for a pipeline. If it cannot be read, its text decides.
-bool is_for_pipeline(const fs::path& path) {
-  std::string text;
-  try {
-    text = config::read_text(path);
-    const bool may_compose = path.extension() != ".json" && text.find("defaults") != std::string::npos;
-    return (may_compose || pipeline::may_be_recognised(text)) && pipeline::recognise(config::load(path).root);
-  } catch (const ir::InputError&) {
-    return pipeline::may_be_recognised(text);
-  }
-}
 
 void follow_up(const Subject& subject, Diagnostic& diagnostic, const FollowUp& wanted) {
   if (wanted.confirm) diagnostic.confirmation = confirm(subject, diagnostic, *wanted.confirm);
@@ -54,23 +25,16 @@ void follow_up(const Subject& subject, Diagnostic& diagnostic, const FollowUp& w
   }
 }
 
-void apply_levels(FileReport& report, const Declarations& declared) {
-  std::erase_if(report.diagnostics, [&](Diagnostic& diagnostic) {
-    const auto rule = declared.rules.find(diagnostic.rule);
-    if (rule == declared.rules.end()) return false;
-    diagnostic.severity = rule->second.level == RuleLevel::Level::Error ? Severity::Error : Severity::Warning;
-    return rule->second.level == RuleLevel::Level::Off;
-  });
-  std::ranges::stable_sort(report.diagnostics, {}, &Diagnostic::severity);
-}
-
 class Run {
  public:
-  Run(const Declarations& flags, const FollowUp& follow_up) : flags_(flags), follow_up_(follow_up) {}
+  Run(const Files& files, const std::vector<fs::path>& paths, const CheckOptions& options)
+      : files_(files), options_(options) {
+    if (!options.base.empty()) change_.emplace(Revision(options.base, paths), options.flags);
+  }
 
   void add_named(const fs::path& file) {
     seen_.insert(file.lexically_normal());
-    add(file, true);
+    add(file, options_.are_files_named || file.extension() == ".py");
   }
 
   void add_folder(const fs::path& folder) {
@@ -86,7 +50,8 @@ class Run {
       }
       for (const Walk::Failure& failure : found.failures) entries_.push_back({unreadable(failure.path, failure.cause)});
       // Only the whole project shows that no file has a dim.
-      if (std::error_code ignored; fs::equivalent(folder, project.root(), ignored)) {
+      const bool is_news = !change_ || change_->touches(project.root() / Project::kFileName);
+      if (std::error_code ignored; is_news && fs::equivalent(folder, project.root(), ignored)) {
         for (const Settings& settings : project.all_settings())
           project_dims_.insert(settings.dims.begin(), settings.dims.end());
       }
@@ -97,8 +62,9 @@ class Run {
 
   std::vector<FileReport> finish() && {
     // A file that another composes is checked as part of that one, where its values may be overridden.
-    std::erase_if(entries_,
-                  [&](const Entry& entry) { return !entry.is_named && parts_.contains(real(entry.report.path)); });
+    std::erase_if(entries_, [&](const Entry& entry) {
+      return !entry.is_named && parts_.contains(config::real_path(entry.report.path));
+    });
     std::vector<DimRange> all_dims;
     std::vector<std::string> all_keys;
     for (const Entry& entry : entries_) {
@@ -107,19 +73,19 @@ class Run {
     }
     const auto first_checked =
         std::ranges::find_if(entries_, [](const Entry& entry) { return !entry.report.pipeline.empty(); });
-    if (first_checked != entries_.end()) {
-      project_dims_.insert(flags_.dims.begin(), flags_.dims.end());
+    if (first_checked != entries_.end() && has_seen_all_dims_) {
+      project_dims_.insert(options_.flags.dims.begin(), options_.flags.dims.end());
       std::ranges::move(warn_of_unknown_dims(project_dims_, all_dims, all_keys),
                         std::back_inserter(first_checked->report.diagnostics));
     }
     std::vector<FileReport> reports;
     for (Entry& entry : entries_) {
       for (Diagnostic& diagnostic : entry.report.diagnostics) {
-        if (follow_up_.confirm && diagnostic.rule == "no-kernel-image")
+        if (options_.follow_up.confirm && diagnostic.rule == "no-kernel-image")
           diagnostic.confirmation = {Confirmation::Status::NothingToReplay,
                                      "`shapeproof-run --probe`, built against that torch, shows it on that GPU"};
       }
-      apply_levels(entry.report, entry.declared);
+      suppress(entry.report, entry.declared, files_);
       reports.push_back(std::move(entry.report));
     }
     return reports;
@@ -132,48 +98,51 @@ class Run {
     bool is_named = false;
   };
 
-  static fs::path real(const fs::path& path) {
-    std::error_code ignored;
-    return fs::weakly_canonical(path, ignored);
-  }
-
   const Project& project_of(const fs::path& folder) {
     const auto found = projects_.find(folder);
     return found != projects_.end()
                ? found->second
-               : projects_.emplace(folder, open_project(folder.empty() ? "." : folder)).first->second;
+               : projects_.emplace(folder, open_project(files_, folder.empty() ? "." : folder)).first->second;
   }
 
-  FileReport check_file(const fs::path& path, const Declarations& declared, bool is_named) {
-    if (torch_build::may_hold_pins(path))
-      return is_named || !declared.gpus.empty() ? check_pins(path, declared, is_named) : skipped(path, "");
-    const bool is_ours = is_named || has_onnx_name(path) || declared.pipeline || is_for_pipeline(path);
-    const std::optional<Subject> subject = is_ours ? Subject::open(path, declared) : std::nullopt;
-    if (!subject) return skipped(path, "nothing recognises it");
-    for (const auto& part : subject->document().files | std::views::drop(1)) parts_.insert(real(part->path));
-    Analysis analysis(subject->lowering(), subject->dims());
-    FileReport report = diagnose(*subject, analysis, Edits::Sought);
-    for (Diagnostic& diagnostic : report.diagnostics) {
-      if (diagnostic.is_break) follow_up(*subject, diagnostic, follow_up_);
+  /// Nothing if there is a base, and the change does not reach the file.
+  std::optional<FileReport> check_file(FileCheck check) {
+    const Subject* subject = check.subject();
+    if (subject) {
+      for (const auto& part : subject->document().files | std::views::drop(1))
+        parts_.insert(config::real_path(part->path));
+    }
+    std::optional<FileReport> report = change_ ? change_->report(check, options_.edits) : check.report(options_.edits);
+    if (!report) return report;
+    for (Diagnostic& diagnostic : report->diagnostics) {
+      if (diagnostic.is_break) follow_up(*subject, diagnostic, options_.follow_up);
     }
     return report;
   }
 
   void add(const fs::path& path, bool is_named) {
-    Entry entry{skipped(path, ""), {}, is_named};
+    const Files files = change_ ? files_.watched() : files_;
+    Declarations declared;
+    std::optional<FileReport> report;
     try {
-      entry.declared = declarations_for(path, project_of(path.parent_path()), flags_);
-      entry.report = check_file(path, entry.declared, is_named);
+      const Project& project = project_of(path.parent_path());
+      if (!options_.are_files_named && project.excludes(path)) return;
+      declared = declarations_for(path, project, options_.flags);
+      report = check_file({files, path, declared, is_named});
     } catch (const ir::InputError& error) {
-      entry.report = unreadable(path, error.what());
+      if (!change_ || is_named || change_->reaches(path, files)) report = unreadable(path, error.what());
     } catch (const std::exception& error) {
-      entry.report = unreadable(path, std::string("shapeproof failed on it, which is a bug: ") + error.what());
+      report = unreadable(path, std::string("shapeproof failed on it, which is a bug: ") + error.what());
     }
+    has_seen_all_dims_ = has_seen_all_dims_ && report;
+    Entry entry{report.value_or(skipped(path, "the change does not reach it")), declared, is_named};
     if (is_named || entry.report.verdict != Verdict::Skipped) entries_.push_back(std::move(entry));
   }
 
-  const Declarations& flags_;
-  const FollowUp& follow_up_;
+  const Files& files_;
+  const CheckOptions& options_;
+  std::optional<Change> change_;
+  bool has_seen_all_dims_ = true;
   std::map<fs::path, Project> projects_;
   std::set<fs::path> seen_;
   std::set<fs::path> parts_;
@@ -183,9 +152,8 @@ class Run {
 
 }  // namespace
 
-std::vector<FileReport> check(const std::vector<fs::path>& paths, const Declarations& flags,
-                              const FollowUp& follow_up) {
-  Run run(flags, follow_up);
+std::vector<FileReport> check(const Files& files, const std::vector<fs::path>& paths, const CheckOptions& options) {
+  Run run(files, paths, options);
   std::vector<fs::path> folders;
   for (const fs::path& path : paths) {
     std::error_code ignored;

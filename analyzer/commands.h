@@ -3,6 +3,7 @@
 
 #include "confirm/confirm.h"
 #include "declarations.h"
+#include "fix/edits.h"
 #include "report/report.h"
 
 namespace shapeproof {
@@ -17,11 +18,25 @@ struct FollowUp {
   std::optional<ConfirmOptions> confirm{};
   bool wants_repro = false;
   bool wants_replay = false;
+
+  bool is_wanted() const { return confirm || wants_repro || wants_replay; }
+};
+
+struct CheckOptions {
+  Declarations flags{};
+  FollowUp follow_up{};
+  Edits edits = Edits::Best;
+  /// If not, a file is treated as a folder walk would treat it. An editor has all kinds open.
+  bool are_files_named = true;
+  std::string base{};  ///< A git revision. If given, only what is new since then is reported.
 };
 
 /// Named files come first, in their order, then what the folders hold. An unreadable file gets a report too.
-std::vector<FileReport> check(const std::vector<std::filesystem::path>& paths, const Declarations& flags,
-                              const FollowUp& follow_up);
+/// Throws ir::InputError only if the base cannot be read.
+std::vector<FileReport> check(const Files& files, const std::vector<std::filesystem::path>& paths,
+                              const CheckOptions& options);
+/// Writes each fix that is the one clear choice, and reports what is left.
+std::vector<FileReport> check_and_fix(const std::vector<std::filesystem::path>& paths, CheckOptions options);
 
 /// These throw ir::InputError.
 Explanation explain(const std::filesystem::path& path, const Declarations& flags,

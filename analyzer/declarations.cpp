@@ -50,8 +50,8 @@ PipelineName parse_pipeline(const std::string& text) {
   return name;
 }
 
-Project open_project(const std::filesystem::path& path) {
-  Project project = Project::containing(path);
+Project open_project(const Files& files, const std::filesystem::path& path) {
+  Project project = Project::containing(files, path);
   const auto at_line = [&](size_t line, const auto& check) {
     try {
       check();

@@ -25,7 +25,7 @@ struct Declarations {
 };
 
 /// The project around a path, with the names in its file checked. Throws ir::InputError.
-Project open_project(const std::filesystem::path& path);
+Project open_project(const Files& files, const std::filesystem::path& path);
 
 /// What holds for one file. Flags win over the project's file.
 Declarations declarations_for(const std::filesystem::path& file, const Project& project, const Declarations& flags);

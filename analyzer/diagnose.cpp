@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <set>
 
-#include "fixes.h"
+#include "fix/fixes.h"
 #include "nearest.h"
 #include "severity.h"
 #include "shapeproof/ir/provenance.h"
@@ -137,7 +137,11 @@ Diagnostic for_break(const Subject& subject, Analysis& analysis, const Issue& is
   } else {
     const Issue::Instance instance = issue.at(judgement.counterexample);
     const Blame blame = blame_for(subject, analysis, instance);
-    if (edits == Edits::Sought) diagnostic.fix = find_fix(subject, analysis, issue, judgement, blame);
+    std::vector<Fix> fixes = find_fixes(subject, analysis, issue, judgement, blame, edits);
+    if (!fixes.empty()) {
+      diagnostic.fix = std::move(fixes.front());
+      diagnostic.other_fixes.assign(fixes.begin() + 1, fixes.end());
+    }
     if (!diagnostic.fix) diagnostic.nearest = nearest_working(analysis, judgement.counterexample, blame.dims);
     add_blame(diagnostic, subject, analysis, instance);
   }
@@ -148,8 +152,8 @@ Diagnostic for_break(const Subject& subject, Analysis& analysis, const Issue& is
 }
 
 /// A stack of convolutions has one minimum length, though each layer finds part of it. The last says it all.
-bool is_outdone(Analysis& analysis, const std::vector<Judgement>& judgements, size_t index) {
-  const std::vector<Issue>& breaks = analysis.breaks();
+bool is_outdone(Analysis& analysis, const std::vector<Issue>& breaks, const std::vector<Judgement>& judgements,
+                size_t index) {
   if (breaks[index].first().problem != ir::Problem::InputTooSmall) return false;
   for (size_t later = index + 1; later < breaks.size(); ++later) {
     const bool is_alike = breaks[later].first().problem == ir::Problem::InputTooSmall &&
@@ -204,7 +208,7 @@ std::vector<Diagnostic> notes_for_gaps(const Subject& subject, Analysis& analysi
 
 }  // namespace
 
-FileReport diagnose(const Subject& subject, Analysis& analysis, Edits edits) {
+FileReport diagnose(const Subject& subject, Analysis& analysis, const std::vector<Issue>& shown, Edits edits) {
   FileReport report{subject.path(),
                     analysis.gaps().empty() && analysis.undecided().empty() ? Verdict::Proved : Verdict::Unknown,
                     subject.pipeline_name()};
@@ -217,10 +221,10 @@ FileReport diagnose(const Subject& subject, Analysis& analysis, Edits edits) {
   if (std::ranges::any_of(analysis.cases(), &ir::Program::trusts_indices))
     report.assumptions.emplace_back("indices that come from data are valid");
 
-  const std::vector<Judgement> judgements = judge_breaks(analysis);
+  const std::vector<Judgement> judgements = judge_breaks(analysis, shown);
   for (size_t i = 0; i < judgements.size(); ++i) {
-    if (!is_outdone(analysis, judgements, i))
-      report.diagnostics.push_back(for_break(subject, analysis, analysis.breaks()[i], judgements[i], edits));
+    if (!is_outdone(analysis, shown, judgements, i))
+      report.diagnostics.push_back(for_break(subject, analysis, shown[i], judgements[i], edits));
   }
   for (const Issue& issue : analysis.advice()) {
     const Point point = analysis.solver().nearest(issue.occurs, analysis.smallest_sizes()).value_or(Point{});

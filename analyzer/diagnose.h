@@ -1,14 +1,13 @@
 #pragma once
 
+#include "fix/edits.h"
 #include "report/report.h"
 #include "subject.h"
 
 namespace shapeproof {
 
-/// Whether to look for edits that mend a config. There are none to make while its values vary.
-enum class Edits : uint8_t { Sought, Skipped };
-
 /// The verdict, with errors first, then warnings, then notes on what is unknown.
-FileReport diagnose(const Subject& subject, Analysis& analysis, Edits edits);
+/// `shown` are the analysis's breaks, or those of them that are of interest.
+FileReport diagnose(const Subject& subject, Analysis& analysis, const std::vector<Issue>& shown, Edits edits);
 
 }  // namespace shapeproof

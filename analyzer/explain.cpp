@@ -110,8 +110,8 @@ Explanation explain(const std::filesystem::path& path, const Declarations& flags
   Analysis analysis(subject.lowering(variation.varied), variation.dims);
   const Description passes = describe(analysis.solver(), analysis.passes());
   const bool is_exact = analysis.gaps().empty() && has_python_names(passes.condition);
-  return {diagnose(subject, analysis, variation.varied.empty() ? Edits::Sought : Edits::Skipped), passes.text,
-          is_exact ? passes.python : std::nullopt, map_of(analysis, passes.condition)};
+  return {diagnose(subject, analysis, analysis.breaks(), variation.varied.empty() ? Edits::Best : Edits::Skipped),
+          passes.text, is_exact ? passes.python : std::nullopt, map_of(analysis, passes.condition)};
 }
 
 }  // namespace shapeproof

@@ -69,9 +69,8 @@ std::optional<int64_t> only_value(Solver& solver, Cond condition, Symbol dim) {
   return solver.satisfy(condition && dim != value).is_unsatisfiable() ? std::optional(value) : std::nullopt;
 }
 
-std::vector<Judgement> judge_breaks(Analysis& analysis) {
+std::vector<Judgement> judge_breaks(Analysis& analysis, const std::vector<Issue>& breaks) {
   Solver& solver = analysis.solver();
-  const std::vector<Issue>& breaks = analysis.breaks();
   std::vector<Judgement> judgements(breaks.size());
   const auto convict = [&](const std::function<std::optional<Point>(const Issue&)>& find_error) {
     for (size_t i = 0; i < breaks.size(); ++i) {
@@ -82,7 +81,7 @@ std::vector<Judgement> judge_breaks(Analysis& analysis) {
 
   convict([&](const Issue& issue) { return inescapable(analysis, issue.occurs, issue.when); });
   // Breaks that each leave a way out may leave none together.
-  if (breaks.size() > 1 && std::ranges::none_of(judgements, &Judgement::is_error)) {
+  if (analysis.breaks().size() > 1 && std::ranges::none_of(judgements, &Judgement::is_error)) {
     convict([&](const Issue& issue) { return inescapable(analysis, issue.occurs, !analysis.passes()); });
   }
   for (const ir::Dim& dim : analysis.dims()) {

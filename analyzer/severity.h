@@ -10,10 +10,11 @@ struct Judgement {
   Point counterexample{};  ///< The smallest that shows the severity, with a value for every dim.
 };
 
-/// One for each of the analysis's breaks. A break is an error if, for some declared sizes, no choice of the
-/// other dims avoids it (those with a typical value are held at it), or if it confines an undeclared batch axis to one
-/// size.
-std::vector<Judgement> judge_breaks(Analysis& analysis);
+/// One for each of the analysis's breaks, or of those given. A break is an error if, for some declared sizes, no choice
+/// of the other dims avoids it (those with a typical value are held at it), or if it confines an undeclared batch axis
+/// to one size.
+std::vector<Judgement> judge_breaks(Analysis& analysis, const std::vector<Issue>& breaks);
+inline std::vector<Judgement> judge_breaks(Analysis& analysis) { return judge_breaks(analysis, analysis.breaks()); }
 
 /// The one value that a dim takes wherever `condition` holds, if its range has others.
 std::optional<int64_t> only_value(Solver& solver, Cond condition, Symbol dim);

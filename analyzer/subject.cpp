@@ -10,12 +10,11 @@ namespace {
 namespace fs = std::filesystem;
 
 /// A file of another name is a graph if it reads as one, and is otherwise none of our business.
-Lowering try_graph(const fs::path& path) {
+Lowering try_graph(const Files& files, const fs::path& path) {
   try {
-    return onnx::load(path);
+    return onnx::load(files, path);
   } catch (const ir::InputError&) {
-    std::error_code ignored;
-    if (has_onnx_name(path) || !fs::is_regular_file(path, ignored)) throw;
+    if (has_onnx_name(path) || !files.is_file(path)) throw;
     return {};
   }
 }
@@ -25,11 +24,12 @@ std::string key_of(const std::string& override) {
   return override.substr(start, override.find('=') - start);
 }
 
-pipeline::Script script_named(const PipelineName& name, const fs::path& checked, std::vector<fs::path> folders) {
+pipeline::Script script_named(const Files& files, const PipelineName& name, const fs::path& checked,
+                              std::vector<fs::path> folders) {
   if (name.file.empty()) return pipeline::Script(name.builtin);
   folders.insert(folders.begin(), name.file.parent_path());
   try {
-    return {name.file, std::move(folders)};
+    return {files, name.file, std::move(folders)};
   } catch (const ir::InputError& error) {
     if (name.file == checked) throw;
     throw ir::InputError("its pipeline " + name.file.string() + ": " + error.what());
@@ -44,9 +44,10 @@ bool has_onnx_name(const fs::path& path) {
   return extension == ".onnx";
 }
 
-std::optional<Subject> Subject::open(const fs::path& path, const Declarations& declared) {
+std::optional<Subject> Subject::open(const Files& files, const fs::path& path, const Declarations& declared) {
   Subject subject;
   subject.job_.path = path;
+  subject.job_.files = files;
   subject.dims_ = declared.dims;
   subject.overrides_ = declared.overrides;
   std::optional<PipelineName> name = declared.pipeline;
@@ -54,23 +55,23 @@ std::optional<Subject> Subject::open(const fs::path& path, const Declarations& d
     name = {.file = path};
     subject.adopt(config::from_overrides(declared.overrides));
   } else if (config::has_config_name(path)) {
-    subject.adopt(config::load(path, declared.overrides));
+    subject.adopt(config::load(files, path, declared.overrides));
     std::vector<std::string> group_choices = declared.overrides;
     std::erase_if(group_choices, [](const std::string& text) { return key_of(text).find('/') == std::string::npos; });
     subject.written_ =
-        group_choices == declared.overrides ? subject.document_.root : config::load(path, group_choices).root;
+        group_choices == declared.overrides ? subject.document_.root : config::load(files, path, group_choices).root;
     const std::optional<std::string_view> recognised =
         name ? std::nullopt : pipeline::recognise(subject.document_.root);
     if (recognised) name = {std::string(*recognised)};
     if (!name) return std::nullopt;
   } else {
     subject.pipeline_name_ = "onnx";
-    subject.graph_ = try_graph(path);
+    subject.graph_ = try_graph(files, path);
     return subject.graph_ ? std::optional(subject) : std::nullopt;
   }
   subject.pipeline_name_ = name->file.empty() ? name->builtin : name->file.string();
   subject.job_.release = name->release;
-  subject.script_ = script_named(*name, path, declared.python_paths);
+  subject.script_ = script_named(files, *name, path, declared.python_paths);
   return subject;
 }
 
@@ -94,6 +95,10 @@ void Subject::index(const config::NodePtr& node) {
 config::NodePtr Subject::setting(const std::string& key) const {
   const auto found = settings_.find(key);
   return found != settings_.end() ? found->second : nullptr;
+}
+
+config::NodePtr Subject::value_at(const std::string& key) const {
+  return setting(key) ? setting(key) : config::find(document_.root, key);
 }
 
 std::vector<std::string> Subject::integer_keys() const {
@@ -120,22 +125,22 @@ Lowering Subject::lowering(std::vector<pipeline::Varied> varied) const {
 
 Subject Subject::edited(const std::string& key, const std::string& json) const {
   Subject result = *this;
-  const config::NodePtr node = setting(key) ? setting(key) : config::find(document_.root, key);
+  const config::NodePtr node = value_at(key);
   std::vector<config::Edit> edits;
   node && node->span.file ? edits.push_back({node->key, json, node->span})
                           : result.overrides_.push_back(key + "=" + json);
   result.adopt(document_.files.empty() ? config::from_overrides(result.overrides_)
-                                       : config::load(path(), result.overrides_, edits));
+                                       : config::load(files(), path(), result.overrides_, edits));
   return result;
 }
 
 Subject open_named(const fs::path& path, const Declarations& flags) {
   if (torch_build::may_hold_pins(path))
     throw ir::InputError("it has no sizes; `check --gpu NAME` checks its torch pin");
-  const std::optional<Subject> subject = Subject::open(path, declarations_for(path, open_project(path), flags));
+  const std::optional<Subject> subject = Subject::open({}, path, declarations_for(path, open_project({}, path), flags));
   if (subject) return *subject;
   // Reading it as a graph once more gives the reason why it is none.
-  if (!config::has_config_name(path)) onnx::load(path);
+  if (!config::has_config_name(path)) onnx::load({}, path);
   throw ir::InputError("no built-in pipeline recognises it; name one, or your own, with --pipeline");
 }
 

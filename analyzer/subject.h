@@ -10,9 +10,11 @@ namespace shapeproof {
 class Subject {
  public:
   /// Nothing if no front end recognises the file. Throws ir::InputError.
-  static std::optional<Subject> open(const std::filesystem::path& path, const Declarations& declared);
+  static std::optional<Subject> open(const Files& files, const std::filesystem::path& path,
+                                     const Declarations& declared);
 
   const std::filesystem::path& path() const { return job_.path; }
+  const Files& files() const { return job_.files; }
   const std::string& pipeline_name() const { return pipeline_name_; }
   const ir::DeclaredDims& dims() const { return dims_; }
   bool is_graph() const { return !script_; }
@@ -22,6 +24,8 @@ class Subject {
   Lowering lowering(std::vector<pipeline::Varied> varied = {}) const;
   /// The config value that is written at a key, as an ir::Cause names it.
   config::NodePtr setting(const std::string& key) const;
+  /// That or, where the key holds a reference, the value that it leads to.
+  config::NodePtr value_at(const std::string& key) const;
   /// What the file has at a key, without the overrides.
   config::NodePtr written(const std::string& key) const { return written_ ? config::find(written_, key) : nullptr; }
   /// The keys of the integers, and those that only the overrides have.
@@ -29,6 +33,8 @@ class Subject {
   std::vector<std::string> added_keys() const;
   /// The same with one value changed. Throws ir::InputError.
   Subject edited(const std::string& key, const std::string& json) const;
+  /// The config as other files would give it. Throws ir::InputError.
+  config::Document reloaded(const Files& others) const { return config::load(others, path(), overrides_); }
 
  private:
   void adopt(config::Document document);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "fixes.h"
+#include "fix/fixes.h"
 
 namespace shapeproof {
 namespace {
@@ -13,7 +13,7 @@ constexpr int64_t kLeastReach = 64;
 // Each length of a list of layers is a case of its own.
 constexpr int64_t kLeastListReach = 8;
 
-ir::Range range_for(const config::Node& node, int64_t least_reach = kLeastReach) {
+ir::Range range_for(const config::Node& node, int64_t least_reach) {
   return {1, std::max(least_reach, 2 * std::min(pipeline::size_of(node).value_or(1), ir::kLargestSize / 2))};
 }
 
@@ -31,11 +31,12 @@ void add_involved(Variation& variation, const Subject& subject) {
   const auto is_free = [&](const config::NodePtr& node) { return !variation.dims.contains(node->key); };
   if (!judgements.empty()) {
     const auto worst = std::ranges::max_element(judgements, {}, &Judgement::is_error);
-    const Issue& issue = analysis.breaks()[worst - judgements.begin()];
-    const Blame blame = blame_for(subject, analysis, issue.at(worst->counterexample));
+    const Issue::Instance instance = analysis.breaks()[worst - judgements.begin()].at(worst->counterexample);
+    std::vector<Lever> levers;
     // An offer says that no number is at fault.
-    const bool has_offer = !issue.at(worst->counterexample).program->offers.empty();
-    for (const Lever& lever : has_offer ? std::vector<Lever>{} : find_levers(subject, blame, worst->counterexample)) {
+    if (instance.program->offers.empty())
+      levers = find_levers(subject, blame_for(subject, analysis, instance), worst->counterexample);
+    for (const Lever& lever : levers) {
       if (variation.varied.size() < kMaxChosen && is_free(lever.node))
         add(variation, lever.node->key, lever.node,
             range_for(*lever.node,
@@ -46,11 +47,13 @@ void add_involved(Variation& variation, const Subject& subject) {
     const config::NodePtr node = cause.kind == ir::Cause::Kind::Setting ? subject.setting(cause.name) : nullptr;
     if (variation.varied.empty() && node && node->key.ends_with("batch_size") &&
         node->kind == config::Node::Kind::Integer && is_free(node))
-      add(variation, node->key, node, range_for(*node));
+      add(variation, node->key, node, default_range(*node));
   }
 }
 
 }  // namespace
+
+ir::Range default_range(const config::Node& node) { return range_for(node, kLeastReach); }
 
 Variation choose_variation(const Subject& subject, const std::vector<VaryRequest>& requests) {
   Variation variation{.dims = subject.dims()};
@@ -61,7 +64,7 @@ Variation choose_variation(const Subject& subject, const std::vector<VaryRequest
       throw ir::InputError("--vary " + key + ": the config has no such key; add it with --set, or use --dim for a dim");
     if (!pipeline::size_of(*node))
       throw ir::InputError("--vary " + key + ": only an integer or a list with entries can vary");
-    add(variation, key, node, range.value_or(range_for(*node)));
+    add(variation, key, node, range.value_or(default_range(*node)));
   }
   if (requests.empty() && !subject.is_graph()) add_involved(variation, subject);
   return variation;

@@ -11,6 +11,9 @@ struct Variation {
   ir::DeclaredDims dims{};  ///< The declared dims, and one for each varied value.
 };
 
+/// From 1 to twice a value or a length, and at least to 64.
+ir::Range default_range(const config::Node& node);
+
 /// The values that were asked for. With none, those that a failure involves, or else the batch size.
 /// Throws ir::InputError.
 Variation choose_variation(const Subject& subject, const std::vector<VaryRequest>& requests);

@@ -58,10 +58,10 @@ Json dump(std::span<const std::string> arguments, bool has_places) {
   try {
     // As the analyzer does: it finds a value, and edits the place where that is written.
     for (config::Edit& edit : edits) {
-      const config::NodePtr node = config::find(config::load(arguments[0], overrides).root, edit.key);
+      const config::NodePtr node = config::find(config::load({}, arguments[0], overrides).root, edit.key);
       if (node) edit = {node->key, edit.value, node->span};
     }
-    return describe(*config::load(arguments[0], overrides, edits).root, has_places);
+    return describe(*config::load({}, arguments[0], overrides, edits).root, has_places);
   } catch (const shapeproof::ir::InputError& error) {
     return {{"error", error.what()}};
   }

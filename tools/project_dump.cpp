@@ -30,7 +30,7 @@ Json describe(const Settings& settings) {
 
 int main(int argc, char** argv) try {
   const std::vector<std::string> arguments(argv + 1, argv + argc);
-  const Project project = Project::containing(arguments.at(0));
+  const Project project = Project::containing({}, arguments.at(0));
   const Walk found = walk(
       arguments[0], [&](const fs::path& file) { return arguments.size() == 1 || file.extension() == arguments[1]; },
       [&](const fs::path& path) { return project.excludes(path); });

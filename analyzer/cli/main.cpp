@@ -6,6 +6,7 @@
 #include <iostream>
 
 #include "../commands.h"
+#include "../lsp/server.h"
 #include "../report/formats.h"
 #include "../slips.h"
 #include "options.h"
@@ -34,6 +35,11 @@ void print(const Report& report, const Options& options) {
   std::cout << in_format(options.format, report, style_for(STDOUT_FILENO));
 }
 
+int write_to(const std::filesystem::path& path, const std::string& text) {
+  std::ofstream file(path);
+  return file << text << std::flush ? kClean : complain(path.string() + ": cannot write it");
+}
+
 /// Writes what the first error has in `text`, or else the first warning. A file that is there already is left alone.
 int save_first(const std::vector<FileReport>& reports, std::optional<std::string> Diagnostic::* text,
                const std::filesystem::path& path) {
@@ -51,15 +57,22 @@ int save_first(const std::vector<FileReport>& reports, std::optional<std::string
   std::error_code ignored;
   if (std::filesystem::is_regular_file(path, ignored))
     return complain(path.string() + ": it exists already, and was left as it is");
-  std::ofstream file(path);
-  return file << (first->*text).value_or("") << std::flush ? kClean : complain(path.string() + ": cannot write it");
+  return write_to(path, (first->*text).value_or(""));
 }
 
 int run_check(const Options& options) {
-  const std::vector<FileReport> reports = check(options.paths, options.declared, options.follow_up);
+  const CheckOptions wanted{.flags = options.declared, .follow_up = options.follow_up, .base = options.base};
+  std::vector<FileReport> reports;
+  try {
+    reports = options.should_fix ? check_and_fix(options.paths, wanted) : check({}, options.paths, wanted);
+  } catch (const ir::InputError& error) {
+    return complain("--base " + options.base + ": " + error.what());
+  }
   print(reports, options);
   int status = std::max(save_first(reports, &Diagnostic::repro, options.repro_file),
                         save_first(reports, &Diagnostic::replay, options.replay_file));
+  for (const auto& [format, file] : options.outputs)
+    status = std::max(status, write_to(file, in_format(format, reports, {})));
   for (const FileReport& report : reports) {
     const auto fails = [&](const Diagnostic& diagnostic) {
       return options.is_strict || diagnostic.severity == Severity::Error;
@@ -96,6 +109,7 @@ int run_on_one_file(const Options& options) {
 
 int run(const Options& options) {
   if (options.command == Options::Command::Check) return run_check(options);
+  if (options.command == Options::Command::Lsp) return lsp::serve(SHAPEPROOF_VERSION);
   if (options.command != Options::Command::Pipelines) return run_on_one_file(options);
   print(list_pipelines(), options);
   return kClean;

@@ -1,9 +1,13 @@
 #include "options.h"
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <charconv>
+#include <iostream>
 
 #include "../report/formats.h"
+#include "completions.h"
+#include "shapeproof/frontends/pipeline.h"
 #include "shapeproof/ir/program.h"
 
 namespace shapeproof {
@@ -52,6 +56,41 @@ CLI::Option* add_repeatable(CLI::App& parser, const char* name, const char* form
   return parser.add_option(name, values, help)->type_name(form)->allow_extra_args(false);
 }
 
+Options::Output parse_output(const std::string& text) {
+  const size_t equals = text.find('=');
+  if (equals == std::string::npos || equals + 1 == text.size() ||
+      std::ranges::count(check_formats(), text.substr(0, equals)) == 0)
+    throw UsageError("--output " + text + ": expected FORMAT=FILE, such as sarif=shapeproof.sarif");
+  return {text.substr(0, equals), text.substr(equals + 1)};
+}
+
+/// What an option takes is read off its line in the help, such as `DIR` or `TEXT:{text,json}`.
+CommandOutline::Option outline_of(const CLI::Option& option) {
+  using Takes = CommandOutline::Option::Takes;
+  const std::string form = option.get_type_name();
+  const auto has = [&](const char* word) { return form.find(word) != std::string::npos; };
+  CommandOutline::Option outline{option.get_positional() ? "" : option.get_single_name(), option.get_description(),
+                                 option.get_expected_max() == 0 ? Takes::Nothing : Takes::Word};
+  if (has("DIR")) outline.takes = Takes::Folder;
+  if (has("FILE.") || option.get_name() == "PATH") outline.takes = Takes::File;
+  if (has("{"))
+    outline.choices = CLI::detail::split(form.substr(form.find('{') + 1, form.find('}') - form.find('{') - 1), ',');
+  if (outline.name == "device") outline.choices = {"auto", "cpu", "cuda"};
+  if (outline.name == "pipeline") {
+    for (const std::string_view name : pipeline::builtin_names()) outline.choices.emplace_back(name);
+  }
+  return outline;
+}
+
+std::vector<CommandOutline> outline_of(const CLI::App& app) {
+  std::vector<CommandOutline> commands;
+  for (const CLI::App* parser : app.get_subcommands({})) {
+    CommandOutline& command = commands.emplace_back(parser->get_name(), parser->get_description());
+    for (const CLI::Option* option : parser->get_options()) command.options.push_back(outline_of(*option));
+  }
+  return commands;
+}
+
 }  // namespace
 
 std::optional<Options> parse_options(int argc, char** argv) {
@@ -61,13 +100,16 @@ std::optional<Options> parse_options(int argc, char** argv) {
   std::vector<std::string> gpus;
   std::vector<std::string> varied;
   std::vector<std::string> python_paths;
+  std::vector<std::string> outputs;
   std::string pipeline;
+  std::string shell;
 
   CLI::App app("Proves that a model runs at every input size, or finds the sizes that break it.", "shapeproof");
   app.set_version_flag("--version", "shapeproof " SHAPEPROOF_VERSION);
   app.require_subcommand(0, 1);
   const auto add_command = [&](const char* name, const char* summary, Options::Command command) {
     CLI::App* parser = app.add_subcommand(name, summary)->callback([&options, command] { options.command = command; });
+    if (command == Options::Command::Lsp || command == Options::Command::Completions) return parser;
     parser->add_option("--format", options.format, "Output format")
         ->check(CLI::IsMember(formats_of(command)))
         ->take_last();
@@ -86,6 +128,11 @@ std::optional<Options> parse_options(int argc, char** argv) {
   CLI::App* check = add_command("check", "Prove each file, or report where it breaks", Options::Command::Check);
   check->add_option("PATH", paths, "Files or folders (default: the current folder)");
   check->add_flag("--strict", options.is_strict, "Fail on warnings and on `unknown` too");
+  check->add_option("--base", options.base, "Report only what is new since a git revision")
+      ->type_name("REF")
+      ->take_last();
+  check->add_flag("--fix", options.should_fix, "Write each checked fix that is the one clear choice");
+  add_repeatable(*check, "--output", "FORMAT=FILE", outputs, "Write the report to a file too");
   ConfirmOptions confirm;
   double seconds = std::chrono::duration<double>(confirm.limits.time).count();
   CLI::Option* confirms = check->add_flag("--confirm", "Replay each counterexample in LibTorch");
@@ -112,6 +159,12 @@ std::optional<Options> parse_options(int argc, char** argv) {
        {explain, add_command("shapes", "List every tensor's symbolic shape", Options::Command::Shapes)})
     parser->add_option("PATH", paths, "A config, a pipeline or an ONNX file")->required()->expected(1);
   add_command("pipelines", "List the built-in pipelines and their dims", Options::Command::Pipelines);
+  add_command("lsp", "Serve an editor over the Language Server Protocol", Options::Command::Lsp)
+      ->add_flag("--stdio", "Talk over standard input and output, as it always does");
+  add_command("completions", "Print a completion script for a shell", Options::Command::Completions)
+      ->add_option("SHELL", shell, "The shell")
+      ->check(CLI::IsMember(shell_names()))
+      ->required();
 
   try {
     app.parse(argc, argv);
@@ -121,7 +174,13 @@ std::optional<Options> parse_options(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     throw UsageError(error.what());
   }
-  if (app.get_subcommands().empty()) throw UsageError("expected a command: check, explain, shapes or pipelines");
+  if (app.get_subcommands().empty())
+    throw UsageError("expected a command: check, explain, shapes, pipelines, lsp or completions");
+  if (options.command == Options::Command::Completions) {
+    std::cout << completion_script(shell, outline_of(app));
+    return std::nullopt;
+  }
+  std::ranges::transform(outputs, std::back_inserter(options.outputs), parse_output);
   for (const std::string& text : dims) {
     const auto [name, range] = parse_range("--dim", text);
     options.declared.dims[name] = range;

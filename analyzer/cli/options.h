@@ -12,20 +12,28 @@ struct UsageError : std::runtime_error {
 };
 
 struct Options {
-  enum class Command : uint8_t { Check, Explain, Shapes, Pipelines };
+  enum class Command : uint8_t { Check, Explain, Shapes, Pipelines, Lsp, Completions };
+  /// A report that goes to a file too.
+  struct Output {
+    std::string format;
+    std::filesystem::path file;
+  };
 
   Command command = Command::Check;
   std::vector<std::filesystem::path> paths;
   Declarations declared;
+  std::string base;
+  std::vector<Output> outputs;
   std::vector<VaryRequest> varied;
   FollowUp follow_up;
   std::filesystem::path repro_file;
   std::filesystem::path replay_file;
   std::string format = "text";
   bool is_strict = false;
+  bool should_fix = false;
 };
 
-/// Empty after printing the help or the version. Throws UsageError.
+/// Empty after printing the help, the version or a completion script. Throws UsageError.
 std::optional<Options> parse_options(int argc, char** argv);
 
 }  // namespace shapeproof

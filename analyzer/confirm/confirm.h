@@ -3,7 +3,7 @@
 
 #include "../report/report.h"
 #include "../subject.h"
-#include "child.h"
+#include "../system/child.h"
 
 namespace shapeproof {
 

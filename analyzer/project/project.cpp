@@ -13,16 +13,18 @@ bool is_folder(const fs::path& path) {
   return fs::is_directory(path, ignored);
 }
 
-/// A link to a file belongs where the link is, as in git.
 fs::path location_of(const fs::path& path) {
-  return is_folder(path) ? config::real_path(path) : config::real_path(path.parent_path()) / path.filename();
+  return is_folder(path) ? config::real_path(path) : config::place_of(path);
 }
 
-std::optional<fs::path> folder_with_project_file(const fs::path& start, const std::optional<fs::path>& git_root) {
+std::optional<fs::path> folder_with_project_file(const Files& files, const fs::path& start,
+                                                 const std::optional<fs::path>& git_root) {
   std::error_code ignored;
   for (fs::path folder = start;; folder = folder.parent_path()) {
-    // A broken link is an error to report, and not a reason to look further up.
-    if (fs::exists(fs::symlink_status(folder / Project::kFileName, ignored))) return folder;
+    const fs::path file = folder / Project::kFileName;
+    // A broken link or a folder is an error to report, and not a reason to look further up.
+    const fs::file_status status = fs::symlink_status(file, ignored);
+    if (files.is_file(file) || (fs::exists(status) && !fs::is_regular_file(status))) return folder;
     if (folder == git_root || !folder.has_relative_path()) return std::nullopt;
   }
 }
@@ -39,10 +41,10 @@ void lay_over(Settings& settings, const ProjectFile::Section& section) {
 
 }  // namespace
 
-Project Project::containing(const fs::path& path) {
+Project Project::containing(const Files& files, const fs::path& path) {
   const fs::path start = config::real_path(is_folder(path) ? path : path.parent_path());
   const std::optional<fs::path> git_root = config::git_root(start);
-  const std::optional<fs::path> found = folder_with_project_file(start, git_root);
+  const std::optional<fs::path> found = folder_with_project_file(files, start, git_root);
 
   Project project;
   project.real_root_ = found.value_or(git_root.value_or(start));
@@ -52,7 +54,7 @@ Project Project::containing(const fs::path& path) {
   const fs::path file = (project.root_ / kFileName).lexically_normal();
   project.file_ = file;
   try {
-    project.content_ = read_project_file(file);
+    project.content_ = read_project_file(files, file);
   } catch (const ir::InputError& error) {
     throw ir::InputError(file.string() + ": " + error.what());
   }

@@ -12,7 +12,7 @@ class Project {
   /// The project of the nearest `shapeproof.yaml` at or above a file or folder, up to its git root. Without one, a
   /// project with no settings at the git root, or else at the path's own folder.
   /// Throws ir::InputError, whose message starts with the path of `shapeproof.yaml`.
-  static Project containing(const std::filesystem::path& path);
+  static Project containing(const Files& files, const std::filesystem::path& path);
 
   /// These two are relative to the current folder if the given path was.
   const std::filesystem::path& root() const { return root_; }

@@ -24,6 +24,12 @@ constexpr auto kTopKeys = std::to_array<std::string_view>(
 constexpr auto kOverrideKeys =
     std::to_array<std::string_view>({"dims", "gpus", "pipeline", "python-path", "rules", "files"});
 
+/// The folder that paths start from.
+struct Root {
+  Files files;
+  fs::path path;
+};
+
 [[noreturn]] void fail(const Node& node, const std::string& cause) {
   // An unquoted `!pattern` is a YAML tag, which is the likeliest way to get here with an unknown value.
   const std::string note =
@@ -110,19 +116,18 @@ Patterns read_patterns(const std::string& key, const NodePtr& node) {
   return patterns;
 }
 
-fs::path read_path(const Node& node, const char* expectation, const fs::path& root, fs::file_type type) {
+fs::path read_path(const Node& node, const char* expectation, const Root& root, fs::file_type type) {
   const std::string text = text_of(node, expectation);
-  const fs::path path = root / text;
+  const fs::path path = root.path / text;
   if (fs::path(text).is_absolute()) fail(node, "'" + text + "' must be relative to the project's root");
-  if (!config::is_within(config::real_path(path), config::real_path(root)))
+  if (!config::is_within(config::real_path(path), config::real_path(root.path)))
     fail(node, "'" + text + "' is outside the project");
-  std::error_code ignored;
-  if (fs::status(path, ignored).type() != type)
+  if (type == fs::file_type::directory ? !root.files.is_folder(path) : !root.files.is_file(path))
     fail(node, std::string("there is no ") + (type == fs::file_type::directory ? "folder '" : "file '") + text + "'");
   return path.lexically_normal();
 }
 
-std::optional<PipelineChoice> read_pipeline(const Node& node, const fs::path& root) {
+std::optional<PipelineChoice> read_pipeline(const Node& node, const Root& root) {
   if (node.kind == Kind::Null) return std::nullopt;
   const char* expectation = "'pipeline' takes the name of a built-in pipeline, or a .py file";
   PipelineChoice choice{{text_of(node, expectation), node.span.line}};
@@ -131,7 +136,7 @@ std::optional<PipelineChoice> read_pipeline(const Node& node, const fs::path& ro
   return choice;
 }
 
-ProjectFile::Section read_section(const NodePtr& map, const fs::path& root) {
+ProjectFile::Section read_section(const NodePtr& map, const Root& root) {
   ProjectFile::Section section;
   Settings& settings = section.settings;
   if (const NodePtr dims = find(map, "dims")) {
@@ -162,7 +167,7 @@ ProjectFile::Section read_section(const NodePtr& map, const fs::path& root) {
   return section;
 }
 
-ProjectFile::Section read_override(const NodePtr& entry, const fs::path& root) {
+ProjectFile::Section read_override(const NodePtr& entry, const Root& root) {
   const char* expectation = "an entry of 'overrides' needs 'files', with at least one pattern";
   entries_of(*entry, expectation);
   check_keys(*entry, kOverrideKeys);
@@ -175,19 +180,20 @@ ProjectFile::Section read_override(const NodePtr& entry, const fs::path& root) {
 
 }  // namespace
 
-ProjectFile read_project_file(const fs::path& path) {
-  const NodePtr top = config::load_verbatim(path).root;
+ProjectFile read_project_file(const Files& files, const fs::path& path) {
+  const Root root{files, path.parent_path()};
+  const NodePtr top = config::load_verbatim(files, path).root;
   entries_of(*top, "expected a map with keys such as 'dims' and 'exclude'");
   // First, since a later version may have keys that this one lacks.
   if (const NodePtr version = find(top, "version")) check_version(*version);
   check_keys(*top, kTopKeys);
 
-  ProjectFile file{{read_section(top, path.parent_path())}};
+  ProjectFile file{{read_section(top, root)}};
   if (const NodePtr exclude = find(top, "exclude")) file.excluded = read_patterns("exclude", exclude);
   if (const NodePtr overrides = find(top, "overrides")) {
     if (overrides->kind != Kind::List && overrides->kind != Kind::Null)
       fail(*overrides, "'overrides' takes a list, each entry starting with `- files:`");
-    for (const NodePtr& entry : overrides->items) file.sections.push_back(read_override(entry, path.parent_path()));
+    for (const NodePtr& entry : overrides->items) file.sections.push_back(read_override(entry, root));
   }
   return file;
 }

@@ -2,6 +2,7 @@
 
 #include "patterns.h"
 #include "settings.h"
+#include "shapeproof/frontends/files.h"
 
 namespace shapeproof {
 
@@ -22,6 +23,6 @@ struct ProjectFile {
 };
 
 /// Throws ir::InputError, with the line and the cause.
-ProjectFile read_project_file(const std::filesystem::path& path);
+ProjectFile read_project_file(const Files& files, const std::filesystem::path& path);
 
 }  // namespace shapeproof

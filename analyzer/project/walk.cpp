@@ -4,8 +4,8 @@
 #include <ranges>
 
 #include "patterns.h"
+#include "shapeproof/frontends/files.h"
 #include "shapeproof/frontends/paths.h"
-#include "shapeproof/frontends/text.h"
 #include "shapeproof/ir/program.h"
 
 namespace shapeproof {
@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 
 /// The path that one of git's one-line files points to, from the folder that holds the file.
 fs::path pointed_to(const fs::path& file, std::string_view prefix) {
-  const std::string text = config::read_text(file);
+  const std::string text = Files().text(file);
   const std::string line = text.substr(0, text.find('\n'));
   return file.parent_path() / line.substr(line.starts_with(prefix) ? prefix.size() : 0);
 }
@@ -74,7 +74,7 @@ class Walker {
     std::error_code ignored;
     if (!fs::is_regular_file(path, ignored)) return;
     try {
-      const std::string text = config::read_text(path);
+      const std::string text = Files().text(path);
       IgnoreFile file{(real_folder / "").native().size()};
       for (const auto line : std::views::split(text, '\n')) file.patterns.add({line.begin(), line.end()});
       rules.push_back(std::make_shared<const IgnoreFile>(std::move(file)));

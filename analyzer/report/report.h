@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <variant>
 #include <vector>
 
@@ -38,6 +40,12 @@ struct Location {
   size_t end_column = 0;  ///< Just past what is pointed at, on the same line. 0 if that is not known.
 };
 
+/// Gives a location another place in a text file, and keeps what it says of the operation.
+inline void move_to(Location& location, const Location& place) {
+  std::tie(location.path, location.line, location.column, location.end_column, location.excerpt) =
+      std::tie(place.path, place.line, place.column, place.end_column, place.excerpt);
+}
+
 /// A config value that has a part in a failure.
 struct Related {
   Location location;  ///< Without a line if the value comes from `--set`.
@@ -47,10 +55,22 @@ struct Related {
 
 /// An edit with which the config was checked again.
 struct Fix {
+  /// The edit as a change to a file.
+  struct Text {
+    std::string path;
+    std::shared_ptr<const std::string> original;  ///< In UTF-8, with LF line ends.
+    size_t begin;
+    size_t end;
+    std::string replacement;
+  };
+
   std::string key;
   std::string value;  ///< As JSON.
   std::string summary;
   std::string works_when{};
+  // These two are set only where all fixes were asked for.
+  std::optional<Text> text{};
+  bool is_clear = false;  ///< No other edit of its kind works, and it drops or copies none of the user's entries.
 };
 
 /// A size or a value, as a formula and as what that comes to at the counterexample.
@@ -95,6 +115,7 @@ struct Diagnostic {
   std::vector<Related> related{};
   std::optional<std::vector<std::string>> involved_dims{};  ///< Unset if all are.
   std::optional<Fix> fix{};
+  std::vector<Fix> other_fixes{};
   bool is_break = false;  ///< The run fails at the counterexample.
   std::optional<Confirmation> confirmation{};
   std::optional<std::string> repro{};  ///< A script that raises the error, and a replay file. Only on request.

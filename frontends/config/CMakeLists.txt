@@ -2,7 +2,9 @@ add_library(shapeproof_config STATIC
   builder.cpp
   compose.cpp
   defaults.cpp
+  extents.cpp
   file.cpp
+  files.cpp
   interpolation.cpp
   json.cpp
   load.cpp
@@ -12,6 +14,7 @@ add_library(shapeproof_config STATIC
   python_text.cpp
   resolution.cpp
   resolvers.cpp
+  rewrite.cpp
   scalar.cpp
   text.cpp
   to_json.cpp

@@ -70,11 +70,11 @@ NodePtr unknown_layer(std::string package, const Span& span, std::string reason)
 
 class Composer {
  public:
-  Composer(const fs::path& main, std::vector<Override>& overrides, Reading& reading)
-      : main_(main), folder_(main.parent_path()), overrides_(overrides), reading_(reading) {}
+  Composer(const Files& disk, const fs::path& main, std::vector<Override>& overrides, Reading& reading)
+      : disk_(disk), main_(main), folder_(main.parent_path()), overrides_(overrides), reading_(reading) {}
 
   Document compose() {
-    const auto file = read_file(main_);
+    const auto file = read_file(disk_, main_);
     files_.push_back(file);
     const Scope scope{"", package_of({}, {}, main_.stem(), package_header(file->text))};
     NodePtr content = parse_yaml({file->text, file, scope.package}, reading_);
@@ -92,7 +92,7 @@ class Composer {
     Node result = *merge(layers);
     std::erase_if(result.entries, [](const Node::Entry& entry) { return entry.key->text == "hydra"; });
     if (result.kind == Kind::Map) result.span = content->span;
-    return {seal(std::move(result)), files_};
+    return {seal(std::move(result)), files_, inclusions_};
   }
 
  private:
@@ -112,10 +112,9 @@ class Composer {
       std::optional<Options> options = change.action == Action::Delete ? Options{} : options_in(change);
       if (!options) continue;
       Default entry = read_group(change.key);
-      std::error_code ignored;
       if (change.action != Action::Add) {
         choices_[change.key] = {*options, &change};
-      } else if (!options->empty() && fs::is_directory(folder_ / entry.group, ignored) &&
+      } else if (!options->empty() && disk_.is_folder(folder_ / entry.group) &&
                  (change.key.find('/') != std::string::npos ||
                   why_absent(file_of(entry.group, options->front())).empty())) {
         change.is_group_choice = true;
@@ -213,9 +212,8 @@ class Composer {
     const std::string absence = is_chosen ? why_absent(path) : "no option is chosen for the group '" + group + "'";
     if (absence.empty()) return expand_file(path, entry, parent, option);
 
-    std::error_code ignored;
     if (entry.is_optional && is_chosen && is_inside_project(path)) return {};
-    if (chooser && fs::is_directory(folder_ / group, ignored)) throw chooser->error(absence);
+    if (chooser && disk_.is_folder(folder_ / group)) throw chooser->error(absence);
     const bool may_land_anywhere = !entry.package && has_file_with_header(folder_ / group);
     return {unknown_layer(may_land_anywhere ? "" : package_of(entry, parent, option), entry.span, absence)};
   }
@@ -225,6 +223,7 @@ class Composer {
     if (std::ranges::find(open_files_, real) != open_files_.end())
       throw ir::InputError("its `defaults:` go round in a circle through " + path.string());
     if (open_files_.size() > kMaxDepth) throw ir::InputError("its `defaults:` are nested over 100 levels deep");
+    inclusions_.push_back({entry.span, path});
     Scope scope{group_path(entry, parent), ""};
     NodePtr content;
     std::optional<std::vector<Default>> defaults;
@@ -262,32 +261,27 @@ class Composer {
 
   std::shared_ptr<const File> file_at(const fs::path& path) {
     const auto known = std::ranges::find(files_, path.string(), &File::path);
-    auto file = known != files_.end() ? *known : files_.emplace_back(read_file(path));
+    auto file = known != files_.end() ? *known : files_.emplace_back(read_file(disk_, path));
     reading_.budget.spend({.bytes = file->text.size()});
     return file;
   }
 
-  bool is_inside_project(const fs::path& path) const {
-    const fs::path folder = real_path(folder_);
-    return is_within(real_path(path), git_root(folder).value_or(folder));
-  }
+  bool is_inside_project(const fs::path& path) const { return is_within(real_path(path), bounds_around(main_)); }
 
   /// Empty for a file that can be read.
   std::string why_absent(const fs::path& path) const {
-    std::error_code ignored;
     if (!is_inside_project(path)) return "`defaults:` needs " + path.string() + ", which is outside the project";
-    return fs::is_regular_file(path, ignored) ? "" : "`defaults:` needs " + path.string() + ", which is not on disk";
+    return disk_.is_file(path) ? "" : "`defaults:` needs " + path.string() + ", which is not on disk";
   }
 
   /// If the options of a group say where they land, as experiments do, then so may the one that we lack.
   bool has_file_with_header(const fs::path& folder) {
     const auto [known, is_new] = has_headers_.try_emplace(folder, false);
-    std::error_code error;
-    for (fs::directory_iterator at(folder, error); is_new && !error && at != fs::directory_iterator();
-         at.increment(error)) {
-      if (at->path().extension() != ".yaml" || !why_absent(at->path()).empty()) continue;
+    if (!is_new) return known->second;
+    for (const fs::path& path : disk_.list(folder)) {
+      if (path.extension() != ".yaml" || !why_absent(path).empty()) continue;
       try {
-        known->second |= package_header(read_file(at->path())->text).value_or("_group_") != "_group_";
+        known->second |= package_header(read_file(disk_, path)->text).value_or("_group_") != "_group_";
       } catch (const ir::InputError&) {
         known->second = true;
       }
@@ -295,11 +289,13 @@ class Composer {
     return known->second;
   }
 
+  const Files& disk_;
   fs::path main_;
   fs::path folder_;
   std::vector<Override>& overrides_;
   Reading& reading_;
   std::vector<std::shared_ptr<const File>> files_;
+  std::vector<Document::Inclusion> inclusions_;
   std::vector<fs::path> open_files_;
   std::map<std::string, Choice> choices_;
   std::map<std::string, std::string> chosen_;
@@ -309,8 +305,8 @@ class Composer {
 
 }  // namespace
 
-Document compose(const fs::path& path, std::vector<Override>& overrides, Reading& reading) {
-  return Composer(path, overrides, reading).compose();
+Document compose(const Files& files, const fs::path& path, std::vector<Override>& overrides, Reading& reading) {
+  return Composer(files, path, overrides, reading).compose();
 }
 
 }  // namespace shapeproof::config

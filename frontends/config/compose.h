@@ -6,6 +6,7 @@ namespace shapeproof::config {
 
 /// Reads a YAML file and merges in its `defaults:` as Hydra does. Marks the overrides that choose a group's option.
 /// Throws ir::InputError.
-Document compose(const std::filesystem::path& path, std::vector<Override>& overrides, Reading& reading);
+Document compose(const Files& files, const std::filesystem::path& path, std::vector<Override>& overrides,
+                 Reading& reading);
 
 }  // namespace shapeproof::config

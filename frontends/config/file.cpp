@@ -24,13 +24,13 @@ bool has_config_name(const fs::path& path) {
   return has_json_name(path) || extension_of(path) == ".yaml" || extension_of(path) == ".yml";
 }
 
-std::shared_ptr<const File> read_file(const fs::path& path) {
+std::shared_ptr<const File> read_file(const Files& files, const fs::path& path) {
   // yaml-cpp may hold 200 bytes of tokens for each byte of text before it reports anything.
   const size_t mebibytes = has_json_name(path) ? 8 : 1;
-  std::error_code error;
-  if (fs::file_size(path, error) > mebibytes << 20 && !error)
+  const Bytes bytes = files.bytes(path);
+  if (bytes.view().size() > mebibytes << 20)
     throw ir::InputError("it is over " + std::to_string(mebibytes) + " MiB, the limit for a config in its format");
-  return std::make_shared<const File>(path.string(), read_text(path));
+  return std::make_shared<const File>(path.string(), decode_text(bytes.view()));
 }
 
 }  // namespace shapeproof::config

@@ -5,9 +5,7 @@
 namespace shapeproof::config {
 
 /// A file of any other name is read as YAML.
-bool has_json_name(const std::filesystem::path& path);
-
 /// Reads a file that is not too large to be a config. Throws ir::InputError.
-std::shared_ptr<const File> read_file(const std::filesystem::path& path);
+std::shared_ptr<const File> read_file(const Files& files, const std::filesystem::path& path);
 
 }  // namespace shapeproof::config

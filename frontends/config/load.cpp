@@ -8,8 +8,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Document parse_file(const fs::path& path, Reading& reading) {
-  const auto file = read_file(path);
+Document parse_file(const Files& files, const fs::path& path, Reading& reading) {
+  const auto file = read_file(files, path);
   return {(has_json_name(path) ? parse_json : parse_yaml)({file->text, file}, reading), {file}};
 }
 
@@ -21,7 +21,8 @@ Reading::PendingEdit prepare(const Edit& edit) {
 
 }  // namespace
 
-Document load(const fs::path& path, const std::vector<std::string>& overrides, const std::vector<Edit>& edits) {
+Document load(const Files& files, const fs::path& path, const std::vector<std::string>& overrides,
+              const std::vector<Edit>& edits) {
   Reading reading;
   for (const Edit& edit : edits) reading.edits.push_back(prepare(edit));
   std::vector<Override> changes;
@@ -29,14 +30,17 @@ Document load(const fs::path& path, const std::vector<std::string>& overrides, c
   for (const std::string& text : overrides) changes.push_back(parse_override(text, reading));
 
   const bool is_yaml = !has_json_name(path);
-  Document document = is_yaml ? compose(path, changes, reading) : parse_file(path, reading);
+  Document document = is_yaml ? compose(files, path, changes, reading) : parse_file(files, path, reading);
   for (const Reading::PendingEdit& pending : reading.edits) {
     if (!pending.is_made) throw ir::InputError("no value is written at '" + pending.edit.key + "'");
   }
   for (const Override& change : changes) {
     if (!change.is_group_choice) document.root = apply_override(document.root, change);
   }
-  if (is_yaml) document.root = Resolution(document.root).result();
+  if (!is_yaml) return document;
+  Resolution resolution(document.root);
+  document.root = resolution.result();
+  document.references = resolution.references();
   return document;
 }
 
@@ -47,9 +51,9 @@ Document from_overrides(const std::vector<std::string>& overrides) {
   return {root};
 }
 
-Document load_verbatim(const fs::path& path) {
+Document load_verbatim(const Files& files, const fs::path& path) {
   Reading reading;
-  return parse_file(path, reading);
+  return parse_file(files, path, reading);
 }
 
 }  // namespace shapeproof::config

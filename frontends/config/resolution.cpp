@@ -31,6 +31,15 @@ NodePtr assuming(Node node, const std::string& assumption, Budget& budget) {
 
 }  // namespace
 
+std::vector<Document::Reference> Resolution::references() const {
+  std::vector<Document::Reference> followed;
+  for (const Place& place : places_) {
+    if (place.target && place.target->value && is_interpolation(*place.node))
+      followed.push_back({place.node, place.target->value});
+  }
+  return followed;
+}
+
 Place& Resolution::computed(NodePtr node) { return places_.emplace_back(std::move(node), nullptr, true); }
 
 const std::vector<Place*>& Resolution::children(Place& place) {

@@ -34,6 +34,8 @@ class Resolution {
   explicit Resolution(const NodePtr& root) : root_(&places_.emplace_back(root)) {}
 
   NodePtr result() { return value(*root_); }
+  /// Those that result() has followed.
+  std::vector<Document::Reference> references() const;
 
   /// What is at a dotted path, which starts at the root or, with leading dots, beside `from`. Null if nothing is.
   Place* look_up(std::string_view path, Place& from);

@@ -2,8 +2,7 @@
 
 #include <iconv.h>
 
-#include <cstring>
-#include <fstream>
+#include <algorithm>
 
 #include "shapeproof/ir/program.h"
 
@@ -12,14 +11,21 @@ namespace {
 
 // Notebooks hold their pictures.
 constexpr size_t kMaxSize = size_t{64} << 20;
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
-std::string from_utf16(std::string bytes) {
+/// Null for UTF-8.
+const char* wide_encoding_of(std::string_view bytes) {
+  if (bytes.starts_with("\xFF\xFE")) return "UTF-16LE";
+  return bytes.starts_with("\xFE\xFF") ? "UTF-16BE" : nullptr;
+}
+
+std::string convert(std::string bytes, const char* from, const char* to) {
   std::string text(bytes.size() * 2, '\0');
   char* in = bytes.data();
   char* out = text.data();
   size_t in_left = bytes.size();
   size_t out_left = text.size();
-  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  iconv_t converter = iconv_open(to, from);
   if (reinterpret_cast<intptr_t>(converter) == -1)
     throw ir::InputError("it is UTF-16, which this system cannot convert");
   iconv(converter, &in, &in_left, &out, &out_left);
@@ -29,27 +35,64 @@ std::string from_utf16(std::string bytes) {
   return text;
 }
 
+/// Keeps the byte order mark and the line ends.
+std::string as_utf8(std::string_view bytes) {
+  if (bytes.size() > kMaxSize) throw ir::InputError("it is over 64 MiB");
+  const char* encoding = wide_encoding_of(bytes);
+  return encoding ? convert(std::string(bytes), encoding, "UTF-8") : std::string(bytes);
+}
+
+size_t text_start(std::string_view saved) { return saved.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0; }
+
+size_t saved_offset(std::string_view saved, size_t decoded_offset) {
+  size_t offset = text_start(saved);
+  for (; decoded_offset > 0 && offset < saved.size(); --decoded_offset)
+    offset += saved.substr(offset).starts_with("\r\n") ? 2 : 1;
+  return offset;
+}
+
+bool starts_code_point(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80; }
+
 }  // namespace
 
-std::string read_text(const std::filesystem::path& path) {
-  std::error_code error;
-  const size_t size = std::filesystem::file_size(path, error);
-  if (error) throw ir::InputError("cannot open it: " + error.message());
-  if (size > kMaxSize) throw ir::InputError("it is over 64 MiB");
-  std::string bytes(size, '\0');
-  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes))) {
-    throw ir::InputError(std::string("cannot read it: ") + std::strerror(errno));
-  }
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) bytes = from_utf16(std::move(bytes));
-  if (bytes.find('\0') != std::string::npos)
+std::string decode_text(std::string_view bytes) {
+  const std::string saved = as_utf8(bytes);
+  if (saved.find('\0') != std::string::npos)
     throw ir::InputError("it is not text, or it is UTF-16 without a byte order mark");
-
   std::string text;
-  text.reserve(bytes.size());
-  for (size_t i = bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0; i < bytes.size(); ++i) {
-    if (bytes.compare(i, 2, "\r\n") != 0) text += bytes[i] == '\r' ? '\n' : bytes[i];
+  text.reserve(saved.size());
+  for (size_t i = text_start(saved); i < saved.size(); ++i) {
+    if (saved[i] != '\r' || saved[i + 1] != '\n') text += saved[i] == '\r' ? '\n' : saved[i];
   }
   return text;
 }
+
+std::string edit_encoded(std::string_view bytes, const TextEdit& edit) {
+  const std::string saved = as_utf8(bytes);
+  const size_t first_end = saved.find_first_of("\r\n");
+  std::string line_end = first_end == std::string::npos ? "\n" : saved.substr(first_end, 2);
+  if (line_end != "\r\n") line_end.resize(1);
+
+  TextEdit in_saved{saved_offset(saved, edit.begin), saved_offset(saved, edit.end), ""};
+  for (const char c : edit.text) in_saved.text += c == '\n' ? line_end : std::string(1, c);
+  const char* encoding = wide_encoding_of(bytes);
+  return encoding ? convert(in_saved.applied_to(saved), "UTF-8", encoding) : in_saved.applied_to(saved);
+}
+
+std::string_view line_of(std::string_view text, size_t line) {
+  for (; line > 1 && text.find('\n') != std::string_view::npos; --line) text.remove_prefix(text.find('\n') + 1);
+  return text.substr(0, text.find('\n'));
+}
+
+size_t offset_of(std::string_view text, size_t line, size_t column) {
+  const std::string_view within = line_of(text, line);
+  size_t offset = 0;
+  for (size_t seen = 0; offset < within.size(); ++offset) {
+    if (starts_code_point(within[offset]) && ++seen >= column) break;
+  }
+  return within.begin() - text.begin() + offset;
+}
+
+size_t count_code_points(std::string_view text) { return std::ranges::count_if(text, starts_code_point); }
 
 }  // namespace shapeproof::config

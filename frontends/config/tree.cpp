@@ -164,4 +164,16 @@ void KeyIndex::assign(std::vector<Node::Entry>& entries, Node::Entry entry) {
   earlier.value = entry.value;
 }
 
+bool same_value(const Node& a, const Node& b) {
+  const bool is_same_real = a.real == b.real || (std::isnan(a.real) && std::isnan(b.real));
+  if (a.kind != b.kind || a.integer != b.integer || !is_same_real || a.text != b.text) return false;
+  const KeyIndex index(b.entries);
+  const auto is_in_b = [&](const Node::Entry& entry) {
+    const std::optional<size_t> position = index.find(*entry.key);
+    return position && same_value(*entry.value, *b.entries[*position].value);
+  };
+  return a.entries.size() == b.entries.size() && std::ranges::all_of(a.entries, is_in_b) &&
+         std::ranges::equal(a.items, b.items, [](const NodePtr& x, const NodePtr& y) { return same_value(*x, *y); });
+}
+
 }  // namespace shapeproof::config

@@ -24,8 +24,8 @@ std::optional<int64_t> rows_of_table(const Graph& graph, const GraphNode& gather
 
 }  // namespace
 
-std::vector<Input> inputs_of(const std::filesystem::path& path) {
-  const Graph graph = read_model(path).graph;
+std::vector<Input> inputs_of(const Files& files, const std::filesystem::path& path) {
+  const Graph graph = read_model(files, path).graph;
   std::vector<Input> inputs;
   for (const ValueInfo& stated : graph.inputs) {
     Input& input = inputs.emplace_back(stated.name);

@@ -6,7 +6,8 @@
 #include <bit>
 #include <charconv>
 #include <cstring>
-#include <fstream>
+
+#include "shapeproof/frontends/paths.h"
 
 namespace shapeproof::onnx {
 namespace {
@@ -21,27 +22,25 @@ constexpr int64_t kMaxIndices = 1 << 17;
 constexpr int64_t kMaxOtherValues = 64;
 
 /// Empty if the file is missing, or lies outside the model's folder.
-std::string external_bytes(const TensorProto& tensor, const fs::path& folder, size_t size) {
+std::string external_bytes(const TensorProto& tensor, const Folder& folder, size_t size) {
   fs::path location;
-  std::streamoff offset = 0;
+  size_t offset = 0;
   for (const auto& entry : tensor.external_data()) {
     if (entry.key() == "location") location = entry.value();
     if (entry.key() == "offset")
       std::from_chars(entry.value().data(), entry.value().data() + entry.value().size(), offset);
   }
-  std::error_code missing;
-  const fs::path root = fs::canonical(folder, missing);
-  const fs::path file = missing ? fs::path() : fs::canonical(root / location, missing);
-  if (missing || std::ranges::mismatch(root, file).in1 != root.end() || !fs::is_regular_file(file, missing)) return "";
-
-  std::ifstream stream(file, std::ios::binary);
-  std::string bytes(size, '\0');
-  return stream.seekg(offset).read(bytes.data(), std::ssize(bytes)) ? bytes : "";
+  const fs::path file = folder.path / location;
+  if (!config::is_within(config::real_path(file), config::real_path(folder.path)) || !folder.files.is_file(file))
+    return "";
+  const Bytes bytes = folder.files.bytes(file);
+  const bool is_inside = offset <= bytes.view().size() && size <= bytes.view().size() - offset;
+  return is_inside ? std::string(bytes.view().substr(offset, size)) : "";
 }
 
 /// The values, whether stored raw as `Stored`, externally, or in the typed field `listed`.
 template <class Stored, class Result, class Field>
-std::vector<Result> decode(const TensorProto& tensor, const Field& listed, size_t count, const fs::path& folder) {
+std::vector<Result> decode(const TensorProto& tensor, const Field& listed, size_t count, const Folder& folder) {
   if (std::cmp_equal(listed.size(), count)) return {listed.begin(), listed.end()};
   const bool is_external = tensor.data_location() == TensorProto::EXTERNAL;
   const std::string external = is_external ? external_bytes(tensor, folder, count * sizeof(Stored)) : "";
@@ -62,7 +61,7 @@ ir::Literal header(int32_t type, const google::protobuf::RepeatedField<int64_t>&
 
 }  // namespace
 
-ir::Literal literal_from(const TensorProto& tensor, const fs::path& folder) {
+ir::Literal literal_from(const TensorProto& tensor, const Folder& folder) {
   ir::Literal literal = header(tensor.data_type(), tensor.dims(), tensor.name());
   Wide elements = 1;
   for (const int64_t size : literal.dims) elements = std::min<Wide>(elements * size, INT32_MAX);

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <filesystem>
-
+#include "shapeproof/frontends/files.h"
 #include "shapeproof/ir/program.h"
 
 namespace onnx {
@@ -11,8 +10,14 @@ class SparseTensorProto;
 
 namespace shapeproof::onnx {
 
-/// Decodes the values that can bear on shapes: integers, and a few floats. `folder` holds any external data.
-ir::Literal literal_from(const ::onnx::TensorProto& tensor, const std::filesystem::path& folder);
+/// Where a model's external data lies.
+struct Folder {
+  Files files;
+  std::filesystem::path path;
+};
+
+/// Decodes the values that can bear on shapes: integers, and a few floats.
+ir::Literal literal_from(const ::onnx::TensorProto& tensor, const Folder& folder);
 ir::Literal literal_from(const ::onnx::SparseTensorProto& tensor);
 
 }  // namespace shapeproof::onnx

@@ -148,8 +148,10 @@ ValueIds Frame::run_nested(const Graph& graph, const ValueIds& inputs) const {
   return outputs;
 }
 
-std::function<void(ir::Builder&)> load(const std::filesystem::path& path) {
-  return [model = std::make_shared<const Model>(read_model(path))](ir::Builder& builder) { lower(*model, builder); };
+std::function<void(ir::Builder&)> load(const Files& files, const std::filesystem::path& path) {
+  return [model = std::make_shared<const Model>(read_model(files, path))](ir::Builder& builder) {
+    lower(*model, builder);
+  };
 }
 
 }  // namespace shapeproof::onnx

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <map>
 
+#include "shapeproof/frontends/files.h"
 #include "shapeproof/ir/program.h"
 
 namespace shapeproof::onnx {
@@ -61,7 +62,7 @@ struct Model {
 };
 
 /// Throws ir::InputError.
-Model read_model(const std::filesystem::path& path);
+Model read_model(const Files& files, const std::filesystem::path& path);
 
 /// Orders the nodes, here and in subgraphs. Throws ir::InputError on a cycle, or a name that is undefined or
 /// defined twice.

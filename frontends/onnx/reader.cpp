@@ -56,7 +56,7 @@ std::vector<ValueInfo> read_infos(const Repeated<proto::ValueInfoProto>& message
 
 class Reader {
  public:
-  Reader(std::filesystem::path folder, Opsets opsets) : folder_(std::move(folder)), opsets_(std::move(opsets)) {}
+  Reader(Folder folder, Opsets opsets) : folder_(std::move(folder)), opsets_(std::move(opsets)) {}
 
   Graph read_graph(const proto::GraphProto& message) {
     Graph graph{read_infos(message.input()), read_infos(message.output()), read_infos(message.value_info()), {}};
@@ -137,21 +137,21 @@ class Reader {
     return node;
   }
 
-  std::filesystem::path folder_;
+  Folder folder_;
   Opsets opsets_;
 };
 
 }  // namespace
 
-Model read_model(const std::filesystem::path& path) {
+Model read_model(const Files& files, const std::filesystem::path& path) {
   google::protobuf::Arena arena;
   auto& message = *google::protobuf::Arena::Create<proto::ModelProto>(&arena);
-  if (!message.ParseFromString(read_without_weights(path)))
+  if (!message.ParseFromString(without_weights(files.bytes(path).view())))
     throw ir::InputError("it is damaged, nests subgraphs over 30 deep, or is not an ONNX model");
   if (!message.has_graph()) throw ir::InputError("it holds no graph: it is cut short, or it is not an ONNX model");
   if (message.opset_import().empty()) throw ir::InputError("it names no opset: it may be cut short");
 
-  const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
+  const Folder folder{files, path.parent_path()};
   const Opsets opsets = opsets_of(message.opset_import());
   Model model{Reader(folder, opsets).read_graph(message.graph()), opsets.contains("") ? opsets.at("") : 0, {}};
   sort_nodes(model.graph);

@@ -214,7 +214,7 @@ Json leading_to(const std::string& node, Json operations) {
 }  // namespace
 
 std::vector<Feed> feeds(const std::filesystem::path& path, const Sizes& sizes, ir::Fill fill) {
-  const Graph graph = read_model(path).graph;
+  const Graph graph = read_model({}, path).graph;
   std::vector<Feed> all;
   for (std::optional<Feed>& feed : feeds_of(graph, sizes, fill)) {
     if (!feed) throw ir::InputError("input '" + graph.inputs[all.size()].name + "' is not a tensor of known rank");
@@ -224,7 +224,7 @@ std::vector<Feed> feeds(const std::filesystem::path& path, const Sizes& sizes, i
 }
 
 std::string replay_file(const std::filesystem::path& path, const Sizes& sizes, ir::Fill fill, const std::string& node) {
-  const Model model = read_model(path);
+  const Model model = read_model({}, path);
   Json operations = Json::array();
   for (const std::optional<Feed>& feed : feeds_of(model.graph, sizes, fill))
     operations.push_back(input_json(model.graph.inputs[operations.size()], feed));

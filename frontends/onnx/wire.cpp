@@ -1,15 +1,9 @@
 // Protobuf can only parse a message whole, so the weights are cut out first, at the level of the wire format.
 #include "wire.h"
 
-#include <fcntl.h>
 #include <google/protobuf/io/coded_stream.h>
 #include <google/protobuf/wire_format_lite.h>
 #include <onnx/onnx_pb.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include <cstring>
 
 #include "shapeproof/ir/program.h"
 
@@ -25,31 +19,6 @@ constexpr size_t kSmallMessage = 1024;
 // Integer tensors may be index tables, whose values matter.
 constexpr size_t kLargestIntegerTensor = 1 << 20;
 constexpr int kMaxNesting = 96;
-
-class MappedFile {
- public:
-  explicit MappedFile(const std::filesystem::path& path) {
-    const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (descriptor < 0) throw ir::InputError(std::string("cannot open it: ") + std::strerror(errno));
-    struct stat status{};
-    const bool is_file = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
-    size_ = static_cast<size_t>(status.st_size);
-    if (is_file && size_ > 0) data_ = mmap(nullptr, size_, PROT_READ, MAP_PRIVATE, descriptor, 0);
-    close(descriptor);
-    if (!is_file) throw ir::InputError("it is not a regular file");
-    if (size_ == 0) throw ir::InputError("the file is empty");
-    if (data_ == MAP_FAILED) throw ir::InputError("cannot map it into memory");
-  }
-  ~MappedFile() { munmap(data_, size_); }
-  MappedFile(const MappedFile&) = delete;
-  MappedFile& operator=(const MappedFile&) = delete;
-
-  std::string_view bytes() const { return {static_cast<const char*>(data_), size_}; }
-
- private:
-  void* data_ = MAP_FAILED;
-  size_t size_ = 0;
-};
 
 /// The messages that lie on a way from a model to a tensor.
 enum class Container : uint8_t { Model, Function, Graph, Node, Attribute, SparseTensor, Tensor, None };
@@ -151,9 +120,8 @@ std::string slim(std::string_view bytes, Container container, int nesting) {
 
 }  // namespace
 
-std::string read_without_weights(const std::filesystem::path& path) {
-  const MappedFile file(path);
-  const std::string_view bytes = file.bytes();
+std::string without_weights(std::string_view bytes) {
+  if (bytes.empty()) throw ir::InputError("the file is empty");
   if (bytes.starts_with("version https://git-lfs"))
     throw ir::InputError("it is a Git LFS pointer, not the model: run `git lfs pull`");
   if (bytes.starts_with("PK\3\4"))

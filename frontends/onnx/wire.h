@@ -1,12 +1,12 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
+#include <string_view>
 
 namespace shapeproof::onnx {
 
 /// The serialised model with the data of large tensors cut out. Their bytes are never read.
 /// Throws ir::InputError.
-std::string read_without_weights(const std::filesystem::path& path);
+std::string without_weights(std::string_view bytes);
 
 }  // namespace shapeproof::onnx

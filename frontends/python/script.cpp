@@ -62,11 +62,11 @@ void outline_calls(const Node& node, Script::Outline& outline) {
 
 }  // namespace
 
-Script::Script(const std::filesystem::path& path, std::vector<std::filesystem::path> folders)
-    : sources_(std::make_shared<python::Sources>(std::move(folders), false)), main_(&sources_->read(path)) {}
+Script::Script(const Files& files, const std::filesystem::path& path, std::vector<std::filesystem::path> folders)
+    : sources_(std::make_shared<python::Sources>(files, std::move(folders), false)), main_(&sources_->read(path)) {}
 
 Script::Script(std::string_view builtin)
-    : sources_(std::make_shared<python::Sources>(std::vector<std::filesystem::path>{}, true)),
+    : sources_(std::make_shared<python::Sources>(Files(), std::vector<std::filesystem::path>{}, true)),
       main_(find_builtin(*sources_, builtin)) {}
 
 std::function<void(ir::Builder&)> Script::lowering(Job job) const {

@@ -179,3 +179,29 @@ def test_colour_is_for_terminals():
     assert b"\x1b[32mproved" in output_on_a_terminal()
     assert b"\x1b" not in output_on_a_terminal(NO_COLOR="1")
     assert "\x1b" not in run("check", CLASSIFIER).stdout
+
+
+def test_output_writes_other_formats_in_the_same_run(tmp_path):
+    graph = ROOT / "examples/classifier.onnx"
+    done = run("check", graph, "--output=json=a.json", "--output", "text=a=b.txt", cwd=tmp_path)
+    assert (done.returncode, done.stdout) == (1, (tmp_path / "a=b.txt").read_text())
+    assert (tmp_path / "a.json").read_text() == run("check", graph, "--format=json", cwd=tmp_path).stdout
+    assert run("check", graph, "--output=json=no/such/folder", cwd=tmp_path).returncode == 2
+    assert "expected FORMAT=FILE" in run("check", graph, "--output=report.json").stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "offered"),
+    [
+        ("e", "explain"),
+        ("check --b", "--base"),
+        ("explain --v", "--vary"),
+        ("shapes --format ''", "text json"),
+        ("check --format = j", "json"),
+        ("check a.yaml --pipeline sty", "styletts2"),
+    ],
+)
+def test_bash_completions(words, offered):
+    typed = f"COMP_WORDS=(shapeproof {words}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))"
+    script = f"{run('completions', 'bash').stdout}{typed}; _shapeproof; echo ${{COMPREPLY[*]}}"
+    assert subprocess.check_output(["bash", "-c", script], text=True).strip() == offered

@@ -106,11 +106,11 @@ Value load_config(Interpreter& in, const Arguments& args) {
 /// For each input of the graph beside the config, the rows of the table that it indexes, or None.
 Value graph_inputs(Interpreter& in, const Arguments& /*none*/) {
   std::filesystem::path path = in.host().job.path;
-  std::error_code ignored;
-  if (path.replace_extension().extension() != ".onnx" || !std::filesystem::is_regular_file(path, ignored)) return {};
+  const Files& files = in.host().job.files;
+  if (path.replace_extension().extension() != ".onnx" || !files.is_file(path)) return {};
   auto* inputs = in.make<Dict>(in.types().dict);
   try {
-    for (const onnx::Input& input : onnx::inputs_of(path))
+    for (const onnx::Input& input : onnx::inputs_of(files, path))
       in.insert(*inputs, in.make_str(input.name), input.table_rows ? Value(Expr(*input.table_rows)) : Value());
   } catch (const ir::InputError& error) {
     in.give_up(path.filename().string() + " cannot be read: " + error.what());

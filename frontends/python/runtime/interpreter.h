@@ -237,6 +237,8 @@ class Interpreter {
   Flow run(const Node& statement);
   Flow dispatch(const Node& statement);
   void assign(const Node& target, Value value);
+  /// `at` is the name that gets a value, or the `return` that gives it.
+  void note_binding(const Node& at, Value value);
   void unpack(const Node& targets, Value value);
   void augment(const Node& statement);
   void remove(const Node& target);

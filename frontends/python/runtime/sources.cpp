@@ -2,7 +2,6 @@
 
 #include <mutex>
 
-#include "shapeproof/frontends/text.h"
 #include "shapeproof/ir/program.h"
 
 namespace shapeproof::python {
@@ -28,7 +27,7 @@ const Source* find_embedded(const std::string& folder, const std::string& file, 
 
 const Source& Sources::read(const fs::path& path) {
   if (const auto found = files_.find(path); found != files_.end()) return found->second;
-  const std::string text = config::read_text(path);
+  const std::string text = disk_.text(path);
   if (text.size() > kMaxSourceSize) throw ir::InputError("it is larger than 4 MiB");
   return files_.emplace(path, Source{path.lexically_normal(), parse(text)}).first->second;
 }
@@ -52,14 +51,13 @@ const Source* Sources::search(const std::string& module) {
   const std::string name = parent ? module.substr(dot + 1) : module;
   std::vector<fs::path> portions;
   for (const fs::path& folder : parent ? parent->folders : folders_) {
-    std::error_code ignored;
-    if (const fs::path file = folder / name / "__init__.py"; fs::is_regular_file(file, ignored)) {
+    if (const fs::path file = folder / name / "__init__.py"; disk_.is_file(file)) {
       read(file);
       files_.at(file).folders = {folder / name};
       return &files_.at(file);
     }
-    if (const fs::path file = folder / (name + ".py"); fs::is_regular_file(file, ignored)) return &read(file);
-    if (fs::is_directory(folder / name, ignored)) portions.push_back(folder / name);
+    if (const fs::path file = folder / (name + ".py"); disk_.is_file(file)) return &read(file);
+    if (disk_.is_folder(folder / name)) portions.push_back(folder / name);
   }
   if (portions.empty()) return nullptr;
   return &files_.emplace(portions[0], Source{.path = portions[0], .folders = portions}).first->second;

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "../syntax/tree.h"
+#include "shapeproof/frontends/files.h"
 
 namespace shapeproof::python {
 
@@ -23,8 +24,8 @@ std::optional<std::string_view> embedded_file(std::string_view path);
 class Sources {
  public:
   /// A built-in pipeline imports its neighbours, and a user's what lies in `folders`.
-  Sources(std::vector<std::filesystem::path> folders, bool has_pipelines)
-      : folders_(std::move(folders)), has_pipelines_(has_pipelines) {}
+  Sources(Files disk, std::vector<std::filesystem::path> folders, bool has_pipelines)
+      : disk_(std::move(disk)), folders_(std::move(folders)), has_pipelines_(has_pipelines) {}
 
   /// These throw ir::InputError. Null if there is no such module.
   const Source* find(const std::string& module);
@@ -33,6 +34,7 @@ class Sources {
  private:
   const Source* search(const std::string& module);
 
+  Files disk_;
   std::vector<std::filesystem::path> folders_;
   bool has_pipelines_;
   std::map<std::string, const Source*> modules_;

@@ -42,7 +42,10 @@ Interpreter::Flow Interpreter::dispatch(const Node& statement) {
     case Syntax::With: return run_with(statement);
     case Syntax::Import: run_import(statement); break;
     case Syntax::ImportFrom: run_import_from(statement); break;
-    case Syntax::Return: frame_->result = evaluate(statement[0]); return Flow::Return;
+    case Syntax::Return:
+      frame_->result = evaluate(statement[0]);
+      note_binding(statement, frame_->result);
+      return Flow::Return;
     case Syntax::Break: return Flow::Break;
     case Syntax::Continue: return Flow::Continue;
     case Syntax::Assert: run_assert(statement); break;
@@ -66,13 +69,23 @@ Interpreter::Flow Interpreter::run_while(const Node& loop) {
   return run(loop[2]);
 }
 
+void Interpreter::note_binding(const Node& at, Value value) {
+  const auto* tensor = value.as<Tensor>();
+  if (!tensor || tensor->id == ir::kAbsent || frame_->is_library()) return;
+  ir::Program& program = builder_.program();
+  ir::Definition& definition = program.values[tensor->id];
+  const bool is_name = at.kind == Syntax::Name;
+  if (is_name && definition.name.empty()) definition.name = at.name.text();
+  const auto* known = std::get_if<ir::Tensor>(&definition.value);
+  const Source& source = *frame_->module->source;
+  if (known && !source.is_embedded)
+    program.bindings.push_back({source.path, at.line, is_name ? at.column + at.name.text().size() : 0, known->dims});
+}
+
 void Interpreter::assign(const Node& target, Value value) {
   switch (target.kind) {
     case Syntax::Name:
-      if (const auto* tensor = value.as<Tensor>(); tensor && tensor->id != ir::kAbsent && !frame_->is_library()) {
-        std::string& name = builder_.program().values[tensor->id].name;
-        if (name.empty()) name = target.name.text();
-      }
+      note_binding(target, value);
       return scope_for(frame_->scope, target.name)->attributes.set(target.name, value);
     case Syntax::Attribute: return set_attribute(evaluate(target[0]), target.name, value);
     case Syntax::Subscript: {

@@ -9,11 +9,13 @@
 #include <string_view>
 #include <vector>
 
+#include "shapeproof/frontends/files.h"
+
 namespace shapeproof::config {
 
 struct File {
   std::string path;
-  std::string text;  ///< As read_text() gives it.
+  std::string text;  ///< As decode_text() gives it.
 };
 
 struct Span {
@@ -72,12 +74,29 @@ std::string to_text(const Node& node);
 /// Nothing if JSON cannot hold the value, or if part of it is Unknown.
 std::optional<std::string> to_json(const Node& node);
 
+/// Whether two values are equal, wherever they are written. Unknown ones are if their reasons are.
+bool same_value(const Node& a, const Node& b);
+
 struct Document {
+  /// A string with `${...}` in it.
+  struct Reference {
+    NodePtr written;
+    NodePtr value;
+  };
+  /// An entry of `defaults:`, and a file that it brought in.
+  struct Inclusion {
+    Span entry;
+    std::string path;
+  };
+
   NodePtr root;
   std::vector<std::shared_ptr<const File>> files{};  ///< The main file, then those that `defaults:` brought in.
+  std::vector<Inclusion> inclusions{};
+  std::vector<Reference> references{};
 };
 
-/// Whether the name is that of a JSON or YAML file.
+/// Whether the name is that of a JSON file, and of a JSON or YAML file.
+bool has_json_name(const std::filesystem::path& path);
 bool has_config_name(const std::filesystem::path& path);
 
 /// A change to a written value, as if made in its file: unlike with an override, the aliases of the value follow.
@@ -89,13 +108,13 @@ struct Edit {
 
 /// Reads a file, composes its `defaults:`, applies `KEY=VALUE` overrides and resolves `${...}`.
 /// Throws ir::InputError.
-Document load(const std::filesystem::path& path, const std::vector<std::string>& overrides = {},
+Document load(const Files& files, const std::filesystem::path& path, const std::vector<std::string>& overrides = {},
               const std::vector<Edit>& edits = {});
 
 /// The config of a pipeline that has no file: only what the overrides set. Throws ir::InputError.
 Document from_overrides(const std::vector<std::string>& overrides);
 
 /// Reads a file as it is written: `defaults:`, `${...}` and `???` are ordinary data. Throws ir::InputError.
-Document load_verbatim(const std::filesystem::path& path);
+Document load_verbatim(const Files& files, const std::filesystem::path& path);
 
 }  // namespace shapeproof::config

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <functional>
 
+#include "shapeproof/frontends/files.h"
 #include "shapeproof/ir/builder.h"
 
 namespace shapeproof::onnx {
@@ -16,7 +17,7 @@ bool is_control_flow(std::string_view op);
 
 /// Reads a graph without its weights, and returns a function that lowers it to the IR as often as needed.
 /// Both may throw ir::InputError.
-std::function<void(ir::Builder&)> load(const std::filesystem::path& path);
+std::function<void(ir::Builder&)> load(const Files& files, const std::filesystem::path& path);
 
 struct Input {
   std::string name;
@@ -24,7 +25,7 @@ struct Input {
 };
 
 /// What a caller must feed. May throw ir::InputError.
-std::vector<Input> inputs_of(const std::filesystem::path& path);
+std::vector<Input> inputs_of(const Files& files, const std::filesystem::path& path);
 
 /// A tensor that is full of one value.
 struct Feed {

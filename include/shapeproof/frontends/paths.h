@@ -9,8 +9,14 @@ namespace shapeproof::config {
 /// The absolute path, with links and `..` resolved as far as it exists. Empty if the links go round in a circle.
 std::filesystem::path real_path(const std::filesystem::path& path);
 
+/// The real path of a file's folder, with the file's name. A link belongs where it is, as in git.
+std::filesystem::path place_of(const std::filesystem::path& file);
+
 /// The nearest of an absolute folder and its ancestors that holds `.git`.
 std::optional<std::filesystem::path> git_root(const std::filesystem::path& folder);
+
+/// The git root above a file, or else its folder.
+std::filesystem::path bounds_around(const std::filesystem::path& file);
 
 /// Whether a path is the folder or lies under it. Both are real paths.
 bool is_within(const std::filesystem::path& path, const std::filesystem::path& folder);

@@ -31,12 +31,18 @@ struct Job {
   config::NodePtr config{};  ///< Null if there is none.
   std::string release{};     ///< Empty for the default.
   std::vector<Varied> varied{};
+  Files files{};
 };
+
+/// Whether a script may read this file as it runs, beside the config that it is given.
+inline bool may_be_read(const std::filesystem::path& path) {
+  return path.extension() == ".py" || path.extension() == ".onnx" || !path.has_extension();
+}
 
 class Script {
  public:
   /// A user's script, whose imports are looked up in `folders`. Throws ir::InputError.
-  Script(const std::filesystem::path& path, std::vector<std::filesystem::path> folders);
+  Script(const Files& files, const std::filesystem::path& path, std::vector<std::filesystem::path> folders);
   /// One of builtin_names().
   explicit Script(std::string_view builtin);
 

@@ -1,12 +1,29 @@
+// Text files as people save them, and places in them.
 #pragma once
 
-#include <filesystem>
 #include <string>
+#include <string_view>
 
 namespace shapeproof::config {
 
-/// A text file as UTF-8 with LF line ends, whether it was saved with a BOM, CRLF or as UTF-16.
-/// Throws ir::InputError.
-std::string read_text(const std::filesystem::path& path);
+/// UTF-8 with LF line ends, whether it was saved with a BOM, CRLF or as UTF-16. Throws ir::InputError.
+std::string decode_text(std::string_view bytes);
+
+/// A change to decoded text.
+struct TextEdit {
+  size_t begin;
+  size_t end;
+  std::string text;
+
+  std::string applied_to(std::string_view whole) const { return std::string(whole).replace(begin, end - begin, text); }
+};
+
+/// The file's bytes after an edit, with their encoding and line ends kept. Throws ir::InputError.
+std::string edit_encoded(std::string_view bytes, const TextEdit& edit);
+
+/// Lines and columns count from 1, and columns in code points. What lies beyond the end is clamped to it.
+std::string_view line_of(std::string_view text, size_t line);
+size_t offset_of(std::string_view text, size_t line, size_t column);
+size_t count_code_points(std::string_view text);
 
 }  // namespace shapeproof::config

@@ -122,6 +122,14 @@ struct Offer {
   std::string summary;
 };
 
+/// A tensor that the user's Python code gave a name to, or returned.
+struct Binding {
+  std::string_view path;  ///< Lives as long as the script.
+  size_t line;
+  size_t end;  ///< Of the name, in bytes from the line's start. 0 for a result.
+  Shape dims;
+};
+
 /// Where an opaque symbol arose.
 struct Origin {
   OperationId operation;
@@ -142,6 +150,7 @@ struct Program {
   std::map<Symbol, Origin, SymbolOrder> opaque_origins;
   std::map<ValueId, Expr> mask_counts;  ///< How many elements each mask picks.
   std::vector<Offer> offers;
+  std::vector<Binding> bindings;
   std::vector<std::string> assumptions;
   Tags causes;                  ///< Of every size and every decision.
   Tags kept;                    ///< Of the config values that no fix may change.

@@ -14,8 +14,8 @@
 namespace shapeproof {
 namespace {
 
-constexpr size_t kMaxOutput = size_t{1} << 20;
-constexpr std::chrono::milliseconds kPollInterval{5};
+constexpr std::chrono::microseconds kFirstPause{200};
+constexpr std::chrono::microseconds kLongestPause{5000};
 
 /// Files without a name, unlike pipes, never fill up and block.
 struct Closer {
@@ -23,8 +23,8 @@ struct Closer {
 };
 using Stream = std::unique_ptr<FILE, Closer>;
 
-std::string contents_of(const Stream& stream) {
-  std::string text(kMaxOutput, '\0');
+std::string contents_of(const Stream& stream, const ChildLimits& limits) {
+  std::string text(std::min<size_t>(lseek(fileno(stream.get()), 0, SEEK_END), limits.output_bytes), '\0');
   text.resize(static_cast<size_t>(std::max<ssize_t>(pread(fileno(stream.get()), text.data(), text.size(), 0), 0)));
   return text;
 }
@@ -38,7 +38,7 @@ int64_t resident_megabytes(pid_t child) {
 /// Gives the limit for which the child was killed, if it was.
 std::string wait_for(pid_t child, const ChildLimits& limits, int& status) {
   const auto deadline = std::chrono::steady_clock::now() + limits.time;
-  while (waitpid(child, &status, WNOHANG) == 0) {
+  for (auto pause = kFirstPause; waitpid(child, &status, WNOHANG) == 0; pause = std::min(2 * pause, kLongestPause)) {
     const bool is_late = std::chrono::steady_clock::now() > deadline;
     if (is_late || resident_megabytes(child) > limits.megabytes) {
       kill(child, SIGKILL);
@@ -46,7 +46,7 @@ std::string wait_for(pid_t child, const ChildLimits& limits, int& status) {
       return is_late ? fmt::format("took more than {} s", std::chrono::duration<double>(limits.time).count())
                      : fmt::format("used more than {} MB of memory", limits.megabytes);
     }
-    std::this_thread::sleep_for(kPollInterval);
+    std::this_thread::sleep_for(pause);
   }
   return WIFSIGNALED(status) ? fmt::format("crashed ({})", strsignal(WTERMSIG(status))) : "";
 }
@@ -68,13 +68,13 @@ ChildResult run_child(const std::filesystem::path& program, std::vector<std::str
   for (int target = 0; target < 3; ++target)
     posix_spawn_file_actions_adddup2(&actions, fileno(streams.at(target).get()), target);
   pid_t child = 0;
-  const int error = posix_spawn(&child, program.c_str(), &actions, nullptr, pointers.data(), environ);
+  const int error = posix_spawnp(&child, program.c_str(), &actions, nullptr, pointers.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) return {fmt::format("could not be started: {}", std::strerror(error))};
 
   int status = 0;
   std::string trouble = wait_for(child, limits, status);
-  return {std::move(trouble), WEXITSTATUS(status), contents_of(streams[1]), contents_of(streams[2])};
+  return {std::move(trouble), WEXITSTATUS(status), contents_of(streams[1], limits), contents_of(streams[2], limits)};
 }
 
 }  // namespace shapeproof

@@ -1,8 +1,9 @@
 // The smallest edit to a config that makes a failure go away. Every edit is analysed again before it is shown.
 #pragma once
 
-#include "blame.h"
-#include "severity.h"
+#include "../blame.h"
+#include "../severity.h"
+#include "edits.h"
 
 namespace shapeproof {
 
@@ -16,8 +17,9 @@ struct Lever {
 /// Those that take the smallest relative change come first.
 std::vector<Lever> find_levers(const Subject& subject, const Blame& blame, const Point& failing);
 
-/// For an error, an edit that leaves no error. For a warning, one that the pipeline offers and that leaves no break.
-std::optional<Fix> find_fix(const Subject& subject, Analysis& analysis, const Issue& issue, const Judgement& judgement,
-                            const Blame& blame);
+/// For an error, edits that each leave no error. For a warning, those that the pipeline offers and that leave no break.
+/// The best comes first.
+std::vector<Fix> find_fixes(const Subject& subject, Analysis& analysis, const Issue& issue, const Judgement& judgement,
+                            const Blame& blame, Edits edits);
 
 }  // namespace shapeproof

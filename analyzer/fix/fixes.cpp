@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "shapeproof/frontends/rewrite.h"
 #include "shapeproof/solver/solution_set.h"
 
 namespace shapeproof {
@@ -109,6 +110,38 @@ std::optional<Fix> fix_for(const Lever& lever, int64_t value) {
   return json ? std::optional(Fix{node.key, *json, fmt::format(fmt::runtime(how), node.key, value)}) : std::nullopt;
 }
 
+struct Move {
+  double change;
+  const Lever* lever;
+  int64_t value;
+};
+
+std::vector<Move> by_change(const std::vector<Lever>& levers) {
+  std::vector<Move> moves;
+  for (const Lever& lever : levers) {
+    for (const int64_t value : lever.values) moves.push_back({relative_change(*lever.node, value), &lever, value});
+  }
+  std::ranges::stable_sort(moves, {}, &Move::change);
+  return moves;
+}
+
+/// Nothing unless the edited text loads as the very config that was checked.
+std::optional<Fix::Text> as_text(const Subject& subject, const Fix& fix) {
+  try {
+    const config::NodePtr& root = subject.document().root;
+    const std::optional<config::FileEdit> planned =
+        config::plan_edit(root, fix.key, subject.value_at(fix.key), fix.value);
+    if (!planned) return std::nullopt;
+    const auto& [file, edit] = *planned;
+    const config::Document written =
+        subject.reloaded(subject.files().with_text(file->path, edit.applied_to(file->text)));
+    if (!config::same_value(*written.root, *subject.edited(fix.key, fix.value).document().root)) return std::nullopt;
+    return Fix::Text{file->path, {file, &file->text}, edit.begin, edit.end, edit.text};
+  } catch (const ir::InputError&) {
+    return std::nullopt;
+  }
+}
+
 }  // namespace
 
 std::vector<Lever> find_levers(const Subject& subject, const Blame& blame, const Point& failing) {
@@ -122,27 +155,36 @@ std::vector<Lever> find_levers(const Subject& subject, const Blame& blame, const
   return levers;
 }
 
-std::optional<Fix> find_fix(const Subject& subject, Analysis& analysis, const Issue& issue, const Judgement& judgement,
-                            const Blame& blame) {
+std::vector<Fix> find_fixes(const Subject& subject, Analysis& analysis, const Issue& issue, const Judgement& judgement,
+                            const Blame& blame, Edits edits) {
+  std::vector<Fix> fixes;
   size_t rechecks = 0;
-  const auto works = [&](const Fix& fix) {
-    return ++rechecks <= kMaxRechecks && survives_edit(subject, analysis, judgement, fix);
+  const auto wants_more = [&] { return edits == Edits::All || (edits == Edits::Best && fixes.empty()); };
+  const auto accept = [&](const std::optional<Fix>& fix) {
+    const bool works =
+        fix && wants_more() && ++rechecks <= kMaxRechecks && survives_edit(subject, analysis, judgement, *fix);
+    if (works) fixes.push_back(*fix);
+    return works;
   };
-  for (const ir::Offer& offer : issue.at(judgement.counterexample).program->offers) {
-    if (Fix fix{offer.key, offer.json, offer.summary}; works(fix)) return fix;
-  }
-  if (!judgement.is_error) return std::nullopt;
+  for (const ir::Offer& offer : issue.at(judgement.counterexample).program->offers)
+    accept(Fix{offer.key, offer.json, offer.summary});
+  size_t rivals = fixes.size();
 
-  const std::vector<Lever> levers = find_levers(subject, blame, judgement.counterexample);
-  std::vector<std::pair<const Lever*, int64_t>> edits;
-  for (const Lever& lever : levers) {
-    for (const int64_t value : lever.values) edits.emplace_back(&lever, value);
+  if (fixes.empty() && wants_more() && judgement.is_error) {
+    const std::vector<Lever> levers = find_levers(subject, blame, judgement.counterexample);
+    std::map<const Lever*, double> least_that_works;
+    for (const auto& [change, lever, value] : by_change(levers)) {
+      // A value as far below as another is above is as good a choice.
+      const bool is_outdone = least_that_works.contains(lever) && least_that_works[lever] < change;
+      if (is_outdone || !accept(fix_for(*lever, value))) continue;
+      least_that_works[lever] = change;
+      rivals += int{lever->node->kind == config::Node::Kind::Integer};
+    }
   }
-  std::ranges::stable_sort(edits, {}, [](const auto& edit) { return relative_change(*edit.first->node, edit.second); });
-  for (const auto& [lever, value] : edits) {
-    if (std::optional<Fix> fix = fix_for(*lever, value); fix && works(*fix)) return fix;
-  }
-  return std::nullopt;
+  if (edits != Edits::All || fixes.empty()) return fixes;
+  fixes.front().is_clear = rivals == 1 && rechecks <= kMaxRechecks;
+  for (Fix& fix : fixes) fix.text = as_text(subject, fix);
+  return fixes;
 }
 
 }  // namespace shapeproof

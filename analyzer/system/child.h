@@ -10,7 +10,8 @@ namespace shapeproof {
 
 struct ChildLimits {
   std::chrono::milliseconds time{120'000};
-  int64_t megabytes = 8192;  ///< Resident, since CUDA reserves far more address space than it uses.
+  int64_t megabytes = 8192;               ///< Resident, since CUDA reserves far more address space than it uses.
+  size_t output_bytes = size_t{1} << 20;  ///< What it prints beyond this is dropped.
 };
 
 struct ChildResult {
@@ -20,6 +21,7 @@ struct ChildResult {
   std::string errors{};
 };
 
+/// A program's name without a slash is looked up on PATH.
 ChildResult run_child(const std::filesystem::path& program, std::vector<std::string> arguments,
                       const std::string& input, const ChildLimits& limits);
 

@@ -1,0 +1,31 @@
+// `check --base`: what a change did to one file.
+#pragma once
+
+#include "../file_check.h"
+#include "revision.h"
+
+namespace shapeproof {
+
+class Change {
+ public:
+  Change(Revision base, const Declarations& flags) : base_(std::move(base)), flags_(flags) {}
+
+  /// The new findings, each on the changed line that is to blame. Nothing if the change does not reach the file.
+  /// `now` must read through watched files. May throw ir::InputError.
+  std::optional<FileReport> report(FileCheck& now, Edits edits) const;
+
+  /// Whether the file or something that it read has changed.
+  bool reaches(const std::filesystem::path& path, const Files& watched) const {
+    return !changes_for(path, watched).empty();
+  }
+  bool touches(const std::filesystem::path& file) const;
+
+ private:
+  std::vector<std::filesystem::path> changes_for(const std::filesystem::path& path, const Files& watched) const;
+  FileCheck open(const Files& files, const std::filesystem::path& path) const;
+
+  Revision base_;
+  const Declarations& flags_;
+};
+
+}  // namespace shapeproof

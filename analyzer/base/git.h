@@ -1,0 +1,20 @@
+// Asking the git program, which knows every kind of clone.
+#pragma once
+
+#include <optional>
+
+#include "shapeproof/frontends/files.h"
+
+namespace shapeproof {
+
+/// What git prints. These all throw ir::InputError.
+std::string run_git(const std::filesystem::path& root, std::vector<std::string> arguments,
+                    const std::string& input = "");
+
+/// The commit at which HEAD left a revision. The error says how to fetch what is missing.
+std::string merge_base(const std::filesystem::path& root, const std::string& ref);
+
+/// A blob or, if it is a Git LFS pointer, the object that it stands for.
+Bytes read_blob(const std::filesystem::path& root, const std::string& id);
+
+}  // namespace shapeproof

@@ -1,0 +1,58 @@
+#include "file_check.h"
+
+#include "gpu_check.h"
+
+namespace shapeproof {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Whether a config that a folder happens to hold is for a pipeline. If it cannot be read, its text decides.
+bool is_for_pipeline(const Files& files, const fs::path& path) {
+  std::string text;
+  try {
+    text = files.text(path);
+    const bool may_compose = path.extension() != ".json" && text.find("defaults") != std::string::npos;
+    return (may_compose || pipeline::may_be_recognised(text)) && pipeline::recognise(config::load(files, path).root);
+  } catch (const ir::InputError&) {
+    return pipeline::may_be_recognised(text);
+  }
+}
+
+}  // namespace
+
+FileReport unreadable(const fs::path& path, std::string cause) {
+  return {path, Verdict::Unreadable, "", std::move(cause)};
+}
+
+FileReport skipped(const fs::path& path, std::string reason) {
+  return {.path = path, .verdict = Verdict::Skipped, .scope = std::move(reason)};
+}
+
+FileCheck::FileCheck(Files files, fs::path path, Declarations declared, bool is_named)
+    : files_(std::move(files)), path_(std::move(path)), declared_(std::move(declared)), is_named_(is_named) {
+  if (torch_build::may_hold_pins(path_)) return;
+  if (is_named_ || has_onnx_name(path_) || declared_.pipeline || is_for_pipeline(files_, path_))
+    subject_ = Subject::open(files_, path_, declared_);
+}
+
+Analysis& FileCheck::analysis() {
+  if (!analysis_) analysis_ = std::make_unique<Analysis>(subject()->lowering(), subject()->dims());
+  return *analysis_;
+}
+
+FileReport FileCheck::report(Edits edits) {
+  if (subject_) return diagnose(*subject_, analysis(), analysis().breaks(), edits);
+  return torch_build::may_hold_pins(path_) ? check_pins() : skipped(path_, "nothing recognises it");
+}
+
+FileReport FileCheck::check_pins() const {
+  const std::string text = is_named_ || !declared_.gpus.empty() ? files_.text(path_) : "";
+  if (declared_.gpus.empty()) return skipped(path_, "name a GPU with --gpu to check its torch pin");
+  // A malformed file that a folder happens to hold is our business only if it may be about torch.
+  const bool is_ours = is_named_ || text.find("orch") != std::string::npos;
+  const auto pins = is_ours ? torch_build::find_pins(path_, text) : std::vector<torch_build::Pin>{};
+  return pins.empty() ? skipped(path_, "it does not install torch") : check_torch_pins(path_, pins, declared_.gpus);
+}
+
+}  // namespace shapeproof

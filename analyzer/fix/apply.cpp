@@ -1,0 +1,103 @@
+// `check --fix`: writes the fixes that leave no doubt.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <ranges>
+
+#include "../commands.h"
+#include "../readers.h"
+#include "../system/replace_file.h"
+#include "shapeproof/frontends/paths.h"
+#include "shapeproof/frontends/text.h"
+
+namespace shapeproof {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A fix leaves no error, but may bring the next offer to light.
+constexpr int kMaxRounds = 4;
+
+/// An error counts for more than any number of warnings.
+std::pair<size_t, size_t> badness(const FileReport& report) {
+  const auto count = [&](Severity severity) {
+    return std::ranges::count(report.diagnostics, severity, &Diagnostic::severity);
+  };
+  return {count(Severity::Error) + int{report.verdict == Verdict::Unreadable}, count(Severity::Warning)};
+}
+
+/// A Hydra group may serve other configs, for which the fix was not made.
+std::optional<std::string> harmed_by(const Fix::Text& text, const std::string& edited, const Declarations& flags) {
+  const CheckOptions options{.flags = flags, .edits = Edits::Skipped};
+  const std::vector<fs::path> readers = readers_of({}, text.path);
+  const std::vector<FileReport> before = check({}, readers, options);
+  const std::vector<FileReport> after = check(Files().with_text(text.path, edited), readers, options);
+  for (size_t i = 0; i < before.size(); ++i) {
+    if (badness(after.at(i)) > badness(before[i]))
+      return fs::path(before[i].path).lexically_proximate(config::real_path("."));
+  }
+  return std::nullopt;
+}
+
+/// Gives the reason if the fix was not made.
+std::string apply(const Diagnostic& diagnostic, const Fix& fix, const fs::path& checked, const Declarations& flags) {
+  if (!fix.is_clear && diagnostic.other_fixes.empty()) return "whether it is what you want is for you to say";
+  if (!fix.is_clear)
+    return fmt::format("there is a choice; you could also {}",
+                       fmt::join(diagnostic.other_fixes | std::views::transform(&Fix::summary), ", or "));
+  if (!fix.text) return "the value is not written in a form that can be edited";
+  const Fix::Text& text = *fix.text;
+  if (!config::is_within(config::real_path(text.path), config::bounds_around(checked)))
+    return text.path + " is a link to a file outside the project";
+  try {
+    const config::TextEdit edit{text.begin, text.end, text.replacement};
+    if (const auto other = harmed_by(text, edit.applied_to(*text.original), flags)) return "it would break " + *other;
+    const Bytes saved = Bytes::from_disk(text.path);
+    if (config::decode_text(saved.view()) != *text.original) return text.path + " has changed since it was checked";
+    replace_file(text.path, config::edit_encoded(saved.view(), edit));
+    return "";
+  } catch (const std::runtime_error& error) {
+    return fmt::format("{} cannot be written: {}", text.path, error.what());
+  }
+}
+
+}  // namespace
+
+std::vector<FileReport> check_and_fix(const std::vector<fs::path>& paths, CheckOptions options) {
+  options.edits = Edits::All;
+  const FollowUp follow_up = std::exchange(options.follow_up, {});
+  std::map<std::string, std::vector<std::string>> applied;
+  std::map<std::pair<std::string, std::string>, std::string> refusals;
+  std::vector<FileReport> reports;
+  bool has_written = true;
+  for (int round = 0; round < kMaxRounds && has_written; ++round) {
+    reports = check({}, paths, options);
+    has_written = false;
+    for (const FileReport& report : reports) {
+      for (const Diagnostic& diagnostic : report.diagnostics) {
+        if (!diagnostic.fix) continue;
+        const Fix& fix = *diagnostic.fix;
+        const std::string refusal = refusals[{report.path, fix.summary}] =
+            apply(diagnostic, fix, report.path, options.flags);
+        if (!refusal.empty()) continue;
+        applied[report.path].push_back(fix.summary);
+        has_written = true;
+        // The file's other fixes were made for its old text.
+        break;
+      }
+    }
+  }
+  options.follow_up = follow_up;
+  if (has_written || follow_up.is_wanted()) reports = check({}, paths, options);
+  for (FileReport& report : reports) {
+    report.applied = applied[report.path];
+    for (Diagnostic& diagnostic : report.diagnostics) {
+      const std::string refusal = diagnostic.fix ? refusals[{report.path, diagnostic.fix->summary}] : "";
+      if (!refusal.empty()) diagnostic.help.push_back("--fix left it, since " + refusal);
+    }
+  }
+  return reports;
+}
+
+}  // namespace shapeproof

@@ -1,0 +1,86 @@
+#include "readers.h"
+
+#include <algorithm>
+
+#include "project/walk.h"
+#include "shapeproof/frontends/config.h"
+#include "shapeproof/frontends/paths.h"
+#include "shapeproof/ir/program.h"
+
+namespace shapeproof {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool has_yaml_name(const fs::path& path) { return config::has_config_name(path) && !config::has_json_name(path); }
+
+/// The real paths of the files that a config brings in.
+std::set<fs::path> parts_of(const Files& files, const fs::path& config) {
+  std::set<fs::path> parts;
+  try {
+    if (files.text(config).find("defaults") == std::string::npos) return parts;
+    for (const config::Document::Inclusion& inclusion : config::load(files, config).inclusions)
+      parts.insert(config::real_path(inclusion.path));
+  } catch (const ir::InputError&) {
+    return parts;
+  }
+  return parts;
+}
+
+/// Hydra's groups lie beside or below their main file, so only the folders above need a look.
+std::vector<fs::path> composers_of(const Files& files, const fs::path& file) {
+  const fs::path real = config::real_path(file);
+  const fs::path top = config::git_root(real).value_or(real.root_path());
+  // Emptied, so that a slip in it does not hide who includes it.
+  const Files without = files.with_text(file, "");
+  std::vector<fs::path> composers;
+  std::set<fs::path> parts;
+  for (fs::path folder = real.parent_path();; folder = folder.parent_path()) {
+    for (const fs::path& other : Files().list(folder)) {
+      if (!has_yaml_name(other)) continue;
+      std::set<fs::path> included = parts_of(without, other);
+      if (!included.contains(real)) continue;
+      composers.push_back(other);
+      parts.merge(included);
+    }
+    if (folder == top || !folder.has_relative_path()) break;
+  }
+  std::erase_if(composers, [&](const fs::path& composer) { return parts.contains(composer); });
+  return composers;
+}
+
+std::vector<fs::path> configs_with_own_pipeline(const Files& files, const fs::path& script) {
+  const auto has_own_pipeline = [](const Settings& settings) {
+    return settings.pipeline && !settings.pipeline->file.empty();
+  };
+  const Project project = Project::containing(files, script);
+  if (std::ranges::none_of(project.all_settings(), has_own_pipeline)) return {};
+  const auto is_wanted = [&](const fs::path& file) {
+    return config::has_config_name(file) && file.filename() != Project::kFileName &&
+           has_own_pipeline(project.settings_for(file));
+  };
+  std::vector<fs::path> configs =
+      walk(project.root(), is_wanted, [&](const fs::path& path) { return project.excludes(path); }).files;
+  // Which modules a pipeline imports shows only when it runs, but a pipeline itself is named.
+  std::vector<fs::path> naming;
+  std::ranges::copy_if(configs, std::back_inserter(naming), [&](const fs::path& file) {
+    const std::optional<PipelineChoice> choice = project.settings_for(file).pipeline;
+    return choice && config::real_path(choice->file) == config::real_path(script);
+  });
+  return naming.empty() ? configs : naming;
+}
+
+}  // namespace
+
+std::vector<fs::path> readers_of(const Files& files, const fs::path& file) {
+  std::vector<fs::path> readers;
+  try {
+    if (has_yaml_name(file)) readers = composers_of(files, file);
+    if (file.extension() == ".py") readers = configs_with_own_pipeline(files, file);
+  } catch (const ir::InputError&) {
+    return {file};
+  }
+  return readers.empty() ? std::vector{file} : readers;
+}
+
+}  // namespace shapeproof

@@ -1,0 +1,67 @@
+// The front ends' only way to a file, so that they can be shown an editor's buffers or an earlier revision.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace shapeproof {
+
+/// The content of a file. A large one is mapped, so what is not looked at is never read.
+class Bytes {
+ public:
+  explicit Bytes(std::string bytes);
+  /// Throws ir::InputError.
+  static Bytes from_disk(const std::filesystem::path& path);
+
+  std::string_view view() const { return view_; }
+
+ private:
+  Bytes(std::shared_ptr<const void> owner, std::string_view view) : owner_(std::move(owner)), view_(view) {}
+
+  std::shared_ptr<const void> owner_;
+  std::string_view view_;
+};
+
+/// The disk, with other content in place of some files. Cheap to copy.
+class Files {
+ public:
+  /// Empty for a file, or a whole folder, that is to be absent. May throw ir::InputError.
+  using Loader = std::function<Bytes()>;
+  /// By config::place_of().
+  using StandIns = std::map<std::filesystem::path, Loader>;
+
+  Files with(StandIns stand_ins) const;
+  Files with_text(const std::filesystem::path& path, std::string text) const;
+
+  /// The same files, noting each path that is asked about, through copies too.
+  Files watched() const;
+  /// Whether a change at or under this place could alter an answer given since watched().
+  bool depends_on(const std::filesystem::path& place) const;
+  /// The places that were asked about since watched(), whether or not anything is there.
+  const std::set<std::filesystem::path>& consulted() const { return *logs_.back(); }
+
+  bool is_file(const std::filesystem::path& path) const;
+  bool is_folder(const std::filesystem::path& path) const;
+  /// The files directly in a folder, in the order of their names.
+  std::vector<std::filesystem::path> list(const std::filesystem::path& folder) const;
+
+  /// These two throw ir::InputError.
+  Bytes bytes(const std::filesystem::path& path) const;
+  /// As decode_text() gives it.
+  std::string text(const std::filesystem::path& path) const;
+
+ private:
+  /// Null if the disk decides.
+  const Loader* stand_in(const std::filesystem::path& path) const;
+  std::vector<std::filesystem::path> stand_ins_under(const std::filesystem::path& folder) const;
+
+  std::shared_ptr<const StandIns> stand_ins_;
+  std::vector<std::shared_ptr<std::set<std::filesystem::path>>> logs_;
+};
+
+}  // namespace shapeproof
