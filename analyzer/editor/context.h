@@ -1,0 +1,32 @@
+// What the queries share: the configs in which an open file has a part, and places in it.
+#pragma once
+
+#include "../subject.h"
+#include "queries.h"
+
+namespace shapeproof::editor {
+
+/// The files to check for the sake of this one, spelled from the current folder.
+std::vector<std::filesystem::path> files_to_check(const Files& files, const std::filesystem::path& path);
+
+/// Those of them that can be read and have a pipeline.
+std::vector<Subject> subjects_for(const Files& files, const std::filesystem::path& path);
+/// Those that can be read as configs, with or without one.
+std::vector<config::Document> documents_for(const Files& files, const std::filesystem::path& path);
+
+bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b);
+bool is_written_in(const config::Node& node, const std::filesystem::path& path);
+bool is_under(const Cursor& cursor, const config::Node& node);
+
+/// A line, without its indent.
+Location whole_line(const Files& files, const std::filesystem::path& path, size_t line);
+
+/// The tensors that have an axis computed from a config value, in the order of the run.
+struct SizedTensor {
+  const ir::Definition* definition;
+  const ir::Call* producer;
+  Expr size;  ///< Of the first such axis.
+};
+std::vector<SizedTensor> tensors_sized_by(const Analysis& analysis, const std::string& key);
+
+}  // namespace shapeproof::editor

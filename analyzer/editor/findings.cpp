@@ -1,0 +1,89 @@
+#include <algorithm>
+#include <charconv>
+
+#include "../commands.h"
+#include "../report/details.h"
+#include "context.h"
+
+namespace shapeproof::editor {
+namespace {
+
+namespace fs = std::filesystem;
+
+size_t number_at(std::string_view text, size_t offset) {
+  size_t number = 0;
+  std::from_chars(text.begin() + offset, text.end(), number);
+  return number;
+}
+
+/// An error reads "line 3: cause", after the name of its file if that is not the one checked.
+std::optional<Finding> for_error(const Files& files, const fs::path& path, const std::string& error, bool is_checked) {
+  constexpr std::string_view kLine = "line ";
+  const size_t named = error.find(path.filename().string() + ": " + std::string(kLine));
+  const bool is_here = named != std::string::npos || (is_checked && error.starts_with(kLine));
+  if (!is_here && !is_checked) return std::nullopt;
+  if (!is_here) return Finding{{"unreadable", Severity::Error, error}, whole_line(files, path, 1)};
+  const size_t number = error.find(kLine, named == std::string::npos ? 0 : named) + kLine.size();
+  return Finding{{"unreadable", Severity::Error, error.substr(error.find(": ", number) + 2)},
+                 whole_line(files, path, number_at(error, number))};
+}
+
+/// The line of the user's Python at which the operation stands.
+std::optional<Location> place_of_operation(const Files& files, const Diagnostic& diagnostic, const FileReport& report) {
+  const std::string& source = diagnostic.location.source;
+  const size_t colon = source.rfind(':');
+  if (!report.pipeline.ends_with(".py") || colon == std::string::npos) return std::nullopt;
+  return whole_line(files, source.substr(0, colon), number_at(source, colon + 1));
+}
+
+std::optional<Finding> for_diagnostic(const Files& files, const fs::path& path, Diagnostic diagnostic,
+                                      const FileReport& report) {
+  std::vector<std::string> details = detail_lines(diagnostic, report);
+  if (diagnostic.location.path.empty()) diagnostic.location.path = report.path;
+  std::erase_if(diagnostic.related, [](const Related& related) { return related.location.line == 0; });
+  if (const auto operation = place_of_operation(files, diagnostic, report); operation && !diagnostic.related.empty())
+    diagnostic.related.push_back({*operation, "", diagnostic.is_break ? "it fails here" : "it arises here"});
+
+  std::vector<Location> places{diagnostic.location};
+  for (const Related& related : diagnostic.related) places.push_back(related.location);
+  const auto here =
+      std::ranges::find_if(places, [&](const Location& at) { return at.line != 0 && is_same_file(at.path, path); });
+  const bool is_checked = is_same_file(report.path, path);
+  if (here == places.end() && !is_checked) return std::nullopt;
+  if (!is_checked) details.push_back("as part of " + report.path);
+  Location location = whole_line(files, path, here != places.end() ? here->line : 1);
+  if (here != places.end() && !here->excerpt.empty()) location.column = here->column;
+  if (here != places.end() && here->end_column != 0) location.end_column = here->end_column;
+  return Finding{std::move(diagnostic), std::move(location), std::move(details)};
+}
+
+std::vector<Finding> findings_in_project_file(const Files& files, const fs::path& path) {
+  try {
+    open_project(files, path);
+  } catch (const ir::InputError& error) {
+    if (std::optional<Finding> finding = for_error(files, path, error.what(), true)) return {*finding};
+  }
+  return {};
+}
+
+}  // namespace
+
+std::vector<Finding> findings_in(const Files& files, const fs::path& path, Edits edits) {
+  if (path.filename() == Project::kFileName) return findings_in_project_file(files, path);
+  std::vector<Finding> findings;
+  const auto add = [&](std::optional<Finding> finding) {
+    const auto is_repeat = [&](const Finding& other) {
+      return other.location.line == finding->location.line && other.diagnostic.message == finding->diagnostic.message;
+    };
+    if (finding && std::ranges::none_of(findings, is_repeat)) findings.push_back(std::move(*finding));
+  };
+  for (const FileReport& report :
+       check(files, files_to_check(files, path), {.edits = edits, .are_files_named = false})) {
+    if (report.verdict == Verdict::Unreadable)
+      add(for_error(files, path, report.error, is_same_file(report.path, path)));
+    for (const Diagnostic& diagnostic : report.diagnostics) add(for_diagnostic(files, path, diagnostic, report));
+  }
+  return findings;
+}
+
+}  // namespace shapeproof::editor

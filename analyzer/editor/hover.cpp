@@ -1,0 +1,141 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "../blame.h"
+#include "../vary.h"
+#include "../wording.h"
+#include "context.h"
+#include "shapeproof/solver/solution_set.h"
+
+namespace shapeproof::editor {
+namespace {
+
+constexpr size_t kMaxTensors = 8;
+constexpr size_t kMaxConditionLength = 200;
+// A value that decides the program's structure splits a case for each value.
+constexpr size_t kMaxCases = 96;
+// Keeps the varied value apart from a dim of the same name.
+constexpr char kMark = '\x01';
+
+/// The text under the cursor, and the value that it stands for.
+struct Target {
+  config::NodePtr written;
+  config::NodePtr value;
+};
+
+std::optional<Target> target_within(const config::NodePtr& node, const Cursor& cursor) {
+  for (const config::NodePtr& item : node->items) {
+    if (std::optional<Target> found = target_within(item, cursor)) return found;
+  }
+  for (const auto& [key, value] : node->entries) {
+    if (is_under(cursor, *key)) return Target{key, value};
+    if (std::optional<Target> found = target_within(value, cursor)) return found;
+  }
+  return node->entries.empty() && is_under(cursor, *node) ? std::optional(Target{node, node}) : std::nullopt;
+}
+
+std::optional<Target> target_in(const config::Document& document, const Cursor& cursor) {
+  for (const auto& [written, value] : document.references) {
+    if (is_under(cursor, *written)) return Target{written, value};
+  }
+  return target_within(document.root, cursor);
+}
+
+/// The other dims in a condition, with the sizes for which it was worked out.
+std::string scope_of(const Analysis& analysis, Cond condition, Cond with_typical) {
+  std::vector<std::string> parts;
+  for (const ir::Dim& dim : analysis.dims()) {
+    const Symbol symbol = dim.symbol;
+    if (symbol.name().ends_with(kMark)) continue;
+    if (mentions(condition, symbol)) {
+      parts.push_back(fmt::format("{} {}..{}", symbol.name(), symbol.lo(), symbol.hi()));
+    } else if (dim.is_declared && symbol.lo() == symbol.hi()) {
+      parts.push_back(fmt::format("{} {}", symbol.name(), symbol.lo()));
+    } else if (dim.typical && !dim.is_declared && mentions(with_typical, symbol)) {
+      parts.push_back(fmt::format("{} {}", symbol.name(), *dim.typical));
+    }
+  }
+  return parts.empty() ? "" : fmt::format(" (with {})", fmt::join(parts, ", "));
+}
+
+std::string values_that_work(const Subject& subject, const config::NodePtr& node) {
+  const bool is_list = node->kind == config::Node::Kind::List;
+  std::string name = node->key.substr(node->key.rfind('.') + 1);
+  if (name.empty() || std::isdigit(static_cast<unsigned char>(name[0]))) name = "value";
+  name = (is_list ? "length" : name) + kMark;
+  const ir::Range range = default_range(*node);
+  ir::DeclaredDims dims = subject.dims();
+  dims[name] = range;
+  Analysis analysis(subject.lowering({{name, node}}), std::move(dims), kMaxCases);
+  Description works = describe(analysis.solver(), substitute(analysis.passes(), analysis.typical_sizes()));
+  std::erase(works.text, kMark);
+
+  const std::string kind = is_list ? "length" : "value";
+  const std::string span = fmt::format("{}..{}", range.lo, range.hi);
+  const std::string scope = scope_of(analysis, works.condition, analysis.passes());
+  const bool is_exact = analysis.gaps().empty();
+  if (works.condition.is_false())
+    return fmt::format("No {} in {} works while the rest stays as it is{}.", kind, span, scope);
+  if (works.text.size() > kMaxConditionLength)
+    return fmt::format("Which {}s work is long to say; see shapeproof explain --vary {}", kind, node->key);
+  if (works.condition.is_true()) {
+    return is_exact ? fmt::format("Every {} in {} works{}.", kind, span, scope)
+                    : fmt::format("No {} in {} is known to break, but not everything could be checked.", kind, span);
+  }
+  return fmt::format("In {}, it {} {}{}{}.", span, is_exact ? "works when" : "breaks unless", works.text, scope,
+                     is_exact ? "" : "; not everything else could be checked");
+}
+
+std::vector<std::string> describe_tensors(const std::vector<SizedTensor>& sized) {
+  std::vector<std::pair<std::string, std::string>> rows;
+  size_t width = 0;
+  for (const auto& [definition, producer, size] : sized) {
+    const std::string shape = render(definition->value, formula_of);
+    if (std::ranges::count(rows, shape, &decltype(rows)::value_type::first) > 0) continue;
+    const Location at = location_of(*producer);
+    const std::string& place = at.module.empty() ? at.source : at.module;
+    rows.emplace_back(shape, fmt::format("{} in {}", definition->name.empty() ? at.op : definition->name, place));
+    if (rows.size() <= kMaxTensors) width = std::max(width, rows.back().second.size());
+  }
+  std::vector<std::string> lines;
+  for (size_t i = 0; i < std::min(rows.size(), kMaxTensors); ++i)
+    lines.push_back(fmt::format("{:<{}}  {}", rows[i].second, width, rows[i].first));
+  if (rows.size() > kMaxTensors) lines.push_back(fmt::format("and {} more", rows.size() - kMaxTensors));
+  return lines;
+}
+
+std::optional<Hover> hover_in(const Subject& subject, const Cursor& cursor) {
+  const std::optional<Target> target = target_in(subject.document(), cursor);
+  if (!target) return std::nullopt;
+  const config::NodePtr& value = target->value;
+  const Analysis analysis(subject.lowering(), subject.dims());
+  const bool is_used =
+      std::ranges::count(analysis.causes(analysis.used_tags()), ir::Cause{ir::Cause::Kind::Setting, value->key}) > 0;
+  const bool can_vary = pipeline::size_of(*value).value_or(0) > 0 && value->operands.empty();
+  Hover hover{location_of(*target->written), label_of(*value)};
+  hover.tensors = describe_tensors(tensors_sized_by(analysis, value->key));
+  if (can_vary) hover.lines.push_back(values_that_work(subject, value));
+  if (!is_same_file(subject.path(), cursor.path)) hover.lines.push_back("As part of " + subject.path().string() + ".");
+  // A value that the run never looks at may still be one that it would look at, were it not stopped earlier.
+  const bool has_no_bearing =
+      !is_used && (!can_vary || hover.lines[0].starts_with("Every") || hover.lines[0].starts_with("No"));
+  return has_no_bearing && hover.tensors.empty() ? std::nullopt : std::optional(hover);
+}
+
+}  // namespace
+
+std::optional<Hover> hover_at(const Files& files, const Cursor& cursor) {
+  if (!config::has_config_name(cursor.path)) return std::nullopt;
+  for (const Subject& subject : subjects_for(files, cursor.path)) {
+    try {
+      if (std::optional<Hover> hover = hover_in(subject, cursor)) return hover;
+    } catch (const ir::InputError&) {
+      continue;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace shapeproof::editor

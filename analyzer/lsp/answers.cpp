@@ -1,0 +1,179 @@
+#include "answers.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "../editor/queries.h"
+#include "../report/printable.h"
+#include "../suppression.h"
+#include "shapeproof/frontends/config.h"
+#include "shapeproof/frontends/paths.h"
+#include "shapeproof/frontends/text.h"
+
+namespace shapeproof::lsp {
+namespace {
+
+std::string uri_for(const Question& question, const std::filesystem::path& path) {
+  const auto open = question.uris.find(config::real_path(path));
+  return open != question.uris.end() ? open->second : uri_of(path);
+}
+
+/// Of the end of some text that starts its file.
+Json position_after(const Question& question, std::string_view text) {
+  return {{"line", std::ranges::count(text, '\n')},
+          {"character", count_units(text.substr(text.rfind('\n') + 1), question.client.encoding)}};
+}
+
+Json position_at(const Question& question, const Location& at, size_t column) {
+  Json position =
+      position_after(question, std::string_view(at.excerpt).substr(0, config::offset_of(at.excerpt, 1, column)));
+  position["line"] = at.line - 1;
+  return position;
+}
+
+Json range_of(const Question& question, const Location& at) {
+  return {{"start", position_at(question, at, at.column)},
+          {"end", position_at(question, at, std::max(at.column, at.end_column))}};
+}
+
+Json location_of(const Question& question, const Location& at) {
+  return {{"uri", uri_for(question, at.path)}, {"range", range_of(question, at)}};
+}
+
+editor::Cursor cursor_of(const Question& question, const Json& position) {
+  const std::string text = question.files.text(question.path);
+  const size_t offset = offset_at(text, position.at("line"), position.at("character"), question.client.encoding);
+  const std::string_view before = std::string_view(text).substr(0, offset);
+  return {question.path, static_cast<size_t>(std::ranges::count(before, '\n')) + 1,
+          config::count_code_points(before.substr(before.rfind('\n') + 1)) + 1};
+}
+
+bool is_in_lines(const Location& at, const Json& range) {
+  return range.at("start").at("line") < at.line && at.line - 1 <= range.at("end").at("line");
+}
+
+Json diagnostic_of(const Question& question, const editor::Finding& finding) {
+  const Diagnostic& diagnostic = finding.diagnostic;
+  std::string message = printable(diagnostic.message);
+  for (const std::string& line : finding.details) message += "\n" + line;
+  Json result{{"range", range_of(question, finding.location)},
+              {"severity", static_cast<int>(diagnostic.severity) + 1},
+              {"code", diagnostic.rule},
+              {"source", "shapeproof"},
+              {"message", message}};
+  for (const Related& related : diagnostic.related) {
+    if (question.client.shows_related)
+      result["relatedInformation"].push_back(
+          {{"location", location_of(question, related.location)}, {"message", printable(related.label)}});
+  }
+  return result;
+}
+
+/// All of it is in a code block, where no name from the user's file can be taken for Markdown.
+Json hover(const Question& question, const Json& params) {
+  const std::optional<editor::Hover> found =
+      editor::hover_at(question.files, cursor_of(question, params.at("position")));
+  if (!found) return nullptr;
+  std::string text = printable(found->title) + "\n";
+  for (const std::string& line : found->lines) text += printable(line) + "\n";
+  if (!found->tensors.empty()) text += "\nIt sizes:\n";
+  for (const std::string& line : found->tensors) text += "  " + printable(line) + "\n";
+  const std::string fence(std::ranges::count(text, '`') + 3, '`');
+  const bool is_markdown = question.client.shows_markdown;
+  return {{"contents",
+           {{"kind", is_markdown ? "markdown" : "plaintext"},
+            {"value", is_markdown ? fence + "text\n" + text + fence : text}}},
+          {"range", range_of(question, found->location)}};
+}
+
+Json definition(const Question& question, const Json& params) {
+  Json locations = Json::array();
+  for (const Location& at : editor::definitions_at(question.files, cursor_of(question, params.at("position"))))
+    locations.push_back(location_of(question, at));
+  return locations;
+}
+
+Json inlay_hints(const Question& question, const Json& params) {
+  constexpr int kType = 1;
+  Json hints = Json::array();
+  for (const auto& [at, label, tooltip] : editor::hints_in(question.files, question.path)) {
+    if (!is_in_lines(at, params.at("range"))) continue;
+    hints.push_back({{"position", position_at(question, at, at.column)},
+                     {"label", printable(label)},
+                     {"kind", kType},
+                     {"paddingLeft", !label.starts_with(':')}});
+    if (!tooltip.empty()) hints.back()["tooltip"] = printable(tooltip);
+  }
+  return hints;
+}
+
+Json quick_fix(const Question& question, const editor::Finding& finding, const std::string& title,
+               const Fix::Text& text) {
+  const bool has_crlf = question.files.bytes(text.path).view().find("\r\n") != std::string_view::npos;
+  std::string replacement;
+  for (const char c : text.replacement) replacement += c == '\n' && has_crlf ? "\r\n" : std::string(1, c);
+  const std::string_view original = *text.original;
+  const Json range{{"start", position_after(question, original.substr(0, text.begin))},
+                   {"end", position_after(question, original.substr(0, text.end))}};
+  Json action{{"title", printable(title)},
+              {"kind", "quickfix"},
+              {"diagnostics", Json::array({diagnostic_of(question, finding)})}};
+  action["edit"]["changes"][uri_for(question, text.path)].push_back({{"range", range}, {"newText", replacement}});
+  return action;
+}
+
+/// A comment on a line of its own, above the finding. JSON has none that its frameworks would read.
+std::optional<Fix::Text> ignoring(const Question& question, const editor::Finding& finding) {
+  const Location& at = finding.location;
+  if (config::has_json_name(question.path) || finding.diagnostic.rule == "unreadable") return std::nullopt;
+  const auto text = std::make_shared<const std::string>(question.files.text(question.path));
+  const size_t start = config::offset_of(*text, at.line, 1);
+  const std::string indent = at.excerpt.substr(0, at.excerpt.find_first_not_of(" \t"));
+  const bool is_own_line = at.line > 1 || !finding.diagnostic.related.empty();
+  const std::string comment = ignore_comment(finding.diagnostic.rule);
+  return is_own_line ? std::optional(Fix::Text{question.path, text, start, start, indent + "# " + comment + "\n"})
+                     : std::nullopt;
+}
+
+Json code_actions(const Question& question, const Json& params) {
+  Json actions = Json::array();
+  const Json only = params.value("context", Json::object()).value("only", Json());
+  if (only.is_array() && std::ranges::count(only, Json("quickfix")) == 0) return actions;
+  for (const editor::Finding& finding : editor::findings_in(question.files, question.path, Edits::All)) {
+    if (!is_in_lines(finding.location, params.at("range"))) continue;
+    const Diagnostic& diagnostic = finding.diagnostic;
+    std::vector<Fix> fixes = diagnostic.other_fixes;
+    if (diagnostic.fix) fixes.insert(fixes.begin(), *diagnostic.fix);
+    for (Fix& fix : fixes) {
+      if (!fix.text) continue;
+      if (!fix.summary.empty())
+        fix.summary[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(fix.summary[0])));
+      actions.push_back(quick_fix(question, finding, fix.summary, *fix.text));
+      actions.back()["isPreferred"] = fix.is_clear;
+    }
+    if (const std::optional<Fix::Text> comment = ignoring(question, finding))
+      actions.push_back(quick_fix(question, finding, fmt::format("Ignore {} here", diagnostic.rule), *comment));
+  }
+  return actions;
+}
+
+}  // namespace
+
+Json diagnostics(const Question& question) {
+  Json list = Json::array();
+  for (const editor::Finding& finding : editor::findings_in(question.files, question.path, Edits::Best))
+    list.push_back(diagnostic_of(question, finding));
+  return list;
+}
+
+Answer answer_to(std::string_view method) {
+  if (method == "textDocument/hover") return hover;
+  if (method == "textDocument/definition") return definition;
+  if (method == "textDocument/inlayHint") return inlay_hints;
+  return method == "textDocument/codeAction" ? code_actions : nullptr;
+}
+
+}  // namespace shapeproof::lsp

@@ -1,0 +1,59 @@
+#include "worker.h"
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+
+#include <array>
+#include <csignal>
+#include <cstring>
+#include <system_error>
+
+namespace shapeproof::lsp {
+namespace {
+
+constexpr unsigned kMaxSeconds = 120;
+
+[[noreturn]] void run(const std::function<std::string()>& work, int output) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  // Nothing that a library prints may get into the protocol.
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  alarm(kMaxSeconds);
+  try {
+    _exit(write_all(output, work()) ? 0 : 1);
+  } catch (const std::exception& error) {
+    write_all(output, error.what());
+    _exit(1);
+  }
+}
+
+}  // namespace
+
+Worker::Worker(const std::function<std::string()>& work) {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw std::system_error(errno, std::generic_category(), "pipe");
+  output_ = Descriptor(ends[0]);
+  const Descriptor input(ends[1]);
+  process_ = fork();
+  if (process_ < 0) throw std::system_error(errno, std::generic_category(), "fork");
+  if (process_ == 0) run(work, input.get());
+}
+
+Worker::~Worker() {
+  if (process_ <= 0) return;
+  kill(process_, SIGKILL);
+  waitpid(process_, nullptr, 0);
+}
+
+std::optional<Worker::Outcome> Worker::collect() {
+  if (read_some(output_.get(), received_)) return std::nullopt;
+  int status = 0;
+  waitpid(std::exchange(process_, 0), &status, 0);
+  if (status == 0) return Outcome{std::move(received_), ""};
+  if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
+    return Outcome{"", "the analysis was stopped after " + std::to_string(kMaxSeconds) + " s"};
+  return Outcome{"", "shapeproof failed on it, which is a bug: " +
+                         (WIFSIGNALED(status) ? std::string(strsignal(WTERMSIG(status))) : received_)};
+}
+
+}  // namespace shapeproof::lsp
