@@ -5,6 +5,7 @@
 
 #include "shapeproof/frontends/paths.h"
 #include "shapeproof/frontends/text.h"
+#include "shapeproof/ir/workspace.h"
 
 namespace shapeproof {
 namespace {
@@ -45,6 +46,15 @@ size_t distance(const Hunk& hunk, const std::vector<Line>& blamed) {
     least = std::min(least, line.number < hunk.first_line + std::max<size_t>(hunk.count, 1) ? below : kNone - 1);
   }
   return least;
+}
+
+std::vector<std::string> dims_of(const Diagnostic& diagnostic) {
+  std::vector<std::string> dims;
+  for (const auto& [name, size] : diagnostic.counterexample.value_or(Sizes{})) {
+    if (!diagnostic.involved_dims || std::ranges::count(*diagnostic.involved_dims, name) > 0)
+      dims.emplace_back(ir::without_sample(name));
+  }
+  return dims;
 }
 
 size_t likeliest_line(const Hunk& hunk, std::string_view text, const std::vector<Line>& blamed,
@@ -97,8 +107,7 @@ void point_at_change(Diagnostic& diagnostic, const std::string& checked, std::ve
   const Hunk& hunk = guilty != tried.end() ? *guilty : hunks.front();
 
   const std::string text = files.text(hunk.place);
-  const Line line{hunk.place,
-                  likeliest_line(hunk, text, blamed, diagnostic.involved_dims.value_or(std::vector<std::string>{}))};
+  const Line line{hunk.place, likeliest_line(hunk, text, blamed, dims_of(diagnostic))};
   if (line == blamed.front()) return;
   auto first = std::ranges::find(related, line, [&](const Related& one) { return line_of(one.location); });
   if (first == related.end()) {

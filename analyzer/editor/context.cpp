@@ -27,8 +27,7 @@ bool is_pipeline_by_itself(const Files& files, const fs::path& script) {
   if (from == std::string::npos)
     return text.find("import shapeproof") != std::string::npos && text.find("shapeproof.config") == std::string::npos;
   const bool is_bracketed = text.find('(', from) < text.find('\n', from);
-  return text.find("config", from) >= text.find(is_bracketed ? ')' : '\n', from) + size_t{is_bracketed} ||
-         text.find("config", from) == std::string::npos;
+  return text.substr(from, text.find(is_bracketed ? ')' : '\n', from) - from).find("config") == std::string::npos;
 }
 
 }  // namespace

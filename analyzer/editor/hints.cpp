@@ -71,7 +71,17 @@ void add_references(Hints& hints, const config::Document& document, const fs::pa
   }
 }
 
-/// The length of a long list that sizes something, and the first named tensor with a size computed from a number.
+/// The first tensor with a telling name whose size comes from this number together with another.
+const ir::Definition* derived_from(const Analysis& analysis, const config::Node& number) {
+  constexpr size_t kShortestName = 3;
+  for (const auto& [definition, producer, size] : tensors_sized_by(analysis, number.key)) {
+    const bool is_derived = size.is_constant() && !size.is(number.integer) && analysis.causes(size.tags()).size() == 2;
+    if (is_derived && definition->name.size() >= kShortestName) return definition;
+  }
+  return nullptr;
+}
+
+/// The length of each long list that matters, and what follows from each number that has a line to itself.
 void add_derived(Hints& hints, const Subject& subject, const Analysis& analysis, const fs::path& path) {
   for (const ir::Cause& cause : analysis.causes(analysis.used_tags())) {
     const config::NodePtr node = cause.kind == ir::Cause::Kind::Setting ? subject.setting(cause.name) : nullptr;
@@ -79,15 +89,9 @@ void add_derived(Hints& hints, const Subject& subject, const Analysis& analysis,
     const Location location = location_of(*node);
     if (node->items.size() >= kLeastCountedItems && node->items.back()->span.line != location.line)
       hints.add(at_line_end(location), "", fmt::format("{} entries", node->items.size()));
-    if (node->kind != Kind::Integer) continue;
-    const std::vector<SizedTensor> sized = tensors_sized_by(analysis, node->key);
-    const auto derived = std::ranges::find_if(sized, [&](const SizedTensor& tensor) {
-      return !tensor.definition->name.empty() && tensor.size.is_constant() && !tensor.size.is(node->integer);
-    });
-    const bool ends_line = config::count_code_points(location.excerpt) <= location.end_column;
-    if (derived != sized.end() && ends_line)
-      hints.add(at_line_end(location), "→ ",
-                derived->definition->name + " " + render(derived->definition->value, formula_of));
+    const bool is_alone = node->kind == Kind::Integer && location.excerpt.find_first_of("[{") == std::string::npos;
+    if (const ir::Definition* tensor = is_alone ? derived_from(analysis, *node) : nullptr)
+      hints.add(at_line_end(location), "→ ", tensor->name + " " + render(tensor->value, formula_of));
   }
 }
 

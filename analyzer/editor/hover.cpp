@@ -60,32 +60,35 @@ std::string scope_of(const Analysis& analysis, Cond condition, Cond with_typical
   return parts.empty() ? "" : fmt::format(" (with {})", fmt::join(parts, ", "));
 }
 
-std::string values_that_work(const Subject& subject, const config::NodePtr& node) {
-  const bool is_list = node->kind == config::Node::Kind::List;
-  std::string name = node->key.substr(node->key.rfind('.') + 1);
-  if (name.empty() || std::isdigit(static_cast<unsigned char>(name[0]))) name = "value";
-  name = (is_list ? "length" : name) + kMark;
-  const ir::Range range = default_range(*node);
-  ir::DeclaredDims dims = subject.dims();
-  dims[name] = range;
-  Analysis analysis(subject.lowering({{name, node}}), std::move(dims), kMaxCases);
-  Description works = describe(analysis.solver(), substitute(analysis.passes(), analysis.typical_sizes()));
-  std::erase(works.text, kMark);
+struct WorkingValues {
+  std::string sentence;
+  bool do_matter;  ///< Whether some fare otherwise than others.
+};
 
-  const std::string kind = is_list ? "length" : "value";
+WorkingValues values_that_work(const Subject& subject, const config::NodePtr& node) {
+  const std::string kind = node->kind == config::Node::Kind::List ? "length" : "value";
+  std::string name = node->key.substr(node->key.rfind('.') + 1);
+  if (kind == "length" || name.empty() || std::isdigit(static_cast<unsigned char>(name[0]))) name = kind;
+  ir::DeclaredDims dims = subject.dims();
+  const ir::Range range = dims[name + kMark] = default_range(*node);
+  Analysis analysis(subject.lowering({{name + kMark, node}}), std::move(dims), kMaxCases);
+  Description works = describe(analysis.solver(), substitute(analysis.passes(), analysis.typical_sizes()));
+  const bool do_matter = std::erase(works.text, kMark) > 0;
+
   const std::string span = fmt::format("{}..{}", range.lo, range.hi);
   const std::string scope = scope_of(analysis, works.condition, analysis.passes());
-  const bool is_exact = analysis.gaps().empty();
   if (works.condition.is_false())
-    return fmt::format("No {} in {} works while the rest stays as it is{}.", kind, span, scope);
+    return {fmt::format("No {} in {} works while the rest stays as it is{}.", kind, span, scope), false};
   if (works.text.size() > kMaxConditionLength)
-    return fmt::format("Which {}s work is long to say; see shapeproof explain --vary {}", kind, node->key);
-  if (works.condition.is_true()) {
-    return is_exact ? fmt::format("Every {} in {} works{}.", kind, span, scope)
-                    : fmt::format("No {} in {} is known to break, but not everything could be checked.", kind, span);
+    return {fmt::format("For the {}s that work, run: shapeproof explain --vary {}", kind, node->key), do_matter};
+  if (!analysis.gaps().empty()) {
+    const std::string known = works.condition.is_true() ? "no failure is known" : "it breaks unless " + works.text;
+    return {fmt::format("In {}, {}{}; not everything could be checked.", span, known, scope), do_matter};
   }
-  return fmt::format("In {}, it {} {}{}{}.", span, is_exact ? "works when" : "breaks unless", works.text, scope,
-                     is_exact ? "" : "; not everything else could be checked");
+  const std::string condition = works.condition.is_true() ? "" : " when " + works.text;
+  return {do_matter ? fmt::format("In {}, it works{}{}.", span, condition, scope)
+                    : fmt::format("Every {} in {} works{}{}.", kind, span, condition, scope),
+          do_matter};
 }
 
 std::vector<std::string> describe_tensors(const std::vector<SizedTensor>& sized) {
@@ -111,17 +114,18 @@ std::optional<Hover> hover_in(const Subject& subject, const Cursor& cursor) {
   if (!target) return std::nullopt;
   const config::NodePtr& value = target->value;
   const Analysis analysis(subject.lowering(), subject.dims());
-  const bool is_used =
-      std::ranges::count(analysis.causes(analysis.used_tags()), ir::Cause{ir::Cause::Kind::Setting, value->key}) > 0;
-  const bool can_vary = pipeline::size_of(*value).value_or(0) > 0 && value->operands.empty();
-  Hover hover{location_of(*target->written), label_of(*value)};
-  hover.tensors = describe_tensors(tensors_sized_by(analysis, value->key));
-  if (can_vary) hover.lines.push_back(values_that_work(subject, value));
+  Hover hover{
+      location_of(*target->written), label_of(*value), {}, describe_tensors(tensors_sized_by(analysis, value->key))};
+  bool matters = !hover.tensors.empty();
+  if (pipeline::size_of(*value).value_or(0) > 0 && value->operands.empty()) {
+    const auto [sentence, do_matter] = values_that_work(subject, value);
+    hover.lines.push_back(sentence);
+    matters =
+        matters || do_matter ||
+        std::ranges::count(analysis.causes(analysis.used_tags()), ir::Cause{ir::Cause::Kind::Setting, value->key}) > 0;
+  }
   if (!is_same_file(subject.path(), cursor.path)) hover.lines.push_back("As part of " + subject.path().string() + ".");
-  // A value that the run never looks at may still be one that it would look at, were it not stopped earlier.
-  const bool has_no_bearing =
-      !is_used && (!can_vary || hover.lines[0].starts_with("Every") || hover.lines[0].starts_with("No"));
-  return has_no_bearing && hover.tensors.empty() ? std::nullopt : std::optional(hover);
+  return matters ? std::optional(hover) : std::nullopt;
 }
 
 }  // namespace

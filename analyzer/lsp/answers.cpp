@@ -141,6 +141,7 @@ std::optional<Fix::Text> ignoring(const Question& question, const editor::Findin
 Json code_actions(const Question& question, const Json& params) {
   Json actions = Json::array();
   const Json only = params.value("context", Json::object()).value("only", Json());
+  std::set<std::pair<size_t, std::string>> ignorable;
   if (only.is_array() && std::ranges::count(only, Json("quickfix")) == 0) return actions;
   for (const editor::Finding& finding : editor::findings_in(question.files, question.path, Edits::All)) {
     if (!is_in_lines(finding.location, params.at("range"))) continue;
@@ -154,7 +155,8 @@ Json code_actions(const Question& question, const Json& params) {
       actions.push_back(quick_fix(question, finding, fix.summary, *fix.text));
       actions.back()["isPreferred"] = fix.is_clear;
     }
-    if (const std::optional<Fix::Text> comment = ignoring(question, finding))
+    const std::optional<Fix::Text> comment = ignoring(question, finding);
+    if (comment && ignorable.emplace(finding.location.line, diagnostic.rule).second)
       actions.push_back(quick_fix(question, finding, fmt::format("Ignore {} here", diagnostic.rule), *comment));
   }
   return actions;

@@ -59,7 +59,8 @@ std::vector<Detail> place_details(const Diagnostic& diagnostic) {
 std::string operation_text(const Diagnostic& diagnostic) {
   const Location& at = diagnostic.location;
   const bool is_shown = at.op.empty() && at.source == fmt::format("{}:{}", at.path, at.line);
-  if (at.source.empty() || is_shown) return "";
+  if (at.source.empty()) return at.node.empty() || at.line == 0 ? "" : node_text(at);
+  if (is_shown) return "";
   return at.module.empty() ? node_text(at) : node_text(at) + ", " + at.source;
 }
 
