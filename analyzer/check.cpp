@@ -40,11 +40,7 @@ class Run {
   void add_folder(const fs::path& folder) {
     try {
       const Project& project = project_of(folder);
-      const auto is_wanted = [](const fs::path& file) {
-        return has_onnx_name(file) || torch_build::may_hold_pins(file) ||
-               (config::has_config_name(file) && file.filename() != Project::kFileName);
-      };
-      const Walk found = walk(folder, is_wanted, [&](const fs::path& path) { return project.excludes(path); });
+      const Walk found = walk(folder, has_checkable_name, [&](const fs::path& path) { return project.excludes(path); });
       for (const fs::path& file : found.files) {
         if (seen_.insert(file.lexically_normal()).second) add(file.lexically_normal(), false);
       }

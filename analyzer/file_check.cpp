@@ -21,6 +21,11 @@ bool is_for_pipeline(const Files& files, const fs::path& path) {
 
 }  // namespace
 
+bool has_checkable_name(const fs::path& path) {
+  return has_onnx_name(path) || torch_build::may_hold_pins(path) ||
+         (config::has_config_name(path) && path.filename() != Project::kFileName);
+}
+
 FileReport unreadable(const fs::path& path, std::string cause) {
   return {path, Verdict::Unreadable, "", std::move(cause)};
 }

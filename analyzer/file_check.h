@@ -31,6 +31,9 @@ class FileCheck {
   std::unique_ptr<Analysis> analysis_;
 };
 
+/// Whether a folder walk should take a look at the file.
+bool has_checkable_name(const std::filesystem::path& path);
+
 FileReport unreadable(const std::filesystem::path& path, std::string cause);
 FileReport skipped(const std::filesystem::path& path, std::string reason);
 
