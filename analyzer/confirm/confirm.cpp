@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
+#include <sstream>
 
 #include "reenact.h"
 #include "shapeproof/frontends/onnx.h"
@@ -30,19 +31,43 @@ struct Replay {
   std::string failing_id;
 };
 
-fs::path runner_path() {
-  if (const char* chosen = std::getenv("SHAPEPROOF_RUN"); chosen && *chosen) return chosen;
+constexpr const char* kRunnerName = "shapeproof-run";
+
+std::string environment_variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value ? value : "";
+}
+
+std::optional<fs::path> find_runner() {
   std::error_code ignored;
-  return fs::read_symlink("/proc/self/exe", ignored).replace_filename("shapeproof-run");
+  if (const fs::path chosen = environment_variable("SHAPEPROOF_RUN"); !chosen.empty())
+    return fs::exists(chosen, ignored) ? std::optional(chosen) : std::nullopt;
+  std::vector folders{fs::read_symlink("/proc/self/exe", ignored).parent_path()};
+  std::istringstream path(environment_variable("PATH"));
+  for (std::string folder; std::getline(path, folder, ':');) folders.emplace_back(folder);
+  // A relative entry would run a program from the project that is being checked.
+  for (const fs::path& folder : folders)
+    if (folder.is_absolute() && fs::is_regular_file(folder / kRunnerName, ignored)) return folder / kRunnerName;
+  return std::nullopt;
+}
+
+std::string how_to_get_a_runner() {
+  const std::string chosen = environment_variable("SHAPEPROOF_RUN");
+  if (!chosen.empty())
+    return fmt::format("SHAPEPROOF_RUN is {}, which does not exist; in a clone of shapeproof, `./dev build` builds {}",
+                       chosen, kRunnerName);
+  return fmt::format(
+      "{} is not on PATH or beside shapeproof (it holds LibTorch, so the wheel leaves it out); in a clone of "
+      "shapeproof, `./dev install ~/.local` installs it",
+      kRunnerName);
 }
 
 std::string first_line(const std::string& text) { return text.substr(0, text.find('\n')); }
 
 Outcome run(const std::string& replay, const ConfirmOptions& options) {
-  const fs::path runner = runner_path();
-  if (std::error_code ignored; !fs::exists(runner, ignored))
-    return {.message = "there is no runner at " + runner.string() + "; `./dev build` builds one"};
-  const ChildResult child = run_child(runner, {"--device", options.device, "-"}, replay, options.limits);
+  const std::optional<fs::path> runner = find_runner();
+  if (!runner) return {.message = how_to_get_a_runner()};
+  const ChildResult child = run_child(*runner, {"--device", options.device, "-"}, replay, options.limits);
   if (!child.trouble.empty()) return {.message = "the runner " + child.trouble};
   try {
     const auto json = nlohmann::json::parse(child.output);
