@@ -5,7 +5,7 @@ The checker never loads this module: it has its own version, in which `dim` stan
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 from shapeproof._run import Section, current, run
 
@@ -27,6 +27,8 @@ __all__ = [
     "unknown",
     "warn",
 ]
+
+_T = TypeVar("_T")
 
 config: Section = current.config
 
@@ -105,7 +107,7 @@ def graph_inputs() -> dict[str, int | None] | None:
     return current.graph_inputs
 
 
-def keep[T](value: T) -> T:
+def keep(value: _T) -> _T:
     """Marks a config value that describes the data, such as a sample rate, so that no fix changes it."""
     return value
 
