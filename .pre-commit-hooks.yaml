@@ -1,0 +1,16 @@
+# No file names are passed, since a changed Hydra group, graph or pipeline can break a file that has not changed.
+- id: shapeproof
+  name: shapeproof
+  description: Checks tensor shapes in configs and ONNX graphs. Builds shapeproof the first time.
+  language: python
+  entry: shapeproof check
+  files: &inputs \.(ipynb|json|onnx|py|toml|txt|ya?ml)$
+  pass_filenames: false
+
+- id: shapeproof-system
+  name: shapeproof
+  description: Checks tensor shapes in configs and ONNX graphs, with the shapeproof on PATH.
+  language: system
+  entry: shapeproof check
+  files: *inputs
+  pass_filenames: false
