@@ -33,6 +33,9 @@ add_subdirectory(ir)
 add_subdirectory(frontends)
 add_subdirectory(analyzer)
 
+include(packaging/relocatable.cmake)
+make_relocatable(shapeproof)
+
 include(CTest)
 if(BUILD_TESTING)
   add_subdirectory(tests)

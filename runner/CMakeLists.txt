@@ -47,3 +47,6 @@ target_link_directories(shapeproof-run PRIVATE ${torch_lib})
 target_link_libraries(shapeproof-run PRIVATE -Wl,--no-as-needed torch torch_cpu c10 -Wl,--as-needed
                       nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 target_link_options(shapeproof-run PRIVATE -Wl,--allow-shlib-undefined)
+
+include(../packaging/relocatable.cmake)
+make_relocatable(shapeproof-run)
