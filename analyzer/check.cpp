@@ -121,9 +121,7 @@ class Run {
     Declarations declared;
     std::optional<FileReport> report;
     try {
-      const Project& project = project_of(path.parent_path());
-      if (!options_.are_files_named && project.excludes(path)) return;
-      declared = declarations_for(path, project, options_.flags);
+      declared = declarations_for(path, project_of(path.parent_path()), options_.flags);
       report = check_file({files, path, declared, is_named});
     } catch (const ir::InputError& error) {
       if (!change_ || is_named || change_->reaches(path, files)) report = unreadable(path, error.what());

@@ -18,7 +18,8 @@ bool has_yaml_name(const fs::path& path) { return config::has_config_name(path) 
 std::set<fs::path> parts_of(const Files& files, const fs::path& config) {
   std::set<fs::path> parts;
   try {
-    if (files.text(config).find("defaults") == std::string::npos) return parts;
+    // Asking the disk keeps unrelated neighbours out of what the caller depends on.
+    if (Files().text(config).find("defaults") == std::string::npos) return parts;
     for (const config::Document::Inclusion& inclusion : config::load(files, config).inclusions)
       parts.insert(config::real_path(inclusion.path));
   } catch (const ir::InputError&) {

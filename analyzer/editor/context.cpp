@@ -30,6 +30,15 @@ bool is_pipeline_by_itself(const Files& files, const fs::path& script) {
   return text.substr(from, text.find(is_bracketed ? ')' : '\n', from) - from).find("config") == std::string::npos;
 }
 
+/// While shapeproof.yaml has a mistake, only the files that are surely ours are told of it.
+bool is_of_interest(const Files& files, const fs::path& path) {
+  try {
+    return !open_project(files, path).excludes(path);
+  } catch (const ir::InputError&) {
+    return pipeline::may_be_recognised(files.bytes(path).view());
+  }
+}
+
 }  // namespace
 
 std::vector<fs::path> files_to_check(const Files& files, const fs::path& path) {
@@ -38,6 +47,7 @@ std::vector<fs::path> files_to_check(const Files& files, const fs::path& path) {
     std::erase(readers, path);
     if (is_pipeline_by_itself(files, path)) readers.insert(readers.begin(), path);
   }
+  std::erase_if(readers, [&](const fs::path& reader) { return !is_of_interest(files, reader); });
   readers.resize(std::min(readers.size(), kMaxReaders));
   for (fs::path& reader : readers) reader = config::place_of(reader).lexically_proximate(config::real_path("."));
   return readers;
@@ -54,6 +64,15 @@ std::vector<Subject> subjects_for(const Files& files, const fs::path& path) {
       continue;
     }
   }
+  // The config that breaks is the one whose diagnostic the user is looking into.
+  const auto breaks = [](const Subject& subject) {
+    try {
+      return !Analysis(subject.lowering(), subject.dims()).breaks().empty();
+    } catch (const ir::InputError&) {
+      return false;
+    }
+  };
+  if (subjects.size() > 1) std::ranges::stable_partition(subjects, breaks);
   return subjects;
 }
 

@@ -9,7 +9,7 @@ namespace shapeproof::editor {
 /// The files to check for the sake of this one, spelled from the current folder.
 std::vector<std::filesystem::path> files_to_check(const Files& files, const std::filesystem::path& path);
 
-/// Those of them that can be read and have a pipeline.
+/// Those of them that can be read and have a pipeline. Those that break come first.
 std::vector<Subject> subjects_for(const Files& files, const std::filesystem::path& path);
 /// Those that can be read as configs, with or without one.
 std::vector<config::Document> documents_for(const Files& files, const std::filesystem::path& path);

@@ -1,14 +1,35 @@
 #include <algorithm>
 #include <charconv>
+#include <ranges>
 
 #include "../commands.h"
 #include "../report/details.h"
+#include "../suppression.h"
 #include "context.h"
+#include "shapeproof/frontends/text.h"
 
 namespace shapeproof::editor {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr const char* kUnreadable = "unreadable";
+
+/// An editor passes no flags.
+std::string for_project_file(std::string help) {
+  if (const size_t at = help.find("--python-path"); at != std::string::npos)
+    help.replace(at, std::string_view("--python-path").size(), "python-path in shapeproof.yaml");
+  const size_t first = help.find("with --dim ");
+  if (first == std::string::npos) return help;
+  std::string dims;
+  for (const auto word : std::views::split(help.substr(first + std::string_view("with ").size()), ' ')) {
+    const std::string flag(word.begin(), word.end());
+    const size_t equals = flag.rfind('=');
+    if (equals != std::string::npos)
+      dims += (dims.empty() ? "" : ", ") + flag.substr(0, equals) + ": " + flag.substr(equals + 1);
+  }
+  return help.substr(0, first) + "in shapeproof.yaml, as dims: {" + dims + "}";
+}
 
 size_t number_at(std::string_view text, size_t offset) {
   size_t number = 0;
@@ -22,9 +43,9 @@ std::optional<Finding> for_error(const Files& files, const fs::path& path, const
   const size_t named = error.find(path.filename().string() + ": " + std::string(kLine));
   const bool is_here = named != std::string::npos || (is_checked && error.starts_with(kLine));
   if (!is_here && !is_checked) return std::nullopt;
-  if (!is_here) return Finding{{"unreadable", Severity::Error, error}, whole_line(files, path, 1)};
+  if (!is_here) return Finding{{kUnreadable, Severity::Error, error}, whole_line(files, path, 1)};
   const size_t number = error.find(kLine, named == std::string::npos ? 0 : named) + kLine.size();
-  return Finding{{"unreadable", Severity::Error, error.substr(error.find(": ", number) + 2)},
+  return Finding{{kUnreadable, Severity::Error, error.substr(error.find(": ", number) + 2)},
                  whole_line(files, path, number_at(error, number))};
 }
 
@@ -38,6 +59,8 @@ std::optional<Location> place_of_operation(const Files& files, const Diagnostic&
 
 std::optional<Finding> for_diagnostic(const Files& files, const fs::path& path, Diagnostic diagnostic,
                                       const FileReport& report) {
+  diagnostic.message = for_project_file(diagnostic.message);
+  std::ranges::transform(diagnostic.help, diagnostic.help.begin(), for_project_file);
   std::vector<std::string> details = detail_lines(diagnostic, report);
   if (diagnostic.location.path.empty()) diagnostic.location.path = report.path;
   std::erase_if(diagnostic.related, [](const Related& related) { return related.location.line == 0; });
@@ -84,6 +107,22 @@ std::vector<Finding> findings_in(const Files& files, const fs::path& path, Edits
     for (const Diagnostic& diagnostic : report.diagnostics) add(for_diagnostic(files, path, diagnostic, report));
   }
   return findings;
+}
+
+std::optional<Fix::Text> ignoring(const Files& files, const fs::path& path, const Finding& finding) {
+  const Location& at = finding.location;
+  // The frameworks read no comments in JSON.
+  if (config::has_json_name(path) || finding.diagnostic.rule == kUnreadable) return std::nullopt;
+  const auto text = std::make_shared<const std::string>(files.text(path));
+  const size_t start = config::offset_of(*text, at.line, 1);
+  const std::string indent = at.excerpt.substr(0, at.excerpt.find_first_not_of(" \t"));
+  const config::TextEdit edit{start, start, indent + "# " + ignore_comment(finding.diagnostic.rule) + "\n"};
+  const auto spoils_it = [&](const Finding& other) {
+    return other.diagnostic.rule == kUnreadable || other.diagnostic.message == finding.diagnostic.message;
+  };
+  if (std::ranges::any_of(findings_in(files.with_text(path, edit.applied_to(*text)), path, Edits::Skipped), spoils_it))
+    return std::nullopt;
+  return Fix::Text{path, text, start, start, edit.text};
 }
 
 }  // namespace shapeproof::editor

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "../blame.h"
+#include "../fix/fixes.h"
 #include "../vary.h"
 #include "../wording.h"
 #include "context.h"
@@ -16,8 +16,6 @@ constexpr size_t kMaxTensors = 8;
 constexpr size_t kMaxConditionLength = 200;
 // A value that decides the program's structure splits a case for each value.
 constexpr size_t kMaxCases = 96;
-// Keeps the varied value apart from a dim of the same name.
-constexpr char kMark = '\x01';
 
 /// The text under the cursor, and the value that it stands for.
 struct Target {
@@ -48,7 +46,7 @@ std::string scope_of(const Analysis& analysis, Cond condition, Cond with_typical
   std::vector<std::string> parts;
   for (const ir::Dim& dim : analysis.dims()) {
     const Symbol symbol = dim.symbol;
-    if (symbol.name().ends_with(kMark)) continue;
+    if (symbol.name() == kLeverDim) continue;
     if (mentions(condition, symbol)) {
       parts.push_back(fmt::format("{} {}..{}", symbol.name(), symbol.lo(), symbol.hi()));
     } else if (dim.is_declared && symbol.lo() == symbol.hi()) {
@@ -70,15 +68,16 @@ WorkingValues values_that_work(const Subject& subject, const config::NodePtr& no
   std::string name = node->key.substr(node->key.rfind('.') + 1);
   if (kind == "length" || name.empty() || std::isdigit(static_cast<unsigned char>(name[0]))) name = kind;
   ir::DeclaredDims dims = subject.dims();
-  const ir::Range range = dims[name + kMark] = default_range(*node);
-  Analysis analysis(subject.lowering({{name + kMark, node}}), std::move(dims), kMaxCases);
+  const ir::Range range = dims[kLeverDim] = default_range(*node);
+  Analysis analysis(subject.lowering({{kLeverDim, node}}), std::move(dims), kMaxCases);
   Description works = describe(analysis.solver(), substitute(analysis.passes(), analysis.typical_sizes()));
-  const bool do_matter = std::erase(works.text, kMark) > 0;
+  const bool do_matter = works.text.find(kLeverDim) != std::string::npos;
+  works.text = with_lever_named(works.text, name);
 
   const std::string span = fmt::format("{}..{}", range.lo, range.hi);
   const std::string scope = scope_of(analysis, works.condition, analysis.passes());
   if (works.condition.is_false())
-    return {fmt::format("No {} in {} works while the rest stays as it is{}.", kind, span, scope), false};
+    return {fmt::format("No {} in {} is enough to make the config run{}.", kind, span, scope), false};
   if (works.text.size() > kMaxConditionLength)
     return {fmt::format("For the {}s that work, run: shapeproof explain --vary {}", kind, node->key), do_matter};
   if (!analysis.gaps().empty()) {

@@ -37,11 +37,9 @@ std::optional<Lever> try_lever(const Subject& subject, const config::NodePtr& no
   if (!value || *value < 0 || *value > ir::kLargestSize / 8 || !node->operands.empty()) return std::nullopt;
   const ir::Range range{std::max<int64_t>(1, *value - kMaxReach),
                         std::min(std::max<int64_t>(64, 4 * *value), *value + kMaxReach)};
-  // The key cannot serve as the name, since a pipeline may have a dim of that name too.
-  const std::string name = "\x01";
   ir::DeclaredDims dims = pinned_at(failing);
-  dims[name] = range;
-  Analysis analysis(subject.lowering({{name, node}}), std::move(dims), kMaxLeverCases);
+  dims[kLeverDim] = range;
+  Analysis analysis(subject.lowering({{kLeverDim, node}}), std::move(dims), kMaxLeverCases);
   const Symbol symbol = analysis.dims().at(0).symbol;
   Point others = analysis.smallest_sizes();
   others.erase(symbol);
@@ -63,10 +61,9 @@ std::optional<Lever> try_lever(const Subject& subject, const config::NodePtr& no
   std::ranges::sort(lever.values, {}, [&](int64_t other) { return std::pair(std::abs(other - *value), -other); });
   lever.values.resize(std::min<size_t>(lever.values.size(), kMaxValues));
 
-  std::string text = analysis.gaps().empty() ? describe(analysis.solver(), works).text : "";
   const std::string shown = node->key.substr(node->key.rfind('.') + 1);
-  for (size_t at = 0; (at = text.find(name, at)) != std::string::npos; at += shown.size())
-    text.replace(at, name.size(), shown);
+  const std::string text =
+      analysis.gaps().empty() ? with_lever_named(describe(analysis.solver(), works).text, shown) : "";
   const bool says_more = !works.node() || !analysis.solver().is_valid(implies(works, symbol == lever.values[0]));
   if (says_more && !text.empty() && text.size() <= kMaxConditionLength &&
       !std::isdigit(static_cast<unsigned char>(shown[0])))
@@ -143,6 +140,12 @@ std::optional<Fix::Text> as_text(const Subject& subject, const Fix& fix) {
 }
 
 }  // namespace
+
+std::string with_lever_named(std::string condition, const std::string& name) {
+  for (size_t at = 0; (at = condition.find(kLeverDim, at)) != std::string::npos; at += name.size())
+    condition.replace(at, 1, name);
+  return condition;
+}
 
 std::vector<Lever> find_levers(const Subject& subject, const Blame& blame, const Point& failing) {
   std::vector<Lever> levers;

@@ -7,6 +7,10 @@
 
 namespace shapeproof {
 
+/// The name of the dim that stands for a config value. The key cannot serve, since a pipeline may have such a dim too.
+constexpr const char* kLeverDim = "\x01";
+std::string with_lever_named(std::string condition, const std::string& name);
+
 /// An integer or a list length of the config that, changed alone, lets the failing sizes pass.
 struct Lever {
   config::NodePtr node;

@@ -8,8 +8,6 @@
 
 #include "../editor/queries.h"
 #include "../report/printable.h"
-#include "../suppression.h"
-#include "shapeproof/frontends/config.h"
 #include "shapeproof/frontends/paths.h"
 #include "shapeproof/frontends/text.h"
 
@@ -21,17 +19,22 @@ std::string uri_for(const Question& question, const std::filesystem::path& path)
   return open != question.uris.end() ? open->second : uri_of(path);
 }
 
-/// Of the end of some text that starts its file.
-Json position_after(const Question& question, std::string_view text) {
-  return {{"line", std::ranges::count(text, '\n')},
-          {"character", count_units(text.substr(text.rfind('\n') + 1), question.client.encoding)}};
+/// Of the end of `before`, which starts its line. The byte order mark is no part of our text, but may be of a buffer.
+Json position_of(const Question& question, const std::string& path, size_t line, std::string_view before) {
+  constexpr std::string_view kMark = "\xEF\xBB\xBF";
+  const bool has_mark = line == 0 && question.uris.contains(config::real_path(path)) &&
+                        question.files.bytes(path).view().starts_with(kMark);
+  return {{"line", line},
+          {"character", count_units(std::string(has_mark ? kMark : "").append(before), question.client.encoding)}};
+}
+
+Json position_in(const Question& question, const Fix::Text& text, size_t offset) {
+  const std::string_view before = std::string_view(*text.original).substr(0, offset);
+  return position_of(question, text.path, std::ranges::count(before, '\n'), before.substr(before.rfind('\n') + 1));
 }
 
 Json position_at(const Question& question, const Location& at, size_t column) {
-  Json position =
-      position_after(question, std::string_view(at.excerpt).substr(0, config::offset_of(at.excerpt, 1, column)));
-  position["line"] = at.line - 1;
-  return position;
+  return position_of(question, at.path, at.line - 1, at.excerpt.substr(0, config::offset_of(at.excerpt, 1, column)));
 }
 
 Json range_of(const Question& question, const Location& at) {
@@ -44,21 +47,32 @@ Json location_of(const Question& question, const Location& at) {
 }
 
 editor::Cursor cursor_of(const Question& question, const Json& position) {
-  const std::string text = question.files.text(question.path);
-  const size_t offset = offset_at(text, position.at("line"), position.at("character"), question.client.encoding);
-  const std::string_view before = std::string_view(text).substr(0, offset);
+  const Bytes buffer = question.files.bytes(question.path);
+  const size_t offset =
+      offset_at(buffer.view(), position.at("line"), position.at("character"), question.client.encoding);
+  const std::string before = config::decode_text(buffer.view().substr(0, offset));
   return {question.path, static_cast<size_t>(std::ranges::count(before, '\n')) + 1,
           config::count_code_points(before.substr(before.rfind('\n') + 1)) + 1};
 }
 
-bool is_in_lines(const Location& at, const Json& range) {
-  return range.at("start").at("line") < at.line && at.line - 1 <= range.at("end").at("line");
+/// The lines that a request is about, from 0.
+struct Lines {
+  size_t first;
+  size_t last;
+
+  bool hold(const Location& at) const { return first < at.line && at.line - 1 <= last; }
+};
+
+Lines lines_of(const Json& params) {
+  return {params.at("range").at("start").at("line"), params.at("range").at("end").at("line")};
 }
 
 Json diagnostic_of(const Question& question, const editor::Finding& finding) {
   const Diagnostic& diagnostic = finding.diagnostic;
   std::string message = printable(diagnostic.message);
-  for (const std::string& line : finding.details) message += "\n" + line;
+  for (const std::string& line : finding.details) {
+    if (!question.client.shows_related || !line.starts_with("config: ")) message += "\n" + line;
+  }
   Json result{{"range", range_of(question, finding.location)},
               {"severity", static_cast<int>(diagnostic.severity) + 1},
               {"code", diagnostic.rule},
@@ -98,9 +112,10 @@ Json definition(const Question& question, const Json& params) {
 
 Json inlay_hints(const Question& question, const Json& params) {
   constexpr int kType = 1;
+  const Lines lines = lines_of(params);
   Json hints = Json::array();
   for (const auto& [at, label, tooltip] : editor::hints_in(question.files, question.path)) {
-    if (!is_in_lines(at, params.at("range"))) continue;
+    if (!lines.hold(at)) continue;
     hints.push_back({{"position", position_at(question, at, at.column)},
                      {"label", printable(label)},
                      {"kind", kType},
@@ -115,9 +130,7 @@ Json quick_fix(const Question& question, const editor::Finding& finding, const s
   const bool has_crlf = question.files.bytes(text.path).view().find("\r\n") != std::string_view::npos;
   std::string replacement;
   for (const char c : text.replacement) replacement += c == '\n' && has_crlf ? "\r\n" : std::string(1, c);
-  const std::string_view original = *text.original;
-  const Json range{{"start", position_after(question, original.substr(0, text.begin))},
-                   {"end", position_after(question, original.substr(0, text.end))}};
+  const Json range{{"start", position_in(question, text, text.begin)}, {"end", position_in(question, text, text.end)}};
   Json action{{"title", printable(title)},
               {"kind", "quickfix"},
               {"diagnostics", Json::array({diagnostic_of(question, finding)})}};
@@ -125,26 +138,14 @@ Json quick_fix(const Question& question, const editor::Finding& finding, const s
   return action;
 }
 
-/// A comment on a line of its own, above the finding. JSON has none that its frameworks would read.
-std::optional<Fix::Text> ignoring(const Question& question, const editor::Finding& finding) {
-  const Location& at = finding.location;
-  if (config::has_json_name(question.path) || finding.diagnostic.rule == "unreadable") return std::nullopt;
-  const auto text = std::make_shared<const std::string>(question.files.text(question.path));
-  const size_t start = config::offset_of(*text, at.line, 1);
-  const std::string indent = at.excerpt.substr(0, at.excerpt.find_first_not_of(" \t"));
-  const bool is_own_line = at.line > 1 || !finding.diagnostic.related.empty();
-  const std::string comment = ignore_comment(finding.diagnostic.rule);
-  return is_own_line ? std::optional(Fix::Text{question.path, text, start, start, indent + "# " + comment + "\n"})
-                     : std::nullopt;
-}
-
 Json code_actions(const Question& question, const Json& params) {
+  const Lines lines = lines_of(params);
   Json actions = Json::array();
   const Json only = params.value("context", Json::object()).value("only", Json());
   std::set<std::pair<size_t, std::string>> ignorable;
   if (only.is_array() && std::ranges::count(only, Json("quickfix")) == 0) return actions;
   for (const editor::Finding& finding : editor::findings_in(question.files, question.path, Edits::All)) {
-    if (!is_in_lines(finding.location, params.at("range"))) continue;
+    if (!lines.hold(finding.location)) continue;
     const Diagnostic& diagnostic = finding.diagnostic;
     std::vector<Fix> fixes = diagnostic.other_fixes;
     if (diagnostic.fix) fixes.insert(fixes.begin(), *diagnostic.fix);
@@ -155,8 +156,8 @@ Json code_actions(const Question& question, const Json& params) {
       actions.push_back(quick_fix(question, finding, fix.summary, *fix.text));
       actions.back()["isPreferred"] = fix.is_clear;
     }
-    const std::optional<Fix::Text> comment = ignoring(question, finding);
-    if (comment && ignorable.emplace(finding.location.line, diagnostic.rule).second)
+    if (!ignorable.emplace(finding.location.line, diagnostic.rule).second) continue;
+    if (const std::optional<Fix::Text> comment = editor::ignoring(question.files, question.path, finding))
       actions.push_back(quick_fix(question, finding, fmt::format("Ignore {} here", diagnostic.rule), *comment));
   }
   return actions;

@@ -117,7 +117,7 @@ class Server {
     if (method == "textDocument/didOpen") session_->did_open(params);
     if (method == "textDocument/didChange") session_->did_change(params);
     if (method == "textDocument/didClose") session_->did_close(params);
-    if (method == "textDocument/didSave") session_->look_at_disk();
+    if (method == "textDocument/didSave") session_->did_save(params);
     if (method == "workspace/didChangeWatchedFiles") session_->did_change_watched_files(params);
   }
 

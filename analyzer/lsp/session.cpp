@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <ranges>
 
+#include "../project/project.h"
 #include "framing.h"
+#include "shapeproof/frontends/config.h"
 #include "shapeproof/frontends/paths.h"
 #include "shapeproof/ir/program.h"
 
@@ -26,6 +28,14 @@ Json diagnostic_for(const std::string& trouble) {
           {"severity", kWarning},
           {"source", "shapeproof"},
           {"message", trouble}};
+}
+
+fs::path root_of(const fs::path& place) {
+  try {
+    return Project::containing({}, place).root();
+  } catch (const ir::InputError&) {
+    return config::bounds_around(place);
+  }
 }
 
 /// Editors ask for code actions at every move of the cursor.
@@ -92,16 +102,27 @@ void Session::did_close(const Json& params) {
 }
 
 void Session::did_change_watched_files(const Json& params) {
-  constexpr int kCreated = 1;
   for (const Json& change : params.at("changes")) {
     const std::optional<fs::path> path = path_of(change.at("uri").get<std::string>());
     if (!path) continue;
     note_change(*path);
-    if (change.at("type") != kCreated) continue;
-    // A new config may bring in the files below it.
-    for (const auto& [uri, document] : documents_) {
-      if (config::is_within(document.path, path->parent_path())) recheck(uri);
-    }
+    note_written(*path);
+  }
+}
+
+void Session::did_save(const Json& params) {
+  if (const std::optional<fs::path> path = path_of(uri_in(params))) note_written(*path);
+  look_at_disk();
+}
+
+void Session::note_written(const fs::path& path) {
+  const auto is_yaml = [](const fs::path& file) {
+    return config::has_config_name(file) && !config::has_json_name(file);
+  };
+  // Its `defaults:` may now bring in the files beside and below it.
+  for (const auto& [uri, document] : documents_) {
+    const bool is_below = document.path != path && config::is_within(document.path, path.parent_path());
+    if (is_below && is_yaml(path) && is_yaml(document.path)) recheck(uri);
   }
 }
 
@@ -156,7 +177,7 @@ std::string Session::work_on(const Job& job) const {
   const fs::path place = config::place_of(documents_.at(job.uri).path);
   // Paths in messages are then as short as on the command line.
   std::error_code ignored;
-  fs::current_path(config::bounds_around(place), ignored);
+  fs::current_path(root_of(place), ignored);
   Question question{client_, {}, place.lexically_proximate(config::real_path(".")), {}};
   for (const auto& [uri, document] : documents_) {
     question.files = question.files.with_text(document.path, document.text);

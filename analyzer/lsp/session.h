@@ -48,6 +48,7 @@ class Session {
 
   void did_open(const Json& params);
   void did_change(const Json& params);
+  void did_save(const Json& params);
   void did_close(const Json& params);
   void did_change_watched_files(const Json& params);
   /// For a client that does not report changes.
@@ -85,6 +86,7 @@ class Session {
 
   void recheck(const std::string& uri);
   void note_change(const std::filesystem::path& path);
+  void note_written(const std::filesystem::path& path);
   void drop_jobs(const std::function<bool(const Job&)>& is_dropped, ErrorCode code, const char* reason);
   std::string work_on(const Job& job) const;
   void finish(const Job& job, const Worker::Outcome& outcome);

@@ -21,7 +21,7 @@ namespace fs = std::filesystem;
 constexpr size_t kLargestCopied = size_t{8} << 20;
 
 ir::InputError failure(const char* action, int error = errno) {
-  return ir::InputError(std::string("cannot ") + action + " it: " + std::strerror(error));
+  return ir::InputError{std::string("cannot ") + action + " it: " + std::strerror(error)};
 }
 
 std::string copy_of(int descriptor, size_t size) {

@@ -300,3 +300,15 @@ def test_sizes_that_are_left_out_are_an_assumption_and_no_remedy(own):
     body = "n = dim('n', 1, 99)\nif n < 10:\n    assuming('short ones are dropped')\nelse:\n    assert n >= 40"
     assert check(*own("a: 1\n", body), "--dim=n=5")["assumptions"] == ["short ones are dropped"]
     assert check(*own("a: 1\n", body), "--dim=n=11")["diagnostics"][0]["nearest"] == [{"n": 40}]
+
+
+@pytest.mark.parametrize("use", ["config.rates[i + 1 :]", "sorted(config.rates)", "config.rates[-1]"])
+def test_a_varied_list_may_be_used_while_a_loop_goes_through_it(tmp_path, use):
+    (tmp_path / "config.yaml").write_text("rates: [10, 5, 3]\n")
+    (tmp_path / "pipeline.py").write_text(
+        "from shapeproof import config, require\nseen = []\n"
+        f"for i, rate in enumerate(config.rates):\n    {use}\n    seen.append(rate)\n"
+        "require(seen == [10, 5, 3, 3], 'other rates')\n"
+    )
+    options = [f"--pipeline={tmp_path / 'pipeline.py'}", "--vary=rates=1..6"]
+    assert report("explain", tmp_path / "config.yaml", {}, *options)["works_when"] == "rates == 4"

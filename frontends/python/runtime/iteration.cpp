@@ -51,13 +51,17 @@ Value Interpreter::copy_of(Value value) {
 }
 
 Value Interpreter::iterate_sequence(Sequence* sequence) {
-  Iterator* iterator = make_iterator(
-      {sequence}, [this, sequence, at = size_t{0}, done = int64_t{0}](Object*) mutable -> std::optional<Value> {
-        for (; at < sequence->repeats.size() && !decide(sequence->repeats[at] > done++); ++at) done = 0;
-        if (at >= sequence->items.size()) return std::nullopt;
-        const Value item = sequence->items[sequence->repeats.empty() ? at++ : at];
-        return sequence->gives_copies ? copy_of(item) : item;
-      });
+  // A run of repeats may be spelled out between two steps, so the plain position is kept too.
+  auto advance = [this, sequence, given = size_t{0}, at = size_t{0},
+                  done = int64_t{0}](Object*) mutable -> std::optional<Value> {
+    for (; at < sequence->repeats.size() && !decide(sequence->repeats[at] > done++); ++at) done = 0;
+    if (sequence->repeats.empty()) std::tie(at, done) = std::pair(given, 1);
+    if (at >= sequence->items.size()) return std::nullopt;
+    ++given;
+    const Value item = sequence->items[at];
+    return sequence->gives_copies ? copy_of(item) : item;
+  };
+  Iterator* iterator = make_iterator({sequence}, std::move(advance));
   iterator->sequence = sequence;
   return iterator;
 }
