@@ -65,7 +65,7 @@ std::string zsh_action(const Option& option) {
   if (option.takes == Takes::Folder) return "_files -/";
   if (option.takes != Takes::File) return option.choices.empty() ? " " : choices;
   return option.choices.empty() ? "_files"
-                                : fmt::format(R"(_alternative "names\:name\:{}" files\:file\:_files)", choices);
+                                : fmt::format(R"( _alternative "names\:name\:{}" files\:file\:_files)", choices);
 }
 
 std::string for_zsh(const Commands& commands) {
