@@ -369,8 +369,7 @@ def test_watches_files_and_follows_a_group_file_that_goes_and_comes_back(client,
 def test_asks_for_hints_again_when_a_dependency_changes(client, config):
     pipeline = client.open(config.with_name("pipeline.py"))
     assert "[8, 96]" in labels(pipeline, client.hints(pipeline))["tokens"]
-    client.request("textDocument/hover", pipeline.at("|import"))
-    client.unread.clear()
+    assert client.diagnostics(pipeline)
     config.write_text(WORKING)
     tell_of(client, config, CHANGED)
     client.received("workspace/inlayHint/refresh")
@@ -391,13 +390,14 @@ def test_hover_on_a_list_gives_the_lengths_that_work(client, config, write):
     write(
         "pipeline.py",
         """\
-from shapeproof import config, require
+import torch
+from shapeproof import config
 
 total = 0
 for stage, rate in enumerate(config.rates):
     later = config.rates[stage + 1 :]
     total += rate
-require(total == 18, "the rates must sum to 18")
+frames = torch.zeros(len(config.rates), total).reshape(3, 18)
 """,
     )
     document = client.open(config, "rates: [10, 5, 3]\n")
