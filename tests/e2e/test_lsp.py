@@ -468,13 +468,10 @@ def test_a_fix_adds_a_comment_that_check_obeys_too(client, config, text):
     ],
     ids=["pipeline", "continued line", "value in a group file", "inside a string"],
 )
-def test_every_ignore_comment_on_offer_works(client, config, group, name, text):
+def test_no_ignore_comment_where_it_would_not_work(client, config, group, name, text):
     document = client.open(config.with_name(name), text)
-    [found] = client.diagnostics(document)
-    for action in client.actions(document, found):
-        if "ignore[" in json.dumps(action["edit"]):
-            client.apply(action)
-            assert client.diagnostics(document) == []
+    actions = client.actions(document, *client.diagnostics(document))
+    assert [action["title"] for action in actions] == ["Set model.width to 98"]
 
 
 def test_json_is_offered_no_comment(client):
