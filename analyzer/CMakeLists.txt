@@ -36,6 +36,7 @@ add_library(shapeproof_analyzer STATIC
   editor/hover.cpp
   fix/apply.cpp
   fix/fixes.cpp
+  fix/harm.cpp
   lsp/answers.cpp
   lsp/dependencies.cpp
   lsp/framing.cpp

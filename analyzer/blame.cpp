@@ -80,11 +80,12 @@ void locate(Diagnostic& diagnostic, const Subject& subject, const Blame& blame, 
   std::ranges::stable_sort(related, {},
                            [&](const Related& one) { return std::pair(one.location.line == 0, one.key != primary); });
 
+  if (!site.path.empty()) diagnostic.code = location_in_python(subject.files(), site);
   Location place{.line = 1, .column = 1, .path = subject.path()};
   if (!related.empty() && related[0].location.line != 0) {
     place = related[0].location;
-  } else if (!site.path.empty()) {
-    place = location_in_python(subject.files(), site);
+  } else if (diagnostic.code) {
+    place = *diagnostic.code;
   }
   move_to(diagnostic.location, place);
 }

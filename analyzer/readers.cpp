@@ -84,4 +84,16 @@ std::vector<fs::path> readers_of(const Files& files, const fs::path& file) {
   return readers.empty() ? std::vector{file} : readers;
 }
 
+std::vector<fs::path> all_readers_of(const Files& files, const fs::path& file) {
+  std::vector<fs::path> readers{file};
+  if (!has_yaml_name(file)) return readers;
+  const fs::path real = config::real_path(file);
+  std::vector<fs::path> others = walk(config::bounds_around(real), has_yaml_name).files;
+  std::ranges::copy(composers_of(files, file), std::back_inserter(others));
+  for (const fs::path& other : std::set(others.begin(), others.end())) {
+    if (parts_of(files, other).contains(real)) readers.push_back(other);
+  }
+  return readers;
+}
+
 }  // namespace shapeproof

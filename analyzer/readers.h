@@ -8,4 +8,7 @@ namespace shapeproof {
 /// of the user's if it is Python. The file itself if there are none.
 std::vector<std::filesystem::path> readers_of(const Files& files, const std::filesystem::path& file);
 
+/// A config file, and every config in its repository that brings it in, even as a part of a third. This takes a walk.
+std::vector<std::filesystem::path> all_readers_of(const Files& files, const std::filesystem::path& file);
+
 }  // namespace shapeproof

@@ -12,9 +12,10 @@
 namespace shapeproof {
 namespace {
 
-constexpr std::string_view kOpening = "shapeproof: ignore";
+constexpr std::string_view kOpening = "shapeproof:";
+constexpr std::string_view kVerb = "ignore";
 constexpr std::string_view kForWholeFile = "-file";
-// Each is told from a string by parsing the file without it.
+// Each is told from a string by parsing the file with it altered.
 constexpr size_t kMaxComments = 200;
 constexpr size_t kNone = std::string_view::npos;
 
@@ -34,11 +35,42 @@ std::vector<std::string> names_in(std::string_view list) {
 bool is_in_comment(const Files& files, const std::string& path, const std::string& text, size_t offset,
                    std::string_view before) {
   if (config::has_config_name(path)) {
-    const Files without = files.with_text(path, std::string(text).erase(offset, kOpening.size()));
+    const Files without = files.with_text(path, std::string(text).insert(offset, "x"));
     return config::same_value(*config::load_verbatim(files, path).root, *config::load_verbatim(without, path).root);
   }
   const std::string_view code = before.substr(0, before.find('#'));
   return code != before && std::ranges::count(code, '"') % 2 == 0 && std::ranges::count(code, '\'') % 2 == 0;
+}
+
+std::string_view after_blanks(std::string_view text) {
+  return text.substr(std::min(text.find_first_not_of(" \t"), text.size()));
+}
+
+bool is_comment_line(std::string_view line) {
+  return after_blanks(line).starts_with('#') || after_blanks(line).starts_with("/");
+}
+
+/// The line itself or, for a comment that stands alone, the next one that is no comment.
+size_t covered_line(std::string_view text, size_t line) {
+  text.remove_prefix(config::offset_of(text, line, 1));
+  for (; is_comment_line(text) && text.find('\n') != kNone; ++line) text.remove_prefix(text.find('\n') + 1);
+  return line;
+}
+
+std::optional<Directive> directive_at(const Files& files, const std::string& path, const std::string& text, size_t at) {
+  const std::string_view whole = text;
+  const std::string_view before = whole.substr(0, at).substr(whole.rfind('\n', at) + 1);
+  std::string_view rest = after_blanks(config::line_of(whole.substr(at + kOpening.size()), 1));
+  const size_t marker = before.find_last_not_of(" \t");
+  const bool opens_comment = marker != kNone && std::string_view("#/*").find(before[marker]) != kNone;
+  if (!opens_comment || !rest.starts_with(kVerb) || !is_in_comment(files, path, text, at, before)) return std::nullopt;
+  rest.remove_prefix(kVerb.size());
+  const bool is_for_file = rest.starts_with(kForWholeFile);
+  rest = after_blanks(rest.substr(is_for_file ? kForWholeFile.size() : 0));
+  const bool has_list = rest.starts_with('[') && rest.find(']') != kNone;
+  const size_t line = 1 + std::ranges::count(whole.substr(0, at), '\n');
+  return Directive{line, is_for_file ? 0 : covered_line(whole, line),
+                   names_in(has_list ? rest.substr(1, rest.find(']') - 1) : "")};
 }
 
 std::vector<Directive> directives_in(const Files& files, const std::string& path) {
@@ -47,16 +79,8 @@ std::vector<Directive> directives_in(const Files& files, const std::string& path
     const std::string text = files.text(path);
     size_t at = 0;
     for (size_t seen = 0; seen < kMaxComments && (at = text.find(kOpening, at)) != kNone; ++seen, ++at) {
-      const size_t line_start = text.rfind('\n', at) + 1;
-      const std::string_view before = std::string_view(text).substr(line_start, at - line_start);
-      std::string_view rest = config::line_of(std::string_view(text).substr(at + kOpening.size()), 1);
-      const bool is_for_file = rest.starts_with(kForWholeFile);
-      if (is_for_file) rest.remove_prefix(kForWholeFile.size());
-      if (!is_in_comment(files, path, text, at, before)) continue;
-      const size_t line = 1 + std::ranges::count(std::string_view(text).substr(0, at), '\n');
-      const size_t covered = before.find_first_not_of(" \t#/*") == kNone ? line + 1 : line;
-      const bool has_list = rest.starts_with('[') && rest.find(']') != kNone;
-      found.push_back({line, is_for_file ? 0 : covered, names_in(has_list ? rest.substr(1, rest.find(']') - 1) : "")});
+      if (std::optional<Directive> directive = directive_at(files, path, text, at))
+        found.push_back(std::move(*directive));
     }
   } catch (const ir::InputError&) {
     return {};
@@ -74,6 +98,7 @@ class Comments {
     const auto add = [&](const Location& at) { places.emplace(at.path.empty() ? checked : at.path, at.line); };
     add(diagnostic.location);
     for (const Related& related : diagnostic.related) add(related.location);
+    if (diagnostic.code) add(*diagnostic.code);
     for (const auto& [path, line] : places) {
       const auto [entry, is_new] = by_path_.try_emplace(path);
       if (is_new) entry->second = directives_in(files_, path);
@@ -102,16 +127,21 @@ class Comments {
 
 }  // namespace
 
-std::string ignore_comment(std::string_view rule) { return fmt::format("{}[{}]", kOpening, rule); }
+std::string ignore_comment(std::string_view rule) { return fmt::format("{} {}[{}]", kOpening, kVerb, rule); }
+
+Severity level_of(const Diagnostic& diagnostic, const Declarations& declared) {
+  const auto rule = declared.rules.find(diagnostic.rule);
+  if (rule == declared.rules.end() || rule->second.level == RuleLevel::Level::Off) return diagnostic.severity;
+  return rule->second.level == RuleLevel::Level::Error ? Severity::Error : Severity::Warning;
+}
 
 void suppress(FileReport& report, const Declarations& declared, const Files& files) {
   Comments comments(files);
   report.suppressed += std::erase_if(report.diagnostics, [&](Diagnostic& diagnostic) {
-    if (const auto rule = declared.rules.find(diagnostic.rule); rule != declared.rules.end()) {
-      if (rule->second.level == RuleLevel::Level::Off) return true;
-      diagnostic.severity = rule->second.level == RuleLevel::Level::Error ? Severity::Error : Severity::Warning;
-    }
-    return comments.cover(diagnostic, report.path);
+    const auto rule = declared.rules.find(diagnostic.rule);
+    diagnostic.severity = level_of(diagnostic, declared);
+    return (rule != declared.rules.end() && rule->second.level == RuleLevel::Level::Off) ||
+           comments.cover(diagnostic, report.path);
   });
   std::ranges::stable_sort(report.diagnostics, {}, &Diagnostic::severity);
 }

@@ -6,6 +6,9 @@
 
 namespace shapeproof {
 
+/// A diagnostic's severity, or the level that is set for its rule unless that is `off`.
+Severity level_of(const Diagnostic& diagnostic, const Declarations& declared);
+
 /// Sets each diagnostic's severity to its rule's level, and drops those that are off or that a comment covers.
 void suppress(FileReport& report, const Declarations& declared, const Files& files);
 

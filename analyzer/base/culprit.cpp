@@ -37,13 +37,14 @@ Files undone(const Files& files, const Hunk& hunk) {
   return files.with_text(hunk.place, edit.applied_to(text));
 }
 
-/// How far a hunk lies below a blamed line, as the items of a list do below its key.
-size_t distance(const Hunk& hunk, const std::vector<Line>& blamed) {
-  size_t least = kNone;
+/// How far a hunk lies below a blamed line, as the items of a list do below its key. Those above come after them all,
+/// and those in other files last.
+std::pair<int, size_t> distance(const Hunk& hunk, const std::vector<Line>& blamed) {
+  std::pair least(2, kNone);
   for (const Line& line : blamed) {
-    if (line.place != hunk.place) continue;
-    const size_t below = hunk.first_line - std::min(hunk.first_line, line.number);
-    least = std::min(least, line.number < hunk.first_line + std::max<size_t>(hunk.count, 1) ? below : kNone - 1);
+    const bool is_above = hunk.first_line + std::max<size_t>(hunk.count, 1) <= line.number;
+    const size_t lines = hunk.first_line - std::min(hunk.first_line, line.number);
+    if (line.place == hunk.place) least = std::min(least, {int{is_above}, lines});
   }
   return least;
 }
@@ -61,7 +62,8 @@ size_t likeliest_line(const Hunk& hunk, std::string_view text, const std::vector
                       const std::vector<std::string>& dims) {
   const size_t last_line = std::ranges::count(text.substr(0, text.size() - 1), '\n') + 1;
   size_t best = std::min(hunk.first_line, last_line);
-  int best_score = 0;
+  // A line that really changed, then the most blamed, then one that names a dim.
+  std::tuple<bool, ptrdiff_t, bool> best_score;
   std::string_view rest = text.substr(config::offset_of(text, hunk.first_line, 1));
   for (size_t number = hunk.first_line; number < hunk.first_line + hunk.count && number <= last_line; ++number) {
     const std::string_view line = essence(config::line_of(rest, 1));
@@ -70,7 +72,7 @@ size_t likeliest_line(const Hunk& hunk, std::string_view text, const std::vector
                          std::ranges::count(hunk.removed, line, essence) > 0;
     const auto rank = std::ranges::find(blamed, Line{hunk.place, number});
     const bool names_dim = std::ranges::any_of(dims, [&](const std::string& dim) { return line.find(dim) != kNone; });
-    const int score = is_idle ? 0 : 1 + int{names_dim} + 2 * static_cast<int>(blamed.end() - rank);
+    const auto score = is_idle ? decltype(best_score)() : std::tuple(true, blamed.end() - rank, names_dim);
     if (score > best_score) std::tie(best, best_score) = std::tie(number, score);
   }
   return best;

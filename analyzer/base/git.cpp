@@ -42,7 +42,10 @@ std::string run_git(const fs::path& root, std::vector<std::string> arguments, co
 std::string merge_base(const fs::path& root, const std::string& ref) {
   const std::string commit =
       first_line(run_git(root, {"rev-parse", "--verify", "--quiet", "--end-of-options", ref + "^{commit}"}));
-  const std::string base = commit.empty() ? "" : first_line(run_git(root, {"merge-base", commit, "HEAD"}));
+  std::vector<std::string> question{"merge-base", commit, "HEAD"};
+  // During a merge, the work tree already has what the other side brings.
+  if (!run_git(root, {"rev-parse", "--verify", "--quiet", "MERGE_HEAD"}).empty()) question.emplace_back("MERGE_HEAD");
+  const std::string base = commit.empty() ? "" : first_line(run_git(root, question));
   if (!base.empty()) return base;
   if (run_git(root, {"rev-parse", "--is-shallow-repository"}).starts_with("true"))
     throw ir::InputError(

@@ -7,6 +7,8 @@
 
 #include "../blame.h"
 #include "../severity.h"
+#include "../suppression.h"
+#include "../wording.h"
 #include "shapeproof/solver/solution_set.h"
 
 namespace shapeproof {
@@ -43,30 +45,66 @@ class Translation {
   Cond covered_ = true;
 };
 
-/// Line numbers and node names are left out, since any edit or export changes them.
-auto cause_of(const Issue& issue) {
-  const ir::Call& call = issue.instances.front().program->call_of(issue.first().operation);
-  return std::tuple(issue.first().problem, call.name, call.site.module);
+/// A break, in the terms in which two revisions can be compared.
+struct Break {
+  const Issue* issue;
+  std::vector<config::NodePtr> settings;
+  std::optional<Severity> level;  ///< Nothing if it is suppressed.
+  /// Lines, node names and function names are left out where possible, since edits and exports change them.
+  std::tuple<ir::Problem, std::string, std::set<std::string>> cause;
+
+  const ir::Site& site() const { return issue->instances.front().program->call_of(issue->first().operation).site; }
+};
+
+std::vector<Break> breaks_of(Side side) {
+  Analysis& analysis = side.check.analysis();
+  const Subject& subject = *side.check.subject();
+  const std::vector<Judgement> judgements = judge_breaks(analysis);
+  std::vector<Break> breaks;
+  for (const Issue& issue : analysis.breaks()) {
+    const Judgement& judgement = judgements[breaks.size()];
+    const Issue::Instance instance = issue.at(judgement.counterexample);
+    const ir::Call& call = instance.program->call_of(instance.finding->operation);
+    const Blame blame = subject.is_graph() ? Blame{} : blame_for(subject, analysis, instance);
+    FileReport alone{side.check.path(), Verdict::Breaks};
+    alone.diagnostics = {
+        {std::string(rule_name(issue.first().problem)), judgement.is_error ? Severity::Error : Severity::Warning, ""}};
+    if (!subject.is_graph()) locate(alone.diagnostics[0], subject, blame, call.site);
+    suppress(alone, side.declared, side.check.files());
+
+    std::set<std::string> names;
+    for (const config::NodePtr& node : blame.settings) names.insert(node->key);
+    if (names.empty()) names.insert(call.site.module);
+    breaks.push_back({&issue,
+                      blame.settings,
+                      alone.diagnostics.empty() ? std::nullopt : std::optional(alone.diagnostics[0].severity),
+                      {issue.first().problem, call.name, names}});
+  }
+  return breaks;
+}
+
+/// Whether what the base reported covers what would be reported now. An error comes before a warning.
+bool was_as_bad(const Break& old, const Break& current) {
+  return !current.level || (old.level && old.level <= current.level);
 }
 
 class Comparison {
  public:
-  Comparison(FileCheck& now, FileCheck& before)
-      : now_(now),
-        before_(before),
-        translate_(before.analysis(), now.analysis()),
-        judged_(judge_breaks(before.analysis())) {}
+  Comparison(Side now, Side before)
+      : now_(now.check),
+        before_(before.check),
+        translate_(before_.analysis(), now_.analysis()),
+        current_(breaks_of(now)),
+        old_(breaks_of(before)) {}
 
   std::vector<Issue> new_breaks() {
-    Analysis& analysis = now_.analysis();
-    const std::vector<Judgement> judgements = judge_breaks(analysis);
     std::vector<Issue> fresh;
-    for (size_t i = 0; i < judgements.size(); ++i) {
-      Issue issue = analysis.breaks()[i];
-      const Cond newly = issue.occurs && !failed_on_base(issue, judgements[i].is_error);
-      const Answer answer = analysis.solver().satisfy(newly);
+    for (const Break& current : current_) {
+      Issue issue = *current.issue;
+      const Cond newly = issue.occurs && !failed_on_base(current);
+      const Answer answer = now_.analysis().solver().satisfy(newly);
       if (answer.is_satisfiable()) issue.occurs = newly;
-      if (!answer.is_unsatisfiable() || has_new_cause(issue)) fresh.push_back(std::move(issue));
+      if (!answer.is_unsatisfiable() || has_new_cause(current)) fresh.push_back(std::move(issue));
     }
     return fresh;
   }
@@ -89,29 +127,25 @@ class Comparison {
 
  private:
   /// The sizes at which the base failed at least as badly.
-  Cond failed_on_base(const Issue& issue, bool is_error) {
+  Cond failed_on_base(const Break& current) const {
     Cond failed = false;
-    for (size_t i = 0; i < judged_.size(); ++i) {
-      const Issue& old = before_.analysis().breaks()[i];
-      if (is_error && !judged_[i].is_error) continue;
+    for (const Break& old : old_) {
       // Where a dim was renamed, only the cause can be compared.
-      failed = failed || translate_(old.when).value_or(translate_.covered() && cause_of(old) == cause_of(issue));
+      const Cond if_renamed = translate_.covered() && old.cause == current.cause;
+      if (was_as_bad(old, current)) failed = failed || translate_(old.issue->when).value_or(if_renamed);
     }
     return failed;
   }
 
   /// An old failure hides those after it. One that comes to light is new only if the change had a hand in it.
-  bool has_new_cause(const Issue& issue) {
-    if (std::ranges::count(before_.analysis().breaks(), cause_of(issue), cause_of) > 0) return false;
-    const Subject& subject = *now_.subject();
-    if (subject.is_graph()) return true;
-    const Issue::Instance instance = issue.instances.front();
+  bool has_new_cause(const Break& current) const {
+    if (std::ranges::count(old_, current.cause, &Break::cause) > 0) return false;
     const auto has_changed = [&](const config::NodePtr& node) {
       const config::NodePtr old = before_.subject()->setting(node->key);
       return !old || !config::same_value(*node, *old);
     };
-    return std::ranges::any_of(blame_for(subject, now_.analysis(), instance).settings, has_changed) ||
-           has_changed_code(instance.program->call_of(instance.finding->operation).site.path);
+    return now_.subject()->is_graph() || std::ranges::any_of(current.settings, has_changed) ||
+           has_changed_code(current.site().path);
   }
 
   bool has_changed_code(const std::string& path) const {
@@ -132,41 +166,55 @@ class Comparison {
   FileCheck& now_;
   FileCheck& before_;
   Translation translate_;
-  std::vector<Judgement> judged_;
+  std::vector<Break> current_;
+  std::vector<Break> old_;
 };
 
 /// For findings that have no set of sizes to compare: advice, notes and torch pins.
-void drop_repeated(FileReport& report, FileCheck& before) {
+void drop_repeated(FileReport& report, Side now, Side before) {
   if (std::ranges::all_of(report.diagnostics, &Diagnostic::is_break)) return;
-  std::vector<Diagnostic> old = before.report(Edits::Skipped).diagnostics;
+  FileReport old = before.check.report(Edits::Skipped);
+  suppress(old, before.declared, before.check.files());
   report.on_base += std::erase_if(report.diagnostics, [&](const Diagnostic& diagnostic) {
-    return !diagnostic.is_break && std::ranges::any_of(old, [&](const Diagnostic& other) {
-      return is_same_finding(diagnostic, other) && diagnostic.message == other.message && diagnostic.when == other.when;
+    return !diagnostic.is_break && std::ranges::any_of(old.diagnostics, [&](const Diagnostic& other) {
+      return is_same_finding(diagnostic, other) && diagnostic.message == other.message &&
+             diagnostic.when == other.when && other.severity <= level_of(diagnostic, now.declared);
     });
   });
 }
 
-}  // namespace
-
-bool is_same_finding(const Diagnostic& a, const Diagnostic& b) {
-  return a.rule == b.rule && a.location.op == b.location.op && a.location.module == b.location.module;
+/// A slip in a key that recognition rests on must not pass for a config that was never ours.
+FileReport no_longer_recognised(const std::filesystem::path& path, const std::string& pipeline) {
+  FileReport report{.path = path, .verdict = Verdict::Unknown, .pipeline = pipeline, .scope = "nothing recognises it"};
+  report.diagnostics.push_back(
+      {std::string(rule_name(ir::Problem::Unsupported)),
+       Severity::Note,
+       fmt::format("the base checks this file with {}, and nothing recognises it now; is a key or a group missing?",
+                   pipeline),
+       {.line = 1, .column = 1, .path = path}});
+  return report;
 }
 
-FileReport report_new(FileCheck& now, FileCheck& before, Edits edits) {
-  if (!now.subject() || !before.subject()) {
-    FileReport report = now.report(edits);
-    drop_repeated(report, before);
+}  // namespace
+
+FileReport report_new(Side now, Side before, Edits edits) {
+  const Subject* subject = now.check.subject();
+  const Subject* former = before.check.subject();
+  if (former && !subject) return no_longer_recognised(now.check.path(), former->pipeline_name());
+  if (!former) {
+    FileReport report = now.check.report(edits);
+    drop_repeated(report, now, before);
     return report;
   }
   Comparison comparison(now, before);
   const std::vector<Issue> fresh = comparison.new_breaks();
-  FileReport report = diagnose(*now.subject(), now.analysis(), fresh, edits);
-  report.on_base = now.analysis().breaks().size() - fresh.size();
+  FileReport report = diagnose(*subject, now.check.analysis(), fresh, edits);
+  report.on_base = now.check.analysis().breaks().size() - fresh.size();
   const std::string narrowing = fresh.empty() ? "" : comparison.narrowing();
   for (Diagnostic& diagnostic : report.diagnostics) {
     if (diagnostic.is_break) diagnostic.change = narrowing;
   }
-  drop_repeated(report, before);
+  drop_repeated(report, now, before);
   return report;
 }
 

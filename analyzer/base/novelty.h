@@ -5,11 +5,14 @@
 
 namespace shapeproof {
 
+/// A file in one revision, with what that revision declares for it.
+struct Side {
+  FileCheck& check;
+  const Declarations& declared;
+};
+
 /// The file's report, with only the breaks that reach sizes at which the base was no worse, or that have a new cause.
 /// Each counterexample is one of those sizes. The verdict is still that of the whole file.
-FileReport report_new(FileCheck& now, FileCheck& before, Edits edits);
-
-/// Whether two diagnostics are of the same rule and operation, wherever their lines have moved.
-bool is_same_finding(const Diagnostic& a, const Diagnostic& b);
+FileReport report_new(Side now, Side before, Edits edits);
 
 }  // namespace shapeproof

@@ -56,22 +56,25 @@ std::pair<size_t, size_t> read_lines(std::string_view range) {
 }  // namespace
 
 Revision::Revision(const std::string& ref, const std::vector<fs::path>& paths) {
-  std::vector<std::string> named{"--"};
+  std::vector<fs::path> named;
   for (const fs::path& path : paths) {
-    const bool is_folder = Files().is_folder(path);
-    const fs::path place = is_folder ? config::real_path(path) : config::place_of(path);
+    const fs::path place = Files().is_folder(path) ? config::real_path(path) : config::place_of(path);
     const std::optional<fs::path> root = config::git_root(place);
     if (!root) throw ir::InputError(path.string() + " is not in a git repository");
-    if (!root_.empty() && !config::is_within(place, root_))
-      throw ir::InputError(path.string() + " is not in the repository of " + paths[0].string());
     if (root_.empty()) root_ = *root;
-    if (!is_folder) named.push_back(place.lexically_relative(root_));
+    if (!config::is_within(place, root_))
+      throw ir::InputError(path.string() + " is not in the repository of " + paths[0].string());
+    if (place != root_) named.push_back(place);
   }
+  const std::string commit = merge_base(root_, ref);
   Files::StandIns stand_ins;
-  read_tracked(merge_base(root_, ref), stand_ins);
-  read_untracked({"--exclude-standard"}, stand_ins);
-  // A named file that git ignores, such as a graph that CI has just exported, is new too.
-  if (named.size() > 1) read_untracked(named, stand_ins);
+  read_tracked(commit, stand_ins);
+  for (std::string& path : split(run_git(root_, {"ls-files", "--others", "--exclude-standard", "-z"}), '\0')) {
+    if (path.ends_with('/')) path.pop_back();
+    stand_ins.try_emplace(root_ / path);
+  }
+  // What is named is new even if git ignores it, like a graph that CI has just exported.
+  for (const fs::path& place : lacking_in(commit, named)) stand_ins.try_emplace(place);
   std::ranges::copy(std::views::keys(stand_ins), std::back_inserter(changes_));
   files_ = Files().with(std::move(stand_ins));
 }
@@ -94,12 +97,23 @@ void Revision::read_tracked(const std::string& commit, Files::StandIns& stand_in
   }
 }
 
-void Revision::read_untracked(const std::vector<std::string>& options, Files::StandIns& stand_ins) const {
-  std::vector<std::string> arguments{"ls-files", "--others", "-z"};
-  arguments.insert(arguments.end(), options.begin(), options.end());
-  for (std::string& path : split(run_git(root_, std::move(arguments)), '\0')) {
-    if (path.ends_with('/')) path.pop_back();
-    stand_ins.try_emplace(root_ / path);
+std::vector<fs::path> Revision::lacking_in(const std::string& commit, std::vector<fs::path> places) const {
+  if (places.empty()) return places;
+  std::vector<std::string> arguments{"ls-tree", "-t", "--name-only", "-z", commit, "--"};
+  for (const fs::path& place : places) arguments.push_back(place.lexically_relative(root_));
+  std::set<fs::path> present;
+  for (const std::string& path : split(run_git(root_, std::move(arguments)), '\0')) present.insert(root_ / path);
+  std::erase_if(places, [&](const fs::path& place) { return present.contains(place); });
+  return places;
+}
+
+bool Revision::differs(const fs::path& place) const {
+  try {
+    const Bytes old = files_.bytes(place);
+    const Bytes current = Bytes::from_disk(place);
+    return old.view() != current.view() && config::decode_text(old.view()) != config::decode_text(current.view());
+  } catch (const ir::InputError&) {
+    return true;
   }
 }
 
@@ -116,6 +130,10 @@ std::optional<fs::path> Revision::former_path(const fs::path& path) const {
     } catch (const ir::InputError&) {
       continue;
     }
+  }
+  if (likeliest) {
+    renamed_from_[config::place_of(path)] = *likeliest;
+    std::erase(deleted_, *likeliest);
   }
   return likeliest;
 }

@@ -24,6 +24,8 @@ class Revision {
   const Files& files() const { return files_; }
   /// The places that may differ: files that are new, edited or gone, and nested repositories.
   const std::vector<std::filesystem::path>& changes() const { return changes_; }
+  /// Git lists a file that was only touched, too.
+  bool differs(const std::filesystem::path& place) const;
 
   /// Where a file was on the base. Nothing if it is new.
   std::optional<std::filesystem::path> former_path(const std::filesystem::path& path) const;
@@ -32,13 +34,15 @@ class Revision {
 
  private:
   void read_tracked(const std::string& commit, Files::StandIns& stand_ins);
-  void read_untracked(const std::vector<std::string>& options, Files::StandIns& stand_ins) const;
+  std::vector<std::filesystem::path> lacking_in(const std::string& commit,
+                                                std::vector<std::filesystem::path> places) const;
 
   std::filesystem::path root_;
   Files files_;
   std::vector<std::filesystem::path> changes_;
-  std::vector<std::filesystem::path> deleted_;
-  std::map<std::filesystem::path, std::filesystem::path> renamed_from_;
+  // A deleted file moves from the first to the second once a new one is found to be like it.
+  mutable std::vector<std::filesystem::path> deleted_;
+  mutable std::map<std::filesystem::path, std::filesystem::path> renamed_from_;
 };
 
 }  // namespace shapeproof

@@ -30,12 +30,17 @@ bool is_pipeline_by_itself(const Files& files, const fs::path& script) {
   return text.substr(from, text.find(is_bracketed ? ')' : '\n', from) - from).find("config") == std::string::npos;
 }
 
-/// While shapeproof.yaml has a mistake, only the files that are surely ours are told of it.
+/// While shapeproof.yaml has a mistake, only the files that are surely ours, or that it names, are told of it.
 bool is_of_interest(const Files& files, const fs::path& path) {
   try {
     return !open_project(files, path).excludes(path);
-  } catch (const ir::InputError&) {
-    return pipeline::may_be_recognised(files.bytes(path).view());
+  } catch (const ir::InputError& error) {
+    const std::string_view message = error.what();
+    const fs::path project = message.substr(0, message.find(Project::kFileName) + Project::kFileName.size());
+    const auto names_it = [&] {
+      return files.bytes(project).view().find(path.filename().string()) != std::string::npos;
+    };
+    return pipeline::may_be_recognised(files.bytes(path).view()) || (files.is_file(project) && names_it());
   }
 }
 

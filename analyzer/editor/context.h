@@ -18,6 +18,9 @@ bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b
 bool is_written_in(const config::Node& node, const std::filesystem::path& path);
 bool is_under(const Cursor& cursor, const config::Node& node);
 
+/// The last anchor before an alias that has its name. Nothing if the cursor is on no alias.
+std::optional<Location> anchor_of_alias(const Files& files, const Cursor& cursor);
+
 /// A line, without its indent.
 Location whole_line(const Files& files, const std::filesystem::path& path, size_t line);
 

@@ -50,7 +50,8 @@ void add_included(std::vector<Location>& found, const config::Document& document
   }
 }
 
-/// An alias names the last anchor of its name before it.
+}  // namespace
+
 std::optional<Location> anchor_of_alias(const Files& files, const Cursor& cursor) {
   constexpr std::string_view kDelimiters = " \t\n,[]{}";
   const std::string text = files.text(cursor.path) + "\n";
@@ -68,8 +69,6 @@ std::optional<Location> anchor_of_alias(const Files& files, const Cursor& cursor
   }
   return std::nullopt;
 }
-
-}  // namespace
 
 std::vector<Location> definitions_at(const Files& files, const Cursor& cursor) {
   std::vector<Location> found;

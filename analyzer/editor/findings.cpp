@@ -49,14 +49,6 @@ std::optional<Finding> for_error(const Files& files, const fs::path& path, const
                  whole_line(files, path, number_at(error, number))};
 }
 
-/// The line of the user's Python at which the operation stands.
-std::optional<Location> place_of_operation(const Files& files, const Diagnostic& diagnostic, const FileReport& report) {
-  const std::string& source = diagnostic.location.source;
-  const size_t colon = source.rfind(':');
-  if (!report.pipeline.ends_with(".py") || colon == std::string::npos) return std::nullopt;
-  return whole_line(files, source.substr(0, colon), number_at(source, colon + 1));
-}
-
 std::optional<Finding> for_diagnostic(const Files& files, const fs::path& path, Diagnostic diagnostic,
                                       const FileReport& report) {
   diagnostic.message = for_project_file(diagnostic.message);
@@ -64,8 +56,8 @@ std::optional<Finding> for_diagnostic(const Files& files, const fs::path& path, 
   std::vector<std::string> details = detail_lines(diagnostic, report);
   if (diagnostic.location.path.empty()) diagnostic.location.path = report.path;
   std::erase_if(diagnostic.related, [](const Related& related) { return related.location.line == 0; });
-  if (const auto operation = place_of_operation(files, diagnostic, report); operation && !diagnostic.related.empty())
-    diagnostic.related.push_back({*operation, "", diagnostic.is_break ? "it fails here" : "it arises here"});
+  if (diagnostic.code && !diagnostic.related.empty())
+    diagnostic.related.push_back({*diagnostic.code, "", diagnostic.is_break ? "it fails here" : "it arises here"});
 
   std::vector<Location> places{diagnostic.location};
   for (const Related& related : diagnostic.related) places.push_back(related.location);

@@ -119,8 +119,12 @@ std::vector<Hint> hints_in(const Files& files, const fs::path& path) {
   for (const Subject& subject : subjects_for(files, path)) {
     try {
       const Analysis analysis(subject.lowering(), subject.dims());
-      path.extension() == ".py" ? add_shapes(hints, analysis, path, files.text(path))
-                                : add_derived(hints, subject, analysis, path);
+      if (path.extension() == ".py") {
+        add_shapes(hints, analysis, path, files.text(path));
+      } else {
+        add_derived(hints, subject, analysis, path);
+        break;
+      }
     } catch (const ir::InputError&) {
       continue;
     }

@@ -109,12 +109,16 @@ std::vector<std::string> describe_tensors(const std::vector<SizedTensor>& sized)
 }
 
 std::optional<Hover> hover_in(const Subject& subject, const Cursor& cursor) {
-  const std::optional<Target> target = target_in(subject.document(), cursor);
+  const std::optional<Location> anchor = anchor_of_alias(subject.files(), cursor);
+  const std::optional<Target> target =
+      target_in(subject.document(), anchor ? Cursor{cursor.path, anchor->line, anchor->end_column + 1} : cursor);
   if (!target) return std::nullopt;
   const config::NodePtr& value = target->value;
   const Analysis analysis(subject.lowering(), subject.dims());
-  Hover hover{
-      location_of(*target->written), label_of(*value), {}, describe_tensors(tensors_sized_by(analysis, value->key))};
+  Hover hover{anchor ? whole_line(subject.files(), cursor.path, cursor.line) : location_of(*target->written),
+              label_of(*value),
+              {},
+              describe_tensors(tensors_sized_by(analysis, value->key))};
   bool matters = !hover.tensors.empty();
   if (pipeline::size_of(*value).value_or(0) > 0 && value->operands.empty()) {
     const auto [sentence, do_matter] = values_that_work(subject, value);

@@ -6,8 +6,8 @@
 #include <ranges>
 
 #include "../commands.h"
-#include "../readers.h"
 #include "../system/replace_file.h"
+#include "harm.h"
 #include "shapeproof/frontends/paths.h"
 #include "shapeproof/frontends/text.h"
 
@@ -18,27 +18,6 @@ namespace fs = std::filesystem;
 
 // A fix leaves no error, but may bring the next offer to light.
 constexpr int kMaxRounds = 4;
-
-/// An error counts for more than any number of warnings.
-std::pair<size_t, size_t> badness(const FileReport& report) {
-  const auto count = [&](Severity severity) {
-    return std::ranges::count(report.diagnostics, severity, &Diagnostic::severity);
-  };
-  return {count(Severity::Error) + int{report.verdict == Verdict::Unreadable}, count(Severity::Warning)};
-}
-
-/// A Hydra group may serve other configs, for which the fix was not made.
-std::optional<std::string> harmed_by(const Fix::Text& text, const std::string& edited, const Declarations& flags) {
-  const CheckOptions options{.flags = flags, .edits = Edits::Skipped};
-  const std::vector<fs::path> readers = readers_of({}, text.path);
-  const std::vector<FileReport> before = check({}, readers, options);
-  const std::vector<FileReport> after = check(Files().with_text(text.path, edited), readers, options);
-  for (size_t i = 0; i < before.size(); ++i) {
-    if (badness(after.at(i)) > badness(before[i]))
-      return fs::path(before[i].path).lexically_proximate(config::real_path("."));
-  }
-  return std::nullopt;
-}
 
 /// Gives the reason if the fix was not made.
 std::string apply(const Diagnostic& diagnostic, const Fix& fix, const fs::path& checked, const Declarations& flags) {
@@ -52,7 +31,7 @@ std::string apply(const Diagnostic& diagnostic, const Fix& fix, const fs::path& 
     return text.path + " is a link to a file outside the project";
   try {
     const config::TextEdit edit{text.begin, text.end, text.replacement};
-    if (const auto other = harmed_by(text, edit.applied_to(*text.original), flags)) return "it would break " + *other;
+    if (const auto other = harmed_by({}, text, flags)) return "it would break " + *other;
     const Bytes saved = Bytes::from_disk(text.path);
     if (config::decode_text(saved.view()) != *text.original) return text.path + " has changed since it was checked";
     replace_file(text.path, config::edit_encoded(saved.view(), edit));
@@ -81,7 +60,7 @@ std::vector<FileReport> check_and_fix(const std::vector<fs::path>& paths, CheckO
         const std::string refusal = refusals[{report.path, fix.summary}] =
             apply(diagnostic, fix, report.path, options.flags);
         if (!refusal.empty()) continue;
-        applied[report.path].push_back(fix.summary);
+        applied[report.path].push_back(summary_for(fix, report.path));
         has_written = true;
         // The file's other fixes were made for its old text.
         break;

@@ -15,6 +15,7 @@ constexpr int64_t kMaxValues = 8;
 constexpr size_t kMaxRechecks = 24;
 // A value that decides the program's structure splits a case for each value, and is not worth many.
 constexpr size_t kMaxLeverCases = 32;
+constexpr int64_t kLeastReach = 64;
 constexpr int64_t kMaxReach = 1 << 17;
 constexpr size_t kMaxConditionLength = 100;
 
@@ -32,11 +33,12 @@ ir::DeclaredDims pinned_at(const Point& point) {
   return dims;
 }
 
-std::optional<Lever> try_lever(const Subject& subject, const config::NodePtr& node, const Point& failing) {
+std::optional<Lever> try_lever(const Subject& subject, const config::NodePtr& node, const Point& failing,
+                               int64_t least_reach) {
   const std::optional<int64_t> value = pipeline::size_of(*node);
   if (!value || *value < 0 || *value > ir::kLargestSize / 8 || !node->operands.empty()) return std::nullopt;
   const ir::Range range{std::max<int64_t>(1, *value - kMaxReach),
-                        std::min(std::max<int64_t>(64, 4 * *value), *value + kMaxReach)};
+                        std::min(std::max(least_reach, 4 * *value), *value + kMaxReach)};
   ir::DeclaredDims dims = pinned_at(failing);
   dims[kLeverDim] = range;
   Analysis analysis(subject.lowering({{kLeverDim, node}}), std::move(dims), kMaxLeverCases);
@@ -147,10 +149,14 @@ std::string with_lever_named(std::string condition, const std::string& name) {
   return condition;
 }
 
-std::vector<Lever> find_levers(const Subject& subject, const Blame& blame, const Point& failing) {
+std::vector<Lever> find_levers(const Subject& subject, const Blame& blame, const Point& failing, Edits edits) {
+  int64_t least_reach = kLeastReach;
+  // To call one edit the only choice, each value must be let grow to match the others.
+  for (const config::NodePtr& node : edits == Edits::All ? blame.settings : std::vector<config::NodePtr>{})
+    least_reach = std::max(least_reach, 2 * std::min(pipeline::size_of(*node).value_or(0), kMaxReach));
   std::vector<Lever> levers;
   for (size_t i = 0; i < std::min(blame.editable.size(), kMaxLevers); ++i) {
-    if (std::optional<Lever> lever = try_lever(subject, blame.editable[i], failing))
+    if (std::optional<Lever> lever = try_lever(subject, blame.editable[i], failing, least_reach))
       levers.push_back(std::move(*lever));
   }
   std::ranges::stable_sort(levers, {},
@@ -169,12 +175,19 @@ std::vector<Fix> find_fixes(const Subject& subject, Analysis& analysis, const Is
     if (works) fixes.push_back(*fix);
     return works;
   };
-  for (const ir::Offer& offer : issue.at(judgement.counterexample).program->offers)
-    accept(Fix{offer.key, offer.json, offer.summary});
+  std::set<std::pair<std::string, std::string>> offered;
+  for (const ir::Offer& offer : issue.at(judgement.counterexample).program->offers) {
+    // An alias puts one written value at several keys.
+    const config::NodePtr written = subject.value_at(offer.key);
+    if (offered.emplace(written ? written->key : offer.key, offer.json).second)
+      accept(Fix{offer.key, offer.json, offer.summary});
+  }
   size_t rivals = fixes.size();
+  bool is_exhaustive = true;
 
   if (fixes.empty() && wants_more() && judgement.is_error) {
-    const std::vector<Lever> levers = find_levers(subject, blame, judgement.counterexample);
+    const std::vector<Lever> levers = find_levers(subject, blame, judgement.counterexample, edits);
+    is_exhaustive = blame.editable.size() <= kMaxLevers;
     std::map<const Lever*, double> least_that_works;
     for (const auto& [change, lever, value] : by_change(levers)) {
       // A value as far below as another is above is as good a choice.
@@ -185,7 +198,7 @@ std::vector<Fix> find_fixes(const Subject& subject, Analysis& analysis, const Is
     }
   }
   if (edits != Edits::All || fixes.empty()) return fixes;
-  fixes.front().is_clear = rivals == 1 && rechecks <= kMaxRechecks;
+  fixes.front().is_clear = rivals == 1 && is_exhaustive && rechecks <= kMaxRechecks;
   for (Fix& fix : fixes) fix.text = as_text(subject, fix);
   return fixes;
 }

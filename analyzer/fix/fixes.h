@@ -19,7 +19,8 @@ struct Lever {
 };
 
 /// Those that take the smallest relative change come first.
-std::vector<Lever> find_levers(const Subject& subject, const Blame& blame, const Point& failing);
+std::vector<Lever> find_levers(const Subject& subject, const Blame& blame, const Point& failing,
+                               Edits edits = Edits::Best);
 
 /// For an error, edits that each leave no error. For a warning, those that the pipeline offers and that leave no break.
 /// The best comes first.

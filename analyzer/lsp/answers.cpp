@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "../editor/queries.h"
+#include "../fix/harm.h"
 #include "../report/printable.h"
 #include "shapeproof/frontends/paths.h"
 #include "shapeproof/frontends/text.h"
@@ -149,12 +150,13 @@ Json code_actions(const Question& question, const Json& params) {
     const Diagnostic& diagnostic = finding.diagnostic;
     std::vector<Fix> fixes = diagnostic.other_fixes;
     if (diagnostic.fix) fixes.insert(fixes.begin(), *diagnostic.fix);
-    for (Fix& fix : fixes) {
+    for (const Fix& fix : fixes) {
       if (!fix.text) continue;
-      if (!fix.summary.empty())
-        fix.summary[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(fix.summary[0])));
-      actions.push_back(quick_fix(question, finding, fix.summary, *fix.text));
-      actions.back()["isPreferred"] = fix.is_clear;
+      std::string title = summary_for(fix, question.path);
+      title[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(title[0])));
+      const std::optional<std::string> harmed = harmed_by(question.files, *fix.text, {});
+      actions.push_back(quick_fix(question, finding, harmed ? title + " (breaks " + *harmed + ")" : title, *fix.text));
+      actions.back()["isPreferred"] = fix.is_clear && !harmed;
     }
     if (!ignorable.emplace(finding.location.line, diagnostic.rule).second) continue;
     if (const std::optional<Fix::Text> comment = editor::ignoring(question.files, question.path, finding))

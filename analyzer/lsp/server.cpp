@@ -39,8 +39,7 @@ class Server {
                                 {outbox_.pending().empty() ? -1 : STDOUT_FILENO, POLLOUT, 0}};
       for (const int worker : session_ ? session_->start_work() : std::vector<int>{})
         waits.push_back({worker, POLLIN, 0});
-      const bool must_look = session_ && !session_->client().watches_files;
-      poll(waits.data(), waits.size(), must_look ? static_cast<int>(kDiskInterval.count()) : -1);
+      poll(waits.data(), waits.size(), static_cast<int>(kDiskInterval.count()));
 
       // Input goes first, since it may make a result stale.
       if (waits[0].revents != 0) receive();
@@ -48,7 +47,7 @@ class Server {
       for (size_t i = 2; i < waits.size(); ++i) {
         if (waits[i].revents != 0) session_->collect(waits[i].fd);
       }
-      if (must_look && Clock::now() >= last_look_ + kDiskInterval) {
+      if (session_ && Clock::now() >= last_look_ + kDiskInterval) {
         last_look_ = Clock::now();
         session_->look_at_disk();
       }

@@ -15,7 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 
 // Checks and requests each have this many, so that neither kind waits for the other.
-constexpr size_t kMaxWorkers = 8;
+constexpr int kMaxWorkers = 8;
 
 std::string dump(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
@@ -138,13 +138,14 @@ void Session::note_change(const fs::path& path) {
     if (job.worker) job.changed_meanwhile.insert(real);
   }
   for (const auto& [uri, document] : documents_) {
-    if (document.path == path || document.dependencies.include(real)) recheck(uri);
+    if (document.path == path || document.dependencies.include(real)) recheck(uri, document.path == path);
   }
 }
 
-void Session::recheck(const std::string& uri) {
+void Session::recheck(const std::string& uri, bool is_for_own_edit) {
+  documents_.at(uri).has_stale_hints |= !is_for_own_edit;
   documents_.at(uri).diagnostics = nullptr;
-  jobs_.remove_if([&](const Job& job) { return job.uri == uri && !job.answer; });
+  jobs_.remove_if([&](const Job& job) { return job.uri == uri && job.is_check(); });
   jobs_.push_front({uri});
 }
 
@@ -158,7 +159,7 @@ void Session::ask(const Json& id, const std::string& method, Json params) {
 }
 
 void Session::cancel(const Json& id) {
-  drop_jobs([&](const Job& job) { return job.answer && job.id == id; }, ErrorCode::RequestCancelled, "cancelled");
+  drop_jobs([&](const Job& job) { return !job.is_check() && job.id == id; }, ErrorCode::RequestCancelled, "cancelled");
 }
 
 void Session::stop() {
@@ -168,7 +169,7 @@ void Session::stop() {
 
 void Session::drop_jobs(const std::function<bool(const Job&)>& is_dropped, ErrorCode code, const char* reason) {
   for (const Job& job : jobs_) {
-    if (job.answer && is_dropped(job)) outbox_.refuse(job.id, code, reason);
+    if (!job.is_check() && is_dropped(job)) outbox_.refuse(job.id, code, reason);
   }
   jobs_.remove_if(is_dropped);
 }
@@ -183,7 +184,7 @@ std::string Session::work_on(const Job& job) const {
     question.files = question.files.with_text(document.path, document.text);
     question.uris[config::real_path(document.path)] = uri;
   }
-  if (!job.answer) {
+  if (job.is_check()) {
     question.files = question.files.watched();
     const Json found = diagnostics(question);
     return dump({{"result", found}, {"consulted", question.files.consulted()}});
@@ -198,14 +199,14 @@ std::string Session::work_on(const Job& job) const {
 }
 
 std::vector<int> Session::start_work() {
-  const auto running = [&](bool is_check) {
-    return std::ranges::count_if(jobs_, [&](const Job& job) { return job.worker && !job.answer == is_check; });
+  const auto is_room_for = [&](const Job& waiting) {
+    return std::ranges::count_if(
+               jobs_, [&](const Job& job) { return job.worker && job.is_check() == waiting.is_check(); }) < kMaxWorkers;
   };
-  std::array counts{running(false), running(true)};
   std::vector<int> descriptors;
   for (auto job = jobs_.begin(); job != jobs_.end();) {
     try {
-      if (!job->worker && std::cmp_less(counts.at(job->answer ? 0 : 1)++, kMaxWorkers)) {
+      if (!job->worker && is_room_for(*job)) {
         job->started = Dependencies::Time::clock::now();
         job->worker = std::make_unique<Worker>([&] { return work_on(*job); });
       }
@@ -231,7 +232,7 @@ void Session::collect(int descriptor) {
 
 void Session::finish(const Job& job, const Worker::Outcome& outcome) {
   Json result = outcome.trouble.empty() ? Json::parse(outcome.result) : Json::object();
-  if (job.answer) {
+  if (!job.is_check()) {
     if (result.contains("result")) return outbox_.reply(job.id, std::move(result["result"]));
     return outbox_.refuse(job.id, result.empty() ? ErrorCode::InternalError : ErrorCode::InvalidParams,
                           result.value("complaint", outcome.trouble));
@@ -247,9 +248,8 @@ void Session::finish(const Job& job, const Worker::Outcome& outcome) {
   Json params{{"uri", job.uri}, {"diagnostics", document.diagnostics}};
   if (document.version.is_number()) params["version"] = document.version;
   outbox_.notify("textDocument/publishDiagnostics", std::move(params));
-  // After an edit to the document itself, the client asks for its hints unprompted.
-  const bool is_for_dependency = std::exchange(document.checked_version, document.version) == document.version;
-  if (is_for_dependency && client_.refreshes_hints) outbox_.request("workspace/inlayHint/refresh");
+  if (std::exchange(document.has_stale_hints, false) && client_.refreshes_hints)
+    outbox_.request("workspace/inlayHint/refresh");
 }
 
 }  // namespace shapeproof::lsp

@@ -51,7 +51,7 @@ class Session {
   void did_save(const Json& params);
   void did_close(const Json& params);
   void did_change_watched_files(const Json& params);
-  /// For a client that does not report changes.
+  /// Some clients report no changes, and none reports a folder that moves.
   void look_at_disk();
 
   void ask(const Json& id, const std::string& method, Json params);
@@ -69,8 +69,8 @@ class Session {
     std::string text;
     Json version;
     Dependencies dependencies{};
-    Json diagnostics{};  ///< Null while they are out of date.
-    Json checked_version{};
+    Json diagnostics{};            ///< Null while they are out of date.
+    bool has_stale_hints = false;  ///< For a change elsewhere. After its own edits, the client asks unprompted.
   };
 
   /// A request or, without an answer, the check of a document.
@@ -82,9 +82,11 @@ class Session {
     std::unique_ptr<Worker> worker{};
     Dependencies::Time started{};
     std::set<std::filesystem::path> changed_meanwhile{};
+
+    bool is_check() const { return answer == nullptr; }
   };
 
-  void recheck(const std::string& uri);
+  void recheck(const std::string& uri, bool is_for_own_edit = false);
   void note_change(const std::filesystem::path& path);
   void note_written(const std::filesystem::path& path);
   void drop_jobs(const std::function<bool(const Job&)>& is_dropped, ErrorCode code, const char* reason);

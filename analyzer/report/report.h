@@ -116,7 +116,8 @@ struct Diagnostic {
   std::optional<std::vector<std::string>> involved_dims{};  ///< Unset if all are.
   std::optional<Fix> fix{};
   std::vector<Fix> other_fixes{};
-  bool is_break = false;  ///< The run fails at the counterexample.
+  std::optional<Location> code{};  ///< The operation, if it is in a Python file of the user's.
+  bool is_break = false;           ///< The run fails at the counterexample.
   std::optional<Confirmation> confirmation{};
   std::optional<std::string> repro{};  ///< A script that raises the error, and a replay file. Only on request.
   std::optional<std::string> replay{};

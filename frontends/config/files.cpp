@@ -35,6 +35,18 @@ std::string copy_of(int descriptor, size_t size) {
   return bytes;
 }
 
+/// Each link on the way to a file may change, and so may the file.
+std::vector<fs::path> places_behind(const fs::path& path) {
+  std::vector<fs::path> places;
+  fs::path so_far;
+  for (const fs::path& name : path) {
+    std::error_code ignored;
+    if (fs::is_symlink(so_far /= name, ignored)) places.push_back(config::place_of(so_far));
+  }
+  places.push_back(config::real_path(path));
+  return places;
+}
+
 /// The entry for a place, or for the nearest folder above it.
 template <class Table>
 auto find_covering(const Table& table, fs::path place) {
@@ -91,11 +103,10 @@ bool Files::depends_on(const fs::path& place) const {
 
 const Files::Loader* Files::stand_in(const fs::path& path) const {
   if (!stand_ins_ && logs_.empty()) return nullptr;
-  // A link may change, and so may the file that it leads to.
-  const std::set places{config::place_of(path), config::real_path(path)};
+  const std::vector<fs::path> places = places_behind(path);
   for (const auto& log : logs_) log->insert(places.begin(), places.end());
   if (!stand_ins_) return nullptr;
-  for (const fs::path& place : {config::place_of(path), config::real_path(path)}) {
+  for (const fs::path& place : places) {
     const auto found = find_covering(*stand_ins_, place);
     if (found != stand_ins_->end() && (found->first == place || !found->second)) return &found->second;
   }

@@ -1,6 +1,7 @@
 """`check --base`: only what a change broke, on the line that changed."""
 
 import hashlib
+import os
 import random
 import re
 
@@ -294,3 +295,101 @@ def test_a_bad_revision(repo, ref):
 def test_outside_a_repository(tmp_path):
     done = run("check", "--base=main", cwd=tmp_path)
     assert (done.returncode, done.stderr) == (2, "shapeproof: --base main: . is not in a git repository\n")
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("rules: {reshape-mismatch: off}", ""),
+        ("rules: {reshape-mismatch: warning}", ""),
+        ("exclude: [config.yaml]", ""),
+        ("rules: {reshape-mismatch: warning}", "rules: {reshape-mismatch: error}"),
+    ],
+)
+def test_an_error_that_the_change_switches_on_is_new(repo, before, after):
+    with_groups(repo, groups=2)
+    repo.write("shapeproof.yaml", f"{before}\n{OWN_PROJECT}dims: {{batch: 3}}\n")
+    repo.branch()
+    repo.write("shapeproof.yaml", f"{after}\n{OWN_PROJECT}dims: {{batch: 3}}\n")
+    assert [(found["severity"], *place(found)) for found in repo.news()] == [("error", "shapeproof.yaml", 1)]
+
+
+def test_so_is_one_whose_comment_is_removed(repo):
+    with_groups(repo, groups="2  # shapeproof: ignore[reshape-mismatch]")
+    repo.branch()
+    with_groups(repo, groups=2)
+    assert [place(found) for found in repo.news()] == [("config.yaml", 3)]
+
+
+def test_a_config_that_stops_being_recognised_is_pointed_out(repo):
+    repo.copy("stable-audio/fixed.json", "model.json")
+    repo.branch()
+    repo.replace("model.json", '"sample_size"', '"sample_sise"')
+    (found,) = repo.news()
+    assert "nothing recognises it now" in found["message"]
+    assert place(found) == ("model.json", 3)
+    assert repo.check("--base=main", "--strict")[0] == 1
+
+
+def test_like_operations_are_told_apart_by_their_values_and_not_by_their_function(repo):
+    def with_sizes(first, second, function="run"):
+        steps = "".join(f"    torch.zeros(config[{key!r}]).reshape(4, -1)\n" for key in "ab")
+        repo.write(
+            "pipeline.py", f"import torch\nfrom shapeproof import config\ndef {function}():\n{steps}{function}()\n"
+        )
+        repo.write("config.yaml", f"a: {first}\n\nb: {second}\n")
+
+    repo.write("shapeproof.yaml", OWN_PROJECT)
+    with_sizes(30, 32)
+    repo.branch()
+    with_sizes(30, 32, "renamed")
+    assert repo.news() == []
+    with_sizes(32, 33)
+    assert [place(found) for found in repo.news()] == [("config.yaml", 3)]
+
+
+def test_a_retargeted_link_to_a_folder(repo):
+    with_hydra_groups(repo)
+    (repo.root / "model").rename(repo.root / "v1")
+    repo.write("v2/small.yaml", (repo.root / "v1/odd.yaml").read_text())
+    (repo.root / "model").symlink_to("v1")
+    repo.commit()
+    (repo.root / "model").unlink()
+    (repo.root / "model").symlink_to("v2")
+    assert repo.check("--base=HEAD")[0] == 1
+
+
+def test_a_named_folder_that_git_ignores_is_new(repo):
+    repo.write(".gitignore", "out/\n")
+    repo.branch()
+    (repo.root / "out").mkdir()
+    repo.copy("classifier.onnx", "out/model.onnx")
+    assert len(repo.news("out")) == 1
+
+
+def test_a_deleted_file_is_the_former_self_of_only_one(repo):
+    repo.copy("stable-audio/broken.json", "old.json")
+    repo.branch()
+    (repo.root / "old.json").rename(repo.root / "a.json")
+    repo.copy("stable-audio/broken.json", "b.json")
+    assert len(repo.news()) == 1
+
+
+def test_touching_a_file_is_no_change(repo):
+    repo.write("model.json", (EXAMPLES / "stable-audio/fixed.json").read_text()[:-20])
+    repo.branch()
+    os.utime(repo.root / "model.json", (0, 0))
+    assert repo.check("--base=main") == (0, {})
+
+
+def test_what_an_open_merge_brings_from_the_base_is_not_new(repo):
+    repo.write("a.txt", "")
+    repo.branch()
+    repo.write("b.txt", "")
+    repo.commit()
+    repo.git("switch", "--quiet", "main")
+    repo.copy("stable-audio/broken.json", "model.json")
+    repo.commit()
+    repo.git("switch", "--quiet", "change")
+    repo.git("merge", "--quiet", "--no-commit", "main")
+    assert repo.news() == []

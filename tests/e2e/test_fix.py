@@ -148,6 +148,45 @@ def test_a_shared_group_is_not_fixed_at_the_cost_of_another_config(repo):
     assert (repo.root / "sizes/shared.yaml").read_text() == "rows: 5\n"
 
 
+COUNTED = (
+    'import torch\nfrom shapeproof import config\ntorch.zeros(config["rows"]) @ torch.zeros(len(config["items"]))\n'
+)
+
+
+@pytest.mark.parametrize(
+    ("others", "options", "harmed"),
+    [
+        ({"a/main.yaml": "defaults: [../base@_here_, _self_]\nitems: [1, 2, 3]\n"}, [], "base.yaml"),
+        ({"a/main.yaml": "defaults: [../base@_here_, _self_]\n"}, ["--set=items=[1,2,3]"], "base.yaml"),
+        (
+            {
+                "base.yaml": "rows: 2\n",
+                "a/main.yaml": "defaults: [../base@_here_, _self_]\nitems: [1, 2, 3]\n",
+                "b/main.yaml": "defaults: [../base@_here_, _self_]\nitems: [1, 2]\n",
+            },
+            [],
+            "b/main.yaml",
+        ),
+    ],
+)
+def test_no_other_way_to_run_the_file_is_broken(repo, others, options, harmed):
+    for name, text in ({"pipeline.py": COUNTED, "base.yaml": "rows: 2\nitems: [1, 2]\n"} | others).items():
+        repo.write(name, text)
+    assert refusal(fix(repo, "a/main.yaml", *options)[1]) == f"--fix left it, since it would break {harmed}"
+
+
+def test_a_value_far_from_its_match_is_still_a_choice(repo):
+    repo.write("pipeline.py", COUNTED.replace('len(config["items"])', 'config["columns"]'))
+    repo.write("config.yaml", "rows: 768\ncolumns: 128\n")
+    assert "set columns to 768" in refusal(fix(repo, "config.yaml")[1])
+
+
+def test_an_aliased_value_is_fixed_once(repo):
+    text = (EXAMPLES / "image-transforms/broken.yaml").read_text().replace("transform:", "transform: &shared")
+    repo.write("config.yaml", text + "  val_transform: *shared\n")
+    assert repo.check("--fix")[1]["config.yaml"]["verdict"] == "proved"
+
+
 def test_a_link_is_followed_only_inside_the_project(repo, tmp_path):
     for name, target in (("in.yaml", repo.root / "real.yaml"), ("out.yaml", tmp_path / "real.yaml")):
         target.write_text("rows: 5\n")
@@ -171,7 +210,9 @@ def test_a_value_from_set_is_not_written(repo):
         ("# shapeproof: ignore[reshape-mismatch]\nrows: 5\n", True),
         ("rows: 5\n\n# shapeproof: ignore-file[reshape-mismatch]\n", True),
         ("rows: ${n}\nn: 5  # shapeproof: ignore[reshape-mismatch]\n", True),
+        ("#shapeproof:ignore [reshape-mismatch]\n# shapeproof: ignore[exception]\n# Why.\nrows: 5\n", True),
         ("rows: 5  # shapeproof: ignore[size-mismatch]\n", False),
+        ("rows: 5  # never write shapeproof: ignore[reshape-mismatch] here\n", False),
         ("other: 1  # shapeproof: ignore[reshape-mismatch]\nrows: 5\n", False),
         ("# shapeproof: ignore[reshape-mismatch]\nother: 1\nrows: 5\n", False),
         ("{rows: 5, note: ' # shapeproof: ignore[reshape-mismatch]'}\n", False),
@@ -202,6 +243,12 @@ def test_comments_in_python_and_requirements(repo):
     repo.write("requirements.txt", "torch==1.11.0  # shapeproof: ignore[no-kernel-image]\n")
     status, files = repo.check("alone.py", "requirements.txt", "--gpu=A100")
     assert (status, [file["suppressed"] for file in files.values()]) == (0, [1, 1])
+
+
+def test_a_comment_on_the_operation_covers_the_values_that_it_blames(repo):
+    repo.write("pipeline.py", ROWS.rstrip() + "  # shapeproof: ignore[reshape-mismatch]\n")
+    repo.write("config.yaml", "rows: 5\n")
+    assert repo.check("--pipeline=pipeline.py", "config.yaml")[0] == 0
 
 
 def test_what_is_suppressed_is_not_fixed(repo):

@@ -238,6 +238,12 @@ def test_a_mistake_in_the_project_file_is_shown_on_its_line(client, write):
     assert client.diagnostics(client.open(write("package.json", "{}"))) == []
 
 
+def test_a_config_that_a_broken_project_file_names_does_not_look_proved(client, config, write):
+    write("shapeproof.yaml", "dimz: 1\noverrides: [{files: config.yaml, pipeline: pipeline.py}]\n")
+    [found] = client.diagnostics(client.open(config))
+    assert "shapeproof.yaml: line 1: unknown key 'dimz'" in found["message"]
+
+
 def test_says_nothing_of_an_excluded_file(client, config, write):
     write("shapeproof.yaml", "pipeline: pipeline.py\nexclude: [old/]\n")
     document = client.open(write("old/config.yaml", BROKEN + "copy: ${batch}\n"))
@@ -384,6 +390,11 @@ def test_hover_gives_the_values_that_work_and_the_tensors_sized(client, config, 
     hover = client.hover(client.open(config, text), "width: |9")
     assert "width % 7 == 0" in hover
     assert "tokens" in hover
+
+
+def test_hover_on_an_alias_is_about_its_anchor(client, config):
+    document = client.open(config, "size: &size 96\n" + BROKEN.replace("96", "*size"))
+    assert "size % 7 == 0" in client.hover(document, "*si|ze")
 
 
 def test_hover_on_a_list_gives_the_lengths_that_work(client, config, write):

@@ -29,7 +29,8 @@ class Converter {
       case ConfigKind::Map: return tagged(mapping(node), tags);
       case ConfigKind::Unknown: break;
     }
-    return tagged(in_.make_unknown("the value of " + node.key + " is unknown: " + node.text), tags);
+    const std::string what = node.key.empty() ? "the config" : "the value of " + node.key;
+    return tagged(in_.make_unknown(what + " is unknown: " + node.text), tags);
   }
 
  private:
