@@ -36,9 +36,46 @@ bool declares_transform(const NodePtr& node) {
          });
 }
 
+bool is(const NodePtr& root, std::string_view key, Kind kind) {
+  return has(root, {key}) && config::find(root, key)->kind == kind;
+}
+
+/// Other programs borrow the keys of transformers and DeepSpeed for their YAML, and give them rules of their own.
+bool is_json(const NodePtr& root) {
+  return std::ranges::any_of(root->entries, [](const auto& entry) {
+    return entry.key->span.file && entry.key->span.file->path.ends_with(".json");
+  });
+}
+
+/// Adapter, tokenizer and generation configs may have a `model_type` too, but they do not describe the layers.
+bool is_transformers_model(const NodePtr& root) {
+  if (!is_json(root) || !is(root, "model_type", Kind::String)) return false;
+  const bool has_width = has(root, {"hidden_size"}) || has(root, {"n_embd"}) || has(root, {"d_model"});
+  return is(root, "architectures", Kind::List) || (has_width && has(root, {"transformers_version"})) ||
+         has(root, {"num_hidden_layers", "num_attention_heads"}) || has(root, {"n_positions", "n_embd"}) ||
+         has(root, {"d_model", "d_kv"}) || has(root, {"d_model", "encoder_attention_heads"});
+}
+
+/// Many trainers have a `train_batch_size`, and some an `fp16` flag, so that key needs a second sign.
+bool is_deepspeed(const NodePtr& root) {
+  if (!is_json(root)) return false;
+  const bool has_second_sign = has(root, {"steps_per_print"}) || has(root, {"wall_clock_breakdown"}) ||
+                               has(root, {"fp16.enabled"}) || has(root, {"bf16.enabled"}) ||
+                               has(root, {"optimizer.type", "optimizer.params"});
+  return has(root, {"train_micro_batch_size_per_gpu"}) || has(root, {"zero_optimization"}) ||
+         (has_second_sign && (has(root, {"train_batch_size"}) || has(root, {"gradient_accumulation_steps"})));
+}
+
+/// Whether the text has one of the words, which are separated by `|`.
+bool mentions(std::string_view text, std::string_view words) {
+  const size_t bar = words.find('|');
+  return text.find(words.substr(0, bar)) != std::string_view::npos ||
+         (bar != std::string_view::npos && mentions(text, words.substr(bar + 1)));
+}
+
 struct Builtin {
   std::string_view name;
-  std::array<std::string_view, 3> telltales;  ///< Words that a config which matches has somewhere in its text.
+  std::array<std::string_view, 3> telltales;  ///< A config that matches `mentions` each of these.
   bool (*matches)(const NodePtr& root);
 };
 
@@ -67,6 +104,13 @@ constexpr auto kBuiltins = std::to_array<Builtin>({
      {"phoneme_id_map", "num_symbols"},
      [](const NodePtr& root) { return has(root, {"phoneme_id_map", "num_symbols", "num_speakers"}); }},
     {"image-transforms", {"torchvision.transforms."}, declares_transform},
+    {"transformers",
+     {R"("model_type")", R"("architectures"|"hidden_size"|"num_hidden_layers"|"n_embd"|"d_model")"},
+     is_transformers_model},
+    {"deepspeed",
+     {R"("train_micro_batch_size_per_gpu"|"zero_optimization"|"train_batch_size"|"gradient_accumulation_steps")",
+      R"(_per_gpu"|"zero_optimization"|"steps_per_print"|"wall_clock_breakdown"|"enabled"|"params")"},
+     is_deepspeed},
 });
 
 }  // namespace
@@ -84,8 +128,7 @@ std::optional<std::string_view> recognise(const NodePtr& root) {
 
 bool may_be_recognised(std::string_view text) {
   return std::ranges::any_of(kBuiltins, [&](const Builtin& builtin) {
-    return std::ranges::all_of(builtin.telltales,
-                               [&](std::string_view word) { return text.find(word) != std::string_view::npos; });
+    return std::ranges::all_of(builtin.telltales, [&](std::string_view words) { return mentions(text, words); });
   });
 }
 
