@@ -11,7 +11,7 @@ TOTAL, MICRO, STEPS = "train_batch_size", "train_micro_batch_size_per_gpu", "gra
 
 gpus = dim("gpus", 1, 16384, about="processes; with model or pipeline parallelism, data-parallel replicas")
 launcher_micro = dim("micro_batch", optional=True, about="the Trainer's per_device_train_batch_size")
-launcher_steps = dim("accumulation_steps", optional=True, about="the Trainer's gradient_accumulation_steps")
+launcher_steps = dim("accumulation", optional=True, about="the Trainer's gradient_accumulation_steps")
 
 
 def is_auto(key: str) -> bool:
@@ -52,25 +52,27 @@ def data_parallel_size() -> Any:
     return gpus / group
 
 
+def is_multiple(total: Any, micro: Any, steps: Any, replicas: Any) -> Any:
+    """DeepSpeed derives the missing one of `micro` and `steps` by floor division, and then multiplies back."""
+    given = steps if micro is None else micro
+    if all(isinstance(size, int) for size in (total, given, replicas)):
+        return total % (given * replicas) == 0
+    derived = total // replicas // steps if micro is None else total // micro // replicas
+    return total == given * derived * replicas
+
+
 def check_total(total: Any, micro: Any, steps: Any, replicas: Any) -> None:
-    """DeepSpeed derives what is missing by floor division, and then multiplies back."""
-    if micro is not None and steps is not None:
-        product = micro * steps * replicas
-        require(
-            total == product,
-            f"{TOTAL} is {total}, but a micro batch of {micro} x {steps} steps x {replicas} GPUs makes {product}",
-        )
-    elif micro is not None:
-        require(
-            total == micro * (total // micro // replicas) * replicas,
-            f"{TOTAL} {total} is not a multiple of a micro batch of {micro} x {replicas} GPUs",
-        )
+    factors = f"{replicas} GPUs"
+    if steps is not None:
+        factors = f"{steps} steps x {factors}"
+    if micro is not None:
+        factors = f"a micro batch of {micro} x {factors}"
+    if micro is None or steps is None:
+        fits = is_multiple(total, micro, 1 if steps is None else steps, replicas)
+        require(fits, f"{TOTAL} {total} is not a multiple of {factors}")
     else:
-        factors = f"{replicas} GPUs" if steps is None else f"{steps} steps x {replicas} GPUs"
-        steps = 1 if steps is None else steps
-        require(
-            total == total // replicas // steps * steps * replicas, f"{TOTAL} {total} is not a multiple of {factors}"
-        )
+        product = micro * steps * replicas
+        require(total == product, f"{TOTAL} is {total}, but {factors} makes {product}")
 
 
 def section(key: str) -> Any:

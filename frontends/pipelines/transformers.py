@@ -16,46 +16,44 @@ ROTARY_DECODERS = ("llama", "mistral", "mixtral", "qwen2", "qwen3", "qwen3_moe",
 FAMILIES = (*ROTARY_DECODERS, "gpt2", "bert", "t5", "vit", "whisper")
 
 family = config.get("model_type")
+
+batch = dim("batch", 1, 4096, about="samples in a batch")
+if family == "vit":
+    side = dim("image", optional=True, about="vit: the side of a square input image")
+    channels = dim("channels", optional=True, about="vit: its channels")
+else:
+    seq = dim("seq", 1, 1_048_576, about="tokens in a sample; for whisper, in its labels")
+    ids = torch.zeros(batch, seq, dtype=torch.long)
+if family == "whisper":
+    mel_bins = dim("mel_bins", optional=True, about="whisper: rows of the input features")
+    frames = dim("frames", optional=True, about="whisper: their length")
+ranks = dim("tensor_parallel", optional=True, about="GPUs that each layer is split over")
+
 if family not in FAMILIES:
     unknown(f"the model type {family} is not modelled, only {', '.join(FAMILIES)}")
 check_common_keys()
 
-batch = dim("batch", 1, 4096, about="samples in a batch")
-
-
-def token_ids() -> torch.Tensor:
-    seq = dim("seq", 1, 1_048_576, about="tokens in a sample; for whisper, in its labels")
-    return torch.zeros(batch, seq, dtype=torch.long)
-
-
-model: torch.nn.Module
-if family == "vit":
-    import transformers_vit
-
-    model = transformers_vit.build()
-    side = dim("image", optional=True, about="vit: the side of a square input image")
-    channels = dim("channels", optional=True, about="vit: its channels")
-    model(transformers_vit.pixels(batch, channels, side))
+# Importing a family reads its keys.
+if family == "gpt2":
+    from transformers_gpt2 import build
+elif family == "bert":
+    from transformers_bert import build
+elif family == "t5":
+    from transformers_t5 import build
+elif family == "vit":
+    from transformers_vit import build, pixels
 elif family == "whisper":
-    import transformers_whisper
-
-    model = transformers_whisper.build()
-    mel_bins = dim("mel_bins", optional=True, about="whisper: rows of the input features")
-    frames = dim("frames", optional=True, about="whisper: their length")
-    model(transformers_whisper.features(batch, mel_bins, frames), token_ids())
+    from transformers_whisper import build, features
 else:
-    if family == "gpt2":
-        from transformers_gpt2 import build
-    elif family == "bert":
-        from transformers_bert import build
-    elif family == "t5":
-        from transformers_t5 import build
-    else:
-        from transformers_decoder import build
-    model = build()
-    model(token_ids())
+    from transformers_decoder import build
 
-ranks = dim("tensor_parallel", optional=True, about="GPUs that each layer is split over")
+model = build()
+if family == "vit":
+    model(pixels(batch, channels, side))
+elif family == "whisper":
+    model(features(batch, mel_bins, frames), ids)
+else:
+    model(ids)
 if ranks is not None:
     transformers_parallel.check(model, ranks)
 check_run_options()

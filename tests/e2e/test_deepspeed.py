@@ -1,0 +1,93 @@
+"""DeepSpeed's batch arithmetic. tools/framework_differential.py compares it with the real package."""
+
+import json
+
+import pytest
+
+from checker import ROOT, evaluate, report
+
+TOTAL, MICRO, STEPS = "train_batch_size", "train_micro_batch_size_per_gpu", "gradient_accumulation_steps"
+EVERY_COUNT = list(range(1, 17))
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(config, name="ds_config.json"):
+        (tmp_path / name).write_text(json.dumps(config))
+        return tmp_path / name
+
+    return write
+
+
+def check(path, **dims):
+    return report("check", path, {name: (size, size) for name, size in dims.items()})
+
+
+@pytest.mark.parametrize(
+    ("config", "counts"),
+    [
+        ({TOTAL: 24, MICRO: 2, STEPS: 3}, [4]),
+        ({TOTAL: 24, MICRO: 4}, [1, 2, 3, 6]),
+        ({TOTAL: 24.0, MICRO: None, STEPS: 3}, [1, 2, 4, 8]),
+        ({TOTAL: 10}, [1, 2, 5, 10]),
+        ({MICRO: 3, STEPS: 5}, EVERY_COUNT),
+        ({MICRO: 3}, EVERY_COUNT),
+        ({STEPS: 2}, []),
+        ({TOTAL: 24, MICRO: 0}, []),
+        ({MICRO: -1, STEPS: -1}, []),
+        ({MICRO: "8"}, []),
+        ({TOTAL: "auto", MICRO: "auto", STEPS: "auto"}, EVERY_COUNT),
+        ({TOTAL: "auto", MICRO: 3, STEPS: "auto"}, EVERY_COUNT),
+        ({TOTAL: 24, MICRO: "auto", STEPS: 4}, [1, 2, 3, 6]),
+        ({TOTAL: 10, MICRO: "auto", STEPS: "auto"}, [1, 2, 5, 10]),
+        ({TOTAL: 24, MICRO: 2, STEPS: 3, "sequence_parallel_size": 2}, [8]),
+    ],
+)
+def test_the_gpu_counts_that_work(write, config, counts):
+    path = write(config | {"zero_optimization": {"stage": 2}, "steps_per_print": 1})
+    condition = report("explain", path, {"gpus": (1, 16)}, "--vary=steps_per_print")["works_when"]
+    assert [gpus for gpus in EVERY_COUNT if evaluate(condition, {"gpus": gpus, "steps_per_print": 1})] == counts
+
+
+def test_a_config_for_a_cluster_is_no_error_until_gpus_is_declared(write):
+    path = write({TOTAL: 2048, MICRO: 4, STEPS: 2})
+    (limit,) = check(path)["diagnostics"]
+    assert limit["severity"] == "warning"
+    assert "gpus == 256" in limit["help"][-1]
+    assert check(path, gpus=8)["diagnostics"][0]["severity"] == "error"
+
+
+def test_the_trainers_sizes_pin_auto(write):
+    path = write({TOTAL: 24, MICRO: "auto", STEPS: 2})
+    assert check(path, gpus=4, micro_batch=3)["verdict"] == "proved"
+    assert check(path, gpus=4, micro_batch=2)["verdict"] == "breaks"
+    (error,) = check(path, gpus=4, accumulation=3)["diagnostics"]
+    assert error["message"] == f"{STEPS} is 2, but the Trainer has 3"
+
+
+def test_a_partial_sequence_group_gets_advice(write):
+    result = check(write({TOTAL: 6, MICRO: 2, "sequence_parallel_size": 2}), gpus=3)
+    assert (result["verdict"], [found["severity"] for found in result["diagnostics"]]) == ("proved", ["warning"])
+
+
+@pytest.mark.parametrize(
+    ("config", "named"),
+    [({}, "template"), ({MICRO: "BATCH"}, "BATCH"), ({"elasticity": {"enabled": True}}, "elasticity")],
+)
+def test_what_is_not_modelled_is_named(write, config, named):
+    result = check(write(config | {"zero_optimization": {"stage": 1}}))
+    assert result["verdict"] == "unknown"
+    assert named in result["diagnostics"][0]["message"]
+
+
+def test_another_trainers_config_is_left_alone(write):
+    assert check(write({TOTAL: 7, STEPS: 2, "fp16": True, "optimizer": "adam"}))["verdict"] == "skipped"
+    assert check(write({TOTAL: 7, MICRO: 2}, "neox.yml"))["verdict"] == "skipped"
+    assert check(write({TOTAL: 7, "fp16": {"enabled": True}}))["pipeline"] == "deepspeed"
+
+
+def test_the_example():
+    (error,) = check(ROOT / "examples/deepspeed/broken/ds_config.json")["diagnostics"]
+    assert (error["severity"], error["counterexample"]) == ("error", {"gpus": 8})
+    assert {related["key"] for related in error["related"]} == {TOTAL, MICRO, STEPS}
+    assert check(ROOT / "examples/deepspeed/fixed/ds_config.json")["verdict"] == "proved"
