@@ -43,7 +43,7 @@ bool is(const NodePtr& root, std::string_view key, Kind kind) {
 /// Other programs borrow the keys of transformers and DeepSpeed for their YAML, and give them rules of their own.
 bool is_json(const NodePtr& root) {
   return std::ranges::any_of(root->entries, [](const auto& entry) {
-    return entry.key->span.file && entry.key->span.file->path.ends_with(".json");
+    return entry.key->span.file && config::has_json_name(entry.key->span.file->path);
   });
 }
 

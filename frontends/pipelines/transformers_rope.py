@@ -79,6 +79,8 @@ class Rope:
             short = self.rescaled(frequencies, "short_factor")
             original = self.settings.get("original_max_position_embeddings", positions)
             frequencies = self.rescaled(frequencies, "long_factor") if length > original else short
+        if (head_width == 1) & (frequencies.shape[0] == 0):
+            unknown(f"a head width of {head_width}, which an empty table broadcasts to nothing, is not modelled")
         angles = torch.zeros(length, 1) * frequencies
         return torch.cat([angles, angles], dim=1)
 
