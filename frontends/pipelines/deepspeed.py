@@ -21,10 +21,8 @@ def is_auto(key: str) -> bool:
 def setting(key: str, launcher: int | None = None) -> Any:
     """None where it is left to be derived. An "auto" that nothing pins is as free as that."""
     value = config.get(key)
-    if is_auto(key):
+    if value is None or is_auto(key):
         return launcher
-    if value is None:
-        return None
     require(not (isinstance(value, str) and value.isdigit()), f"{key} must be a number, and is the text {value!r}")
     if isinstance(value, bool) or not isinstance(value, (int, float)):
         unknown(f"a {key} of {value!r} is not modelled")

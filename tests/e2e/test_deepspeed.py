@@ -63,6 +63,7 @@ def test_the_trainers_sizes_pin_auto(write):
     assert check(path, gpus=4, micro_batch=2)["verdict"] == "breaks"
     (error,) = check(path, gpus=4, accumulation=3)["diagnostics"]
     assert error["message"] == f"{STEPS} is 2, but the Trainer has 3"
+    assert check(write({TOTAL: 24, MICRO: 2}), gpus=4, accumulation=2)["verdict"] == "breaks"
 
 
 def test_a_partial_sequence_group_gets_advice(write):
