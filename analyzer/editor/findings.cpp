@@ -107,6 +107,7 @@ std::optional<Fix::Text> ignoring(const Files& files, const fs::path& path, cons
   if (config::has_json_name(path) || finding.diagnostic.rule == kUnreadable) return std::nullopt;
   const auto text = std::make_shared<const std::string>(files.text(path));
   const size_t start = config::offset_of(*text, at.line, 1);
+  if (std::string_view(*text).substr(0, start).ends_with("\\\n")) return std::nullopt;
   const std::string indent = at.excerpt.substr(0, at.excerpt.find_first_not_of(" \t"));
   const config::TextEdit edit{start, start, indent + "# " + ignore_comment(finding.diagnostic.rule) + "\n"};
   const auto spoils_it = [&](const Finding& other) {

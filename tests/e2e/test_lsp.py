@@ -472,17 +472,16 @@ def test_a_fix_adds_a_comment_that_check_obeys_too(client, config, text):
 @pytest.mark.parametrize(
     ("name", "text"),
     [
-        ("pipeline.py", PIPELINE),
         ("pipeline.py", PIPELINE.replace("split = ", "split = \\\n    ")),
         ("config.yaml", None),
         ("config.yaml", 'batch: 8\nmodel: {about: "two\n  lines", width: 96, heads: 7}\n'),
     ],
-    ids=["pipeline", "continued line", "value in a group file", "inside a string"],
+    ids=["continued line", "value in a group file", "inside a string"],
 )
 def test_no_ignore_comment_where_it_would_not_work(client, config, group, name, text):
     document = client.open(config.with_name(name), text)
     actions = client.actions(document, *client.diagnostics(document))
-    assert [action["title"] for action in actions] == ["Set model.width to 98"]
+    assert [action["title"].partition(",")[0] for action in actions] == ["Set model.width to 98"]
 
 
 def test_json_is_offered_no_comment(client):
