@@ -39,6 +39,8 @@ add_executable(shapeproof-run
   onnx/layout.cpp
   replay.cpp
 )
+# Each translation unit spends 20 s on LibTorch's headers, so there are only two.
+set_target_properties(shapeproof-run PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 5)
 target_compile_options(shapeproof-run PRIVATE -Wall -Wextra -Wshadow)
 target_compile_definitions(shapeproof-run PRIVATE _GLIBCXX_USE_CXX11_ABI=${torch_abi})
 target_include_directories(shapeproof-run SYSTEM PRIVATE ${torch_include} ${torch_include}/torch/csrc/api/include)
