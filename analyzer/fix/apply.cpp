@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "../commands.h"
+#include "../file_check.h"
 #include "../system/replace_file.h"
 #include "harm.h"
 #include "shapeproof/frontends/paths.h"
@@ -69,6 +70,11 @@ std::vector<FileReport> check_and_fix(const std::vector<fs::path>& paths, CheckO
   }
   options.follow_up = follow_up;
   if (has_written || follow_up.is_wanted()) reports = check({}, paths, options);
+  for (const std::string& path : std::views::keys(applied)) {
+    // A fix may make a file what it was on the base, which takes it out of the report.
+    if (std::ranges::count(reports, path, &FileReport::path) == 0)
+      reports.push_back(skipped(path, "it is now as on the base"));
+  }
   for (FileReport& report : reports) {
     report.applied = applied[report.path];
     for (Diagnostic& diagnostic : report.diagnostics) {

@@ -196,6 +196,16 @@ def test_a_link_is_followed_only_inside_the_project(repo, tmp_path):
     assert ((repo.root / "real.yaml").read_text(), (tmp_path / "real.yaml").read_text()) == ("rows: 7\n", "rows: 5\n")
 
 
+def test_a_fix_that_undoes_the_whole_change_is_still_reported(repo):
+    repo.copy("stable-audio/fixed.json", "model.json")
+    repo.branch()
+    repo.copy("stable-audio/broken.json", "model.json")
+    assert (
+        "model.json: fixed: set training.demo.num_demos to 7"
+        in run("check", "--fix", "--base=main", cwd=repo.root).stdout
+    )
+
+
 def test_a_value_from_set_is_not_written(repo):
     repo.write("config.yaml", "rows: 7\n")
     assert fix(repo, "config.yaml", "--set=rows=5")[0] == 1
