@@ -13,6 +13,7 @@ add_library(shapeproof_analyzer STATIC
   nearest.cpp
   pipelines.cpp
   readers.cpp
+  served.cpp
   severity.cpp
   shapes.cpp
   slips.cpp

@@ -9,6 +9,7 @@
 
 #include "fix/fixes.h"
 #include "nearest.h"
+#include "served.h"
 #include "severity.h"
 #include "shapeproof/ir/provenance.h"
 #include "shapeproof/solver/solution_set.h"
@@ -118,6 +119,7 @@ std::string limit_advice(Analysis& analysis, const Issue& issue, size_t room) {
 }
 
 void add_blame(Diagnostic& diagnostic, const Subject& subject, Analysis& analysis, Issue::Instance instance) {
+  if (subject.deployment()) locate_in_deployment(diagnostic, subject, analysis, instance);
   if (subject.is_graph()) return;
   const Blame blame = blame_for(subject, analysis, instance);
   diagnostic.involved_dims = blame.dims;
@@ -134,6 +136,7 @@ Diagnostic for_break(const Subject& subject, Analysis& analysis, const Issue& is
   if (subject.is_graph()) {
     diagnostic.nearest = nearest_working(analysis, judgement.counterexample);
     if (const auto baked = baked_size(analysis, issue)) diagnostic.help.push_back(*baked);
+    add_blame(diagnostic, subject, analysis, issue.at(judgement.counterexample));
   } else {
     const Issue::Instance instance = issue.at(judgement.counterexample);
     const Blame blame = blame_for(subject, analysis, instance);
@@ -213,6 +216,8 @@ FileReport diagnose(const Subject& subject, Analysis& analysis, const std::vecto
                     analysis.gaps().empty() && analysis.undecided().empty() ? Verdict::Proved : Verdict::Unknown,
                     subject.pipeline_name()};
   if (!analysis.breaks().empty()) report.verdict = Verdict::Breaks;
+  if (const std::string obstacle = subject.deployment() ? subject.deployment()->obstacle() : ""; !obstacle.empty())
+    report.scope = subject.pipeline_name() + ": " + obstacle;
   report.has_gaps = !analysis.gaps().empty();
   report.ranges = ranges_of(analysis.dims());
   report.integer_keys = subject.integer_keys();

@@ -19,10 +19,15 @@ bool is_for_pipeline(const Files& files, const fs::path& path) {
   }
 }
 
+bool is_plainly_ours(const Files& files, const fs::path& path, const Declarations& declared) {
+  if (triton::has_config_name(path)) return triton::is_finished_config(files, path);
+  return has_onnx_name(path) || declared.pipeline || is_for_pipeline(files, path);
+}
+
 }  // namespace
 
 bool has_checkable_name(const fs::path& path) {
-  return has_onnx_name(path) || torch_build::may_hold_pins(path) ||
+  return has_onnx_name(path) || triton::has_config_name(path) || torch_build::may_hold_pins(path) ||
          (config::has_config_name(path) && path.filename() != Project::kFileName);
 }
 
@@ -37,8 +42,7 @@ FileReport skipped(const fs::path& path, std::string reason) {
 FileCheck::FileCheck(Files files, fs::path path, Declarations declared, bool is_named)
     : files_(std::move(files)), path_(std::move(path)), declared_(std::move(declared)), is_named_(is_named) {
   if (torch_build::may_hold_pins(path_)) return;
-  if (is_named_ || has_onnx_name(path_) || declared_.pipeline || is_for_pipeline(files_, path_))
-    subject_ = Subject::open(files_, path_, declared_);
+  if (is_named_ || is_plainly_ours(files_, path_, declared_)) subject_ = Subject::open(files_, path_, declared_);
 }
 
 Analysis& FileCheck::analysis() {

@@ -64,6 +64,11 @@ std::optional<Subject> Subject::open(const Files& files, const fs::path& path, c
         name ? std::nullopt : pipeline::recognise(subject.document_.root);
     if (recognised) name = {std::string(*recognised)};
     if (!name) return std::nullopt;
+  } else if (path.extension() == ".pbtxt") {
+    const std::optional<triton::Deployment> deployment = triton::Deployment::open(files, path, declared.overrides);
+    if (!deployment) return std::nullopt;
+    subject.adopt(*deployment);
+    return subject;
   } else {
     subject.pipeline_name_ = "onnx";
     subject.graph_ = try_graph(files, path);
@@ -73,6 +78,18 @@ std::optional<Subject> Subject::open(const Files& files, const fs::path& path, c
   subject.job_.release = name->release;
   subject.script_ = script_named(files, *name, path, declared.python_paths);
   return subject;
+}
+
+void Subject::adopt(const triton::Deployment& deployment) {
+  deployment_ = deployment;
+  pipeline_name_ = "triton";
+  dims_ = deployment.with_batch(dims_);
+  overrides_.clear();
+  graph_ = [deployment](ir::Builder& builder) { deployment.lower(builder); };
+  // As parts of the config, the graphs are not checked again at sizes that the server does not let through.
+  document_.files.push_back(std::make_shared<config::File>(path(), ""));
+  for (const fs::path& graph : deployment.graphs())
+    document_.files.push_back(std::make_shared<config::File>(graph, ""));
 }
 
 void Subject::adopt(config::Document document) {
@@ -123,6 +140,11 @@ Lowering Subject::lowering(std::vector<pipeline::Varied> varied) const {
   return script_->lowering(std::move(job));
 }
 
+std::optional<triton::GraphRun> Subject::run_of(const std::string& node, const std::map<std::string, int64_t>& sizes,
+                                                ir::Fill fill) const {
+  return deployment_ ? deployment_->run_of(node, sizes, fill) : triton::GraphRun{path(), node};
+}
+
 Subject Subject::edited(const std::string& key, const std::string& json) const {
   Subject result = *this;
   const config::NodePtr node = value_at(key);
@@ -139,6 +161,7 @@ Subject open_named(const fs::path& path, const Declarations& flags) {
     throw ir::InputError("it has no sizes; `check --gpu NAME` checks its torch pin");
   const std::optional<Subject> subject = Subject::open({}, path, declarations_for(path, open_project({}, path), flags));
   if (subject) return *subject;
+  if (path.extension() == ".pbtxt") throw ir::InputError("it is not the config of a Triton model");
   // Reading it as a graph once more gives the reason why it is none.
   if (!config::has_config_name(path)) onnx::load({}, path);
   throw ir::InputError("no built-in pipeline recognises it; name one, or your own, with --pipeline");

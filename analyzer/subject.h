@@ -3,10 +3,11 @@
 #include "analysis.h"
 #include "declarations.h"
 #include "shapeproof/frontends/pipeline.h"
+#include "shapeproof/frontends/triton.h"
 
 namespace shapeproof {
 
-/// One file to analyse: a graph, a config with its pipeline, or a pipeline by itself.
+/// One file to analyse: a graph, a served model, a config with its pipeline, or a pipeline by itself.
 class Subject {
  public:
   /// Nothing if no front end recognises the file. Throws ir::InputError.
@@ -17,11 +18,17 @@ class Subject {
   const Files& files() const { return job_.files; }
   const std::string& pipeline_name() const { return pipeline_name_; }
   const ir::DeclaredDims& dims() const { return dims_; }
+  /// A served model counts as one.
   bool is_graph() const { return !script_; }
+  /// Null unless it is a served model.
+  const triton::Deployment* deployment() const { return deployment_ ? &*deployment_ : nullptr; }
   bool is_builtin() const { return script_ && !pipeline_name_.ends_with(".py"); }
   const config::Document& document() const { return document_; }
 
   Lowering lowering(std::vector<pipeline::Varied> varied = {}) const;
+  /// Of a graph: the file that holds a diagnostic's node, and what it is given. Nothing if the node is in no graph.
+  std::optional<triton::GraphRun> run_of(const std::string& node, const std::map<std::string, int64_t>& sizes,
+                                         ir::Fill fill) const;
   /// The config value that is written at a key, as an ir::Cause names it.
   config::NodePtr setting(const std::string& key) const;
   /// That or, where the key holds a reference, the value that it leads to.
@@ -37,6 +44,7 @@ class Subject {
   config::Document reloaded(const Files& others) const { return config::load(others, path(), overrides_); }
 
  private:
+  void adopt(const triton::Deployment& deployment);
   void adopt(config::Document document);
   void index(const config::NodePtr& node);
 
@@ -44,6 +52,7 @@ class Subject {
   ir::DeclaredDims dims_;
   std::vector<std::string> overrides_;
   Lowering graph_;
+  std::optional<triton::Deployment> deployment_;
   std::optional<pipeline::Script> script_;
   pipeline::Job job_;
   config::Document document_;

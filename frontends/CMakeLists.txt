@@ -17,6 +17,7 @@ add_library(shapeproof_frontends STATIC
   onnx/origin.cpp
   onnx/reader.cpp
   onnx/replay.cpp
+  onnx/session.cpp
   onnx/signature.cpp
   onnx/wire.cpp
   pipelines/catalogue.cpp
@@ -57,19 +58,29 @@ add_library(shapeproof_frontends STATIC
   torch_build/pyproject.cpp
   torch_build/requirement.cpp
   torch_build/tables.cpp
+  triton/config.cpp
+  triton/deployment.cpp
+  triton/ensemble.cpp
+  triton/repository.cpp
+  triton/request.cpp
+  triton/signature.cpp
+  triton/text_format.cpp
+  triton/validation.cpp
 )
 target_link_libraries(shapeproof_frontends
   PUBLIC shapeproof_config shapeproof_ir
-  PRIVATE fmt::fmt python_grammar nlohmann_json::nlohmann_json ONNX::onnx_proto protobuf::libprotobuf
+  PRIVATE fmt::fmt python_grammar nlohmann_json::nlohmann_json ONNX::onnx ONNX::onnx_proto protobuf::libprotobuf
           tomlplusplus::tomlplusplus yaml-cpp::yaml-cpp
 )
 
-# The tables are embedded as string literals, so that the program is one file.
-foreach(table builds gpus releases)
-  set(path ${CMAKE_CURRENT_SOURCE_DIR}/torch_build/data/${table}.tsv)
+# The tables and the schema are embedded as string literals, so that the program is one file.
+foreach(data torch_build/data/builds.tsv torch_build/data/gpus.tsv torch_build/data/releases.tsv
+             triton/model_config.proto)
+  set(path ${CMAKE_CURRENT_SOURCE_DIR}/${data})
+  cmake_path(GET path FILENAME name)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
   file(READ ${path} content)
-  file(CONFIGURE OUTPUT ${table}.tsv.inc CONTENT "R\"table(@content@)table\"" @ONLY)
+  file(CONFIGURE OUTPUT ${name}.inc CONTENT "R\"table(@content@)table\"" @ONLY)
 endforeach()
 target_include_directories(shapeproof_frontends PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 

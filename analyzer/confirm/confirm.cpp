@@ -58,10 +58,14 @@ Outcome run(const std::string& replay, const ConfirmOptions& options) {
   }
 }
 
+std::optional<Replay> graph_replay(const Subject& subject, const Diagnostic& diagnostic, const NamedSizes& sizes) {
+  const auto run = subject.run_of(diagnostic.location.node, sizes, fill_of(diagnostic));
+  if (!run) return std::nullopt;
+  return Replay{onnx::replay_file(run->path, sizes, fill_of(diagnostic), run->node, run->shapes), run->node};
+}
+
 std::optional<Replay> failing_replay(const Subject& subject, const Diagnostic& diagnostic) {
-  const std::string& node = diagnostic.location.node;
-  if (subject.is_graph())
-    return Replay{onnx::replay_file(subject.path(), sizes_of(diagnostic), fill_of(diagnostic), node), node};
+  if (subject.is_graph()) return graph_replay(subject, diagnostic, sizes_of(diagnostic));
   const Reenactment run(subject, sizes_of(diagnostic));
   const std::vector<ir::Finding>& failures = run.program().failures;
   if (failures.empty() || run.program().call_of(failures[0].operation).site.source != diagnostic.location.source)
@@ -92,7 +96,8 @@ std::optional<std::string> control_replay(const Subject& subject, const Diagnost
   if (diagnostic.nearest.empty()) return std::nullopt;
   for (const auto& [name, size] : diagnostic.nearest[0]) sizes[name] = size;
   if (!subject.is_graph()) return working_replay(subject, sizes, diagnostic.location.source);
-  return onnx::replay_file(subject.path(), sizes, fill_of(diagnostic), diagnostic.location.node);
+  const std::optional<Replay> replay = graph_replay(subject, diagnostic, sizes);
+  return replay ? std::optional(replay->file) : std::nullopt;
 }
 
 Confirmation judge(const Subject& subject, const Diagnostic& diagnostic, const ConfirmOptions& options) {

@@ -31,9 +31,11 @@ std::string python_text(std::string_view text) {
   return is_ascii ? '"' + escaped + '"' : "b\"" + escaped + R"(".decode(errors="surrogateescape"))";
 }
 
-std::string graph_script(const Subject& subject, const Diagnostic& diagnostic) {
+std::optional<std::string> graph_script(const Subject& subject, const Diagnostic& diagnostic) {
+  const auto run = subject.run_of(diagnostic.location.node, sizes_of(diagnostic), fill_of(diagnostic));
+  if (!run) return std::nullopt;
   std::string feeds;
-  for (const onnx::Feed& feed : onnx::feeds(subject.path(), sizes_of(diagnostic), fill_of(diagnostic)))
+  for (const onnx::Feed& feed : onnx::feeds(run->path, sizes_of(diagnostic), fill_of(diagnostic), run->shapes))
     feeds += fmt::format("    {}: np.full({}, {}, {}),\n", python_text(feed.name), feed.shape, feed.value,
                          python_text(feed.type));
   return fmt::format(R"(import numpy as np
@@ -46,7 +48,7 @@ feeds = {{
 {}}}
 session.run(None, feeds)
 )",
-                     python_text(subject.path().string()), feeds);
+                     python_text(run->path.string()), feeds);
 }
 
 /// How Python spells an operator, with `{N}` for an input and `{all}` or `{rest}` for several.

@@ -29,20 +29,19 @@ void unify_constant(ir::Call& call) {
   }
 }
 
-void lower(const Model& model, ir::Builder& builder) {
-  const ValueIds inputs = define_inputs(builder, model.graph);
+}  // namespace
+
+ValueIds lower(const Model& model, Frame frame, const ValueIds& inputs, Claims* claims) {
+  ir::Builder& builder = frame.builder();
   const auto opset = std::make_shared<ir::Call>("Opset", ir::Site{std::to_string(model.opset)});
   if (model.opset != 0 && model.opset < kOldestOpset) {
     give_up(builder, opset, 0, "opsets before 7 broadcast differently: upgrade the graph with onnx.version_converter");
-    return;
+    return {};
   }
   if (model.opset > kNewestOpset)
     give_up(builder, opset, 0, "the rules were written for opsets up to " + std::to_string(kNewestOpset));
-  Claims claims(builder, model.graph);
-  Frame(model, builder).run(model.graph, inputs, &claims);
+  return frame.run(model.graph, inputs, claims);
 }
-
-}  // namespace
 
 ValueIds give_up(ir::Builder& builder, std::shared_ptr<const ir::Call> call, size_t output_count, std::string reason) {
   return builder.define(std::move(call), {}, output_count, [&]() -> std::vector<ir::Value> {
@@ -78,6 +77,11 @@ std::shared_ptr<const ir::Call> enter(const Function& function, const ir::Call& 
   return caller;
 }
 
+Frame::Frame(const Model& model, ir::Builder& builder, const std::string& scope)
+    : model_(model),
+      builder_(builder),
+      caller_(scope.empty() ? nullptr : std::make_shared<ir::Call>("", ir::Site{scope})) {}
+
 ir::ValueId Frame::lookup(const std::string& name) const {
   if (name.empty()) return ir::kAbsent;
   const auto found = names_.find(name);
@@ -101,6 +105,7 @@ ValueIds Frame::run_node(const GraphNode& node) const {
   inputs.reserve(node.inputs.size());
   for (const std::string& name : node.inputs) inputs.push_back(lookup(name));
   if (node.outputs.empty()) throw ir::InputError(call->name + " node '" + call->site.node + "' has no outputs");
+  if (const auto replaced = replaced_.find(node.outputs[0]); replaced != replaced_.end()) return {replaced->second};
 
   if (!model_.functions.empty()) {
     const auto function = model_.functions.find({call->name, node.overload});
@@ -150,7 +155,9 @@ ValueIds Frame::run_nested(const Graph& graph, const ValueIds& inputs) const {
 
 std::function<void(ir::Builder&)> load(const Files& files, const std::filesystem::path& path) {
   return [model = std::make_shared<const Model>(read_model(files, path))](ir::Builder& builder) {
-    lower(*model, builder);
+    const ValueIds inputs = define_inputs(builder, model->graph);
+    Claims claims(builder, model->graph);
+    lower(*model, Frame(*model, builder), inputs, &claims);
   };
 }
 

@@ -20,9 +20,12 @@ std::shared_ptr<const ir::Call> enter(const Function& function, const ir::Call& 
 /// One run through one graph, subgraph or function body.
 class Frame {
  public:
-  Frame(const Model& model, ir::Builder& builder) : model_(model), builder_(builder) {}
+  /// The nodes' names start with `scope > `, unless that is empty.
+  Frame(const Model& model, ir::Builder& builder, const std::string& scope = "");
 
   ir::Builder& builder() const { return builder_; }
+  /// Has a value stand in for an initializer. The name must outlive the frame.
+  void replace_stored(std::string_view name, ir::ValueId value) { replaced_[name] = value; }
   ValueIds run(const Graph& graph, const ValueIds& inputs, Claims* claims = nullptr);
   /// Runs a subgraph, which sees the names of this frame.
   ValueIds run_nested(const Graph& graph, const ValueIds& inputs) const;
@@ -36,10 +39,14 @@ class Frame {
   ir::Builder& builder_;
   const Frame* enclosing_ = nullptr;
   std::unordered_map<std::string_view, ir::ValueId> names_;
+  std::map<std::string_view, ir::ValueId> replaced_;
   // Inside a function: the call, with the defaults added to its attributes.
   std::shared_ptr<const ir::Call> caller_;
   int call_depth_ = 0;
 };
+
+/// Runs the main graph. There are no outputs if its opset is too old to follow.
+ValueIds lower(const Model& model, Frame frame, const ValueIds& inputs, Claims* claims = nullptr);
 
 /// A node whose work is done by subgraphs.
 struct ControlNode {

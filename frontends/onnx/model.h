@@ -59,10 +59,15 @@ struct Model {
   int64_t opset = 0;
   /// By the name that calls have, and overload.
   std::map<std::pair<std::string, std::string>, Function> functions;
+  /// The initializers that are inputs too, and that a caller may replace.
+  std::vector<ValueInfo> optional_inputs{};
 };
 
 /// Throws ir::InputError.
 Model read_model(const Files& files, const std::filesystem::path& path);
+
+/// The graph's outputs as ONNX's own inference finds them, without the shapes that they state. Throws ir::InputError.
+std::vector<ValueInfo> infer_outputs(const Files& files, const std::filesystem::path& path);
 
 /// Orders the nodes, here and in subgraphs. Throws ir::InputError on a cycle, or a name that is undefined or
 /// defined twice.

@@ -1,6 +1,8 @@
 // From protobuf messages to our own Model.
 #include <onnx/onnx_pb.h>
+#include <onnx/shape_inference/implementation.h>
 
+#include <algorithm>
 #include <set>
 
 #include "literal.h"
@@ -141,20 +143,43 @@ class Reader {
   Opsets opsets_;
 };
 
-}  // namespace
-
-Model read_model(const Files& files, const std::filesystem::path& path) {
-  google::protobuf::Arena arena;
+proto::ModelProto& parse(const Files& files, const std::filesystem::path& path, google::protobuf::Arena& arena) {
   auto& message = *google::protobuf::Arena::Create<proto::ModelProto>(&arena);
   if (!message.ParseFromString(without_weights(files.bytes(path).view())))
     throw ir::InputError("it is damaged, nests subgraphs over 30 deep, or is not an ONNX model");
   if (!message.has_graph()) throw ir::InputError("it holds no graph: it is cut short, or it is not an ONNX model");
   if (message.opset_import().empty()) throw ir::InputError("it names no opset: it may be cut short");
+  return message;
+}
 
+}  // namespace
+
+std::vector<ValueInfo> infer_outputs(const Files& files, const std::filesystem::path& path) {
+  google::protobuf::Arena arena;
+  proto::ModelProto& message = parse(files, path, arena);
+  for (auto& output : *message.mutable_graph()->mutable_output()) {
+    if (output.type().has_tensor_type()) output.mutable_type()->mutable_tensor_type()->clear_shape();
+  }
+  try {
+    proto::shape_inference::InferShapes(message);
+  } catch (const std::exception&) {
+    return std::vector<ValueInfo>(message.graph().output_size());
+  }
+  return read_infos(message.graph().output());
+}
+
+Model read_model(const Files& files, const std::filesystem::path& path) {
+  google::protobuf::Arena arena;
+  const proto::ModelProto& message = parse(files, path, arena);
   const Folder folder{files, path.parent_path()};
   const Opsets opsets = opsets_of(message.opset_import());
   Model model{Reader(folder, opsets).read_graph(message.graph()), opsets.contains("") ? opsets.at("") : 0, {}};
   sort_nodes(model.graph);
+  // Before version 4, every initializer had to be listed as an input.
+  for (const auto& input : message.graph().input()) {
+    if (message.ir_version() >= 4 && std::ranges::count(model.graph.inputs, input.name(), &ValueInfo::name) == 0)
+      model.optional_inputs.push_back(read_info(input));
+  }
   for (const auto& stored : message.functions()) {
     Function function = Reader(folder, opsets_of(stored.opset_import(), opsets)).read_function(stored);
     sort_nodes(function.body);

@@ -51,6 +51,23 @@ std::vector<std::optional<Feed>> feeds_of(const Graph& graph, const Sizes& sizes
   return found;
 }
 
+/// An initializer that is given a shape becomes an input.
+Model read_with_shapes(const std::filesystem::path& path, const InputShapes& shapes) {
+  Model model = read_model({}, path);
+  Graph& graph = model.graph;
+  for (const ValueInfo& input : model.optional_inputs) {
+    if (!shapes.contains(input.name)) continue;
+    graph.inputs.push_back(input);
+    std::erase_if(graph.nodes, [&](const GraphNode& node) { return node.outputs == Names{input.name}; });
+  }
+  for (ValueInfo& input : graph.inputs) {
+    if (!shapes.contains(input.name)) continue;
+    std::vector<StatedDim>& dims = input.dims.emplace();
+    for (const int64_t size : shapes.at(input.name)) dims.push_back({size, ""});
+  }
+  return model;
+}
+
 Json real_json(double value) {
   if (std::isnan(value)) return "nan";
   if (std::isinf(value)) return value > 0 ? "inf" : "-inf";
@@ -213,8 +230,9 @@ Json leading_to(const std::string& node, Json operations) {
 
 }  // namespace
 
-std::vector<Feed> feeds(const std::filesystem::path& path, const Sizes& sizes, ir::Fill fill) {
-  const Graph graph = read_model({}, path).graph;
+std::vector<Feed> feeds(const std::filesystem::path& path, const Sizes& sizes, ir::Fill fill,
+                        const InputShapes& shapes) {
+  const Graph graph = read_with_shapes(path, shapes).graph;
   std::vector<Feed> all;
   for (std::optional<Feed>& feed : feeds_of(graph, sizes, fill)) {
     if (!feed) throw ir::InputError("input '" + graph.inputs[all.size()].name + "' is not a tensor of known rank");
@@ -223,8 +241,9 @@ std::vector<Feed> feeds(const std::filesystem::path& path, const Sizes& sizes, i
   return all;
 }
 
-std::string replay_file(const std::filesystem::path& path, const Sizes& sizes, ir::Fill fill, const std::string& node) {
-  const Model model = read_model({}, path);
+std::string replay_file(const std::filesystem::path& path, const Sizes& sizes, ir::Fill fill, const std::string& node,
+                        const InputShapes& shapes) {
+  const Model model = read_with_shapes(path, shapes);
   Json operations = Json::array();
   for (const std::optional<Feed>& feed : feeds_of(model.graph, sizes, fill))
     operations.push_back(input_json(model.graph.inputs[operations.size()], feed));

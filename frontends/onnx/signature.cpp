@@ -78,6 +78,11 @@ std::vector<ir::ValueId> define_inputs(ir::Builder& builder, const Graph& graph)
   return ids;
 }
 
+Expr input_size(ir::Workspace& workspace, const Graph& graph, const ValueInfo& input, const StatedDim& dim,
+                size_t axis) {
+  return InputDims(workspace, graph).size_of(input, dim, axis);
+}
+
 Claims::Claims(ir::Builder& builder, const Graph& graph) : builder_(builder) {
   for (const auto* infos : {&graph.claims, &graph.outputs}) {
     for (const ValueInfo& info : *infos) {

@@ -11,6 +11,10 @@ namespace shapeproof::onnx {
 /// Adds the graph's inputs, with a dim for each size that is not a number.
 std::vector<ir::ValueId> define_inputs(ir::Builder& builder, const Graph& graph);
 
+/// The size of one axis of an input, as define_inputs() gives it.
+Expr input_size(ir::Workspace& workspace, const Graph& graph, const ValueInfo& input, const StatedDim& dim,
+                size_t axis);
+
 /// Warns of the first stored shape that the graph does not produce. The others mostly follow from it.
 class Claims {
  public:

@@ -35,14 +35,17 @@ struct Feed {
   int64_t value = 0;
 };
 
+/// Shapes for inputs, in place of those that the graph states.
+using InputShapes = std::map<std::string, std::vector<int64_t>>;
+
 /// The graph's inputs where the dims have these sizes, or else 1. With Fill::Any, what may be indices is 0,
 /// and all else is 1. Throws ir::InputError, also for an input that is not a tensor of known rank.
 std::vector<Feed> feeds(const std::filesystem::path& path, const std::map<std::string, int64_t>& sizes,
-                        ir::Fill fill = ir::Fill::Any);
+                        ir::Fill fill = ir::Fill::Any, const InputShapes& shapes = {});
 
 /// The graph on those feeds, as a file for the runner. If `node` is not empty, the file ends with that node, or with
 /// the one whose subgraph holds it, and has only what that depends on. May throw ir::InputError.
 std::string replay_file(const std::filesystem::path& path, const std::map<std::string, int64_t>& sizes, ir::Fill fill,
-                        const std::string& node);
+                        const std::string& node, const InputShapes& shapes = {});
 
 }  // namespace shapeproof::onnx
