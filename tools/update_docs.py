@@ -43,7 +43,7 @@ def current_pages() -> dict[Path, str]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "examples").symlink_to(ROOT / "examples")
-        pages = {path: refreshed(path.read_text(), folder) for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
+        pages = {path: refreshed(path.read_text(), folder) for path in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]}
     pages[ROOT / "docs/operators.md"] = subprocess.check_output(BINARY.with_name("operator_table"), text=True)
     return pages
 

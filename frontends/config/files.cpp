@@ -41,7 +41,8 @@ std::vector<fs::path> places_behind(const fs::path& path) {
   fs::path so_far;
   for (const fs::path& name : path) {
     std::error_code ignored;
-    if (fs::is_symlink(so_far /= name, ignored)) places.push_back(config::place_of(so_far));
+    so_far /= name;
+    if (fs::is_symlink(so_far, ignored)) places.push_back(config::place_of(so_far));
   }
   places.push_back(config::real_path(path));
   return places;
@@ -134,7 +135,7 @@ bool Files::is_folder(const fs::path& path) const {
   return (!stand_in(path) && fs::is_directory(path, ignored)) || !stand_ins_under(path).empty();
 }
 
-std::vector<fs::path> Files::list(const fs::path& folder) const {
+std::set<fs::path> Files::entries_of(const fs::path& folder) const {
   stand_in(folder);
   std::set<fs::path> paths;
   std::error_code error;
@@ -142,9 +143,23 @@ std::vector<fs::path> Files::list(const fs::path& folder) const {
        at.increment(error))
     paths.insert(folder / at->path().filename());
   for (const fs::path& inside : stand_ins_under(folder)) paths.insert(folder / *inside.begin());
+  return paths;
+}
+
+std::vector<fs::path> Files::list(const fs::path& folder) const {
   std::vector<fs::path> files;
-  std::ranges::copy_if(paths, std::back_inserter(files), [&](const fs::path& path) { return is_file(path); });
+  std::ranges::copy_if(entries_of(folder), std::back_inserter(files),
+                       [&](const fs::path& path) { return is_file(path); });
   return files;
+}
+
+std::vector<fs::path> Files::list_folders(const fs::path& folder) const {
+  std::vector<fs::path> folders;
+  std::ranges::copy_if(entries_of(folder), std::back_inserter(folders), [&](const fs::path& path) {
+    // An earlier revision lacks a new folder's files, but the folder itself is still on the disk.
+    return is_folder(path) && (!list(path).empty() || Files().list(path).empty());
+  });
+  return folders;
 }
 
 Bytes Files::bytes(const fs::path& path) const {

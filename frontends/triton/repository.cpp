@@ -40,17 +40,9 @@ constexpr auto kBackends = std::to_array<Backend>({
 /// A name that stays within its folder.
 bool is_plain(const std::string& name) { return name != "." && name != ".." && name.find('/') == std::string::npos; }
 
-/// Files::list returns only files, but it asks about every entry, also those that only a stand-in has.
 std::vector<std::string> subfolders(const Files& files, const fs::path& folder) {
-  const Files watched = files.watched();
-  watched.list(folder);
-  const fs::path real = config::real_path(folder);
   std::vector<std::string> names;
-  for (const fs::path& place : watched.consulted()) {
-    if (place.parent_path() != real || !files.is_folder(place)) continue;
-    // An earlier revision lacks a new folder's files, but the folder itself is still on the disk.
-    if (!files.list(place).empty() || Files().list(place).empty()) names.push_back(place.filename());
-  }
+  for (const fs::path& path : files.list_folders(folder)) names.push_back(path.filename());
   return names;
 }
 

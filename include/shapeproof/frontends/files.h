@@ -47,8 +47,9 @@ class Files {
 
   bool is_file(const std::filesystem::path& path) const;
   bool is_folder(const std::filesystem::path& path) const;
-  /// The files directly in a folder, in the order of their names.
+  /// The files, and the folders, directly in a folder, in the order of their names.
   std::vector<std::filesystem::path> list(const std::filesystem::path& folder) const;
+  std::vector<std::filesystem::path> list_folders(const std::filesystem::path& folder) const;
 
   /// These two throw ir::InputError.
   Bytes bytes(const std::filesystem::path& path) const;
@@ -59,6 +60,7 @@ class Files {
   /// Null if the disk decides.
   const Loader* stand_in(const std::filesystem::path& path) const;
   std::vector<std::filesystem::path> stand_ins_under(const std::filesystem::path& folder) const;
+  std::set<std::filesystem::path> entries_of(const std::filesystem::path& folder) const;
 
   std::shared_ptr<const StandIns> stand_ins_;
   std::vector<std::shared_ptr<std::set<std::filesystem::path>>> logs_;
