@@ -23,5 +23,7 @@ dependencies:
   # For npm, which fetches the Python grammar.
   - nodejs=24
   - python=3.12
+  # An old glibc to link against, so that the wheel runs on old clusters.
+  - sysroot_linux-64=2.28
   - tomlplusplus=3.3
   - yaml-cpp=0.8
