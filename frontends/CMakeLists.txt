@@ -1,4 +1,5 @@
 add_subdirectory(config)
+add_subdirectory(data)
 
 find_library(TREE_SITTER tree-sitter REQUIRED)
 find_path(PYTHON_GRAMMAR scanner.c PATH_SUFFIXES share/tree-sitter-python/src REQUIRED
@@ -61,7 +62,7 @@ add_library(shapeproof_frontends STATIC
 target_link_libraries(shapeproof_frontends
   PUBLIC shapeproof_config shapeproof_ir
   PRIVATE fmt::fmt python_grammar nlohmann_json::nlohmann_json ONNX::onnx_proto protobuf::libprotobuf
-          tomlplusplus::tomlplusplus yaml-cpp::yaml-cpp
+          shapeproof_data tomlplusplus::tomlplusplus yaml-cpp::yaml-cpp
 )
 
 # The tables are embedded as string literals, so that the program is one file.

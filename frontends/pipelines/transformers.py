@@ -10,7 +10,7 @@ import torch
 import transformers_parallel
 from transformers_config import check_common_keys, check_run_options
 
-from shapeproof import config, dim, unknown
+from shapeproof import config, dim, stored_weights, unknown
 
 ROTARY_DECODERS = ("llama", "mistral", "mixtral", "qwen2", "qwen3", "qwen3_moe", "gemma", "gemma3_text", "phi")
 FAMILIES = (*ROTARY_DECODERS, "gpt2", "bert", "t5", "vit", "whisper")
@@ -35,19 +35,24 @@ check_common_keys()
 
 # Importing a family reads its keys.
 if family == "gpt2":
-    from transformers_gpt2 import build
+    from transformers_gpt2 import build, layout
 elif family == "bert":
-    from transformers_bert import build
+    from transformers_bert import build, layout
 elif family == "t5":
-    from transformers_t5 import build
+    from transformers_t5 import build, layout
 elif family == "vit":
-    from transformers_vit import build, pixels
+    from transformers_vit import build, layout, pixels
 elif family == "whisper":
-    from transformers_whisper import build, features
+    from transformers_whisper import build, features, layout
 else:
-    from transformers_decoder import build
+    from transformers_decoder import build, layout
 
 model = build()
+weights = stored_weights()
+if weights is not None:
+    import transformers_checkpoint
+
+    transformers_checkpoint.check(model, layout(), *weights)
 if family == "vit":
     model(pixels(batch, channels, side))
 elif family == "whisper":

@@ -5,7 +5,15 @@ from typing import Any
 import torch
 from torch import nn
 from transformers_config import check_activation, check_cache, depth, flag, labels, optional_integer, size, task
-from transformers_layers import group, multi_head_attention, require_head_width, require_whole_heads, token_table
+from transformers_layers import (
+    Layout,
+    group,
+    multi_head_attention,
+    require_head_width,
+    require_whole_heads,
+    tied_if_set,
+    token_table,
+)
 from transformers_parallel import Split
 
 from shapeproof import config, hint, require
@@ -128,3 +136,9 @@ def build() -> nn.Module:
         "ForTokenClassification",
     )
     return Bert(has_pooler=True) if kind == "Model" else BertWithHead(kind)
+
+
+def layout() -> Layout:
+    weights = ("cls.predictions.decoder.weight", "bert.embeddings.word_embeddings.weight")
+    biases = ("cls.predictions.decoder.bias", "cls.predictions.bias")
+    return Layout("bert.", {"encoder.layer": layers}, tied_if_set(True, weights, biases))

@@ -21,12 +21,14 @@ from transformers_config import (
     undeclared_size,
 )
 from transformers_layers import (
+    Layout,
     attend,
     require_head_width,
     require_last_token,
     require_whole_heads,
     rms_norm,
     split_heads,
+    tied_if_set,
     token_table,
 )
 from transformers_parallel import Split
@@ -251,8 +253,12 @@ def feed_forwards() -> list[nn.Module]:
     return kinds
 
 
+def dense_layers() -> Any:
+    return config.get("mlp_only_layers") or []
+
+
 def sparse_layers() -> Any:
-    step, dense = size("decoder_sparse_step", 1, least=1), config.get("mlp_only_layers") or []
+    step, dense = size("decoder_sparse_step", 1, least=1), dense_layers()
     require(isinstance(dense, list) and all(map(is_integer, dense)), f"mlp_only_layers {dense!r} is no list of layers")
     return layers // step - len([layer for layer in set(dense) if 0 <= layer < layers and (layer + 1) % step == 0])
 
@@ -331,3 +337,23 @@ def build() -> nn.Module:
         require(config.get("architectures") in (["MistralForCausalLM"], ["MistralModel"]), problem)
         warn(True, problem)
     return Decoder() if kind.endswith("Model") else DecoderWithHead(kind)
+
+
+def qwen3_moe_has(name: str, layer: int) -> Any:
+    if ".mlp." not in name:
+        return True
+    may_be_sparse = size("num_experts", 128, "num_local_experts") > 0 and layer not in dense_layers()
+    is_sparse = may_be_sparse and (layer + 1) % size("decoder_sparse_step", 1, least=1) == 0
+    return is_sparse == (".mlp.experts." in name or ".mlp.gate." in name)
+
+
+def layout() -> Layout:
+    tied = tied_if_set(is_gemma, ("lm_head.weight", "model.embed_tokens.weight"))
+    result = Layout("model.", {"layers": layers}, tied)
+    if family == "mixtral":
+        result.renames = {".block_sparse_moe.": ".mlp."}
+        result.expert_parts = {"gate_up_proj": ("w1", "w3"), "down_proj": ("w2",)}
+    elif family == "qwen3_moe":
+        result.expert_parts = {"gate_up_proj": ("gate_proj", "up_proj"), "down_proj": ("down_proj",)}
+        result.has = qwen3_moe_has
+    return result

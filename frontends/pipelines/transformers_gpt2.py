@@ -15,7 +15,14 @@ from transformers_config import (
     size,
     task,
 )
-from transformers_layers import group, multi_head_attention, require_last_token, require_whole_heads
+from transformers_layers import (
+    Layout,
+    group,
+    multi_head_attention,
+    require_last_token,
+    require_whole_heads,
+    tied_if_set,
+)
 from transformers_parallel import Split
 
 from shapeproof import config, hint
@@ -97,3 +104,7 @@ class GPT2WithHead(nn.Module):
 def build() -> nn.Module:
     kind = task("GPT2", "LMHeadModel", "Model", "ForSequenceClassification", "ForTokenClassification")
     return GPT2() if kind == "Model" else GPT2WithHead(kind)
+
+
+def layout() -> Layout:
+    return Layout("transformer.", {"h": layers}, tied_if_set(True, ("lm_head.weight", "transformer.wte.weight")))

@@ -1,12 +1,30 @@
 """What the families of transformers have in common."""
 
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any
 
 import torch
 import torch.nn.functional as F
 from torch import nn
 
-from shapeproof import hint, require
+from shapeproof import config, hint, require
+
+
+@dataclass
+class Layout:
+    """How a family's parameters lie in a checkpoint."""
+
+    prefix: str  # Of the base model's names, in a model with a head.
+    stacks: dict[str, int]  # Each list of layers, by its name in the base model, with its length.
+    tied: list[tuple[str, ...]] = field(default_factory=list)  # Parameters of which one is enough.
+    renames: dict[str, str] = field(default_factory=dict)  # From stored names, in this order.
+    expert_parts: dict[str, tuple[str, ...]] = field(default_factory=dict)  # What a fused parameter is stored as.
+    has: Callable[[str, int], bool] | None = None  # Whether a layer has a parameter, if they differ.
+
+
+def tied_if_set(default: bool, *groups: tuple[str, ...]) -> list[tuple[str, ...]]:
+    return list(groups) if config.get("tie_word_embeddings", default) else []
 
 
 class Group(nn.Module):

@@ -5,7 +5,7 @@ from typing import Any
 import torch
 from torch import nn
 from transformers_config import check_activation, depth, layer_types, optional_integer, optional_size, size, task
-from transformers_layers import group, multi_head_attention, rms_norm, shift_right
+from transformers_layers import Layout, group, multi_head_attention, rms_norm, shift_right
 
 from shapeproof import config, hint, require, unknown
 
@@ -107,3 +107,12 @@ def build() -> nn.Module:
         unknown("layer_types is not modelled for t5")
     # WithLMHeadModel is the first one's former name.
     return T5(has_decoder=task("T5", "ForConditionalGeneration", "WithLMHeadModel", "EncoderModel") != "EncoderModel")
+
+
+def layout() -> Layout:
+    stacks = {"encoder.block": layers}
+    if config.get("architectures") != ["T5EncoderModel"]:
+        # The default is taken before the alias num_hidden_layers is applied.
+        stacks["decoder.block"] = size("num_layers", 6) if decoder_layers is None else decoder_layers
+    tables = ("shared.weight", "encoder.embed_tokens.weight", "decoder.embed_tokens.weight", "lm_head.weight")
+    return Layout("transformer.", stacks, [tables], has=lambda name, layer: layer == 0 or "attention_bias" not in name)

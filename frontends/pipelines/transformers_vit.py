@@ -15,7 +15,7 @@ from transformers_config import (
     task,
     undeclared_size,
 )
-from transformers_layers import group, multi_head_attention, require_head_width
+from transformers_layers import Layout, group, multi_head_attention, require_head_width
 
 from shapeproof import config, hint, require, unknown
 
@@ -111,3 +111,16 @@ def pixels(batch: int, given_channels: int | None, side: int | None) -> torch.Te
     """What is not declared is as the config says."""
     rows, columns = image if side is None else (side, side)
     return torch.zeros(batch, channels if given_channels is None else given_channels, rows, columns)
+
+
+def layout() -> Layout:
+    renames = {
+        "encoder.layer.": "layers.",
+        "attention.query": "q_proj",
+        "attention.key": "k_proj",
+        "attention.value": "v_proj",
+        "attention.output.dense": "attention.o_proj",
+        "intermediate.dense": "mlp.fc1",
+        "output.dense": "mlp.fc2",
+    }
+    return Layout("vit.", {"layers": layers}, renames=renames)

@@ -5,7 +5,15 @@ from typing import Any
 import torch
 from torch import nn
 from transformers_config import check_activation, depth, layer_types, optional_integer, size, task
-from transformers_layers import group, multi_head_attention, require_whole_heads, shift_right, token_table
+from transformers_layers import (
+    Layout,
+    group,
+    multi_head_attention,
+    require_whole_heads,
+    shift_right,
+    tied_if_set,
+    token_table,
+)
 from transformers_parallel import Split
 
 from shapeproof import config, hint, require, unknown
@@ -109,3 +117,8 @@ def build() -> nn.Module:
 def features(batch: int, bins: int | None, frames: int | None) -> torch.Tensor:
     """What is not declared is as the config says."""
     return torch.zeros(batch, mel_bins if bins is None else bins, 2 * source_positions if frames is None else frames)
+
+
+def layout() -> Layout:
+    stacks = {"encoder.layers": encoder_layers, "decoder.layers": decoder_layers}
+    return Layout("model.", stacks, tied_if_set(True, ("proj_out.weight", "model.decoder.embed_tokens.weight")))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NoReturn, TypeVar
 
-from shapeproof._run import Section, current, run
+from shapeproof._run import Section, Weights, current, run
 
 __all__ = [
     "RequirementError",
@@ -24,6 +24,7 @@ __all__ = [
     "release",
     "require",
     "run",
+    "stored_weights",
     "unknown",
     "warn",
 ]
@@ -105,6 +106,18 @@ def graph_inputs() -> dict[str, int | None] | None:
     None if there is no such graph.
     """
     return current.graph_inputs
+
+
+def stored_weights() -> Weights | None:
+    """For a `config.json`, the safetensors checkpoint beside it, as `(name, groups, faults)`. None if there is none.
+
+    A group is `(pattern, dtype, shape, experts, files)`: the tensors whose names differ only in the number of the layer
+    and of the expert, which the pattern has `*` for. `experts` counts them in each layer, and is 0 if there are none.
+    `files` maps each layer, or else 0, to a file that holds it.
+
+    A fault is `(kind, file, reason)`. A file that is "unavailable" or "damaged" was not read; one "cut short" was.
+    """
+    return current.stored_weights
 
 
 def keep(value: _T) -> _T:

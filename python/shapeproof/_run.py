@@ -7,6 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+WeightGroup = tuple[str, str, tuple[int, ...], int, dict[int, str]]
+Weights = tuple[str, list[WeightGroup], list[tuple[str, str, str]]]
+
 
 class Section(dict[Any, Any]):
     """A config mapping, whose keys are attributes too."""
@@ -24,6 +27,7 @@ class Run:
     dims: Mapping[str, int] = field(default_factory=dict)
     release: str | None = None
     graph_inputs: dict[str, int | None] | None = None
+    stored_weights: Weights | None = None
     warnings: list[str] = field(default_factory=list)
 
 
@@ -42,6 +46,7 @@ def run(
     dims: Mapping[str, int] | None = None,
     release: str | None = None,
     graph_inputs: dict[str, int | None] | None = None,
+    stored_weights: Weights | None = None,
 ) -> list[str]:
     """Executes `pipeline` and returns its warnings. Whatever it raises passes through."""
     from shapeproof._devices import simulated_gpus
@@ -49,7 +54,7 @@ def run(
     current.config.clear()
     current.config.update(_with_sections(config or {}))
     current.dims, current.release, current.warnings = dims or {}, release, []
-    current.graph_inputs = graph_inputs
+    current.graph_inputs, current.stored_weights = graph_inputs, stored_weights
     folder = pipeline.resolve().parent
     sys.path.insert(0, str(folder))
     try:

@@ -4,13 +4,8 @@ from typing import Any
 
 import _native
 
-is_known, offer, require, warn, graph_inputs = (
-    _native.is_known,
-    _native.offer,
-    _native.require,
-    _native.warn,
-    _native.graph_inputs,
-)
+is_known, offer, require, warn = _native.is_known, _native.offer, _native.require, _native.warn
+graph_inputs, stored_weights = _native.graph_inputs, _native.stored_weights
 assuming, is_declared, keep, unknown = _native.assuming, _native.is_declared, _native.keep, _native.halt
 
 

@@ -1,5 +1,6 @@
 // The config as Python values. Each carries the tag of its key, and a varied one is symbolic.
 #include "host.h"
+#include "shapeproof/frontends/data.h"
 #include "shapeproof/frontends/onnx.h"
 
 namespace shapeproof::python {
@@ -119,9 +120,42 @@ Value graph_inputs(Interpreter& in, const Arguments& /*none*/) {
   return inputs;
 }
 
+Value tuple_of(Interpreter& in, std::vector<Value> items) {
+  return in.make_sequence(in.types().tuple, std::move(items));
+}
+
+Value to_value(Interpreter& in, const data::WeightGroup& group) {
+  std::vector<Value> shape;
+  shape.reserve(group.shape.size());
+  for (const int64_t size : group.shape) shape.emplace_back(Expr(size));
+  auto* files = in.make<Dict>(in.types().dict);
+  for (const auto& [layer, file] : group.files) in.insert(*files, Expr(layer), in.make_str(file));
+  return tuple_of(in, {in.make_str(group.pattern), in.make_str(group.dtype), tuple_of(in, std::move(shape)),
+                       Expr(group.experts), files});
+}
+
+Value to_value(Interpreter& in, const data::Fault& fault) {
+  constexpr std::array kKinds{"unavailable", "damaged", "cut short"};
+  const std::string kind = kKinds.at(static_cast<size_t>(fault.kind));
+  return tuple_of(in, {in.make_str(kind), in.make_str(fault.file), in.make_str(fault.reason)});
+}
+
+/// The name, the groups and the faults of the checkpoint beside the config, or None.
+Value stored_weights(Interpreter& in, const Arguments& /*none*/) {
+  const std::optional<data::Checkpoint> checkpoint = data::checkpoint_beside(in.host().job.files, in.host().job.path);
+  if (!checkpoint) return {};
+  const auto all = [&](const auto& parts) {
+    Sequence* list = in.make_sequence(in.types().list, {});
+    for (const auto& part : parts) list->items.push_back(to_value(in, part));
+    return list;
+  };
+  return tuple_of(in, {in.make_str(checkpoint->name), all(checkpoint->groups), all(checkpoint->faults)});
+}
+
 constexpr auto kPrimitives = std::to_array<Primitive>({
     {"graph_inputs", 0, graph_inputs},
     {"load_config", 1, load_config},
+    {"stored_weights", 0, stored_weights},
 });
 
 }  // namespace

@@ -36,7 +36,8 @@ struct Job {
 
 /// Whether a script may read this file as it runs, beside the config that it is given.
 inline bool may_be_read(const std::filesystem::path& path) {
-  return path.extension() == ".py" || path.extension() == ".onnx" || !path.has_extension();
+  return path.extension() == ".py" || path.extension() == ".onnx" || path.extension() == ".safetensors" ||
+         path.filename() == "model.safetensors.index.json" || !path.has_extension();
 }
 
 class Script {

@@ -1,0 +1,158 @@
+// Finds the weights of a Hugging Face model folder, and groups their tensors.
+#include <algorithm>
+#include <ranges>
+#include <tuple>
+
+#include "shapeproof/frontends/data.h"
+#include "shapeproof/frontends/paths.h"
+#include "shapeproof/ir/program.h"
+
+namespace shapeproof::data {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kSingleFile = "model.safetensors";
+constexpr const char* kIndexFile = "model.safetensors.index.json";
+constexpr std::string_view kLfsPointerStart = "version https://git-lfs.github.com/spec/";
+constexpr size_t kMaxIndexDigits = 9;
+
+/// The folders that the weights of a config may really be in.
+std::vector<fs::path> bounds_for(const fs::path& config) {
+  std::vector<fs::path> bounds{config::bounds_around(config)};
+  // In the hub's cache, the files of models--NAME/snapshots/REVISION are links into models--NAME/blobs.
+  for (fs::path at = config::real_path(config.parent_path()); at.has_relative_path(); at = at.parent_path()) {
+    if (at.filename() == "snapshots" && at.parent_path().filename().string().starts_with("models--"))
+      bounds.push_back(at.parent_path() / "blobs");
+  }
+  return bounds;
+}
+
+bool is_index(std::string_view part) {
+  return !part.empty() && part.size() <= kMaxIndexDigits && (part == "0" || part[0] != '0') &&
+         part.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+struct Numbered {
+  std::string pattern{};
+  std::optional<int64_t> layer{};
+  bool is_of_expert = false;
+};
+
+Numbered without_numbers(std::string_view name) {
+  Numbered result;
+  for (const auto range : std::views::split(name, '.')) {
+    std::string_view part(range.begin(), range.end());
+    if (is_index(part) && result.pattern.ends_with(".experts.")) {
+      result.is_of_expert = true;
+      part = "*";
+    } else if (is_index(part) && !result.layer) {
+      result.layer = std::stoll(std::string(part));
+      part = "*";
+    }
+    result.pattern.append(part).push_back('.');
+  }
+  if (!result.pattern.empty()) result.pattern.pop_back();
+  return result;
+}
+
+class Reader {
+ public:
+  Reader(const Files& files, const fs::path& config)
+      : files_(files), folder_(config.parent_path()), bounds_(bounds_for(config)) {}
+
+  /// A link whose target was never fetched counts, so that it is reported.
+  bool has(const std::string& name) const {
+    std::error_code ignored;
+    return files_.is_file(folder_ / name) ||
+           (fs::is_symlink(folder_ / name, ignored) && !fs::exists(folder_ / name, ignored));
+  }
+
+  Checkpoint read(const std::string& name) && {
+    std::set<std::string> shards;
+    if (name == kIndexFile) {
+      with_bytes(name, [&](std::string_view bytes) { shards = read_safetensors_index(bytes); });
+    } else {
+      shards.insert(name);
+    }
+    for (const std::string& shard : shards) read_shard(shard);
+    return {name, groups(), std::move(faults_)};
+  }
+
+ private:
+  struct Held {
+    StoredTensor tensor;
+    std::string file;
+  };
+
+  void unavailable(const std::string& name, const char* reason) {
+    faults_.push_back({Fault::Kind::Unavailable, name, reason});
+  }
+
+  void with_bytes(const std::string& name, const std::function<void(std::string_view)>& use) {
+    const fs::path path = folder_ / name;
+    const fs::path real = config::real_path(path);
+    if (std::ranges::none_of(bounds_, [&](const fs::path& bound) { return config::is_within(real, bound); }))
+      return unavailable(name, "it lies outside the project");
+    if (!files_.is_file(path)) return unavailable(name, "it is absent");
+    try {
+      const Bytes bytes = files_.bytes(path);
+      if (bytes.view().starts_with(kLfsPointerStart)) return unavailable(name, "it is a Git LFS pointer");
+      use(bytes.view());
+    } catch (const ir::InputError& error) {
+      faults_.push_back({Fault::Kind::Damaged, name, error.what()});
+    }
+  }
+
+  void read_shard(const std::string& name) {
+    if (!name.ends_with(".safetensors") || name.find('\0') != std::string::npos)
+      return unavailable(name, "it is no .safetensors file");
+    with_bytes(name, [&](std::string_view bytes) {
+      const SafetensorsHeader header = read_safetensors_header(bytes);
+      // As in transformers, the last shard that has a name wins.
+      for (const StoredTensor& tensor : header.tensors) tensors_[tensor.name] = {tensor, name};
+      if (header.is_cut_short) faults_.push_back({Fault::Kind::CutShort, name, "it ends before its last tensor does"});
+    });
+  }
+
+  std::vector<WeightGroup> groups() const {
+    using Likeness = std::tuple<std::string, std::string, std::vector<int64_t>>;
+    std::map<Likeness, std::map<int64_t, std::string>> alike;
+    std::map<std::pair<std::string, int64_t>, int64_t> experts_in;
+    for (const auto& [name, held] : tensors_) {
+      const Numbered numbered = without_numbers(name);
+      const int64_t layer = numbered.layer.value_or(0);
+      alike[{numbered.pattern, held.tensor.dtype, held.tensor.shape}].try_emplace(layer, held.file);
+      experts_in[{numbered.pattern, layer}] += int64_t{numbered.is_of_expert};
+    }
+
+    std::vector<WeightGroup> groups;
+    for (const auto& [likeness, layers] : alike) {
+      const auto& [pattern, dtype, shape] = likeness;
+      std::map<int64_t, std::map<int64_t, std::string>> files_by_experts;
+      for (const auto& [layer, file] : layers) files_by_experts[experts_in[{pattern, layer}]][layer] = file;
+      for (auto& [experts, files] : files_by_experts)
+        groups.push_back({pattern, dtype, shape, experts, std::move(files)});
+    }
+    return groups;
+  }
+
+  const Files& files_;
+  fs::path folder_;
+  std::vector<fs::path> bounds_;
+  std::map<std::string, Held> tensors_;
+  std::vector<Fault> faults_;
+};
+
+}  // namespace
+
+std::optional<Checkpoint> checkpoint_beside(const Files& files, const fs::path& config) {
+  if (config.filename() != "config.json") return std::nullopt;
+  Reader reader(files, config);
+  for (const char* name : {kSingleFile, kIndexFile}) {
+    if (reader.has(name)) return std::move(reader).read(name);
+  }
+  return std::nullopt;
+}
+
+}  // namespace shapeproof::data

@@ -1,0 +1,71 @@
+// A safetensors file is a little-endian 64-bit length, a JSON header of that length, and the tensors' bytes.
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "shapeproof/frontends/data.h"
+#include "shapeproof/ir/program.h"
+#include "shapeproof/ir/workspace.h"
+
+namespace shapeproof::data {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr size_t kLengthBytes = 8;
+// The limit of the format's own reader.
+constexpr uint64_t kLargestHeader = 100'000'000;
+
+Json parse_object(std::string_view text, const std::string& what) {
+  if (text.size() > kLargestHeader) throw ir::InputError(what + " is larger than 100 MB");
+  Json json = Json::parse(text, nullptr, false);
+  if (!json.is_object()) throw ir::InputError(what + " is not a JSON object");
+  return json;
+}
+
+std::optional<std::vector<int64_t>> sizes_at(const Json& entry, const char* key) {
+  const auto list = entry.find(key);
+  if (list == entry.end() || !list->is_array()) return std::nullopt;
+  std::vector<int64_t> sizes;
+  for (const Json& size : *list) {
+    if (!size.is_number_unsigned() || size.get<uint64_t>() > uint64_t{ir::kLargestSize}) return std::nullopt;
+    sizes.push_back(size.get<int64_t>());
+  }
+  return sizes;
+}
+
+}  // namespace
+
+SafetensorsHeader read_safetensors_header(std::string_view bytes) {
+  if (bytes.size() < kLengthBytes) throw ir::InputError("it is too short to have a header");
+  uint64_t length = 0;
+  for (size_t at = 0; at < kLengthBytes; ++at) length |= uint64_t{static_cast<uint8_t>(bytes[at])} << (8 * at);
+  bytes.remove_prefix(kLengthBytes);
+  if (length > bytes.size()) throw ir::InputError("the length of its header exceeds that of the file");
+
+  const Json entries = parse_object(bytes.substr(0, length), "its header");
+  bytes.remove_prefix(length);
+  SafetensorsHeader header;
+  for (const auto& [name, entry] : entries.get_ref<const Json::object_t&>()) {
+    if (name == "__metadata__") continue;
+    const auto dtype = entry.find("dtype");
+    const auto shape = sizes_at(entry, "shape");
+    const auto offsets = sizes_at(entry, "data_offsets");
+    if (dtype == entry.end() || !dtype->is_string() || !shape || !offsets || offsets->size() != 2)
+      throw ir::InputError("its header has no valid dtype, shape and data_offsets for " + name);
+    header.tensors.push_back({name, dtype->get<std::string>(), *shape});
+    header.is_cut_short |= offsets->back() > std::ssize(bytes);
+  }
+  return header;
+}
+
+std::set<std::string> read_safetensors_index(std::string_view bytes) {
+  const Json index = parse_object(bytes, "it");
+  const auto files = index.find("weight_map");
+  if (files == index.end() || !files->is_object() || files->empty() || !std::ranges::all_of(*files, &Json::is_string))
+    throw ir::InputError("it has no weight_map from tensors to files");
+  std::set<std::string> shards;
+  for (const Json& file : *files) shards.insert(file.get_ref<const std::string&>());
+  return shards;
+}
+
+}  // namespace shapeproof::data

@@ -1,0 +1,61 @@
+// Sizes from the files that a config goes with. Only their headers are read.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "shapeproof/frontends/files.h"
+
+namespace shapeproof::data {
+
+struct StoredTensor {
+  std::string name;
+  std::string dtype;  ///< As the format spells it, such as `BF16`.
+  std::vector<int64_t> shape;
+};
+
+struct SafetensorsHeader {
+  std::vector<StoredTensor> tensors{};
+  bool is_cut_short = false;  ///< The file ends before its last tensor does.
+};
+
+/// Throws ir::InputError.
+SafetensorsHeader read_safetensors_header(std::string_view bytes);
+
+/// The files that a `.safetensors.index.json` names, each once and in order. Throws ir::InputError.
+std::set<std::string> read_safetensors_index(std::string_view bytes);
+
+/// Tensors that differ only in their layer, or in their expert. A large model has tens of thousands, in a few groups.
+struct WeightGroup {
+  /// The name, with `*` for its first number, which is the layer's, and for a number that follows `experts`.
+  std::string pattern;
+  std::string dtype;
+  std::vector<int64_t> shape;
+  int64_t experts = 0;  ///< In each of the layers. 0 if the name has none.
+  /// For each layer, a file that holds it. A tensor outside the layers counts as of layer 0.
+  std::map<int64_t, std::string> files{};
+};
+
+/// A file of a checkpoint that is not as it should be.
+struct Fault {
+  enum class Kind : uint8_t {
+    Unavailable,  ///< Not read, and nothing suggests that it is broken.
+    Damaged,      ///< Not readable.
+    CutShort,     ///< Its header was read all the same.
+  };
+
+  Kind kind;
+  std::string file;
+  std::string reason;
+};
+
+struct Checkpoint {
+  std::string name;  ///< Of the single file, or of the index.
+  std::vector<WeightGroup> groups{};
+  std::vector<Fault> faults{};
+};
+
+/// The safetensors weights that transformers would load with a `config.json`. Nothing if there are none.
+std::optional<Checkpoint> checkpoint_beside(const Files& files, const std::filesystem::path& config);
+
+}  // namespace shapeproof::data
