@@ -123,7 +123,7 @@ def warn_of_depth(checkpoint: str, stack: str, depth: Any, held: set[int], is_wh
 
 def absent_names(wanted: dict[str, Wanted], layout: Layout, held: dict[str, set[int]]) -> list[str]:
     """One for each parameter that is absent, unless its whole layer is, or it is tied to one that is there."""
-    supplied = set()
+    supplied: set[str] = set()
     for names in layout.tied:
         if any(wanted[name].stored for name in names if name in wanted):
             supplied.update(names)

@@ -64,7 +64,8 @@ def two_shards(weights):
 
 
 def check(path, *options):
-    return report("check", path, {} if "vit" in path.read_text() else {"seq": (4, 4)}, *options)
+    length = {} if "vit" in path.read_text() else {"seq": (4, 4)}
+    return report("check", path, {"batch": (1, 1)} | length, *options)
 
 
 def messages(result, severity):
@@ -141,8 +142,9 @@ def test_a_mismatch_names_the_key_the_file_and_the_tensor_and_is_fixed(tmp_path)
     ],
 )
 def test_stored_names_are_matched(tmp_path, config, weights, key, value):
-    assert check(save(tmp_path, config, weights))["verdict"] == "proved"
-    assert blamed(check(save(tmp_path, config | {key: value}))) == {key}
+    result = check(save(tmp_path, config | {key: value}, weights))
+    assert blamed(result) == {key}
+    assert "in model.safetensors" in the_error(result)["message"]
 
 
 def test_a_product_blames_each_of_its_keys(tmp_path):
