@@ -4,7 +4,7 @@
   description: Checks tensor shapes in configs and ONNX graphs. Builds shapeproof the first time.
   language: python
   entry: shapeproof check
-  files: &inputs \.(ipynb|json|onnx|pbtxt|py|toml|txt|ya?ml)$
+  files: &inputs \.(ipynb|json|onnx|pbtxt|py|safetensors|toml|txt|ya?ml)$
   pass_filenames: false
 
 - id: shapeproof-system

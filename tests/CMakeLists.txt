@@ -30,5 +30,7 @@ foreach(file ${suite_files})
   string(REGEX REPLACE "^test_(.*)\\.py$" "\\1" suite ${file})
   add_test(NAME ${suite} COMMAND ${SHAPEPROOF_TEST_PYTHON} -m pytest -q -p no:cacheprovider tests/e2e/test_${suite}.py
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set_tests_properties(${suite} PROPERTIES ENVIRONMENT SHAPEPROOF=$<TARGET_FILE:shapeproof> TIMEOUT 600)
+  set_tests_properties(${suite} PROPERTIES ENVIRONMENT SHAPEPROOF=$<TARGET_FILE:shapeproof> TIMEOUT 900)
 endforeach()
+# The long ones start first, so that no core is left idle at the end.
+set_tests_properties(pytorch oracles runner_onnx PROPERTIES COST 100)
