@@ -25,7 +25,7 @@ ChildResult ask(const fs::path& root, std::vector<std::string> arguments, const 
 
 /// The command that gets a missing revision, with its history.
 std::string fetch_command(const std::string& ref, bool is_shallow) {
-  const std::string fetch = is_shallow ? "git fetch --unshallow" : "git fetch";
+  std::string fetch = is_shallow ? "git fetch --unshallow" : "git fetch";
   if (ref.starts_with("HEAD")) return fetch;
   const std::string branch = ref.starts_with("origin/") ? ref.substr(ref.find('/') + 1) : ref;
   const bool is_commit = ref.size() >= 7 && ref.find_first_not_of("0123456789abcdef") == std::string::npos;

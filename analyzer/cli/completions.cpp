@@ -11,7 +11,7 @@ using Option = CommandOutline::Option;
 using Takes = Option::Takes;
 
 /// For single quotes, which all three shells let one leave and enter again.
-std::string quoted(std::string_view text, std::string_view also_escaped = "") {
+std::string escaped(std::string_view text, std::string_view also_escaped = "") {
   std::string result;
   for (const char c : text) {
     if (also_escaped.find(c) != std::string_view::npos) result += '\\';
@@ -72,13 +72,13 @@ std::string for_zsh(const Commands& commands) {
   std::string names;
   std::string cases;
   for (const CommandOutline& command : commands) {
-    names += fmt::format("\n  '{}:{}'", command.name, quoted(command.help));
+    names += fmt::format("\n  '{}:{}'", command.name, escaped(command.help));
     cases += fmt::format("  {}) _arguments", command.name);
     for (const Option& option : command.options) {
       const bool is_flag = option.takes == Takes::Nothing;
       const std::string name =
           option.name.empty() ? ""
-                              : fmt::format("--{}{}[{}]", option.name, is_flag ? "" : "=", quoted(option.help, "[]:"));
+                              : fmt::format("--{}{}[{}]", option.name, is_flag ? "" : "=", escaped(option.help, "[]:"));
       cases += fmt::format(" \\\n    '*{}{}'", name, is_flag ? "" : ":value:" + zsh_action(option));
     }
     cases += " ;;\n";
@@ -102,11 +102,11 @@ std::string for_fish(const Commands& commands) {
   std::string script = "complete -c shapeproof -f\n";
   for (const CommandOutline& command : commands) {
     script += fmt::format("complete -c shapeproof -n __fish_use_subcommand -a {} -d '{}'\n", command.name,
-                          quoted(command.help));
+                          escaped(command.help));
     for (const Option& option : command.options) {
       script += fmt::format("complete -c shapeproof -n '__fish_seen_subcommand_from {}'", command.name);
       if (!option.name.empty())
-        script += fmt::format(" -l {} -d '{}'{}", option.name, quoted(option.help),
+        script += fmt::format(" -l {} -d '{}'{}", option.name, escaped(option.help),
                               option.takes == Takes::Nothing ? "" : " -r");
       script += option.takes == Takes::File ? " -F" : " -f";
       if (option.takes == Takes::Folder) script += " -a '(__fish_complete_directories)'";
