@@ -11,6 +11,8 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
 set(CMAKE_CXX_FLAGS_RELEASE -O2)
+# For code outside the analysis's inner loops, which then compiles in two thirds of the time.
+set(COLD_CODE_OPTIONS $<$<CONFIG:Release>:-O1>)
 
 add_compile_options(-Wall -Wextra -Wshadow)
 # Checked indexing: a mistake in a shape rule must never turn into a wrong verdict.

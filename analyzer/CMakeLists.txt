@@ -1,3 +1,5 @@
+add_compile_options(${COLD_CODE_OPTIONS})
+
 add_subdirectory(project)
 add_subdirectory(report)
 

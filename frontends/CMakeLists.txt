@@ -74,6 +74,9 @@ target_link_libraries(shapeproof_frontends
           shapeproof_data tomlplusplus::tomlplusplus yaml-cpp::yaml-cpp
 )
 
+file(GLOB cold_sources torch_build/*.cpp triton/*.cpp)
+set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS ${COLD_CODE_OPTIONS})
+
 # The tables and the schema are embedded as string literals, so that the program is one file.
 foreach(data torch_build/data/builds.tsv torch_build/data/gpus.tsv torch_build/data/releases.tsv
              triton/model_config.proto)

@@ -1,4 +1,5 @@
 find_package(doctest REQUIRED)
+add_compile_options(${COLD_CODE_OPTIONS})
 
 add_executable(unit_tests
   unit/algebra_test.cpp
