@@ -1,5 +1,7 @@
 import pytest
 
+pytest.register_assert_rewrite("lsp_project")
+
 
 @pytest.fixture
 def in_scratch_folder(tmp_path, monkeypatch):
