@@ -102,14 +102,13 @@ class Run {
   }
 
   /// Nothing if there is a base, and the change does not reach the file.
-  std::optional<FileReport> check_file(FileCheck check, const Declarations& declared) {
+  std::optional<FileReport> check_file(FileCheck check) {
     const Subject* subject = check.subject();
     if (subject) {
       for (const auto& part : subject->document().files | std::views::drop(1))
         parts_.insert(config::real_path(part->path));
     }
-    std::optional<FileReport> report =
-        change_ ? change_->report({check, declared}, options_.edits) : check.report(options_.edits);
+    std::optional<FileReport> report = change_ ? change_->report(check, options_.edits) : check.report(options_.edits);
     if (!report) return report;
     for (Diagnostic& diagnostic : report->diagnostics) {
       if (diagnostic.is_break) follow_up(*subject, diagnostic, options_.follow_up);
@@ -123,7 +122,7 @@ class Run {
     std::optional<FileReport> report;
     try {
       declared = declarations_for(path, project_of(path.parent_path()), options_.flags);
-      report = check_file({files, path, declared, is_named}, declared);
+      report = check_file({files, path, declared, is_named});
     } catch (const ir::InputError& error) {
       if (!change_ || is_named || change_->reaches(path, files)) report = unreadable(path, error.what());
     } catch (const std::exception& error) {

@@ -12,6 +12,7 @@ class FileCheck {
 
   const std::filesystem::path& path() const { return path_; }
   const Files& files() const { return files_; }
+  const Declarations& declared() const { return declared_; }
 
   /// Null for a file with no sizes to analyse.
   const Subject* subject() const { return subject_ ? &*subject_ : nullptr; }

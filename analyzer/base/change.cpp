@@ -10,8 +10,9 @@ namespace shapeproof {
 
 namespace fs = std::filesystem;
 
-Change::Opened::Opened(const Files& files, const fs::path& path, const Declarations& flags)
-    : declared(declarations_for(path, open_project(files, path), flags)), check(files, path, declared, true) {}
+FileCheck Change::open(const Files& files, const fs::path& path) const {
+  return {files, path, declarations_for(path, open_project(files, path), flags_), true};
+}
 
 bool Change::touches(const fs::path& file) const {
   const fs::path place = config::place_of(file);
@@ -38,49 +39,48 @@ std::vector<Hunk> Change::hunks_for(const FileCheck& check) const {
   return hunks;
 }
 
-std::optional<Change::Opened> Change::on_base(const fs::path& path) const {
+std::optional<FileCheck> Change::on_base(const fs::path& path) const {
   const std::optional<fs::path> former = base_.former_path(path);
   if (!former || (open_project(base_.files(), *former).excludes(*former) && !open_project({}, path).excludes(path)))
     return std::nullopt;
-  Opened opened(base_.files(), *former, flags_);
+  FileCheck opened = open(base_.files(), *former);
   // So that whatever makes it unreadable shows here.
-  if (opened.check.subject()) {
-    opened.check.analysis();
+  if (opened.subject()) {
+    opened.analysis();
   } else {
-    opened.check.report(Edits::Skipped);
+    opened.report(Edits::Skipped);
   }
   return opened;
 }
 
-std::optional<FileReport> Change::report(Side now, Edits edits) const {
-  FileCheck& check = now.check;
+std::optional<FileReport> Change::report(FileCheck& now, Edits edits) const {
   // What a script imports shows only when it runs, and a file without sizes is read only when it is checked.
-  if (!check.subject()) {
-    check.report(Edits::Skipped);
-  } else if (!check.subject()->is_graph() && std::ranges::any_of(base_.changes(), pipeline::may_be_read)) {
-    check.analysis();
+  if (!now.subject()) {
+    now.report(Edits::Skipped);
+  } else if (!now.subject()->is_graph() && std::ranges::any_of(base_.changes(), pipeline::may_be_read)) {
+    now.analysis();
   }
-  if (!reaches(check.path(), check.files())) return std::nullopt;
+  if (!reaches(now.path(), now.files())) return std::nullopt;
 
-  std::optional<Opened> before;
+  std::optional<FileCheck> before;
   std::string trouble;
   try {
-    before = on_base(check.path());
+    before = on_base(now.path());
   } catch (const ir::InputError& error) {
     trouble = error.what();
   }
-  const auto findings = [&](Side side, Edits wanted) {
-    return before ? report_new(side, before->side(), wanted) : side.check.report(wanted);
+  const auto findings = [&](FileCheck& check, Edits wanted) {
+    return before ? report_new(check, *before, wanted) : check.report(wanted);
   };
   FileReport report = findings(now, edits);
-  const std::vector<Hunk> hunks = report.diagnostics.empty() ? std::vector<Hunk>{} : hunks_for(check);
+  const std::vector<Hunk> hunks = report.diagnostics.empty() ? std::vector<Hunk>{} : hunks_for(now);
   for (Diagnostic& diagnostic : report.diagnostics) {
     if (!trouble.empty()) diagnostic.change = "this may be on the base too, where the file cannot be read: " + trouble;
-    point_at_change(diagnostic, report.path, hunks, check.files(), [&](const Files& undone) {
+    point_at_change(diagnostic, report.path, hunks, now.files(), [&](const Files& undone) {
       try {
-        Opened without(undone, check.path(), flags_);
-        FileReport rest = findings(without.side(), Edits::Skipped);
-        suppress(rest, without.declared, undone);
+        FileCheck without = open(undone, now.path());
+        FileReport rest = findings(without, Edits::Skipped);
+        suppress(rest, without.declared(), undone);
         return std::ranges::none_of(rest.diagnostics,
                                     [&](const Diagnostic& other) { return is_same_finding(diagnostic, other); });
       } catch (const ir::InputError&) {

@@ -12,7 +12,7 @@ class Change {
 
   /// The new findings, each on the changed line that is to blame. Nothing if the change does not reach the file.
   /// `now` must read through watched files. May throw ir::InputError.
-  std::optional<FileReport> report(Side now, Edits edits) const;
+  std::optional<FileReport> report(FileCheck& now, Edits edits) const;
 
   /// Whether the file or something that it read has changed.
   bool reaches(const std::filesystem::path& path, const Files& watched) const {
@@ -21,17 +21,10 @@ class Change {
   bool touches(const std::filesystem::path& file) const;
 
  private:
-  struct Opened {
-    Opened(const Files& files, const std::filesystem::path& path, const Declarations& flags);
-    Side side() { return {check, declared}; }
-
-    Declarations declared;
-    FileCheck check;
-  };
-
+  FileCheck open(const Files& files, const std::filesystem::path& path) const;
   std::vector<std::filesystem::path> changes_for(const std::filesystem::path& path, const Files& watched) const;
   /// Nothing if the base did not check the file. May throw ir::InputError.
-  std::optional<Opened> on_base(const std::filesystem::path& path) const;
+  std::optional<FileCheck> on_base(const std::filesystem::path& path) const;
   std::vector<Hunk> hunks_for(const FileCheck& check) const;
 
   Revision base_;

@@ -13,16 +13,6 @@ namespace fs = std::filesystem;
 
 std::string first_line(std::string_view text) { return std::string(config::line_of(text, 1)); }
 
-/// Status 1 is an answer, such as "they differ" or "there is none".
-ChildResult ask(const fs::path& root, std::vector<std::string> arguments, const std::string& input = "") {
-  arguments.insert(arguments.begin(),
-                   {"-C", root, "--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false"});
-  ChildResult git = run_child("git", std::move(arguments), input, {.output_bytes = size_t{2} << 30});
-  if (!git.trouble.empty()) throw ir::InputError("git " + git.trouble);
-  if (git.status > 1) throw ir::InputError("git says: " + first_line(git.errors));
-  return git;
-}
-
 /// The command that gets a missing revision, with its history.
 std::string fetch_command(const std::string& ref, bool is_shallow) {
   std::string fetch = is_shallow ? "git fetch --unshallow" : "git fetch";
@@ -36,7 +26,13 @@ std::string fetch_command(const std::string& ref, bool is_shallow) {
 }  // namespace
 
 std::string run_git(const fs::path& root, std::vector<std::string> arguments, const std::string& input) {
-  return ask(root, std::move(arguments), input).output;
+  arguments.insert(arguments.begin(),
+                   {"-C", root, "--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false"});
+  ChildResult git = run_child("git", std::move(arguments), input, {.output_bytes = size_t{2} << 30});
+  if (!git.trouble.empty()) throw ir::InputError("git " + git.trouble);
+  // Status 1 is an answer, such as "they differ" or "there is none".
+  if (git.status > 1) throw ir::InputError("git says: " + first_line(git.errors));
+  return std::move(git.output);
 }
 
 std::string merge_base(const fs::path& root, const std::string& ref) {

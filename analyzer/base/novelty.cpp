@@ -56,9 +56,9 @@ struct Break {
   const ir::Site& site() const { return issue->instances.front().program->call_of(issue->first().operation).site; }
 };
 
-std::vector<Break> breaks_of(Side side) {
-  Analysis& analysis = side.check.analysis();
-  const Subject& subject = *side.check.subject();
+std::vector<Break> breaks_of(FileCheck& check) {
+  Analysis& analysis = check.analysis();
+  const Subject& subject = *check.subject();
   const std::vector<Judgement> judgements = judge_breaks(analysis);
   std::vector<Break> breaks;
   for (const Issue& issue : analysis.breaks()) {
@@ -66,11 +66,11 @@ std::vector<Break> breaks_of(Side side) {
     const Issue::Instance instance = issue.at(judgement.counterexample);
     const ir::Call& call = instance.program->call_of(instance.finding->operation);
     const Blame blame = subject.is_graph() ? Blame{} : blame_for(subject, analysis, instance);
-    FileReport alone{side.check.path(), Verdict::Breaks};
+    FileReport alone{check.path(), Verdict::Breaks};
     alone.diagnostics = {
         {std::string(rule_name(issue.first().problem)), judgement.is_error ? Severity::Error : Severity::Warning, ""}};
     if (!subject.is_graph()) locate(alone.diagnostics[0], subject, blame, call.site);
-    suppress(alone, side.declared, side.check.files());
+    suppress(alone, check.declared(), check.files());
 
     std::set<std::string> names;
     for (const config::NodePtr& node : blame.settings) names.insert(node->key);
@@ -90,9 +90,9 @@ bool was_as_bad(const Break& old, const Break& current) {
 
 class Comparison {
  public:
-  Comparison(Side now, Side before)
-      : now_(now.check),
-        before_(before.check),
+  Comparison(FileCheck& now, FileCheck& before)
+      : now_(now),
+        before_(before),
         translate_(before_.analysis(), now_.analysis()),
         current_(breaks_of(now)),
         old_(breaks_of(before)) {}
@@ -171,14 +171,14 @@ class Comparison {
 };
 
 /// For findings that have no set of sizes to compare: advice, notes and torch pins.
-void drop_repeated(FileReport& report, Side now, Side before) {
+void drop_repeated(FileReport& report, FileCheck& now, FileCheck& before) {
   if (std::ranges::all_of(report.diagnostics, &Diagnostic::is_break)) return;
-  FileReport old = before.check.report(Edits::Skipped);
-  suppress(old, before.declared, before.check.files());
+  FileReport old = before.report(Edits::Skipped);
+  suppress(old, before.declared(), before.files());
   report.on_base += std::erase_if(report.diagnostics, [&](const Diagnostic& diagnostic) {
     return !diagnostic.is_break && std::ranges::any_of(old.diagnostics, [&](const Diagnostic& other) {
       return is_same_finding(diagnostic, other) && diagnostic.message == other.message &&
-             diagnostic.when == other.when && other.severity <= level_of(diagnostic, now.declared);
+             diagnostic.when == other.when && other.severity <= level_of(diagnostic, now.declared());
     });
   });
 }
@@ -197,19 +197,19 @@ FileReport no_longer_recognised(const std::filesystem::path& path, const std::st
 
 }  // namespace
 
-FileReport report_new(Side now, Side before, Edits edits) {
-  const Subject* subject = now.check.subject();
-  const Subject* former = before.check.subject();
-  if (former && !subject) return no_longer_recognised(now.check.path(), former->pipeline_name());
+FileReport report_new(FileCheck& now, FileCheck& before, Edits edits) {
+  const Subject* subject = now.subject();
+  const Subject* former = before.subject();
+  if (former && !subject) return no_longer_recognised(now.path(), former->pipeline_name());
   if (!former) {
-    FileReport report = now.check.report(edits);
+    FileReport report = now.report(edits);
     drop_repeated(report, now, before);
     return report;
   }
   Comparison comparison(now, before);
   const std::vector<Issue> fresh = comparison.new_breaks();
-  FileReport report = diagnose(*subject, now.check.analysis(), fresh, edits);
-  report.on_base = now.check.analysis().breaks().size() - fresh.size();
+  FileReport report = diagnose(*subject, now.analysis(), fresh, edits);
+  report.on_base = now.analysis().breaks().size() - fresh.size();
   const std::string narrowing = fresh.empty() ? "" : comparison.narrowing();
   for (Diagnostic& diagnostic : report.diagnostics) {
     if (diagnostic.is_break) diagnostic.change = narrowing;

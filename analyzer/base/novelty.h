@@ -5,14 +5,8 @@
 
 namespace shapeproof {
 
-/// A file in one revision, with what that revision declares for it.
-struct Side {
-  FileCheck& check;
-  const Declarations& declared;
-};
-
 /// The file's report, with only the breaks that reach sizes at which the base was no worse, or that have a new cause.
 /// Each counterexample is one of those sizes. The verdict is still that of the whole file.
-FileReport report_new(Side now, Side before, Edits edits);
+FileReport report_new(FileCheck& now, FileCheck& before, Edits edits);
 
 }  // namespace shapeproof

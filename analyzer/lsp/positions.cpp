@@ -1,9 +1,9 @@
 #include "positions.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <charconv>
+
+#include "../report/uri.h"
 
 namespace shapeproof::lsp {
 namespace {
@@ -58,13 +58,7 @@ std::optional<std::filesystem::path> path_of(std::string_view uri) {
 }
 
 std::string uri_of(const std::filesystem::path& path) {
-  std::string uri = std::string(kScheme) + "//";
-  for (const unsigned char c : std::filesystem::absolute(path).lexically_normal().string()) {
-    const bool is_plain =
-        std::isalnum(c) || std::string_view("/-._~").find(static_cast<char>(c)) != std::string_view::npos;
-    uri += is_plain ? std::string(1, static_cast<char>(c)) : fmt::format("%{:02X}", c);
-  }
-  return uri;
+  return path_as_uri(std::filesystem::absolute(path).lexically_normal().string());
 }
 
 }  // namespace shapeproof::lsp

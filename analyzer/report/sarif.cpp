@@ -2,12 +2,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "json_text.h"
 #include "printable.h"
 #include "review.h"
 #include "rules.h"
+#include "uri.h"
 
 namespace shapeproof {
 namespace {
@@ -21,16 +21,6 @@ constexpr size_t kMaxLabelLength = 200;
 
 constexpr Rule kUnreadable{Review::kUnreadable, Severity::Error, "A file is missing or malformed.",
                            "Nothing in it was checked. Mend the file, or exclude it in shapeproof.yaml."};
-
-std::string uri_of(std::string_view path) {
-  std::string uri = path.starts_with('/') ? "file://" : "";
-  for (const unsigned char byte : path) {
-    const bool is_plain =
-        std::isalnum(byte) || std::string_view("-._~/").find(static_cast<char>(byte)) != std::string_view::npos;
-    uri += is_plain ? std::string(1, static_cast<char>(byte)) : fmt::format("%{:02X}", byte);
-  }
-  return uri;
-}
 
 /// In a message, `{0}` is a placeholder and `[text](1)` a link. Shapes are full of brackets, and a viewer may show
 /// a backslash that was not needed, so brackets are escaped only where a link could be read.
@@ -54,7 +44,7 @@ Json location_json(const Location& at) {
     region["endLine"] = at.line;
     if (at.end_column != 0) region["endColumn"] = at.end_column;
   }
-  Json location{{"physicalLocation", {{"artifactLocation", {{"uri", uri_of(at.path)}}}, {"region", region}}}};
+  Json location{{"physicalLocation", {{"artifactLocation", {{"uri", path_as_uri(at.path)}}}, {"region", region}}}};
   if (!at.node.empty()) location["logicalLocations"] = Json::array({{{"name", printable(at.node)}}});
   return location;
 }
@@ -91,7 +81,7 @@ Json result_json(const Annotation& annotation) {
 }
 
 Json file_json(const FileReport& report) {
-  return {{"uri", uri_of(report.path)},
+  return {{"uri", path_as_uri(report.path)},
           {"verdict", name_of(report.verdict)},
           {"suppressed", report.suppressed},
           {"on_base", report.on_base},
