@@ -8,7 +8,9 @@ add_library(python_grammar STATIC ${PYTHON_GRAMMAR}/parser.c ${PYTHON_GRAMMAR}/s
 target_compile_options(python_grammar PRIVATE -O2 -w)
 target_link_libraries(python_grammar PUBLIC ${TREE_SITTER})
 
+file(GLOB_RECURSE interpreter_sources CONFIGURE_DEPENDS python/*.cpp)
 add_library(shapeproof_frontends STATIC
+  ${interpreter_sources}
   onnx/control_flow.cpp
   onnx/dim_expression.cpp
   onnx/inputs.cpp
@@ -22,36 +24,6 @@ add_library(shapeproof_frontends STATIC
   onnx/signature.cpp
   onnx/wire.cpp
   pipelines/catalogue.cpp
-  python/native/config.cpp
-  python/native/containers.cpp
-  python/native/numbers.cpp
-  python/native/objects.cpp
-  python/native/pipeline.cpp
-  python/native/tensors.cpp
-  python/runtime/attributes.cpp
-  python/runtime/calls.cpp
-  python/runtime/classes.cpp
-  python/runtime/containers.cpp
-  python/runtime/coroutine.cpp
-  python/runtime/embedded.cpp
-  python/runtime/exceptions.cpp
-  python/runtime/expressions.cpp
-  python/runtime/imports.cpp
-  python/runtime/interpreter.cpp
-  python/runtime/iteration.cpp
-  python/runtime/numbers.cpp
-  python/runtime/operators.cpp
-  python/runtime/sources.cpp
-  python/runtime/statements.cpp
-  python/runtime/text.cpp
-  python/runtime/unknowns.cpp
-  python/runtime/value.cpp
-  python/script.cpp
-  python/syntax/concrete.cpp
-  python/syntax/expressions.cpp
-  python/syntax/literals.cpp
-  python/syntax/statements.cpp
-  python/syntax/tree.cpp
   torch_build/conda.cpp
   torch_build/files.cpp
   torch_build/notebook.cpp
