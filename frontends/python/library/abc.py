@@ -16,8 +16,8 @@ class ABC:
         return _native.allocate(cls)
 
 
-class ABCMeta:
-    pass
+class ABCMeta(type):
+    """Abstract base classes only forbid things that a working program does not do."""
 
 
 def abstractmethod(function: Any) -> Any:

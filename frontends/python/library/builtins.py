@@ -75,7 +75,7 @@ Ellipsis, NotImplemented, _MISSING = _Singleton(), _Singleton(), _Singleton()
 
 
 class property:
-    def __init__(self, fget: Any = None, fset: Any = None) -> None:
+    def __init__(self, fget: Any = None, fset: Any = None, *, doc: Any = None) -> None:
         self.fget, self.fset = fget, fset
 
     _is_frozen = True
@@ -100,6 +100,9 @@ class staticmethod:
 
     def __get__(self, instance: Any, owner: Any) -> Any:
         return self.__func__
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        return self.__func__(*args, **kwargs)
 
 
 class classmethod(staticmethod):
@@ -156,6 +159,7 @@ class ValueError(Exception): ...
 class Warning(Exception): ...
 class DeprecationWarning(Warning): ...
 class FutureWarning(Warning): ...
+class RuntimeWarning(Warning): ...
 class UserWarning(Warning): ...
 class _TorchError(Exception): ...
 # fmt: on
@@ -227,7 +231,7 @@ class range:
 def _is_unmodelled(name: str) -> Any:
     others = (
         " __builtins__ __debug__ __doc__ __file__ __import__ __package__ __path__ __spec__ __module__ __qualname__"
-        " GeneratorExit aiter anext ascii bin breakpoint bytearray bytes compile complex dir eval exec exit globals"
+        " GeneratorExit aiter anext ascii bin breakpoint bytearray bytes compile complex eval exec exit"
         " hash help hex input locals memoryview oct open quit "
     )
     return f" {name} " in others or name.endswith(("Error", "Warning", "Group"))
@@ -254,6 +258,24 @@ def vars(owner: Any) -> Any:
     from types import AttributeView
 
     return AttributeView(owner)
+
+
+class dir:
+    """Only for `name in dir(owner)`."""
+
+    def __init__(self, owner: Any) -> None:
+        self._owner = owner
+
+    def __contains__(self, name: str) -> Any:
+        return hasattr(self._owner, name)
+
+
+def globals() -> Any:
+    return vars(_native.callers_module())
+
+
+def _patterns() -> Any:
+    return _native.import_module("_builtin_types.patterns")
 
 
 def print(*values: Any, **options: Any) -> None:

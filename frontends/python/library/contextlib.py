@@ -4,10 +4,18 @@ import _native
 
 
 class _GeneratorContext:
-    _may_catch = True
+    def __init__(self, function: Any, args: Any, kwargs: Any) -> None:
+        self._start = lambda: _GeneratorContext(function, args, kwargs)
+        self._function, self._generator = function, function(*args, **kwargs)
 
-    def __init__(self, generator: Any) -> None:
-        self._generator = generator
+    _may_catch = property(lambda self: _native.may_handle(self._function))
+
+    def __call__(self, function: Any) -> Any:
+        def decorated(*args: Any, **kwargs: Any) -> Any:
+            with self._start():
+                return function(*args, **kwargs)
+
+        return decorated
 
     def __enter__(self) -> Any:
         return next(self._generator)
@@ -20,7 +28,7 @@ class _GeneratorContext:
 
 
 def contextmanager(function: Any) -> Any:
-    return lambda *args, **kwargs: _GeneratorContext(function(*args, **kwargs))
+    return lambda *args, **kwargs: _GeneratorContext(function, args, kwargs)
 
 
 class nullcontext:

@@ -5,53 +5,85 @@ import _native
 MISSING: Any = (None,)
 
 
+class FrozenInstanceError(AttributeError):
+    pass
+
+
 class Field:
     _is_frozen = True
 
-    def __init__(self, default: Any, default_factory: Any, init: bool) -> None:
-        self.name, self.default, self.default_factory, self.init = "", default, default_factory, init
+    def __init__(self, default: Any, default_factory: Any, init: bool, compare: bool, kw_only: Any) -> None:
+        self.name, self.default, self.default_factory = "", default, default_factory
+        self.init, self.compare, self.kw_only = init, compare, kw_only
 
 
-def field(*, default: Any = MISSING, default_factory: Any = MISSING, init: bool = True, repr: bool = True) -> Any:
-    return Field(default, default_factory, init)
+def field(
+    *,
+    default: Any = MISSING,
+    default_factory: Any = MISSING,
+    init: bool = True,
+    repr: bool = True,
+    compare: bool = True,
+    metadata: Any = None,
+    kw_only: Any = None,
+) -> Any:
+    return Field(default, default_factory, init, compare, kw_only)
 
 
 def fields(owner: Any) -> Any:
-    return owner.__dataclass_fields__
+    return owner._dataclass_fields
 
 
-def _declared_fields(cls: Any) -> Any:
+def is_dataclass(value: Any) -> Any:
+    return _native.defines(value if isinstance(value, type) else type(value), "_dataclass_fields")
+
+
+def _is_missing(value: Any) -> bool:
+    return _native.is_known(value) and value is MISSING
+
+
+def _declared_fields(cls: Any, kw_only: bool) -> Any:
     found: dict[str, Field] = {}
     for base in cls.__mro__[:0:-1]:
-        found |= {item.name: item for item in vars(base).get("__dataclass_fields__", ())}
-    for name, annotation in vars(cls).get("__annotations__", {}).items():
-        if "ClassVar" in annotation:
+        found |= {item.name: item for item in _native.own_attribute(base, "_dataclass_fields", ())}
+    for name, annotation in _native.own_attribute(cls, "__annotations__", {}).items():
+        if "InitVar" in annotation:
+            _native.give_up("InitVar is not modelled")
+        kw_only = kw_only or "KW_ONLY" in annotation
+        if "ClassVar" in annotation or "KW_ONLY" in annotation:
             continue
-        stated = vars(cls).get(name, found[name].default if name in found else MISSING)
-        found[name] = stated if isinstance(stated, Field) else field(default=stated)
-        found[name].name = name
-        if type(found[name].default) in (list, dict, set):
+        stated = _native.own_attribute(cls, name, found[name].default if name in found else MISSING)
+        item = found[name] = stated if _native.is_a(stated, Field) else Field(stated, MISSING, True, True, None)
+        item.name, item.kw_only = name, kw_only if item.kw_only is None else item.kw_only
+        if _native.is_known(item.default) and type(item.default) in (list, dict, set):
             raise ValueError(f"the field '{name}' has a mutable default; use default_factory")
-        if isinstance(stated, Field):
-            delattr(cls, name) if stated.default is MISSING else setattr(cls, name, stated.default)
+        if _native.is_a(stated, Field):
+            delattr(cls, name) if _is_missing(item.default) else setattr(cls, name, item.default)
     return tuple(found.values())
 
 
-def _initializer(cls: Any, declared: Any) -> Any:
-    names = [item.name for item in declared if item.init]
+def _initializer(cls: Any, declared: Any, store: Any) -> Any:
+    positional = cls.__match_args__
+    names = frozenset([item.name for item in declared if item.init])
+    plan = tuple([(item.name, not _is_missing(item.default), item) for item in declared])
 
-    def __init__(self: Any, *args: Any, **kwargs: Any) -> None:
-        if len(args) > len(names) or any(key not in names[len(args) :] for key in kwargs):
-            raise TypeError(f"{cls.__name__}() takes the fields {', '.join(names)}")
-        given = dict(zip(names, args, strict=False)) | kwargs
-        for item in declared:
-            value = given.get(item.name, item.default)
-            if value is MISSING and item.default_factory is not MISSING:
-                value = item.default_factory()
-            if value is not MISSING:
-                object.__setattr__(self, item.name, value)
+    def __init__(self: Any, /, *args: Any, **given: Any) -> None:
+        if len(args) > len(positional):
+            raise TypeError(f"{cls.__name__}() takes at most {len(positional)} positional arguments")
+        for key in given:
+            if key not in names or (args and key in positional[: len(args)]):
+                raise TypeError(f"{cls.__name__}() takes no further argument '{key}'")
+        for position in range(len(args)):
+            given[positional[position]] = args[position]
+        for name, has_default, item in plan:
+            if name in given:
+                store(self, name, given[name])
+            elif has_default:
+                store(self, name, item.default)
+            elif item.default_factory is not MISSING:
+                store(self, name, item.default_factory())
             elif item.init:
-                raise TypeError(f"{cls.__name__}() is missing the argument '{item.name}'")
+                raise TypeError(f"{cls.__name__}() is missing the argument '{name}'")
         if _native.defines(cls, "__post_init__"):
             self.__post_init__()
 
@@ -61,20 +93,30 @@ def _initializer(cls: Any, declared: Any) -> Any:
 def _equal(a: Any, b: Any) -> Any:
     if type(a) is not type(b):
         return NotImplemented
-    return [getattr(a, item.name) for item in fields(a)] == [getattr(b, item.name) for item in fields(b)]
+    names = [item.name for item in fields(a) if item.compare]
+    return [getattr(a, name) for name in names] == [getattr(b, name) for name in names]
 
 
 def _refuse(self: Any, name: str, value: Any) -> None:
-    raise AttributeError(f"cannot assign to the field '{name}' of a frozen dataclass")
+    raise FrozenInstanceError(f"cannot assign to the field '{name}' of a frozen dataclass")
 
 
 def dataclass(
-    cls: Any = None, /, *, frozen: bool = False, eq: bool = True, slots: bool = False, kw_only: bool = False
+    cls: Any = None,
+    /,
+    *,
+    init: bool = True,
+    repr: bool = True,
+    eq: bool = True,
+    frozen: bool = False,
+    slots: bool = False,
+    kw_only: bool = False,
 ) -> Any:
     def decorate(cls: Any) -> Any:
-        cls.__dataclass_fields__ = _declared_fields(cls)
-        if "__init__" not in vars(cls):
-            cls.__init__ = _initializer(cls, cls.__dataclass_fields__)
+        declared = cls._dataclass_fields = _declared_fields(cls, kw_only)
+        cls.__match_args__ = tuple([item.name for item in declared if item.init and not item.kw_only])
+        if init and "__init__" not in vars(cls):
+            cls.__init__ = _initializer(cls, declared, _native.set_own if frozen else setattr)
         if eq and "__eq__" not in vars(cls):
             cls.__eq__ = _equal
         if frozen:
@@ -85,6 +127,24 @@ def dataclass(
 
 
 def replace(original: Any, /, **changes: Any) -> Any:
-    return type(original)(
-        **{item.name: getattr(original, item.name) for item in fields(original) if item.init} | changes
-    )
+    kept = {item.name: getattr(original, item.name) for item in fields(original) if item.init}
+    return type(original)(**kept | changes)
+
+
+def _plain(value: Any) -> Any:
+    from copy import deepcopy
+
+    if not _native.is_known(value) or value is None or isinstance(value, (int, float, str)):
+        return value
+    if is_dataclass(value) and not isinstance(value, type):
+        return {item.name: _plain(getattr(value, item.name)) for item in fields(value)}
+    if type(value) in (list, tuple):
+        return type(value)([_plain(item) for item in value])
+    if type(value) is dict:
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, (list, tuple, dict)):
+        _native.give_up(f"asdict() of a {type(value).__name__} is not modelled")
+    return deepcopy(value)
+
+
+asdict = _plain

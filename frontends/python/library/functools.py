@@ -4,7 +4,11 @@ import _native
 
 
 class partial:
+    _unmodelled = " "
+
     def __init__(self, func: Any, /, *args: Any, **keywords: Any) -> None:
+        if _native.is_a(func, partial) and type(func) is partial:
+            func, args, keywords = func.func, (*func.args, *args), {**func.keywords, **keywords}
         self.func, self.args, self.keywords = func, args, keywords
 
     def __call__(self, /, *args: Any, **keywords: Any) -> Any:
@@ -38,18 +42,25 @@ def reduce(function: Any, iterable: Any, *initial: Any) -> Any:
     return result
 
 
-def wraps(wrapped: Any) -> Any:
-    def decorate(wrapper: Any) -> Any:
-        wrapper.__name__, wrapper.__wrapped__ = wrapped.__name__, wrapped
-        return wrapper
+def update_wrapper(wrapper: Any, wrapped: Any) -> Any:
+    if _native.is_a(wrapped, type(reduce)):
+        vars(wrapper).update(_native.own_attributes(wrapped))
+        wrapper.__module__ = wrapped.__module__
+    wrapper.__name__, wrapper.__wrapped__ = wrapped.__name__, wrapped
+    return wrapper
 
-    return decorate
+
+def wraps(wrapped: Any) -> Any:
+    return lambda wrapper: update_wrapper(wrapper, wrapped)
 
 
 def cache(function: Any) -> Any:
     results = {}
 
     def cached(*args: Any, **kwargs: Any) -> Any:
+        # A size as a key would split a case for each of its values. Without an entry, the call only takes longer.
+        if any([isinstance(value, int) and not _native.is_constant(value) for value in (*args, *kwargs.values())]):
+            return function(*args, **kwargs)
         key = (args, tuple(kwargs.items()))
         if key not in results:
             results[key] = function(*args, **kwargs)
@@ -58,5 +69,7 @@ def cache(function: Any) -> Any:
     return wraps(function)(cached)
 
 
-def lru_cache(maxsize: Any = 128) -> Any:
+def lru_cache(maxsize: Any = 128, typed: bool = False) -> Any:
+    if typed:
+        _native.give_up("a typed cache is not modelled")
     return cache(maxsize) if callable(maxsize) else cache

@@ -18,7 +18,7 @@ def _function(name: str, is_outside: Any = None) -> Any:
     return compute
 
 
-sin, cos, tan, tanh, exp = [_function(name) for name in ("sin", "cos", "tan", "tanh", "exp")]
+sin, cos, tan, tanh, atan, exp, erf = [_function(name) for name in ("sin", "cos", "tan", "tanh", "atan", "exp", "erf")]
 _log, log2, log10 = [_function(name, lambda x: x <= 0) for name in ("log", "log2", "log10")]
 sqrt = _function("sqrt", lambda x: x < 0)
 
@@ -29,6 +29,47 @@ def log(x: Any, base: Any = None) -> Any:
 
 def pow(x: Any, y: Any) -> Any:
     return _native.float(x) ** _native.float(y)
+
+
+def fabs(x: Any) -> Any:
+    return _native.float(abs(x))
+
+
+def isnan(x: Any) -> Any:
+    return x != x
+
+
+def isinf(x: Any) -> Any:
+    return abs(x) == inf
+
+
+def isfinite(x: Any) -> Any:
+    return abs(x) < inf
+
+
+def isclose(a: Any, b: Any, *, rel_tol: Any = 1e-9, abs_tol: Any = 0.0) -> Any:
+    return a == b or (isfinite(a - b) and abs(a - b) <= max(rel_tol * max(abs(a), abs(b)), abs_tol))
+
+
+def isqrt(n: int) -> Any:
+    if n >= 1 << 52:
+        _native.give_up("isqrt of so large a number is not modelled")
+    return floor(sqrt(n))
+
+
+def factorial(n: int) -> Any:
+    if n < 0:
+        raise ValueError("factorial() is not defined for negative values")
+    return prod(range(1, n + 1))
+
+
+def comb(n: int, k: int) -> Any:
+    if n < 0 or k < 0:
+        raise ValueError("comb() is not defined for negative values")
+    ways = 1
+    for taken in range(k):
+        ways = ways * (n - taken) // (taken + 1)
+    return ways
 
 
 def prod(values: Any, *, start: Any = 1) -> Any:

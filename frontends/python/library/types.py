@@ -3,6 +3,18 @@ from typing import Any
 import _native
 
 NoneType = type(None)
+ModuleType = type(_native)
+_MISSING: Any = (None,)
+
+
+class FunctionType:
+    @staticmethod
+    def _has_instance(value: Any) -> Any:
+        return _native.is_function(value)
+
+
+LambdaType = FunctionType
+MethodType = _native.bind
 
 
 class SimpleNamespace:
@@ -35,10 +47,13 @@ class AttributeView:
         return iter(self.copy())
 
     def __contains__(self, name: str) -> bool:
-        return name in self.copy()
+        value = self.get(name, _MISSING)
+        return not _native.is_known(value) or value is not _MISSING
 
     def __getitem__(self, name: str) -> Any:
-        return _native.item(self.copy(), name)
+        if name not in self:
+            raise KeyError(name)
+        return self.get(name)
 
     def __setitem__(self, name: str, value: Any) -> None:
         _native.set_own(self._owner, name, value)
@@ -47,7 +62,19 @@ class AttributeView:
         return self.copy() == dict(other)
 
     def get(self, name: str, default: Any = None) -> Any:
-        return self.copy().get(name, default)
+        return _native.own_attribute(self._owner, name, default)
+
+    def setdefault(self, name: str, default: Any = None) -> Any:
+        if name not in self:
+            self[name] = default
+        return self[name]
+
+    def pop(self, name: str, default: Any = _MISSING) -> Any:
+        if default is not _MISSING and name not in self:
+            return default
+        value = self[name]
+        _native.delete_own(self._owner, name)
+        return value
 
     def keys(self) -> Any:
         return self.copy().keys()

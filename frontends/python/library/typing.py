@@ -3,18 +3,33 @@
 import _native
 
 TYPE_CHECKING = False
-List, Dict, Tuple, Set, Type = list, dict, tuple, set, type
+List, Dict, Tuple, Set, FrozenSet, Type = list, dict, tuple, set, frozenset, type
 
 
 class Any:
     pass
 
 
-Annotated = ClassVar = Final = Generic = Literal = NoReturn = Optional = Protocol = Self = TypeAlias = Union = Any
+class _Form:
+    """`Optional[int]` and the like, about which isinstance knows nothing."""
+
+    _includes = _native.unmodelled("isinstance with a form of typing")
+
+
+Generic = Protocol = Any
+Annotated = ClassVar = Concatenate = ContextManager = DefaultDict = Deque = Final = Literal = NoReturn = _Form
+NotRequired = Optional = Required = Self = TypeAlias = TypeGuard = Union = Unpack = _Form
 
 
 def TypeVar(*args: Any, **kwargs: Any) -> Any:
-    return Any
+    return _Form
+
+
+ParamSpec = TypeVar
+
+
+def NewType(name: str, base: Any) -> Any:
+    return lambda value: value
 
 
 def cast(annotation: Any, value: Any) -> Any:
@@ -37,7 +52,16 @@ class NamedTuple(tuple[Any, ...]):
             _name_fields(cls, names, [vars(cls)[name] for name in names if name in vars(cls)])
 
 
-def __getattr__(name: str) -> Any:
-    from collections import abc
+class TypedDict:
+    def __init_subclass__(cls, total: bool = True) -> None:
+        pass
 
-    return getattr(abc, name) if name in vars(abc) else _native.unmodelled(f"typing.{name}")
+    def __new__(cls, *args: Any, **kwargs: Any) -> Any:
+        return dict(*args, **kwargs)
+
+
+def __getattr__(name: str) -> Any:
+    import collections
+
+    found = collections if name in ("Counter", "OrderedDict") else collections.abc
+    return getattr(found, name) if name in vars(found) else _native.unmodelled(f"typing.{name}")

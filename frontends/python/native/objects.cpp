@@ -31,13 +31,24 @@ Value is_subclass(In in, Args args) {
   if (!in.known(args[1]).as<Class>()) in.give_up("this kind of class test is not modelled");
   auto* base = args[1].as<Class>();
   if (type.derives_from(base)) return Cond(true);
+  for (const Name hook : {"__instancecheck__"_n, "__subclasscheck__"_n}) {
+    if (base->type != in.types().type && in.find_in_class(base->type, hook)) in.give_up(hook.text() + " is not supported");
+  }
   const Value* test = base->attributes.find("_includes"_n);
   return test ? in.call(*test, {&type}) : Cond(false);
 }
 
 Value is_instance(In in, Args args) {
+  in.check_stack();
   const auto* unknown = args[0].as<Unknown>();
   if (unknown && !unknown->is_float) return in.use(args[0].unknown());
+  // For kinds of value that share one class in our model.
+  if (const Value* test = args[1].as<Class>() ? args[1].object()->attributes.find("_has_instance"_n) : nullptr)
+    return in.call(*test, {args[0]});
+  if (const auto* choices = args[1].as<Sequence>()) {
+    return Cond(std::ranges::any_of(choices->items,
+                                    [&](const Value& choice) { return in.is_true(is_instance(in, {{args[0], choice}})); }));
+  }
   return is_subclass(in, {{unknown ? in.types().real : in.class_of(args[0]), args[1]}});
 }
 
@@ -80,9 +91,89 @@ Value delete_own(In in, Args args) {
 Value own_attributes(In in, Args args) {
   if (!args[0].object()) in.refuse(args[0], "has no attributes of its own");
   auto* dict = in.make<Dict>(in.types().dict);
-  for (const auto& [name, value] : args[0].object()->attributes.entries())
-    in.insert(*dict, in.make_str(name.text()), value);
+  if (const auto* module = args[0].as<Module>(); module && !module->unread_stars.empty())
+    in.give_up("listing a package that is read lazily is not supported");
+  for (const auto& [name, value] : std::vector(args[0].object()->attributes.entries()))
+    in.insert(*dict, in.make_str(name.text()), in.resolved(value));
   return dict;
+}
+
+/// One of an object's own attributes, or the default.
+Value own_attribute(In in, Args args) {
+  const Name name(in.bytes_of(args[1]));
+  if (in.known(args[0]).as<Module>() && !name.is_dunder()) return in.find_attribute(args[0], name).value_or(args[2]);
+  const Value* found = args[0].object() ? args[0].object()->attributes.find(name) : nullptr;
+  return found ? in.resolved(*found) : args[2];
+}
+
+/// `type.__new__`.
+Value new_class(In in, Args args) {
+  Namespace members;
+  Scope* body = nullptr;
+  for (const auto& [key, value] : expect<Dict>(in, args[3]).entries) {
+    if (value.as<Scope>()) body = value.as<Scope>();
+    if (!value.as<Scope>()) members.set(Name(in.bytes_of(key)), value);
+  }
+  return in.new_class(&expect<Class>(in, args[0]), in.bytes_of(args[1]), {in.collect(args[2]), args.keywords}, members,
+                      body);
+}
+
+Value instantiate(In in, Args args) {
+  return in.instantiate(&expect<Class>(in, args[0]), {{args.positional.begin() + 1, args.positional.end()}, args.keywords});
+}
+
+/// An instance of a subclass of str.
+Value new_str(In in, Args args) {
+  auto& str = expect<Str>(in, in.allocate(&expect<Class>(in, args[0])));
+  str.text = expect<Str>(in, args[1]).text;
+  str.tags = args[1].tags();
+  return &str;
+}
+
+/// For each parameter of the user's function: its name, its kind and, if it has one, its default.
+Value parameters(In in, Args args) {
+  const auto* function = args[0].as<Function>();
+  if (!function || function->module->source->is_library) in.give_up("the signature of this callable is not modelled");
+  std::vector<Value> rows;
+  auto fallback = function->defaults.begin();
+  for (const Parameter& parameter : function->code->parameters) {
+    std::vector<Value> row{in.make_str(parameter.name.text()), Expr(static_cast<int64_t>(parameter.kind))};
+    if (parameter.has_default) row.push_back(*fallback++);
+    rows.emplace_back(in.make_sequence(in.types().tuple, std::move(row)));
+  }
+  return in.make_sequence(in.types().list, std::move(rows));
+}
+
+/// What stands for a function of Python's or PyTorch's may be of another kind in reality.
+Value is_function(In in, Args args) {
+  auto* function = args[0].as<Function>();
+  if (args[0].as<Native>() || (function && function->module->source->is_library && !function->attributes.find("__wrapped__"_n)))
+    in.give_up("what kind of function this is, is not modelled");
+  return Cond(function != nullptr);
+}
+
+bool has_try(const Node& node) { return (node.kind == Syntax::Try && !node[1].kids.empty()) || node.kind == Syntax::With || std::ranges::any_of(node.kids, has_try); }
+
+/// False if a function has no `except` or `with` of its own.
+Value may_handle(In /*in*/, Args args) {
+  const auto* function = args[0].as<Function>();
+  return Cond(!function || has_try(function->code->body));
+}
+
+Value callers_module(In in, Args /*none*/) {
+  const Frame* frame = &in.frame();
+  while (frame->is_library()) frame = frame->caller;
+  return frame->module;
+}
+
+Value set_module(In in, Args args) {
+  in.modules()[in.bytes_of(args[0])] = args[1];
+  return {};
+}
+
+Value guess(In in, Args args) {
+  in.guess(in.bytes_of(args[0]));
+  return {};
 }
 
 Value make_super(In in, Args args) {
@@ -121,6 +212,7 @@ constexpr auto kPrimitives = std::to_array<Primitive>({
     {"bind", 2, [](In in, Args args) { return in.bind(args[0], &args[1], in.class_of(args[1])); }},
     {"builtin_types", 0, builtin_types},
     {"callable", 1, is_callable},
+    {"callers_module", 0, callers_module},
     {"defines", 2,
      [](In in, Args args) -> Value {
        return Cond(in.find_in_class(&expect<Class>(in, args[0]), Name(in.bytes_of(args[1]))).has_value());
@@ -131,7 +223,18 @@ constexpr auto kPrimitives = std::to_array<Primitive>({
     {"format", 2, [](In in, Args args) { return in.format(args[0], in.bytes_of(args[1])); }, kAny},
     {"getattr", 2, get_attribute, kAny},
     {"give_up", 1, [](In in, Args args) -> Value { in.give_up(in.bytes_of(args[0])); }},
+    {"guess", 1, guess},
     {"hasattr", 2, has_attribute},
+    {"has_own", 2,
+     [](In in, Args args) -> Value {
+       return Cond(args[0].object() && args[0].object()->attributes.find(Name(in.bytes_of(args[1]))));
+     }},
+    {"import_module", 1, [](In in, Args args) { return in.import(in.bytes_of(args[0])); }},
+    {"instantiate", 1, instantiate, kAny | Primitive::kTakesKeywords},
+    {"is_float", 1,
+     [](In /*in*/, Args args) -> Value { return Cond(args[0].real() || (args[0].as<Unknown>() && args[0].unknown()->is_float)); }, kAny},
+    {"is_function", 1, is_function},
+    {"is_imported", 1, [](In in, Args args) -> Value { return Cond(in.modules().contains(in.bytes_of(args[0]))); }},
     {"identity", 1,
      [](In in, Args args) -> Value {
        return Expr(static_cast<int64_t>(
@@ -142,11 +245,18 @@ constexpr auto kPrimitives = std::to_array<Primitive>({
     {"is_a", 2,
      [](In in, Args args) -> Value { return Cond(in.class_of(args[0])->derives_from(&expect<Class>(in, args[1]))); },
      kAny},
+    {"is_method", 1, [](In /*in*/, Args args) -> Value { return Cond(args[0].as<Method>() != nullptr); }},
     {"is_known", 1, [](In /*in*/, Args args) -> Value { return Cond(args[0].unknown() == nullptr); }, kAny},
     {"isinstance", 2, is_instance, kAny},
     {"issubclass", 2, is_subclass},
     {"join", 2, join},
+    {"may_handle", 1, may_handle},
+    {"new_class", 4, new_class, Primitive::kTakesKeywords},
+    {"new_str", 2, new_str},
+    {"own_attribute", 3, own_attribute, kAny},
     {"own_attributes", 1, own_attributes},
+    {"parameters", 1, parameters},
+    {"set_module", 2, set_module, kAny},
     {"repr", 1, [](In in, Args args) { return in.to_text(args[0], true); }, kAny},
     {"set_own", 3, set_attribute<true>, kAny},
     {"setattr", 3, set_attribute<false>, kAny},

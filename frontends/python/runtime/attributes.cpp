@@ -35,20 +35,28 @@ Value Interpreter::unmodelled_attribute(Value owner, const std::string& path) {
 }
 
 std::optional<Value> Interpreter::find_on_module(Module& module, Name name) {
-  if (const Value* found = module.attributes.find(name)) return *found;
+  if (const Value* found = module.attributes.find(name)) return resolved(*found);
+  if (const std::optional<Value> found = find_unread(module, name)) return found;
   if (const Value* star = module.attributes.find("*"_n)) return *star;
   const bool is_library = module.source->is_library;
   // The library's submodules load on first use, where the real ones are imported up front.
-  if (is_library && sources_.find(module.name + "." + name.text())) return import(module.name + "." + name.text());
-  if (const Value* hook = module.attributes.find("__getattr__"_n)) return call(*hook, {make_str(name.text())});
+  if (is_library && sources_.exists(module.name + "." + name.text())) return import(module.name + "." + name.text());
+  if (const Value* hook = module.attributes.find("__getattr__"_n)) return call(resolved(*hook), {make_str(name.text())});
   if (is_library || name.is_dunder()) return unmodelled_attribute(&module, module.name + "." + name.text());
   return std::nullopt;
 }
 
 std::optional<Value> Interpreter::find_on_class(Class* type, Name name) {
   if (name == "__name__"_n && !type->attributes.find(name)) return make_str(type->name);
+  if (name == "__module__"_n && type->is_library) return unmodelled_attribute({}, type->name + ".__module__");
   if (name == "__mro__"_n) return make_sequence(types_.tuple, {type->mro.begin(), type->mro.end()});
   if (const std::optional<Value> member = find_in_class(type, name)) return bind(*member, nullptr, type);
+  if (Value self = type; type->type != types_.type) {
+    if (const std::optional<Value> member = find_in_class(type->type, name)) return bind(*member, &self, type->type);
+    const bool may_ask = !name.is_dunder() && is_complete(type, name);
+    if (const auto found = may_ask ? call_special(self, "__getattr__"_n, {make_str(name.text())}) : std::nullopt)
+      return found;
+  }
   if (name.is_dunder() || name == "mro"_n || !is_complete(type, name))
     return unmodelled_attribute(type, type->name + "." + name.text());
   return std::nullopt;
@@ -59,10 +67,17 @@ std::optional<Value> Interpreter::find_on_instance(Value owner, Name name) {
   Class* type = class_of(owner);
   if (const std::optional<Value> member = find_in_class(type, name))
     return bind(*member, name == "__new__"_n ? nullptr : &owner, type);
-  if (const auto* function = owner.as<Function>(); function && name == "__name__"_n)
-    return make_str(function->code->name.text());
-  if (const auto* method = owner.as<Method>())
+  if (const auto* function = owner.as<Function>()) {
+    if (name == "__name__"_n) return make_str(function->code->name.text());
+    // What stands for a function of Python's or PyTorch's may lack attributes, and the user's own only special ones.
+    const bool is_users = !function->module->source->is_library;
+    if (is_users && name == "__module__"_n) return make_str(function->module->name);
+    if (is_users && !name.is_dunder()) return std::nullopt;
+  }
+  if (const auto* method = owner.as<Method>()) {
+    if (name == "__func__"_n) return method->function;
     return name == "__self__"_n ? method->self : find_attribute(method->function, name);
+  }
   if (!is_complete(type, name)) return unmodelled_attribute(owner, type->name + "." + name.text());
   return call_special(owner, "__getattr__"_n, {make_str(name.text())});
 }
@@ -85,7 +100,9 @@ std::optional<Value> Interpreter::find_attribute(Value owner, Name name) {
   const auto* parent = owner.as<Super>();
   if (!parent) return find_on_instance(owner, name);
 
+  // In a metaclass's methods, a class is an instance.
   auto* as_class = parent->self.as<Class>();
+  if (as_class && !as_class->derives_from(parent->after)) as_class = nullptr;
   Class* type = as_class ? as_class : class_of(parent->self);
   const std::optional<Value> member = find_in_class(type, name, parent->after);
   if (!member) return unmodelled_attribute(parent->self, "super()." + name.text());
@@ -115,6 +132,10 @@ void Interpreter::set_attribute(Value owner, Name name, Value value, bool is_pla
   }
   if (name == "__class__"_n || name == "__dict__"_n) give_up("replacing " + name.text() + " is not supported");
   owner.object()->attributes.set(name, value);
+  if (auto* part = owner.as<Object>() ? value.as<Object>() : nullptr) {
+    part->holder = owner.object();
+    part->held_as = name;
+  }
 }
 
 void Interpreter::delete_attribute(Value owner, Name name) {

@@ -110,7 +110,7 @@ Value Interpreter::call(Value callee, Arguments arguments) {
   if (Unknown* unknown = callee.unknown()) return call_unknown(unknown, arguments);
   if (auto* function = callee.as<Function>()) return call_function(*function, arguments);
   if (const auto* native = callee.as<Native>()) return call_native(*native->primitive, arguments);
-  if (auto* type = callee.as<Class>()) return instantiate(type, std::move(arguments));
+  if (auto* type = callee.as<Class>(); type && type->type == types_.type) return instantiate(type, std::move(arguments));
   if (const auto* method = callee.as<Method>()) {
     arguments.positional.insert(arguments.positional.begin(), method->self);
     return call(method->function, std::move(arguments));

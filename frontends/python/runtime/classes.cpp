@@ -38,13 +38,13 @@ void Interpreter::make_builtin_types() {
   };
   // A layout of Unknown means that its subclasses are not modelled.
   Class* object = types_.object = add("object", Kind::Instance, nullptr);
-  object->type = types_.type = add("type", Kind::Unknown, object);
+  object->type = types_.type = add("type", Kind::Class, object, "_builtin_types.classes");
   types_.type->type = types_.type;
   types_.none = add("NoneType", Kind::Unknown, object);
   types_.integer = add("int", Kind::Unknown, object, "_builtin_types.numbers");
   types_.boolean = add("bool", Kind::Unknown, types_.integer, "_builtin_types.numbers");
   types_.real = add("float", Kind::Unknown, object, "_builtin_types.numbers");
-  types_.str = add("str", Kind::Unknown, object, "_builtin_types.text");
+  types_.str = add("str", Kind::Str, object, "_builtin_types.text");
   types_.list = add("list", Kind::Sequence, object, "_builtin_types.sequences");
   types_.tuple = add("tuple", Kind::Sequence, object, "_builtin_types.sequences");
   types_.dict = add("dict", Kind::Dict, object, "_builtin_types.mappings");
@@ -63,46 +63,82 @@ Class* Interpreter::class_of(Value value) const {
   return value.boolean() ? types_.boolean : types_.integer;
 }
 
+/// Takes `metaclass=` out of a class's header.
+Class* Interpreter::metaclass_for(Arguments& header) {
+  std::vector<Class*> candidates;
+  const auto stated = std::ranges::find(header.keywords, "metaclass"_n, &std::pair<Name, Value>::first);
+  if (stated != header.keywords.end()) {
+    auto* metaclass = known(stated->second).as<Class>();
+    if (!metaclass || !metaclass->derives_from(types_.type)) give_up("a metaclass that is no type is not supported");
+    candidates.push_back(metaclass);
+    header.keywords.erase(stated);
+  }
+  for (const Value& base : header.positional) candidates.push_back(class_of(base));
+  Class* winner = types_.type;
+  for (Class* candidate : candidates) {
+    if (candidate->derives_from(winner)) winner = candidate;
+  }
+  if (!std::ranges::all_of(candidates, [&](const Class* candidate) { return winner->derives_from(candidate); }))
+    give_up("the metaclasses of this class conflict in our model");
+  if (winner != types_.type && find_in_class(winner, "__prepare__"_n)) give_up("__prepare__ is not supported");
+  return winner;
+}
+
 Value Interpreter::make_class(const Node& definition) {
+  const std::string& name = definition.code->name.text();
   Arguments header = evaluate_arguments(definition.kids);
-  // Abstract base classes only forbid things that a working program does not do.
-  std::erase_if(header.keywords, [&](const auto& keyword) {
-    if (keyword.first != "metaclass"_n) return false;
-    const auto* metaclass = keyword.second.template as<Class>();
-    if (!metaclass || !metaclass->is_library) give_up("metaclasses are not supported");
-    return true;
-  });
-  std::vector<Class*> bases;
   for (const Value& base : header.positional) {
     // Nothing runs until the class is used, so an unknown base is no gap yet.
     if (base.unknown()) return make_unknown(base.unknown()->reason, base.unknown()->problem);
     if (!base.as<Class>() || base.as<Class>()->layout == Kind::Unknown)
-      return make_unknown("the base of class " + definition.code->name.text() + " is not modelled");
-    if (std::ranges::find(bases, base.as<Class>()) == bases.end()) bases.push_back(base.as<Class>());
+      return make_unknown("the base of class " + name + " is not modelled");
   }
-  if (bases.empty()) bases.push_back(types_.object);
+  Class* metaclass = metaclass_for(header);
 
-  auto* body = make<Scope>(nullptr);
+  auto* body = make<Scope>(types_.object);
   body->code = definition.code.get();
   body->outer = frame_->scope;
   body->is_class_body = true;
+  if (!frame_->is_library()) body->attributes.set("__module__"_n, make_str(frame_->module->name));
   {
     Frame frame{frame_->module, body};
     const Entered entered(*this, frame);
     run(definition.code->body);
   }
+  if (metaclass == types_.type) return new_class(metaclass, name, header, body->attributes, body);
 
-  auto* type = make<Class>(types_.type);
-  type->name = definition.code->name.text();
-  type->is_library = frame_->is_library();
-  type->attributes = body->attributes;
+  auto* members = make<Dict>(types_.dict);
+  for (const auto& [member, value] : body->attributes.entries()) insert(*members, make_str(member.text()), value);
+  insert(*members, make_str("__classcell__"), body);
+  const Value type =
+      call(metaclass, {{make_str(name), make_sequence(types_.tuple, header.positional), members}, header.keywords});
+  body->attributes.set("__class__"_n, type);
+  return type;
+}
+
+Class* Interpreter::new_class(Class* metaclass, std::string name, const Arguments& header, Namespace members,
+                              Scope* body) {
+  std::vector<Class*> bases;
+  for (const Value& stated : header.positional) {
+    auto* base = known(stated).as<Class>();
+    if (!base || base->layout == Kind::Unknown) give_up("the base of class " + name + " is not modelled");
+    // Our model has one class for several of typing's.
+    if (std::ranges::find(bases, base) == bases.end()) bases.push_back(base);
+  }
+  if (bases.empty()) bases.push_back(types_.object);
+  if (members.find("__getattribute__"_n)) give_up("__getattribute__ is not supported");
+
+  auto* type = make<Class>(metaclass);
+  type->name = std::move(name);
+  type->is_library = body && !members.find("__module__"_n);
+  type->attributes = members;
   type->mro = linearize(type, bases);
   if (type->mro.empty()) give_up("the bases of class " + type->name + " have no order in our model");
   for (const Class* base : bases) type->layout = std::max(type->layout, base->layout);
-  body->attributes.set("__class__"_n, type);
+  if (body) body->attributes.set("__class__"_n, type);
 
-  for (const auto& [name, member] : body->attributes.entries()) {
-    if (member.as<Object>()) call_special(member, "__set_name__"_n, {type, make_str(name.text())});
+  for (const auto& [key, member] : members.entries()) {
+    if (member.as<Object>()) call_special(member, "__set_name__"_n, {type, make_str(key.text())});
   }
   if (const std::optional<Value> hook = find_in_class(type, "__init_subclass__"_n, type))
     hook->as<Function>() ? call(*hook, {{type}, header.keywords})
@@ -113,6 +149,7 @@ Value Interpreter::make_class(const Node& definition) {
 Object* Interpreter::allocate(Class* type) {
   switch (type->layout) {
     case Kind::Instance: return make<Object>(type);
+    case Kind::Str: return make<Str>(type);
     case Kind::Sequence: return make<Sequence>(type);
     case Kind::Dict: return make<Dict>(type);
     case Kind::Tensor: return make<Tensor>(type);

@@ -14,6 +14,24 @@ std::vector<Expr> repeats_of(const Sequence& sequence) {
   return sequence.repeats.empty() ? std::vector<Expr>(sequence.items.size(), 1) : sequence.repeats;
 }
 
+/// A shortcut for the commonest slices, whose bounds are literals and whose step is left out.
+std::optional<std::vector<size_t>> constant_slice(Object& slice, int64_t size) {
+  const auto bound = [&](Name name, int64_t absent) -> std::optional<int64_t> {
+    const Value& stated = *slice.attributes.find(name);
+    if (stated.is_none()) return absent;
+    if (!stated.integer() || !stated.integer()->is_constant() || !stated.tags().is_empty()) return std::nullopt;
+    const int64_t at = stated.integer()->offset();
+    return std::clamp<int64_t>(at < 0 ? at + size : at, 0, size);
+  };
+  if (slice.attributes.entries().size() != 3 || !slice.attributes.find("step"_n)->is_none()) return std::nullopt;
+  const std::optional<int64_t> start = bound("start"_n, 0);
+  const std::optional<int64_t> stop = bound("stop"_n, size);
+  if (!start || !stop) return std::nullopt;
+  std::vector<size_t> positions;
+  for (int64_t at = *start; at < *stop; ++at) positions.push_back(static_cast<size_t>(at));
+  return positions;
+}
+
 }  // namespace
 
 std::vector<Value>& Interpreter::items_of(Sequence& sequence) {
@@ -65,6 +83,7 @@ Value Interpreter::length(Value container, bool is_plain) {
   if (!is_plain && !class_of(container)->is_builtin) {
     if (const std::optional<Value> size = call_special(container, "__len__"_n)) return *size;
   }
+  complete(container);
   const Tags tags = container.tags();
   if (container.as<Str>()) return Expr(std::ssize(characters_of(bytes_of(container)))).with_tags(tags);
   if (const auto* dict = container.as<Dict>())
@@ -92,6 +111,8 @@ size_t Interpreter::position_in(Object& container, size_t size, Value index) {
 
 std::optional<std::vector<size_t>> Interpreter::slice_positions(Value index, size_t size) {
   if (!index.object() || index.object()->type != builtin("slice"_n).object()) return std::nullopt;
+  if (std::optional<std::vector<size_t>> positions = constant_slice(*index.object(), static_cast<int64_t>(size)))
+    return positions;
   const std::vector<Value> bounds = collect(call(attribute(index, "indices"_n), {Expr(static_cast<int64_t>(size))}));
   const int64_t stop = fix(index_of(bounds.at(1)));
   const int64_t step = fix(index_of(bounds.at(2)));
@@ -124,6 +145,8 @@ Value Interpreter::item(Value container, Value index, bool is_plain) {
   if (container.unknown()) return container.as<Unknown>() && index.as<Class>() ? container : use(container.unknown());
   // `list[int]` and the like, in aliases and base classes.
   if (auto* type = container.as<Class>()) {
+    if (const auto found = type->type != types_.type ? call_special(container, "__getitem__"_n, {index}) : std::nullopt)
+      return *found;
     const std::optional<Value> hook = find_in_class(type, "__class_getitem__"_n);
     return hook ? call(bind(*hook, hook->as<Function>() ? &container : nullptr, type), {index}) : container;
   }
@@ -131,6 +154,7 @@ Value Interpreter::item(Value container, Value index, bool is_plain) {
     if (const std::optional<Value> found = call_special(container, "__getitem__"_n, {index})) return *found;
   }
   if (index.unknown()) return use(index.unknown());
+  complete(container, &index);
   if (auto* sequence = container.as<Sequence>()) return sequence_item(*sequence, index);
   if (const auto* dict = container.as<Dict>(); dict && !dict->type->derives_from(types_.set)) {
     const auto found = dict->positions.find(key_of(index));
@@ -191,6 +215,7 @@ Value Interpreter::contains(Value container, Value item, bool is_plain) {
   if (!is_plain && !class_of(container)->is_builtin) {
     if (const std::optional<Value> found = call_special(container, "__contains__"_n, {item})) return truth_of(*found);
   }
+  complete(container, &item);
   const Tags tags = container.tags() | item.tags();
   if (const auto* dict = container.as<Dict>()) {
     const bool is_listed = dict->positions.contains(key_of(item));

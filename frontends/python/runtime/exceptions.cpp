@@ -16,6 +16,12 @@ const char* class_for(const std::string& op, ir::Problem problem) {
   return is_mismatch && !is_checked_elsewhere ? "RuntimeError" : "_TorchError";
 }
 
+/// Whether a function's body may return something true.
+bool may_return_truth(const Node& node) {
+  if (node.kind != Syntax::Return) return std::ranges::any_of(node.kids, may_return_truth);
+  return node.kids.empty() || (node[0].kind != Syntax::None && (node[0].kind != Syntax::Bool || node[0].integer != 0));
+}
+
 }  // namespace
 
 bool Interpreter::is_a(Object* exception, const char* type) {
@@ -49,7 +55,8 @@ void Interpreter::raise(Value exception, Tags causes) {
   if (known(exception).as<Class>()) exception = known(call(exception, {}));
   if (!exception.object() || !is_a(exception.object(), "BaseException"))
     fail("TypeError", "exceptions must derive from BaseException");
-  origins_.try_emplace(exception.object(), site(), causes | control());
+  Unknown* guess = guess_.operators == builder_.program().operations.size() ? guess_.subject : nullptr;
+  origins_.try_emplace(exception.object(), site(), causes | control(), std::nullopt, guess);
   throw Raise{exception.object()};
 }
 
@@ -75,6 +82,10 @@ void Interpreter::report(Object* exception) {
   if (text.bytes.empty() && text.holes.empty()) text.bytes = "an assertion fails";
   builder_.define(std::make_shared<ir::Call>("raise", origin.site, ir::Dialect::Torch), {}, 0,
                   [] { return std::vector<ir::Value>{}; });
+  if (origin.guess) {
+    builder_.unsure_if(true, ir::Problem::Unsupported, {"{}", {origin.guess->reason}});
+    throw Halt{};
+  }
   builder_.fail_with({.problem = is_assertion ? ir::Problem::FailedRequirement : ir::Problem::Exception,
                       .operation = static_cast<ir::OperationId>(builder_.program().operations.size() - 1),
                       .message = text.message(),
@@ -144,8 +155,11 @@ Interpreter::Flow Interpreter::run_with(const Node& statement) {
   if (!statement[0].is_missing()) assign(statement[0], *entered);
 
   const auto* function = exit->as<Function>();
-  const bool may_catch =
-      !function || !function->module->source->is_library || find_in_class(class_of(manager), "_may_catch"_n);
+  bool may_catch = !function || may_return_truth(function->code->body);
+  if (function && function->module->source->is_library) {
+    const std::optional<Value> declared = find_in_class(class_of(manager), "_may_catch"_n);
+    may_catch = declared && is_true(bind(*declared, &manager, class_of(manager)));
+  }
   Flow flow = Flow::Next;
   Object* raised = attempt([&] { flow = run(statement[2]); }, may_catch);
   const Value swallows =

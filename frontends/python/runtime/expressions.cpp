@@ -30,10 +30,13 @@ Value* Interpreter::find_variable(Scope* scope, Name name) {
 }
 
 Value Interpreter::look_up(Name name) {
-  if (const Value* found = find_variable(frame_->scope, name)) return *found;
+  if (const Value* found = find_variable(frame_->scope, name)) return resolved(*found);
   const Code* code = frame_->scope->code;
   if (code && !frame_->scope->is_class_body && lists(code->locals, name))
     fail("UnboundLocalError", "the variable '" + name.text() + "' is used before it has a value");
+  if (!frame_->module->unread_stars.empty()) {
+    if (const std::optional<Value> found = find_unread(*frame_->module, name)) return *found;
+  }
   if (const Value* star = frame_->module->attributes.find("*"_n)) return *star;
   if (is_true(call(builtin("_is_unmodelled"_n), {make_str(name.text())})))
     return make_unknown(name.text() + " is not modelled");

@@ -7,6 +7,8 @@ std::string parent_of(const std::string& module) {
   return module.substr(0, module.rfind('.') == std::string::npos ? 0 : module.rfind('.'));
 }
 
+Name last_part_of(const std::string& module) { return Name(module.substr(module.rfind('.') + 1)); }
+
 }  // namespace
 
 Value Interpreter::builtin(Name name) { return attribute(builtins_, name); }
@@ -15,6 +17,7 @@ Module* Interpreter::make_module(const std::string& name, const Source& source) 
   auto* module = make<Module>(types_.module);
   module->name = name;
   module->source = &source;
+  module->sees_sizes = name == "shapeproof";
   module->attributes.set("__name__"_n, make_str(name));
   modules_[name] = module;
   return module;
@@ -32,15 +35,40 @@ void Interpreter::run_module(Module& module) {
   }
   Frame frame{&module, &module};
   const Entered entered(*this, frame);
+  const Deferred restore([this, importing = importing_, guess = guess_] {
+    importing_ = importing;
+    guess_ = guess;
+  });
+  if (!module.source->is_embedded) importing_ = {&module, builder_.program().operations.size()};
   if (Unknown* cause = follow([&] { run(module.source->body); })) module.lost = cause;
+}
+
+Value Interpreter::load(const std::string& name, const Source& source) {
+  Module* module = make_module(name, source);
+  if (Object* raised = attempt([&] { run_module(*module); }, false)) {
+    if (!source.is_installed) {
+      modules_.erase(name);
+      throw Raise{raised};
+    }
+    // An installed library imports, so the mistake is more likely ours.
+    module->lost = make_unknown("importing " + name + " seems to raise " + raised->type->name + " at " +
+                                origins_.at(raised).site.source);
+    doubt(module->lost);
+  }
+  finish_import(*module);
+  // A module may put something else in its own place.
+  return modules_[name];
 }
 
 Value Interpreter::import(const std::string& name) {
   static const Source native{"_native", {}, true, true};
   const std::string parent_name = parent_of(name);
   const Value parent = parent_name.empty() || modules_.contains(name) ? Value() : import(parent_name);
-  if (const auto found = modules_.find(name); found != modules_.end()) return found->second;
-  if (parent.as<Unknown>()) return attribute(parent, Name(name.substr(parent_name.size() + 1)));
+  if (const auto found = modules_.find(name); found != modules_.end()) {
+    if (found->second.is_none()) raise(call(builtin("ModuleNotFoundError"_n), {make_str("no module " + name)}));
+    return found->second;
+  }
+  if (parent.object() && !parent.as<Module>()) return attribute(parent, last_part_of(name));
 
   const Source* source = nullptr;
   std::string reason = "the module '" + name + "' was not found; name its folder with --python-path";
@@ -49,27 +77,67 @@ Value Interpreter::import(const std::string& name) {
   } catch (const ir::InputError& error) {
     reason = "the module '" + name + "' cannot be read: " + error.what();
   }
+  auto* package = parent.as<Module>();
   if (!source) {
-    const bool is_of_library = parent.as<Module>() && parent.as<Module>()->source->is_library;
-    Unknown* missing = is_of_library ? unmodelled_attribute(parent, name).unknown() : make_unknown(reason);
+    // The library may model a submodule as a plain attribute.
+    const Value missing =
+        package && package->source->is_library ? attribute(parent, last_part_of(name)) : make_unknown(reason);
     // It may be missing for real, which a `try` around the import would notice.
-    doubt(missing);
+    if (missing.unknown()) doubt(missing.unknown());
     return missing;
   }
-  Module* module = make_module(name, *source);
-  if (Object* raised = attempt([&] { run_module(*module); }, false)) {
-    modules_.erase(name);
-    throw Raise{raised};
-  }
-  if (parent.object()) parent.object()->attributes.set(Name(name.substr(parent_name.size() + 1)), module);
+  const Value module = load(name, *source);
+  // An installed package has run ahead of its submodules, and what it bound since then comes first.
+  const bool is_late = package && package->source->is_installed &&
+                       (!package->unread_stars.empty() || package->attributes.find(last_part_of(name)));
+  if (package && !is_late) package->attributes.set(last_part_of(name), module);
+  return module;
+}
+
+Value Interpreter::import_here(const std::string& name) {
+  const Value module = import(name);
+  if (const auto* imported = module.as<Module>()) frame_->module->sees_sizes |= imported->sees_sizes;
   return module;
 }
 
 void Interpreter::run_import(const Node& statement) {
   const Node& alias = statement[0];
-  const Value module = import(statement.text);
-  const Value bound = alias.text == statement.text ? module : import(alias.text);
-  scope_for(frame_->scope, alias.name)->attributes.set(alias.name, bound);
+  const bool is_lazy = may_put_off(statement.text);
+  const auto get = [&](const std::string& name) { return is_lazy ? lazy_import(name, {}) : import_here(name); };
+  const Value module = get(statement.text);
+  scope_for(frame_->scope, alias.name)->attributes.set(alias.name, alias.text == statement.text ? module : get(alias.text));
+}
+
+Value Interpreter::import_member(Value module, const std::string& module_name, Name member) {
+  const auto* package = module.as<Module>();
+  if (package && package->lost) return package->lost;
+  std::optional<Value> value = find_attribute(module, member);
+  if (!value && package && !package->source->folders.empty()) value = import_here(module_name + "." + member.text());
+  if (!value) fail("ImportError", "cannot import '" + member.text() + "' from '" + module_name + "'");
+  return *value;
+}
+
+void Interpreter::import_all(Value module) {
+  Namespace& variables = frame_->module->attributes;
+  auto* from = module.as<Module>();
+  if (!from || from->lost)
+    return variables.set("*"_n, module.unknown() ? module.unknown() : make_unknown("this `import *` is not followed"));
+  if (from->source->is_library && !frame_->is_library())
+    variables.set("*"_n, make_unknown("part of " + from->name + " is not modelled"));
+  if (const Value* listed = from->attributes.find("__all__"_n)) {
+    for (const Value& text : collect(resolved(*listed))) {
+      const Name member(bytes_of(text));
+      variables.set(member, from->source->is_installed ? lazy_import(from->name, member)
+                                                       : import_member(module, from->name, member));
+    }
+    return;
+  }
+  for (const auto& [member, value] : std::vector(from->attributes.entries())) {
+    if (!member.text().starts_with('_')) variables.set(member, value);
+  }
+  for (const std::string& star : std::vector(from->unread_stars)) {
+    if (!put_off_star(star)) import_all(import(star));
+  }
 }
 
 void Interpreter::run_import_from(const Node& statement) {
@@ -79,29 +147,16 @@ void Interpreter::run_import_from(const Node& statement) {
   for (int64_t level = is_package ? 1 : 0; level < statement.integer; ++level) name = parent_of(name);
   if (statement.integer > 0 && name.empty()) give_up("a relative import outside a package is not followed");
   name += (name.empty() || statement.text.empty() ? "" : ".") + statement.text;
-  const Value module = import(name);
-
-  Namespace& variables = frame_->scope->attributes;
+  const bool is_lazy = may_put_off(name);
   if (statement.kids.empty()) {
-    if (module.unknown()) return variables.set("*"_n, module);
-    if (module.as<Module>()->source->is_library && !frame_->is_library())
-      variables.set("*"_n, make_unknown("part of " + name + " is not modelled"));
-    if (const Value* listed = module.object()->attributes.find("__all__"_n)) {
-      for (const Value& member : collect(*listed))
-        variables.set(Name(bytes_of(member)), attribute(module, Name(bytes_of(member))));
-      return;
-    }
-    for (const auto& [member, value] : std::vector(module.object()->attributes.entries())) {
-      if (!member.text().starts_with('_')) variables.set(member, value);
-    }
+    if (!is_lazy || !is_package || !put_off_star(name)) import_all(import_here(name));
+    return;
   }
+  const Value module = is_lazy ? Value() : import_here(name);
   for (const Node& alias : statement.kids) {
-    std::optional<Value> value = find_attribute(module, Name(alias.text));
-    if (!value && module.as<Module>()->source->folders.empty())
-      fail("ImportError", "cannot import '" + alias.text + "' from '" + name + "'");
-    if (!value) value = import(name + "." + alias.text);
-    if (value->as<Unknown>()) doubt(value->unknown());
-    scope_for(frame_->scope, alias.name)->attributes.set(alias.name, *value);
+    const Value value = is_lazy ? lazy_import(name, Name(alias.text)) : import_member(module, name, Name(alias.text));
+    if (value.as<Unknown>()) doubt(value.unknown());
+    scope_for(frame_->scope, alias.name)->attributes.set(alias.name, value);
   }
 }
 

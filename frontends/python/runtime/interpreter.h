@@ -142,6 +142,8 @@ class Interpreter {
   Value use(Unknown* unknown);
   [[noreturn]] void give_up(Unknown* cause);
   [[noreturn]] void give_up(std::string reason) { give_up(make_unknown(std::move(reason))); }
+  /// Notes an answer that may be wrong. An exception that follows before any operator runs is then not blamed.
+  void guess(std::string doubt);
   /// Gives up if the value is unknown.
   Value known(Value value);
   /// Forgets the state of every mutable object within reach.
@@ -159,6 +161,10 @@ class Interpreter {
   // Classes and attributes (classes.cpp, attributes.cpp).
   Class* class_of(Value value) const;
   Object* allocate(Class* type);
+  /// `type.__new__`. A null `body` means that no class statement is behind it.
+  Class* new_class(Class* metaclass, std::string name, const Arguments& header, Namespace members, Scope* body);
+  /// `type.__call__`.
+  Value instantiate(Class* type, Arguments arguments);
   std::optional<Value> find_in_class(Class* type, Name name, const Class* after = nullptr);
   std::optional<Value> find_attribute(Value owner, Name name);
   Value attribute(Value owner, Name name);
@@ -205,8 +211,12 @@ class Interpreter {
   /// The bytes of a str, splitting cases over any symbolic integers in it.
   const std::string& bytes_of(Value text);
 
-  // Modules (imports.cpp).
+  // Modules (imports.cpp, lazy_imports.cpp).
   Value import(const std::string& name);
+  /// `sys.modules`.
+  std::map<std::string, Value>& modules() { return modules_; }
+  /// The value itself, unless it is a LazyImport, which this carries out.
+  Value resolved(Value value);
   Value builtin(Name name);
   /// A variable of the running code.
   Value look_up(Name name);
@@ -222,6 +232,14 @@ class Interpreter {
     ir::Site site;
     Tags causes;
     std::optional<ir::Finding> failure{};
+    Unknown* guess = nullptr;
+  };
+
+  /// Something that holds for as long as no operator has run.
+  template <class T>
+  struct SinceOperator {
+    T* subject = nullptr;
+    size_t operators = 0;
   };
 
   // expressions.cpp
@@ -283,6 +301,7 @@ class Interpreter {
   }
   /// Notes that something was passed over which might have raised an exception.
   void doubt(Unknown* cause);
+  bool is_import_trusted() const;
   void abandon(const Node& statement, Unknown* cause);
   Value call_unknown(Unknown* callee, const Arguments& arguments);
   void for_each_reference(Object& object, const std::function<void(Value)>& visit);
@@ -301,7 +320,7 @@ class Interpreter {
   // classes.cpp, attributes.cpp
   void make_builtin_types();
   Value make_class(const Node& definition);
-  Value instantiate(Class* type, Arguments arguments);
+  Class* metaclass_for(Arguments& header);
   std::optional<Value> find_on_instance(Value owner, Name name);
   std::optional<Value> find_on_class(Class* type, Name name);
   std::optional<Value> find_on_module(Module& module, Name name);
@@ -320,8 +339,24 @@ class Interpreter {
   // imports.cpp
   void run_import(const Node& statement);
   void run_import_from(const Node& statement);
+  Value import_here(const std::string& name);
+  Value import_member(Value module, const std::string& module_name, Name member);
+  void import_all(Value module);
+  Value load(const std::string& name, const Source& source);
   Module* make_module(const std::string& name, const Source& source);
   void run_module(Module& module);
+
+  // lazy_imports.cpp
+  bool may_put_off(const std::string& module);
+  Value lazy_import(const std::string& module, Name member);
+  bool put_off_star(const std::string& module);
+  /// Imports a module as if that had happened earlier.
+  Value import_late(const std::string& name);
+  std::optional<Value> find_unread(Module& module, Name name);
+  std::optional<Value> find_in_star(const std::string& star, Name name);
+  void finish_import(Module& module);
+  /// Before a shared container is searched for `key`, or read as a whole, reads the modules that may add to it.
+  void complete(Value container, const Value* key = nullptr);
 
   ir::Builder& builder_;
   Sources& sources_;
@@ -331,6 +366,9 @@ class Interpreter {
   std::deque<Real> reals_;
   std::deque<Generator> generators_;
   std::map<std::string, Value> modules_;
+  std::map<std::string, std::vector<LazyImport*>> unread_;  // with the names that wait for each
+  SinceOperator<Module> importing_;
+  SinceOperator<Unknown> guess_;
   std::map<Object*, Origin> origins_;
   std::vector<ir::Hint> hints_;
   std::vector<ir::ValueId> lost_tensors_;

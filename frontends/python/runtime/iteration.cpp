@@ -71,6 +71,7 @@ Value Interpreter::iterate(Value iterable, bool is_plain) {
   if (!is_plain && !class_of(iterable)->is_builtin) {
     if (const std::optional<Value> iterator = call_special(iterable, "__iter__"_n)) return known(*iterator);
   }
+  complete(iterable);
   if (auto* sequence = iterable.as<Sequence>()) return iterate_sequence(sequence);
   std::vector<Value> items;
   if (iterable.as<Str>()) {
@@ -109,7 +110,8 @@ std::optional<Value> Interpreter::next(Value iterator, Object* exception) {
 }
 
 std::vector<Value> Interpreter::collect(Value iterable) {
-  if (auto* sequence = known(iterable).as<Sequence>(); sequence && sequence->type->is_library)
+  complete(known(iterable));
+  if (auto* sequence = iterable.as<Sequence>(); sequence && sequence->type->is_library)
     return items_of(*sequence);
   std::vector<Value> items;
   const Value iterator = iterate(iterable);

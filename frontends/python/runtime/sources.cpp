@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "shapeproof/frontends/paths.h"
 #include "shapeproof/ir/program.h"
 
 namespace shapeproof::python {
@@ -23,6 +24,17 @@ const Source* find_embedded(const std::string& folder, const std::string& file, 
   return &parsed.emplace(folder + file, Source{file, parse(std::string(*text)), is_library, true}).first->second;
 }
 
+/// The path of a module under library/, if it is there.
+std::optional<std::string> library_file(std::string module) {
+  std::ranges::replace(module, '.', '/');
+  for (const char* ending : {".py", "/__init__.py"}) {
+    if (embedded_file("python/library/" + module + ending)) return module + ending;
+  }
+  return std::nullopt;
+}
+
+bool is_identifier_letter(char letter) { return std::isalnum(static_cast<unsigned char>(letter)) || letter == '_'; }
+
 }  // namespace
 
 const Source& Sources::read(const fs::path& path) {
@@ -34,33 +46,78 @@ const Source& Sources::read(const fs::path& path) {
 
 const Source* Sources::find(const std::string& module) {
   const auto found = modules_.find(module);
-  return found != modules_.end() ? found->second : modules_[module] = search(module);
+  return found != modules_.end() ? found->second : modules_[module] = parse_module(module);
 }
 
-const Source* Sources::search(const std::string& module) {
-  std::string stem = module;
-  std::ranges::replace(stem, '.', '/');
-  for (const char* ending : {".py", "/__init__.py"}) {
-    if (const Source* source = find_embedded("python/library/", stem + ending, true)) return source;
-  }
-  if (has_pipelines_) return find_embedded("pipelines/", stem + ".py", false);
+const Source* Sources::parse_module(const std::string& module) {
+  if (const auto file = library_file(module)) return find_embedded("python/library/", *file, true);
+  if (has_pipelines_) return find_embedded("pipelines/", module + ".py", false);
+  const Place* place = locate(module);
+  if (!place) return nullptr;
+  const fs::path& path = place->file.empty() ? place->folders[0] : place->file;
+  place->file.empty() ? void(files_.try_emplace(path, path)) : void(read(path));
+  Source& source = files_.at(path);
+  source.folders = place->folders;
+  source.is_installed = place->is_installed;
+  return &source;
+}
 
+Sources::Place* Sources::locate(const std::string& module) {
+  auto found = places_.find(module);
+  if (found == places_.end()) found = places_.emplace(module, search(module)).first;
+  std::optional<Place>& place = found->second;
+  return place ? &*place : nullptr;
+}
+
+std::optional<Sources::Place> Sources::search(const std::string& module) {
   const size_t dot = module.rfind('.');
-  const Source* parent = dot != std::string::npos ? find(module.substr(0, dot)) : nullptr;
-  if (dot != std::string::npos && !parent) return nullptr;
+  const Place* parent = dot != std::string::npos ? locate(module.substr(0, dot)) : nullptr;
+  if ((dot != std::string::npos && !parent) || library_file(module)) return std::nullopt;
   const std::string name = parent ? module.substr(dot + 1) : module;
-  std::vector<fs::path> portions;
+  // importlib takes any text, which must not lead out of the folders.
+  if (name.empty() || name.find_first_of(std::string_view("/\0", 2)) != std::string::npos) return std::nullopt;
+  Place portions;
   for (const fs::path& folder : parent ? parent->folders : folders_) {
-    if (const fs::path file = folder / name / "__init__.py"; disk_.is_file(file)) {
-      read(file);
-      files_.at(file).folders = {folder / name};
-      return &files_.at(file);
-    }
-    if (const fs::path file = folder / (name + ".py"); disk_.is_file(file)) return &read(file);
-    if (disk_.is_folder(folder / name)) portions.push_back(folder / name);
+    const auto is_installed = [&] { return parent ? parent->is_installed : !is_in_project(folder); };
+    if (const fs::path file = folder / name / "__init__.py"; disk_.is_file(file))
+      return Place{file, {folder / name}, is_installed()};
+    if (const fs::path file = folder / (name + ".py"); disk_.is_file(file)) return Place{file, {}, is_installed()};
+    if (!disk_.is_folder(folder / name)) continue;
+    portions.is_installed = is_installed() && (portions.folders.empty() || portions.is_installed);
+    portions.folders.push_back(folder / name);
   }
-  if (portions.empty()) return nullptr;
-  return &files_.emplace(portions[0], Source{.path = portions[0], .folders = portions}).first->second;
+  return portions.folders.empty() ? std::nullopt : std::optional(portions);
+}
+
+bool Sources::is_in_project(const fs::path& folder) const {
+  const auto place = [](const fs::path& path) { return config::real_path(path.empty() ? "." : path); };
+  return config::is_within(place(folders_.at(0)), place(folder));
+}
+
+bool Sources::exists(const std::string& module) { return library_file(module) || locate(module); }
+
+bool Sources::is_installed(const std::string& module) {
+  const Place* place = locate(module);
+  return place && place->is_installed;
+}
+
+bool Sources::is_installed_package(const std::string& module) {
+  return is_installed(module) && !locate(module)->folders.empty();
+}
+
+bool Sources::mentions(const std::string& module, std::string_view word) {
+  Place* place = locate(module);
+  if (!place || place->file.empty() || word.empty()) return false;
+  try {
+    if (!place->text) place->text = disk_.text(place->file);
+  } catch (const ir::InputError&) {
+    place->text = "";
+  }
+  const std::string& text = *place->text;
+  for (size_t at = text.find(word); at != std::string::npos; at = text.find(word, at + 1)) {
+    if ((at == 0 || !is_identifier_letter(text[at - 1])) && !is_identifier_letter(text[at + word.size()])) return true;
+  }
+  return false;
 }
 
 }  // namespace shapeproof::python

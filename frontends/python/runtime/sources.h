@@ -15,6 +15,7 @@ struct Source {
   Node body{};
   bool is_library = false;   ///< Part of our model of Python and PyTorch, and so possibly incomplete.
   bool is_embedded = false;  ///< Not a file that the user can open.
+  bool is_installed = false;  ///< From a folder of libraries, and not part of the user's project.
   std::vector<std::filesystem::path> folders{};  ///< Of a package.
 };
 
@@ -23,7 +24,8 @@ std::optional<std::string_view> embedded_file(std::string_view path);
 
 class Sources {
  public:
-  /// A built-in pipeline imports its neighbours, and a user's what lies in `folders`.
+  /// A built-in pipeline imports its neighbours, and a user's what lies in `folders`. The first of those and any
+  /// that hold it are the project; the others have installed libraries.
   Sources(Files disk, std::vector<std::filesystem::path> folders, bool has_pipelines)
       : disk_(std::move(disk)), folders_(std::move(folders)), has_pipelines_(has_pipelines) {}
 
@@ -31,12 +33,31 @@ class Sources {
   const Source* find(const std::string& module);
   const Source& read(const std::filesystem::path& path);
 
+  // These parse nothing.
+  bool exists(const std::string& module);
+  bool is_installed(const std::string& module);
+  bool is_installed_package(const std::string& module);
+  /// Whether the text of an installed module has this word. False if it cannot be read.
+  bool mentions(const std::string& module, std::string_view word);
+
  private:
-  const Source* search(const std::string& module);
+  struct Place {
+    std::filesystem::path file{};  ///< Empty for a package without `__init__.py`.
+    std::vector<std::filesystem::path> folders{};
+    bool is_installed = false;
+    std::optional<std::string> text{};  ///< Once mentions() has read it.
+  };
+
+  /// Null if it is not on the disk, or if an embedded module comes first.
+  Place* locate(const std::string& module);
+  std::optional<Place> search(const std::string& module);
+  bool is_in_project(const std::filesystem::path& folder) const;
+  const Source* parse_module(const std::string& module);
 
   Files disk_;
   std::vector<std::filesystem::path> folders_;
   bool has_pipelines_;
+  std::map<std::string, std::optional<Place>> places_;
   std::map<std::string, const Source*> modules_;
   std::map<std::filesystem::path, Source> files_;
 };

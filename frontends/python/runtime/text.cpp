@@ -63,7 +63,10 @@ Value Interpreter::to_text(Value value, bool is_repr) {
   if (const Float* real = value.real())
     return real->formula ? Value(unknown_text()) : tagged({float_text(real->constant)});
   if (const auto* str = value.as<Str>()) {
-    if (!is_repr) return value;
+    if (str->type != types_.str) {
+      if (const std::optional<Value> text = call_special(value, is_repr ? "__repr__"_n : "__str__"_n)) return *text;
+    }
+    if (!is_repr) return str->type == types_.str ? value : tagged(str->text);
     const std::optional<std::string> text = str->text.holes.empty() ? quoted(str->text.bytes) : std::nullopt;
     return text ? Value(tagged({*text})) : unknown_text();
   }

@@ -55,9 +55,20 @@ void Interpreter::doubt(Unknown* cause) {
   last_doubt_ = cause;
 }
 
+void Interpreter::guess(std::string doubt) {
+  guess_ = {make_unknown(std::move(doubt)), builder_.program().operations.size()};
+}
+
+/// We take it that importing a module works, unless it gets to run tensor code or to see the sizes.
+bool Interpreter::is_import_trusted() const {
+  const Module* module = importing_.subject;
+  return module && (module->source->is_installed ||
+                    (!module->sees_sizes && builder_.program().operations.size() == importing_.operators));
+}
+
 Value Interpreter::use(Unknown* unknown) {
   doubt(unknown);
-  if (!std::exchange(unknown->is_reported, true)) {
+  if (!is_import_trusted() && !std::exchange(unknown->is_reported, true)) {
     mark("python");
     const size_t count = builder_.program().gaps.size();
     builder_.unsure_if(true, unknown->problem, {"{}", {unknown->reason}});
@@ -66,7 +77,7 @@ Value Interpreter::use(Unknown* unknown) {
   if (!unknown->is_pure && !unknown->is_float) return unknown;
   // What comes of it may be anything.
   Unknown* result = make_unknown(unknown->reason, unknown->problem);
-  result->is_reported = true;
+  result->is_reported = unknown->is_reported;
   return result;
 }
 
@@ -108,6 +119,7 @@ void Interpreter::for_each_reference(Object& object, const std::function<void(Va
   if (const auto* sequence = self.as<Sequence>()) std::ranges::for_each(sequence->items, visit);
   if (const auto* iterator = self.as<Iterator>()) std::ranges::for_each(iterator->holds, visit);
   if (const auto* type = self.as<Class>()) std::ranges::for_each(type->mro, visit);
+  if (const auto* lazy = self.as<LazyImport>(); lazy && lazy->value) visit(*lazy->value);
   if (const auto* parent = self.as<Super>()) visit(parent->self);
   if (const auto* method = self.as<Method>()) std::ranges::for_each(std::array{method->function, method->self}, visit);
   if (const auto* dict = self.as<Dict>()) {
@@ -151,6 +163,7 @@ void Interpreter::lose(std::vector<Value> roots, Unknown* cause, bool spares_ten
 void Interpreter::abandon(const Node& statement, Unknown* cause) {
   std::vector<Value> reached;
   for_each_variable(frame_->scope, statement, [&](Value value) { reached.push_back(value); });
+  for (Value& value : reached) value = resolved(value);
   for_each_mentioned_name(statement, [&](Name name) {
     if (name == "super"_n) reached.push_back(frame_->self);
   });
@@ -162,8 +175,9 @@ void Interpreter::abandon(const Node& statement, Unknown* cause) {
 /// Classes and modules are never lost as a whole, so what the statement assigns on them is forgotten by name.
 void Interpreter::forget_stores(Scope* scope, const Node& statement, Unknown* cause) {
   const auto owner_named = [&](const Node& node) {
-    const Value* owner = node.kind == Syntax::Name ? find_variable(scope, node.name) : nullptr;
-    return owner && (owner->as<Class>() || owner->as<Module>()) ? owner->object() : nullptr;
+    const Value* variable = node.kind == Syntax::Name ? find_variable(scope, node.name) : nullptr;
+    const Value owner = variable ? resolved(*variable) : Value();
+    return owner.as<Class>() || owner.as<Module>() ? owner.object() : nullptr;
   };
   const bool is_setattr =
       statement.kind == Syntax::Call && statement.kids.size() > 1 && statement[0].name == "setattr"_n;

@@ -29,6 +29,7 @@ enum class Kind : uint8_t {
   Scope,
   Super,
   Iterator,
+  LazyImport,
   Tensor,
   Unknown
 };
@@ -81,6 +82,9 @@ class Namespace {
   std::vector<Entry> entries_;
 };
 
+/// Whether modules that have not been read may have added to a container. See lazy_imports.cpp.
+enum class Sharing : uint8_t { Private, Table, Registry };
+
 struct Object {
   static constexpr Kind kKind = Kind::Instance;
 
@@ -90,10 +94,13 @@ struct Object {
   virtual ~Object() = default;
 
   Kind kind = Kind::Instance;
+  Sharing sharing = Sharing::Private;
   Class* type = nullptr;
   Namespace attributes;
   Unknown* lost = nullptr;  ///< Why its state is no longer known.
   Tags tags;
+  Object* holder = nullptr;  ///< What it last became an attribute of, for the paths of modules.
+  Name held_as;
 };
 
 /// Text, in which symbolic integers may stand, as after `f"{batch} rows"`.
@@ -144,6 +151,16 @@ struct Module : Scope {
   static constexpr Kind kKind = Kind::Module;
   std::string name;
   const Source* source = nullptr;
+  std::vector<std::string> unread_stars;  ///< The modules of its `from ... import *` that were put off.
+  bool sees_sizes = false;                ///< It imports the pipeline API, perhaps through other modules.
+};
+
+/// What an import binds until its first use. Only a module's variables hold one.
+struct LazyImport : Object {
+  static constexpr Kind kKind = Kind::LazyImport;
+  std::string module;
+  Name member;  ///< Empty for the module itself.
+  std::optional<Value> value;
 };
 
 struct Function : Object {

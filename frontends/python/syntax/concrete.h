@@ -46,6 +46,7 @@ class Concrete {
 /// These give Missing for a null node.
 Node convert_expression(const Concrete& node);
 Node convert_block(const Concrete& node);
+Node convert_match(const Concrete& node);
 Node convert_function(const Concrete& node, std::string_view name, Node body);
 Node convert_string(const Concrete& node);
 Node convert_number(const Concrete& node);

@@ -181,6 +181,7 @@ Node convert_statement(const Concrete& node) {
        }},
       {"try_statement", try_statement},
       {"with_statement", with_statement},
+      {"match_statement", convert_match},
       {"function_definition", definition},
       {"class_definition", definition},
       {"decorated_definition", definition},

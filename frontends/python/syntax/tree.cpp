@@ -1,7 +1,7 @@
 #include "tree.h"
 
 #include <mutex>
-#include <set>
+#include <unordered_set>
 
 namespace shapeproof::python {
 namespace {
@@ -12,6 +12,10 @@ constexpr auto kOperators = std::to_array<OperatorSpelling>({
     {"^", "xor"}, {"<", "lt"},   {"<=", "le"},     {">", "gt"},      {">=", "ge"},     {"==", "eq"},
     {"!=", "ne"}, {"in", ""},    {"not in", ""},   {"is", ""},       {"is not", ""},   {"~", "invert"},
 });
+
+struct TextHash : std::hash<std::string_view> {
+  using is_transparent = void;
+};
 
 void for_each_target(const Node& target, const NameVisitor& visit) {
   if (target.kind == Syntax::Name) return visit(target.name);
@@ -46,7 +50,7 @@ bool jumps(const Node& node, bool is_in_loop) {
 
 Name::Name(std::string_view text) {
   static std::mutex mutex;
-  static std::set<std::string, std::less<>> pool;
+  static std::unordered_set<std::string, TextHash, std::equal_to<>> pool;
   const std::scoped_lock lock(mutex);
   const auto found = pool.find(text);
   text_ = found != pool.end() ? &*found : &*pool.emplace(text).first;

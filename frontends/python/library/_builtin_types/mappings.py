@@ -28,6 +28,9 @@ class _View:
     def __and__(self, other: Any) -> Any:
         return {*self} & {*other}
 
+    def __or__(self, other: Any) -> Any:
+        return {*self, *other}
+
     def __sub__(self, other: Any) -> Any:
         return {*self} - {*other}
 
@@ -52,6 +55,9 @@ class _Dict:
 
     def __setitem__(self, key: Any, value: Any) -> None:
         _native.set_item(self, key, value)
+
+    def __delitem__(self, key: Any) -> None:
+        _native.delete_item(self, key)
 
     def __eq__(self: Any, other: Any) -> Any:
         if not isinstance(other, dict):

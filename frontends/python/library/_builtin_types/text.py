@@ -28,13 +28,15 @@ def _format_field(field: str, position: int, args: Any, kwargs: Any) -> Any:
 
 class _Str:
     _unmodelled = (
-        " capitalize casefold center encode expandtabs format_map isalnum isascii isdecimal isidentifier islower"
-        " isnumeric isprintable isspace istitle isupper ljust maketrans rindex rjust splitlines swapcase title"
-        " translate zfill "
+        " casefold center encode expandtabs format_map isascii isidentifier isprintable istitle maketrans rindex"
+        " splitlines swapcase title translate "
     )
 
     def __new__(cls, value: Any = "") -> Any:
-        return _native.str(value)
+        return _native.str(value) if cls is str else _native.new_str(cls, _native.str(value))
+
+    def __eq__(self: Any, other: Any) -> Any:
+        return "".join([self]) == "".join([other]) if isinstance(other, str) else NotImplemented
 
     def __len__(self) -> Any:
         return _native.own_len(self)
@@ -126,6 +128,33 @@ class _Str:
 
     def isalpha(self: Any) -> Any:
         return self != "" and all(["a" <= letter <= "z" for letter in self.lower()])
+
+    def isalnum(self: Any) -> Any:
+        return self != "" and all([letter.isalpha() or letter.isdigit() for letter in self])
+
+    def isspace(self: Any) -> Any:
+        return self != "" and self.strip() == ""
+
+    def islower(self: Any) -> Any:
+        return self == self.lower() != self.upper()
+
+    def isupper(self: Any) -> Any:
+        return self == self.upper() != self.lower()
+
+    isdecimal = isnumeric = isdigit
+
+    def capitalize(self: Any) -> Any:
+        return self[:1].upper() + self[1:].lower()
+
+    def ljust(self: Any, width: int, fill: str = " ") -> Any:
+        return self + fill * (width - len(self))
+
+    def rjust(self: Any, width: int, fill: str = " ") -> Any:
+        return fill * (width - len(self)) + self
+
+    def zfill(self: Any, width: int) -> Any:
+        sign = self[:1] if self.startswith(("+", "-")) else ""
+        return sign + self[len(sign) :].rjust(width - len(sign), "0")
 
     def format(self: Any, *args: Any, **kwargs: Any) -> Any:
         pieces, rest, position = [], self, 0

@@ -5,6 +5,56 @@ import _native
 
 class OrderedDict(dict[Any, Any]):
     _copies_as_itself = True
+    _unmodelled = " "
+
+    def move_to_end(self, key: Any, last: bool = True) -> None:
+        self[key] = self.pop(key)
+        for other in [] if last else [*self][:-1]:
+            self.move_to_end(other)
+
+    def popitem(self, last: bool = True) -> Any:
+        if self and not last:
+            self.move_to_end([*self][0])
+        return super().popitem()
+
+
+class deque:
+    def __init__(self, iterable: Any = (), maxlen: Any = None) -> None:
+        self._items: Any = []
+        self.maxlen = maxlen
+        self.extend(iterable)
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def __iter__(self) -> Any:
+        return iter(self._items)
+
+    def __getitem__(self, index: int) -> Any:
+        return _native.item(self._items, _native.index(index))
+
+    def __eq__(self, other: Any) -> Any:
+        return isinstance(other, deque) and self._items == other._items
+
+    def append(self, item: Any) -> None:
+        self._items.append(item)
+        if self.maxlen is not None and len(self) > self.maxlen:
+            self.popleft()
+
+    def appendleft(self, item: Any) -> None:
+        self._items.insert(0, item)
+        if self.maxlen is not None and len(self) > self.maxlen:
+            self.pop()
+
+    def extend(self, items: Any) -> None:
+        for item in [*items]:
+            self.append(item)
+
+    def pop(self) -> Any:
+        return self._items.pop()
+
+    def popleft(self) -> Any:
+        return self._items.pop(0)
 
 
 class defaultdict(dict[Any, Any]):
@@ -36,7 +86,7 @@ def _name_fields(cls: Any, names: list[str], defaults: Any) -> Any:
             raise TypeError(f"{made.__name__}() takes the fields {', '.join(names)}")
         return _native.fill(_native.allocate(made), [*args, *[given[name] for name in rest]])
 
-    cls.__new__, cls._fields = construct, tuple(names)
+    cls.__new__, cls._fields, cls.__match_args__ = construct, tuple(names), tuple(names)
     cls._asdict = lambda self: dict(zip(names, self, strict=True))
     cls._replace = lambda self, **changes: type(self)(**self._asdict() | changes)
     cls.__repr__ = lambda self: _native.unmodelled("the text of a named tuple")
@@ -50,4 +100,5 @@ def namedtuple(typename: str, field_names: Any, *, defaults: Any = ()) -> Any:
         pass
 
     names = field_names.replace(",", " ").split() if isinstance(field_names, str) else list(field_names)
+    Named.__name__ = typename
     return _name_fields(Named, names, defaults)

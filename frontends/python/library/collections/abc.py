@@ -29,11 +29,20 @@ class Callable:
     _includes = _having("__call__")
 
 
+class MutableSequence:
+    def _includes(cls: Any) -> bool:
+        return issubclass(cls, Sequence) and not issubclass(cls, (tuple, str, range))
+
+
 class Sequence:
     def _includes(cls: Any) -> bool:
-        return issubclass(cls, (list, tuple, str, range))
+        return issubclass(cls, (list, tuple, str, range)) or (cls.__name__ == "deque" and issubclass(cls, Sized))
 
 
 class Mapping:
     def _includes(cls: Any) -> bool:
         return issubclass(cls, dict)
+
+
+class MutableMapping(Mapping):
+    _includes = Mapping._includes

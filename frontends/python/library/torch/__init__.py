@@ -44,5 +44,9 @@ def compile(model: Any, **options: Any) -> Any:
 def __getattr__(name: str) -> Any:
     if name in FUNCTIONS:
         return FUNCTIONS[name]
+    if name.startswith(("_", "set_")):
+        from ._plumbing import NAMES
+
+        return NAMES.get(name, _native.unmodelled(f"torch.{name}"))
     found = getattr(_types, _OTHER_NAMES.get(name, name))
     return found if _native.is_known(found) and isinstance(found, dtype) else _native.unmodelled(f"torch.{name}")

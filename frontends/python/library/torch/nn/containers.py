@@ -28,7 +28,8 @@ class _List(Module):
         return _native.fix(index)
 
     def __len__(self) -> int:
-        return len(self._items())
+        kinds = self._kinds
+        return len([name for name in kinds if kinds[name] == self._kind])
 
     def __iter__(self) -> Any:
         return iter(self._items())
@@ -107,18 +108,21 @@ class Sequential(_List):
         return Sequential(*[*self] * count)
 
     def forward(self, input: Any) -> Any:
-        for module in self._items():
+        for module in self:
             input = module(input)
         return input
 
 
 class ModuleDict(Module):
+    _unmodelled = " clear "
+    _kind = "module"
+
     def __init__(self, modules: Any = None) -> None:
         super().__init__()
         self.update(modules or ())
 
     def _entries(self) -> Any:
-        return dict(self._slots("module"))
+        return dict(self._slots(self._kind))
 
     def __len__(self) -> int:
         return len(self._entries())
@@ -130,11 +134,19 @@ class ModuleDict(Module):
         return _native.item(self._entries(), name)
 
     def __setitem__(self, name: str, module: Any) -> None:
-        self.add_module(name, module)
+        self.add_module(name, module) if self._kind == "module" else self.register_parameter(name, module)
+
+    def __delitem__(self, name: str) -> None:
+        self.pop(name)
+
+    def pop(self, name: str) -> Any:
+        module = self[name]
+        delattr(self, name)
+        return module
 
     def update(self, modules: Any) -> None:
         for name, module in dict(modules).items():
-            self.add_module(name, module)
+            ModuleDict.__setitem__(self, name, module)
 
     def keys(self) -> Any:
         return self._entries().keys()
@@ -144,3 +156,7 @@ class ModuleDict(Module):
 
     def items(self) -> Any:
         return self._entries().items()
+
+
+class ParameterDict(ModuleDict):
+    _kind = "parameter"

@@ -1,0 +1,120 @@
+from typing import Any
+
+import _native
+
+_FUNCTION = type(lambda: None)
+
+
+class auto:
+    _is_frozen = True
+
+
+def _is_member(name: str, value: Any) -> bool:
+    if name.startswith("__") or (name.startswith("_") and name.endswith("_")):
+        return False
+    return not _native.is_a(value, _FUNCTION) and not (_native.is_known(value) and _native.defines(type(value), "__get__"))
+
+
+def _is_equal(a: Any, b: Any) -> Any:
+    return _native.is_known(a) and _native.is_known(b) and (a is b or a == b)
+
+
+class EnumMeta(type):
+    def __new__(mcs, name: str, bases: Any, body: Any) -> Any:
+        if "__new__" in body or "_ignore_" in body or any(["__new__" in vars(base) for base in bases if base is not str]):
+            _native.give_up("an enum with __new__ or _ignore_ is not modelled")
+        values = {key: value for key, value in body.items() if _is_member(key, value)}
+        cls: Any = super().__new__(mcs, name, bases, {key: body[key] for key in body if key not in values})
+        # Members never change, so the table stays out of reach of code that is not followed.
+        cls._is_frozen, cls._named = True, ()
+        made: Any = {}
+        for key, value in values.items():
+            if _native.is_a(value, auto):
+                if id(value) not in made:
+                    made[id(value)] = cls._generate_next_value_(key, 1, len(cls), [member._value_ for member in cls])
+                value = made[id(value)]
+            cls._add(key, value)
+        return cls
+
+    def _add(cls: Any, name: str, value: Any) -> None:
+        same = [member for _, member in cls._named if _is_equal(member._value_, value)]
+        member = same[0] if same else _native.new_str(cls, value) if issubclass(cls, str) else _native.allocate(cls)
+        if not same:
+            member._name_, member._value_ = name, value
+            if cls.__init__ is not object.__init__:
+                member.__init__(*value if isinstance(value, tuple) else (value,))
+        cls._named += ((name, member),)
+        setattr(cls, name, member)
+
+    __members__ = property(lambda cls: dict(cls._named))
+
+    def __call__(cls: Any, value: Any) -> Any:
+        if isinstance(value, cls):
+            return value
+        for member in cls:
+            if member._value_ == value:
+                return member
+        found = cls._missing_(value)
+        if found is None:
+            raise ValueError(f"{value!r} is not a valid {cls.__name__}")
+        return found
+
+    def __getitem__(cls, name: str) -> Any:
+        return _native.item(cls.__members__, name)
+
+    def __iter__(cls: Any) -> Any:
+        return iter([member for name, member in cls._named if member._name_ == name])
+
+    def __len__(cls) -> int:
+        return len([*iter(cls)])
+
+    def __bool__(cls) -> bool:
+        return True
+
+    def __contains__(cls: Any, value: Any) -> Any:
+        return isinstance(value, cls) or any([member._value_ == value for member in cls])
+
+
+EnumType = EnumMeta
+
+
+class Enum(metaclass=EnumMeta):
+    _name_: Any
+    _value_: Any
+    name = property(lambda self: self._name_)
+    value = property(lambda self: self._value_)
+
+    @staticmethod
+    def _generate_next_value_(name: str, start: int, count: int, last_values: Any) -> Any:
+        return max(last_values) + 1 if last_values else start
+
+    @classmethod
+    def _missing_(cls, value: Any) -> Any:
+        return None
+
+    def __str__(self) -> str:
+        return f"{type(self).__name__}.{self._name_}"
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}.{self._name_}: {self._value_!r}>"
+
+
+Enum._unmodelled = " _member_map_ _member_names_ _value2member_map_ "  # type: ignore[attr-defined]
+
+
+class StrEnum(str, Enum):
+    @staticmethod
+    def _generate_next_value_(name: str, start: int, count: int, last_values: Any) -> Any:
+        return name.lower()
+
+    def __str__(self) -> Any:
+        return self._value_
+
+
+StrEnum._unmodelled = " "  # type: ignore[attr-defined]
+
+
+def unique(enumeration: Any) -> Any:
+    if len(enumeration) != len(enumeration.__members__):
+        raise ValueError(f"{enumeration.__name__} has a value twice")
+    return enumeration

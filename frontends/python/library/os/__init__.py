@@ -1,0 +1,41 @@
+"""The environment is taken to be empty, and the report says which variables that concerns."""
+
+from typing import Any
+
+import _native
+
+sep = "/"
+_set_by_program: Any = {}
+
+
+class PathLike:
+    def _includes(cls: Any) -> Any:
+        return _native.defines(cls, "__fspath__")
+
+
+class _Environment:
+    _is_frozen = True
+
+    def __contains__(self, name: str) -> bool:
+        if name not in _set_by_program:
+            _native.assuming(f"the environment variable {name} is not set")
+            _native.guess(f"the environment variable {name} may be set")
+        return name in _set_by_program
+
+    def __getitem__(self, name: str) -> Any:
+        return _set_by_program.get(name, _native.unmodelled(f"the environment variable {name}"))
+
+    def __setitem__(self, name: str, value: str) -> None:
+        _set_by_program[name] = value
+
+    def get(self, name: str, default: Any = None) -> Any:
+        """Without a default, the program may count on the variable."""
+        return self[name] if default is None or name in self else default
+
+    def setdefault(self, name: str, default: str) -> Any:
+        self[name] = self.get(name, default)
+        return self[name]
+
+
+environ = _Environment()
+getenv = environ.get

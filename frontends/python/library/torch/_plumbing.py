@@ -1,0 +1,59 @@
+"""Names of `torch` that have nothing to do with shapes, but that model code passes on its way."""
+
+from typing import Any
+
+from packaging.version import Version
+
+import _native
+
+
+def _assert(condition: Any, message: Any) -> None:
+    if not condition:
+        raise AssertionError(message)
+
+
+class _C:
+    _is_frozen = True
+
+    @staticmethod
+    def _log_api_usage_once(name: Any) -> None:
+        pass
+
+    @staticmethod
+    def _get_tracing_state() -> None:
+        pass
+
+
+class _TorchVersion(str):
+    """It compares as a version, and not as text."""
+
+    def _beyond(self, other: Any) -> Any:
+        return Version(self)._beyond(Version(".".join(map(str, other)) if isinstance(other, tuple) else other))
+
+    def __eq__(self, other: Any) -> Any:
+        return self._beyond(other) == 0
+
+    def __lt__(self, other: Any) -> Any:
+        return self._beyond(other) < 0
+
+    def __le__(self, other: Any) -> Any:
+        return self._beyond(other) <= 0
+
+    def __gt__(self, other: Any) -> Any:
+        return self._beyond(other) > 0
+
+    def __ge__(self, other: Any) -> Any:
+        return self._beyond(other) >= 0
+
+
+def _ignore(*args: Any, **kwargs: Any) -> None:
+    pass
+
+
+NAMES = {
+    "_C": _C,
+    "__version__": _native.new_str(_TorchVersion, "2.10.0"),
+    "_assert": _assert,
+    "set_float32_matmul_precision": _ignore,
+    "set_num_threads": _ignore,
+}

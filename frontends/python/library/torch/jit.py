@@ -1,0 +1,39 @@
+"""Scripted code has the shapes of the eager code, so it runs as that."""
+
+import typing
+from typing import Any
+
+from .nn import Module
+
+Final = typing.Final
+
+
+def is_scripting() -> bool:
+    return False
+
+
+is_tracing = is_scripting
+
+
+def script(definition: Any) -> Any:
+    return definition
+
+
+export = interface = script_if_tracing = script_method = unused = _script_if_tracing = script
+_overload = _overload_method = script
+
+
+def ignore(definition: Any = None, **options: Any) -> Any:
+    return definition if callable(definition) else script
+
+
+def annotate(annotation: Any, value: Any) -> Any:
+    return value
+
+
+class ScriptModule(Module):
+    pass
+
+
+class annotations:
+    BroadcastingList1 = BroadcastingList2 = BroadcastingList3 = List = list
