@@ -26,8 +26,8 @@ next, ord, repr, setattr, super = _native.next, _native.ord, _native.repr, _nati
 class _Object:
     # With a space at each end. Listing what is left out tells the interpreter that nothing else exists.
     _unmodelled = (
-        " __delattr__ __dir__ __doc__ __eq__ __format__ __ge__ __getattribute__ __getstate__ __gt__ __hash__ __le__"
-        " __lt__ __module__ __ne__ __reduce__ __reduce_ex__ __repr__ __sizeof__ __str__ __weakref__ "
+        " __delattr__ __dir__ __doc__ __eq__ __format__ __ge__ __getstate__ __gt__ __hash__ __le__ __lt__ __module__"
+        " __ne__ __reduce__ __reduce_ex__ __repr__ __sizeof__ __str__ __weakref__ "
     )
 
     def __new__(cls: Any, *args: Any, **kwargs: Any) -> Any:
@@ -41,6 +41,11 @@ class _Object:
 
     def __setattr__(self, name: str, value: Any) -> None:
         _native.set_own(self, name, value)
+
+    def __getattribute__(self, name: str) -> Any:
+        if _native.has_own(self, name) or hasattr(type(self), name):
+            return getattr(self, name)
+        raise AttributeError(f"a value of type '{type(self).__name__}' has no attribute '{name}'")
 
 
 class _None:

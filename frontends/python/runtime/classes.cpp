@@ -126,11 +126,12 @@ Class* Interpreter::new_class(Class* metaclass, std::string name, const Argument
     if (std::ranges::find(bases, base) == bases.end()) bases.push_back(base);
   }
   if (bases.empty()) bases.push_back(types_.object);
-  if (members.find("__getattribute__"_n)) give_up("__getattribute__ is not supported");
+  const bool is_library = body && !members.find("__module__"_n);
+  if (!is_library && members.find("__getattribute__"_n)) give_up("__getattribute__ is not supported");
 
   auto* type = make<Class>(metaclass);
   type->name = std::move(name);
-  type->is_library = body && !members.find("__module__"_n);
+  type->is_library = is_library;
   type->attributes = members;
   type->mro = linearize(type, bases);
   if (type->mro.empty()) give_up("the bases of class " + type->name + " have no order in our model");
