@@ -14,8 +14,10 @@ add_library(shapeproof_ir STATIC
   aten/convolution.cpp
   aten/creation.cpp
   aten/elementwise.cpp
+  aten/floats.cpp
   aten/indexing.cpp
   aten/layers.cpp
+  aten/layout.cpp
   aten/linear.cpp
   aten/parallel.cpp
   aten/reduction.cpp

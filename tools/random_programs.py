@@ -109,7 +109,47 @@ TEMPLATES = [
     "x.new_{zeros|ones}(S, S)",
     "torch.tensor([[a, b], [K, {1|0.5}]])",
     "torch.arange(P, S, K)",
+    "x.movedim(D, D)",
+    "x.tensor_split({K|(I, I)}, D)[{0|-1}]",
+    "torch.diff(x, dim=D)",
+    "torch.stack(torch.meshgrid(x.flatten(), torch.arange(S).to(x.dtype), indexing='{ij|xy}'))",
+    "x.clone().{sqrt_|neg_|erfinv_|relu_}()",
+    "F.{unfold|pixel_unshuffle|channel_shuffle}(x, K)",
+    "F.fold(x, (S, S), {1|2}, stride={1|2})",
+    "nn.{PReLU|RMSNorm}({S|x.shape[-1]})(x)",
+    "nn.{RNNCell|GRUCell}({S|x.shape[-1]}, K)(x)",
+    "nn.MultiheadAttention({S|x.shape[-1]}, {1|2}, batch_first=B)(x, {x, x|y, y}, attn_mask={None|None|y > 0})[{0|1}]",
+    "torch.fft.{fft|rfft|irfft}(x, {None|S}, D).abs()",
     "x if x.{shape[0]|dim()|numel()|size(-1)} {>|==} {K|a} else y",
+]
+# What moves a tensor about in memory, for programs that end in a view.
+LAYOUT_TEMPLATES = [
+    *["x.transpose(D, D)", "x.permute({0, 2, 3, 1|0, 3, 1, 2|0, 2, 1, 3|0, 2, 1|1, 0, 2})"] * 3,
+    "x.flatten(D, D)",
+    "x.reshape({x.shape[0], -1|-1, x.shape[-1]|x.shape[0], -1, 2|2, -1, x.shape[-1]|x.shape[::-1]})",
+    "x.unflatten(D, ({2, -1|-1, 2}))",
+    "x.{squeeze|unsqueeze|flip}(D)",
+    "x[{:, |:, :, |..., |}{0|1:|::2|:1}]",
+    "x.chunk(2, D)[0]",
+    "x {+|*} {y|2|x.contiguous()|torch.ones(x.shape[-1])|torch.ones(x.shape[-2], 1)}",
+    "{y|2|x.contiguous()|torch.ones(x.shape[-1])|torch.ones(x.shape[-2], 1)} {+|*|**} x",
+    "x.{clone|relu|relu_|abs|floor|detach|square}()",
+    "x.double().float()",
+    "x.add_(x.contiguous().clone())",
+    "F.{gelu|silu|hardtanh|hardswish|softplus|dropout|normalize}(x)",
+    "x.masked_fill(x > 0, 1)",
+    "torch.where({x|x.contiguous()} > 0, x, 1)",
+    "nn.Conv2d(x.shape[-3], K, 1, padding=P)(x)",
+    "F.{max_pool2d|avg_pool2d|adaptive_avg_pool2d}(x, {1|2})",
+    "nn.{BatchNorm1d|BatchNorm2d|InstanceNorm2d}(x.shape[1]).eval()(x)",
+    "F.group_norm(x, 1)",
+    "F.pad(x, (P, {0|1|-1}))",
+    "F.interpolate(x, scale_factor=2)",
+    "x.roll(1, D)",
+    "torch.cat((x, x), D)",
+]
+FINAL_VIEWS = [
+    "x.view({-1|x.shape[0], -1|-1, x.shape[-1]|*x.shape[:2], -1|-1, *x.shape[2:]|x.shape[0], -1, x.shape[-1]})"
 ]
 HELPERS = """def written(x, index, value):
     x = x.clone()
@@ -118,7 +158,7 @@ HELPERS = """def written(x, index, value):
 """
 
 
-def _expression(rng: random.Random, names: list[str]) -> str:
+def _expression(rng: random.Random, names: list[str], templates: list[str] = TEMPLATES) -> str:
     fillers: dict[str, Callable[[], object]] = {
         "S": lambda: rng.choice(SIZES),
         "K": lambda: rng.choice([1, 2, 2, 3, 4]),
@@ -129,7 +169,7 @@ def _expression(rng: random.Random, names: list[str]) -> str:
     }
     x, y = names[-1] if rng.random() < 0.7 else rng.choice(names), rng.choice(names)
     fixed = {"x": x, "y": y}
-    text = re.sub(r"\{(.*?)\}", lambda choice: rng.choice(choice[1].split("|")), rng.choice(TEMPLATES))
+    text = re.sub(r"\{(.*?)\}", lambda choice: rng.choice(choice[1].split("|")), rng.choice(templates))
     return re.sub(r"\b[xySKPDIB]\b", lambda word: fixed.get(word[0]) or str(fillers[word[0]]()), text)
 
 
@@ -167,3 +207,21 @@ def random_program(seed: int) -> str:
         if not runs or variables[names[-1]].numel() > 20000:
             break
     return HEADER + HELPERS + "\n".join(lines) + "\n"
+
+
+def random_layout_program(seed: int) -> str:
+    """It runs at one size at least, and ends in a view."""
+    rng = random.Random(seed)
+    variables: dict[str, Any] = {"torch": torch, "nn": torch.nn, "F": torch.nn.functional}
+    variables |= {"a": rng.randint(1, 4), "b": rng.randint(1, 4)}
+    sizes = ", ".join(rng.choice(["a", "b", "2", "3", "4", "2 * a", "1"]) for _ in range(rng.choice([3, 4, 4])))
+    lines, names = [f"t0 = torch.randn({sizes})"], ["t0"]
+    exec(lines[0], variables)
+    for templates in [LAYOUT_TEMPLATES] * rng.randint(2, 6) + [FINAL_VIEWS]:
+        for _ in range(20):
+            line = f"t{len(names)} = {_expression(rng, names[-2:], templates)}"
+            if _runs(line, variables):
+                lines.append(line)
+                names.append(f"t{len(names)}")
+                break
+    return HEADER + "\n".join(lines) + "\n"

@@ -16,13 +16,14 @@ from typing import Any
 import torch
 
 from checker import ROOT, evaluate, report
-from random_programs import random_program
+from random_programs import random_layout_program, random_program
 
 sys.path.insert(0, str(ROOT / "python"))
 import shapeproof
 from shapeproof._run import current
 
 PIPELINES = sorted(path.stem for path in (ROOT / "tools/variations").glob("*.py"))
+PROGRAMS = {"programs": random_program, "layouts": random_layout_program}
 Tally = Counter[str]
 torch.set_num_threads(1)
 
@@ -54,9 +55,9 @@ def wrong_shapes(listing: Any, sizes: dict[str, int], variables: dict[str, Any],
                 yield f"{name} is {list(real.shape)} {real.dtype}, not {ours}"
 
 
-def compare_program(seed: int, folder: Path, tally: Tally) -> Iterator[str]:
+def compare_program(kind: str, seed: int, folder: Path, tally: Tally) -> Iterator[str]:
     path = folder / f"program_{seed}.py"
-    path.write_text(source := random_program(seed))
+    path.write_text(source := PROGRAMS[kind](seed))
     condition, listing = report("explain", path)["works_when"], report("shapes", path)
     points = [{"a": a, "b": b} for a, b in itertools.product(range(1, 7), repeat=2)]
     tally["exact" if condition is not None else "partly unknown"] += 1
@@ -128,13 +129,13 @@ def value_at(config: Any, key: str) -> int:
 
 
 def compare(subject: str, seeds: range) -> tuple[list[str], Tally]:
-    """`subject` is "programs", or the module of a pipeline."""
+    """`subject` is "programs", "layouts", or the module of a pipeline."""
     tally: Tally = Counter()
     faults: list[str] = []
     with tempfile.TemporaryDirectory() as name:
         for seed in seeds:
-            if subject == "programs":
-                faults += compare_program(seed, Path(name), tally)
+            if subject in PROGRAMS:
+                faults += compare_program(subject, seed, Path(name), tally)
             else:
                 faults += compare_pipeline(subject, seed, Path(name), tally)
     return faults, tally
@@ -142,16 +143,16 @@ def compare(subject: str, seeds: range) -> tuple[list[str], Tally]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("subjects", nargs="*", help=f"any of programs, {', '.join(PIPELINES)} (default: all)")
+    parser.add_argument("subjects", nargs="*", help=f"any of programs, layouts, {', '.join(PIPELINES)} (default: all)")
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=100, help="seeds for each subject")
     parser.add_argument("--show", type=int, metavar="SEED", help="print that program, and stop")
     args = parser.parse_args()
     if args.show is not None:
-        print(random_program(args.show), end="")
+        print(PROGRAMS["layouts" if "layouts" in args.subjects else "programs"](args.show), end="")
         return 0
     disagreements = 0
-    for subject in args.subjects or ["programs", *PIPELINES]:
+    for subject in args.subjects or [*PROGRAMS, *PIPELINES]:
         faults, tally = compare(subject, range(args.first, args.first + args.count))
         print(*faults, f"{subject}: {len(faults)} disagreements; {dict(tally)}", sep="\n", flush=True)
         disagreements += len(faults)

@@ -74,6 +74,7 @@ std::string_view spelling_of(std::string_view op) {
       {"l1_loss", "F.{op}({all}, reduction={text})"},
       {"gru",
        "torch.nn.GRU({1}.shape[1], {2}[2], {2}[0], batch_first={3}, bidirectional={2}[1] == 2)({0}, *[{states}])"},
+      {"linspace", "torch.linspace({all}, dtype={dtype})"},
       {"lstm",
        "torch.nn.LSTM({1}.shape[1], {2}[2], {2}[0], batch_first={3}, bidirectional={2}[1] == 2)({0}, [{states}] or "
        "None)"},

@@ -1,5 +1,9 @@
 // Operators that make a tensor from sizes, or copy one.
+#include <algorithm>
+#include <cmath>
+
 #include "arguments.h"
+#include "shapeproof/ir/history.h"
 
 namespace shapeproof::ir::aten {
 namespace {
@@ -56,9 +60,34 @@ void literal(Op& op) {
   op.output(std::move(tensor));
 }
 
+void linspace(Op& op) {
+  const Expr steps = op.integer(2, "the number of steps");
+  op.require(steps >= 0, Problem::InvalidArgument, "the number of steps is {}", steps);
+  op.abandon_if(op.input(0).rank() > 0 || op.input(1).rank() > 0, "bounds with axes are not modelled");
+  op.output(op.type_attribute("dtype", DType::Float32), {steps});
+}
+
+/// What a cast to integers makes of the floats of input 0.
+Contents truncated_floats(Op& op) {
+  constexpr size_t kMaxListed = 256;
+  const std::optional<std::vector<KnownFloat>> floats = known_floats(op.builder(), op.input_id(0));
+  if (!floats || floats->empty()) return {};
+  std::vector<int64_t> integers;
+  for (const KnownFloat element : *floats) {
+    const double nearest = std::nearbyint(element.value);
+    if (std::abs(nearest) > kExactInFloat || (nearest != 0 && element.may_straddle(nearest))) return {};
+    integers.push_back(static_cast<int64_t>(element.value));
+  }
+  Contents contents{.bounds = Extremes{std::ranges::min(integers), std::ranges::max(integers), true}};
+  if (integers.size() <= kMaxListed) contents.elements.assign(integers.begin(), integers.end());
+  return contents;
+}
+
 void convert_to(Op& op) {
   Tensor tensor = cast_to(op, op.input(0), op.type_attribute("dtype", op.input(0).type));
   if (!is_integral(tensor.type)) tensor.contents = {};
+  if (is_floating(op.input(0).type) && (tensor.type == DType::Int64 || tensor.type == DType::Int32))
+    tensor.contents = truncated_floats(op);
   op.output(std::move(tensor));
 }
 
@@ -73,6 +102,7 @@ constexpr auto kRules = std::to_array<ShapeRule>({
     {"aten.contiguous", contiguous},
     {"aten.empty", unset},
     {"aten.full", full},
+    {"aten.linspace", linspace},
     {"aten.rand", unset},
     {"aten.randint", random_integers},
     {"aten.randn", unset},

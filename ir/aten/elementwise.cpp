@@ -24,6 +24,15 @@ void signed_same_shape(Op& op) {
   op.output(as_real(op.input(0).type), op.input(0).dims);
 }
 
+void absolute(Op& op) {
+  const Tensor& x = op.input(0);
+  if (x.type != DType::Int64) return signed_same_shape(op);
+  Tensor result = combined(op, Binary::Max, x, combined(op, Binary::Subtract, integer_scalar(0), x));
+  if (const std::optional<Extremes> bounds = extremes_of(op.workspace(), x))
+    result.contents.bounds = {max(max(bounds->lo, -bounds->hi), 0), max(bounds->hi, -bounds->lo)};
+  op.output(std::move(result));
+}
+
 void negate(Op& op) {
   const Tensor& x = op.input(0);
   if (x.type == DType::Bool) op.fail(Problem::TypeMismatch, "booleans cannot be negated; use ~");
@@ -169,7 +178,7 @@ void triangle(Op& op) {
 }
 
 constexpr auto kRules = std::to_array<ShapeRule>({
-    {"aten.abs", signed_same_shape},
+    {"aten.abs", absolute},
     {"aten.acos", floating},
     {"aten.add", binary<Binary::Add>},
     {"aten.add_", binary<Binary::Add>},

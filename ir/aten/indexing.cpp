@@ -197,6 +197,30 @@ void overwrite(Op& op) {
   op.output_as_is(std::move(result));
 }
 
+/// Input 0, with input 1 in the place of one index of an axis.
+void select_scatter(Op& op) {
+  const Tensor& x = indexed_input(op);
+  const int64_t axis = axis_at(op, 2, x.rank());
+  const Expr size = x.dim(axis);
+  const Expr stated = op.integer(3, "the index");
+  op.require(stated >= -size && stated < size, Problem::IndexOutOfRange, "index {} is out of range for axis {} of {}",
+             stated, axis, x.dims);
+  op.expect_shape(1, joined(part_of(x.dims, 0, axis), part_of(x.dims, axis + 1)), "the value");
+  overwrite(op);
+  const Tensor& value = op.input(1);
+  if (x.type != DType::Int64 || value.type != x.type || !has_values(x) || !has_values(value)) return;
+  const Expr index = op.choose(stated >= 0, stated, stated + size);
+  Contents exact = tabulate(op.workspace(), x.dims, [&](const Coordinates& at) -> std::optional<Scalar> {
+    const std::optional<Scalar> before = element_at(op.workspace(), x, at);
+    const std::optional<Scalar> written =
+        element_at(op.workspace(), value, joined(part_of(at, 0, axis), part_of(at, axis + 1)));
+    if (!before || !written) return std::nullopt;
+    return select(at[axis] == index, std::get<Expr>(*written), std::get<Expr>(*before));
+  });
+  exact.bounds = op.last_output().contents.bounds;
+  op.last_output().contents = std::move(exact);
+}
+
 void nonzero(Op& op) {
   const Tensor& x = op.input(0);
   const Expr count = x.type == DType::Bool ? picked_count(op, 0) : op.data_dependent_size(0, x.size());
@@ -222,6 +246,7 @@ constexpr auto kRules = std::to_array<ShapeRule>({
     {"aten.one_hot", one_hot},
     {"aten.scatter", scatter},
     {"aten.select", select_one},
+    {"aten.select_scatter", select_scatter},
     {"aten.slice", slice},
     {"aten.split_with_sizes", split},
     {"aten.write", overwrite},

@@ -1,4 +1,6 @@
 // Operators that combine the elements along some axes.
+#include <algorithm>
+
 #include "arguments.h"
 
 namespace shapeproof::ir::aten {
@@ -28,6 +30,26 @@ std::optional<Expr> uniform_integer(Op& op, const Tensor& x) {
   return value ? std::optional(std::get<Expr>(*value)) : std::nullopt;
 }
 
+/// The sums along one short axis, as in the coordinates of a grid.
+Contents short_sums(Op& op, const Shape& dims, const std::vector<bool>& is_reduced) {
+  constexpr int64_t kMaxTerms = 4;
+  const Tensor& x = op.input(0);
+  if (x.type != DType::Int64 || x.rank() == 0 || !has_values(x) || std::ranges::count(is_reduced, true) != 1) return {};
+  const int64_t axis = std::ranges::find(is_reduced, true) - is_reduced.begin();
+  const std::optional<int64_t> terms = element_count({x.dim(axis)}, kMaxTerms);
+  if (!terms) return {};
+  return tabulate(op.workspace(), dims, [&](Coordinates at) -> std::optional<Scalar> {
+    if (at.size() < x.dims.size()) at.insert(at.begin() + axis, 0);
+    Expr total = 0;
+    for (int64_t term = 0; term < *terms; ++term) {
+      const std::optional<Scalar> element = element_at(op.workspace(), x, with_dim(at, axis, term));
+      if (!element) return std::nullopt;
+      total = total + std::get<Expr>(*element);
+    }
+    return total;
+  });
+}
+
 void sum(Op& op) {
   const Tensor& x = op.input(0);
   Tensor result{accumulated(x.type), reduced_shape(op, false)};
@@ -41,6 +63,7 @@ void sum(Op& op) {
     for (const Scalar& element : x.contents.elements) total = total + std::get<Expr>(element);
     result.contents.elements = {total};
   } else if (const auto bounds = x.type == DType::Bool ? Extremes{0, 1} : extremes_of(op.workspace(), x)) {
+    result.contents = short_sums(op, result.dims, is_reduced);
     result.contents.bounds = {bounds->lo * count, bounds->hi * count};
   }
   output_contiguous(op, std::move(result));

@@ -3,28 +3,14 @@
 #include <numeric>
 
 #include "arguments.h"
+#include "layout.h"
 
 namespace shapeproof::ir::aten {
 namespace {
 
-/// Whether a reshape only splits axes, which any strides allow.
-bool only_splits(Op& op, Shape from, Shape to) {
-  const auto is_one = [](Expr size) { return size.is(1); };
-  std::erase_if(from, is_one);
-  std::erase_if(to, is_one);
-  auto next = to.begin();
-  for (const Expr size : from) {
-    for (Expr covered = 1; !op.holds(covered == size); covered = covered * *next++) {
-      if (next == to.end()) return false;
-    }
-  }
-  return true;
-}
-
 void view(Op& op) {
   reshape(op);
-  const Tensor& x = op.input(0);
-  op.unsure_if(x.may_be_strided && !only_splits(op, x.dims, op.last_output().dims),
+  op.unsure_if(!can_view(op.builder(), op.input_id(0), op.last_output().dims),
                "the tensor may not be contiguous, in which case view() fails; reshape() always works");
 }
 

@@ -110,6 +110,7 @@ void add_creation(Table& table) {
   table.add("full", [](C c) { return at::full(sizes(c, 0), c.scalar(1), typed(c)); });
   table.add("randint", [](C c) { return at::randint(c.integer(0), c.integer(1), sizes(c, 2), typed(c)); });
   table.add("arange", [](C c) { return at::arange(c.scalar(0), c.scalar(1), c.scalar(2), typed(c)); });
+  table.add("linspace", [](C c) { return at::linspace(c.scalar(0), c.scalar(1), c.integer(2), typed(c)); });
   table.add("tensor",
             [](C c) { return c.has(1) ? c[1].to(typed(c)).reshape(sizes(c, 0)) : at::ones(sizes(c, 0), typed(c)); });
   table.add("to", [](C c) { return c[0].to(typed(c)); });
@@ -158,6 +159,7 @@ at::Tensor index(C c) {
 void add_indexing(Table& table) {
   constexpr auto kIndexing = Kernel::Mode::Indexing;
   table.add("select", [](C c) { return c[0].select(c.integer(1), c.integer(2)); });
+  table.add("select_scatter", [](C c) { return c[0].select_scatter(c[1], c.integer(2), c.integer(3)); });
   table.add("slice",
             [](C c) { return c[0].slice(c.integer(1), optional_integer(c, 2), optional_integer(c, 3), c.integer(4)); });
   table.add("narrow", [](C c) { return c[0].narrow(c.integer(1), c.integer(2), c.integer(3)); });

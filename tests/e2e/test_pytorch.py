@@ -13,6 +13,12 @@ def test_random_programs():
     assert tally["shapes"] > tally["runs"]
 
 
+def test_views_of_strided_tensors():
+    faults, tally = compare("layouts", range(80))
+    assert faults == []
+    assert tally["exact"] > 40
+
+
 @pytest.mark.parametrize("pipeline", PIPELINES)
 def test_built_in_pipeline(pipeline):
     faults, tally = compare(pipeline, range(20))

@@ -1,6 +1,9 @@
 // The bridge from the model of PyTorch to the IR's operators.
+#include <cmath>
+
 #include "host.h"
 #include "shapeproof/ir/contents.h"
+#include "shapeproof/ir/history.h"
 
 namespace shapeproof::python {
 namespace {
@@ -38,12 +41,12 @@ ir::ValueId current_id(In in, Value value) {
     storage.last_written[base_of(storage, lost)] = define_constant(in, {});
   const ir::ValueId base = base_of(storage, tensor.id);
   const auto written = storage.last_written.find(base);
-  if (written == storage.last_written.end() || tensor.id >= written->second ||
-      !ir::integer_range(described(in, tensor.id).type))
-    return tensor.id;
+  if (written == storage.last_written.end() || tensor.id >= written->second) return tensor.id;
   ir::Tensor stale = described(in, tensor.id);
+  const bool is_integral = ir::integer_range(stale.type).has_value();
+  if (!is_integral && stale.source != ir::Source::Sizes) return tensor.id;
   stale.contents = {};
-  stale.source = std::max(stale.source, described(in, written->second).source);
+  stale.source = is_integral ? std::max(stale.source, described(in, written->second).source) : ir::Source::Data;
   tensor.id = in.builder().define(std::make_shared<ir::Call>("aten.alias", in.site(), ir::Dialect::Torch), {tensor.id},
                                   1, [&] { return std::vector<ir::Value>{stale}; })[0];
   storage.base_of[tensor.id] = base;
@@ -159,10 +162,21 @@ Value shape(In in, Args args) {
 /// The only element, as a Python number.
 Value only_element(In in, Args args) {
   ir::Tensor tensor = tensor_at(in, args);
-  if (!ir::integer_range(tensor.type)) return in.make_unknown_float();
+  if (!ir::integer_range(tensor.type)) {
+    const auto floats = ir::known_floats(in.builder(), current_id(in, args[0]));
+    // A program may round it next, or compare it with 0.
+    if (!floats || floats->at(0).may_straddle(std::nearbyint(2 * floats->at(0).value) / 2))
+      return in.make_unknown_float();
+    return Float{floats->at(0).value, nullptr, ir::tags_of(tensor.dims)};
+  }
   std::ranges::fill(tensor.dims, 1);
   const Expr value = in.builder().integers(tensor).at(0);
   return tensor.type == ir::DType::Bool ? Value(value != 0) : value;
+}
+
+Value shares_memory(In in, Args args) {
+  const Storage& storage = in.host().storage;
+  return Cond(base_of(storage, current_id(in, args[0])) == base_of(storage, current_id(in, args[1])));
 }
 
 Value register_class(In in, Args args) {
@@ -173,6 +187,7 @@ Value register_class(In in, Args args) {
 constexpr auto kPrimitives = std::to_array<Primitive>({
     {"apply", 1, apply, Primitive::kTakesUnknown | Primitive::kTakesKeywords},
     {"element_type", 1, [](In in, Args args) -> Value { return Expr(static_cast<int64_t>(tensor_at(in, args).type)); }},
+    {"holds_data", 1, [](In in, Args args) -> Value { return Cond(tensor_at(in, args).source != ir::Source::Sizes); }},
     {"may_be_strided", 1, [](In in, Args args) -> Value { return Cond(tensor_at(in, args).may_be_strided); }},
     {"only_element", 1, only_element},
     {"rank", 1,
@@ -180,6 +195,7 @@ constexpr auto kPrimitives = std::to_array<Primitive>({
     {"rebind", 2, rebind, Primitive::kTakesUnknown},
     {"register_tensor", 1, register_class},
     {"shape", 2, shape},
+    {"shares_memory", 2, shares_memory},
 });
 
 }  // namespace

@@ -6,11 +6,12 @@ import _native
 
 from . import _creation, _elementwise, _indexing, _reductions, _shapes, _signal, _types  # noqa: F401
 from ._tensor import FUNCTIONS, Tensor
-from ._types import Mode, Size, device, dtype  # noqa: F401
+from ._types import Mode, Size, device, dtype, finfo, iinfo, memory_format  # noqa: F401
 
 no_grad = enable_grad = inference_mode = set_grad_enabled = autocast = Mode
 pi = 3.141592653589793
-inf = _native.float("inf")
+e = 2.718281828459045
+inf, nan = _native.float("inf"), _native.float("nan")
 
 _OTHER_NAMES = {
     "bool": "boolean",
@@ -19,6 +20,9 @@ _OTHER_NAMES = {
     "double": "float64",
     "int": "int32",
     "long": "int64",
+    "short": "int16",
+    "cfloat": "complex64",
+    "cdouble": "complex128",
 }
 
 
@@ -28,6 +32,14 @@ def is_tensor(value: Any) -> bool:
 
 def manual_seed(seed: Any) -> None:
     pass
+
+
+def get_default_dtype() -> Any:
+    return _types.float32
+
+
+def get_default_device() -> Any:
+    return device()
 
 
 def set_default_dtype(*args: Any) -> None:
@@ -45,4 +57,8 @@ def __getattr__(name: str) -> Any:
     if name in FUNCTIONS:
         return FUNCTIONS[name]
     found = getattr(_types, _OTHER_NAMES.get(name, name))
-    return found if _native.is_known(found) and isinstance(found, dtype) else _native.unmodelled(f"torch.{name}")
+    return (
+        found
+        if _native.is_known(found) and isinstance(found, (dtype, memory_format))
+        else _native.unmodelled(f"torch.{name}")
+    )

@@ -2,23 +2,31 @@ from typing import Any
 
 from _native import apply
 
-from ._tensor import Tensor, both, function, method, written
+from ._tensor import FUNCTIONS, Tensor, both, function, method, overwritten, written
 
 
-def _add_unary(name: str) -> None:
-    both(lambda input: apply(name, input), name)
-    method(lambda self: written(self, apply(name, self)), f"{name}_")
+def _add_unary(name: str, rule: str) -> None:
+    both(lambda input: apply(rule, input), name)
+    method(lambda self: overwritten(self, apply(rule, self)), f"{name}_")
 
 
 # fmt: off
 for _name in (
     "abs", "acos", "angle", "asin", "atan", "bitwise_not", "ceil", "cos", "cosh", "erf", "exp", "expm1", "floor",
-    "isfinite", "isinf", "isnan", "log", "log10", "log1p", "log2", "logical_not", "nan_to_num", "neg", "reciprocal",
+    "isfinite", "isinf", "isnan", "log", "log10", "log1p", "log2", "neg", "reciprocal",
     "relu", "round", "rsqrt", "sigmoid", "sign", "sin", "sinh", "sqrt", "tan", "tanh", "trunc", "view_as_complex",
     "view_as_real",
 ):
-    _add_unary(_name)
+    _add_unary(_name, _name)
+# These have the shapes and types of another function, whose values are not followed either.
+for _name in ("acosh", "arccos", "arcsin", "arctan", "asinh", "atanh", "erfc", "erfinv", "exp2", "logit", "sinc"):
+    _add_unary(_name, "erf")
 # fmt: on
+both(lambda input: apply("logical_not", input), "logical_not")
+both(lambda input, nan=0.0, posinf=None, neginf=None: apply("nan_to_num", input), "nan_to_num")
+function(lambda input: input.real, "real")
+function(lambda input: input.imag, "imag")
+Tensor.__pos__ = lambda self: self
 Tensor.__neg__, Tensor.__abs__, Tensor.__invert__ = Tensor.neg, Tensor.abs, Tensor.bitwise_not
 Tensor.real = Tensor.imag = property(lambda self: apply("real", self))
 
@@ -61,9 +69,34 @@ for _name in ("atan2", "bmm", "complex", "logical_and", "logical_or", "maximum",
     _add_binary(_name)
 
 
+def _add_scaled(name: str) -> None:
+    def scaled(other: Any, alpha: Any) -> Any:
+        return other if alpha is None else other * alpha
+
+    both(lambda input, other, *, alpha=None: apply(name, input, scaled(other, alpha)), name)
+    method(lambda self, other, *, alpha=None: written(self, apply(f"{name}_", self, scaled(other, alpha))), f"{name}_")
+
+
+_add_scaled("add")
+_add_scaled("sub")
+
+
 @both
 def div(input: Any, other: Any, *, rounding_mode: Any = None) -> Any:
-    return apply({None: "div", "floor": "floor_divide"}[rounding_mode], input, other)
+    if rounding_mode is None:
+        return apply("div", input, other)
+    if rounding_mode not in ("floor", "trunc"):
+        raise RuntimeError(f"there is no rounding mode '{rounding_mode}'")
+    # The rule follows values only above zero, where the two modes agree.
+    return apply("floor_divide", input, other)
+
+
+both(lambda input, exponent: apply("pow", input, exponent), "pow")
+both(lambda input, other: apply("logical_or", input, other), "logical_xor")
+for _name, _same in (("divide", "div"), ("true_divide", "div"), ("multiply", "mul"), ("subtract", "sub")):
+    both(FUNCTIONS[_same], _name)
+for _name in ("eq", "ne", "lt", "le", "gt", "ge"):
+    method(lambda self, other, name=_name: self.copy_(apply(name, self, other)), f"{_name}_")
 
 
 @both
@@ -82,6 +115,13 @@ def clamp_(self: Any, min: Any = None, max: Any = None) -> Any:
 
 
 both(clamp, "clip")
+method(clamp_, "clip_")
+method(lambda self, min: clamp_(self, min), "clamp_min_")
+method(lambda self, max: clamp_(self, None, max), "clamp_max_")
+method(lambda self, diagonal=0: overwritten(self, self.tril(diagonal)), "tril_")
+method(lambda self, diagonal=0: overwritten(self, self.triu(diagonal)), "triu_")
+method(lambda self: self.mul_(self), "square_")
+method(lambda self, condition, other: apply("where", condition, self, other), "where")
 both(lambda input, min: clamp(input, min), "clamp_min")
 both(lambda input, max: clamp(input, None, max), "clamp_max")
 both(lambda input, diagonal=0: apply("tril", input, diagonal), "tril")
@@ -89,7 +129,9 @@ both(lambda input, diagonal=0: apply("triu", input, diagonal), "triu")
 
 
 @function
-def where(condition: Any, input: Any, other: Any) -> Any:
+def where(condition: Any, input: Any = None, other: Any = None) -> Any:
+    if input is None and other is None:
+        return condition.nonzero(as_tuple=True)
     return apply("where", condition, input, other)
 
 
@@ -113,10 +155,11 @@ def normal_(self: Any, *args: Any, **kwargs: Any) -> Any:
     return copy_(self, apply("empty", (), dtype=self.dtype.number))
 
 
-method(copy_, "fill_")
+method(lambda self, value: copy_(self, value), "fill_")
 method(lambda self: copy_(self, 0), "zero_")
 method(normal_, "uniform_")
 method(normal_, "bernoulli_")
+method(normal_, "exponential_")
 
 
 @function

@@ -3,9 +3,9 @@ from typing import Any
 import _native
 from _native import apply
 
-from ._creation import tensor
-from ._tensor import Tensor, both, method, written
-from ._types import boolean
+from ._creation import as_tensor, tensor
+from ._tensor import Tensor, both, method, overwritten, written
+from ._types import boolean, int64
 
 
 def _as_index(item: Any) -> Any:
@@ -15,6 +15,8 @@ def _as_index(item: Any) -> Any:
         raise IndexError("an index is a float, and must be an integer; / gives floats and // does not")
     if isinstance(item, (list, range)) and len(item) > 0 and all([isinstance(part, int) for part in item]):
         return tensor(item)
+    if _native.defines(type(item), "_as_tensor"):
+        return item._as_tensor()
     return _native.unmodelled("indexing by a bool")() if isinstance(item, bool) else _native.index(item)
 
 
@@ -52,12 +54,54 @@ def _view(x: Any, index: Any) -> Any:
     return x, by_axis if has_tensor else None
 
 
+class _Place:
+    """A part of an integer tensor at one index of some axes, such as `x[:, :, 0]`. Writing there keeps its values."""
+
+    def __init__(self, whole: Any, picks: Any, part: Any) -> None:
+        self.whole, self.picks, self.shapes = whole, picks, (whole.shape, part.shape)
+
+    def holds(self, part: Any) -> Any:
+        return _native.shares_memory(self.whole, part) and (self.whole.shape, part.shape) == self.shapes
+
+    def write(self, value: Any) -> Any:
+        """Gives the part as it is afterwards."""
+        parts = [self.whole]
+        for axis, index in self.picks[:-1]:
+            parts.append(parts[-1].select(axis, index))
+        for axis, index in self.picks[::-1]:
+            value = apply("select_scatter", parts.pop(), value, axis, index)
+        part = written(self.whole, value)
+        for axis, index in self.picks:
+            part = part.select(axis, index)
+        return part
+
+
+def _place_of(whole: Any, index: Any, part: Any) -> Any:
+    if whole.dtype is not int64 or _native.holds_data(whole):
+        return None
+    items = index if isinstance(index, tuple) else (index,)
+    axis, picks = 0, []
+    for item in items:
+        if isinstance(item, int):
+            picks.append((axis, item))
+        elif item is ...:
+            axis += whole.ndim - len(items) + 1
+        elif isinstance(item, slice) and item.start is None and item.stop is None and item.step is None:
+            axis += 1
+        else:
+            return None
+    return _Place(whole, picks, part) if picks else None
+
+
 @method
 def __getitem__(self: Any, index: Any) -> Any:
     part, by_axis = _view(self, index)
     if by_axis is not None:
         return apply("index", part, *by_axis)
-    return part.detach() if part is self else part
+    if part is self:
+        return part.detach()
+    part._place = _place_of(self, index, part)
+    return part
 
 
 @method
@@ -72,11 +116,21 @@ def __setitem__(self: Any, index: Any, value: Any) -> None:
     elif not isinstance(value, (int, float)):
         _native.give_up("writing anything but a tensor or a number into a tensor is not modelled")
     apply("copy_", target, value)
-    written(self, apply("write", self, value))
+    place = _place_of(self, index, part) if isinstance(value, (Tensor, int)) else None
+    if place is None:
+        written(self, apply("write", self, value))
+    else:
+        place.write(as_tensor(value).to(int64).expand(part.shape))
 
 
 both(lambda input, dim, index: apply("gather", input, dim, index), "gather")
 both(lambda input, dim, index: apply("index_select", input, dim, index), "index_select")
 both(lambda input, dim, index, src: apply("scatter", input, dim, index, src), "scatter")
-method(lambda self, dim, index, src: written(self, self.scatter(dim, index, src)), "scatter_")
-both(lambda input: apply("nonzero", input), "nonzero")
+method(lambda self, dim, index, src: overwritten(self, self.scatter(dim, index, src)), "scatter_")
+
+
+@both
+def nonzero(input: Any, *, as_tuple: bool = False) -> Any:
+    if not as_tuple:
+        return apply("nonzero", input)
+    return apply("nonzero", input.unsqueeze(0) if input.ndim == 0 else input).unbind(1)

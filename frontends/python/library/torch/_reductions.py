@@ -64,9 +64,9 @@ _add_extreme("min", "minimum")
 
 @both
 def norm(input: Any, p: Any = 2, dim: Any = None, keepdim: bool = False) -> Any:
-    return (
-        apply("norm", input, dim, keepdim) if not isinstance(p, str) else _native.unmodelled(f"torch.norm with p={p}")()
-    )
+    if isinstance(p, str) and (p != "fro" or not (dim is None or isinstance(dim, int))):
+        _native.give_up(f"torch.norm with p={p} is not modelled")
+    return apply("norm", input, dim, keepdim)
 
 
 @both
@@ -75,7 +75,7 @@ def sort(input: Any, dim: int = -1, descending: bool = False, *, stable: bool = 
 
 
 @both
-def argsort(input: Any, dim: int = -1, descending: bool = False) -> Any:
+def argsort(input: Any, dim: int = -1, descending: bool = False, *, stable: bool = False) -> Any:
     return sort(input, dim).indices
 
 

@@ -8,13 +8,28 @@ from _native import apply
 from ._tensor import Tensor, both, function, listed, method
 
 
-def _add_sized(name: str) -> None:
-    method(lambda self, *sizes: apply(name, self, listed(sizes)), name)
+def _add_sized(name: str, keyword: str) -> None:
+    def rearrange(self: Any, *sizes: Any, **named: Any) -> Any:
+        if named and (sizes or [*named] != [keyword]):
+            _native.give_up(f"our model of {name}() does not take these arguments")
+        return apply(name, self, named[keyword] if named else listed(sizes))
+
+    method(rearrange, name)
     method(lambda self, other: apply(name, self, other.shape), f"{name}_as")
 
 
-for _name in ("view", "reshape", "expand", "repeat", "permute", "flip"):
-    _add_sized(_name)
+for _name, _keyword in (
+    ("view", "size"),
+    ("reshape", "shape"),
+    ("expand", "size"),
+    ("repeat", "repeats"),
+    ("permute", "dims"),
+    ("flip", "dims"),
+):
+    _add_sized(_name, _keyword)
+both(lambda input, axis0, axis1: apply("transpose", input, axis0, axis1), "swapaxes")
+both(lambda input, dim0, dim1: apply("transpose", input, dim0, dim1), "swapdims")
+both(lambda input: input.reshape(-1).contiguous(), "ravel")
 function(lambda input, shape: apply("reshape", input, shape), "reshape")
 function(lambda input, dims: apply("permute", input, dims), "permute")
 function(lambda input, dims: apply("flip", input, dims), "flip")
@@ -89,7 +104,8 @@ function(cat, "concatenate")
 
 
 @function
-def stack(tensors: Any, dim: int = 0) -> Any:
+def stack(tensors: Any, dim: int = 0, *, axis: Any = None) -> Any:
+    dim = dim if axis is None else axis
     runs = _present(tensors)
     stacked = apply("stack", dim, *[part for part, _ in runs])
     if all([_native.holds(count == 1) for _, count in runs]):
@@ -120,6 +136,10 @@ def split(tensor: Any, split_size_or_sections: Any, dim: int = 0) -> Any:
     return _split_evenly(tensor, piece, max(-(-size // max(piece, 1)), 1), dim)
 
 
+method(lambda self, split_size, dim=0: split(self, split_size, dim), "split")
+both(lambda input, split_sizes, dim=0: split(input, split_sizes, dim), "split_with_sizes")
+
+
 @both
 def chunk(input: Any, chunks: int, dim: int = 0) -> Any:
     if chunks <= 0:
@@ -141,3 +161,22 @@ def broadcast_tensors(*tensors: Any) -> Any:
     for other in tensors[1:]:
         whole = apply("logical_and", whole, other)
     return tuple([other.expand(whole.shape) for other in tensors])
+
+
+@function
+def meshgrid(*tensors: Any, indexing: Any = None) -> Any:
+    lines = [*listed(tensors)]
+    if indexing not in (None, "ij", "xy"):
+        raise RuntimeError(f"the indexing is '{indexing}', and must be 'ij' or 'xy'")
+    if not lines or any([line.ndim > 1 or line.dtype is not lines[0].dtype for line in lines]):
+        raise RuntimeError("meshgrid() needs vectors of one type")
+    axes = [*range(len(lines))]
+    if indexing == "xy" and len(lines) > 1:
+        axes[:2] = [1, 0]
+    shape = [lines[axis].numel() for axis in axes]
+    return tuple(
+        [
+            line.view([line.numel() if other == axis else 1 for other in range(len(lines))]).expand(shape)
+            for axis, line in zip(axes, lines, strict=True)
+        ]
+    )

@@ -1,5 +1,6 @@
 from typing import Any
 
+import _native
 from _native import apply
 
 from ._tensor import both
@@ -39,9 +40,12 @@ def istft(
     win_length: Any = None,
     window: Any = None,
     center: bool = True,
-    *,
     normalized: bool = False,
+    onesided: Any = None,
     length: Any = None,
+    return_complex: bool = False,
 ) -> Any:
+    if return_complex or (onesided is not None and onesided != (input.size(-2) != n_fft)):
+        _native.give_up("istft with these values of onesided and return_complex is not modelled")
     hop = n_fft // 4 if hop_length is None else hop_length
     return apply("istft", input, n_fft, hop, n_fft if win_length is None else win_length, window, center, length)

@@ -29,6 +29,8 @@ class Tensor(_TensorBase):  # type: ignore[misc]
     ndim = property(_native.rank)
     dtype = property(lambda self: DTYPES[_native.element_type(self)])
     device = _types.device()
+    is_meta = is_nested = is_sparse = is_quantized = False
+    _place: Any = None  # Where in another tensor this one lies, if writing to it should update that one's values.
     data = property(lambda self: self.detach(), _native.rebind)
 
     def __init__(self, *sizes: Any) -> None:
@@ -89,11 +91,22 @@ class Tensor(_TensorBase):  # type: ignore[misc]
         if gradient is None and self.numel() != 1:
             raise RuntimeError(f"backward() needs a scalar, but the tensor has shape {[*self.shape]}")
 
-    def to(self, *args: Any, dtype: Any = None, device: Any = None, non_blocking: bool = False) -> Any:
+    def to(
+        self,
+        *args: Any,
+        dtype: Any = None,
+        device: Any = None,
+        non_blocking: bool = False,
+        copy: bool = False,
+        memory_format: Any = None,
+    ) -> Any:
         dtype = dtype_among(args, dtype)
-        return self if dtype is None or dtype is self.dtype else apply("to", self, dtype=dtype.number)
+        result = self if dtype is None or dtype is self.dtype else apply("to", self, dtype=dtype.number)
+        if memory_format is not None and memory_format is not _types.preserve_format:
+            result = in_any_layout(result.contiguous(memory_format))
+        return result.clone() if copy else result
 
-    def type(self, dtype: Any) -> Any:
+    def type(self, dtype: Any, non_blocking: bool = False) -> Any:
         return self.to(dtype=DTYPES[dtype.number])
 
     def _unchanged(self, *args: Any, **kwargs: Any) -> Any:
@@ -106,11 +119,28 @@ class Tensor(_TensorBase):  # type: ignore[misc]
     def detach(self) -> Any:
         return apply("alias", self)
 
-    def clone(self) -> Any:
-        return apply("clone", self)
+    def numpy(self) -> Any:
+        from numpy._tensors import TensorArray
 
-    def contiguous(self) -> Any:
-        return apply("contiguous", self) if _native.may_be_strided(self) else self
+        return TensorArray(self)
+
+    def clone(self, *, memory_format: Any = None) -> Any:
+        copy = apply("clone", self)
+        return copy if memory_format in (None, _types.preserve_format) else copy.contiguous(memory_format)
+
+    def contiguous(self, memory_format: Any = None) -> Any:
+        rank = None if memory_format is None else memory_format._rank
+        if rank is None:
+            return apply("contiguous", self) if _native.may_be_strided(self) else self
+        return self.permute(0, *range(2, rank), 1).contiguous().permute(0, rank - 1, *range(1, rank - 1))
+
+    def is_contiguous(self, memory_format: Any = None) -> Any:
+        if _native.may_be_strided(self) or memory_format not in (None, _types.contiguous_format):
+            return _native.unmodelled("whether this tensor is contiguous")
+        return True
+
+    def element_size(self) -> Any:
+        return self.dtype.itemsize
 
     def is_floating_point(self) -> Any:
         return self.dtype.is_floating_point
@@ -119,7 +149,7 @@ class Tensor(_TensorBase):  # type: ignore[misc]
         return self.dtype.is_complex
 
     type_as, ndimension, nelement = to, dim, numel
-    cpu = cuda = pin_memory = _unchanged
+    cpu = cuda = detach_ = pin_memory = retain_grad = _unchanged
 
 
 def _converter(target: Any) -> Any:
@@ -133,6 +163,8 @@ for _name, _dtype in (
     ("bfloat16", _types.bfloat16),
     ("long", _types.int64),
     ("int", _types.int32),
+    ("short", _types.int16),
+    ("char", _types.int8),
     ("byte", _types.uint8),
     ("bool", _types.boolean),
 ):
@@ -161,9 +193,50 @@ def both(definition: Any, name: str = "") -> Any:
 
 def written(target: Any, result: Any) -> Any:
     """Finishes an operation in place."""
+    if target._place is not None and _native.is_known(result) and target._place.holds(target):
+        return _native.rebind(target, target._place.write(result))
     return _native.rebind(target, result, True)
+
+
+def overwritten(target: Any, result: Any) -> Any:
+    """Makes an operation work in place, given its result. The target keeps its layout."""
+    if result.dtype is not target.dtype:
+        raise RuntimeError(f"a result of type {result.dtype} cannot be written into {target.dtype}")
+    return written(target, apply("copy_", target, result))
+
+
+def in_any_layout(tensor: Any) -> Any:
+    """For a result whose strides depend on the kernel. It is a view whose layout is not traced."""
+    return tensor if tensor.ndim == 0 else tensor.unfold(0, 1, 1).squeeze(-1) if len(tensor) > 0 else tensor
 
 
 def listed(sizes: Any) -> Any:
     """`f(2, 3)` and `f((2, 3))` mean the same."""
     return sizes[0] if len(sizes) == 1 and isinstance(sizes[0], (list, tuple)) else sizes
+
+
+def _deferred(name: str) -> Any:
+    def call(*args: Any, **kwargs: Any) -> Any:
+        from . import _rare
+
+        return getattr(_rare, name)(*args, **kwargs)
+
+    call.__name__ = name
+    return call
+
+
+# fmt: off
+for _name in (
+    "addcdiv", "addcmul", "addmm", "allclose", "baddbmm", "bernoulli", "count_nonzero", "cumprod", "diag", "diff",
+    "dot", "equal", "index_add", "isclose", "lerp", "masked_select", "median", "moveaxis", "movedim", "multinomial",
+    "scatter_add", "tensor_split", "unique",
+):
+    both(_deferred(_name))
+for _name in (
+    "atleast_1d", "atleast_2d", "cdist", "hstack", "logspace", "normal", "promote_types", "std_mean", "var_mean",
+    "vstack",
+):
+    function(_deferred(_name))
+# fmt: on
+for _name in ("addcdiv_", "addcmul_", "index_add_", "lerp_", "scatter_add_"):
+    method(_deferred(_name))

@@ -8,8 +8,8 @@ DTYPES: dict[int, Any] = {}
 class dtype:
     _is_frozen = True
 
-    def __init__(self, name: str, number: int, kind: str = "integer") -> None:
-        self._name, self.number = name, number
+    def __init__(self, name: str, number: int, itemsize: int, kind: str = "integer") -> None:
+        self._name, self.number, self.itemsize = name, number, itemsize
         self.is_floating_point, self.is_complex = kind == "float", kind == "complex"
         DTYPES[number] = self
 
@@ -19,16 +19,51 @@ class dtype:
 
 # Numbered as in the IR.
 uint8, int8, int16, int32, int64 = (
-    dtype("uint8", 2),
-    dtype("int8", 3),
-    dtype("int16", 5),
-    dtype("int32", 6),
-    dtype("int64", 7),
+    dtype("uint8", 2, 1),
+    dtype("int8", 3, 1),
+    dtype("int16", 5, 2),
+    dtype("int32", 6, 4),
+    dtype("int64", 7, 8),
 )
-float16, bfloat16 = dtype("float16", 10, "float"), dtype("bfloat16", 16, "float")
-float32, float64 = dtype("float32", 1, "float"), dtype("float64", 11, "float")
-complex64, complex128 = dtype("complex64", 14, "complex"), dtype("complex128", 15, "complex")
-boolean = dtype("bool", 9)
+float16, bfloat16 = dtype("float16", 10, 2, "float"), dtype("bfloat16", 16, 2, "float")
+float32, float64 = dtype("float32", 1, 4, "float"), dtype("float64", 11, 8, "float")
+complex64, complex128 = dtype("complex64", 14, 8, "complex"), dtype("complex128", 15, 16, "complex")
+boolean = dtype("bool", 9, 1)
+
+
+class finfo:
+    _is_frozen = True
+
+    def __init__(self, type: Any = float32) -> None:
+        if not type.is_floating_point:
+            _native.give_up("finfo of this type is not modelled")
+        fraction, exponent = {float16: (10, 15), bfloat16: (7, 127), float32: (23, 127), float64: (52, 1023)}[type]
+        self.bits, self.eps = 8 * type.itemsize, 2.0**-fraction
+        self.max = (2 - self.eps) * 2.0**exponent
+        self.min = -self.max
+        self.tiny = self.smallest_normal = 2.0 ** (1 - exponent)
+
+
+class iinfo:
+    _is_frozen = True
+
+    def __init__(self, type: Any) -> None:
+        if type.is_floating_point or type.is_complex or type is boolean:
+            raise TypeError(f"iinfo needs an integer type, and got {type}")
+        self.bits = 8 * type.itemsize
+        half = 2 ** (self.bits - 2)
+        self.min, self.max = (0, 255) if type is uint8 else (-half - half, half - 1 + half)
+
+
+class memory_format:
+    _is_frozen = True
+
+    def __init__(self, channels_last_rank: Any = None) -> None:
+        self._rank = channels_last_rank
+
+
+contiguous_format, preserve_format = memory_format(), memory_format()
+channels_last, channels_last_3d = memory_format(4), memory_format(5)
 
 
 class device:
@@ -36,7 +71,7 @@ class device:
 
     _is_frozen = True
 
-    def __init__(self, *where: Any) -> None:
+    def __init__(self, *where: Any, **named: Any) -> None:
         pass
 
     def __eq__(self, other: Any) -> Any:

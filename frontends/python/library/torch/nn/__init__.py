@@ -1,11 +1,10 @@
+from typing import Any
+
 from .containers import ModuleDict, ModuleList, ParameterList, Sequential  # noqa: F401
-from .convolutions import *  # noqa: F403
-from .layers import *  # noqa: F403
 from .module import Module, Parameter  # noqa: F401
-from .parallel import DataParallel  # noqa: F401
 
 
-def __getattr__(name: str) -> object:
-    from .stateless import stateless_layer
+def __getattr__(name: str) -> Any:
+    from . import modules
 
-    return stateless_layer(name)
+    return modules._layer(name)

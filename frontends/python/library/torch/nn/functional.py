@@ -3,48 +3,60 @@ from typing import Any
 import _native
 from _native import apply
 
-from .._tensor import written
+from .._tensor import FUNCTIONS, overwritten, written
+from .._types import boolean, int64
 
 _GENERATED: dict[str, Any] = {}
 
 
 def __getattr__(name: str) -> Any:
-    return _GENERATED[name] if name in _GENERATED else _native.unmodelled(f"torch.nn.functional.{name}")
+    if name in _GENERATED:
+        return _GENERATED[name]
+    from . import _rare_functions
+
+    found = getattr(_rare_functions, name)
+    return found if _native.is_known(found) else _native.unmodelled(f"torch.nn.functional.{name}")
 
 
-def _activation(name: str) -> Any:
-    return lambda input, *parameters, **options: apply(name, input)
+def _add_activation(name: str, *options: str) -> None:
+    """The options have no bearing on a shape, but `inplace` has on what shares memory."""
+
+    def activate(input: Any, *given: Any, inplace: bool = False, **named: Any) -> Any:
+        if len(given) > len(options) or (named and not all([option in options for option in named])):
+            _native.give_up(f"our model of {name}() does not take these arguments")
+        if given and options[len(given) - 1] == "inplace":
+            inplace = given[-1]
+        return overwritten(input, apply(name, input)) if inplace else apply(name, input)
+
+    _GENERATED[name] = activate
 
 
-for _name in (
-    "celu",
-    "elu",
-    "gelu",
-    "hardsigmoid",
-    "hardswish",
-    "hardtanh",
-    "leaky_relu",
-    "mish",
-    "relu6",
-    "selu",
-    "sigmoid",
-    "silu",
-    "softplus",
-    "tanh",
-):
-    _GENERATED[_name] = _activation(_name)
-logsigmoid = _activation("log_sigmoid")
+for _name in ("hardsigmoid", "hardswish", "mish", "relu", "relu6", "selu", "silu"):
+    _add_activation(_name, "inplace")
+for _name in ("celu", "elu"):
+    _add_activation(_name, "alpha", "inplace")
+for _name in ("log_sigmoid", "sigmoid", "tanh"):
+    _add_activation(_name)
+_add_activation("gelu", "approximate")
+_add_activation("hardtanh", "min_val", "max_val", "inplace")
+_add_activation("leaky_relu", "negative_slope", "inplace")
+_add_activation("softplus", "beta", "threshold")
+logsigmoid, relu = _GENERATED.pop("log_sigmoid"), _GENERATED["relu"]
 
 
-def relu(input: Any, inplace: bool = False) -> Any:
-    return written(input, input.relu()) if inplace else input.relu()
+def relu_(input: Any) -> Any:
+    return relu(input, True)
 
 
-def softmax(input: Any, dim: Any = None, *, dtype: Any = None) -> Any:
+def leaky_relu_(input: Any, negative_slope: float = 0.01) -> Any:
+    return overwritten(input, apply("leaky_relu", input))
+
+
+def softmax(input: Any, dim: Any = None, _stacklevel: int = 3, dtype: Any = None) -> Any:
     return input.softmax(dim or 0, dtype)
 
 
-def log_softmax(input: Any, dim: Any = None, *, dtype: Any = None) -> Any:
+def log_softmax(input: Any, dim: Any = None, _stacklevel: int = 3, dtype: Any = None) -> Any:
     return input.log_softmax(dim or 0, dtype)
 
 
@@ -52,14 +64,20 @@ def glu(input: Any, dim: int = -1) -> Any:
     return apply("glu", input, dim)
 
 
-def dropout(input: Any, p: float = 0.5, training: bool = True, inplace: bool = False) -> Any:
-    if p < 0 or p > 1:
+def _check_probability(p: Any) -> None:
+    if _native.is_known(p) and (p < 0 or p > 1):
         raise ValueError(f"the dropout probability is {p}, and must be between 0 and 1")
-    return (
-        (input if inplace else input.clone())
-        if input.is_floating_point()
-        else _native.unmodelled("torch.nn.functional.dropout of integers")()
-    )
+
+
+def dropout(input: Any, p: float = 0.5, training: bool = True, inplace: bool = False) -> Any:
+    _check_probability(p)
+    if not training or (_native.is_known(p) and _native.holds(p == 0)):
+        return input
+    if not input.is_floating_point():
+        _native.give_up("dropout of integers is not modelled")
+    # It makes a dense copy unless `p` is 0, and the input's layout covers both.
+    result = apply("write", input, apply("empty", ()))
+    return written(input, result) if inplace else result
 
 
 def normalize(input: Any, p: Any = 2.0, dim: Any = 1, eps: float = 1e-12) -> Any:
@@ -70,7 +88,17 @@ def linear(input: Any, weight: Any, bias: Any = None) -> Any:
     return apply("linear", input, weight, bias)
 
 
-def embedding(input: Any, weight: Any) -> Any:
+def embedding(
+    input: Any,
+    weight: Any,
+    padding_idx: Any = None,
+    max_norm: Any = None,
+    norm_type: float = 2.0,
+    scale_grad_by_freq: bool = False,
+    sparse: bool = False,
+) -> Any:
+    if padding_idx is not None and padding_idx != 0:
+        assert -len(weight) <= padding_idx < len(weight), "padding_idx lies outside the table"
     return apply("embedding", weight, input)
 
 
@@ -87,10 +115,26 @@ def scaled_dot_product_attention(
     is_causal: bool = False,
     *,
     scale: Any = None,
+    enable_gqa: bool = False,
 ) -> Any:
+    if enable_gqa:
+        heads = query.size(-3)
+        if (heads % key.size(-3) != 0) | (heads % value.size(-3) != 0):
+            raise RuntimeError(f"{heads} query heads do not divide among {key.size(-3)} and {value.size(-3)} heads")
+        key, value = [part.repeat_interleave(heads // part.size(-3), -3) for part in (key, value)]
+    if attn_mask is not None and attn_mask.dtype is not boolean and attn_mask.dtype is not query.dtype:
+        _native.give_up("only some kernels take a mask of another type than the query")
     if attn_mask is not None and is_causal:
         _native.give_up("only some kernels take a mask together with is_causal")
     return apply("scaled_dot_product_attention", query, key, value, attn_mask)
+
+
+def _stride(stride: Any, kernel_size: Any) -> Any:
+    return kernel_size if stride is None or (isinstance(stride, (list, tuple)) and not stride) else stride
+
+
+def _pooled(output: Any, with_indices: bool) -> Any:
+    return (output, FUNCTIONS["empty_like"](output, dtype=int64)) if with_indices else output
 
 
 def _add_windowed(axes: int) -> None:
@@ -113,16 +157,17 @@ def _add_windowed(axes: int) -> None:
         return apply(f"conv_transpose{axes}d", input, weight, bias, stride, padding, output_padding, groups, dilation)
 
     def max_pool(
-        input: Any, kernel_size: Any, stride: Any = None, padding: Any = 0, dilation: Any = 1, ceil_mode: bool = False
+        input: Any,
+        kernel_size: Any,
+        stride: Any = None,
+        padding: Any = 0,
+        dilation: Any = 1,
+        ceil_mode: bool = False,
+        return_indices: bool = False,
     ) -> Any:
-        return apply(
-            f"max_pool{axes}d",
-            input,
-            kernel_size,
-            kernel_size if stride is None else stride,
-            padding,
-            dilation,
-            ceil_mode,
+        step = _stride(stride, kernel_size)
+        return _pooled(
+            apply(f"max_pool{axes}d", input, kernel_size, step, padding, dilation, ceil_mode), return_indices
         )
 
     def avg_pool(
@@ -132,17 +177,17 @@ def _add_windowed(axes: int) -> None:
         padding: Any = 0,
         ceil_mode: bool = False,
         count_include_pad: bool = True,
+        divisor_override: Any = None,
     ) -> Any:
-        return apply(
-            f"avg_pool{axes}d", input, kernel_size, kernel_size if stride is None else stride, padding, ceil_mode
-        )
+        if divisor_override is not None and (axes == 1 or divisor_override == 0):
+            _native.give_up("this divisor_override is not modelled")
+        return apply(f"avg_pool{axes}d", input, kernel_size, _stride(stride, kernel_size), padding, ceil_mode)
 
     def adaptive(name: str) -> Any:
-        def pool(input: Any, output_size: Any) -> Any:
-            sizes = output_size if isinstance(output_size, (list, tuple)) else (output_size,) * axes
-            return apply(
-                name, input, [input.size(axis - axes) if size is None else size for axis, size in enumerate(sizes)]
-            )
+        def pool(input: Any, output_size: Any, return_indices: bool = False) -> Any:
+            given = output_size if isinstance(output_size, (list, tuple)) else (output_size,) * axes
+            sizes = [input.size(axis - axes) if size is None else size for axis, size in enumerate(given)]
+            return _pooled(apply(name, input, sizes), return_indices)
 
         return pool
 
@@ -183,13 +228,17 @@ def interpolate(
     scale_factor: Any = None,
     mode: str = "nearest",
     align_corners: Any = None,
-    *,
+    recompute_scale_factor: Any = None,
     antialias: bool = False,
 ) -> Any:
     axes = input.ndim - 2
     given = scale_factor if size is None else size
     if (size is None) == (scale_factor is None):
         raise ValueError("interpolate needs either a size or a scale_factor")
+    if recompute_scale_factor and size is not None:
+        raise ValueError("recompute_scale_factor does not go with a size")
+    if mode not in _RESIZED_AXES:
+        raise NotImplementedError(f"interpolate has no mode '{mode}'")
     if align_corners is not None and len(_RESIZED_AXES[mode]) > 1:
         raise ValueError(f"align_corners does not go with the mode '{mode}'")
     each = given if isinstance(given, (list, tuple)) else (given,) * axes
@@ -226,7 +275,7 @@ def instance_norm(
     weight: Any = None,
     bias: Any = None,
     use_input_stats: bool = True,
-    *,
+    momentum: Any = 0.1,
     eps: float = 1e-5,
 ) -> Any:
     return apply("instance_norm", input, weight, bias, running_mean, running_var, use_input_stats)
@@ -247,7 +296,13 @@ def _checked(reduction: str) -> str:
 
 
 def _loss(name: str) -> Any:
-    return lambda input, target, *, reduction="mean": apply(name, input, target, reduction=_checked(reduction))
+    def loss(input: Any, target: Any, *, reduction: str = "mean", **options: Any) -> Any:
+        for option, value in options.items():
+            if value is not None and (option, name) != ("beta", "smooth_l1_loss"):
+                _native.give_up(f"{name} with {option} is not modelled")
+        return apply(name, input, target, reduction=_checked(reduction))
+
+    return loss
 
 
 def _class_loss(name: str) -> Any:
@@ -255,11 +310,14 @@ def _class_loss(name: str) -> Any:
         input: Any,
         target: Any,
         weight: Any = None,
-        *,
+        size_average: Any = None,
         ignore_index: int = -100,
+        reduce: Any = None,
         reduction: str = "mean",
         label_smoothing: float = 0.0,
     ) -> Any:
+        if size_average is not None or reduce is not None:
+            _native.give_up("size_average and reduce are not modelled")
         return apply(name, input, target, weight, ignore_index, reduction=_checked(reduction))
 
     return loss

@@ -10,6 +10,8 @@ from .module import Module
 _REQUIRED: Any = (None,)
 _LOSS = {"size_average": None, "reduce": None, "reduction": "mean"}
 _INPLACE = {"inplace": False}
+_TARGET = {"size": None, "scale_factor": None}
+_PATCHES = {"kernel_size": _REQUIRED, "dilation": 1, "padding": 0, "stride": 1}
 
 # For each layer, its function and the parameters of its constructor, in order.
 _LAYERS: dict[str, tuple[Any, dict[str, Any]]] = {
@@ -32,9 +34,21 @@ _LAYERS: dict[str, tuple[Any, dict[str, Any]]] = {
     "Softmax": ("softmax", {"dim": None}),
     "Softplus": ("softplus", {"beta": 1.0, "threshold": 20.0}),
     "Tanh": ("tanh", {}),
-    "Dropout": ("dropout", {"p": 0.5, **_INPLACE}),
+    "Hardshrink": ("hardshrink", {"lambd": 0.5}),
+    "Softmin": ("softmin", {"dim": None}),
+    "Softsign": ("softsign", {}),
+    "Tanhshrink": ("tanhshrink", {}),
+    "Threshold": ("threshold", {"threshold": _REQUIRED, "value": _REQUIRED, **_INPLACE}),
+    "ChannelShuffle": ("channel_shuffle", {"groups": _REQUIRED}),
+    "CosineSimilarity": ("cosine_similarity", {"dim": 1, "eps": 1e-8}),
+    "Fold": ("fold", {"output_size": _REQUIRED, **_PATCHES}),
+    "Unfold": ("unfold", _PATCHES),
+    "LocalResponseNorm": ("local_response_norm", {"size": _REQUIRED, "alpha": 1e-4, "beta": 0.75, "k": 1.0}),
+    "PixelUnshuffle": ("pixel_unshuffle", {"downscale_factor": _REQUIRED}),
     "PixelShuffle": ("pixel_shuffle", {"upscale_factor": _REQUIRED}),
-    "Upsample": ("interpolate", {"size": None, "scale_factor": None, "mode": "nearest", "align_corners": None}),
+    "Upsample": ("interpolate", {**_TARGET, "mode": "nearest", "align_corners": None, "recompute_scale_factor": None}),
+    "UpsamplingNearest2d": (lambda input, **target: F.interpolate(input, **target), _TARGET),
+    "UpsamplingBilinear2d": (lambda input, **target: F.interpolate(input, mode="bilinear", **target), _TARGET),
     "Flatten": (
         lambda input, start_dim=1, end_dim=-1: input.flatten(start_dim, end_dim),
         {"start_dim": 1, "end_dim": -1},
@@ -45,9 +59,10 @@ _LAYERS: dict[str, tuple[Any, dict[str, Any]]] = {
     ),
     "L1Loss": ("l1_loss", _LOSS),
     "MSELoss": ("mse_loss", _LOSS),
-    "SmoothL1Loss": ("smooth_l1_loss", _LOSS),
+    "SmoothL1Loss": ("smooth_l1_loss", {**_LOSS, "beta": 1.0}),
+    "HuberLoss": ("huber_loss", {"reduction": "mean", "delta": 1.0}),
     "BCELoss": ("binary_cross_entropy", {"weight": None, **_LOSS}),
-    "BCEWithLogitsLoss": ("binary_cross_entropy_with_logits", {"weight": None, **_LOSS}),
+    "BCEWithLogitsLoss": ("binary_cross_entropy_with_logits", {"weight": None, **_LOSS, "pos_weight": None}),
     "NLLLoss": ("nll_loss", {"weight": None, "size_average": None, "ignore_index": -100, **_LOSS}),
     "CrossEntropyLoss": (
         "cross_entropy",
@@ -57,11 +72,17 @@ _LAYERS: dict[str, tuple[Any, dict[str, Any]]] = {
 _WINDOW = {"kernel_size": _REQUIRED, "stride": None, "padding": 0}
 _POOLS = {
     "MaxPool": ("max_pool", {**_WINDOW, "dilation": 1, "return_indices": False, "ceil_mode": False}),
-    "AvgPool": ("avg_pool", {**_WINDOW, "ceil_mode": False, "count_include_pad": True}),
-    "AdaptiveMaxPool": ("adaptive_max_pool", {"output_size": _REQUIRED}),
+    "AvgPool": ("avg_pool", {**_WINDOW, "ceil_mode": False, "count_include_pad": True, "divisor_override": None}),
+    "AdaptiveMaxPool": ("adaptive_max_pool", {"output_size": _REQUIRED, "return_indices": False}),
     "AdaptiveAvgPool": ("adaptive_avg_pool", {"output_size": _REQUIRED}),
 }
-_PADS = {"ZeroPad": "constant", "ConstantPad": "constant", "ReflectionPad": "reflect", "ReplicationPad": "replicate"}
+_PADS = {
+    "ZeroPad": "constant",
+    "ConstantPad": "constant",
+    "ReflectionPad": "reflect",
+    "ReplicationPad": "replicate",
+    "CircularPad": "circular",
+}
 _CLASSES: dict[str, Any] = {}
 
 
@@ -72,9 +93,7 @@ def _definition(name: str) -> Any:
     if ending in ("1d", "2d", "3d") and stem in _PADS:
 
         def pad(input: Any, padding: Any, value: Any = None) -> Any:
-            return F.pad(
-                input, (padding,) * 2 * int(ending[0]) if isinstance(padding, int) else padding, _PADS[stem], value
-            )
+            return F.pad(input, padding, _PADS[stem], value)
 
         return pad, {"padding": _REQUIRED, "value": _REQUIRED} if stem == "ConstantPad" else {"padding": _REQUIRED}
     return None
@@ -83,7 +102,7 @@ def _definition(name: str) -> Any:
 def _make_class(name: str, function: Any, defaults: dict[str, Any]) -> Any:
     class Layer(Module):
         __name__ = name
-        _unmodelled = " "
+        _unmodelled = " align_corners max_val min_val mode name value "
 
         def __init__(self, *args: Any, **kwargs: Any) -> None:
             super().__init__()
@@ -96,13 +115,13 @@ def _make_class(name: str, function: Any, defaults: dict[str, Any]) -> Any:
                 _native.give_up(f"our model of {name} does not take these arguments")
             if "stride" in settings and settings["stride"] is None:
                 settings["stride"] = settings["kernel_size"]
+            if name[:-2] in _PADS and isinstance(settings["padding"], int):
+                settings["padding"] = (settings["padding"],) * 2 * int(name[-2])
             for key, value in settings.items():
                 _native.set_own(self, key, value)
 
         def forward(self, *inputs: Any) -> Any:
-            # Leaving out the defaults makes any other value of an option that the function lacks unknown.
-            settings = {key: getattr(self, key) for key in defaults}
-            return function(*inputs, **{key: value for key, value in settings.items() if value is not defaults[key]})
+            return function(*inputs, **{key: getattr(self, key) for key in defaults})
 
     return Layer
 

@@ -1,0 +1,1 @@
+from ..containers import ModuleDict, ModuleList, ParameterList, Sequential  # noqa: F401

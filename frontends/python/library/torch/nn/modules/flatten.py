@@ -1,0 +1,1 @@
+from ..stateless import stateless_layer as __getattr__  # noqa: F401

@@ -1,0 +1,1 @@
+from .module import Parameter  # noqa: F401

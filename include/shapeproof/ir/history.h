@@ -1,0 +1,23 @@
+// What is worked out about a PyTorch tensor only when it is asked for, from the operators that made it.
+#pragma once
+
+#include "shapeproof/ir/builder.h"
+
+namespace shapeproof::ir {
+
+/// An element of a float tensor. Kernels round in different ways, so one that is not exact may be off in its last bits.
+struct KnownFloat {
+  double value = 0;
+  bool is_exact = true;
+
+  /// Whether the last bits could put it on either side of `boundary`.
+  bool may_straddle(double boundary) const;
+};
+
+/// The elements in row-major order, if the tensor is small and computed from constants alone.
+std::optional<std::vector<KnownFloat>> known_floats(Builder& builder, ValueId id);
+
+/// Equal for two tensors of one shape whose layouts in memory are known alike.
+std::string layout_key(Builder& builder, ValueId id);
+
+}  // namespace shapeproof::ir
