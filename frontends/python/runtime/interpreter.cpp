@@ -88,30 +88,6 @@ Tags Interpreter::control() const {
   return all;
 }
 
-ir::Site Interpreter::site() const {
-  const Frame* frame = frame_;
-  while (frame->is_library()) frame = frame->caller;
-  const Source& source = *frame->module->source;
-  const size_t line = frame->at ? frame->at->line : 1;
-  const size_t column = frame->at ? frame->at->column + 1 : 1;
-
-  const Scope* scope = frame->scope;
-  while (scope->code && scope->code->name.text().starts_with('<')) scope = scope->outer;
-  std::string function = scope->code ? scope->code->name.text() : "";
-  if (scope->code && scope->outer->is_class_body) {
-    const std::string& owner = scope->outer->code->name.text();
-    function = function == "forward" || function == "__call__" ? owner : owner + "." + function;
-  }
-  const std::string place = source.path + ":" + std::to_string(line);
-  return {place + ":" + std::to_string(column),
-          function,
-          place,
-          source.is_embedded ? "" : source.path,
-          line,
-          column,
-          hints_};
-}
-
 void Interpreter::mark(const char* name) {
   builder_.define(std::make_shared<ir::Call>(name, site(), ir::Dialect::Torch), {}, 0,
                   [] { return std::vector<ir::Value>{}; });

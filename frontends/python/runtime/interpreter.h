@@ -58,6 +58,7 @@ struct Frame {
   Object* handling = nullptr;
   Sequence* collected = nullptr;  ///< Where a comprehension puts what it yields.
   Generator* generator = nullptr;
+  mutable std::shared_ptr<const ir::Site> called_at{};  ///< Once site() has worked it out.
 
   bool is_library() const { return module->source->is_library; }
 };
@@ -117,12 +118,13 @@ class Interpreter {
   // Decisions (interpreter.cpp).
   bool decide(Cond condition);
   int64_t fix(Expr size);
-  /// The place in the user's code that is running.
-  ir::Site site() const;
   /// Adds an operator without outputs here, to hang a finding on.
   void mark(const char* name);
   std::vector<ir::Hint>& hints() { return hints_; }
   Tags control() const;
+
+  /// The place in the user's code that is running (sites.cpp).
+  ir::Site site() const;
 
   // Exceptions (exceptions.cpp).
   /// An error of the language's own. Inside the library it is a flaw of the model, and unfollowed.
@@ -386,6 +388,7 @@ class Interpreter::Entered {
  public:
   Entered(Interpreter& interpreter, Frame& frame) : interpreter_(interpreter), frame_(frame) {
     frame.caller = std::exchange(interpreter.frame_, &frame);
+    frame.called_at = nullptr;
   }
   ~Entered() { interpreter_.frame_ = frame_.caller; }
   Entered(const Entered&) = delete;

@@ -52,6 +52,9 @@ struct Site {
   size_t line = 0;
   size_t column = 0;
   std::vector<Hint> hints{};
+  std::string layer{};                  ///< The path of the running `nn.Module`, as in `named_modules()`.
+  bool is_installed = false;            ///< The file is a library's, and not the project's.
+  std::shared_ptr<const Site> caller{};  ///< Where the running Python function was called.
 };
 
 /// An operator as the user's input spells it. One Call may run many times.

@@ -1,6 +1,6 @@
 from typing import Any
 
-from .containers import ModuleDict, ModuleList, ParameterList, Sequential  # noqa: F401
+from .containers import ModuleDict, ModuleList, ParameterDict, ParameterList, Sequential  # noqa: F401
 from .module import Module, Parameter  # noqa: F401
 
 
