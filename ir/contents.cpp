@@ -44,7 +44,7 @@ bool is_same(const Scalar& a, const Scalar& b) {
   return std::get<Expr>(a).is(std::get<Expr>(b));
 }
 
-/// The element at a symbolic index: a progression, or a choice among a few.
+/// The element at a symbolic index: a progression, a choice among a few, or like progressions one after another.
 std::optional<Scalar> element_by_index(const std::vector<Scalar>& elements, Expr index) {
   if (std::ranges::all_of(elements, [&](const Scalar& element) { return is_same(element, elements[0]); }))
     return elements[0];
@@ -54,9 +54,37 @@ std::optional<Scalar> element_by_index(const std::vector<Scalar>& elements, Expr
   size_t regular = 2;
   while (regular < elements.size() && (at(regular) - at(regular - 1)).is(at(1) - at(0))) ++regular;
   if (regular == elements.size()) return at(0) + (at(1) - at(0)) * index;
-  if (elements.size() > kMaxChoices) return std::nullopt;
+  if (elements.size() > kMaxChoices) {
+    std::vector<Scalar> starts;
+    for (size_t i = 0; i < elements.size(); ++i) {
+      if (i % regular == 0) starts.push_back(elements[i]);
+      if (i % regular != 0 && !(at(i) - at(i - 1)).is(at(1) - at(0))) return std::nullopt;
+    }
+    const auto length = static_cast<int64_t>(regular);
+    const std::optional<Scalar> start = element_by_index(starts, floor_div(index, length));
+    if (!start) return std::nullopt;
+    return std::get<Expr>(*start) + (at(1) - at(0)) * floor_mod(index, length);
+  }
   Expr chosen = at(elements.size() - 1);
   for (size_t i = elements.size() - 1; i-- > 0;) chosen = select(index == static_cast<int64_t>(i), at(i), chosen);
+  return chosen;
+}
+
+/// For a few stacked tensors that each have a pattern of their own, as the coordinates of a grid do.
+std::optional<Scalar> element_by_row(const Tensor& tensor, const Coordinates& at) {
+  constexpr int64_t kMaxRows = 3;
+  const std::vector<Scalar>& elements = tensor.contents.elements;
+  const int64_t rows = tensor.rank() > 1 ? element_count({tensor.dim(0)}, kMaxRows).value_or(0) : 0;
+  if (rows < 2 || !std::holds_alternative<Expr>(elements[0])) return std::nullopt;
+  const Expr index = flat_index({tensor.dims.begin() + 1, tensor.dims.end()}, {at.begin() + 1, at.end()});
+  const int64_t length = std::ssize(elements) / rows;
+  std::optional<Expr> chosen;
+  for (int64_t row = rows - 1; row >= 0; --row) {
+    const auto first = elements.begin() + row * length;
+    const std::optional<Scalar> element = element_by_index({first, first + length}, index);
+    if (!element) return std::nullopt;
+    chosen = select(at[0] == row, std::get<Expr>(*element), chosen.value_or(std::get<Expr>(*element)));
+  }
   return chosen;
 }
 
@@ -91,7 +119,10 @@ std::optional<Scalar> element_at(Workspace& workspace, const Tensor& tensor, con
   if (contents.elements.empty()) return std::nullopt;
   const Expr index = flat_index(tensor.dims, at);
   const std::optional<int64_t> known = index.known();
-  if (!known) return element_by_index(contents.elements, index);
+  if (!known) {
+    const std::optional<Scalar> element = element_by_index(contents.elements, index);
+    return element ? element : element_by_row(tensor, at);
+  }
   if (*known < 0 || *known >= std::ssize(contents.elements)) return std::nullopt;
   return contents.elements[static_cast<size_t>(*known)];
 }

@@ -4,6 +4,7 @@
 #include "layout.h"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 #include <ranges>
 #include <set>
@@ -348,12 +349,15 @@ bool can_view(Builder& builder, ValueId id, const Shape& dims) {
 
 namespace shapeproof::ir {
 
-std::string layout_key(Builder& builder, ValueId id) {
+std::string history_key(Builder& builder, ValueId id) {
   std::string key;
   for (const aten::Order& order : aten::Tracer(builder).layout_of(id)) {
     for (const aten::Place& place : order) key += (place.may_have_gap ? "|" : " ") + std::to_string(place.axis);
     key += ";";
   }
+  if (!precision_of(std::get<Tensor>(builder.value(id)).type)) return key;
+  for (const KnownFloat element : known_floats(builder, id).value_or(std::vector<KnownFloat>{}))
+    key += std::to_string(std::bit_cast<uint64_t>(element.value)) + (element.is_exact ? "=" : "~");
   return key;
 }
 

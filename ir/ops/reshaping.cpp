@@ -44,10 +44,14 @@ Tensor reshaped(Op& op, const Tensor& from, Shape dims) {
       }
       return source;
     }
+    // Leading axes that stay as they are keep out of the arithmetic, which could not be simplified again.
+    size_t first = 0;
+    for (; first + 1 < std::min(dims.size(), source.size()) && dims[first].is(from.dims[first]); ++first)
+      source[first] = at[first];
     Expr index = 0;
-    for (size_t axis = 0; axis < dims.size(); ++axis) index = index * dims[axis] + at[axis];
-    for (size_t axis = source.size(); axis-- > 0;) {
-      source[axis] = axis == 0 ? index : floor_mod(index, from.dims[axis]);
+    for (size_t axis = first; axis < dims.size(); ++axis) index = index * dims[axis] + at[axis];
+    for (size_t axis = source.size(); axis-- > first;) {
+      source[axis] = axis == first ? index : floor_mod(index, from.dims[axis]);
       index = floor_div(index, from.dims[axis]);
     }
     return source;

@@ -22,7 +22,7 @@ LAYERS = [
     "nn.UpsamplingBilinear2d(scale_factor=2)(ones(1, 1, a, b))",
     "F.grid_sample(ones(a, 3, 2, 2), F.affine_grid(ones(b, 2, 3), (b, 3, 4, 5), False), align_corners=False)",
     "F.cosine_similarity(ones(a, 2), ones(b, 2)) + nn.HuberLoss()(ones(a), ones(a)) + nn.L1Loss()(ones(a), ones(a))",
-    "nn.CrossEntropyLoss()(ones(a, 3), ones(b).long()) + nn.BCEWithLogitsLoss()(ones(a), ones(a))",
+    "nn.CrossEntropyLoss()(ones(a, 3), torch.full((b,), 1)) + nn.BCEWithLogitsLoss()(ones(a), ones(a))",
     "from torch.nn.modules.utils import _pair\nones(_pair(a) + _pair([1, b]))",
     "m = nn.utils.weight_norm(nn.Conv1d(2, a, 1))\ng = m.weight_g + 0\nnn.utils.remove_weight_norm(m)(ones(b, 3))",
     "m = nn.utils.spectral_norm(nn.ConvTranspose1d(2, a, 3))\nv = m.weight_v + 0\nm(ones(b, 3))",
@@ -74,12 +74,15 @@ VALUES = [
     "widths = (torch.round(torch.divide(24 * torch.pow(2.49, steps), 8)) * 8).int()\n"
     "sizes, counts = torch.unique(widths, return_counts=True)\nones(sizes.tolist()[:2] + counts.tolist())",
     "ones(a + 8)[(torch.arange(3)[:, None] * 2.0 - (torch.arange(6)[None, :] + (1.0 - 6)) * 1.0).long()]",
-    "grid = torch.stack(torch.meshgrid(torch.arange(7), torch.arange(7), indexing='ij')).flatten(1)\n"
-    "offsets = (grid[:, :, None] - grid[:, None, :]).permute(1, 2, 0).contiguous()\n"
-    "offsets[:, :, 0] += 6\noffsets[:, :, 1] += 6\noffsets[:, :, 0] *= 13\n"
-    "ones(169, a)[offsets.sum(-1).flatten()].view(49, 49, -1)",
-    "x = torch.zeros(2, 2).long()\nx[0] = a\nx[..., 1] += b\nones(6)[x]",
-    "ones(3)[(torch.arange(a) - torch.arange(b)[:, None]).abs()]",
+    *[
+        f"n = {n}\ngrid = torch.stack(torch.meshgrid(torch.arange(n), torch.arange(n), indexing='ij')).flatten(1)\n"
+        "offsets = (grid[:, :, None] - grid[:, None, :]).permute(1, 2, 0).contiguous()\n"
+        "offsets[:, :, 0] += n - 1\noffsets[:, :, 1] += n - 1\noffsets[:, :, 0] *= 2 * n - 1\n"
+        "ones((2 * n - 1) ** 2, a)[offsets.sum(-1).flatten()].view(n * n, n * n, -1)"
+        for n in (2, 4, 7, 12)
+    ],
+    "x = torch.full((2, 2), 0)\nx[0] = a\nx[..., 1] += b\nones(6)[x]",
+    "ones(4)[(torch.arange(a) - torch.arange(b)[:, None]).abs()]",
 ]
 VIEWS = [
     "ones(a, 3, b, 2).permute(0, 2, 3, 1).view(a, -1, 3)",

@@ -17,7 +17,7 @@ struct KnownFloat {
 /// The elements in row-major order, if the tensor is small and computed from constants alone.
 std::optional<std::vector<KnownFloat>> known_floats(Builder& builder, ValueId id);
 
-/// Equal for two tensors of one shape whose layouts in memory are known alike.
-std::string layout_key(Builder& builder, ValueId id);
+/// Equal for two tensors of one shape if the same is known of their floats and of their layouts in memory.
+std::string history_key(Builder& builder, ValueId id);
 
 }  // namespace shapeproof::ir

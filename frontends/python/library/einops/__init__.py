@@ -65,6 +65,7 @@ def _infer_sizes(sizes: Any, group: Any, shape: Any, position: int, pattern: str
         _native.give_up("einops with a size that is not positive is not modelled")
     if (size % known != 0) if missing else (size != known):
         names = " * ".join([str(axis) for axis in group if axis in sizes])
+        names = names if any([axis in sizes and isinstance(axis, str) for axis in group]) else ""
         wanted = f"{'a multiple of ' if missing else ''}{names}{' = ' if names else ''}{known}"
         raise EinopsError(f"'{pattern}' needs axis {position} of {[*shape]} to be {wanted}")
     if missing:
