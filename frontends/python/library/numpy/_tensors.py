@@ -10,7 +10,7 @@ class TensorArray(ndarray):
         self._tensor = tensor
 
     shape = property(lambda self: tuple(self._tensor.shape))
-    ndim = property(lambda self: self._tensor.ndim)  # type: ignore[assignment]
+    ndim = property(lambda self: self._tensor.ndim)
     size = property(lambda self: self._tensor.numel())
 
     def __len__(self) -> int:

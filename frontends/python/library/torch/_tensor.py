@@ -120,7 +120,7 @@ class Tensor(_TensorBase):  # type: ignore[misc]
         return apply("alias", self)
 
     def numpy(self) -> Any:
-        from numpy._tensors import TensorArray
+        from numpy._tensors import TensorArray  # type: ignore[import-not-found]
 
         return TensorArray(self)
 

@@ -1,7 +1,11 @@
 from typing import Any
 
-from .containers import ModuleDict, ModuleList, ParameterList, Sequential  # noqa: F401
-from .module import Module, Parameter  # noqa: F401
+from .containers import ModuleDict as ModuleDict
+from .containers import ModuleList as ModuleList
+from .containers import ParameterList as ParameterList
+from .containers import Sequential as Sequential
+from .module import Module as Module
+from .module import Parameter as Parameter
 
 
 def __getattr__(name: str) -> Any:
