@@ -105,7 +105,8 @@ class FloatEvaluator {
   }
 
   std::optional<Floats> computed(const Operation& operation, ValueId id, int64_t count) {
-    const std::string_view name = std::string_view(operation.call->name).substr(5);
+    std::string_view name = std::string_view(operation.call->name).substr(5);
+    if (name.ends_with('_')) name.remove_suffix(1);
     const std::vector<ValueId>& inputs = operation.inputs;
     if (inputs.empty() || inputs[0] == kAbsent) return std::nullopt;
     std::optional<Floats> first = elements(inputs[0]);
@@ -114,6 +115,7 @@ class FloatEvaluator {
       if (name == same) return first;
     }
     if (name == "select" || name == "slice" || name == "split_with_sizes") return part(operation, id, *first, count);
+    if ((name == "max" || name == "min") && inputs.size() == 1) return extreme(*first, name == "max");
     const Tensor& result = tensor(id);
     const std::optional<Floats> second = inputs.size() > 1 && inputs[1] != kAbsent ? elements(inputs[1]) : std::nullopt;
     if (name == "linspace") return second ? spaced(first->at(0), second->at(0), count, result.type) : second;
@@ -131,6 +133,11 @@ class FloatEvaluator {
       values.push_back(*value);
     }
     return values;
+  }
+
+  static Floats extreme(const Floats& values, bool is_max) {
+    const auto [least, greatest] = std::ranges::minmax(values, {}, &KnownFloat::value);
+    return {{is_max ? greatest.value : least.value, std::ranges::all_of(values, &KnownFloat::is_exact)}};
   }
 
   static Floats spaced(KnownFloat start, KnownFloat end, int64_t count, DType type) {

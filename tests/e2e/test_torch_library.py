@@ -23,6 +23,8 @@ LAYERS = [
     "F.grid_sample(ones(a, 3, 2, 2), F.affine_grid(ones(b, 2, 3), (b, 3, 4, 5), False), align_corners=False)",
     "F.cosine_similarity(ones(a, 2), ones(b, 2)) + nn.HuberLoss()(ones(a), ones(a)) + nn.L1Loss()(ones(a), ones(a))",
     "nn.CrossEntropyLoss()(ones(a, 3), torch.full((b,), 1)) + nn.BCEWithLogitsLoss()(ones(a), ones(a))",
+    "try:\n    m = nn.GELU(inplace=True)\nexcept TypeError:\n    m = nn.Linear(2, 3)\nm(ones(a))",
+    "cache = {str(ones(1).device): ones(a)}\ncache[str(ones(b).device)][len(str(torch.device('cuda', 1))) - 4]",
     "from torch.nn.modules.utils import _pair\nones(_pair(a) + _pair([1, b]))",
     "m = nn.utils.weight_norm(nn.Conv1d(2, a, 1))\ng = m.weight_g + 0\nnn.utils.remove_weight_norm(m)(ones(b, 3))",
     "m = nn.utils.spectral_norm(nn.ConvTranspose1d(2, a, 3))\nv = m.weight_v + 0\nm(ones(b, 3))",
@@ -73,6 +75,8 @@ VALUES = [
     "steps = torch.round(torch.log((torch.arange(13) * 36.44 + 24) / 24) / 0.912)\n"
     "widths = (torch.round(torch.divide(24 * torch.pow(2.49, steps), 8)) * 8).int()\n"
     "sizes, counts = torch.unique(widths, return_counts=True)\nones(sizes.tolist()[:2] + counts.tolist())",
+    "x = torch.arange(4)[:, None] * 2.0 - torch.arange(2) * 1.0\nx += 1.0\n"
+    "ones(a + 5, len(torch.unique(x)), int(x.max().item()))[x.long()]",
     "ones(a + 8)[(torch.arange(3)[:, None] * 2.0 - (torch.arange(6)[None, :] + (1.0 - 6)) * 1.0).long()]",
     *[
         f"n = {n}\ngrid = torch.stack(torch.meshgrid(torch.arange(n), torch.arange(n), indexing='ij')).flatten(1)\n"

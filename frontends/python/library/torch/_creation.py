@@ -113,6 +113,9 @@ def _flattened(data: Any, leaves: Any) -> Any:
     if not isinstance(data, (list, tuple, range)):
         leaves.append(data.item() if isinstance(data, Tensor) else data + 0 if not isinstance(data, bool) else data)
         return ()
+    if not [None for row in data if type(row) is not int]:  # Long lists of indices are worth a shorter way.
+        leaves += data
+        return (len(data),)
     shapes = [_flattened(row, leaves) for row in data]
     for shape in shapes:
         if shape != shapes[0]:
@@ -129,7 +132,7 @@ def tensor(data: Any, dtype: Any = None, **options: Any) -> Any:
         return data.to(dtype).clone()
     leaves: Any = []
     shape = _flattened(data, leaves)
-    kinds = [_type_of(leaf) for leaf in leaves]
+    kinds = [int64 if type(leaf) is int else _type_of(leaf) for leaf in leaves]
     natural = float32 if float32 in kinds or not kinds else int64 if int64 in kinds else boolean
     return apply("tensor", shape, None if natural is float32 else leaves, dtype=(dtype or natural).number)
 

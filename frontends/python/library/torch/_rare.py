@@ -206,11 +206,13 @@ def multinomial(input: Any, num_samples: int, replacement: bool = False, *, gene
 
 
 def unique(input: Any, sorted: bool = True, *, return_counts: bool = False) -> Any:
-    if input.is_floating_point() or _native.holds_data(input) or not sorted:
-        _native.give_up("unique() is modelled only for integers that are followed")
+    if input.is_complex() or _native.holds_data(input) or not sorted:
+        _native.give_up("unique() is modelled only for whole numbers that are followed")
     counts: Any = {}
     for value in input.flatten().tolist():
-        value = _native.fix(value)
+        if value != int(value):
+            _native.give_up("unique() is modelled only for whole numbers that are followed")
+        value = _native.fix(int(value))
         counts[value] = counts.get(value, 0) + 1
     values = [*counts]
     values.sort()

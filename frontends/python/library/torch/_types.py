@@ -72,7 +72,14 @@ class device:
     _is_frozen = True
 
     def __init__(self, *where: Any, **named: Any) -> None:
-        pass
+        self._where = (*where, *named.values())
+
+    def __str__(self) -> Any:
+        if self._where:
+            return ":".join([str(part) for part in self._where if part is not None])
+        # Models use it as the key of a cache.
+        _native.assuming("the tensors are on the device cuda:0")
+        return "cuda:0"
 
     def __eq__(self, other: Any) -> Any:
         return _native.unmodelled("comparing devices")

@@ -21,11 +21,10 @@ def __getattr__(name: str) -> Any:
 def _add_activation(name: str, *options: str) -> None:
     """The options have no bearing on a shape, but `inplace` has on what shares memory."""
 
-    def activate(input: Any, *given: Any, inplace: bool = False, **named: Any) -> Any:
+    def activate(input: Any, *given: Any, **named: Any) -> Any:
         if len(given) > len(options) or (named and not all([option in options for option in named])):
             _native.give_up(f"our model of {name}() does not take these arguments")
-        if given and options[len(given) - 1] == "inplace":
-            inplace = given[-1]
+        inplace = given[-1] if given and options[len(given) - 1] == "inplace" else named.get("inplace")
         return overwritten(input, apply(name, input)) if inplace else apply(name, input)
 
     _GENERATED[name] = activate

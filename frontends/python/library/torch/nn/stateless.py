@@ -112,8 +112,10 @@ def _make_class(name: str, function: Any, defaults: dict[str, Any]) -> Any:
                 or len(settings) > len(defaults)
                 or any([value is _REQUIRED for value in settings.values()])
             ):
-                _native.give_up(f"our model of {name} does not take these arguments")
-            if "stride" in settings and settings["stride"] is None:
+                if name == "Hardtanh":
+                    _native.give_up("the old names of Hardtanh's bounds are not modelled")
+                raise TypeError(f"{name}() takes {', '.join(defaults) or 'no arguments'}")
+            if "Pool" in name and "stride" in settings and settings["stride"] is None:
                 settings["stride"] = settings["kernel_size"]
             if name[:-2] in _PADS and isinstance(settings["padding"], int):
                 settings["padding"] = (settings["padding"],) * 2 * int(name[-2])
