@@ -331,7 +331,7 @@ class Tracer {
 }  // namespace
 
 bool can_view(Builder& builder, ValueId id, const Shape& dims) {
-  const Tensor& x = std::get<Tensor>(builder.value(id));
+  const auto& x = std::get<Tensor>(builder.value(id));
   if (!x.may_be_strided) return true;
   const std::vector<AxisGroup> groups = matched_axes(builder, x.dims, dims);
   // Any strides allow an axis to be split.

@@ -77,6 +77,9 @@ class ndarray:
         self._sharing.append(part)
         return part
 
+    def __setitem__(self, *args: Any) -> None:
+        _native.give_up("writing into an array is not modelled")
+
     def _unmodelled_operator(self, *args: Any) -> Any:
         _native.give_up("this operation on an array is not modelled")
 
@@ -112,7 +115,9 @@ class ndarray:
         import torch
 
         library: Any = torch
-        return library.tensor(self._items, dtype=library.int64 if self.dtype is int64 else library.float64)
+        tensor = library.tensor(self._items, dtype=library.int64 if self.dtype is int64 else library.float64)
+        self._sharing.append(tensor)
+        return tensor
 
 
 def _add_operator(name: str, compute: Any, is_regular: Any = None) -> None:
@@ -128,7 +133,7 @@ def _add_operator(name: str, compute: Any, is_regular: Any = None) -> None:
 
     setattr(ndarray, f"__{name}__", apply)
     setattr(ndarray, f"__r{name}__", lambda self, other: apply(other, self))
-    setattr(ndarray, f"__i{name}__", ndarray._unmodelled_operator)
+    setattr(ndarray, f"__i{name}__", ndarray.__setitem__)
 
 
 _add_operator("add", lambda x, y: x + y)
@@ -138,5 +143,5 @@ _add_operator("truediv", lambda x, y: x / y, lambda x, y: y != 0)
 _add_operator("floordiv", lambda x, y: x // y, lambda x, y: y != 0)
 _add_operator("mod", lambda x, y: x % y, lambda x, y: y != 0)
 _add_operator("pow", lambda x, y: x**y, lambda x, y: y >= 0 if isinstance(x + y, int) else x > 0)
-for _name in ("setitem", "eq", "ne", "lt", "le", "gt", "ge", "bool", "and", "or", "matmul", "abs", "int", "float"):
+for _name in ("eq", "ne", "lt", "le", "gt", "ge", "bool", "and", "or", "matmul", "abs", "int", "float"):
     setattr(ndarray, f"__{_name}__", ndarray._unmodelled_operator)
