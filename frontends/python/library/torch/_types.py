@@ -51,7 +51,7 @@ class iinfo:
         if type.is_floating_point or type.is_complex or type is boolean:
             raise TypeError(f"iinfo needs an integer type, and got {type}")
         self.bits = 8 * type.itemsize
-        half = 2 ** (self.bits - 2)
+        half: int = 2 ** (self.bits - 2)
         self.min, self.max = (0, 255) if type is uint8 else (-half - half, half - 1 + half)
 
 
