@@ -51,7 +51,7 @@ class iinfo:
         if type.is_floating_point or type.is_complex or type is boolean:
             raise TypeError(f"iinfo needs an integer type, and got {type}")
         self.bits = 8 * type.itemsize
-        half = 2 ** (self.bits - 2)
+        half: int = 2 ** (self.bits - 2)
         self.min, self.max = (0, 255) if type is uint8 else (-half - half, half - 1 + half)
 
 
@@ -72,7 +72,14 @@ class device:
     _is_frozen = True
 
     def __init__(self, *where: Any, **named: Any) -> None:
-        pass
+        self._where = (*where, *named.values())
+
+    def __str__(self) -> Any:
+        if self._where:
+            return ":".join([str(part) for part in self._where if part is not None])
+        # Models use it as the key of a cache.
+        _native.assuming("the tensors are on the device cuda:0")
+        return "cuda:0"
 
     def __eq__(self, other: Any) -> Any:
         return _native.unmodelled("comparing devices")
