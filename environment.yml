@@ -14,10 +14,14 @@ dependencies:
   - fmt=12.2.0
   - gxx=14.4
   - libiconv=1.18
+  - libjpeg-turbo=3
   - libonnx=1.22.0
+  - libpng=1.6
   - libprotobuf=7.35.1
   - libtree-sitter=0.26
+  - libwebp-base=1.6
   - libz3=5.1.0
+  - miniz=3.1
   - ninja=1.13
   - nlohmann_json=3.12.0
   # For npm, which fetches the Python grammar.

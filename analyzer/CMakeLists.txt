@@ -7,6 +7,7 @@ add_library(shapeproof_analyzer STATIC
   analysis.cpp
   blame.cpp
   check.cpp
+  datasets.cpp
   declarations.cpp
   diagnose.cpp
   explain.cpp
@@ -15,6 +16,7 @@ add_library(shapeproof_analyzer STATIC
   nearest.cpp
   pipelines.cpp
   readers.cpp
+  samples.cpp
   served.cpp
   severity.cpp
   shapes.cpp
@@ -53,6 +55,6 @@ add_library(shapeproof_analyzer STATIC
 target_link_libraries(shapeproof_analyzer PUBLIC shapeproof_frontends shapeproof_project shapeproof_report
                       PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 
-add_executable(shapeproof cli/completions.cpp cli/main.cpp cli/options.cpp)
+add_executable(shapeproof cli/completions.cpp cli/main.cpp cli/options.cpp cli/progress.cpp)
 target_compile_definitions(shapeproof PRIVATE SHAPEPROOF_VERSION="${PROJECT_VERSION}")
 target_link_libraries(shapeproof PRIVATE shapeproof_analyzer CLI11::CLI11 fmt::fmt)

@@ -1,6 +1,7 @@
 #include "analysis.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace shapeproof {
 namespace {
@@ -31,6 +32,13 @@ Issue::Instance Issue::at(const Point& point) const {
   return found != instances.end() ? *found : instances.front();
 }
 
+Cond Issue::occurs_in_data() const {
+  if (rows.empty()) return occurs;
+  Cond pinned = substitute(occurs, rows);
+  for (const auto& [symbol, value] : rows) pinned = pinned && symbol == value;
+  return pinned;
+}
+
 Analysis::Analysis(Lowering lower, ir::DeclaredDims declared, size_t max_cases)
     : lower_(std::move(lower)), max_cases_(max_cases), workspace_(std::move(declared)) {
   add_breaks(ir::Fill::Any);
@@ -45,6 +53,81 @@ Analysis::Analysis(Lowering lower, ir::DeclaredDims declared, size_t max_cases)
   add_gaps(group_by_cause(cases(), &ir::Program::gaps));
   for (const std::vector<ir::Program>& run : runs_) add_gaps(group_by_cause(run, &ir::Program::unwitnessed));
   doubt_if_only_nonstandard();
+  samples_ = Samples(workspace_, datasets());
+  if (!samples_.is_empty()) confine_to_data();
+}
+
+/// Leaves the issues that some samples bring about. Rows also settle what the solver could not.
+void Analysis::confine_to_data() {
+  std::vector<Issue> failures = std::exchange(breaks_, {});
+  std::ranges::move(std::exchange(undecided_, {}), std::back_inserter(failures));
+  for (Issue& issue : failures) {
+    switch (look_for(issue)) {
+      case Answer::Status::Satisfiable: breaks_.push_back(std::move(issue)); break;
+      case Answer::Status::Unsatisfiable: avoided_.push_back(std::move(issue)); break;
+      case Answer::Status::Unknown: undecided_.push_back(std::move(issue)); break;
+    }
+  }
+  for (Issue& issue : std::exchange(advice_, {})) {
+    if (look_for(issue) == Answer::Status::Satisfiable) advice_.push_back(std::move(issue));
+  }
+  std::erase_if(gaps_, [&](const Issue& issue) {
+    const Samples::Search search = samples_.find(issue.occurs && passes_);
+    return !search.found && search.is_complete;
+  });
+}
+
+/// The dataset that a finding's sizes come from, or else the last one that has a say in whether it happens.
+const data::Table* Analysis::dataset_behind(const ir::Finding& finding) const {
+  const data::Table* table = nullptr;
+  const auto consider = [&](const std::string& dim) {
+    if (const data::Table* own = samples_.table_of(dim)) table = own;
+  };
+  for (const Symbol symbol : symbols_of(finding.when)) consider(symbol.name());
+  for (const ir::Cause& cause : causes(finding.causes)) {
+    if (cause.kind == ir::Cause::Kind::Dim) consider(cause.name);
+  }
+  return table;
+}
+
+/// The condition with the undeclared dims at their least, and at their greatest. A typical value stands for both.
+Cond Analysis::at_both_ends(Cond condition) const {
+  Point least;
+  Point greatest;
+  for (const ir::Dim& dim : dims()) {
+    if (dim.is_declared) continue;
+    least.emplace(dim.symbol, dim.typical.value_or(dim.symbol.lo()));
+    greatest.emplace(dim.symbol, dim.typical.value_or(dim.symbol.hi()));
+  }
+  return substitute(condition, least) && substitute(condition, greatest);
+}
+
+Answer::Status Analysis::look_for(Issue& issue) {
+  if (samples_.is_empty()) return solver().satisfy(issue.occurs).status;
+  // One line of a pipeline may run for several datasets.
+  std::vector<std::pair<const data::Table*, Cond>> parts;
+  for (const Issue::Instance instance : issue.instances) {
+    const data::Table* table = dataset_behind(*instance.finding);
+    auto part = std::ranges::find(parts, table, [](const auto& one) { return one.first; });
+    if (part == parts.end()) part = parts.emplace(part, table, false);
+    part->second = part->second || (instance.finding->when && instance.finding->reached);
+  }
+  Answer::Status status = Answer::Status::Unsatisfiable;
+  issue.rows.clear();
+  issue.sightings.clear();
+  for (const auto& [table, part] : parts) {
+    Cond condition = issue.occurs && part;
+    Samples::Search search = samples_.find(condition);
+    if (!search.is_complete) status = Answer::Status::Unknown;
+    if (!search.found) continue;
+    // Samples that fail whatever the free dims are make an error, and must not hide behind those that only may.
+    const Cond certain = condition && at_both_ends(issue.when);
+    if (const Samples::Search better = samples_.find(certain); better.found)
+      std::tie(condition, search) = std::pair(certain, better);
+    if (table) issue.sightings.emplace_back(table, samples_.count(condition, *table, *search.found));
+    if (issue.rows.empty()) issue.rows = table ? issue.sightings.back().second.example : *search.found;
+  }
+  return issue.rows.empty() ? status : Answer::Status::Satisfiable;
 }
 
 /// At load time the runtime infers shapes by the standard, and refuses a graph that then fails at every size.
@@ -72,8 +155,8 @@ void Analysis::add_gaps(std::vector<Issue> issues) {
 
 void Analysis::add_breaks(ir::Fill fill) {
   const Cond passed_before = passes_;
-  for (Issue& issue :
-       group_by_cause(runs_.emplace_back(ir::explore(workspace_, fill, lower_, max_cases_)), &ir::Program::failures)) {
+  for (Issue& issue : group_by_cause(runs_.emplace_back(ir::explore(workspace_, fill, lower_.run, max_cases_)),
+                                     &ir::Program::failures)) {
     issue.witness = fill;
     issue.occurs = issue.occurs && passed_before;
     const Answer answer = solver().satisfy(issue.occurs);

@@ -3,11 +3,17 @@
 
 #include <deque>
 
+#include "samples.h"
 #include "shapeproof/ir/builder.h"
 
 namespace shapeproof {
 
-using Lowering = std::function<void(ir::Builder&)>;
+/// A front end, ready to run on one input.
+struct Lowering {
+  std::function<void(ir::Builder&)> run{};
+  /// The datasets that its runs took dims from.
+  std::shared_ptr<std::vector<data::Measured>> measured = std::make_shared<std::vector<data::Measured>>();
+};
 
 /// One cause, over all the cases and iterations in which it was found.
 struct Issue {
@@ -20,6 +26,12 @@ struct Issue {
   Cond when = false;    ///< It happens, unless something earlier fails.
   Cond occurs = false;  ///< It happens, and nothing earlier fails.
   ir::Fill witness = ir::Fill::Any;
+  /// With data: a point at which it occurs has these rows, and these samples bring it about.
+  Point rows{};
+  std::vector<std::pair<const data::Table*, Samples::Count>> sightings{};
+
+  /// `occurs`, at those rows.
+  Cond occurs_in_data() const;
 
   const ir::Finding& first() const { return *instances.front().finding; }
   /// The instance that applies at a point.
@@ -38,10 +50,17 @@ class Analysis {
   Tags used_tags() const;
   const std::vector<ir::Program>& cases() const { return runs_.front(); }
 
+  const std::vector<data::Measured>& datasets() const { return *lower_.measured; }
+  const Samples& samples() const { return samples_; }
+  /// Whether an issue occurs at some size that the data has. If so, notes the samples in it.
+  Answer::Status look_for(Issue& issue);
+
   /// Each of these has been shown to occur at some size.
   const std::vector<Issue>& breaks() const { return breaks_; }
   /// Failures whose condition is known, but not whether any size meets it.
   const std::vector<Issue>& undecided() const { return undecided_; }
+  /// Failures at sizes that the data does not have.
+  const std::vector<Issue>& avoided() const { return avoided_; }
   /// These two concern only sizes that no break covers.
   const std::vector<Issue>& advice() const { return advice_; }
   const std::vector<Issue>& gaps() const { return gaps_; }
@@ -68,13 +87,18 @@ class Analysis {
   void add_breaks(ir::Fill fill);
   void add_gaps(std::vector<Issue> issues);
   void doubt_if_only_nonstandard();
+  void confine_to_data();
+  Cond at_both_ends(Cond condition) const;
+  const data::Table* dataset_behind(const ir::Finding& finding) const;
 
   Lowering lower_;
   size_t max_cases_;
   ir::Workspace workspace_;
+  Samples samples_{workspace_, {}};
   std::deque<std::vector<ir::Program>> runs_;
   std::vector<Issue> breaks_;
   std::vector<Issue> undecided_;
+  std::vector<Issue> avoided_;
   std::vector<Issue> advice_;
   std::vector<Issue> gaps_;
   ir::Finding load_doubt_{ir::Problem::Unsupported, 0, {}};

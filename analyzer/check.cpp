@@ -74,6 +74,10 @@ class Run {
       std::ranges::move(warn_of_unknown_dims(project_dims_, all_dims, all_keys),
                         std::back_inserter(first_checked->report.diagnostics));
     }
+    const auto has_data = [](const Entry& entry) { return !entry.report.datasets.empty(); };
+    if (first_checked != entries_.end() && has_seen_all_dims_ && !options_.flags.data_paths.empty() &&
+        std::ranges::none_of(entries_, has_data))
+      first_checked->report.diagnostics.push_back(warn_of_unused_data());
     std::vector<FileReport> reports;
     for (Entry& entry : entries_) {
       for (Diagnostic& diagnostic : entry.report.diagnostics) {

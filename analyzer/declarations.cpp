@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "project/spelling.h"
+#include "shapeproof/frontends/paths.h"
 #include "shapeproof/frontends/pipeline.h"
 #include "wording.h"
 
@@ -80,6 +81,8 @@ Declarations declarations_for(const std::filesystem::path& file, const Project& 
   all.python_paths.insert(all.python_paths.begin(), project.root());
   std::ranges::copy(settings.python_paths, std::back_inserter(all.python_paths));
   all.rules = settings.rules;
+  if (all.data_paths.empty()) all.data_paths = settings.data_paths;
+  all.project_root = config::real_path(project.root());
   return all;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "project/project.h"
+#include "shapeproof/frontends/samples.h"
 #include "shapeproof/frontends/torch_build.h"
 
 namespace shapeproof {
@@ -22,6 +23,10 @@ struct Declarations {
   std::optional<PipelineName> pipeline{};
   std::vector<std::filesystem::path> python_paths{};
   std::map<std::string, RuleLevel, std::less<>> rules{};
+  std::vector<std::filesystem::path> data_paths{};
+  std::filesystem::path project_root{};  ///< A real path.
+  /// Copies share it, so that one run reads each dataset once.
+  std::shared_ptr<data::Scanner> scanner = std::make_shared<data::Scanner>(data::Scanner::Options{});
 };
 
 /// The project around a path, with the names in its file checked. Throws ir::InputError.

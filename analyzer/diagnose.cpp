@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <set>
 
+#include "datasets.h"
 #include "fix/fixes.h"
 #include "nearest.h"
 #include "served.h"
@@ -68,6 +69,7 @@ Diagnostic shown_at(Analysis& analysis, const Issue& issue, Severity severity, c
   for (const auto& [index, iteration] : finding.iterations) diagnostic.sizes.push_back({index.name(), numbers(index)});
   if (finding.problem != ir::Problem::StoredShape) diagnostic.steps = steps_to(instance, numbers);
   diagnostic.when = condition_text(analysis.solver(), issue.when);
+  diagnostic.offenders = offenders_of(issue);
   for (const ir::Hint& hint : instance.program->call_of(finding.operation).site.hints)
     diagnostic.help.push_back(render(hint.message, numbers));
   return diagnostic;
@@ -157,7 +159,8 @@ Diagnostic for_break(const Subject& subject, Analysis& analysis, const Issue& is
 /// A stack of convolutions has one minimum length, though each layer finds part of it. The last says it all.
 bool is_outdone(Analysis& analysis, const std::vector<Issue>& breaks, const std::vector<Judgement>& judgements,
                 size_t index) {
-  if (breaks[index].first().problem != ir::Problem::InputTooSmall) return false;
+  // With data, each layer names other samples.
+  if (breaks[index].first().problem != ir::Problem::InputTooSmall || !breaks[index].sightings.empty()) return false;
   for (size_t later = index + 1; later < breaks.size(); ++later) {
     const bool is_alike = breaks[later].first().problem == ir::Problem::InputTooSmall &&
                           judgements[later].is_error == judgements[index].is_error;
@@ -232,7 +235,7 @@ FileReport diagnose(const Subject& subject, Analysis& analysis, const std::vecto
       report.diagnostics.push_back(for_break(subject, analysis, shown[i], judgements[i], edits));
   }
   for (const Issue& issue : analysis.advice()) {
-    const Point point = analysis.solver().nearest(issue.occurs, analysis.smallest_sizes()).value_or(Point{});
+    const Point point = analysis.solver().nearest(issue.occurs_in_data(), analysis.smallest_sizes()).value_or(Point{});
     add_blame(report.diagnostics.emplace_back(shown_at(analysis, issue, Severity::Warning, point)), subject, analysis,
               issue.at(point));
   }
@@ -242,6 +245,7 @@ FileReport diagnose(const Subject& subject, Analysis& analysis, const std::vecto
     note.message = "the solver could not tell whether this ever happens: " + note.message;
   }
   std::ranges::move(notes_for_gaps(subject, analysis), std::back_inserter(report.diagnostics));
+  report_datasets(report, analysis);
   std::ranges::stable_sort(report.diagnostics, {}, &Diagnostic::severity);
   return report;
 }

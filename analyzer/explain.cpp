@@ -52,8 +52,9 @@ SizeMap::Reason reason_from(const Issue& issue, Point point) {
 /// What stops the run first at a point, or else what is not known there.
 SizeMap::Reason reason_at(const Analysis& analysis, const Point& point, char cell) {
   if (cell == SizeMap::kWorks) return {};
-  const auto causes =
-      cell == SizeMap::kBreaks ? std::vector{&analysis.breaks(), &analysis.undecided()} : std::vector{&analysis.gaps()};
+  const auto causes = cell == SizeMap::kBreaks
+                          ? std::vector{&analysis.breaks(), &analysis.undecided(), &analysis.avoided()}
+                          : std::vector{&analysis.gaps()};
   try {
     for (const std::vector<Issue>* issues : causes) {
       for (const Issue& issue : *issues) {

@@ -79,10 +79,10 @@ std::vector<Judgement> judge_breaks(Analysis& analysis, const std::vector<Issue>
     }
   };
 
-  convict([&](const Issue& issue) { return inescapable(analysis, issue.occurs, issue.when); });
+  convict([&](const Issue& issue) { return inescapable(analysis, issue.occurs_in_data(), issue.when); });
   // Breaks that each leave a way out may leave none together.
   if (analysis.breaks().size() > 1 && std::ranges::none_of(judgements, &Judgement::is_error)) {
-    convict([&](const Issue& issue) { return inescapable(analysis, issue.occurs, !analysis.passes()); });
+    convict([&](const Issue& issue) { return inescapable(analysis, issue.occurs_in_data(), !analysis.passes()); });
   }
   for (const ir::Dim& dim : analysis.dims()) {
     const auto only =
@@ -90,12 +90,14 @@ std::vector<Judgement> judge_breaks(Analysis& analysis, const std::vector<Issue>
     if (!only) continue;
     // The culprits are the breaks that a change of batch alone brings on.
     const Cond otherwise_works = substitute(analysis.passes(), Point{{dim.symbol, *only}});
-    convict(
-        [&](const Issue& issue) { return solver.nearest(issue.occurs && otherwise_works, analysis.smallest_sizes()); });
+    convict([&](const Issue& issue) {
+      return solver.nearest(issue.occurs_in_data() && otherwise_works, analysis.smallest_sizes());
+    });
   }
   for (size_t i = 0; i < breaks.size(); ++i) {
     if (!judgements[i].is_error)
-      judgements[i].counterexample = solver.nearest(breaks[i].occurs, analysis.smallest_sizes()).value_or(Point{});
+      judgements[i].counterexample =
+          solver.nearest(breaks[i].occurs_in_data(), analysis.smallest_sizes()).value_or(Point{});
   }
   return judgements;
 }

@@ -40,7 +40,7 @@ ShapeEntry entry_for(const ir::Program& program, const ir::Definition& definitio
 ShapeListing list_shapes(const std::filesystem::path& path, const Declarations& flags) {
   const Subject subject = open_named(path, flags);
   ir::Workspace workspace(subject.dims());
-  const std::vector<ir::Program> cases = ir::explore(workspace, ir::Fill::Any, subject.lowering());
+  const std::vector<ir::Program> cases = ir::explore(workspace, ir::Fill::Any, subject.lowering().run);
   ShapeListing listing{path, ranges_of(workspace.dims())};
   for (const ir::Program& program : cases) {
     const Description when = describe(workspace.solver(), program.path);

@@ -34,6 +34,10 @@ std::vector<Diagnostic> warn_of_unknown_dims(const ir::DeclaredDims& declared, c
   return warnings;
 }
 
+Diagnostic warn_of_unused_data() {
+  return {"unused-data", Severity::Warning, "--data holds no samples of a kind that the checked files take sizes from"};
+}
+
 std::vector<Diagnostic> warn_of_unused_settings(const Subject& subject, const Analysis& analysis) {
   const std::vector<ir::Cause> used = analysis.causes(analysis.used_tags());
   std::vector<Diagnostic> warnings;

@@ -13,4 +13,6 @@ std::vector<Diagnostic> warn_of_unknown_dims(const ir::DeclaredDims& declared, c
 /// One for each key that `--set` adds and that had no bearing on any size or decision.
 std::vector<Diagnostic> warn_of_unused_settings(const Subject& subject, const Analysis& analysis);
 
+Diagnostic warn_of_unused_data();
+
 }  // namespace shapeproof

@@ -10,7 +10,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// A file of another name is a graph if it reads as one, and is otherwise none of our business.
-Lowering try_graph(const Files& files, const fs::path& path) {
+std::function<void(ir::Builder&)> try_graph(const Files& files, const fs::path& path) {
   try {
     return onnx::load(files, path);
   } catch (const ir::InputError&) {
@@ -48,6 +48,8 @@ std::optional<Subject> Subject::open(const Files& files, const fs::path& path, c
   Subject subject;
   subject.job_.path = path;
   subject.job_.files = files;
+  subject.job_.reach = {path, declared.project_root, declared.data_paths};
+  subject.job_.scanner = declared.scanner;
   subject.dims_ = declared.dims;
   subject.overrides_ = declared.overrides;
   std::optional<PipelineName> name = declared.pipeline;
@@ -134,10 +136,13 @@ std::vector<std::string> Subject::added_keys() const {
 }
 
 Lowering Subject::lowering(std::vector<pipeline::Varied> varied) const {
-  if (!script_) return graph_;
+  Lowering lowering{graph_};
+  if (!script_) return lowering;
   pipeline::Job job = job_;
   job.varied = std::move(varied);
-  return script_->lowering(std::move(job));
+  job.measured = lowering.measured;
+  lowering.run = script_->lowering(std::move(job));
+  return lowering;
 }
 
 std::optional<triton::GraphRun> Subject::run_of(const std::string& node, const std::map<std::string, int64_t>& sizes,

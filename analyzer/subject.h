@@ -51,7 +51,7 @@ class Subject {
   std::string pipeline_name_;
   ir::DeclaredDims dims_;
   std::vector<std::string> overrides_;
-  Lowering graph_;
+  std::function<void(ir::Builder&)> graph_;
   std::optional<triton::Deployment> deployment_;
   std::optional<pipeline::Script> script_;
   pipeline::Job job_;

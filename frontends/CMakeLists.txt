@@ -41,9 +41,9 @@ add_library(shapeproof_frontends STATIC
   triton/validation.cpp
 )
 target_link_libraries(shapeproof_frontends
-  PUBLIC shapeproof_config shapeproof_ir
+  PUBLIC shapeproof_config shapeproof_data shapeproof_ir
   PRIVATE fmt::fmt python_grammar nlohmann_json::nlohmann_json ONNX::onnx ONNX::onnx_proto protobuf::libprotobuf
-          shapeproof_data tomlplusplus::tomlplusplus yaml-cpp::yaml-cpp
+          tomlplusplus::tomlplusplus yaml-cpp::yaml-cpp
 )
 
 file(GLOB cold_sources torch_build/*.cpp triton/*.cpp)

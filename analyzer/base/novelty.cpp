@@ -101,10 +101,10 @@ class Comparison {
     std::vector<Issue> fresh;
     for (const Break& current : current_) {
       Issue issue = *current.issue;
-      const Cond newly = issue.occurs && !failed_on_base(current);
-      const Answer answer = now_.analysis().solver().satisfy(newly);
-      if (answer.is_satisfiable()) issue.occurs = newly;
-      if (!answer.is_unsatisfiable() || has_new_cause(current)) fresh.push_back(std::move(issue));
+      issue.occurs = issue.occurs && !failed_on_base(current);
+      const Answer::Status status = now_.analysis().look_for(issue);
+      if (status != Answer::Status::Satisfiable) issue = *current.issue;
+      if (status != Answer::Status::Unsatisfiable || has_new_cause(current)) fresh.push_back(std::move(issue));
     }
     return fresh;
   }
@@ -114,7 +114,9 @@ class Comparison {
     Analysis& now = now_.analysis();
     Analysis& before = before_.analysis();
     const std::optional<Cond> worked = translate_(before.passes());
-    if (!worked || !before.gaps().empty() || !now.solver().satisfy(*worked && !now.passes()).is_satisfiable())
+    // With data, sizes may be new without the conditions being so.
+    if (!worked || !before.gaps().empty() || !now.samples().is_empty() ||
+        !now.solver().satisfy(*worked && !now.passes()).is_satisfiable())
       return "";
     const Description is = describe(now.solver(), now.passes());
     const std::string was = describe(before.solver(), before.passes()).text;

@@ -7,6 +7,7 @@
 
 #include "../report/formats.h"
 #include "completions.h"
+#include "progress.h"
 #include "shapeproof/frontends/pipeline.h"
 #include "shapeproof/ir/program.h"
 
@@ -100,6 +101,7 @@ std::optional<Options> parse_options(int argc, char** argv) {
   std::vector<std::string> gpus;
   std::vector<std::string> varied;
   std::vector<std::string> python_paths;
+  std::vector<std::string> data_paths;
   std::vector<std::string> outputs;
   std::string pipeline;
   std::string shell;
@@ -115,6 +117,8 @@ std::optional<Options> parse_options(int argc, char** argv) {
         ->take_last();
     if (command == Options::Command::Pipelines) return parser;
     add_repeatable(*parser, "--dim", "NAME=N|NAME=LO..HI", dims, "Declare the sizes that a dim takes");
+    add_repeatable(*parser, "--data", "PATH", data_paths, "Take sizes from this file or folder of samples")
+        ->check(CLI::ExistingPath.description(""));
     add_repeatable(*parser, "--set", "KEY=VALUE", options.declared.overrides,
                    "Replace or add a config value, or swap a Hydra group");
     parser->add_option("--pipeline", pipeline, "Use this pipeline instead of recognising one")
@@ -186,6 +190,8 @@ std::optional<Options> parse_options(int argc, char** argv) {
     options.declared.dims[name] = range;
   }
   std::ranges::transform(varied, std::back_inserter(options.varied), parse_vary);
+  options.declared.data_paths.assign(data_paths.begin(), data_paths.end());
+  options.declared.scanner = scanner_with_progress();
   options.declared.python_paths.assign(python_paths.begin(), python_paths.end());
   try {
     if (!pipeline.empty()) options.declared.pipeline = parse_pipeline(pipeline);

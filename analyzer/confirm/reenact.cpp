@@ -23,7 +23,7 @@ ir::Fill fill_of(const Diagnostic& diagnostic) {
 
 Reenactment::Reenactment(const Subject& subject, const NamedSizes& sizes)
     : workspace_(pinned(sizes)),
-      program_(std::move(ir::explore(workspace_, ir::Fill::Any, subject.lowering(), 1).front())) {}
+      program_(std::move(ir::explore(workspace_, ir::Fill::Any, subject.lowering().run, 1).front())) {}
 
 std::optional<ir::OperationId> Reenactment::failing_operation() const {
   if (program_.failures.empty()) return std::nullopt;

@@ -46,6 +46,11 @@ bool is_of_interest(const Files& files, const fs::path& path) {
 
 }  // namespace
 
+Declarations editor_flags() {
+  constexpr size_t kMaxSamples = 2000;
+  return {.scanner = std::make_shared<data::Scanner>(data::Scanner::Options{.limit = kMaxSamples})};
+}
+
 std::vector<fs::path> files_to_check(const Files& files, const fs::path& path) {
   std::vector<fs::path> readers = readers_of(files, path);
   if (path.extension() == ".py") {
@@ -63,7 +68,7 @@ std::vector<Subject> subjects_for(const Files& files, const fs::path& path) {
   for (const fs::path& reader : files_to_check(files, path)) {
     try {
       std::optional<Subject> subject =
-          Subject::open(files, reader, declarations_for(reader, open_project(files, reader), {}));
+          Subject::open(files, reader, declarations_for(reader, open_project(files, reader), editor_flags()));
       if (subject && !subject->is_graph()) subjects.push_back(std::move(*subject));
     } catch (const ir::InputError&) {
       continue;

@@ -9,6 +9,9 @@ namespace shapeproof::editor {
 /// The files to check for the sake of this one, spelled from the current folder.
 std::vector<std::filesystem::path> files_to_check(const Files& files, const std::filesystem::path& path);
 
+/// Each edit is checked afresh, so a large dataset is left unread, and its dims stay free.
+Declarations editor_flags();
+
 /// Those of them that can be read and have a pipeline. Those that break come first.
 std::vector<Subject> subjects_for(const Files& files, const std::filesystem::path& path);
 /// Those that can be read as configs, with or without one.

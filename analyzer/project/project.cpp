@@ -37,6 +37,7 @@ void lay_over(Settings& settings, const ProjectFile::Section& section) {
   if (section.sets_gpus) settings.gpus = later.gpus;
   if (section.sets_pipeline) settings.pipeline = later.pipeline;
   if (section.sets_python_paths) settings.python_paths = later.python_paths;
+  if (section.sets_data_paths) settings.data_paths = later.data_paths;
 }
 
 }  // namespace

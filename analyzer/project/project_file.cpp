@@ -20,9 +20,9 @@ using Level = RuleLevel::Level;
 
 constexpr int64_t kVersion = 1;
 constexpr auto kTopKeys = std::to_array<std::string_view>(
-    {"dims", "gpus", "pipeline", "python-path", "rules", "exclude", "overrides", "version"});
+    {"dims", "gpus", "pipeline", "python-path", "data", "rules", "exclude", "overrides", "version"});
 constexpr auto kOverrideKeys =
-    std::to_array<std::string_view>({"dims", "gpus", "pipeline", "python-path", "rules", "files"});
+    std::to_array<std::string_view>({"dims", "gpus", "pipeline", "python-path", "data", "rules", "files"});
 
 /// The folder that paths start from.
 struct Root {
@@ -116,13 +116,17 @@ Patterns read_patterns(const std::string& key, const NodePtr& node) {
   return patterns;
 }
 
+/// A `type` of `none` takes a file or a folder.
 fs::path read_path(const Node& node, const char* expectation, const Root& root, fs::file_type type) {
   const std::string text = text_of(node, expectation);
   const fs::path path = root.path / text;
   if (fs::path(text).is_absolute()) fail(node, "'" + text + "' must be relative to the project's root");
   if (!config::is_within(config::real_path(path), config::real_path(root.path)))
     fail(node, "'" + text + "' is outside the project");
-  if (type == fs::file_type::directory ? !root.files.is_folder(path) : !root.files.is_file(path))
+  const bool is_there = (type != fs::file_type::regular && root.files.is_folder(path)) ||
+                        (type != fs::file_type::directory && root.files.is_file(path));
+  if (!is_there && type == fs::file_type::none) fail(node, "there is no file or folder '" + text + "'");
+  if (!is_there)
     fail(node, std::string("there is no ") + (type == fs::file_type::directory ? "folder '" : "file '") + text + "'");
   return path.lexically_normal();
 }
@@ -163,6 +167,11 @@ ProjectFile::Section read_section(const NodePtr& map, const Root& root) {
     for (const NodePtr& folder : one_or_more(folders))
       settings.python_paths.push_back(
           read_path(*folder, "'python-path' takes folders", root, fs::file_type::directory));
+  }
+  if (const NodePtr paths = find(map, "data")) {
+    section.sets_data_paths = true;
+    for (const NodePtr& path : one_or_more(paths))
+      settings.data_paths.push_back(read_path(*path, "'data' takes files and folders", root, fs::file_type::none));
   }
   return section;
 }

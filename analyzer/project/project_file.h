@@ -16,6 +16,7 @@ struct ProjectFile {
     bool sets_gpus = false;
     bool sets_pipeline = false;
     bool sets_python_paths = false;
+    bool sets_data_paths = false;
   };
 
   std::vector<Section> sections{};

@@ -36,6 +36,7 @@ struct Settings {
   std::vector<WrittenName> gpus{};
   std::optional<PipelineChoice> pipeline{};
   std::vector<std::filesystem::path> python_paths{};
+  std::vector<std::filesystem::path> data_paths{};
   std::map<std::string, RuleLevel, std::less<>> rules{};
 };
 

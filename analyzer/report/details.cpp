@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "phrases.h"
 #include "printable.h"
@@ -54,6 +55,16 @@ std::vector<Detail> place_details(const Diagnostic& diagnostic) {
   return details;
 }
 
+void add_offenders(std::vector<Detail>& details, const Offenders& offenders) {
+  constexpr size_t kMaxShown = 3;
+  const auto shown = offenders.names | std::views::take(kMaxShown);
+  const size_t rest = offenders.count - shown.size();
+  details.push_back({"data", fmt::format("{} of the {} of {}: {}{}", offenders.count,
+                                         counted(offenders.total, offenders.noun), offenders.source,
+                                         fmt::join(shown, ", "), rest > 0 ? fmt::format(" and {} more", rest) : "")});
+  if (!offenders.beside.empty()) details.push_back({"", "in a batch with " + offenders.beside[0]});
+}
+
 }  // namespace
 
 std::string operation_text(const Diagnostic& diagnostic) {
@@ -82,6 +93,7 @@ std::vector<Detail> outcome_details(const Diagnostic& diagnostic, const FileRepo
   Sizes sizes = diagnostic.counterexample.value_or(Sizes{});
   std::erase_if(sizes, [&](const auto& size) { return involved && std::ranges::count(*involved, size.first) == 0; });
   if (!sizes.empty()) details.push_back({involved ? "with" : "smallest", sizes_text(sizes)});
+  for (const Offenders& offenders : diagnostic.offenders) add_offenders(details, offenders);
   if (!diagnostic.witness.empty()) details.push_back({"data", "every input filled with " + diagnostic.witness});
   if (!diagnostic.nearest.empty()) {
     std::vector<std::string> options;

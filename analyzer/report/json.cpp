@@ -57,6 +57,19 @@ Json confirmation_json(const Confirmation& confirmation) {
   return object;
 }
 
+Json offenders_json(const Offenders& offenders) {
+  Json object{{"source", offenders.source},
+              {"total", offenders.total},
+              {"count", offenders.count},
+              {"samples", offenders.names}};
+  if (!offenders.beside.empty()) object["beside"] = offenders.beside;
+  return object;
+}
+
+Json dataset_json(const Dataset& dataset) {
+  return {{"source", dataset.source}, {"read", dataset.read}, {"unread", dataset.unread}};
+}
+
 Json diagnostic_json(const Diagnostic& diagnostic, const std::string& path) {
   Json object{{"rule", diagnostic.rule},
               {"severity", name_of(diagnostic.severity)},
@@ -72,6 +85,7 @@ Json diagnostic_json(const Diagnostic& diagnostic, const std::string& path) {
                                [](const Step& step) { return with_location(worked_json(step.result), step.location); });
     object["nearest"] = array_of(diagnostic.nearest, sizes_json);
   }
+  if (!diagnostic.offenders.empty()) object["data"] = array_of(diagnostic.offenders, offenders_json);
   if (diagnostic.involved_dims) {
     object["related"] = array_of(diagnostic.related, [](const Related& related) {
       return with_location({{"key", related.key}, {"message", related.label}}, related.location);
@@ -91,6 +105,7 @@ Json file_json(const FileReport& report) {
   set_unless_empty(object, "error", report.error);
   set_unless_empty(object, "scope", report.scope);
   object["ranges"] = ranges_json(report.ranges);
+  if (!report.datasets.empty()) object["data"] = array_of(report.datasets, dataset_json);
   object["assumptions"] = report.assumptions;
   object["diagnostics"] = array_of(
       report.diagnostics, [&](const Diagnostic& diagnostic) { return diagnostic_json(diagnostic, report.path); });

@@ -36,7 +36,16 @@ std::string ranges_text(const std::vector<DimRange>& ranges) {
 std::string scope_text(const FileReport& report) {
   if (report.verdict == Verdict::Skipped || !report.scope.empty()) return report.scope;
   const bool is_plain = report.pipeline == "onnx" || report.pipeline == report.path;
-  return (is_plain ? "" : report.pipeline + ": ") + ranges_text(report.ranges);
+  std::vector<std::string> parts;
+  parts.reserve(report.datasets.size() + 1);
+  for (const Dataset& data : report.datasets)
+    parts.push_back(fmt::format("{} of {}", counted(data.read, data.unread > 0 ? "readable " + data.noun : data.noun),
+                                data.source));
+  std::vector<DimRange> ranges = report.ranges;
+  std::erase_if(ranges, [](const DimRange& dim) { return dim.is_measured; });
+  if (parts.empty() || !ranges.empty()) parts.push_back(ranges_text(ranges));
+  return fmt::format("{}{}{}", is_plain ? "" : report.pipeline + ": ", report.datasets.empty() ? "" : "for the ",
+                     fmt::join(parts, ", "));
 }
 
 std::string left_out_text(const FileReport& report) {

@@ -25,6 +25,7 @@ struct DimRange {
   int64_t lo;
   int64_t hi;
   bool is_declared;
+  bool is_measured = false;  ///< It takes only the sizes that a dataset has.
 };
 
 /// A node of a graph, or a place in a text file.
@@ -100,6 +101,25 @@ struct Confirmation {
 
 std::string_view name_of(Confirmation::Status status);
 
+/// The samples of one dataset that bring a finding about.
+struct Offenders {
+  std::string source;
+  std::string noun;  ///< For one sample, such as `image`.
+  size_t total;
+  size_t count;
+  std::vector<std::string> names;  ///< The first few.
+  /// If they fail only in a batch with others: those others, which are of the commonest kind.
+  std::vector<std::string> beside{};
+};
+
+/// A dataset that sizes were taken from.
+struct Dataset {
+  std::string source;
+  std::string noun;
+  size_t read;
+  size_t unread;
+};
+
 struct Diagnostic {
   std::string rule;
   Severity severity;
@@ -121,6 +141,7 @@ struct Diagnostic {
   std::optional<Confirmation> confirmation{};
   std::optional<std::string> repro{};  ///< A script that raises the error, and a replay file. Only on request.
   std::optional<std::string> replay{};
+  std::vector<Offenders> offenders{};
   std::string change{};  ///< With `--base`: which sizes worked there, and which do now.
 };
 
@@ -137,7 +158,8 @@ struct FileReport {
   std::vector<std::string> integer_keys{};  ///< Of the config, which users may take for dims.
   size_t suppressed = 0;                    ///< How many diagnostics a comment or a rule's level has left out.
   size_t on_base = 0;                       ///< How many are left out because the base has them too.
-  std::vector<std::string> applied{};       ///< The summaries of the edits that `--fix` made.
+  std::vector<Dataset> datasets{};
+  std::vector<std::string> applied{};  ///< The summaries of the edits that `--fix` made.
 };
 
 /// Which sizes work, over a window of one or two dims.

@@ -1,5 +1,22 @@
+# CMake's own module for libpng wants zlib's headers too, which nothing here includes.
+find_library(PNG png16 REQUIRED)
+find_library(WEBP_DECODER webpdecoder REQUIRED)
+
 add_library(shapeproof_data STATIC
+  audio.cpp
   checkpoint.cpp
+  folder.cpp
+  image.cpp
+  manifest.cpp
+  pickle.cpp
+  reader.cpp
   safetensors.cpp
+  scanner.cpp
+  survey.cpp
+  tensors.cpp
 )
-target_link_libraries(shapeproof_data PRIVATE nlohmann_json::nlohmann_json shapeproof_config)
+target_compile_options(shapeproof_data PRIVATE ${COLD_CODE_OPTIONS})
+target_link_libraries(shapeproof_data
+  PUBLIC shapeproof_config
+  PRIVATE JPEG::JPEG miniz::miniz nlohmann_json::nlohmann_json ${PNG} ${WEBP_DECODER}
+)

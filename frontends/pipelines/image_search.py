@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from image_steps import class_name, class_path, from_text, is_transform
+from image_steps import STYLES, class_key, class_name, class_path, from_text, is_transform
 
 from shapeproof import is_known
 
@@ -29,6 +29,7 @@ class Site:
     path: Path
     node: Any
     dataset: str  # the class that it is passed to, if that is one of torchvision's datasets
+    root: Any = None  # that dataset's folder, if it is an ImageFolder
 
 
 @dataclass
@@ -44,17 +45,28 @@ def children(node: Any) -> list[tuple[str, Any]]:
     return [(str(index), value) for index, value in enumerate(node)] if isinstance(node, list) else []
 
 
-def find_sites(node: Any, path: Path = (), dataset: str = "") -> Iterator[Site]:
+def folder_of(dataset: Any) -> Any:
+    """An ImageFolder's root, unless it picks or loads its files in a way of its own."""
+    holder = STYLES[class_key(dataset) or "_target_"]
+    arguments = dataset if holder is None else dataset.get(holder)
+    if not is_known(arguments) or not isinstance(arguments, dict):
+        return None
+    return None if "is_valid_file" in arguments or "loader" in arguments else arguments.get("root")
+
+
+def find_sites(node: Any, path: Path = (), dataset: str = "", root: Any = None) -> Iterator[Site]:
     if not is_known(node):
         return
     if is_transform(node) or (isinstance(node, list) and any(is_transform(entry) for entry in node)):
         if not class_path(node).startswith("torchvision.transforms.InterpolationMode"):
-            yield Site(path, node, dataset)
+            yield Site(path, node, dataset, root)
         return
     if class_path(node):
         dataset = class_name(node) if class_path(node).startswith("torchvision.datasets.") else ""
+        root = folder_of(node) if dataset == "ImageFolder" else None
     for key, child in children(node):
-        yield from find_sites(child, (*path, key), "" if key == "target_transform" else dataset)
+        source = ("", None) if key == "target_transform" else (dataset, root)
+        yield from find_sites(child, (*path, key), *source)
 
 
 def find_loaders(node: Any, path: Path = ()) -> Iterator[Loader]:

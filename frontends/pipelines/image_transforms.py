@@ -11,7 +11,7 @@ from image_geometry import Image
 from image_search import Loader, Site, find_loaders, find_sites, nearest_loader
 from image_steps import STYLES, Step, UncoveredError, as_list, class_key, class_name, flattened, read_steps, sibling
 
-from shapeproof import assuming, config, dim, hint, is_declared, offer, unknown
+from shapeproof import assuming, config, dim, hint, is_declared, measure, offer, unknown
 
 # Channels and side of the torchvision datasets whose images all have one size.
 UNIFORM_DATASETS = {
@@ -72,8 +72,15 @@ def source_images(site: Site, steps: list[Step]) -> list[Image]:
         bands, side = UNIFORM_DATASETS[site.dataset]
         assuming(f"all images are {side} by {side}, as in {site.dataset}")
         return [Image(torch.zeros(bands, side, side), "PIL") for _ in range(2)]
-    heights = dim("height", 32, 4096, count=2, about="height of each source image")
-    widths = dim("width", 32, 4096, count=2, about="width of each source image")
+    name = ".".join(site.path[:-1]) or "images"
+    images = measure(name, "class_folders", site.root, {"height": "height", "width": "width"}, count=2)
+    if images is None:
+        heights = dim("height", 32, 4096, count=2, about="height of each source image")
+        widths = dim("width", 32, 4096, count=2, about="width of each source image")
+    else:
+        heights, widths = [image.height for image in images], [image.width for image in images]
+        if site.dataset != "ImageFolder":
+            assuming("the dataset gives all images the same channels, and does not apply their EXIF rotation")
     channels = dim("channels", 1, 4, optional=True, count=2, about="channels of each source image")
     return [
         Image(torch.zeros(source_channels(steps) if bands is None else bands, height, width), source_kind(steps))

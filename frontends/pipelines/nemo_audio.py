@@ -5,7 +5,7 @@ from typing import Any
 import torch
 import torch.nn.functional as F
 
-from shapeproof import assuming, keep, require, unknown
+from shapeproof import assuming, is_known, keep, measure, require, unknown
 
 MICROSECONDS = 1_000_000
 
@@ -25,6 +25,20 @@ def datasets(model: Any, class_name: str) -> dict[str, Any]:
         expect_class(dataset, class_name)
         keep(dataset.get("sample_rate"))
     return found
+
+
+def measure_clip(split: str, dataset: Any, sizes: dict[str, Any], optional: tuple[str, ...] = ()) -> Any:
+    """A clip of the dataset's manifests, with `sizes` and its `manifest_us`. None if they are not at hand."""
+    paths = dataset.get("manifest_filepath")
+    if is_known(paths) and isinstance(paths, str):
+        paths = paths.split(",")
+    sizes = sizes | {"manifest_us": "duration_us"}
+    return measure(split, "manifest", paths, sizes, rate=dataset["sample_rate"], optional=("manifest_us", *optional))
+
+
+def keeps_listed(dataset: Any, clip: Any) -> bool:
+    """The filter goes by the manifest, and lets a clip without a duration through."""
+    return clip.manifest_us is None or keeps(dataset, clip.manifest_us, MICROSECONDS)
 
 
 def keeps(dataset: Any, ticks: int, ticks_per_second: int) -> bool:

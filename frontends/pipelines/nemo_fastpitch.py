@@ -7,12 +7,12 @@ from typing import Any
 
 import torch
 import torch.nn.functional as F
-from nemo_audio import audio_preprocessor, datasets, expect_class, keeps, spectrogram
+from nemo_audio import audio_preprocessor, datasets, expect_class, keeps, keeps_listed, measure_clip, spectrogram
 from torch import nn
 
 from shapeproof import config, dim, hint, release, unknown, warn
 
-samples = dim("samples", 4096, 882_000, typical=110_250, about="length of a clip, at the config's sample rate")
+any_samples = dim("samples", 4096, 882_000, typical=110_250, about="length of a clip, at the config's sample rate")
 f0_frames = dim("f0_frames", optional=True, about="length of its cached pitch")
 tokens = dim("tokens", optional=True, about="tokens in its text")
 
@@ -104,7 +104,7 @@ def mel_loss(predicted: torch.Tensor, target: torch.Tensor) -> torch.Tensor:
     return F.pad(predicted, (0, 0, 0, target.shape[2] - predicted.shape[1])) - target.transpose(1, 2)
 
 
-def step(dataset: Any) -> None:
+def step(dataset: Any, samples: int) -> None:
     supplied = dataset.get("sup_data_types") or []
     if "pitch" not in supplied or dataset.get("segment_max_duration"):
         unknown("a dataset without pitch in sup_data_types, or with segment_max_duration, is not covered")
@@ -129,10 +129,15 @@ def step(dataset: Any) -> None:
 
 if not model.get("learn_alignment"):
     unknown("FastPitch without learn_alignment is not covered")
-for dataset in datasets(model, "TTSDataset").values():
+for split, dataset in datasets(model, "TTSDataset").items():
     # The filter sees a clip before it is trimmed, so any length may come out.
-    if dataset.get("trim") or keeps(dataset, samples, dataset["sample_rate"]):
-        step(dataset)
+    if dataset.get("trim"):
+        step(dataset, any_samples)
+        continue
+    clip = measure_clip(split, dataset, {"samples": "samples"})
+    samples = any_samples if clip is None else clip.samples
+    if keeps(dataset, samples, dataset["sample_rate"]) if clip is None else keeps_listed(dataset, clip):
+        step(dataset, samples)
 for branch in ("energy_predictor", "speaker_encoder"):
     if model.get(branch):
         unknown(f"model.{branch} is not covered")

@@ -7,12 +7,12 @@ from typing import Any
 
 import torch
 import torch.nn.functional as F
-from nemo_audio import datasets, expect_class, filterbank_features, keeps
+from nemo_audio import datasets, expect_class, filterbank_features, keeps, keeps_listed, measure_clip
 from torch import nn
 
-from shapeproof import config, dim, hint, require, unknown
+from shapeproof import config, dim, hint, require, stored, unknown
 
-samples = dim("samples", 4096, 882_000, typical=144_000, about="length of a clip, at the config's sample rate")
+any_samples = dim("samples", 4096, 882_000, typical=144_000, about="length of a clip, at the config's sample rate")
 mel_frames = dim("mel_frames", optional=True, about="frames of its stored mel, when fine-tuning")
 
 SAME_LENGTH = (
@@ -24,14 +24,14 @@ model = config["model"]
 preprocessor = filterbank_features(model["preprocessor"], pad_mode="constant")
 
 
-def segment(dataset: Any) -> tuple[torch.Tensor, torch.Tensor]:
+def segment(dataset: Any, samples: int) -> tuple[torch.Tensor, torch.Tensor]:
     """A piece of the clip, and its mel. A clip shorter than `n_segments` is not padded."""
     wanted = dataset.get("n_segments") or 0
     audio = torch.zeros(1, min(wanted, samples) if wanted > 0 else samples)
     return audio, preprocessor(audio)[0]
 
 
-def stored_segment(dataset: Any) -> tuple[torch.Tensor, torch.Tensor]:
+def stored_segment(dataset: Any, samples: int, stored_frames: int | None) -> tuple[torch.Tensor, torch.Tensor]:
     """A piece of the stored mel, and the audio under it."""
     wanted, hop = dataset.get("n_segments"), dataset.get("hop_length")
     require(wanted is not None and hop is not None, "load_precomputed_mel needs n_segments and hop_length")
@@ -40,10 +40,10 @@ def stored_segment(dataset: Any) -> tuple[torch.Tensor, torch.Tensor]:
     if samples < wanted:
         return torch.zeros(1, wanted), mel
 
-    stored = samples // hop + 1 if mel_frames is None else mel_frames
-    require(stored > frames, f"a segment of {frames} frames needs a longer stored mel, but this one has {stored}")
+    length = samples // hop + 1 if stored_frames is None else stored_frames
+    require(length > frames, f"a segment of {frames} frames needs a longer stored mel, but this one has {length}")
     # The start is random, and the last one is the first to run out of audio.
-    start = stored - frames - 1
+    start = length - frames - 1
     return torch.zeros(1, samples)[:, start * hop : (start + frames) * hop], mel
 
 
@@ -116,8 +116,11 @@ require(fine_tuning[0] == fine_tuning[-1], "load_precomputed_mel must be the sam
 for split, dataset in splits.items():
     if dataset.get("trim") or "dataset_meta" in dataset:
         unknown("a vocoder dataset with trim or dataset_meta is not covered")
-    if keeps(dataset, samples, dataset["sample_rate"]):
-        audio, mel = stored_segment(dataset) if fine_tuning[0] else segment(dataset)
+    mel_sizes = {"mel_frames": stored("shape[-1]", field="mel_filepath")} if fine_tuning[0] else {}
+    clip = measure_clip(split, dataset, {"samples": "samples"} | mel_sizes)
+    samples, frames = (any_samples, mel_frames) if clip is None else (clip.samples, clip.get("mel_frames"))
+    if keeps(dataset, samples, dataset["sample_rate"]) if clip is None else keeps_listed(dataset, clip):
+        audio, mel = stored_segment(dataset, samples, frames) if fine_tuning[0] else segment(dataset, samples)
         if split == "train_ds":
             training_step(audio, mel)
         else:

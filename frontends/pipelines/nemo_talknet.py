@@ -6,10 +6,10 @@ Models NVIDIA/NeMo at v1.8.0 (April 2022).
 from typing import Any
 
 import torch
-from nemo_audio import MICROSECONDS, audio_preprocessor, datasets, expect_class, keeps
+from nemo_audio import MICROSECONDS, audio_preprocessor, datasets, expect_class, keeps, keeps_listed, measure_clip
 from torch import nn
 
-from shapeproof import assuming, config, dim, hint, is_declared, require, unknown
+from shapeproof import assuming, config, dim, hint, is_declared, require, stored, unknown
 
 samples = dim("samples", 4096, 441_000, about="length of a clip's audio file, at the config's sample rate")
 manifest_us = dim("manifest_us", optional=True, about="its duration in the manifest, in microseconds")
@@ -45,11 +45,11 @@ def text_embedding(dataset: Any, frames: int) -> torch.Tensor:
     """Spreads each token over as many frames as its duration."""
     with_blanks = 2 * tokens + 1
     text_length = with_blanks if dataset.get("blanking") else tokens
-    stored = durations
-    if stored is None:
-        stored = with_blanks if dataset.get("durs_type", "asr-based") == "asr-based" else text_length
+    count = durations
+    if count is None:
+        count = with_blanks if dataset.get("durs_type", "asr-based") == "asr-based" else text_length
     with hint("each token needs one duration; asr-based durations also count blanks, and so need blanking: true"):
-        return torch.bmm(torch.zeros(1, frames, stored), torch.zeros(1, text_length, model["d_char"])).transpose(1, 2)
+        return torch.bmm(torch.zeros(1, frames, count), torch.zeros(1, text_length, model["d_char"])).transpose(1, 2)
 
 
 def add_pitch(text: torch.Tensor, f0: torch.Tensor) -> torch.Tensor:
@@ -96,17 +96,32 @@ def mel_loss(predicted: torch.Tensor, target: torch.Tensor, frames: int) -> None
         loss *= torch.ones(1, frames)
 
 
-def step(dataset: Any) -> None:
+def step(dataset: Any, read: int, whole: int, durations_sum: int | None, f0_length: int | None) -> None:
     if dataset.get("trim") or dataset.get("augmentor"):
         unknown("with trim or an augmentor, the length of the audio depends on its content")
-    read = samples_read(dataset["sample_rate"])
     target, frames = preprocessor(torch.zeros(1, read))
-    text = text_embedding(dataset, stored_frames(duration_frames, read))
-    f0 = torch.zeros(1, stored_frames(f0_frames, samples))
+    text = text_embedding(dataset, stored_frames(durations_sum, read))
+    f0 = torch.zeros(1, stored_frames(f0_length, whole))
     mel_loss(encoder(add_pitch(text, f0)), target, frames)
 
 
-for dataset in datasets(model, "AudioToCharWithDursF0Dataset").values():
-    duration = (samples, dataset["sample_rate"]) if manifest_us is None else (manifest_us, MICROSECONDS)
-    if keeps(dataset, *duration):
-        step(dataset)
+def real_clip(split: str, dataset: Any) -> Any:
+    sizes = {
+        "listed_samples": "listed_samples",
+        "samples": "samples",
+        "duration_frames": stored("sum", file=dataset.get("durs_file"), named="dur"),
+        "f0_frames": stored("shape[0]", file=dataset.get("f0_file"), named="f0"),
+    }
+    return measure_clip(split, dataset, sizes, optional=("samples", "duration_frames", "f0_frames"))
+
+
+for split, dataset in datasets(model, "AudioToCharWithDursF0Dataset").items():
+    clip, rate = real_clip(split, dataset), dataset["sample_rate"]
+    if clip is None:
+        if keeps(dataset, *((samples, rate) if manifest_us is None else (manifest_us, MICROSECONDS))):
+            step(dataset, samples_read(rate), samples, duration_frames, f0_frames)
+    elif keeps_listed(dataset, clip):
+        if clip.samples is None:
+            assuming("the audio files, which were not found, are as long as the manifest says")
+        whole = clip.listed_samples if clip.samples is None else clip.samples
+        step(dataset, clip.listed_samples, whole, clip.duration_frames, clip.f0_frames)

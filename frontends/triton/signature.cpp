@@ -203,16 +203,17 @@ class Comparison {
 
   /// Notes it if the answer rests on what the runtime's optimiser finds out.
   bool may_agree(const std::string& title, const Place& place, size_t axis, int64_t written, const ReportedSize& size) {
-    if (written == size.likely) {
-      // What the server filled in agrees either way.
-      if (size.otherwise && place.line != 0)
-        remarks_.assumptions.push_back(
-            fmt::format("ONNX Runtime reports axis {} of {} as {}, not {}", axis, title, written, *size.otherwise));
+    const bool is_likely = written == size.likely;
+    // What the server filled in agrees either way.
+    if (is_likely && (!size.otherwise || place.line == 0)) return true;
+    if (is_likely && written != kAny) {
+      remarks_.assumptions.push_back(
+          fmt::format("ONNX Runtime reports axis {} of {} as {}, not {}", axis, title, written, *size.otherwise));
       return true;
     }
-    if (written != size.otherwise && !(size.may_be_any && size.likely == kAny)) return false;
+    if (!is_likely && written != size.otherwise && !(size.may_be_any && size.likely == kAny)) return false;
     remarks_.doubt(fmt::format("the model loads only if ONNX Runtime reports axis {} of {} as {}, and it may report {}",
-                               axis, title, written, size.likely),
+                               axis, title, written, is_likely ? *size.otherwise : size.likely),
                    place, "state the true size in the graph's output");
     return true;
   }

@@ -3,7 +3,7 @@
 The checker never loads this module: it has its own version, in which `dim` stands for every size in a range.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, NoReturn, TypeVar
 
@@ -20,10 +20,12 @@ __all__ = [
     "is_declared",
     "is_known",
     "keep",
+    "measure",
     "offer",
     "release",
     "require",
     "run",
+    "stored",
     "stored_weights",
     "unknown",
     "warn",
@@ -60,6 +62,44 @@ def dim(
     if count is None:
         return fallback
     return tuple(current.dims.get(f"{name}[{sample}]", fallback) for sample in range(count))
+
+
+def measure(
+    name: str,
+    kind: str,
+    paths: object,
+    sizes: Mapping[str, object],
+    *,
+    rate: int = 0,
+    optional: tuple[str, ...] = (),
+    count: int | None = None,
+) -> Any:
+    """The sizes of one sample of a dataset, as attributes. None if neither `paths` nor `--data` leads to such data.
+
+    `sizes` maps each attribute to a property of the `kind` of data. One in `optional` is None if no sample has it.
+    Audio is resampled to `rate`. With `count`, the result is a tuple of that many independent samples.
+
+    No file is read here. The sizes are the dims `NAME.KEY` or `data.KEY`, as in a counterexample.
+    """
+
+    def sample(prefix: str, suffix: str) -> Section:
+        dims = current.dims
+        return Section({key: dims.get(f"{prefix}.{key}{suffix}", dims.get(f"{prefix}.{key}")) for key in sizes})
+
+    for prefix in (name, "data"):
+        first = sample(prefix, "" if count is None else "[0]")
+        if any(size is not None for size in first.values()):
+            return first if count is None else tuple(sample(prefix, f"[{draw}]") for draw in range(count))
+    return None
+
+
+def stored(size: str, *, file: object = None, named: str = "", field: str = "") -> object:
+    """For `measure`: a property of the tensor that goes with a manifest's line.
+
+    It is in `file` under the name of the line's audio, or in the file of `--data` that has `named` in its name, or in
+    the file that the line's `field` names.
+    """
+    return size, file, named, field
 
 
 def release(*names: str) -> str:

@@ -147,7 +147,8 @@ def test_an_output_is_what_onnx_runtime_reports(tmp_path, stated):
 def test_what_only_the_optimiser_could_find_is_said(tmp_path):
     graph = "(float[n, 4] x) => (float[a, b] y) { s = Shape(x) t = Abs(s) y = Reshape(x, t) }"
     left_open = check(model(tmp_path, config(y="[-1]"), graph))
-    assert left_open["assumptions"] == ["ONNX Runtime reports axis 1 of output 'y' as -1, not 4"]
+    assert left_open["verdict"] == "unknown"
+    assert "axis 1 of output 'y' as -1, and it may report 4" in left_open["diagnostics"][0]["message"]
     assert check(model(tmp_path, config(y="[4]"), graph))["verdict"] == "unknown"
     assert check(model(tmp_path, config(y="[5]"), graph))["verdict"] == "breaks"
 

@@ -36,6 +36,35 @@ def dim(
     return tuple([_native.dim(f"{name}[{sample}]", lo, hi, typical, optional) for sample in range(count)])
 
 
+def _text(value: Any) -> str:
+    return value if is_known(value) and isinstance(value, str) else ""
+
+
+def stored(size: str, *, file: Any = None, named: str = "", field: str = "") -> tuple[str, str, str, str]:
+    return size, _text(file), named, field
+
+
+def measure(
+    name: str,
+    kind: str,
+    paths: Any,
+    sizes: dict[str, Any],
+    *,
+    rate: int = 0,
+    optional: tuple[str, ...] = (),
+    count: int | None = None,
+) -> Any:
+    columns = [
+        (key, *(stored(size) if isinstance(size, str) else size), key in optional) for key, size in sizes.items()
+    ]
+    written = [_text(path) for path in (paths if is_known(paths) and isinstance(paths, list) else [paths])]
+    draws = _native.measure(name, kind, written, columns, rate, count)
+    if draws is None:
+        return None
+    samples = [Section(zip(sizes, draw, strict=True)) for draw in draws]
+    return samples[0] if count is None else tuple(samples)
+
+
 def release(*names: str) -> Any:
     return _native.release() or names[0]
 

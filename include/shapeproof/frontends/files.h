@@ -37,6 +37,8 @@ class Files {
 
   Files with(StandIns stand_ins) const;
   Files with_text(const std::filesystem::path& path, std::string text) const;
+  /// Null if the disk decides everything. Copies share it, so its address tells one view from another.
+  const std::shared_ptr<const StandIns>& stand_ins() const { return stand_ins_; }
 
   /// The same files, noting each path that is asked about, through copies too.
   Files watched() const;

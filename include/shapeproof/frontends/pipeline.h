@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "shapeproof/frontends/config.h"
+#include "shapeproof/frontends/samples.h"
 #include "shapeproof/ir/builder.h"
 
 namespace shapeproof::python {
@@ -32,12 +33,16 @@ struct Job {
   std::string release{};     ///< Empty for the default.
   std::vector<Varied> varied{};
   Files files{};
+  data::Reach reach{};
+  std::shared_ptr<data::Scanner> scanner{};
+  /// Each run adds the datasets that its dims come from.
+  std::shared_ptr<std::vector<data::Measured>> measured{};
 };
 
 /// Whether a script may read this file as it runs, beside the config that it is given.
 inline bool may_be_read(const std::filesystem::path& path) {
-  return path.extension() == ".py" || path.extension() == ".onnx" || path.extension() == ".safetensors" ||
-         path.filename() == "model.safetensors.index.json" || !path.has_extension();
+  return path.extension() == ".py" || path.extension() == ".onnx" || data::has_sample_name(path) ||
+         path.extension() == ".json" || !path.has_extension();
 }
 
 class Script {

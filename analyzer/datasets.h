@@ -1,0 +1,14 @@
+// What a report says of the data that sizes were taken from.
+#pragma once
+
+#include "analysis.h"
+#include "report/report.h"
+
+namespace shapeproof {
+
+std::vector<Offenders> offenders_of(const Issue& issue);
+
+/// Adds what the verdict covers. A sample that could not be read stands in the way of a proof.
+void report_datasets(FileReport& report, const Analysis& analysis);
+
+}  // namespace shapeproof

@@ -1,0 +1,122 @@
+// Datasets with a file for each sample. Entries are taken as the disk lists them, so none is kept in memory.
+#include <dirent.h>
+
+#include <algorithm>
+#include <cstring>
+#include <ranges>
+
+#include "shapeproof/frontends/paths.h"
+#include "survey.h"
+
+namespace shapeproof::data {
+namespace {
+
+namespace fs = std::filesystem;
+
+int64_t image_property(const ImageHeader& image, std::string_view property) {
+  if (property == "channels") return image.channels;
+  const bool is_swapped = image.is_sideways && property.starts_with("upright_");
+  return property.ends_with("height") != is_swapped ? image.height : image.width;
+}
+
+template <class Property>
+Table::Row row_of(const Request& request, const Property& property) {
+  Table::Row row;
+  row.reserve(request.columns.size());
+  for (const Column& column : request.columns) row.push_back(property(column.property));
+  return row;
+}
+
+void add_tensor_file(Survey& survey, const std::string& path) {
+  try {
+    const TensorFile file =
+        read_tensor_file(survey.may_be_replaced(path) ? survey.files().bytes(path) : Bytes::from_disk(path));
+    if (file.empty()) throw ir::InputError("it holds no tensor");
+    for (const auto& entry : file) {
+      survey.add(entry.first.empty() ? path : path + "[" + entry.first + "]", [&] {
+        return row_of(survey.request(), [&](std::string_view name) { return property_of(entry.second, name); });
+      });
+    }
+  } catch (const ir::InputError& error) {
+    survey.add_unread(path, error.what());
+  }
+}
+
+void add_file(Survey& survey, const std::string& path) {
+  const Request& request = survey.request();
+  if (request.kind == Kind::Tensors) return add_tensor_file(survey, path);
+  survey.add(path, [&] {
+    Reader file = survey.open(path);
+    if (request.kind == Kind::Audio) {
+      const AudioHeader audio = read_audio_header(file);
+      return row_of(request, [&](std::string_view name) { return property_of(audio, name, request.rate); });
+    }
+    const auto is_upright = [](const Column& column) { return column.property.starts_with("upright_"); };
+    const ImageHeader image = read_image_header(file, std::ranges::any_of(request.columns, is_upright));
+    return row_of(request, [&](std::string_view name) { return image_property(image, name); });
+  });
+}
+
+class FolderWalk {
+ public:
+  explicit FolderWalk(Survey& survey) : survey_(survey) {}
+
+  void enter(const std::string& folder) {
+    fs::path real = config::real_path(folder);
+    if (std::ranges::find(ancestors_, real) != ancestors_.end()) return;
+    const std::unique_ptr<DIR, int (*)(DIR*)> listing(opendir(folder.c_str()), closedir);
+    if (!listing) return survey_.add_unread(folder, std::string("cannot list it: ") + std::strerror(errno));
+    ancestors_.push_back(std::move(real));
+    const std::string prefix = folder.ends_with('/') ? folder : folder + '/';
+    for (errno = 0; const dirent* entry = readdir(listing.get()); errno = 0) {
+      const std::string_view name = entry->d_name;
+      if (name != "." && name != ".." && name != ".git") visit(prefix + entry->d_name, entry->d_type);
+    }
+    if (errno != 0) survey_.add_unread(folder, std::string("cannot list it: ") + std::strerror(errno));
+    ancestors_.pop_back();
+  }
+
+  /// An earlier revision may have files that the disk no longer has.
+  void add_vanished(const std::string& folder) {
+    const auto& stand_ins = survey_.files().stand_ins();
+    if (!stand_ins) return;
+    const fs::path real = config::real_path(folder);
+    for (const auto& [place, loader] : *stand_ins) {
+      std::error_code ignored;
+      if (!loader || !config::is_within(place, real) || fs::exists(place, ignored)) continue;
+      const fs::path inside = place.lexically_relative(real);
+      if (is_sample(place.native(), inside.has_parent_path())) add_file(survey_, folder / inside);
+    }
+  }
+
+ private:
+  bool is_sample(std::string_view path, bool is_in_subfolder) const {
+    const Kind kind = survey_.request().kind;
+    return has_name_for(kind, path) && (kind != Kind::ClassFolders || is_in_subfolder);
+  }
+
+  void visit(const std::string& path, unsigned char type) {
+    std::error_code ignored;
+    const bool may_be_link = type == DT_LNK || type == DT_UNKNOWN;
+    const bool is_folder = type == DT_DIR || (may_be_link && fs::is_directory(path, ignored));
+    if (!is_folder && !is_sample(path, ancestors_.size() > 1)) return;
+    if (survey_.may_be_replaced(path) && !survey_.files().is_file(path) && !survey_.files().is_folder(path)) return;
+    if (may_be_link && is_off_limits(survey_.reach(), path, ancestors_.back()))
+      return survey_.add_unread(path, kOffLimits);
+    is_folder ? enter(path) : add_file(survey_, path);
+  }
+
+  Survey& survey_;
+  std::vector<fs::path> ancestors_;  // real paths, to notice a link that leads in a circle
+};
+
+}  // namespace
+
+void survey_files(Survey& survey, const std::string& source) {
+  if (!survey.files().is_folder(source)) return add_file(survey, source);
+  FolderWalk walk(survey);
+  if (std::error_code ignored; fs::is_directory(source, ignored)) walk.enter(source);
+  walk.add_vanished(source);
+}
+
+}  // namespace shapeproof::data

@@ -1,0 +1,43 @@
+// What the headers of images, audio and tensor files say. A file's content decides its format, as in Pillow and
+// libsndfile. Everything may throw ir::InputError.
+#pragma once
+
+#include "reader.h"
+
+namespace shapeproof::data {
+
+struct ImageHeader {
+  int64_t height;
+  int64_t width;
+  int64_t channels;
+  bool is_sideways = false;  ///< Its EXIF orientation swaps height and width.
+};
+
+/// JPEG, PNG or WebP. EXIF may lie at the file's end, so it is read only on request.
+ImageHeader read_image_header(Reader& file, bool with_orientation);
+
+struct AudioHeader {
+  int64_t samples;  ///< In each channel.
+  int64_t channels;
+  int64_t rate;
+};
+
+/// WAV or FLAC.
+AudioHeader read_audio_header(Reader& file);
+
+struct TensorHeader {
+  std::vector<int64_t> shape;
+  /// Reads the elements, which must be integers. Empty if the format's reader cannot.
+  std::function<int64_t()> sum{};
+};
+
+/// The tensors under each top-level key. A file that holds a tensor by itself has the one key "".
+using TensorFile = std::map<std::string, std::vector<TensorHeader>, std::less<>>;
+
+/// `.npy`, `.safetensors`, or what `torch.save` writes.
+TensorFile read_tensor_file(const Bytes& bytes);
+
+/// At most ir::kLargestSize.
+int64_t count_elements(const std::vector<int64_t>& shape);
+
+}  // namespace shapeproof::data

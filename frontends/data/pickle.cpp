@@ -1,0 +1,281 @@
+#include "pickle.h"
+
+#include <deque>
+#include <span>
+#include <unordered_map>
+
+#include "reader.h"
+
+namespace shapeproof::data {
+namespace {
+
+/// By their names in Python's pickletools.
+enum class Opcode : uint8_t {
+  Mark = '(',
+  EmptyTuple = ')',
+  Stop = '.',
+  BinFloat = 'G',
+  BinInt = 'J',
+  BinInt1 = 'K',
+  BinInt2 = 'M',
+  None = 'N',
+  BinPersId = 'Q',
+  Reduce = 'R',
+  BinUnicode = 'X',
+  EmptyList = ']',
+  Append = 'a',
+  Build = 'b',
+  Global = 'c',
+  Appends = 'e',
+  BinGet = 'h',
+  LongBinGet = 'j',
+  BinPut = 'q',
+  LongBinPut = 'r',
+  SetItem = 's',
+  Tuple = 't',
+  SetItems = 'u',
+  EmptyDict = '}',
+  Proto = 0x80,
+  Tuple1 = 0x85,
+  Tuple2 = 0x86,
+  Tuple3 = 0x87,
+  NewTrue = 0x88,
+  NewFalse = 0x89,
+  Long1 = 0x8A,
+  ShortBinUnicode = 0x8C,
+  StackGlobal = 0x93,
+  Memoize = 0x94,
+  Frame = 0x95,
+};
+
+struct Pickled {
+  enum class Type : uint8_t { Other, Integer, Text, Sequence, Dict, Name, Storage, Tensor };
+
+  Type type = Type::Other;
+  int64_t integer = 0;
+  std::string_view text{};
+  /// A dict's keys and values take turns. A storage and a tensor have the arguments that they were made from.
+  std::vector<Pickled*> items{};
+};
+
+using Type = Pickled::Type;
+
+ir::InputError damaged_pickle() { return ir::InputError{"its pickle is damaged"}; }
+
+Pickled& expect(Pickled* value, Type type, size_t least_items = 0) {
+  if (value->type != type || value->items.size() < least_items) throw damaged_pickle();
+  return *value;
+}
+
+class Unpickler {
+ public:
+  explicit Unpickler(std::string_view pickle) : rest_(pickle) {}
+
+  Pickled* run() {
+    for (Opcode opcode{}; (opcode = static_cast<Opcode>(number(1))) != Opcode::Stop;) step(opcode);
+    return top();
+  }
+
+ private:
+  void step(Opcode opcode) {
+    using enum Opcode;
+    switch (opcode) {
+      case Proto: take(1); break;
+      case Frame: take(8); break;
+      case Mark: marks_.push_back(stack_.size()); break;
+      case None:
+      case NewTrue:
+      case NewFalse: push({}); break;
+      case BinFloat: push({.text = take(8)}); break;
+      case BinInt: push({Type::Integer, static_cast<int32_t>(number(4))}); break;
+      case BinInt1: push({Type::Integer, static_cast<int64_t>(number(1))}); break;
+      case BinInt2: push({Type::Integer, static_cast<int64_t>(number(2))}); break;
+      case Long1: push_long(take(number(1))); break;
+      case BinUnicode: push({.type = Type::Text, .text = take(number(4))}); break;
+      case ShortBinUnicode: push({.type = Type::Text, .text = take(number(1))}); break;
+      case EmptyDict: push({Type::Dict}); break;
+      case EmptyList:
+      case EmptyTuple: push({Type::Sequence}); break;
+      case Tuple: push({.type = Type::Sequence, .items = pop_to_mark()}); break;
+      case Tuple1: push({.type = Type::Sequence, .items = pop(1)}); break;
+      case Tuple2: push({.type = Type::Sequence, .items = pop(2)}); break;
+      case Tuple3: push({.type = Type::Sequence, .items = pop(3)}); break;
+      case Append: extend(Type::Sequence, pop(1)); break;
+      case Appends: extend(Type::Sequence, pop_to_mark()); break;
+      case SetItem: extend(Type::Dict, pop(2)); break;
+      case SetItems: extend(Type::Dict, pop_to_mark()); break;
+      case BinPut: memo_[number(1)] = top(); break;
+      case LongBinPut: memo_[number(4)] = top(); break;
+      case Memoize: memo_.emplace(memo_.size(), top()); break;
+      case BinGet: recall(number(1)); break;
+      case LongBinGet: recall(number(4)); break;
+      case Global: {
+        const std::string_view module = line();
+        return push_name(module, line());
+      }
+      case StackGlobal: {
+        const std::vector<Pickled*> parts = pop(2);
+        return push_name(expect(parts[0], Type::Text).text, expect(parts[1], Type::Text).text);
+      }
+      case BinPersId: push({.type = Type::Storage, .items = expect(pop(1)[0], Type::Sequence, 5).items}); break;
+      case Reduce: reduce(pop(2)); break;
+      // A state dict has attributes. Those of a tensor could replace its shape.
+      case Build:
+        pop(1);
+        expect(top(), Type::Dict);
+        break;
+      default: throw ir::InputError("its pickle is damaged, or holds more than tensors in dicts and lists");
+    }
+  }
+
+  std::string_view take(size_t count) {
+    if (count > rest_.size()) throw damaged_pickle();
+    const std::string_view bytes = rest_.substr(0, count);
+    rest_.remove_prefix(count);
+    return bytes;
+  }
+
+  uint64_t number(size_t bytes) { return from_little_endian(take(bytes)); }
+
+  std::string_view line() {
+    const std::string_view text = take(rest_.find('\n'));
+    take(1);
+    return text;
+  }
+
+  void push(Pickled value) {
+    // Enough for a million tensors.
+    constexpr size_t kMaxValues = size_t{1} << 24;
+    if (values_.size() == kMaxValues) throw ir::InputError("its pickle is too large");
+    stack_.push_back(&values_.emplace_back(std::move(value)));
+  }
+
+  /// One that is negative or huge is no size.
+  void push_long(std::string_view bytes) {
+    const bool is_size = bytes.size() <= 8 && (bytes.empty() || static_cast<int8_t>(bytes.back()) >= 0);
+    push(is_size ? Pickled{Type::Integer, static_cast<int64_t>(from_little_endian(bytes))} : Pickled{});
+  }
+
+  void push_name(std::string_view module, std::string_view name) {
+    constexpr size_t kLongestShown = 80;
+    const std::string full = std::string(module) + "." + std::string(name);
+    const bool is_known = full == "collections.OrderedDict" || full == "torch._utils._rebuild_tensor_v2" ||
+                          full == "torch._utils._rebuild_parameter" || (module == "torch" && name.ends_with("Storage"));
+    if (!is_known)
+      throw ir::InputError("its pickle names " + full.substr(0, kLongestShown) +
+                           ", and only tensors in dicts and lists are read");
+    push({.type = Type::Name, .text = name});
+  }
+
+  Pickled* top() const {
+    if (stack_.empty()) throw damaged_pickle();
+    return stack_.back();
+  }
+
+  std::vector<Pickled*> pop(size_t count) {
+    if (count > stack_.size()) throw damaged_pickle();
+    std::vector<Pickled*> items(stack_.end() - static_cast<ptrdiff_t>(count), stack_.end());
+    stack_.resize(stack_.size() - count);
+    return items;
+  }
+
+  std::vector<Pickled*> pop_to_mark() {
+    if (marks_.empty() || marks_.back() > stack_.size()) throw damaged_pickle();
+    const size_t count = stack_.size() - marks_.back();
+    marks_.pop_back();
+    return pop(count);
+  }
+
+  void extend(Type type, const std::vector<Pickled*>& items) {
+    if (type == Type::Dict && items.size() % 2 != 0) throw damaged_pickle();
+    std::vector<Pickled*>& all = expect(top(), type).items;
+    all.insert(all.end(), items.begin(), items.end());
+  }
+
+  void recall(uint64_t index) {
+    const auto found = memo_.find(index);
+    if (found == memo_.end()) throw damaged_pickle();
+    stack_.push_back(found->second);
+  }
+
+  void reduce(const std::vector<Pickled*>& call) {
+    const std::string_view name = expect(call[0], Type::Name).text;
+    const std::vector<Pickled*>& arguments = expect(call[1], Type::Sequence).items;
+    if (name == "OrderedDict" && arguments.empty()) return push({Type::Dict});
+    if (name == "_rebuild_parameter" && !arguments.empty())
+      return stack_.push_back(&expect(arguments[0], Type::Tensor));
+    if (name != "_rebuild_tensor_v2" || arguments.size() < 4) throw damaged_pickle();
+    push({.type = Type::Tensor, .items = {arguments.begin(), arguments.begin() + 4}});
+  }
+
+  std::string_view rest_;
+  std::deque<Pickled> values_;
+  std::vector<Pickled*> stack_;
+  std::vector<size_t> marks_;
+  std::unordered_map<uint64_t, Pickled*> memo_;
+};
+
+int64_t size_from(Pickled* value) {
+  const int64_t size = expect(value, Type::Integer).integer;
+  if (size < 0 || size > ir::kLargestSize) throw damaged_pickle();
+  return size;
+}
+
+std::vector<int64_t> sizes_from(Pickled* value) {
+  std::vector<int64_t> sizes;
+  for (Pickled* item : expect(value, Type::Sequence).items) sizes.push_back(size_from(item));
+  return sizes;
+}
+
+/// A container may hold itself, or another one many times over, so the walk has a budget of bytes.
+class Collector {
+ public:
+  explicit Collector(size_t budget) : budget_(budget) {}
+
+  void collect(const std::string& key, Pickled* value, int depth = 0) {
+    constexpr int kMaxDepth = 64;
+    spend(depth > kMaxDepth ? SIZE_MAX : 1);
+    if (value->type == Type::Tensor) return add(key, value->items);
+    if (value->type != Type::Sequence && value->type != Type::Dict) return;
+    for (Pickled* item : value->items) collect(key, item, depth + 1);
+  }
+
+  std::vector<PickledTensor> tensors;
+
+ private:
+  void spend(size_t amount) {
+    if (amount > budget_) throw ir::InputError("its pickle nests or repeats its containers too often");
+    budget_ -= amount;
+  }
+
+  void add(const std::string& key, std::span<Pickled* const> arguments) {
+    const std::vector<Pickled*>& storage = expect(arguments[0], Type::Storage).items;
+    const PickledTensor& tensor = tensors.emplace_back(
+        key, std::string(expect(storage[2], Type::Text).text), std::string(expect(storage[1], Type::Name).text),
+        size_from(arguments[1]), sizes_from(arguments[2]), sizes_from(arguments[3]));
+    if (tensor.shape.size() != tensor.strides.size()) throw damaged_pickle();
+    spend(key.size() + tensor.storage.size() + tensor.storage_type.size() + tensor.shape.size());
+  }
+
+  size_t budget_;
+};
+
+}  // namespace
+
+std::vector<PickledTensor> unpickle_tensors(std::string_view pickle) {
+  Unpickler unpickler(pickle);
+  Pickled* root = unpickler.run();
+  Collector collector(16 * pickle.size());
+  if (root->type == Type::Tensor) collector.collect("", root);
+  for (size_t i = 0; root->type == Type::Sequence && i < root->items.size(); ++i)
+    collector.collect(std::to_string(i), root->items[i]);
+  for (size_t i = 0; root->type == Type::Dict && i < root->items.size(); i += 2) {
+    const Pickled& key = *root->items[i];
+    if (key.type != Type::Text && key.type != Type::Integer)
+      throw ir::InputError("it has a key that is neither text nor an integer");
+    collector.collect(key.type == Type::Text ? std::string(key.text) : std::to_string(key.integer), root->items[i + 1]);
+  }
+  return std::move(collector.tensors);
+}
+
+}  // namespace shapeproof::data
