@@ -61,8 +61,8 @@ class Manifest {
   void read() {
     const std::string text = survey_.files().text(path_);
     survey_.expect_more(std::ranges::count(text, '\n'));
-    if (const size_t start = text.find_first_not_of(" \t\n"); start != std::string::npos && text[start] != '{')
-      throw ir::InputError("it is not JSON lines, with one object on each line");
+    if (const size_t start = text.find_first_not_of(" \t\n"); start != std::string::npos && text[start] == '[')
+      throw ir::InputError("it is a JSON array, and a manifest has one object on each line");
     for (const Column& column : survey_.request().columns) {
       if (!column.file.empty() && !survey_.files().is_folder(column.file))
         stores_.emplace(column.file, tensors_in(column.file));

@@ -72,7 +72,7 @@ class Unpickler {
   explicit Unpickler(std::string_view pickle) : rest_(pickle) {}
 
   Pickled* run() {
-    for (Opcode opcode{}; (opcode = static_cast<Opcode>(number(1))) != Opcode::Stop;) step(opcode);
+    for (Opcode opcode = next_opcode(); opcode != Opcode::Stop; opcode = next_opcode()) step(opcode);
     return top();
   }
 
@@ -136,6 +136,8 @@ class Unpickler {
   }
 
   uint64_t number(size_t bytes) { return from_little_endian(take(bytes)); }
+
+  Opcode next_opcode() { return static_cast<Opcode>(number(1)); }
 
   std::string_view line() {
     const std::string_view text = take(rest_.find('\n'));

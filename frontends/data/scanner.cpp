@@ -34,12 +34,15 @@ bool exists(const Files& files, const fs::path& path) { return files.is_file(pat
 std::optional<fs::path> locate(const Files& files, const Reach& reach, const std::string& written) {
   if (written.empty() || written.find('\0') != std::string::npos) return std::nullopt;
   const fs::path here = config::real_path(".");
-  std::vector<fs::path> starts{config::place_of(reach.config).parent_path()};
-  while (starts.back() != reach.project && config::is_within(starts.back(), reach.project))
-    starts.push_back(starts.back().parent_path());
-  starts.push_back(here);
+  std::vector<fs::path> starts{reach.config.parent_path()};
+  for (fs::path folder = config::place_of(reach.config).parent_path();
+       folder != reach.project && config::is_within(folder, reach.project);) {
+    folder = folder.parent_path();
+    starts.push_back(folder.lexically_proximate(here));
+  }
+  starts.emplace_back();
   for (const fs::path& start : starts) {
-    const fs::path path = (start == here ? fs::path() : start.lexically_proximate(here)) / written;
+    const fs::path path = start / written;
     if (!is_in_reach(reach, path) || !exists(files, path)) continue;
     const fs::path shorter = path.lexically_normal();
     return config::real_path(shorter) == config::real_path(path) ? shorter : path;

@@ -25,12 +25,13 @@ int64_t add_up(std::string_view storage, IntegerType type, int64_t offset, const
   const int64_t count = count_elements(shape);
   if (count > std::ssize(storage)) throw ir::InputError("it is too large for its storage to be added up");
   const size_t unused_bits = 64 - 8 * type.bytes;
+  const Wide stored = storage.size() / type.bytes;
   Wide sum = 0;
   for (int64_t element = 0; element < count; ++element) {
     Wide at = offset;
     int64_t rest = element;
     for (size_t axis = 0; axis < shape.size(); rest /= shape[axis++]) at += Wide{rest % shape[axis]} * strides[axis];
-    if (at >= static_cast<Wide>(storage.size() / type.bytes)) throw cut_short();
+    if (at >= stored) throw cut_short();
     const uint64_t bits = from_little_endian(storage.substr(static_cast<size_t>(at) * type.bytes, type.bytes));
     sum += type.is_signed ? Wide{static_cast<int64_t>(bits << unused_bits) >> unused_bits} : Wide{bits};
   }

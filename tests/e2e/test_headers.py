@@ -125,7 +125,7 @@ def test_pt_of_a_module_and_of_many_tensors():
 
 def test_pt_in_zip64(monkeypatch):
     torch.save(torch.arange(10), "small.pt")
-    monkeypatch.setattr(zipfile, "ZIP64_LIMIT", 1)
+    monkeypatch.setattr(zipfile, "ZIP64_LIMIT", 0)
     with zipfile.ZipFile("small.pt") as small, zipfile.ZipFile("a.pt", "w") as large:
         for name in small.namelist():
             large.writestr(name, small.read(name))
@@ -214,8 +214,8 @@ def test_manifest_properties():
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_bad_line_of_a_manifest_is_named_and_the_rest_is_read(encoding):
-    lines = ['{"n": 1}', "", '{"n": ', "[]", '{"n": -1}', "{}", '{"n": 9}']
+    lines = ["# sizes", '{"n": 1}', "", '{"n": ', "[]", '{"n": -1}', "{}", '{"n": 9}']
     Path("a.jsonl").write_bytes("\r\n".join(lines).encode(encoding))
     file = measuring("manifest", {"n": "field:n"}, "a.jsonl")
     assert (file["verdict"], ranges_of(file)) == ("unknown", [(1, 9)])
-    assert [line.partition(": ")[0] for line in unread(file)] == [f"a.jsonl:{line}" for line in (3, 4, 5, 6)]
+    assert [line.partition(": ")[0] for line in unread(file)] == [f"a.jsonl:{line}" for line in (1, 4, 5, 6, 7)]
