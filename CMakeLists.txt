@@ -31,6 +31,20 @@ find_package(tomlplusplus REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_package(Z3 REQUIRED)
 
+# Most of a small file's time goes into the standard headers, so neighbours are compiled together.
+option(SHAPEPROOF_BATCHES "Compile the files of a folder in batches: quicker from scratch, slower after one edit" ON)
+function(compile_in_batches target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${SHAPEPROOF_BATCHES} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source ${sources})
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME folder)
+    math(EXPR count_${folder} "${count_${folder}} + 1")
+    math(EXPR batch "(${count_${folder}} - 1) / 11")
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder}${batch})
+  endforeach()
+endfunction()
+
 # Each layer may use only those added before it.
 add_subdirectory(solver)
 add_subdirectory(ir)

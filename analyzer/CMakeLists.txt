@@ -58,3 +58,6 @@ target_link_libraries(shapeproof_analyzer PUBLIC shapeproof_frontends shapeproof
 add_executable(shapeproof cli/completions.cpp cli/main.cpp cli/options.cpp cli/progress.cpp)
 target_compile_definitions(shapeproof PRIVATE SHAPEPROOF_VERSION="${PROJECT_VERSION}")
 target_link_libraries(shapeproof PRIVATE shapeproof_analyzer CLI11::CLI11 fmt::fmt)
+
+compile_in_batches(shapeproof_analyzer)
+compile_in_batches(shapeproof)

@@ -46,9 +46,6 @@ target_link_libraries(shapeproof_frontends
           tomlplusplus::tomlplusplus yaml-cpp::yaml-cpp
 )
 
-file(GLOB cold_sources torch_build/*.cpp triton/*.cpp)
-set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS ${COLD_CODE_OPTIONS})
-
 # The tables and the schema are embedded as string literals, so that the program is one file.
 foreach(data torch_build/data/builds.tsv torch_build/data/gpus.tsv torch_build/data/releases.tsv
              triton/model_config.proto)
@@ -69,3 +66,5 @@ add_custom_command(
   DEPENDS ${python_files} python/embed.cmake
   VERBATIM)
 target_sources(shapeproof_frontends PRIVATE python_files.inc)
+
+compile_in_batches(shapeproof_frontends)

@@ -46,3 +46,5 @@ add_library(shapeproof_ir STATIC
   ops/window.cpp
 )
 target_link_libraries(shapeproof_ir PUBLIC shapeproof_solver)
+
+compile_in_batches(shapeproof_ir)

@@ -39,14 +39,14 @@ Expr flat_index(const Shape& dims, const Coordinates& at) {
   return index;
 }
 
-bool is_same(const Scalar& a, const Scalar& b) {
+bool is_same_scalar(const Scalar& a, const Scalar& b) {
   if (const auto* real = std::get_if<Real>(&a)) return real->known() && real->known() == std::get<Real>(b).known();
   return std::get<Expr>(a).is(std::get<Expr>(b));
 }
 
 /// The element at a symbolic index: a progression, a choice among a few, or like progressions one after another.
 std::optional<Scalar> element_by_index(const std::vector<Scalar>& elements, Expr index) {
-  if (std::ranges::all_of(elements, [&](const Scalar& element) { return is_same(element, elements[0]); }))
+  if (std::ranges::all_of(elements, [&](const Scalar& element) { return is_same_scalar(element, elements[0]); }))
     return elements[0];
   if (!std::holds_alternative<Expr>(elements[0])) return std::nullopt;
   const auto at = [&](size_t i) { return std::get<Expr>(elements[i]); };

@@ -19,3 +19,5 @@ add_library(shapeproof_solver STATIC
   z3_backend.cpp
 )
 target_link_libraries(shapeproof_solver PRIVATE z3::libz3)
+
+compile_in_batches(shapeproof_solver)

@@ -6,3 +6,5 @@ add_library(shapeproof_project STATIC
   wildcard.cpp
 )
 target_link_libraries(shapeproof_project PRIVATE shapeproof_config)
+
+compile_in_batches(shapeproof_project)

@@ -17,7 +17,7 @@ add_library(shapeproof_report STATIC
   text.cpp
 )
 target_link_libraries(shapeproof_report PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
-set_source_files_properties(sarif.cpp PROPERTIES COMPILE_DEFINITIONS SHAPEPROOF_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(shapeproof_report PRIVATE SHAPEPROOF_VERSION="${PROJECT_VERSION}")
 
 # The page's style and script are embedded, with the hashes by which its Content-Security-Policy admits them.
 foreach(kind css js)
@@ -28,3 +28,5 @@ foreach(kind css js)
   file(CONFIGURE OUTPUT page.${kind}.inc CONTENT "{R\"asset(@content@)asset\", \"@hash@\"}" @ONLY)
 endforeach()
 target_include_directories(shapeproof_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+compile_in_batches(shapeproof_report)

@@ -80,7 +80,7 @@ Json result_json(const Annotation& annotation) {
   return result;
 }
 
-Json file_json(const FileReport& report) {
+Json artifact_json(const FileReport& report) {
   return {{"uri", path_as_uri(report.path)},
           {"verdict", name_of(report.verdict)},
           {"suppressed", report.suppressed},
@@ -100,7 +100,7 @@ std::string to_sarif(const Review& review) {
     if (results.size() < kMaxResults) results.push_back(result_json(annotation));
   }
   Json files = Json::array();
-  for (const FileReport& report : review.files) files.push_back(file_json(report));
+  for (const FileReport& report : review.files) files.push_back(artifact_json(report));
   const Json run{
       {"tool", {{"driver", {{"name", "shapeproof"}, {"version", SHAPEPROOF_VERSION}, {"rules", descriptors}}}}},
       {"columnKind", "unicodeCodePoints"},

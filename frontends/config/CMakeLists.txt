@@ -22,3 +22,5 @@ add_library(shapeproof_config STATIC
   yaml.cpp
 )
 target_link_libraries(shapeproof_config PRIVATE Iconv::Iconv nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp)
+
+compile_in_batches(shapeproof_config)

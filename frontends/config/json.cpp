@@ -78,9 +78,9 @@ std::string cause_of(const Json::exception& error, std::string_view text, size_t
   return std::string(message.substr(dash == std::string_view::npos ? 0 : dash + 3));
 }
 
-class Handler final : public Json::json_sax_t {
+class JsonHandler final : public Json::json_sax_t {
  public:
-  Handler(std::string_view text, TreeBuilder& builder) : text_(text), tokens_(text), builder_(builder) {}
+  JsonHandler(std::string_view text, TreeBuilder& builder) : text_(text), tokens_(text), builder_(builder) {}
 
   bool null() override { return add({}); }
   bool boolean(bool value) override { return add({.kind = Kind::Bool, .integer = value}); }
@@ -134,7 +134,7 @@ class Handler final : public Json::json_sax_t {
 
 NodePtr parse_json(const Source& source, Reading& reading) {
   TreeBuilder builder(source, reading);
-  Handler handler(source.text, builder);
+  JsonHandler handler(source.text, builder);
   Json::sax_parse<std::string, Json::json_sax_t>(without_special_floats(source.text), &handler,
                                                  Json::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true);
   return builder.root();

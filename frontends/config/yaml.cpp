@@ -26,7 +26,7 @@ std::string short_tag(const std::string& tag) {
 std::string why_unknown(const std::string& tag) { return "the tag " + tag + " is not modelled"; }
 
 /// yaml-cpp writes the escapes `\N` and `\_` as single bytes of Latin-1.
-std::string as_utf8(const std::string& text) {
+std::string with_escapes_in_utf8(const std::string& text) {
   std::string utf8;
   int bytes_to_come = 0;
   for (const char c : text) {
@@ -64,9 +64,9 @@ std::string cause_of(const std::string& message, std::string_view text, size_t o
   return message;
 }
 
-class Handler final : public YAML::EventHandler {
+class YamlHandler final : public YAML::EventHandler {
  public:
-  Handler(std::string_view text, TreeBuilder& builder) : text_(text), builder_(builder) {}
+  YamlHandler(std::string_view text, TreeBuilder& builder) : text_(text), builder_(builder) {}
 
   void OnDocumentStart(const YAML::Mark& mark) override {
     // yaml-cpp takes whatever is left over after a document for the start of another.
@@ -105,7 +105,7 @@ class Handler final : public YAML::EventHandler {
     const Span span = builder_.span_at(start);
     if (lacks_closing_quote(from(start))) throw error_at(span, "invalid YAML: the quote is never closed");
     if (text == "<<" && tag == kPlain && builder_.expects_key()) return builder_.add_merge_key(span);
-    remember(anchor, builder_.add(tagged_scalar(short_tag(tag), as_utf8(text)), span));
+    remember(anchor, builder_.add(tagged_scalar(short_tag(tag), with_escapes_in_utf8(text)), span));
   }
 
   void OnSequenceStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
@@ -178,7 +178,7 @@ class Handler final : public YAML::EventHandler {
 
 NodePtr parse_yaml(const Source& source, Reading& reading) {
   TreeBuilder builder(source, reading);
-  Handler handler(source.text, builder);
+  YamlHandler handler(source.text, builder);
   std::istringstream stream{std::string(source.text)};
   try {
     YAML::Parser parser(stream);

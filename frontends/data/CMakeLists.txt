@@ -20,3 +20,5 @@ target_link_libraries(shapeproof_data
   PUBLIC shapeproof_config
   PRIVATE JPEG::JPEG miniz::miniz nlohmann_json::nlohmann_json ${PNG} ${WEBP_DECODER}
 )
+
+compile_in_batches(shapeproof_data)

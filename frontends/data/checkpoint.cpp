@@ -56,9 +56,9 @@ Numbered without_numbers(std::string_view name) {
   return result;
 }
 
-class Reader {
+class CheckpointReader {
  public:
-  Reader(const Files& files, const fs::path& config)
+  CheckpointReader(const Files& files, const fs::path& config)
       : files_(files), folder_(config.parent_path()), bounds_(bounds_for(config)) {}
 
   /// A link whose target was never fetched counts, so that it is reported.
@@ -148,7 +148,7 @@ class Reader {
 
 std::optional<Checkpoint> checkpoint_beside(const Files& files, const fs::path& config) {
   if (config.filename() != "config.json") return std::nullopt;
-  Reader reader(files, config);
+  CheckpointReader reader(files, config);
   for (const char* name : {kSingleFile, kIndexFile}) {
     if (reader.has(name)) return std::move(reader).read(name);
   }

@@ -17,7 +17,7 @@ constexpr std::string_view kOnnx = "onnxruntime";
 constexpr std::string_view kOnnxPlatform = "onnxruntime_onnx";
 constexpr std::string_view kOnnxFile = "model.onnx";
 constexpr int64_t kLatest = -1;
-constexpr size_t kMaxNesting = 32;
+constexpr size_t kMaxEnsembleDepth = 32;
 
 struct Backend {
   std::string_view name;
@@ -207,7 +207,7 @@ class Loader {
     check_flow(config, steps, remarks);
     if (!remarks.faults.empty()) return;
 
-    if (open_.size() >= kMaxNesting) throw ir::InputError("its ensembles are nested more than 32 deep");
+    if (open_.size() >= kMaxEnsembleDepth) throw ir::InputError("its ensembles are nested more than 32 deep");
     open_.push_back(model.name);
     for (const Step& step : steps) model.steps.push_back(load_step(folder, step, remarks));
     open_.pop_back();

@@ -199,7 +199,7 @@ void pixel_shuffle(Op& op) {
                            {floor_div(x.dim(-3), factor * factor), x.dim(-2) * factor, x.dim(-1) * factor}));
 }
 
-constexpr auto kRules = std::to_array<ShapeRule>({
+constexpr auto kConvolutionRules = std::to_array<ShapeRule>({
     {"aten.adaptive_avg_pool1d", adaptive_pool<1>},
     {"aten.adaptive_avg_pool2d", adaptive_pool<2>},
     {"aten.adaptive_avg_pool3d", adaptive_pool<3>},
@@ -225,6 +225,6 @@ constexpr auto kRules = std::to_array<ShapeRule>({
 
 }  // namespace
 
-std::span<const ShapeRule> convolution_rules() { return kRules; }
+std::span<const ShapeRule> convolution_rules() { return kConvolutionRules; }
 
 }  // namespace shapeproof::ir::aten

@@ -95,7 +95,7 @@ void copy(Op& op) { op.output(op.input(0)); }
 
 void contiguous(Op& op) { output_contiguous(op, Tensor(op.input(0))); }
 
-constexpr auto kRules = std::to_array<ShapeRule>({
+constexpr auto kCreationRules = std::to_array<ShapeRule>({
     {"aten.alias", copy},
     {"aten.arange", arange},
     {"aten.clone", copy},
@@ -112,6 +112,6 @@ constexpr auto kRules = std::to_array<ShapeRule>({
 
 }  // namespace
 
-std::span<const ShapeRule> creation_rules() { return kRules; }
+std::span<const ShapeRule> creation_rules() { return kCreationRules; }
 
 }  // namespace shapeproof::ir::aten

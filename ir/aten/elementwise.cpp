@@ -177,7 +177,7 @@ void triangle(Op& op) {
   same_shape(op);
 }
 
-constexpr auto kRules = std::to_array<ShapeRule>({
+constexpr auto kElementwiseRules = std::to_array<ShapeRule>({
     {"aten.abs", absolute},
     {"aten.acos", floating},
     {"aten.add", binary<Binary::Add>},
@@ -272,6 +272,6 @@ constexpr auto kRules = std::to_array<ShapeRule>({
 
 }  // namespace
 
-std::span<const ShapeRule> elementwise_rules() { return kRules; }
+std::span<const ShapeRule> elementwise_rules() { return kElementwiseRules; }
 
 }  // namespace shapeproof::ir::aten

@@ -236,7 +236,7 @@ void one_hot(Op& op) {
   output_contiguous(op, {DType::Int64, joined(indices.dims, {classes}), {.bounds = Extremes{0, 1}}});
 }
 
-constexpr auto kRules = std::to_array<ShapeRule>({
+constexpr auto kIndexingRules = std::to_array<ShapeRule>({
     {"aten.embedding", embedding},
     {"aten.gather", gather},
     {"aten.index", index},
@@ -254,6 +254,6 @@ constexpr auto kRules = std::to_array<ShapeRule>({
 
 }  // namespace
 
-std::span<const ShapeRule> indexing_rules() { return kRules; }
+std::span<const ShapeRule> indexing_rules() { return kIndexingRules; }
 
 }  // namespace shapeproof::ir::aten

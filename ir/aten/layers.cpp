@@ -130,7 +130,7 @@ void recurrent(Op& op) {
   for (size_t output = 1; output < op.output_count(); ++output) output_contiguous(op, {type, state});
 }
 
-constexpr auto kRules = std::to_array<ShapeRule>({
+constexpr auto kLayersRules = std::to_array<ShapeRule>({
     {"aten.batch_norm", batch_norm},
     {"aten.binary_cross_entropy", binary_loss},
     {"aten.binary_cross_entropy_with_logits", binary_loss},
@@ -149,6 +149,6 @@ constexpr auto kRules = std::to_array<ShapeRule>({
 
 }  // namespace
 
-std::span<const ShapeRule> layers_rules() { return kRules; }
+std::span<const ShapeRule> layers_rules() { return kLayersRules; }
 
 }  // namespace shapeproof::ir::aten

@@ -65,7 +65,7 @@ void attention(Op& op) {
   op.output({type, matmul_shape(op, scores, value.dims), {}, Source::Data, true});
 }
 
-constexpr auto kRules = std::to_array<ShapeRule>({
+constexpr auto kLinearRules = std::to_array<ShapeRule>({
     {"aten.bmm", matrix_product},
     {"aten.einsum", einsum},
     {"aten.linear", linear},
@@ -76,6 +76,6 @@ constexpr auto kRules = std::to_array<ShapeRule>({
 
 }  // namespace
 
-std::span<const ShapeRule> linear_rules() { return kRules; }
+std::span<const ShapeRule> linear_rules() { return kLinearRules; }
 
 }  // namespace shapeproof::ir::aten

@@ -6,7 +6,7 @@ namespace shapeproof::ir::aten {
 namespace {
 
 /// The chunk that one replica gets: the tensor, the axis, the number of GPUs and the replica.
-void scatter(Op& op) {
+void scatter_to_replica(Op& op) {
   const Tensor& x = op.input_of_least_rank(0, 1, "a tensor that is scattered");
   const int64_t axis = axis_at(op, 1, x.rank());
   const Expr size = x.dim(axis);
@@ -21,7 +21,7 @@ void scatter(Op& op) {
 }
 
 /// Joins the results: that of the first replica, the axis, the number of replicas, and that of the last.
-void gather(Op& op) {
+void gather_replicas(Op& op) {
   const Tensor& first = op.input(0);
   const Tensor& last = op.input(3);
   const Expr replicas = op.integer(2, "the number of replicas");
@@ -43,13 +43,13 @@ void gather(Op& op) {
   output_contiguous(op, {type, with_dim(first.dims, axis, total)});
 }
 
-constexpr auto kRules = std::to_array<ShapeRule>({
-    {"DataParallel.gather", gather},
-    {"DataParallel.scatter", scatter},
+constexpr auto kParallelRules = std::to_array<ShapeRule>({
+    {"DataParallel.gather", gather_replicas},
+    {"DataParallel.scatter", scatter_to_replica},
 });
 
 }  // namespace
 
-std::span<const ShapeRule> parallel_rules() { return kRules; }
+std::span<const ShapeRule> parallel_rules() { return kParallelRules; }
 
 }  // namespace shapeproof::ir::aten

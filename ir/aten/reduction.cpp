@@ -152,7 +152,7 @@ void top_k(Op& op) {
   op.output_as_is(positions(op, with_dim(x.dims, axis, k), 2));
 }
 
-constexpr auto kRules = std::to_array<ShapeRule>({
+constexpr auto kReductionRules = std::to_array<ShapeRule>({
     {"aten.all", truth},
     {"aten.amax", extreme<true>},
     {"aten.amin", extreme<false>},
@@ -177,6 +177,6 @@ constexpr auto kRules = std::to_array<ShapeRule>({
 
 }  // namespace
 
-std::span<const ShapeRule> reduction_rules() { return kRules; }
+std::span<const ShapeRule> reduction_rules() { return kReductionRules; }
 
 }  // namespace shapeproof::ir::aten

@@ -201,7 +201,7 @@ void stack(Op& op) {
   output_joined(op, std::move(parts), axis);
 }
 
-constexpr auto kRules = std::to_array<ShapeRule>({
+constexpr auto kReshapingRules = std::to_array<ShapeRule>({
     {"aten.cat", concatenate},
     {"aten.expand", expand_view},
     {"aten.flatten", flatten},
@@ -221,6 +221,6 @@ constexpr auto kRules = std::to_array<ShapeRule>({
 
 }  // namespace
 
-std::span<const ShapeRule> reshaping_rules() { return kRules; }
+std::span<const ShapeRule> reshaping_rules() { return kReshapingRules; }
 
 }  // namespace shapeproof::ir::aten

@@ -75,7 +75,7 @@ void view_as_complex(Op& op) {
   op.output(complex_type(x.type), part_of(x.dims, 0, -1));
 }
 
-constexpr auto kRules = std::to_array<ShapeRule>({
+constexpr auto kSignalRules = std::to_array<ShapeRule>({
     {"aten.istft", inverse_stft},
     {"aten.stft", stft},
     {"aten.view_as_complex", view_as_complex},
@@ -84,6 +84,6 @@ constexpr auto kRules = std::to_array<ShapeRule>({
 
 }  // namespace
 
-std::span<const ShapeRule> signal_rules() { return kRules; }
+std::span<const ShapeRule> signal_rules() { return kSignalRules; }
 
 }  // namespace shapeproof::ir::aten

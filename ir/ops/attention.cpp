@@ -104,7 +104,7 @@ void linear_attention(Op& op) {
   op.output(op.input(op.has_input(3) ? 3 : 0).type, state);
 }
 
-constexpr auto kRules = std::to_array<ShapeRule>({
+constexpr auto kAttentionRules = std::to_array<ShapeRule>({
     {"Attention", attention},
     {"LinearAttention", linear_attention},
     {"RotaryEmbedding", rotary_embedding},
@@ -112,6 +112,6 @@ constexpr auto kRules = std::to_array<ShapeRule>({
 
 }  // namespace
 
-std::span<const ShapeRule> attention_rules() { return kRules; }
+std::span<const ShapeRule> attention_rules() { return kAttentionRules; }
 
 }  // namespace shapeproof::ir

@@ -146,7 +146,7 @@ void col2im(Op& op) {
   op.output(x.type, joined({x.dim(0), floor_div(x.dim(1), product(block))}, image));
 }
 
-constexpr auto kRules = std::to_array<ShapeRule>({
+constexpr auto kConvolutionRules = std::to_array<ShapeRule>({
     {"CausalConvWithState", causal_conv_with_state},
     {"Col2Im", col2im},
     {"Conv", conv},
@@ -158,6 +158,6 @@ constexpr auto kRules = std::to_array<ShapeRule>({
 
 }  // namespace
 
-std::span<const ShapeRule> convolution_rules() { return kRules; }
+std::span<const ShapeRule> convolution_rules() { return kConvolutionRules; }
 
 }  // namespace shapeproof::ir

@@ -98,7 +98,7 @@ void multinomial(Op& op) {
       {op.type_attribute("dtype", DType::Int32), {x.dim(0), op.count_attribute("sample_size", 1)}, {}, Source::Data});
 }
 
-constexpr auto kRules = std::to_array<ShapeRule>({
+constexpr auto kCreationRules = std::to_array<ShapeRule>({
     {"Bernoulli", random_like},
     {"Constant", constant},
     {"ConstantOfShape", constant_of_shape},
@@ -115,6 +115,6 @@ constexpr auto kRules = std::to_array<ShapeRule>({
 
 }  // namespace
 
-std::span<const ShapeRule> creation_rules() { return kRules; }
+std::span<const ShapeRule> creation_rules() { return kCreationRules; }
 
 }  // namespace shapeproof::ir

@@ -214,7 +214,7 @@ void dropout(Op& op) {
   op.output({op.version() >= 10 ? DType::Bool : op.input(0).type, op.input(0).dims, {}, Source::Data});
 }
 
-constexpr auto kRules = std::to_array<ShapeRule>({
+constexpr auto kElementwiseRules = std::to_array<ShapeRule>({
     {"Abs", unary<Unary::Abs>},
     {"Acos", same_shape},
     {"Acosh", same_shape},
@@ -293,6 +293,6 @@ constexpr auto kRules = std::to_array<ShapeRule>({
 
 }  // namespace
 
-std::span<const ShapeRule> elementwise_rules() { return kRules; }
+std::span<const ShapeRule> elementwise_rules() { return kElementwiseRules; }
 
 }  // namespace shapeproof::ir

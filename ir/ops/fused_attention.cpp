@@ -139,7 +139,7 @@ void group_query_attention(Op& op) {
   op.output(query.type, present);
 }
 
-void rotary_embedding(Op& op) {
+void fused_rotary_embedding(Op& op) {
   const Tensor& x = op.input(0, op.input(0).rank() == 4 ? 4 : 3, "the input");
   const Expr length = x.dim(-2);
   const Tensor& table = op.input(2, 2, "the cosine table");
@@ -171,17 +171,17 @@ void relative_position_bias(Op& op) {
   op.output(table.type, joined({1, table.dim(1)}, lengths));
 }
 
-constexpr auto kRules = std::to_array<ShapeRule>({
+constexpr auto kFusedAttentionRules = std::to_array<ShapeRule>({
     {"com.microsoft.Attention", [](Op& op) { projected_attention(op, 3, 4, op.input(0).type); }},
     {"com.microsoft.GroupQueryAttention", group_query_attention},
     {"com.microsoft.MultiHeadAttention", multi_head_attention},
     {"com.microsoft.QAttention", [](Op& op) { projected_attention(op, 5, 8, op.input(2).type); }},
     {"com.microsoft.RelativePositionBias", relative_position_bias},
-    {"com.microsoft.RotaryEmbedding", rotary_embedding},
+    {"com.microsoft.RotaryEmbedding", fused_rotary_embedding},
 });
 
 }  // namespace
 
-std::span<const ShapeRule> fused_attention_rules() { return kRules; }
+std::span<const ShapeRule> fused_attention_rules() { return kFusedAttentionRules; }
 
 }  // namespace shapeproof::ir

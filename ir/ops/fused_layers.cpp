@@ -109,7 +109,7 @@ void group_norm(Op& op) {
   same_shape(op);
 }
 
-constexpr auto kRules = std::to_array<ShapeRule>({
+constexpr auto kFusedLayersRules = std::to_array<ShapeRule>({
     {"com.microsoft.BiasAdd", bias_add},
     {"com.microsoft.BiasGelu", bias_gelu},
     {"com.microsoft.BiasSplitGelu", bias_split_gelu},
@@ -128,6 +128,6 @@ constexpr auto kRules = std::to_array<ShapeRule>({
 
 }  // namespace
 
-std::span<const ShapeRule> fused_layers_rules() { return kRules; }
+std::span<const ShapeRule> fused_layers_rules() { return kFusedLayersRules; }
 
 }  // namespace shapeproof::ir

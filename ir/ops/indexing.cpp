@@ -259,7 +259,7 @@ void tensor_scatter(Op& op) {
   same_shape(op);
 }
 
-constexpr auto kRules = std::to_array<ShapeRule>({
+constexpr auto kIndexingRules = std::to_array<ShapeRule>({
     {"Gather", gather},
     {"GatherElements", gather_elements},
     {"GatherND", gather_nd},
@@ -272,6 +272,6 @@ constexpr auto kRules = std::to_array<ShapeRule>({
 
 }  // namespace
 
-std::span<const ShapeRule> indexing_rules() { return kRules; }
+std::span<const ShapeRule> indexing_rules() { return kIndexingRules; }
 
 }  // namespace shapeproof::ir

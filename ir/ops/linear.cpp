@@ -170,7 +170,7 @@ namespace {
 
 void einsum(Op& op) { op.output(op.input(0).type, einsum_shape(op)); }
 
-constexpr auto kRules = std::to_array<ShapeRule>({
+constexpr auto kLinearRules = std::to_array<ShapeRule>({
     {"Det", determinant},
     {"Einsum", einsum},
     {"Gemm", gemm},
@@ -180,6 +180,6 @@ constexpr auto kRules = std::to_array<ShapeRule>({
 
 }  // namespace
 
-std::span<const ShapeRule> linear_rules() { return kRules; }
+std::span<const ShapeRule> linear_rules() { return kLinearRules; }
 
 }  // namespace shapeproof::ir

@@ -61,7 +61,7 @@ void local_response_normalization(Op& op) {
   same_shape(op);
 }
 
-constexpr auto kRules = std::to_array<ShapeRule>({
+constexpr auto kNormalizationRules = std::to_array<ShapeRule>({
     {"BatchNormalization", batch_normalization},
     {"GroupNormalization", group_normalization},
     {"InstanceNormalization", instance_normalization},
@@ -75,6 +75,6 @@ constexpr auto kRules = std::to_array<ShapeRule>({
 
 }  // namespace
 
-std::span<const ShapeRule> normalization_rules() { return kRules; }
+std::span<const ShapeRule> normalization_rules() { return kNormalizationRules; }
 
 }  // namespace shapeproof::ir

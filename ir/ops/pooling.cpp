@@ -111,7 +111,7 @@ void roi_align(Op& op) {
   op.output(x.type, {regions, x.dim(1), op.count_attribute("output_height", 1), op.count_attribute("output_width", 1)});
 }
 
-constexpr auto kRules = std::to_array<ShapeRule>({
+constexpr auto kPoolingRules = std::to_array<ShapeRule>({
     {"AveragePool", pool},
     {"GlobalAveragePool", global_pool},
     {"GlobalLpPool", global_pool},
@@ -125,6 +125,6 @@ constexpr auto kRules = std::to_array<ShapeRule>({
 
 }  // namespace
 
-std::span<const ShapeRule> pooling_rules() { return kRules; }
+std::span<const ShapeRule> pooling_rules() { return kPoolingRules; }
 
 }  // namespace shapeproof::ir

@@ -113,7 +113,7 @@ void qlinear_pool(Op& op) {
   op.output(x.type, op.flag("channels_last") ? channels_last(kPool(op, channels_first(x.dims))) : kPool(op, x.dims));
 }
 
-constexpr auto kRules = std::to_array<ShapeRule>({
+constexpr auto kQuantizationRules = std::to_array<ShapeRule>({
     {"ConvInteger", conv_integer},
     {"DequantizeLinear", dequantize},
     {"DynamicQuantizeLinear", dynamic_quantize},
@@ -142,6 +142,6 @@ constexpr auto kRules = std::to_array<ShapeRule>({
 
 }  // namespace
 
-std::span<const ShapeRule> quantization_rules() { return kRules; }
+std::span<const ShapeRule> quantization_rules() { return kQuantizationRules; }
 
 }  // namespace shapeproof::ir

@@ -52,7 +52,7 @@ void dynamic_quantize_lstm(Op& op) {
   recurrent(op, 4, transposed(1), transposed(2));
 }
 
-constexpr auto kRules = std::to_array<ShapeRule>({
+constexpr auto kRecurrentRules = std::to_array<ShapeRule>({
     {"GRU", with_gates<3>},
     {"LSTM", with_gates<4>},
     {"RNN", with_gates<1>},
@@ -61,6 +61,6 @@ constexpr auto kRules = std::to_array<ShapeRule>({
 
 }  // namespace
 
-std::span<const ShapeRule> recurrent_rules() { return kRules; }
+std::span<const ShapeRule> recurrent_rules() { return kRecurrentRules; }
 
 }  // namespace shapeproof::ir

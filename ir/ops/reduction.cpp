@@ -212,7 +212,7 @@ void loss(Op& op) {
   op.output(scores.type, scores.dims);
 }
 
-constexpr auto kRules = std::to_array<ShapeRule>({
+constexpr auto kReductionRules = std::to_array<ShapeRule>({
     {"ArgMax", arg_extreme},
     {"ArgMin", arg_extreme},
     {"CumProd", cumulate},
@@ -237,6 +237,6 @@ constexpr auto kRules = std::to_array<ShapeRule>({
 
 }  // namespace
 
-std::span<const ShapeRule> reduction_rules() { return kRules; }
+std::span<const ShapeRule> reduction_rules() { return kReductionRules; }
 
 }  // namespace shapeproof::ir

@@ -122,7 +122,7 @@ void affine_grid(Op& op) {
   op.output(theta.type, channels_last(with_dim(image, 1, axes)));
 }
 
-constexpr auto kRules = std::to_array<ShapeRule>({
+constexpr auto kResamplingRules = std::to_array<ShapeRule>({
     {"AffineGrid", affine_grid},
     {"GridSample", grid_sample},
     {"Resize", resize},
@@ -131,6 +131,6 @@ constexpr auto kRules = std::to_array<ShapeRule>({
 
 }  // namespace
 
-std::span<const ShapeRule> resampling_rules() { return kRules; }
+std::span<const ShapeRule> resampling_rules() { return kResamplingRules; }
 
 }  // namespace shapeproof::ir

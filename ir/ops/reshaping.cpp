@@ -262,7 +262,7 @@ void space_to_depth(Op& op) {
                      in_blocks(op, x.dim(3), block, "the width")});
 }
 
-constexpr auto kRules = std::to_array<ShapeRule>({
+constexpr auto kReshapingRules = std::to_array<ShapeRule>({
     {"DepthToSpace", depth_to_space},
     {"Expand", expand},
     {"Flatten", flatten},
@@ -276,6 +276,6 @@ constexpr auto kRules = std::to_array<ShapeRule>({
 
 }  // namespace
 
-std::span<const ShapeRule> reshaping_rules() { return kRules; }
+std::span<const ShapeRule> reshaping_rules() { return kReshapingRules; }
 
 }  // namespace shapeproof::ir

@@ -121,7 +121,7 @@ void image_decoder(Op& op) {
   op.output(DType::UInt8, {op.data_dependent_size(), op.data_dependent_size(), channels});
 }
 
-constexpr auto kRules = std::to_array<ShapeRule>({
+constexpr auto kSelectionRules = std::to_array<ShapeRule>({
     {"Compress", compress},
     {"ImageDecoder", image_decoder},
     {"NonMaxSuppression", non_max_suppression},
@@ -134,6 +134,6 @@ constexpr auto kRules = std::to_array<ShapeRule>({
 
 }  // namespace
 
-std::span<const ShapeRule> selection_rules() { return kRules; }
+std::span<const ShapeRule> selection_rules() { return kSelectionRules; }
 
 }  // namespace shapeproof::ir

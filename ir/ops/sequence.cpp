@@ -167,7 +167,7 @@ void optional_has(Op& op) {
   op.output_as_is(is_present ? integer_scalar(1, DType::Bool) : Tensor{DType::Bool, {}, {}, Source::Data});
 }
 
-constexpr auto kRules = std::to_array<ShapeRule>({
+constexpr auto kSequenceRules = std::to_array<ShapeRule>({
     {"ConcatFromSequence", concat_from_sequence},
     {"Optional", optional},
     {"OptionalGetElement", optional_get},
@@ -183,6 +183,6 @@ constexpr auto kRules = std::to_array<ShapeRule>({
 
 }  // namespace
 
-std::span<const ShapeRule> sequence_rules() { return kRules; }
+std::span<const ShapeRule> sequence_rules() { return kSequenceRules; }
 
 }  // namespace shapeproof::ir

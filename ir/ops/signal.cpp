@@ -55,7 +55,7 @@ void mel_weight_matrix(Op& op) {
   op.output(op.type_attribute("output_datatype", DType::Float32), {bins, positive(op, 0, "the number of bands")});
 }
 
-constexpr auto kRules = std::to_array<ShapeRule>({
+constexpr auto kSignalRules = std::to_array<ShapeRule>({
     {"BlackmanWindow", window},
     {"DFT", dft},
     {"HammingWindow", window},
@@ -66,6 +66,6 @@ constexpr auto kRules = std::to_array<ShapeRule>({
 
 }  // namespace
 
-std::span<const ShapeRule> signal_rules() { return kRules; }
+std::span<const ShapeRule> signal_rules() { return kSignalRules; }
 
 }  // namespace shapeproof::ir

@@ -299,7 +299,7 @@ void reverse_sequence(Op& op) {
   same_shape(op);
 }
 
-constexpr auto kRules = std::to_array<ShapeRule>({
+constexpr auto kSlicingRules = std::to_array<ShapeRule>({
     {"CenterCropPad", center_crop_pad},
     {"Concat", concat},
     {"Pad", pad},
@@ -311,6 +311,6 @@ constexpr auto kRules = std::to_array<ShapeRule>({
 
 }  // namespace
 
-std::span<const ShapeRule> slicing_rules() { return kRules; }
+std::span<const ShapeRule> slicing_rules() { return kSlicingRules; }
 
 }  // namespace shapeproof::ir

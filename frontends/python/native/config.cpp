@@ -152,7 +152,7 @@ Value stored_weights(Interpreter& in, const Arguments& /*none*/) {
   return tuple_of(in, {in.make_str(checkpoint->name), all(checkpoint->groups), all(checkpoint->faults)});
 }
 
-constexpr auto kPrimitives = std::to_array<Primitive>({
+constexpr auto kConfigPrimitives = std::to_array<Primitive>({
     {"graph_inputs", 0, graph_inputs},
     {"load_config", 1, load_config},
     {"stored_weights", 0, stored_weights},
@@ -160,6 +160,6 @@ constexpr auto kPrimitives = std::to_array<Primitive>({
 
 }  // namespace
 
-std::span<const Primitive> config_primitives() { return kPrimitives; }
+std::span<const Primitive> config_primitives() { return kConfigPrimitives; }
 
 }  // namespace shapeproof::python

@@ -5,9 +5,6 @@
 namespace shapeproof::python {
 namespace {
 
-using In = Interpreter&;
-using Args = const Arguments&;
-
 Value append(In in, Args args) {
   auto& list = expect<Sequence>(in, args[0]);
   list.items.push_back(args[1]);
@@ -97,9 +94,7 @@ Value character(In in, Args args) {
   return in.make_str(encoded(static_cast<char32_t>(point)));
 }
 
-constexpr uint8_t kAny = Primitive::kTakesUnknown;
-
-constexpr auto kPrimitives = std::to_array<Primitive>({
+constexpr auto kContainerPrimitives = std::to_array<Primitive>({
     {"append", 2, append, kAny},
     {"chr", 1, character},
     {"contains", 2, [](In in, Args args) { return in.contains(args[0], args[1], true); }},
@@ -125,6 +120,6 @@ constexpr auto kPrimitives = std::to_array<Primitive>({
 
 }  // namespace
 
-std::span<const Primitive> container_primitives() { return kPrimitives; }
+std::span<const Primitive> container_primitives() { return kContainerPrimitives; }
 
 }  // namespace shapeproof::python

@@ -21,6 +21,10 @@ struct Host {
   Storage storage{};
 };
 
+using In = Interpreter&;
+using Args = const Arguments&;
+constexpr uint8_t kAny = Primitive::kTakesUnknown;
+
 std::span<const Primitive> config_primitives();
 std::span<const Primitive> container_primitives();
 std::span<const Primitive> number_primitives();

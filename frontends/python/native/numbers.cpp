@@ -7,9 +7,6 @@
 namespace shapeproof::python {
 namespace {
 
-using In = Interpreter&;
-using Args = const Arguments&;
-
 template <Real::Op kRounding>
 Value to_integer(In in, Args args) {
   if (const std::optional<Expr> whole = args[0].whole()) return *whole;
@@ -59,9 +56,7 @@ Value opaque_integer(In in, Args args) {
   return in.builder().opaque(in.index_of(args[0]), in.index_of(args[1]));
 }
 
-constexpr uint8_t kAny = Primitive::kTakesUnknown;
-
-constexpr auto kPrimitives = std::to_array<Primitive>({
+constexpr auto kNumberPrimitives = std::to_array<Primitive>({
     {"any_float", 0, [](In in, Args) -> Value { return in.make_unknown_float(); }},
     {"any_int", 2, opaque_integer},
     {"ceil", 1, to_integer<Real::Op::Ceil>},
@@ -81,6 +76,6 @@ constexpr auto kPrimitives = std::to_array<Primitive>({
 
 }  // namespace
 
-std::span<const Primitive> number_primitives() { return kPrimitives; }
+std::span<const Primitive> number_primitives() { return kNumberPrimitives; }
 
 }  // namespace shapeproof::python

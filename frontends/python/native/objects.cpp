@@ -4,9 +4,6 @@
 namespace shapeproof::python {
 namespace {
 
-using In = Interpreter&;
-using Args = const Arguments&;
-
 Value builtin_types(In in, Args /*none*/) {
   const Types& t = in.types();
   return in.make_sequence(t.tuple, {t.object, t.type, t.boolean, t.integer, t.real, t.str, t.list, t.tuple, t.dict,
@@ -205,9 +202,7 @@ Value join(In in, Args args) {
   return joined;
 }
 
-constexpr uint8_t kAny = Primitive::kTakesUnknown;
-
-constexpr auto kPrimitives = std::to_array<Primitive>({
+constexpr auto kObjectPrimitives = std::to_array<Primitive>({
     {"allocate", 1, [](In in, Args args) -> Value { return in.allocate(&expect<Class>(in, args[0])); }},
     {"bind", 2, [](In in, Args args) { return in.bind(args[0], &args[1], in.class_of(args[1])); }},
     {"builtin_types", 0, builtin_types},
@@ -267,6 +262,6 @@ constexpr auto kPrimitives = std::to_array<Primitive>({
 
 }  // namespace
 
-std::span<const Primitive> object_primitives() { return kPrimitives; }
+std::span<const Primitive> object_primitives() { return kObjectPrimitives; }
 
 }  // namespace shapeproof::python

@@ -6,9 +6,6 @@
 namespace shapeproof::python {
 namespace {
 
-using In = Interpreter&;
-using Args = const Arguments&;
-
 /// `dim(name, lo, hi, typical, optional)`.
 Value dim(In in, Args args) {
   ir::Workspace& workspace = in.builder().workspace();
@@ -129,9 +126,7 @@ Value keep(In in, Args args) {
   return args[0];
 }
 
-constexpr uint8_t kAny = Primitive::kTakesUnknown;
-
-constexpr auto kPrimitives = std::to_array<Primitive>({
+constexpr auto kPipelinePrimitives = std::to_array<Primitive>({
     {"assuming", 1, assuming},
     {"dim", 5, dim},
     {"halt", 1, halt, kAny},
@@ -146,6 +141,6 @@ constexpr auto kPrimitives = std::to_array<Primitive>({
 
 }  // namespace
 
-std::span<const Primitive> pipeline_primitives() { return kPrimitives; }
+std::span<const Primitive> pipeline_primitives() { return kPipelinePrimitives; }
 
 }  // namespace shapeproof::python

@@ -8,9 +8,6 @@
 namespace shapeproof::python {
 namespace {
 
-using In = Interpreter&;
-using Args = const Arguments&;
-
 /// Operators whose result may share memory with their first input.
 bool is_view(std::string_view op) {
   static constexpr auto kViews = std::to_array<std::string_view>(
@@ -184,7 +181,7 @@ Value register_class(In in, Args args) {
   return args[0];
 }
 
-constexpr auto kPrimitives = std::to_array<Primitive>({
+constexpr auto kTensorPrimitives = std::to_array<Primitive>({
     {"apply", 1, apply, Primitive::kTakesUnknown | Primitive::kTakesKeywords},
     {"element_type", 1, [](In in, Args args) -> Value { return Expr(static_cast<int64_t>(tensor_at(in, args).type)); }},
     {"holds_data", 1, [](In in, Args args) -> Value { return Cond(tensor_at(in, args).source != ir::Source::Sizes); }},
@@ -214,6 +211,6 @@ void run_checked(Interpreter& in, const std::function<void()>& step) {
   if (failure) in.raise(*failure);
 }
 
-std::span<const Primitive> tensor_primitives() { return kPrimitives; }
+std::span<const Primitive> tensor_primitives() { return kTensorPrimitives; }
 
 }  // namespace shapeproof::python

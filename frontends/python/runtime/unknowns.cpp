@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "interpreter.h"
+#include "shapeproof/ir/history.h"
 
 namespace shapeproof::python {
 namespace {
@@ -237,7 +238,7 @@ std::string Interpreter::own_state(Value value) {
   if (const auto* function = value.as<Function>()) text += fmt::format("{}", fmt::ptr(function->code));
   if (const auto* native = value.as<Native>()) text += native->primitive->name;
   if (const auto* tensor = value.as<Tensor>(); tensor && tensor->id != ir::kAbsent)
-    text += identity_of(std::get<ir::Tensor>(builder_.value(tensor->id)));
+    text += identity_of(std::get<ir::Tensor>(builder_.value(tensor->id))) + ir::history_key(builder_, tensor->id);
   return text;
 }
 

@@ -51,4 +51,6 @@ Node convert_function(const Concrete& node, std::string_view name, Node body);
 Node convert_string(const Concrete& node);
 Node convert_number(const Concrete& node);
 
+inline Node field_of(const Concrete& node, std::string_view name) { return convert_expression(node.field(name)); }
+
 }  // namespace shapeproof::python

@@ -6,8 +6,6 @@
 namespace shapeproof::python {
 namespace {
 
-Node field_of(const Concrete& node, std::string_view name) { return convert_expression(node.field(name)); }
-
 template <Syntax kKind>
 Node with_children(const Concrete& node) {
   Node result = node.to(kKind);

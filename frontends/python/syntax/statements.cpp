@@ -9,8 +9,6 @@ namespace {
 
 Node convert_statement(const Concrete& node);
 
-Node field_of(const Concrete& node, std::string_view name) { return convert_expression(node.field(name)); }
-
 Node body_of(const Concrete& node) { return node ? convert_block(node.field("body")) : Node(); }
 
 Node child_or(const Concrete& node, size_t index, Node fallback = {}) {
