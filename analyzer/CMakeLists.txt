@@ -13,6 +13,7 @@ add_library(shapeproof_analyzer STATIC
   explain.cpp
   file_check.cpp
   gpu_check.cpp
+  harness.cpp
   nearest.cpp
   pipelines.cpp
   readers.cpp
@@ -31,6 +32,7 @@ add_library(shapeproof_analyzer STATIC
   base/novelty.cpp
   base/revision.cpp
   confirm/confirm.cpp
+  confirm/execute.cpp
   confirm/reenact.cpp
   confirm/repro.cpp
   confirm/slice.cpp
@@ -49,6 +51,8 @@ add_library(shapeproof_analyzer STATIC
   lsp/server.cpp
   lsp/session.cpp
   lsp/worker.cpp
+  starter/models.cpp
+  starter/starter.cpp
   system/child.cpp
   system/replace_file.cpp
 )

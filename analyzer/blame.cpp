@@ -21,6 +21,20 @@ Location location_in_python(const Files& files, const ir::Site& site) {
   return location;
 }
 
+bool is_made_up(const Subject& subject, const ir::Site& site) {
+  return !subject.users_script().text.empty() && site.path == subject.users_script().path;
+}
+
+void add_code(Diagnostic& diagnostic, const Subject& subject, const ir::Site& site) {
+  diagnostic.code = location_in_python(subject.files(), site);
+  diagnostic.layer = site.layer;
+  for (const ir::Site* caller = site.caller.get(); caller; caller = caller->caller.get()) {
+    if (is_made_up(subject, *caller)) continue;
+    Location& call = diagnostic.stack.emplace_back(location_in_python(subject.files(), *caller));
+    call.module = caller->module;
+  }
+}
+
 }  // namespace
 
 std::string label_of(const config::Node& node) {
@@ -80,12 +94,15 @@ void locate(Diagnostic& diagnostic, const Subject& subject, const Blame& blame, 
   std::ranges::stable_sort(related, {},
                            [&](const Related& one) { return std::pair(one.location.line == 0, one.key != primary); });
 
-  if (!site.path.empty()) diagnostic.code = location_in_python(subject.files(), site);
+  if (!site.path.empty()) add_code(diagnostic, subject, site);
   Location place{.line = 1, .column = 1, .path = subject.path()};
   if (!related.empty() && related[0].location.line != 0) {
     place = related[0].location;
   } else if (diagnostic.code) {
-    place = *diagnostic.code;
+    // A library's line is nothing that the user can mend, or that a pull request shows.
+    const ir::Site* own = &site;
+    while (own && (own->is_installed || is_made_up(subject, *own))) own = own->caller.get();
+    place = own ? location_in_python(subject.files(), *own) : *diagnostic.code;
   }
   move_to(diagnostic.location, place);
 }

@@ -44,6 +44,10 @@ class Run {
       for (const fs::path& file : found.files) {
         if (seen_.insert(file.lexically_normal()).second) add(file.lexically_normal(), false);
       }
+      for (const fs::path& script : project.scripts()) {
+        const bool is_inside = config::is_within(config::place_of(script), config::real_path(folder));
+        if (is_inside && seen_.insert(script).second) add(script, false);
+      }
       for (const Walk::Failure& failure : found.failures) entries_.push_back({unreadable(failure.path, failure.cause)});
       // Only the whole project shows that no file has a dim.
       const bool is_news = !change_ || change_->touches(project.root() / Project::kFileName);

@@ -45,4 +45,7 @@ ShapeListing list_shapes(const std::filesystem::path& path, const Declarations& 
 
 std::vector<PipelineEntry> list_pipelines();
 
+/// Writes a first shapeproof.yaml and pipeline into a folder, and says what it did. Throws ir::InputError.
+std::string start_project(const std::filesystem::path& root);
+
 }  // namespace shapeproof

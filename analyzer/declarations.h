@@ -1,6 +1,7 @@
 // What the user declares, on the command line and in shapeproof.yaml.
 #pragma once
 
+#include "harness.h"
 #include "project/project.h"
 #include "shapeproof/frontends/samples.h"
 #include "shapeproof/frontends/torch_build.h"
@@ -21,6 +22,7 @@ struct Declarations {
   std::vector<torch_build::Gpu> gpus{};
   std::vector<std::string> overrides{};
   std::optional<PipelineName> pipeline{};
+  std::optional<Harness> harness{};  ///< It takes the place of any pipeline.
   std::vector<std::filesystem::path> python_paths{};
   std::map<std::string, RuleLevel, std::less<>> rules{};
   std::vector<std::filesystem::path> data_paths{};

@@ -50,6 +50,27 @@ std::vector<Step> steps_to(Issue::Instance instance, const SizePrinter& numbers)
   return steps;
 }
 
+std::vector<SizeKeys> keys_behind(const Analysis& analysis, const ir::Message& message, const SizePrinter& numbers) {
+  std::vector<SizeKeys> all;
+  const auto add = [&](Expr size) {
+    SizeKeys entry{numbers(size), {}};
+    for (const ir::Cause& cause : analysis.causes(size.tags())) {
+      if (cause.kind == ir::Cause::Kind::Setting) entry.keys.push_back(cause.name);
+    }
+    // A key stands for the sections that it is in.
+    std::erase_if(entry.keys, [keys = entry.keys](const std::string& outer) {
+      return outer.empty() || std::ranges::any_of(keys, [&](const auto& key) { return key.starts_with(outer + "."); });
+    });
+    const auto is_repeat = [&](const SizeKeys& other) { return other.size == entry.size && other.keys == entry.keys; };
+    if (!entry.keys.empty() && std::ranges::none_of(all, is_repeat)) all.push_back(std::move(entry));
+  };
+  for (const ir::Message::Argument& argument : message.arguments) {
+    if (const auto* size = std::get_if<Expr>(&argument)) add(*size);
+    if (const auto* shape = std::get_if<ir::Shape>(&argument)) std::ranges::for_each(*shape, add);
+  }
+  return all;
+}
+
 /// What a finding looks like at one point.
 Diagnostic shown_at(Analysis& analysis, const Issue& issue, Severity severity, const Point& sizes) {
   const Issue::Instance instance = issue.at(sizes);
@@ -70,6 +91,8 @@ Diagnostic shown_at(Analysis& analysis, const Issue& issue, Severity severity, c
   if (finding.problem != ir::Problem::StoredShape) diagnostic.steps = steps_to(instance, numbers);
   diagnostic.when = condition_text(analysis.solver(), issue.when);
   diagnostic.offenders = offenders_of(issue);
+  if (!instance.program->call_of(finding.operation).site.path.empty())
+    diagnostic.size_keys = keys_behind(analysis, finding.message, numbers);
   for (const ir::Hint& hint : instance.program->call_of(finding.operation).site.hints)
     diagnostic.help.push_back(render(hint.message, numbers));
   return diagnostic;

@@ -21,7 +21,7 @@ bool is_for_pipeline(const Files& files, const fs::path& path) {
 
 bool is_plainly_ours(const Files& files, const fs::path& path, const Declarations& declared) {
   if (triton::has_config_name(path)) return triton::is_finished_config(files, path);
-  return has_onnx_name(path) || declared.pipeline || is_for_pipeline(files, path);
+  return has_onnx_name(path) || path.extension() == ".py" || declared.pipeline || is_for_pipeline(files, path);
 }
 
 }  // namespace

@@ -50,12 +50,15 @@ std::vector<fs::path> composers_of(const Files& files, const fs::path& file) {
   return composers;
 }
 
-std::vector<fs::path> configs_with_own_pipeline(const Files& files, const fs::path& script) {
+/// The scripts, and the configs with a pipeline of the user's, that may run a Python file.
+std::vector<fs::path> runners_of(const Files& files, const fs::path& script) {
   const auto has_own_pipeline = [](const Settings& settings) {
     return settings.pipeline && !settings.pipeline->file.empty();
   };
   const Project project = Project::containing(files, script);
-  if (std::ranges::none_of(project.all_settings(), has_own_pipeline)) return {};
+  const auto is_this = [&](const fs::path& other) { return config::real_path(other) == config::real_path(script); };
+  if (std::ranges::any_of(project.scripts(), is_this)) return {};
+  if (std::ranges::none_of(project.all_settings(), has_own_pipeline)) return project.scripts();
   const auto is_wanted = [&](const fs::path& file) {
     return config::has_config_name(file) && file.filename() != Project::kFileName &&
            has_own_pipeline(project.settings_for(file));
@@ -66,8 +69,9 @@ std::vector<fs::path> configs_with_own_pipeline(const Files& files, const fs::pa
   std::vector<fs::path> naming;
   std::ranges::copy_if(configs, std::back_inserter(naming), [&](const fs::path& file) {
     const std::optional<PipelineChoice> choice = project.settings_for(file).pipeline;
-    return choice && config::real_path(choice->file) == config::real_path(script);
+    return choice && is_this(choice->file);
   });
+  configs.insert(configs.begin(), project.scripts().begin(), project.scripts().end());
   return naming.empty() ? configs : naming;
 }
 
@@ -77,7 +81,7 @@ std::vector<fs::path> readers_of(const Files& files, const fs::path& file) {
   std::vector<fs::path> readers;
   try {
     if (has_yaml_name(file)) readers = composers_of(files, file);
-    if (file.extension() == ".py") readers = configs_with_own_pipeline(files, file);
+    if (file.extension() == ".py") readers = runners_of(files, file);
   } catch (const ir::InputError&) {
     return {file};
   }

@@ -65,7 +65,7 @@ std::optional<Subject> Subject::open(const Files& files, const fs::path& path, c
     const std::optional<std::string_view> recognised =
         name ? std::nullopt : pipeline::recognise(subject.document_.root);
     if (recognised) name = {std::string(*recognised)};
-    if (!name) return std::nullopt;
+    if (!name && !declared.harness) return std::nullopt;
   } else if (path.extension() == ".pbtxt") {
     const std::optional<triton::Deployment> deployment = triton::Deployment::open(files, path, declared.overrides);
     if (!deployment) return std::nullopt;
@@ -76,9 +76,18 @@ std::optional<Subject> Subject::open(const Files& files, const fs::path& path, c
     subject.graph_ = try_graph(files, path);
     return subject.graph_ ? std::optional(subject) : std::nullopt;
   }
-  subject.pipeline_name_ = name->file.empty() ? name->builtin : name->file.string();
-  subject.job_.release = name->release;
-  subject.script_ = script_named(files, *name, path, declared.python_paths);
+  PipelineName chosen = name.value_or(PipelineName{});
+  if (declared.harness) {
+    const HarnessScript script = script_for(*declared.harness, files, path);
+    subject.job_.files = files.with_text(script.path, script.text);
+    subject.users_script_.text = script.text;
+    chosen = {.file = script.path};
+  }
+  subject.pipeline_name_ = declared.harness ? "--build" : chosen.builtin + chosen.file.string();
+  subject.users_script_.path = chosen.file;
+  subject.users_script_.python_paths = declared.python_paths;
+  subject.job_.release = chosen.release;
+  subject.script_ = script_named(subject.files(), chosen, path, declared.python_paths);
   return subject;
 }
 

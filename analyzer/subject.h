@@ -22,7 +22,14 @@ class Subject {
   bool is_graph() const { return !script_; }
   /// Null unless it is a served model.
   const triton::Deployment* deployment() const { return deployment_ ? &*deployment_ : nullptr; }
-  bool is_builtin() const { return script_ && !pipeline_name_.ends_with(".py"); }
+  bool is_builtin() const { return script_ && users_script_.path.empty(); }
+  /// Of a pipeline that is not built in.
+  struct UsersScript {
+    std::filesystem::path path{};
+    std::string text{};  ///< Set if it is on no disk.
+    std::vector<std::filesystem::path> python_paths{};
+  };
+  const UsersScript& users_script() const { return users_script_; }
   const config::Document& document() const { return document_; }
 
   Lowering lowering(std::vector<pipeline::Varied> varied = {}) const;
@@ -54,6 +61,7 @@ class Subject {
   std::function<void(ir::Builder&)> graph_;
   std::optional<triton::Deployment> deployment_;
   std::optional<pipeline::Script> script_;
+  UsersScript users_script_;
   pipeline::Job job_;
   config::Document document_;
   config::NodePtr written_;

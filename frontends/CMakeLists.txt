@@ -57,8 +57,9 @@ foreach(data torch_build/data/builds.tsv torch_build/data/gpus.tsv torch_build/d
 endforeach()
 target_include_directories(shapeproof_frontends PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
-# So are the pipelines and the model of Python and PyTorch.
-file(GLOB_RECURSE python_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} pipelines/*.py python/library/*.py)
+# So are the pipelines, the model of Python and PyTorch, and the package that --confirm-with runs.
+file(GLOB_RECURSE python_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
+     pipelines/*.py python/library/*.py ../python/shapeproof/*.py)
 add_custom_command(
   OUTPUT python_files.inc
   COMMAND ${CMAKE_COMMAND} "-DFILES=${python_files}" -DROOT=${CMAKE_CURRENT_SOURCE_DIR} -DOUTPUT=python_files.inc

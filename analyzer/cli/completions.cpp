@@ -8,7 +8,6 @@ namespace {
 
 using Commands = std::vector<CommandOutline>;
 using Option = CommandOutline::Option;
-using Takes = Option::Takes;
 
 /// For single quotes, which all three shells let one leave and enter again.
 std::string escaped(std::string_view text, std::string_view also_escaped = "") {

@@ -22,6 +22,8 @@ struct CommandOutline {
   std::vector<Option> options{};
 };
 
+using Takes = CommandOutline::Option::Takes;
+
 std::vector<std::string> shell_names();
 std::string completion_script(const std::string& shell, const std::vector<CommandOutline>& commands);
 

@@ -110,6 +110,10 @@ int run_on_one_file(const Options& options) {
 int run(const Options& options) {
   if (options.command == Options::Command::Check) return run_check(options);
   if (options.command == Options::Command::Lsp) return lsp::serve(SHAPEPROOF_VERSION);
+  if (options.command == Options::Command::Init) {
+    std::cout << start_project(options.paths.front());
+    return kClean;
+  }
   if (options.command != Options::Command::Pipelines) return run_on_one_file(options);
   print(list_pipelines(), options);
   return kClean;

@@ -41,6 +41,23 @@ VaryRequest parse_vary(const std::string& text) {
   return {key, range};
 }
 
+Harness parse_harness(const std::string& build, const std::vector<std::string>& inputs, const std::vector<std::string>& paths) {
+  const auto can_build = [](const std::string& path) { return path.ends_with(".py") || config::has_config_name(path); };
+  if (paths.empty() || !std::ranges::all_of(paths, can_build))
+    throw UsageError("--build needs the Python file that has the model, or a config");
+  if (!pipeline::is_expression(build)) throw UsageError("--build " + build + ": expected one Python expression, such as 'Net(width=64)'");
+  if (inputs.empty()) throw UsageError("--build needs an --input for each argument of the model, such as batch,3,height,width");
+  Harness harness{build};
+  for (const std::string& text : inputs) {
+    try {
+      harness.inputs.push_back(parse_input(text));
+    } catch (const ir::InputError& error) {
+      throw UsageError("--input " + text + ": " + error.what());
+    }
+  }
+  return harness;
+}
+
 std::string complaint_about_device(const std::string& name) {
   const bool has_index = name.starts_with("cuda:") && name.size() > 5 && name.size() < 8 &&
                          name.find_first_not_of("0123456789", 5) == std::string::npos;
@@ -67,7 +84,6 @@ Options::Output parse_output(const std::string& text) {
 
 /// What an option takes is read off its line in the help, such as `DIR` or `TEXT:{text,json}`.
 CommandOutline::Option outline_of(const CLI::Option& option) {
-  using Takes = CommandOutline::Option::Takes;
   const std::string form = option.get_type_name();
   const auto has = [&](const char* word) { return form.find(word) != std::string::npos; };
   CommandOutline::Option outline{option.get_positional() ? "" : option.get_single_name(), option.get_description(),
@@ -105,13 +121,15 @@ std::optional<Options> parse_options(int argc, char** argv) {
   std::vector<std::string> outputs;
   std::string pipeline;
   std::string shell;
+  std::optional<std::string> build;
+  std::vector<std::string> inputs;
 
   CLI::App app("Proves that a model runs at every input size, or finds the sizes that break it.", "shapeproof");
   app.set_version_flag("--version", "shapeproof " SHAPEPROOF_VERSION);
   app.require_subcommand(0, 1);
   const auto add_command = [&](const char* name, const char* summary, Options::Command command) {
     CLI::App* parser = app.add_subcommand(name, summary)->callback([&options, command] { options.command = command; });
-    if (command == Options::Command::Lsp || command == Options::Command::Completions) return parser;
+    if (command == Options::Command::Init || command == Options::Command::Lsp || command == Options::Command::Completions) return parser;
     parser->add_option("--format", options.format, "Output format")
         ->check(CLI::IsMember(formats_of(command)))
         ->take_last();
@@ -121,8 +139,11 @@ std::optional<Options> parse_options(int argc, char** argv) {
         ->check(CLI::ExistingPath.description(""));
     add_repeatable(*parser, "--set", "KEY=VALUE", options.declared.overrides,
                    "Replace or add a config value, or swap a Hydra group");
+    CLI::Option* builds = parser->add_option("--build", build, "Check the model that this Python expression makes")->type_name("EXPRESSION")->take_last();
+    add_repeatable(*parser, "--input", "[NAME=]SIZE,...[:DTYPE]", inputs, "A tensor that the model of --build is called with")->needs(builds);
     parser->add_option("--pipeline", pipeline, "Use this pipeline instead of recognising one")
         ->type_name("NAME[@RELEASE]|FILE.py")
+        ->excludes(builds)
         ->take_last();
     add_repeatable(*parser, "--python-path", "DIR", python_paths, "Where a pipeline's imports are looked up")
         ->check(CLI::ExistingDirectory.description(""));
@@ -140,18 +161,18 @@ std::optional<Options> parse_options(int argc, char** argv) {
   ConfirmOptions confirm;
   double seconds = std::chrono::duration<double>(confirm.limits.time).count();
   CLI::Option* confirms = check->add_flag("--confirm", "Replay each counterexample in LibTorch");
+  CLI::Option* executes = check->add_option("--confirm-with", confirm.python, "Execute your pipeline at each counterexample, with this Python")
+      ->type_name("PYTHON")->take_last();
   check->add_option("--device", confirm.device, "Where --confirm replays")
       ->type_name("auto|cpu|cuda[:N]")
       ->check(complaint_about_device, "")
       ->needs(confirms);
   check->add_option("--confirm-timeout", seconds, "Seconds that one replay may take")
       ->check(CLI::Range(0.001, 86400.0).description(""))
-      ->capture_default_str()
-      ->needs(confirms);
+      ->capture_default_str();
   check->add_option("--confirm-memory", confirm.limits.megabytes, "Megabytes that one replay may use")
       ->check(CLI::PositiveNumber.description(""))
-      ->capture_default_str()
-      ->needs(confirms);
+      ->capture_default_str();
   check->add_option("--repro", options.repro_file, "Write a script that raises the first failure")
       ->type_name("FILE.py");
   check->add_option("--save-replay", options.replay_file, "Write the first failure as a file for shapeproof-run")
@@ -163,6 +184,10 @@ std::optional<Options> parse_options(int argc, char** argv) {
        {explain, add_command("shapes", "List every tensor's symbolic shape", Options::Command::Shapes)})
     parser->add_option("PATH", paths, "A config, a pipeline or an ONNX file")->required()->expected(1);
   add_command("pipelines", "List the built-in pipelines and their dims", Options::Command::Pipelines);
+  add_command("init", "Write a first shapeproof.yaml and pipeline for a repository", Options::Command::Init)
+      ->add_option("DIR", paths, "Its top folder (default: the current folder)")
+      ->type_name("DIR")->expected(0, 1)
+      ->check(CLI::ExistingDirectory.description(""));
   add_command("lsp", "Serve an editor over the Language Server Protocol", Options::Command::Lsp)
       ->add_flag("--stdio", "Talk over standard input and output, as it always does");
   add_command("completions", "Print a completion script for a shell", Options::Command::Completions)
@@ -179,11 +204,16 @@ std::optional<Options> parse_options(int argc, char** argv) {
     throw UsageError(error.what());
   }
   if (app.get_subcommands().empty())
-    throw UsageError("expected a command: check, explain, shapes, pipelines, lsp or completions");
+    throw UsageError("expected a command: check, explain, shapes, pipelines, init, lsp or completions");
   if (options.command == Options::Command::Completions) {
     std::cout << completion_script(shell, outline_of(app));
     return std::nullopt;
   }
+  if (*executes && confirm.python.empty()) throw UsageError("--confirm-with needs the path of a Python");
+  for (const char* limit : {"--confirm-timeout", "--confirm-memory"}) {
+    if (check->count(limit) > 0 && !*confirms && !*executes) throw UsageError(std::string(limit) + " requires --confirm");
+  }
+  if (build) options.declared.harness = parse_harness(*build, inputs, paths);
   std::ranges::transform(outputs, std::back_inserter(options.outputs), parse_output);
   for (const std::string& text : dims) {
     const auto [name, range] = parse_range("--dim", text);
@@ -206,7 +236,7 @@ std::optional<Options> parse_options(int argc, char** argv) {
   options.paths.assign(paths.begin(), paths.end());
   if (options.paths.empty()) options.paths.emplace_back(".");
   confirm.limits.time = std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::duration<double>(seconds));
-  options.follow_up = {*confirms ? std::optional(confirm) : std::nullopt, !options.repro_file.empty(),
+  options.follow_up = {*confirms || *executes ? std::optional(confirm) : std::nullopt, !options.repro_file.empty(),
                        !options.replay_file.empty()};
   return options;
 }

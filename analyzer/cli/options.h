@@ -12,7 +12,7 @@ struct UsageError : std::runtime_error {
 };
 
 struct Options {
-  enum class Command : uint8_t { Check, Explain, Shapes, Pipelines, Lsp, Completions };
+  enum class Command : uint8_t { Check, Explain, Shapes, Pipelines, Init, Lsp, Completions };
   /// A report that goes to a file too.
   struct Output {
     std::string format;

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "execute.h"
 #include "reenact.h"
 #include "shapeproof/frontends/onnx.h"
 #include "slice.h"
@@ -150,6 +151,7 @@ Confirmation judge(const Subject& subject, const Diagnostic& diagnostic, const C
 }  // namespace
 
 Confirmation confirm(const Subject& subject, const Diagnostic& diagnostic, const ConfirmOptions& options) {
+  if (!options.python.empty() && !subject.users_script().path.empty()) return confirm_by_running(subject, diagnostic, options);
   Confirmation confirmation;
   try {
     confirmation = judge(subject, diagnostic, options);

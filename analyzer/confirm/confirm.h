@@ -10,6 +10,7 @@ namespace shapeproof {
 struct ConfirmOptions {
   std::string device = "auto";
   ChildLimits limits{};
+  std::string python{};  ///< If given, this program runs the user's own pipelines. Only the command line sets it.
 };
 
 /// Replays a break's counterexample and, if the diagnostic suggests a fix or other sizes, those as a control.

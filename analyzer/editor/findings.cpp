@@ -56,8 +56,14 @@ std::optional<Finding> for_diagnostic(const Files& files, const fs::path& path, 
   std::vector<std::string> details = detail_lines(diagnostic, report);
   if (diagnostic.location.path.empty()) diagnostic.location.path = report.path;
   std::erase_if(diagnostic.related, [](const Related& related) { return related.location.line == 0; });
-  if (diagnostic.code && !diagnostic.related.empty())
+  const bool is_at_code = diagnostic.code && diagnostic.code->path == diagnostic.location.path &&
+                          diagnostic.code->line == diagnostic.location.line;
+  if (diagnostic.code && !is_at_code)
     diagnostic.related.push_back({*diagnostic.code, "", diagnostic.is_break ? "it fails here" : "it arises here"});
+  for (const Location& call : diagnostic.is_break ? diagnostic.stack : std::vector<Location>{}) {
+    if (call.path != diagnostic.location.path || call.line != diagnostic.location.line)
+      diagnostic.related.push_back({call, "", "called from here"});
+  }
 
   std::vector<Location> places{diagnostic.location};
   for (const Related& related : diagnostic.related) places.push_back(related.location);

@@ -101,7 +101,7 @@ void add_shapes(Hints& hints, const Analysis& analysis, const fs::path& path, st
   for (const ir::Program& program : analysis.cases()) {
     for (const ir::Binding& binding : program.bindings) {
       if (!is_this_file.contains(binding.path)) is_this_file[binding.path] = is_same_file(binding.path, path);
-      if (!is_this_file[binding.path]) continue;
+      if (!is_this_file[binding.path] || binding.is_read) continue;
       if (!lines.contains(binding.line))
         lines[binding.line] = {.line = binding.line, .excerpt = std::string(config::line_of(text, binding.line))};
       Location location = at_line_end(lines[binding.line]);

@@ -7,6 +7,7 @@
 #include "../vary.h"
 #include "../wording.h"
 #include "context.h"
+#include "shapeproof/frontends/text.h"
 #include "shapeproof/solver/solution_set.h"
 
 namespace shapeproof::editor {
@@ -131,13 +132,49 @@ std::optional<Hover> hover_in(const Subject& subject, const Cursor& cursor) {
   return matters ? std::optional(hover) : std::nullopt;
 }
 
+/// Every shape that the name under the cursor has there, and the config keys that size it.
+std::optional<Hover> hover_in_python(const Subject& subject, const Cursor& cursor) {
+  const Analysis analysis(subject.lowering(), subject.dims());
+  Hover hover{whole_line(subject.files(), cursor.path, cursor.line), ""};
+  const std::string& line = hover.location.excerpt;
+  const auto column_at = [&](size_t byte) { return config::count_code_points(line.substr(0, byte)) + 1; };
+  const auto add = [](std::vector<std::string>& texts, const std::string& text) {
+    if (std::ranges::count(texts, text) == 0) texts.push_back(text);
+  };
+  std::vector<std::string> shapes;
+  std::vector<std::string> keys;
+  for (const ir::Program& program : analysis.cases()) {
+    for (const ir::Binding& binding : program.bindings) {
+      if (binding.line != cursor.line || binding.end == 0 || cursor.column < column_at(binding.start) ||
+          cursor.column > column_at(binding.end) || !is_same_file(binding.path, cursor.path))
+        continue;
+      hover.title = line.substr(binding.start, binding.end - binding.start);
+      hover.location.column = column_at(binding.start);
+      hover.location.end_column = column_at(binding.end);
+      add(shapes, fmt::format("{} {}", name_of(binding.type), render({"{}", {binding.dims}}, formula_of)));
+      for (const ir::Cause& cause : analysis.causes(ir::tags_of(binding.dims))) {
+        const config::NodePtr node = cause.kind == ir::Cause::Kind::Setting ? subject.setting(cause.name) : nullptr;
+        if (node && node->kind != config::Node::Kind::Map) add(keys, label_of(*node));
+      }
+    }
+  }
+  if (shapes.empty()) return std::nullopt;
+  hover.title += ": " + shapes[0];
+  for (size_t i = 1; i < std::min(shapes.size(), kMaxTensors); ++i) hover.lines.push_back("or " + shapes[i]);
+  if (shapes.size() > kMaxTensors) hover.lines.push_back(fmt::format("or {} more", shapes.size() - kMaxTensors));
+  if (!keys.empty()) hover.lines.push_back(fmt::format("From {}.", fmt::join(keys, ", ")));
+  if (!is_same_file(subject.path(), cursor.path)) hover.lines.push_back("As run for " + subject.path().string() + ".");
+  return hover;
+}
+
 }  // namespace
 
 std::optional<Hover> hover_at(const Files& files, const Cursor& cursor) {
-  if (!config::has_config_name(cursor.path)) return std::nullopt;
+  const bool is_python = cursor.path.extension() == ".py";
+  if (!is_python && !config::has_config_name(cursor.path)) return std::nullopt;
   for (const Subject& subject : subjects_for(files, cursor.path)) {
     try {
-      if (std::optional<Hover> hover = hover_in(subject, cursor)) return hover;
+      if (std::optional<Hover> hover = is_python ? hover_in_python(subject, cursor) : hover_in(subject, cursor)) return hover;
     } catch (const ir::InputError&) {
       continue;
     }

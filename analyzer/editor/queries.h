@@ -38,7 +38,7 @@ struct Hint {
 std::vector<Finding> findings_in(const Files& files, const std::filesystem::path& path, Edits edits);
 /// The edit that puts a suppressing comment above a finding. Nothing if the finding would outlast it.
 std::optional<Fix::Text> ignoring(const Files& files, const std::filesystem::path& path, const Finding& finding);
-/// The values that work in place of the config value there, and the tensors that it sizes.
+/// The values that work in place of the config value there, and the tensors that it sizes. In Python, a shape.
 std::optional<Hover> hover_at(const Files& files, const Cursor& cursor);
 /// In a config, what `${...}` comes to and what follows from a value. In Python, the shapes of tensors.
 std::vector<Hint> hints_in(const Files& files, const std::filesystem::path& path);

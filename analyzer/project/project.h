@@ -20,6 +20,8 @@ class Project {
 
   /// The top level, then each entry of `overrides:` that covers the file.
   Settings settings_for(const std::filesystem::path& file) const;
+  /// The pipelines that are checked by themselves, spelled from root().
+  const std::vector<std::filesystem::path>& scripts() const { return content_.scripts; }
   /// Whether `exclude:` covers a file or folder.
   bool excludes(const std::filesystem::path& path) const;
 

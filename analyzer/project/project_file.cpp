@@ -20,7 +20,7 @@ using Level = RuleLevel::Level;
 
 constexpr int64_t kVersion = 1;
 constexpr auto kTopKeys = std::to_array<std::string_view>(
-    {"dims", "gpus", "pipeline", "python-path", "data", "rules", "exclude", "overrides", "version"});
+    {"dims", "gpus", "pipeline", "python-path", "data", "rules", "scripts", "exclude", "overrides", "version"});
 constexpr auto kOverrideKeys =
     std::to_array<std::string_view>({"dims", "gpus", "pipeline", "python-path", "data", "rules", "files"});
 
@@ -199,6 +199,13 @@ ProjectFile read_project_file(const Files& files, const fs::path& path) {
 
   ProjectFile file{{read_section(top, root)}};
   if (const NodePtr exclude = find(top, "exclude")) file.excluded = read_patterns("exclude", exclude);
+  if (const NodePtr scripts = find(top, "scripts")) {
+    const char* expectation = "'scripts' takes .py files";
+    for (const NodePtr& script : one_or_more(scripts)) {
+      if (!script->text.ends_with(".py")) fail(*script, expectation);
+      file.scripts.push_back(read_path(*script, expectation, root, fs::file_type::regular));
+    }
+  }
   if (const NodePtr overrides = find(top, "overrides")) {
     if (overrides->kind != Kind::List && overrides->kind != Kind::Null)
       fail(*overrides, "'overrides' takes a list, each entry starting with `- files:`");

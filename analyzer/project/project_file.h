@@ -21,6 +21,7 @@ struct ProjectFile {
 
   std::vector<Section> sections{};
   Patterns excluded{};
+  std::vector<std::filesystem::path> scripts{};
 };
 
 /// Throws ir::InputError, with the line and the cause.

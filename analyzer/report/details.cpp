@@ -17,11 +17,15 @@ void add_confirmation(std::vector<Detail>& details, const Confirmation& confirma
   const auto add = [&](const std::string& text) { details.push_back({"replay", text}); };
   switch (confirmation.status) {
     case Confirmation::Status::Confirmed: {
+      const char* control = confirmation.has_control ? "; what is suggested runs" : "";
+      if (confirmation.replayed == Confirmation::Replayed::Code) {
+        add(fmt::format("confirmed by PyTorch {} on {}, in your own code{}", confirmation.torch, confirmation.device, control));
+        return details.push_back({"", confirmation.message});
+      }
       const char* replayed = std::array{"your graph", "our summary of the framework", "your pipeline"}.at(
           static_cast<size_t>(confirmation.replayed));
       add(fmt::format("confirmed by {} on {}, in {}{}",
-                      confirmation.is_own_check ? "the runner's own check" : "LibTorch", confirmation.device, replayed,
-                      confirmation.has_control ? "; what is suggested runs" : ""));
+                      confirmation.is_own_check ? "the runner's own check" : "LibTorch", confirmation.device, replayed, control));
       return details.push_back({"", confirmation.message});
     }
     case Confirmation::Status::NotReproduced:
@@ -47,6 +51,7 @@ std::vector<Detail> place_details(const Diagnostic& diagnostic) {
   if (at.line != 0) {
     if (const std::string operation = operation_text(diagnostic); !operation.empty())
       details.push_back({"at", operation});
+    std::ranges::move(stack_details(diagnostic), std::back_inserter(details));
     return details;
   }
   if (!at.op.empty()) details.push_back({"at", node_text(at)});
@@ -75,11 +80,35 @@ std::string operation_text(const Diagnostic& diagnostic) {
   return at.module.empty() ? node_text(at) : node_text(at) + ", " + at.source;
 }
 
+std::vector<Detail> stack_details(const Diagnostic& diagnostic) {
+  // The two ends of a deep stack say the most.
+  constexpr size_t kInnermost = 3;
+  constexpr size_t kOutermost = 3;
+  std::vector<Detail> details;
+  if (!diagnostic.is_break) return details;
+  if (!diagnostic.layer.empty()) details.push_back({"layer", diagnostic.layer});
+  const std::vector<Location>& stack = diagnostic.stack;
+  for (size_t depth = 0; depth < stack.size(); ++depth) {
+    if (depth == kInnermost && stack.size() > kInnermost + kOutermost + 1) {
+      details.push_back({"", fmt::format("({} more calls)", stack.size() - kInnermost - kOutermost)});
+      depth = stack.size() - kOutermost;
+    }
+    const Location& call = stack[depth];
+    const std::string opening = call.module.empty() ? "at " : "in " + call.module + ", ";
+    details.push_back({depth == 0 ? "called" : "", fmt::format("{}{}:{}", opening, call.path, call.line)});
+  }
+  return details;
+}
+
 std::vector<Detail> size_details(const Diagnostic& diagnostic) {
   std::vector<Detail> details;
   for (const Worked& size : diagnostic.sizes) {
     if (!diagnostic.involved_dims || size.formula.size() <= kMaxPipelineFormula)
       details.push_back({details.empty() ? "sizes" : "", size.formula + " = " + size.number});
+  }
+  for (const SizeKeys& size : diagnostic.size_keys) {
+    const bool is_first = &size == diagnostic.size_keys.data();
+    details.push_back({is_first ? "keys" : "", fmt::format("{} comes from {}", size.size, fmt::join(size.keys, ", "))});
   }
   return details;
 }

@@ -18,6 +18,7 @@ struct Detail {
 /// The operation that fails, where the diagnostic's place in a text file does not show it. Otherwise empty.
 std::string operation_text(const Diagnostic& diagnostic);
 /// The clashing sizes, as formulas and numbers.
+std::vector<Detail> stack_details(const Diagnostic& diagnostic);
 std::vector<Detail> size_details(const Diagnostic& diagnostic);
 /// When it fails, what to do about it, and how its replay went.
 std::vector<Detail> outcome_details(const Diagnostic& diagnostic, const FileReport& report);

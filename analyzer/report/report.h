@@ -88,7 +88,7 @@ struct Step {
 /// What became of a counterexample in LibTorch.
 struct Confirmation {
   enum class Status : uint8_t { Confirmed, NotReproduced, NothingToReplay, Unavailable };
-  enum class Replayed : uint8_t { Graph, Summary, Pipeline };
+  enum class Replayed : uint8_t { Graph, Summary, Pipeline, Code };
 
   Status status = Status::Unavailable;
   std::string message{};
@@ -97,6 +97,7 @@ struct Confirmation {
   bool is_own_check = false;  ///< The runner refused what ATen would take.
   bool has_control = false;
   Replayed replayed = Replayed::Graph;
+  std::string torch{};  ///< The version of the user's PyTorch, if that ran their code.
 };
 
 std::string_view name_of(Confirmation::Status status);
@@ -120,6 +121,12 @@ struct Dataset {
   size_t unread;
 };
 
+/// A size in a message, and the config keys that it was computed from.
+struct SizeKeys {
+  std::string size;
+  std::vector<std::string> keys;
+};
+
 struct Diagnostic {
   std::string rule;
   Severity severity;
@@ -137,6 +144,9 @@ struct Diagnostic {
   std::optional<Fix> fix{};
   std::vector<Fix> other_fixes{};
   std::optional<Location> code{};  ///< The operation, if it is in a Python file of the user's.
+  std::string layer{};             ///< The path of the `nn.Module` that was running.
+  std::vector<Location> stack{};   ///< The calls that led to `code`, from the innermost.
+  std::vector<SizeKeys> size_keys{};
   bool is_break = false;           ///< The run fails at the counterexample.
   std::optional<Confirmation> confirmation{};
   std::optional<std::string> repro{};  ///< A script that raises the error, and a replay file. Only on request.

@@ -90,6 +90,7 @@ void add_related(Page& page, const Diagnostic& diagnostic, const std::string& pa
     }
   }
   if (const std::string operation = operation_text(diagnostic); !operation.empty()) page.field("at", operation);
+  for (const auto& [label, text] : stack_details(diagnostic)) page.field(label, text);
 }
 
 void add_heading(Page& page, const Diagnostic& diagnostic, const std::string& path) {

@@ -14,7 +14,7 @@ std::vector<const python::Primitive*> all_primitives() {
   using namespace python;
   std::vector<const Primitive*> all;
   for (const auto group : {config_primitives(), container_primitives(), number_primitives(), object_primitives(),
-                           pipeline_primitives(), sample_primitives(), tensor_primitives()}) {
+                           pipeline_primitives(), sample_primitives(), reflection_primitives(), tensor_primitives()}) {
     for (const Primitive& primitive : group) all.push_back(&primitive);
   }
   return all;

@@ -27,6 +27,7 @@ __all__ = [
     "run",
     "stored",
     "stored_weights",
+    "tensor",
     "unknown",
     "warn",
 ]
@@ -100,6 +101,13 @@ def stored(size: str, *, file: object = None, named: str = "", field: str = "") 
     the file that the line's `field` names.
     """
     return size, file, named, field
+
+
+def tensor(*sizes: int, dtype: Any = None) -> Any:
+    """An input whose elements may be anything. Here they are ones, which suit an index, a length and a mask alike."""
+    import torch
+
+    return torch.ones(sizes, dtype=dtype)
 
 
 def release(*names: str) -> str:

@@ -77,6 +77,7 @@ class _Singleton:
 
 
 Ellipsis, NotImplemented, _MISSING = _Singleton(), _Singleton(), _Singleton()
+_ENDLESS = 1 << 62
 
 
 class property:
@@ -359,28 +360,26 @@ def all(values: Any) -> bool:
 
 
 def enumerate(iterable: Any, start: int = 0) -> Any:
-    for value in iterable:
-        yield start, value
-        start += 1
+    return _native.zipped(_native.count(start, 1, _ENDLESS), iterable)
 
 
 def zip(*iterables: Any, strict: bool = False) -> Any:
-    iterators = [iter(iterable) for iterable in iterables]
+    return _zip_strictly([iter(iterable) for iterable in iterables]) if strict else _native.zipped(*iterables)
+
+
+def _zip_strictly(iterators: Any) -> Any:
     while iterators:
-        row: Any = ()
-        for iterator in iterators:
-            value = next(iterator, _MISSING)
-            if value is _MISSING:
-                if strict and (row or any(next(other, _MISSING) is not _MISSING for other in iterators[1:])):
-                    raise ValueError("the arguments of zip() differ in length")
-                return
-            row += (value,)
-        yield row
+        row = [next(iterator, _MISSING) for iterator in iterators]
+        ended = [_native.is_known(value) and value is _MISSING for value in row]
+        if all(ended):
+            return
+        if any(ended):
+            raise ValueError("the arguments of zip() differ in length")
+        yield tuple(row)
 
 
 def map(function: Any, *iterables: Any) -> Any:
-    for row in zip(*iterables):
-        yield function(*row)
+    return _native.mapped(lambda row: function(*row), zip(*iterables))
 
 
 def filter(function: Any, iterable: Any) -> Any:
@@ -391,7 +390,7 @@ def reversed(sequence: Any) -> Any:
     if _native.defines(type(sequence), "__reversed__"):
         return sequence.__reversed__()
     values = [*sequence] if isinstance(sequence, dict) else sequence
-    return (values[index] for index in range(len(values) - 1, -1, -1))
+    return _native.mapped(lambda index: values[index], range(len(values) - 1, -1, -1))
 
 
 def sorted(iterable: Any, /, *, key: Any = None, reverse: bool = False) -> Any:

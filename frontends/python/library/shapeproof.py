@@ -65,6 +65,12 @@ def measure(
     return samples[0] if count is None else tuple(samples)
 
 
+def tensor(*sizes: int, dtype: Any = None) -> Any:
+    import torch
+
+    return torch.empty(sizes, dtype=dtype)
+
+
 def release(*names: str) -> Any:
     return _native.release() or names[0]
 

@@ -75,6 +75,30 @@ Value count(In in, Args args) {
   });
 }
 
+// These two need no stack of their own, as a generator would, so they may be left unfinished at no cost.
+Value mapped(In in, Args args) {
+  const Value function = args[0];
+  const Value source = in.iterate(args[1]);
+  return in.make_iterator({function, source}, [&in, function, source](Object*) -> std::optional<Value> {
+    const std::optional<Value> item = in.next(source);
+    return item ? std::optional(in.call(function, {*item})) : std::nullopt;
+  });
+}
+
+Value zipped(In in, Args args) {
+  std::vector<Value> sources;
+  for (const Value& iterable : args.positional) sources.push_back(in.iterate(iterable));
+  return in.make_iterator(sources, [&in, sources](Object*) -> std::optional<Value> {
+    std::vector<Value> row;
+    for (const Value& source : sources) {
+      const std::optional<Value> item = in.next(source);
+      if (!item) return std::nullopt;
+      row.push_back(*item);
+    }
+    return row.empty() ? std::nullopt : std::optional<Value>(in.make_sequence(in.types().tuple, std::move(row)));
+  });
+}
+
 Value find(In in, Args args) {
   const std::string& text = in.bytes_of(args[0]);
   const size_t at = text.find(in.bytes_of(args[1]));
@@ -109,6 +133,7 @@ constexpr auto kContainerPrimitives = std::to_array<Primitive>({
      }},
     {"iter_copies", 1, iterate_copies},
     {"len", 1, [](In in, Args args) { return in.length(args[0]); }},
+    {"mapped", 2, mapped},
     {"next", 1, next, kAny},
     {"ord", 1, code_point},
     {"own_iter", 1, [](In in, Args args) { return in.iterate(args[0], true); }},
@@ -116,6 +141,7 @@ constexpr auto kContainerPrimitives = std::to_array<Primitive>({
     {"runs", 1, runs},
     {"set_item", 3, set_item, kAny},
     {"throw", 2, throw_into},
+    {"zipped", 0, zipped},
 });
 
 }  // namespace

@@ -31,6 +31,7 @@ std::span<const Primitive> number_primitives();
 std::span<const Primitive> object_primitives();
 std::span<const Primitive> pipeline_primitives();
 std::span<const Primitive> sample_primitives();
+std::span<const Primitive> reflection_primitives();
 std::span<const Primitive> tensor_primitives();
 
 /// An argument that must be an object of one kind.

@@ -127,52 +127,6 @@ Value new_str(In in, Args args) {
   return &str;
 }
 
-/// For each parameter of the user's function: its name, its kind and, if it has one, its default.
-Value parameters(In in, Args args) {
-  const auto* function = args[0].as<Function>();
-  if (!function || function->module->source->is_library) in.give_up("the signature of this callable is not modelled");
-  std::vector<Value> rows;
-  auto fallback = function->defaults.begin();
-  for (const Parameter& parameter : function->code->parameters) {
-    std::vector<Value> row{in.make_str(parameter.name.text()), Expr(static_cast<int64_t>(parameter.kind))};
-    if (parameter.has_default) row.push_back(*fallback++);
-    rows.emplace_back(in.make_sequence(in.types().tuple, std::move(row)));
-  }
-  return in.make_sequence(in.types().list, std::move(rows));
-}
-
-/// What stands for a function of Python's or PyTorch's may be of another kind in reality.
-Value is_function(In in, Args args) {
-  auto* function = args[0].as<Function>();
-  if (args[0].as<Native>() || (function && function->module->source->is_library && !function->attributes.find("__wrapped__"_n)))
-    in.give_up("what kind of function this is, is not modelled");
-  return Cond(function != nullptr);
-}
-
-bool has_try(const Node& node) { return (node.kind == Syntax::Try && !node[1].kids.empty()) || node.kind == Syntax::With || std::ranges::any_of(node.kids, has_try); }
-
-/// False if a function has no `except` or `with` of its own.
-Value may_handle(In /*in*/, Args args) {
-  const auto* function = args[0].as<Function>();
-  return Cond(!function || has_try(function->code->body));
-}
-
-Value callers_module(In in, Args /*none*/) {
-  const Frame* frame = &in.frame();
-  while (frame->is_library()) frame = frame->caller;
-  return frame->module;
-}
-
-Value set_module(In in, Args args) {
-  in.modules()[in.bytes_of(args[0])] = args[1];
-  return {};
-}
-
-Value guess(In in, Args args) {
-  in.guess(in.bytes_of(args[0]));
-  return {};
-}
-
 Value make_super(In in, Args args) {
   auto* parent = in.make<Super>(in.types().object);
   parent->after = &expect<Class>(in, args.size() >= 2 ? args[0] : in.look_up("__class__"_n));
@@ -207,7 +161,6 @@ constexpr auto kObjectPrimitives = std::to_array<Primitive>({
     {"bind", 2, [](In in, Args args) { return in.bind(args[0], &args[1], in.class_of(args[1])); }},
     {"builtin_types", 0, builtin_types},
     {"callable", 1, is_callable},
-    {"callers_module", 0, callers_module},
     {"defines", 2,
      [](In in, Args args) -> Value {
        return Cond(in.find_in_class(&expect<Class>(in, args[0]), Name(in.bytes_of(args[1]))).has_value());
@@ -218,18 +171,14 @@ constexpr auto kObjectPrimitives = std::to_array<Primitive>({
     {"format", 2, [](In in, Args args) { return in.format(args[0], in.bytes_of(args[1])); }, kAny},
     {"getattr", 2, get_attribute, kAny},
     {"give_up", 1, [](In in, Args args) -> Value { in.give_up(in.bytes_of(args[0])); }},
-    {"guess", 1, guess},
     {"hasattr", 2, has_attribute},
     {"has_own", 2,
      [](In in, Args args) -> Value {
        return Cond(args[0].object() && args[0].object()->attributes.find(Name(in.bytes_of(args[1]))));
      }},
-    {"import_module", 1, [](In in, Args args) { return in.import(in.bytes_of(args[0])); }},
     {"instantiate", 1, instantiate, kAny | Primitive::kTakesKeywords},
     {"is_float", 1,
      [](In /*in*/, Args args) -> Value { return Cond(args[0].real() || (args[0].as<Unknown>() && args[0].unknown()->is_float)); }, kAny},
-    {"is_function", 1, is_function},
-    {"is_imported", 1, [](In in, Args args) -> Value { return Cond(in.modules().contains(in.bytes_of(args[0]))); }},
     {"identity", 1,
      [](In in, Args args) -> Value {
        return Expr(static_cast<int64_t>(
@@ -240,18 +189,14 @@ constexpr auto kObjectPrimitives = std::to_array<Primitive>({
     {"is_a", 2,
      [](In in, Args args) -> Value { return Cond(in.class_of(args[0])->derives_from(&expect<Class>(in, args[1]))); },
      kAny},
-    {"is_method", 1, [](In /*in*/, Args args) -> Value { return Cond(args[0].as<Method>() != nullptr); }},
     {"is_known", 1, [](In /*in*/, Args args) -> Value { return Cond(args[0].unknown() == nullptr); }, kAny},
     {"isinstance", 2, is_instance, kAny},
     {"issubclass", 2, is_subclass},
     {"join", 2, join},
-    {"may_handle", 1, may_handle},
     {"new_class", 4, new_class, Primitive::kTakesKeywords},
     {"new_str", 2, new_str},
     {"own_attribute", 3, own_attribute, kAny},
     {"own_attributes", 1, own_attributes},
-    {"parameters", 1, parameters},
-    {"set_module", 2, set_module, kAny},
     {"repr", 1, [](In in, Args args) { return in.to_text(args[0], true); }, kAny},
     {"set_own", 3, set_attribute<true>, kAny},
     {"setattr", 3, set_attribute<false>, kAny},

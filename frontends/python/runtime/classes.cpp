@@ -179,7 +179,9 @@ Value Interpreter::instantiate(Class* type, Arguments arguments) {
   }
   const std::optional<Value> initializer = find_own(class_of(self), "__init__"_n);
   if (initializer) {
-    call(bind(*initializer, &self, type), std::move(arguments));
+    // An object that never changes cannot be lost, so a half-made one must not get out.
+    const Value result = call(bind(*initializer, &self, type), std::move(arguments));
+    if (result.as<Unknown>() && type->is_library && !self.unknown()) return result;
   } else if (!constructor && arguments.size() + arguments.keywords.size() > 0) {
     refuse(self, "takes no arguments");
   }

@@ -116,6 +116,20 @@ Value Interpreter::evaluate_joined(const Node& node) {
   return joined;
 }
 
+Value Interpreter::evaluate_call(const Node& node) {
+  const Value callee = evaluate(node[0]);
+  Arguments arguments = evaluate_arguments(std::span(node.kids).subspan(1));
+  frame_->at = &node;
+  // These may stop early, and nothing else can resume a generator that is written in their call.
+  const auto is_callee = [&](Name name) { return callee.object() == builtin(name).object(); };
+  const bool is_dropped = node.kids.size() > 1 && node[1].kind == Syntax::Generator &&
+                          std::ranges::any_of(std::array{"any"_n, "all"_n, "next"_n}, is_callee);
+  const Iterator* dropped = is_dropped ? arguments[0].as<Iterator>() : nullptr;
+  const Value result = call(callee, std::move(arguments));
+  if (dropped) dropped->release();
+  return result;
+}
+
 Value Interpreter::evaluate(const Node& node) {
   spend(1);
   check_stack();
@@ -125,7 +139,11 @@ Value Interpreter::evaluate(const Node& node) {
     return operands;
   };
   switch (node.kind) {
-    case Syntax::Name: return look_up(here(node.name));
+    case Syntax::Name: {
+      const Value value = look_up(here(node.name));
+      if (value.as<Tensor>() && !value.unknown()) note_binding(node, value, true);
+      return value;
+    }
     case Syntax::None: return {};
     case Syntax::Bool: return Cond(node.integer != 0);
     case Syntax::Integer: return Expr(node.integer);
@@ -150,10 +168,7 @@ Value Interpreter::evaluate(const Node& node) {
       const Value right = here(evaluate(node[1]));
       return node.kind == Syntax::Binary ? binary(node.op, left, right) : item(left, right);
     }
-    case Syntax::Call: {
-      const Value callee = evaluate(node[0]);
-      return call(callee, here(evaluate_arguments(std::span(node.kids).subspan(1))));
-    }
+    case Syntax::Call: return evaluate_call(node);
     case Syntax::Unary: return unary(node.op, here(evaluate(node[0])));
     case Syntax::Not: return !truth_of(evaluate(node[0]));
     case Syntax::And:

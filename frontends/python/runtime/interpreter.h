@@ -215,6 +215,7 @@ class Interpreter {
 
   // Modules (imports.cpp, lazy_imports.cpp).
   Value import(const std::string& name);
+  Value import_member(Value module, const std::string& module_name, Name member);
   /// `sys.modules`.
   std::map<std::string, Value>& modules() { return modules_; }
   /// The value itself, unless it is a LazyImport, which this carries out.
@@ -248,6 +249,7 @@ class Interpreter {
   Value evaluate(const Node& node);
   Value evaluate_display(const Node& node);
   Value evaluate_comparison(const Node& node);
+  Value evaluate_call(const Node& node);
   Value evaluate_joined(const Node& node);
   Arguments evaluate_arguments(std::span<const Node> nodes);
   Value* find_variable(Scope* scope, Name name);
@@ -257,8 +259,8 @@ class Interpreter {
   Flow run(const Node& statement);
   Flow dispatch(const Node& statement);
   void assign(const Node& target, Value value);
-  /// `at` is the name that gets a value, or the `return` that gives it.
-  void note_binding(const Node& at, Value value);
+  /// `at` is the name that gets a value or is read, or the `return` that gives it.
+  void note_binding(const Node& at, Value value, bool is_read = false);
   void unpack(const Node& targets, Value value);
   void augment(const Node& statement);
   void remove(const Node& target);
@@ -342,7 +344,6 @@ class Interpreter {
   void run_import(const Node& statement);
   void run_import_from(const Node& statement);
   Value import_here(const std::string& name);
-  Value import_member(Value module, const std::string& module_name, Name member);
   void import_all(Value module);
   Value load(const std::string& name, const Source& source);
   Module* make_module(const std::string& name, const Source& source);

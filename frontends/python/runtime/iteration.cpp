@@ -203,9 +203,16 @@ Value Interpreter::start_generator(Function& function, Scope* scope) {
   Generator& generator = generators_.emplace_back(Frame{function.module, scope});
   generator.frame.generator = &generator;
   if (!scope->attributes.entries().empty()) generator.frame.self = scope->attributes.entries()[0].second;
-  return make_iterator({&function, scope}, [this, &generator, &function](Object* exception) {
+  Iterator* iterator = make_iterator({&function, scope}, [this, &generator, &function](Object* exception) {
     return resume(generator, *function.code, exception);
   });
+  iterator->release = [this, &generator] {
+    if (!generator.coroutine) return;
+    const Entered entered(*this, generator.frame);
+    generator.coroutine.reset();
+    --live_generators_;
+  };
+  return iterator;
 }
 
 std::optional<Value> Interpreter::resume(Generator& generator, const Code& code, Object* exception) {

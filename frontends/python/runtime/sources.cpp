@@ -90,8 +90,12 @@ std::optional<Sources::Place> Sources::search(const std::string& module) {
 }
 
 bool Sources::is_in_project(const fs::path& folder) const {
+  if (folder == folders_.at(0)) return true;
   const auto place = [](const fs::path& path) { return config::real_path(path.empty() ? "." : path); };
-  return config::is_within(place(folders_.at(0)), place(folder));
+  if (folders_.size() < 2 || !config::is_within(place(folder), place(folders_[1]))) return false;
+  const auto is_record = [](const fs::path& entry) { return entry.extension() == ".dist-info"; };
+  return folder == folders_[1] ||
+         (place(folder).filename() != "site-packages" && std::ranges::none_of(disk_.list_folders(folder), is_record));
 }
 
 bool Sources::exists(const std::string& module) { return library_file(module) || locate(module); }

@@ -24,8 +24,8 @@ std::optional<std::string_view> embedded_file(std::string_view path);
 
 class Sources {
  public:
-  /// A built-in pipeline imports its neighbours, and a user's what lies in `folders`. The first of those and any
-  /// that hold it are the project; the others have installed libraries.
+  /// A built-in pipeline imports its neighbours, and a user's what lies in `folders`. The first is the script's
+  /// and the second the project's root. One outside that root, or one that pip has filled, has installed libraries.
   Sources(Files disk, std::vector<std::filesystem::path> folders, bool has_pipelines)
       : disk_(std::move(disk)), folders_(std::move(folders)), has_pipelines_(has_pipelines) {}
 

@@ -69,17 +69,18 @@ Interpreter::Flow Interpreter::run_while(const Node& loop) {
   return run(loop[2]);
 }
 
-void Interpreter::note_binding(const Node& at, Value value) {
+void Interpreter::note_binding(const Node& at, Value value, bool is_read) {
   const auto* tensor = value.as<Tensor>();
   if (!tensor || tensor->id == ir::kAbsent || frame_->is_library()) return;
   ir::Program& program = builder_.program();
   ir::Definition& definition = program.values[tensor->id];
   const bool is_name = at.kind == Syntax::Name;
-  if (is_name && definition.name.empty()) definition.name = at.name.text();
+  if (is_name && !is_read && definition.name.empty()) definition.name = at.name.text();
   const auto* known = std::get_if<ir::Tensor>(&definition.value);
   const Source& source = *frame_->module->source;
-  if (known && !source.is_embedded)
-    program.bindings.push_back({source.path, at.line, is_name ? at.column + at.name.text().size() : 0, known->dims});
+  if (!known || source.is_embedded || (is_read && source.is_installed)) return;
+  const size_t end = is_name ? at.column + at.name.text().size() : 0;
+  program.bindings.push_back({source.path, at.line, end, known->dims, known->type, at.column, is_read});
 }
 
 void Interpreter::assign(const Node& target, Value value) {

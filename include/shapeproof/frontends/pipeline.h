@@ -78,6 +78,23 @@ class Script {
   const python::Source* main_;
 };
 
+/// Whether a text is one Python expression.
+bool is_expression(const std::string& text);
+
+/// A class that has a `forward` method.
+struct ModuleClass {
+  std::string name;
+  std::vector<std::string> arguments{};  ///< Those that its constructor requires.
+  std::vector<std::string> inputs{};     ///< Those that `forward` requires.
+  std::set<std::string> mentions{};      ///< The names in its code.
+};
+
+/// Throws ir::InputError.
+std::vector<ModuleClass> module_classes_in(const Files& files, const std::filesystem::path& path);
+
+/// The names and texts of the files of `shapeproof`, the package with which a script runs under real PyTorch.
+std::vector<std::pair<std::string_view, std::string_view>> python_package();
+
 std::vector<std::string_view> builtin_names();
 
 /// The built-in pipeline for a config, from its content.

@@ -125,12 +125,15 @@ struct Offer {
   std::string summary;
 };
 
-/// A tensor that the user's Python code gave a name to, or returned.
+/// A tensor that the user's Python code gave a name to, read by its name, or returned.
 struct Binding {
   std::string_view path;  ///< Lives as long as the script.
   size_t line;
   size_t end;  ///< Of the name, in bytes from the line's start. 0 for a result.
   Shape dims;
+  DType type = DType::Unknown;
+  size_t start = 0;
+  bool is_read = false;
 };
 
 /// Where an opaque symbol arose.

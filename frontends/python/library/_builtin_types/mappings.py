@@ -17,7 +17,8 @@ class _View:
     def __iter__(self) -> Any:
         if self._pick is None:
             return _native.own_iter(self._mapping)
-        return (self._pick(key, _native.item(self._mapping, key)) for key in _native.own_iter(self._mapping))
+        mapping, pick = self._mapping, self._pick
+        return _native.mapped(lambda key: pick(key, _native.item(mapping, key)), _native.own_iter(mapping))
 
     def __reversed__(self) -> Any:
         return reversed([*self])

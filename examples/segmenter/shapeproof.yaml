@@ -1,0 +1,4 @@
+version: 1
+overrides:
+  - files: train.yaml
+    pipeline: check_shapes.py

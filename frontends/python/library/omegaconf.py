@@ -1,0 +1,88 @@
+"""OmegaConf's containers, which are no list and no dict. References were resolved when the config was read."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import _native
+
+
+def _plain(value: Any) -> Any:
+    if _native.is_a(value, _Container):
+        return _plain(value._content)
+    if _native.is_a(value, dict):
+        return {key: _plain(value[key]) for key in value}
+    return [_plain(item) for item in value] if _native.is_a(value, list) else value
+
+
+class _Container:
+    _content: Any
+
+    @staticmethod
+    def _wrap(value: Any) -> Any:
+        if _native.is_a(value, dict):
+            return DictConfig(value)
+        return ListConfig(value) if _native.is_a(value, list) or _native.is_a(value, tuple) else value
+
+    def __len__(self) -> int:
+        return len(self._content)
+
+    def __iter__(self) -> Any:
+        return iter(self._content)
+
+    def __contains__(self, item: Any) -> Any:
+        return item in self._content
+
+    def __getitem__(self, key: Any) -> Any:
+        return self._wrap(_native.item(self._content, key))
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        _native.set_item(self._content, key, self._wrap(value))
+
+    def __eq__(self, other: Any) -> Any:
+        return _plain(self) == _plain([*other] if isinstance(other, tuple) else other)
+
+
+class ListConfig(_Container, Sequence):  # type: ignore[type-arg]
+    def __init__(self, content: Any) -> None:
+        self._content = [self._wrap(item) for item in content]
+
+    def __add__(self, other: Any) -> Any:
+        return ListConfig([*self, *other])
+
+    def __radd__(self, other: Any) -> Any:
+        return ListConfig([*other, *self])
+
+
+class DictConfig(_Container, Mapping):  # type: ignore[type-arg]
+    def __init__(self, content: Any) -> None:
+        _native.set_own(self, "_content", {key: self._wrap(content[key]) for key in content})
+        # The interpreter finds these without asking a class that it knows only in part.
+        vars(self).update({key: value for key, value in self._content.items() if _is_attribute(key)})
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        self._content[key] = value = self._wrap(value)
+        if _is_attribute(key):
+            _native.set_own(self, key, value)
+
+    __setattr__ = __setitem__
+
+    def get(self, key: Any, default_value: Any = None) -> Any:  # type: ignore[override]
+        return self._content.get(key, default_value)
+
+    def keys(self) -> Any:
+        return self._content.keys()
+
+    def values(self) -> Any:
+        return self._content.values()
+
+    def items(self) -> Any:
+        return self._content.items()
+
+
+def _is_attribute(key: Any) -> Any:
+    return isinstance(key, str) and key not in ("_content", "copy", "get", "items", "keys", "pop", "update", "values")
+
+
+class OmegaConf:
+    create = staticmethod(lambda content: _Container._wrap(_plain(content)))
+    to_container = staticmethod(lambda config, resolve=False: _plain(config))
