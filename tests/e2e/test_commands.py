@@ -194,7 +194,7 @@ def test_output_writes_other_formats_in_the_same_run(tmp_path):
     ("words", "offered"),
     [
         ("e", "explain"),
-        ("check --b", "--base"),
+        ("check --ba", "--base"),
         ("explain --v", "--vary"),
         ("shapes --format ''", "text json"),
         ("check --format = j", "json"),

@@ -51,6 +51,8 @@ def test_agrees_with_cpython(program, script):
         ("nn.BatchNorm1d(2)(torch.zeros(n, 2))", "n >= 2"),
         ("nn.BatchNorm1d(2).eval()(torch.zeros(n, 2))", "True"),
         ("torch.zeros(n / 2)", "False"),
+        ("match n % 3:\n    case 0 | 1:\n        pass\n    case _:\n        assert n < 9", "n < 9 or n % 3 != 2"),
+        ("for _ in range(2000):\n    assert any(x for x in [1, 1]) and [*zip(map(abs, [1, 2]), [3])]", "True"),
     ],
 )
 def test_finds_the_exact_sizes(script, body, condition):
@@ -70,7 +72,8 @@ def test_finds_the_exact_sizes(script, body, condition):
         "import missing\nclass A:\n    size = 2\nif missing.flag:\n    A.size = 3\nassert A.size == 3",
         "try:\n    import missing\n    size = 2\nexcept ImportError:\n    size = 3\nassert size == 3",
         "import missing\ntry:\n    missing.f()\n    raise KeyError\nexcept OSError:\n    pass",
-        "size = 2\nmatch n:\n    case size:\n        pass\nassert size == 3",
+        "import missing\nsize = 2\nmatch missing.pair:\n    case size, _:\n        pass\nassert size == 3",
+        "import missing\nfor _ in range(missing.count):\n    pass",
         "from missing import *\nhelper()",
         "open('/etc/hostname').read()",
         "torch.no_such_function(torch.zeros(2))",
@@ -101,7 +104,7 @@ def test_is_neither_proved_nor_blamed(script, body):
         "import missing\nmissing.log('text', 3)",
         "import missing\nif missing.flag:\n    other = 1",
         "torch.no_such_function(torch.zeros(2))",
-        "match n:\n    case 1:\n        pass",
+        "async def f():\n    pass",
     ],
 )
 def test_a_gap_does_not_hide_what_is_independent_of_it(script, body):

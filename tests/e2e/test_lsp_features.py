@@ -305,6 +305,22 @@ def test_hints_give_the_shapes_in_a_pipeline(client, config):
     assert "[8, 7, 14]" in found["split"]
 
 
+@pytest.mark.parametrize("through", ["config", "script"])
+def test_a_model_file_has_shapes_and_findings(client, tmp_path, through):
+    project = shutil.copytree(ROOT / "examples/segmenter", tmp_path / "segmenter")
+    if through == "script":
+        (project / "shapeproof.yaml").write_text("scripts: check_shapes.py\n")
+        (project / "check_shapes.py").write_text("import model, torch\nmodel.UNet()(torch.zeros(1, 3, 100, 100))\n")
+    document = client.open(project / "model.py")
+    [found] = client.diagnostics(document)
+    assert (found["code"], found["range"]["start"]["line"]) == ("size-mismatch", 17)
+    size = 200 if through == "config" else 100
+    assert any(f"32, {size}, {size}]" in hint["label"] for hint in client.hints(document))
+    hover = client.hover(document, "stem(im|age)")
+    assert f"3, {size}, {size}]" in hover
+    assert ("crop = 200" in hover) == (through == "config")
+
+
 def test_the_preferred_fix_changes_only_the_value(client, config):
     text = BROKEN.replace("96", "96   # as in the paper")
     document = client.open(config, text)
