@@ -15,9 +15,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr auto kDtypes = std::to_array<std::string_view>({"bfloat16", "bool", "complex64", "double", "float", "float16",
-                                                          "float32", "float64", "half", "int", "int16", "int32",
-                                                          "int64", "int8", "long", "uint8"});
+constexpr auto kDtypes =
+    std::to_array<std::string_view>({"bfloat16", "bool", "complex64", "double", "float", "float16", "float32",
+                                     "float64", "half", "int", "int16", "int32", "int64", "int8", "long", "uint8"});
 
 bool is_in_word(char letter) { return std::isalnum(static_cast<unsigned char>(letter)) || letter == '_' || letter < 0; }
 
@@ -70,7 +70,8 @@ ModelInput parse_input(std::string_view text) {
   }
   while (!text.empty()) {
     const std::string& size = input.sizes.emplace_back(text.substr(0, text.find(',')));
-    if (!is_size(size)) throw ir::InputError("'" + size + "' is no size; expected sizes such as batch,3,2*height,width");
+    if (!is_size(size))
+      throw ir::InputError("'" + size + "' is no size; expected sizes such as batch,3,2*height,width");
     text.remove_prefix(std::min(size.size() + 1, text.size()));
   }
   return input;
@@ -102,7 +103,8 @@ Importable importable_as(const Files& files, const fs::path& file) {
 }
 
 HarnessScript script_for(const Harness& harness, const Files& files, const fs::path& checked) {
-  std::string text = "import importlib\nimport torch\nfrom torch import nn\nfrom shapeproof import config, dim, tensor\n";
+  std::string text =
+      "import importlib\nimport torch\nfrom torch import nn\nfrom shapeproof import config, dim, tensor\n";
   const bool is_python = checked.extension() == ".py";
   const Importable file = is_python ? importable_as(files, checked) : Importable{checked.parent_path(), ""};
   std::set<std::string_view> names;

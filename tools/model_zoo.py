@@ -70,7 +70,11 @@ def timm_models(count: int) -> list[Model]:
     files = [sorted(timm.list_models(module=module), key=size) for module in sorted(timm.list_modules())]
     names = [members[0] for members in files if members]
     for members in sorted(files, key=len, reverse=True):
-        names += [name for name in members if not any(other[:5] == name[:5] for other in names)][:1]
+        names += [
+            name
+            for name in members
+            if not name.startswith("test_") and not any(other[:5] == name[:5] for other in names)
+        ][:1]
     found = []
     for name in names[:count]:
         config = timm.models.get_pretrained_cfg(name)
@@ -136,7 +140,9 @@ def skip_initialisation() -> None:
 
 
 def print_table(results: list[tuple[Model, Outcome]]) -> None:
-    print("\n| Group | Models | Exact verdict | Sizes run in PyTorch | Disagreements | Median time |\n|---|---|---|---|---|---|")
+    print(
+        "\n| Group | Models | Exact verdict | Sizes run in PyTorch | Disagreements | Median time |\n|---|---|---|---|---|---|"
+    )
     for group in dict.fromkeys(model.group for model, _ in results):
         outcomes = [outcome for model, outcome in results if model.group == group]
         decided = sum(outcome.works_when is not None for outcome in outcomes)

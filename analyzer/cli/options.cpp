@@ -41,12 +41,15 @@ VaryRequest parse_vary(const std::string& text) {
   return {key, range};
 }
 
-Harness parse_harness(const std::string& build, const std::vector<std::string>& inputs, const std::vector<std::string>& paths) {
+Harness parse_harness(const std::string& build, const std::vector<std::string>& inputs,
+                      const std::vector<std::string>& paths) {
   const auto can_build = [](const std::string& path) { return path.ends_with(".py") || config::has_config_name(path); };
   if (paths.empty() || !std::ranges::all_of(paths, can_build))
     throw UsageError("--build needs the Python file that has the model, or a config");
-  if (!pipeline::is_expression(build)) throw UsageError("--build " + build + ": expected one Python expression, such as 'Net(width=64)'");
-  if (inputs.empty()) throw UsageError("--build needs an --input for each argument of the model, such as batch,3,height,width");
+  if (!pipeline::is_expression(build))
+    throw UsageError("--build " + build + ": expected one Python expression, such as 'Net(width=64)'");
+  if (inputs.empty())
+    throw UsageError("--build needs an --input for each argument of the model, such as batch,3,height,width");
   Harness harness{build};
   for (const std::string& text : inputs) {
     try {
@@ -129,7 +132,9 @@ std::optional<Options> parse_options(int argc, char** argv) {
   app.require_subcommand(0, 1);
   const auto add_command = [&](const char* name, const char* summary, Options::Command command) {
     CLI::App* parser = app.add_subcommand(name, summary)->callback([&options, command] { options.command = command; });
-    if (command == Options::Command::Init || command == Options::Command::Lsp || command == Options::Command::Completions) return parser;
+    if (command == Options::Command::Init || command == Options::Command::Lsp ||
+        command == Options::Command::Completions)
+      return parser;
     parser->add_option("--format", options.format, "Output format")
         ->check(CLI::IsMember(formats_of(command)))
         ->take_last();
@@ -139,8 +144,12 @@ std::optional<Options> parse_options(int argc, char** argv) {
         ->check(CLI::ExistingPath.description(""));
     add_repeatable(*parser, "--set", "KEY=VALUE", options.declared.overrides,
                    "Replace or add a config value, or swap a Hydra group");
-    CLI::Option* builds = parser->add_option("--build", build, "Check the model that this Python expression makes")->type_name("EXPRESSION")->take_last();
-    add_repeatable(*parser, "--input", "[NAME=]SIZE,...[:DTYPE]", inputs, "A tensor that the model of --build is called with")->needs(builds);
+    CLI::Option* builds = parser->add_option("--build", build, "Check the model that this Python expression makes")
+                              ->type_name("EXPRESSION")
+                              ->take_last();
+    add_repeatable(*parser, "--input", "[NAME=]SIZE,...[:DTYPE]", inputs,
+                   "A tensor that the model of --build is called with")
+        ->needs(builds);
     parser->add_option("--pipeline", pipeline, "Use this pipeline instead of recognising one")
         ->type_name("NAME[@RELEASE]|FILE.py")
         ->excludes(builds)
@@ -161,8 +170,11 @@ std::optional<Options> parse_options(int argc, char** argv) {
   ConfirmOptions confirm;
   double seconds = std::chrono::duration<double>(confirm.limits.time).count();
   CLI::Option* confirms = check->add_flag("--confirm", "Replay each counterexample in LibTorch");
-  CLI::Option* executes = check->add_option("--confirm-with", confirm.python, "Execute your pipeline at each counterexample, with this Python")
-      ->type_name("PYTHON")->take_last();
+  CLI::Option* executes = check
+                              ->add_option("--confirm-with", confirm.python,
+                                           "Execute your pipeline at each counterexample, with this Python")
+                              ->type_name("PYTHON")
+                              ->take_last();
   check->add_option("--device", confirm.device, "Where --confirm replays")
       ->type_name("auto|cpu|cuda[:N]")
       ->check(complaint_about_device, "")
@@ -186,7 +198,8 @@ std::optional<Options> parse_options(int argc, char** argv) {
   add_command("pipelines", "List the built-in pipelines and their dims", Options::Command::Pipelines);
   add_command("init", "Write a first shapeproof.yaml and pipeline for a repository", Options::Command::Init)
       ->add_option("DIR", paths, "Its top folder (default: the current folder)")
-      ->type_name("DIR")->expected(0, 1)
+      ->type_name("DIR")
+      ->expected(0, 1)
       ->check(CLI::ExistingDirectory.description(""));
   add_command("lsp", "Serve an editor over the Language Server Protocol", Options::Command::Lsp)
       ->add_flag("--stdio", "Talk over standard input and output, as it always does");
@@ -211,7 +224,8 @@ std::optional<Options> parse_options(int argc, char** argv) {
   }
   if (*executes && confirm.python.empty()) throw UsageError("--confirm-with needs the path of a Python");
   for (const char* limit : {"--confirm-timeout", "--confirm-memory"}) {
-    if (check->count(limit) > 0 && !*confirms && !*executes) throw UsageError(std::string(limit) + " requires --confirm");
+    if (check->count(limit) > 0 && !*confirms && !*executes)
+      throw UsageError(std::string(limit) + " requires --confirm");
   }
   if (build) options.declared.harness = parse_harness(*build, inputs, paths);
   std::ranges::transform(outputs, std::back_inserter(options.outputs), parse_output);

@@ -151,7 +151,8 @@ Confirmation judge(const Subject& subject, const Diagnostic& diagnostic, const C
 }  // namespace
 
 Confirmation confirm(const Subject& subject, const Diagnostic& diagnostic, const ConfirmOptions& options) {
-  if (!options.python.empty() && !subject.users_script().path.empty()) return confirm_by_running(subject, diagnostic, options);
+  if (!options.python.empty() && !subject.users_script().path.empty())
+    return confirm_by_running(subject, diagnostic, options);
   Confirmation confirmation;
   try {
     confirmation = judge(subject, diagnostic, options);

@@ -34,7 +34,8 @@ nlohmann::ordered_json resolved_part_of(const config::Node& node) {
   return json;
 }
 
-Execution execute(const Subject& subject, const NamedSizes& sizes, const Location& code, const ConfirmOptions& options) {
+Execution execute(const Subject& subject, const NamedSizes& sizes, const Location& code,
+                  const ConfirmOptions& options) {
   const Subject::UsersScript& script = subject.users_script();
   const config::NodePtr& root = subject.document().root;
   nlohmann::ordered_json request{{"script", script.path}, {"python_path", script.python_paths},
@@ -51,11 +52,13 @@ Execution execute(const Subject& subject, const NamedSizes& sizes, const Locatio
   const auto answer = nlohmann::ordered_json::parse(child.output, nullptr, false);
   if (!answer.is_object()) {
     const std::string errors = child.errors.substr(0, child.errors.find_last_not_of('\n') + 1);
-    return {.message = fmt::format("{} ended with status {}: {}", options.python, child.status, errors.substr(errors.rfind('\n') + 1))};
+    return {.message = fmt::format("{} ended with status {}: {}", options.python, child.status,
+                                   errors.substr(errors.rfind('\n') + 1))};
   }
   const std::string message = answer.value("message", "");
-  return {answer.value("status", ""), message.substr(0, message.find('\n')), answer.value("is_there", false),
-          answer.value("place", ""),  answer.value("device", ""),            answer.value("torch", "")};
+  return {answer.value("status", ""),      message.substr(0, message.find('\n')),
+          answer.value("is_there", false), answer.value("place", ""),
+          answer.value("device", ""),      answer.value("torch", "")};
 }
 
 std::optional<Execution> execute_control(const Subject& subject, const Diagnostic& diagnostic, const Location& code,
@@ -73,15 +76,19 @@ Confirmation confirm_by_running(const Subject& subject, const Diagnostic& diagno
   const Location code = diagnostic.code.value_or(Location{});
   const Execution run = execute(subject, sizes_of(diagnostic), code, options);
   const auto verdict = [&](Status status, std::string message) {
-    return Confirmation{.status = status, .message = std::move(message), .device = run.device,
-                        .replayed = Confirmation::Replayed::Code, .torch = run.torch};
+    return Confirmation{.status = status,
+                        .message = std::move(message),
+                        .device = run.device,
+                        .replayed = Confirmation::Replayed::Code,
+                        .torch = run.torch};
   };
   if (run.status == "passed" && !diagnostic.witness.empty())
     return verdict(Status::Unavailable, "it takes inputs that are filled with " + diagnostic.witness);
   if (run.status == "passed") return verdict(Status::NotReproduced, "the counterexample runs");
   if (run.status != "failed") return verdict(Status::Unavailable, run.message);
   // A missing package or file is likelier than a mistake of ours.
-  if (!run.is_there) return verdict(Status::Unavailable, "the run fails elsewhere, at " + run.place + ": " + run.message);
+  if (!run.is_there)
+    return verdict(Status::Unavailable, "the run fails elsewhere, at " + run.place + ": " + run.message);
 
   const std::optional<Execution> control = execute_control(subject, diagnostic, code, options);
   if (control && control->is_there && control->message == run.message)

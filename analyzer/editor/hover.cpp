@@ -174,7 +174,8 @@ std::optional<Hover> hover_at(const Files& files, const Cursor& cursor) {
   if (!is_python && !config::has_config_name(cursor.path)) return std::nullopt;
   for (const Subject& subject : subjects_for(files, cursor.path)) {
     try {
-      if (std::optional<Hover> hover = is_python ? hover_in_python(subject, cursor) : hover_in(subject, cursor)) return hover;
+      if (std::optional<Hover> hover = is_python ? hover_in_python(subject, cursor) : hover_in(subject, cursor))
+        return hover;
     } catch (const ir::InputError&) {
       continue;
     }

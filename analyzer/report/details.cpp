@@ -19,13 +19,15 @@ void add_confirmation(std::vector<Detail>& details, const Confirmation& confirma
     case Confirmation::Status::Confirmed: {
       const char* control = confirmation.has_control ? "; what is suggested runs" : "";
       if (confirmation.replayed == Confirmation::Replayed::Code) {
-        add(fmt::format("confirmed by PyTorch {} on {}, in your own code{}", confirmation.torch, confirmation.device, control));
+        add(fmt::format("confirmed by PyTorch {} on {}, in your own code{}", confirmation.torch, confirmation.device,
+                        control));
         return details.push_back({"", confirmation.message});
       }
       const char* replayed = std::array{"your graph", "our summary of the framework", "your pipeline"}.at(
           static_cast<size_t>(confirmation.replayed));
       add(fmt::format("confirmed by {} on {}, in {}{}",
-                      confirmation.is_own_check ? "the runner's own check" : "LibTorch", confirmation.device, replayed, control));
+                      confirmation.is_own_check ? "the runner's own check" : "LibTorch", confirmation.device, replayed,
+                      control));
       return details.push_back({"", confirmation.message});
     }
     case Confirmation::Status::NotReproduced:

@@ -51,7 +51,8 @@ Json confirmation_json(const Confirmation& confirmation) {
               {"message", confirmation.message}};
   set_unless_empty(object, "kind", confirmation.kind);
   if (confirmation.status != Confirmation::Status::Confirmed) return object;
-  object["replayed"] = std::array{"graph", "summary", "pipeline", "code"}.at(static_cast<size_t>(confirmation.replayed));
+  object["replayed"] =
+      std::array{"graph", "summary", "pipeline", "code"}.at(static_cast<size_t>(confirmation.replayed));
   object["check"] = confirmation.is_own_check ? "runner" : "libtorch";
   set_unless_empty(object, "torch", confirmation.torch);
   object["control"] = confirmation.has_control;
@@ -88,9 +89,11 @@ Json diagnostic_json(const Diagnostic& diagnostic, const std::string& path) {
   }
   set_unless_empty(object, "layer", diagnostic.layer);
   if (!diagnostic.stack.empty())
-    object["stack"] = array_of(diagnostic.stack, [](const Location& call) { return with_location(Json::object(), call); });
+    object["stack"] =
+        array_of(diagnostic.stack, [](const Location& call) { return with_location(Json::object(), call); });
   if (!diagnostic.size_keys.empty())
-    object["size_keys"] = array_of(diagnostic.size_keys, [](const SizeKeys& size) { return Json{{"size", size.size}, {"keys", size.keys}}; });
+    object["size_keys"] = array_of(diagnostic.size_keys,
+                                   [](const SizeKeys& size) { return Json{{"size", size.size}, {"keys", size.keys}}; });
   if (!diagnostic.offenders.empty()) object["data"] = array_of(diagnostic.offenders, offenders_json);
   if (diagnostic.involved_dims) {
     object["related"] = array_of(diagnostic.related, [](const Related& related) {

@@ -147,7 +147,7 @@ struct Diagnostic {
   std::string layer{};             ///< The path of the `nn.Module` that was running.
   std::vector<Location> stack{};   ///< The calls that led to `code`, from the innermost.
   std::vector<SizeKeys> size_keys{};
-  bool is_break = false;           ///< The run fails at the counterexample.
+  bool is_break = false;  ///< The run fails at the counterexample.
   std::optional<Confirmation> confirmation{};
   std::optional<std::string> repro{};  ///< A script that raises the error, and a replay file. Only on request.
   std::optional<std::string> replay{};

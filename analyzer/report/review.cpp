@@ -58,7 +58,7 @@ std::string relative_to(const fs::path& root, const fs::path& path) {
 
 void move_to(const fs::path& root, FileReport& report) {
   // The sources of a built-in pipeline are not files, and those of a graph were on the exporter's machine.
-  const bool has_own_code = report.pipeline.ends_with(".py");
+  const bool has_own_code = report.pipeline.ends_with(".py") || report.pipeline == "--build";
   const auto move = [&](Location& location) {
     location.path = location.path.empty() ? report.path : relative_to(root, location.path);
     const size_t colon = location.source.rfind(':');
@@ -66,11 +66,12 @@ void move_to(const fs::path& root, FileReport& report) {
       location.source.replace(0, colon, relative_to(root, location.source.substr(0, colon)));
   };
   report.path = relative_to(root, report.path);
-  if (has_own_code) report.pipeline = relative_to(root, report.pipeline);
+  if (report.pipeline.ends_with(".py")) report.pipeline = relative_to(root, report.pipeline);
   for (Diagnostic& diagnostic : report.diagnostics) {
     move(diagnostic.location);
     for (Related& related : diagnostic.related) move(related.location);
     for (Step& step : diagnostic.steps) move(step.location);
+    std::ranges::for_each(diagnostic.stack, move);
   }
 }
 

@@ -27,7 +27,9 @@ bool is_beside_the_point(const fs::path& path) {
 }
 
 std::vector<FoundModel> classes_under(const fs::path& root) {
-  const auto may_define = [](const fs::path& file) { return file.extension() == ".py" && holds_word(file, "def forward"); };
+  const auto may_define = [](const fs::path& file) {
+    return file.extension() == ".py" && holds_word(file, "def forward");
+  };
   std::vector<FoundModel> classes;
   for (const fs::path& file : walk(root, may_define, is_beside_the_point).files) {
     try {
@@ -58,7 +60,8 @@ void note_targets(const config::NodePtr& node, const std::string& key, const fs:
     if (model.key == key) model.configs.push_back(file);
     return;
   }
-  for (const auto& [name, value] : node->entries) note_targets(value, key + (key.empty() ? "" : ".") + name->text, file, classes);
+  for (const auto& [name, value] : node->entries)
+    note_targets(value, key + (key.empty() ? "" : ".") + name->text, file, classes);
 }
 
 void note_configs(const fs::path& root, std::vector<FoundModel>& classes) {

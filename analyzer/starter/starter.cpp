@@ -27,7 +27,9 @@ struct Draft {
 
 /// Without a slash at the end.
 std::string path_from(const fs::path& root, const fs::path& path) {
-  const auto whole = [](const fs::path& part) { return (fs::current_path() / part / "").lexically_normal().parent_path(); };
+  const auto whole = [](const fs::path& part) {
+    return (fs::current_path() / part / "").lexically_normal().parent_path();
+  };
   return whole(path).lexically_relative(whole(root));
 }
 
@@ -56,11 +58,16 @@ std::optional<fs::path> site_packages_in(const fs::path& root) {
 /// Up to the line that builds `model`.
 std::string opening_of(const FoundModel& model, const std::string& module) {
   const pipeline::ModuleClass& definition = model.definition;
-  std::string text = fmt::format(R"("""Builds {} and calls it once, for shapeproof to check at every size.""")", definition.name) + "\n\n";
+  std::string text =
+      fmt::format(R"("""Builds {} and calls it once, for shapeproof to check at every size.""")", definition.name) +
+      "\n\n";
   if (!model.configs.empty()) {
     std::string section = "config";
-    for (const auto part : std::views::split(model.key, '.')) section += fmt::format("[{:?}]", std::string(part.begin(), part.end()));
-    return text + "import torch\nfrom hydra.utils import instantiate\nfrom shapeproof import config, dim, tensor, unknown\n\n" +
+    for (const auto part : std::views::split(model.key, '.'))
+      section += fmt::format("[{:?}]", std::string(part.begin(), part.end()));
+    return text +
+           "import torch\nfrom hydra.utils import instantiate\nfrom shapeproof import config, dim, tensor, "
+           "unknown\n\n" +
            "model = instantiate(" + section + ")\n";
   }
   const bool is_spellable = module.find_first_of("- ") == std::string::npos && pipeline::is_expression(module);
@@ -71,7 +78,8 @@ std::string opening_of(const FoundModel& model, const std::string& module) {
   std::vector<std::string> arguments;
   arguments.reserve(definition.arguments.size());
   for (const std::string& name : definition.arguments) arguments.push_back(name + "=...");
-  if (!arguments.empty()) text += fmt::format("unknown(\"give {} its arguments, and delete this line\")\n", definition.name);
+  if (!arguments.empty())
+    text += fmt::format("unknown(\"give {} its arguments, and delete this line\")\n", definition.name);
   return text + fmt::format("model = {}({})\n", definition.name, fmt::join(arguments, ", "));
 }
 
@@ -125,8 +133,10 @@ Draft draft_for(const fs::path& root, const FoundModel& model) {
   if (input) {
     draft.remarks.push_back(fmt::format("It runs on an input of shape [{}].", fmt::join(input->sizes, ", ")));
   } else {
-    draft.pipeline += fmt::format("unknown(\"give the shapes of {}, and delete this line\")\n", fmt::join(model.definition.inputs, ", "));
-    draft.remarks.push_back(fmt::format("{} has lines for you to fill in; until then the verdict is unknown.", kPipelineName));
+    draft.pipeline += fmt::format("unknown(\"give the shapes of {}, and delete this line\")\n",
+                                  fmt::join(model.definition.inputs, ", "));
+    draft.remarks.push_back(
+        fmt::format("{} has lines for you to fill in; until then the verdict is unknown.", kPipelineName));
   }
   draft.pipeline = without_unused_imports(draft.pipeline + "model(" + arguments_text(inputs) + ")\n");
   draft.settings = settings_for(root, model, folders, inputs[0]);
@@ -148,16 +158,19 @@ std::string start_project(const fs::path& root) {
       throw ir::InputError(path.string() + ": it exists already, so nothing was written");
   }
   const std::vector<FoundModel> models = find_models(root);
-  Draft draft = models.empty() ? Draft{"version: 1\n# dims:\n#   batch: 1..64\n", "",
+  Draft draft = models.empty() ? Draft{"version: 1\n# dims:\n#   batch: 1..64\n",
+                                       "",
                                        {"No class with a `forward` method was found, so there is no pipeline."}}
                                : draft_for(root, models[0]);
   std::vector<std::string> others;
   for (size_t i = 1; i < std::min(models.size(), kMaxOthersShown + 1); ++i) others.push_back(models[i].definition.name);
   if (!others.empty())
-    draft.remarks.push_back(fmt::format("Other models: {}{}.", fmt::join(others, ", "), models.size() > others.size() + 1 ? " and more" : ""));
+    draft.remarks.push_back(fmt::format("Other models: {}{}.", fmt::join(others, ", "),
+                                        models.size() > others.size() + 1 ? " and more" : ""));
   if (!draft.pipeline.empty()) write_new(script, draft.pipeline);
   write_new(settings, draft.settings);
-  draft.remarks.push_back(fmt::format("Wrote {}{}. Next: shapeproof check", settings.string(), draft.pipeline.empty() ? "" : " and " + script.string()));
+  draft.remarks.push_back(fmt::format("Wrote {}{}. Next: shapeproof check", settings.string(),
+                                      draft.pipeline.empty() ? "" : " and " + script.string()));
   std::string summary;
   for (const std::string& remark : draft.remarks) summary += printable(remark) + "\n";
   return summary;

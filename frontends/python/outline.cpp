@@ -56,7 +56,8 @@ std::vector<ModuleClass> module_classes_in(const Files& files, const std::filesy
     }
     python::for_each_mentioned_name(*definition, [&](python::Name name) { found.mentions.insert(name.text()); });
     // An autograd Function has a `forward` too.
-    const bool is_function = std::ranges::any_of(definition->kids, [](const Node& base) { return base.name == "Function"_n; });
+    const bool is_function =
+        std::ranges::any_of(definition->kids, [](const Node& base) { return base.name == "Function"_n; });
     if (!found.inputs.empty() && !is_function) classes.push_back(std::move(found));
   }
   return classes;

@@ -52,7 +52,8 @@ Shape mix_channels(Op& op, Expr groups, bool is_transposed) {
 template <int kAxes>
 void output_filtered(Op& op, Shape dims) {
   output_contiguous(op, {op.input(0).type, std::move(dims)});
-  op.last_output().may_be_strided = kAxes > 1 && op.input(0).may_be_strided;
+  const bool has_strided_weight = op.name().find("conv") != std::string::npos && op.input(1).may_be_strided;
+  op.last_output().may_be_strided = kAxes > 1 && (op.input(0).may_be_strided || has_strided_weight);
 }
 
 template <int kAxes>

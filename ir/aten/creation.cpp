@@ -93,7 +93,12 @@ void convert_to(Op& op) {
 
 void copy(Op& op) { op.output(op.input(0)); }
 
-void contiguous(Op& op) { output_contiguous(op, Tensor(op.input(0))); }
+/// With one channel it may copy nothing, and keep strides that a convolution takes for channels-last.
+void contiguous(Op& op) {
+  const Tensor& x = op.input(0);
+  output_contiguous(op, Tensor(x));
+  op.last_output().may_be_strided = x.may_be_strided && x.rank() >= 4 && x.dim(1).is(1);
+}
 
 constexpr auto kCreationRules = std::to_array<ShapeRule>({
     {"aten.alias", copy},

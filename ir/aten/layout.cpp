@@ -298,7 +298,9 @@ class Tracer {
       const ValueId axis = inputs[name == "split_with_sizes" ? 2 : 1];
       return after_slice(std::move(layout), axes(axis, result.rank())[0], skips_elements);
     }
-    if (name == "masked_fill") return {row_major(result.rank())};
+    if (name == "masked_fill" || name == "contiguous") return {row_major(result.rank())};
+    // A weight that is channels-last decides the format too.
+    if (name.starts_with("conv") && tensor(inputs[1]).may_be_strided) layout.clear();
     return after_layer(name, result, tensor(inputs[0]), std::move(layout));
   }
 

@@ -65,7 +65,8 @@ void output_permuted(Op& op, const std::vector<int64_t>& order) {
     return source;
   };
   Tensor result = rearranged(op, x, std::move(dims), source_of, true);
-  result.may_be_strided = !std::ranges::is_sorted(long_axes);
+  // Kernels choose the channels-last format by the strides of short axes too.
+  result.may_be_strided = !std::ranges::is_sorted(x.rank() >= 4 ? order : long_axes);
   op.output(std::move(result));
 }
 

@@ -41,6 +41,7 @@ def checked(tmp_path):
         for name, text in files.items():
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_text(textwrap.dedent(text) + "\n")
+        (tmp_path / "site").mkdir(exist_ok=True)
         main, site = tmp_path / "project/main.py", str(tmp_path / "site")
         if runs is not None:
             real = subprocess.run([sys.executable, main], env=os.environ | {"PYTHONPATH": site}, capture_output=True)
@@ -75,11 +76,40 @@ def checked(tmp_path):
             {"a.py": "try:\n    import fast\nexcept ImportError:\n    fast = None", "fast.py": ""},
             "import sys\nsys.modules['fast'] = None\nimport a\nassert a.fast is None",
         ),
+        (ZOO, "import zoo.registry as r\nassert not hasattr(r, '__all__') and len(tuple(r.MODELS)) == 2"),
+        (
+            ZOO | {"zoo/registry.py": REGISTRY.replace("{}", "{'none': None}")},
+            "import zoo\nassert zoo.MODELS.get('wide') is not None",
+        ),
+        (
+            {"p/__init__.py": "from . import more\nfrom .table import T", "p/table.py": "T = {'a': 1}"}
+            | {"p/more.py": "from .table import T\nT['b'] = 2"},
+            "from p import T\nassert T.get('b') == 2",
+        ),
+        (
+            {"p/__init__.py": "X = 1\nfrom .a import *", "p/a.py": "from .b import *", "p/b.py": "X = 2"},
+            "from p import X\nassert X == 2",
+        ),
         ({"a.py": "import json\nTEXT = json.dumps(1)\nX = 1"}, "import a\nassert a.X == 1"),
     ],
 )
 def test_proves_what_cpython_runs(checked, library, body):
     assert checked(library, body)["verdict"] == "proved"
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "globals().update(json.loads('{\"WIDTH\": 2}'))",
+        "for key in json.loads('[\"WIDTH\"]'):\n    globals()[key] = 2",
+        "setattr(sys.modules[__name__], json.loads('\"WIDTH\"'), 2)",
+        "exec('WIDTH = 2')",
+        "class C:\n    w = 1\nargparse.ArgumentParser().parse_args([], namespace=C)\nWIDTH = C.w + 1",
+    ],
+)
+def test_a_module_that_may_have_changed_itself_is_not_trusted(checked, change):
+    settings = {"settings.py": "import argparse, json, sys\nWIDTH = 1\n" + change}
+    assert checked({}, "from settings import WIDTH\nassert WIDTH == 2", settings)["verdict"] == "unknown"
 
 
 def test_a_name_that_no_module_registers_is_an_error(checked):
@@ -99,11 +129,14 @@ def test_a_module_that_is_not_used_is_not_read(checked):
     [
         (
             {"p/__init__.py": "from . import more\nfrom .table import T", "p/table.py": "T = {'a': 1}"}
-            | {"p/more.py": "from .table import T\nT['b'] = 2"},
+            | {"p/more.py": "from .table import T\nT['B'.lower()] = 2"},
             "from p import T\nT['b']",
         ),
         ({"a.py": "import json\nX = json.loads('2')"}, "import a\nassert a.X == 2"),
-        ({"a.py": "try:\n    import json\nexcept ImportError:\n    json = None"}, "import a\nassert a.json is not None"),
+        (
+            {"a.py": "try:\n    import json\nexcept ImportError:\n    json = None"},
+            "import a\nassert a.json is not None",
+        ),
         ({}, "import os\nassert 'PYTHONPATH' in os.environ"),
         ({}, "import os\nlen(os.getenv('PYTHONPATH'))"),
     ],
@@ -114,7 +147,10 @@ def test_does_not_blame_what_it_has_not_seen(checked, library, body):
 
 def test_the_projects_own_modules_run_for_their_effects(checked):
     project = {"model.py": "import patch", "patch.py": "import sizes\nsizes.WIDTH = 2"}
-    assert checked({"sizes.py": "WIDTH = 1"}, "import model, sizes\nassert sizes.WIDTH == 2", project)["verdict"] == "proved"
+    assert (
+        checked({"sizes.py": "WIDTH = 1"}, "import model, sizes\nassert sizes.WIDTH == 2", project)["verdict"]
+        == "proved"
+    )
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """The user's own model: --build, init, Hydra's instantiate, what a failure says, and --confirm-with."""
 
+import contextlib
 import json
 import shutil
 import sys
@@ -63,7 +64,9 @@ def test_inputs_take_names_types_and_arithmetic(write, name):
     write("package/__init__.py", "")
     write("package/inner/__init__.py", "from .. import inner")
     inputs = ["--input", "mask=batch,length:bool", "--input", "batch,2*length:long"]
-    assert report("explain", write(name, TOKENS), {}, "--build", "_Tagger(dim=4)", *inputs)["works_when"] == "length <= 16"
+    assert (
+        report("explain", write(name, TOKENS), {}, "--build", "_Tagger(dim=4)", *inputs)["works_when"] == "length <= 16"
+    )
 
 
 @pytest.mark.parametrize(
@@ -90,7 +93,10 @@ def test_a_model_file_that_is_no_python_is_unreadable(write):
 
 
 def test_instantiate_agrees_with_hydra(write):
-    write("parts.py", "class Part:\n    def __init__(self, *args, **kwargs):\n        self.args, self.kwargs = args, kwargs")
+    write(
+        "parts.py",
+        "class Part:\n    def __init__(self, *args, **kwargs):\n        self.args, self.kwargs = args, kwargs",
+    )
     part = {"_target_": "parts.Part"}
     config = {
         "plain": part | {"_args_": [1], "sizes": [2, part], "options": {"a": 3, "b": 4}},
@@ -183,3 +189,50 @@ def test_a_failure_elsewhere_confirms_nothing(write):
     found = confirmation(script)
     assert (found["status"], "no_such_package" in found["message"]) == ("unavailable", True)
     assert confirmation(script, python="/no/such/python")["status"] == "unavailable"
+
+
+PRELUDE = "import torch\nfrom torch import nn\nfrom shapeproof import dim, tensor\n"
+GREY = "x = tensor(2, 8, 8, 1).permute(0, 3, 1, 2)\n"
+
+
+@pytest.mark.parametrize(
+    ("body", "runs", "verdict"),
+    [
+        (GREY + "nn.Conv2d(1, 4, 3)(x).view(2, -1)", False, "unknown"),
+        (GREY + "nn.Conv2d(1, 4, 3)(x.contiguous()).view(2, -1)", False, "unknown"),
+        (GREY + "x.contiguous().view(2, -1), x.view(2, -1)", True, "proved"),
+        (
+            "nn.functional.conv2d(tensor(2, 3, 8, 8), tensor(4, 3, 3, 3).permute(0, 3, 1, 2)).view(2, -1)",
+            False,
+            "unknown",
+        ),
+        ("class M(nn.Module):\n    head = None\nm = M()\nm.head = nn.ReLU()\nm.head(tensor(1))", False, "unknown"),
+        ("m = nn.Sequential(nn.Linear(2, 3))\nm._kind = m._items = 'mine'\nm(tensor(5))", False, "breaks"),
+        ("nn.ModuleDict({'layer1.0': nn.ReLU()})", False, "breaks"),
+        ("nn.ModuleDict({'train': nn.ReLU()})", False, "breaks"),
+        ("nn.Module().register_buffer('steps', 3)", False, "breaks"),
+        ("nn.Parameter(torch.arange(3))", False, "breaks"),
+        ("class M(nn.Module):\n    def forward(self, x): ...\nM()(y=tensor(1))", False, "breaks"),
+        ("m = nn.Linear(2, 3)\nm.register_forward_hook(lambda m, x, y: y[:2])\nm(m(tensor(2)))", True, "proved"),
+        ("assert [*nn.ParameterDict({'b': tensor(1), 'a': tensor(1)})._parameters] == ['a', 'b']", True, "proved"),
+    ],
+)
+def test_modules_fail_where_pytorchs_do(write, body, runs, verdict):
+    script = write("script.py", PRELUDE + body)
+    with contextlib.nullcontext() if runs else pytest.raises((KeyError, RuntimeError, TypeError)):
+        shapeproof.run(script)
+    assert report("check", script)["verdict"] == verdict
+
+
+def test_a_training_loop_may_number_its_batches(write):
+    body = """
+        net = nn.BatchNorm1d(3)
+        for step, x in enumerate(torch.utils.data.DataLoader([tensor(3)] * dim("images"), batch_size=8)):
+            print(f"{step}: {net(x).sum().item()}")
+    """
+    assert report("explain", write("script.py", PRELUDE + textwrap.dedent(body)))["works_when"] == "images % 8 != 1"
+
+
+def test_loaded_weights_are_a_named_assumption(write):
+    result = report("check", write("script.py", PRELUDE + "nn.Linear(2, 2).load_state_dict(torch.load('weights.pt'))"))
+    assert (result["verdict"], result["assumptions"]) == ("proved", ["the weights that are loaded fit the model"])

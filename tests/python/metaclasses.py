@@ -136,3 +136,9 @@ class Side(Enum, metaclass=Forgiving):
 
 assert Side.parse("left") is Side.LEFT
 assert Side.LEFT
+assert [*reversed(Color)] == [Color.BLUE, Color.GREEN, Color.RED]
+try:
+    Abstract()
+    raise AssertionError
+except TypeError:
+    pass

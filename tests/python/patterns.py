@@ -60,3 +60,9 @@ match 1, 2, 3:
 match 5:
     case 4:
         raise AssertionError
+
+width = 8
+match 4, "x":
+    case width, "y":
+        raise AssertionError
+assert width == 8

@@ -117,3 +117,24 @@ def noting(name):
 
 noting("twice")(noting("inner")(lambda: None))()
 assert entered == ["twice", "inner"]
+
+assert sys.version_info >= (3, 12, 0)
+assert sys.version_info.major == 3
+
+
+def variables(a, b=2):
+    return locals()
+
+
+assert variables(1) == {"a": 1, "b": 2}
+
+
+@dataclasses.dataclass
+class Mutable:
+    size: int = 1
+
+
+for members, error in (({"a": Mutable()}, ValueError), ({"a": 1}, TypeError)):
+    with contextlib.suppress(error):
+        dataclasses.dataclass(type("Wrong", (), {"__annotations__": {"a": "int", "b": "int"}, **members}))
+        raise AssertionError

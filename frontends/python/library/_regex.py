@@ -41,7 +41,9 @@ def _either(first: Any, second: Any) -> Any:
 
 
 def _group(inner: Any, number: int) -> Any:
-    return lambda text, at, spans, rest: inner(text, at, spans, lambda end, found: rest(end, found | {number: (at, end)}))
+    return lambda text, at, spans, rest: inner(
+        text, at, spans, lambda end, found: rest(end, found | {number: (at, end)})
+    )
 
 
 def _repeat(inner: Any, least: int, most: Any, is_greedy: bool) -> Any:

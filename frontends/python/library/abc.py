@@ -3,21 +3,22 @@ from typing import Any
 import _native
 
 
-class ABC:
-    _unmodelled = " register "
-
-    def __new__(cls, *args: Any, **kwargs: Any) -> Any:
+class ABCMeta(type):
+    def __call__(cls, /, *args: Any, **kwargs: Any) -> Any:
         members: dict[str, Any] = {}
         for base in cls.__mro__[::-1]:
-            members |= _native.own_attributes(base)
+            members |= _native.own_attributes(base) if isinstance(base, ABCMeta) or members else {}
         for name, member in members.items():
             if _native.is_a(member, type(abstractmethod)) and "__isabstractmethod__" in vars(member):
                 raise TypeError(f"{cls.__name__} does not define its abstract method '{name}'")
-        return _native.allocate(cls)
+        return _native.instantiate(cls, *args, **kwargs)
+
+    def register(cls, subclass: Any) -> Any:
+        _native.halt("registering a virtual subclass is not modelled")
 
 
-class ABCMeta(type):
-    """Abstract base classes only forbid things that a working program does not do."""
+class ABC(metaclass=ABCMeta):
+    pass
 
 
 def abstractmethod(function: Any) -> Any:

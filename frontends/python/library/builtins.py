@@ -238,7 +238,7 @@ def _is_unmodelled(name: str) -> Any:
     others = (
         " __builtins__ __debug__ __doc__ __file__ __import__ __package__ __path__ __spec__ __module__ __qualname__"
         " GeneratorExit aiter anext ascii bin breakpoint bytearray bytes compile complex eval exec exit"
-        " hash help hex input locals memoryview oct open quit "
+        " hash help hex input memoryview oct open quit "
     )
     return f" {name} " in others or name.endswith(("Error", "Warning", "Group"))
 
@@ -274,6 +274,9 @@ class dir:
 
     def __contains__(self, name: str) -> Any:
         return hasattr(self._owner, name)
+
+
+locals = _native.callers_variables
 
 
 def globals() -> Any:
@@ -360,7 +363,22 @@ def all(values: Any) -> bool:
 
 
 def enumerate(iterable: Any, start: int = 0) -> Any:
-    return _native.zipped(_native.count(start, 1, _ENDLESS), iterable)
+    iterator = iter(iterable)
+    batches = None if iterator is iterable else _native.batches_of(iterator)
+    return _native.zipped(_native.count(start, 1, _ENDLESS), iterator) if batches is None else _Numbered(batches)
+
+
+class _Numbered:
+    """A loader's batches, with an unknown index. A known one would make each iteration differ from the last."""
+
+    def __init__(self, batches: Any) -> None:
+        index = _native.unmodelled("the index of a batch")
+        self._pairs: Any = []
+        for batch, count in _native.runs(batches):
+            self._pairs = self._pairs + [(index, batch)] * count
+
+    def __iter__(self) -> Any:
+        return _native.iter_copies(self._pairs)
 
 
 def zip(*iterables: Any, strict: bool = False) -> Any:

@@ -42,6 +42,12 @@ def _is_missing(value: Any) -> bool:
     return _native.is_known(value) and value is MISSING
 
 
+def _is_unhashable(kind: Any) -> bool:
+    return kind in (list, dict, set) or (
+        _native.has_own(kind, "_is_mutable_dataclass") and not _native.has_own(kind, "__hash__")
+    )
+
+
 def _declared_fields(cls: Any, kw_only: bool) -> Any:
     found: dict[str, Field] = {}
     for base in cls.__mro__[:0:-1]:
@@ -52,10 +58,10 @@ def _declared_fields(cls: Any, kw_only: bool) -> Any:
         kw_only = kw_only or "KW_ONLY" in annotation
         if "ClassVar" in annotation or "KW_ONLY" in annotation:
             continue
-        stated = _native.own_attribute(cls, name, found[name].default if name in found else MISSING)
+        stated = getattr(cls, name) if _native.defines(cls, name) else MISSING
         item = found[name] = stated if _native.is_a(stated, Field) else Field(stated, MISSING, True, True, None)
         item.name, item.kw_only = name, kw_only if item.kw_only is None else item.kw_only
-        if _native.is_known(item.default) and type(item.default) in (list, dict, set):
+        if _native.is_known(item.default) and _is_unhashable(type(item.default)):
             raise ValueError(f"the field '{name}' has a mutable default; use default_factory")
         if _native.is_a(stated, Field):
             delattr(cls, name) if _is_missing(item.default) else setattr(cls, name, item.default)
@@ -97,8 +103,22 @@ def _equal(a: Any, b: Any) -> Any:
     return [getattr(a, name) for name in names] == [getattr(b, name) for name in names]
 
 
-def _refuse(self: Any, name: str, value: Any) -> None:
-    raise FrozenInstanceError(f"cannot assign to the field '{name}' of a frozen dataclass")
+def _guard(cls: Any) -> Any:
+    def __setattr__(self: Any, name: str, value: Any) -> None:
+        if type(self) is cls or name in cls.__dataclass_fields__:
+            raise FrozenInstanceError(f"cannot assign to the field '{name}' of a frozen dataclass")
+        super(cls, self).__setattr__(name, value)
+
+    return __setattr__
+
+
+def _check_order(declared: Any) -> None:
+    follows_default = False
+    for item in [item for item in declared if item.init and not item.kw_only]:
+        has_default = not _is_missing(item.default) or item.default_factory is not MISSING
+        if follows_default and not has_default:
+            raise TypeError(f"the field '{item.name}' has no default, and follows one that has")
+        follows_default = has_default
 
 
 def dataclass(
@@ -115,12 +135,18 @@ def dataclass(
     def decorate(cls: Any) -> Any:
         declared = cls._dataclass_fields = _declared_fields(cls, kw_only)
         cls.__match_args__ = tuple([item.name for item in declared if item.init and not item.kw_only])
+        cls.__dataclass_fields__ = {item.name: item for item in declared}
+        if eq and _native.defines(cls, "_nn_kinds") and "__hash__" not in vars(cls):
+            _native.give_up("a module that is a dataclass cannot be hashed, which much of PyTorch needs")
         if init and "__init__" not in vars(cls):
+            _check_order(declared)
             cls.__init__ = _initializer(cls, declared, _native.set_own if frozen else setattr)
         if eq and "__eq__" not in vars(cls):
             cls.__eq__ = _equal
         if frozen:
-            cls.__setattr__ = _refuse
+            cls.__setattr__ = _guard(cls)
+        elif eq:
+            cls._is_mutable_dataclass = True
         return cls
 
     return decorate if cls is None else decorate(cls)

@@ -12,7 +12,12 @@ class auto:
 def _is_member(name: str, value: Any) -> bool:
     if name.startswith("__") or (name.startswith("_") and name.endswith("_")):
         return False
-    return not _native.is_a(value, _FUNCTION) and not (_native.is_known(value) and _native.defines(type(value), "__get__"))
+    if _native.is_a(value, _FUNCTION):
+        # One of PyTorch's may be a builtin, and so a member.
+        return not _native.is_function(value)
+    if name in ("name", "value") and not _native.is_a(value, property):
+        _native.give_up(f"a member that is called {name} is not modelled")
+    return not (_native.is_known(value) and _native.defines(type(value), "__get__"))
 
 
 def _is_equal(a: Any, b: Any) -> Any:
@@ -21,7 +26,11 @@ def _is_equal(a: Any, b: Any) -> Any:
 
 class EnumMeta(type):
     def __new__(mcs, name: str, bases: Any, body: Any) -> Any:
-        if "__new__" in body or "_ignore_" in body or any(["__new__" in vars(base) for base in bases if base is not str]):
+        if (
+            "__new__" in body
+            or "_ignore_" in body
+            or any(["__new__" in vars(base) for base in bases if base is not str])
+        ):
             _native.give_up("an enum with __new__ or _ignore_ is not modelled")
         values = {key: value for key, value in body.items() if _is_member(key, value)}
         cls: Any = super().__new__(mcs, name, bases, {key: body[key] for key in body if key not in values})
@@ -64,6 +73,9 @@ class EnumMeta(type):
 
     def __iter__(cls: Any) -> Any:
         return iter([member for name, member in cls._named if member._name_ == name])
+
+    def __reversed__(cls) -> Any:
+        return reversed([*iter(cls)])
 
     def __len__(cls) -> int:
         return len([*iter(cls)])

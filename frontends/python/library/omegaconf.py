@@ -11,7 +11,15 @@ def _plain(value: Any) -> Any:
         return _plain(value._content)
     if _native.is_a(value, dict):
         return {key: _plain(value[key]) for key in value}
+    if _native.is_a(value, str) and ("${" in value or value == "???"):
+        _native.give_up("a reference that Python code puts into a config is not modelled")
     return [_plain(item) for item in value] if _native.is_a(value, list) else value
+
+
+def _plain_container(value: Any) -> Any:
+    if not isinstance(value, (dict, list, _Container)):
+        _native.give_up(f"a {type(value).__name__} is not modelled as a config")
+    return _plain(value)
 
 
 class _Container:
@@ -19,7 +27,7 @@ class _Container:
 
     @staticmethod
     def _wrap(value: Any) -> Any:
-        if _native.is_a(value, dict):
+        if _native.is_a(value, dict) or _native.is_a(value, DictConfig):
             return DictConfig(value)
         return ListConfig(value) if _native.is_a(value, list) or _native.is_a(value, tuple) else value
 
@@ -60,7 +68,7 @@ class DictConfig(_Container, Mapping):  # type: ignore[type-arg]
         vars(self).update({key: value for key, value in self._content.items() if _is_attribute(key)})
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        self._content[key] = value = self._wrap(value)
+        self._content[key] = value = self._wrap(_plain(value))
         if _is_attribute(key):
             _native.set_own(self, key, value)
 
@@ -84,5 +92,5 @@ def _is_attribute(key: Any) -> Any:
 
 
 class OmegaConf:
-    create = staticmethod(lambda content: _Container._wrap(_plain(content)))
+    create = staticmethod(lambda content: _Container._wrap(_plain_container(content)))
     to_container = staticmethod(lambda config, resolve=False: _plain(config))

@@ -86,7 +86,9 @@ class Pattern:
         return iter(self._matches(string, 0))
 
     def findall(self, string: str) -> Any:
-        return [found.groups("") if self.groups > 1 else found._text(self.groups, "") for found in self.finditer(string)]
+        return [
+            found.groups("") if self.groups > 1 else found._text(self.groups, "") for found in self.finditer(string)
+        ]
 
     def _pieces(self, string: str, limit: int, between: Any) -> Any:
         pieces, at = [], 0
@@ -99,7 +101,9 @@ class Pattern:
         return self._pieces(string, maxsplit, Match.groups)
 
     def sub(self, repl: Any, string: str, count: int = 0) -> Any:
-        return "".join(self._pieces(string, count, lambda found: [repl(found) if callable(repl) else found.expand(repl)]))
+        return "".join(
+            self._pieces(string, count, lambda found: [repl(found) if callable(repl) else found.expand(repl)])
+        )
 
 
 def compile(pattern: Any, flags: int = 0) -> Any:
@@ -111,7 +115,8 @@ def _shortcut(method: Any) -> Any:
 
 
 match, fullmatch, search, finditer, findall = [
-    _shortcut(method) for method in (Pattern.match, Pattern.fullmatch, Pattern.search, Pattern.finditer, Pattern.findall)
+    _shortcut(method)
+    for method in (Pattern.match, Pattern.fullmatch, Pattern.search, Pattern.finditer, Pattern.findall)
 ]
 
 

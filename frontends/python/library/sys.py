@@ -1,9 +1,18 @@
-from typing import Any
+from typing import Any, NamedTuple
 
 import _native
 
+
+class _Version(NamedTuple):
+    major: int
+    minor: int
+    micro: int
+    releaselevel: str
+    serial: int
+
+
 maxsize = 9223372036854775807
-version_info = (3, 12)
+version_info = _Version(3, 12, 0, "final", 0)
 platform = "linux"
 
 

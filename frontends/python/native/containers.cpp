@@ -15,6 +15,7 @@ Value append(In in, Args args) {
 /// Gives a new sequence its items, without spelling out a symbolic length.
 Value fill(In in, Args args) {
   auto& target = expect<Sequence>(in, args[0]);
+  in.complete(args[1]);
   const auto* source = args[1].as<Sequence>();
   const bool is_plain = source && source->type->is_library;
   target.items = is_plain ? source->items : in.collect(args[1]);
@@ -39,6 +40,14 @@ Value runs(In in, Args args) {
 Value iterate_copies(In in, Args args) {
   expect<Sequence>(in, args[0]).gives_copies = true;
   return in.iterate(args[0]);
+}
+
+/// The batches behind a loader's new iterator, if their number is symbolic or large. Otherwise None.
+Value batches_of(In /*in*/, Args args) {
+  const auto* iterator = args[0].as<Iterator>();
+  Sequence* batches = iterator && iterator->progress == 0 ? iterator->sequence : nullptr;
+  const auto is_few = [](Expr count) { return count.is_constant() && count.offset() <= 64; };
+  return batches && batches->gives_copies && !std::ranges::all_of(batches->repeats, is_few) ? Value(batches) : Value();
 }
 
 Value set_item(In in, Args args) {
@@ -120,6 +129,7 @@ Value character(In in, Args args) {
 
 constexpr auto kContainerPrimitives = std::to_array<Primitive>({
     {"append", 2, append, kAny},
+    {"batches_of", 1, batches_of},
     {"chr", 1, character},
     {"contains", 2, [](In in, Args args) { return in.contains(args[0], args[1], true); }},
     {"count", 3, count},

@@ -38,8 +38,9 @@ Value extreme(In /*in*/, Args args) {
 
 Value real_function(In in, Args args) {
   static const std::map<std::string, double (*)(double)> functions{
-      {"atan", std::atan}, {"cos", std::cos}, {"erf", std::erf}, {"exp", std::exp},   {"log", std::log}, {"log10", std::log10}, {"log2", std::log2},
-      {"sin", std::sin}, {"sqrt", std::sqrt}, {"tan", std::tan}, {"tanh", std::tanh},
+      {"atan", std::atan}, {"cos", std::cos},     {"erf", std::erf},   {"exp", std::exp},
+      {"log", std::log},   {"log10", std::log10}, {"log2", std::log2}, {"sin", std::sin},
+      {"sqrt", std::sqrt}, {"tan", std::tan},     {"tanh", std::tanh},
   };
   if (args[1].as<Unknown>() && args[1].unknown()->is_float) return args[1];
   const std::string& name = in.bytes_of(args[0]);

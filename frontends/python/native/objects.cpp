@@ -29,7 +29,8 @@ Value is_subclass(In in, Args args) {
   auto* base = args[1].as<Class>();
   if (type.derives_from(base)) return Cond(true);
   for (const Name hook : {"__instancecheck__"_n, "__subclasscheck__"_n}) {
-    if (base->type != in.types().type && in.find_in_class(base->type, hook)) in.give_up(hook.text() + " is not supported");
+    if (base->type != in.types().type && in.find_in_class(base->type, hook))
+      in.give_up(hook.text() + " is not supported");
   }
   const Value* test = base->attributes.find("_includes"_n);
   return test ? in.call(*test, {&type}) : Cond(false);
@@ -43,8 +44,8 @@ Value is_instance(In in, Args args) {
   if (const Value* test = args[1].as<Class>() ? args[1].object()->attributes.find("_has_instance"_n) : nullptr)
     return in.call(*test, {args[0]});
   if (const auto* choices = args[1].as<Sequence>()) {
-    return Cond(std::ranges::any_of(choices->items,
-                                    [&](const Value& choice) { return in.is_true(is_instance(in, {{args[0], choice}})); }));
+    return Cond(std::ranges::any_of(
+        choices->items, [&](const Value& choice) { return in.is_true(is_instance(in, {{args[0], choice}})); }));
   }
   return is_subclass(in, {{unknown ? in.types().real : in.class_of(args[0]), args[1]}});
 }
@@ -116,7 +117,8 @@ Value new_class(In in, Args args) {
 }
 
 Value instantiate(In in, Args args) {
-  return in.instantiate(&expect<Class>(in, args[0]), {{args.positional.begin() + 1, args.positional.end()}, args.keywords});
+  return in.instantiate(&expect<Class>(in, args[0]),
+                        {{args.positional.begin() + 1, args.positional.end()}, args.keywords});
 }
 
 /// An instance of a subclass of str.
@@ -178,7 +180,10 @@ constexpr auto kObjectPrimitives = std::to_array<Primitive>({
      }},
     {"instantiate", 1, instantiate, kAny | Primitive::kTakesKeywords},
     {"is_float", 1,
-     [](In /*in*/, Args args) -> Value { return Cond(args[0].real() || (args[0].as<Unknown>() && args[0].unknown()->is_float)); }, kAny},
+     [](In /*in*/, Args args) -> Value {
+       return Cond(args[0].real() || (args[0].as<Unknown>() && args[0].unknown()->is_float));
+     },
+     kAny},
     {"identity", 1,
      [](In in, Args args) -> Value {
        return Expr(static_cast<int64_t>(

@@ -21,12 +21,16 @@ Value parameters(In in, Args args) {
 /// What stands for a function of Python's or PyTorch's may be of another kind in reality.
 Value is_function(In in, Args args) {
   auto* function = args[0].as<Function>();
-  if (args[0].as<Native>() || (function && function->module->source->is_library && !function->attributes.find("__wrapped__"_n)))
+  if (args[0].as<Native>() ||
+      (function && function->module->source->is_library && !function->attributes.find("__wrapped__"_n)))
     in.give_up("what kind of function this is, is not modelled");
   return Cond(function != nullptr);
 }
 
-bool has_try(const Node& node) { return (node.kind == Syntax::Try && !node[1].kids.empty()) || node.kind == Syntax::With || std::ranges::any_of(node.kids, has_try); }
+bool has_try(const Node& node) {
+  return (node.kind == Syntax::Try && !node[1].kids.empty()) || node.kind == Syntax::With ||
+         std::ranges::any_of(node.kids, has_try);
+}
 
 /// False if a function has no `except` or `with` of its own.
 Value may_handle(In /*in*/, Args args) {
@@ -38,6 +42,19 @@ Value callers_module(In in, Args /*none*/) {
   const Frame* frame = &in.frame();
   while (frame->is_library()) frame = frame->caller;
   return frame->module;
+}
+
+/// Of the innermost function of the user's.
+Value callers_variables(In in, Args /*none*/) {
+  const Frame* frame = &in.frame();
+  while (frame->is_library()) frame = frame->caller;
+  const Code* code = frame->scope->code;
+  if (!code || frame->scope->is_class_body || (frame->scope->outer->code && !frame->scope->outer->is_class_body))
+    in.give_up("locals() is modelled only in a function that is inside no other");
+  auto* variables = in.make<Dict>(in.types().dict);
+  for (const auto& [name, value] : frame->scope->attributes.entries())
+    in.insert(*variables, in.make_str(name.text()), value);
+  return variables;
 }
 
 Value set_module(In in, Args args) {
@@ -52,9 +69,12 @@ Value guess(In in, Args args) {
 
 constexpr auto kReflectionPrimitives = std::to_array<Primitive>({
     {"callers_module", 0, callers_module},
+    {"callers_variables", 0, callers_variables},
     {"guess", 1, guess},
     {"import_member", 2,
-     [](In in, Args args) { return in.import_member(args[0], expect<Module>(in, args[0]).name, Name(in.bytes_of(args[1]))); }},
+     [](In in, Args args) {
+       return in.import_member(args[0], expect<Module>(in, args[0]).name, Name(in.bytes_of(args[1])));
+     }},
     {"import_module", 1, [](In in, Args args) { return in.import(in.bytes_of(args[0])); }},
     {"is_function", 1, is_function},
     {"is_imported", 1, [](In in, Args args) -> Value { return Cond(in.modules().contains(in.bytes_of(args[0]))); }},

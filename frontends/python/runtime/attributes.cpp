@@ -41,8 +41,11 @@ std::optional<Value> Interpreter::find_on_module(Module& module, Name name) {
   const bool is_library = module.source->is_library;
   // The library's submodules load on first use, where the real ones are imported up front.
   if (is_library && sources_.exists(module.name + "." + name.text())) return import(module.name + "." + name.text());
-  if (const Value* hook = module.attributes.find("__getattr__"_n)) return call(resolved(*hook), {make_str(name.text())});
-  if (is_library || name.is_dunder()) return unmodelled_attribute(&module, module.name + "." + name.text());
+  if (const Value* hook = module.attributes.find("__getattr__"_n))
+    return call(resolved(*hook), {make_str(name.text())});
+  const bool is_by_convention = name == "__all__"_n || name == "__version__"_n;
+  if (is_library || (name.is_dunder() && !is_by_convention))
+    return unmodelled_attribute(&module, module.name + "." + name.text());
   return std::nullopt;
 }
 

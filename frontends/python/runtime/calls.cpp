@@ -26,7 +26,11 @@ Function* Interpreter::make_function(const Node& definition) {
 void Interpreter::bind_arguments(const Function& function, Arguments& arguments, Scope& scope) {
   const auto complain = [&](const std::string& complaint) {
     const std::string message = function.code->name.text() + "() " + complaint;
-    function.module->source->is_library ? give_up("our model of " + message) : fail("TypeError", message);
+    if (function.module->source->is_library) give_up("our model of " + message);
+    // A module or a partial only hands on what the user gave it.
+    const Code* caller = frame_->scope->code;
+    if (caller && caller->name == "__call__"_n) raise(call(builtin("TypeError"_n), {make_str(message)}));
+    fail("TypeError", message);
   };
   auto positional = arguments.positional.begin();
   auto fallback = function.defaults.begin();
@@ -110,7 +114,8 @@ Value Interpreter::call(Value callee, Arguments arguments) {
   if (Unknown* unknown = callee.unknown()) return call_unknown(unknown, arguments);
   if (auto* function = callee.as<Function>()) return call_function(*function, arguments);
   if (const auto* native = callee.as<Native>()) return call_native(*native->primitive, arguments);
-  if (auto* type = callee.as<Class>(); type && type->type == types_.type) return instantiate(type, std::move(arguments));
+  if (auto* type = callee.as<Class>(); type && type->type == types_.type)
+    return instantiate(type, std::move(arguments));
   if (const auto* method = callee.as<Method>()) {
     arguments.positional.insert(arguments.positional.begin(), method->self);
     return call(method->function, std::move(arguments));

@@ -232,6 +232,8 @@ Value Interpreter::contains(Value container, Value item, bool is_plain) {
 }
 
 std::optional<Value> Interpreter::combine_containers(Operator op, Value a, Value b) {
+  complete(a);
+  complete(b);
   if (op == Operator::Multiply && a.whole()) std::swap(a, b);
   const bool is_repeat = op == Operator::Multiply && b.whole();
   if (const auto* str = a.as<Str>(); str && (is_repeat || (op == Operator::Add && b.as<Str>()))) {
@@ -269,6 +271,8 @@ std::optional<Value> Interpreter::combine_containers(Operator op, Value a, Value
 
 std::optional<Value> Interpreter::compare_containers(Operator op, Value a, Value b) {
   check_stack();
+  complete(a);
+  complete(b);
   const Tags tags = a.tags() | b.tags();
   if (a.as<Str>() && b.as<Str>())
     return compare_numbers(op, Expr(bytes_of(a).compare(bytes_of(b))).with_tags(tags), Expr(0));

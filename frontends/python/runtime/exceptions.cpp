@@ -82,8 +82,11 @@ void Interpreter::report(Object* exception) {
   if (text.bytes.empty() && text.holes.empty()) text.bytes = "an assertion fails";
   builder_.define(std::make_shared<ir::Call>("raise", origin.site, ir::Dialect::Torch), {}, 0,
                   [] { return std::vector<ir::Value>{}; });
-  if (origin.guess) {
-    builder_.unsure_if(true, ir::Problem::Unsupported, {"{}", {origin.guess->reason}});
+  const bool is_lack = is_a(exception, "KeyError") || is_a(exception, "AttributeError") || is_a(exception, "NameError");
+  if (origin.guess || (is_lack && origin.site.is_installed && !unread_.empty())) {
+    const std::string doubt =
+        "this raises " + exception->type->name + ", unless a module that was not read prevents it";
+    builder_.unsure_if(true, ir::Problem::Unsupported, {"{}", {origin.guess ? origin.guess->reason : doubt}});
     throw Halt{};
   }
   builder_.fail_with({.problem = is_assertion ? ir::Problem::FailedRequirement : ir::Problem::Exception,

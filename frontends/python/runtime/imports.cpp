@@ -9,6 +9,15 @@ std::string parent_of(const std::string& module) {
 
 Name last_part_of(const std::string& module) { return Name(module.substr(module.rfind('.') + 1)); }
 
+std::string why_not_found(const std::string& module) {
+  constexpr std::string_view kStandard =
+      " argparse ast asyncio base64 bisect csv datetime decimal fnmatch fractions gc glob gzip hashlib heapq io json"
+      " multiprocessing pathlib pickle pkgutil platform pprint queue shutil statistics struct subprocess tempfile"
+      " textwrap threading traceback uuid weakref zipfile ";
+  if (kStandard.find(" " + module + " ") != std::string_view::npos) return "Python's " + module + " is not modelled";
+  return "the module '" + module + "' was not found; name its folder with --python-path";
+}
+
 }  // namespace
 
 Value Interpreter::builtin(Name name) { return attribute(builtins_, name); }
@@ -71,7 +80,7 @@ Value Interpreter::import(const std::string& name) {
   if (parent.object() && !parent.as<Module>()) return attribute(parent, last_part_of(name));
 
   const Source* source = nullptr;
-  std::string reason = "the module '" + name + "' was not found; name its folder with --python-path";
+  std::string reason = why_not_found(name);
   try {
     source = name == "_native" ? &native : sources_.find(name);
   } catch (const ir::InputError& error) {
@@ -105,7 +114,8 @@ void Interpreter::run_import(const Node& statement) {
   const bool is_lazy = may_put_off(statement.text);
   const auto get = [&](const std::string& name) { return is_lazy ? lazy_import(name, {}) : import_here(name); };
   const Value module = get(statement.text);
-  scope_for(frame_->scope, alias.name)->attributes.set(alias.name, alias.text == statement.text ? module : get(alias.text));
+  scope_for(frame_->scope, alias.name)
+      ->attributes.set(alias.name, alias.text == statement.text ? module : get(alias.text));
 }
 
 Value Interpreter::import_member(Value module, const std::string& module_name, Name member) {

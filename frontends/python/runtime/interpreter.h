@@ -216,6 +216,8 @@ class Interpreter {
   // Modules (imports.cpp, lazy_imports.cpp).
   Value import(const std::string& name);
   Value import_member(Value module, const std::string& module_name, Name member);
+  /// Before a shared container is searched for `key`, or read as a whole, reads the modules that may add to it.
+  void complete(Value container, const Value* key = nullptr);
   /// `sys.modules`.
   std::map<std::string, Value>& modules() { return modules_; }
   /// The value itself, unless it is a LazyImport, which this carries out.
@@ -306,6 +308,9 @@ class Interpreter {
   /// Notes that something was passed over which might have raised an exception.
   void doubt(Unknown* cause);
   bool is_import_trusted() const;
+  void report_gap(Unknown* unknown);
+  void forget_globals_if_exposed(const Node& statement);
+  void distrust_if_class_escapes(const std::vector<Value>& given, Unknown* cause);
   void abandon(const Node& statement, Unknown* cause);
   Value call_unknown(Unknown* callee, const Arguments& arguments);
   void for_each_reference(Object& object, const std::function<void(Value)>& visit);
@@ -358,8 +363,6 @@ class Interpreter {
   std::optional<Value> find_unread(Module& module, Name name);
   std::optional<Value> find_in_star(const std::string& star, Name name);
   void finish_import(Module& module);
-  /// Before a shared container is searched for `key`, or read as a whole, reads the modules that may add to it.
-  void complete(Value container, const Value* key = nullptr);
 
   ir::Builder& builder_;
   Sources& sources_;

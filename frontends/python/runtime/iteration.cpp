@@ -111,8 +111,7 @@ std::optional<Value> Interpreter::next(Value iterator, Object* exception) {
 
 std::vector<Value> Interpreter::collect(Value iterable) {
   complete(known(iterable));
-  if (auto* sequence = iterable.as<Sequence>(); sequence && sequence->type->is_library)
-    return items_of(*sequence);
+  if (auto* sequence = iterable.as<Sequence>(); sequence && sequence->type->is_library) return items_of(*sequence);
   std::vector<Value> items;
   const Value iterator = iterate(iterable);
   while (const std::optional<Value> value = next(iterator)) items.push_back(*value);

@@ -1,9 +1,10 @@
 // Reads only the part of an installed library that is used.
 //
 // Such a library's imports are put off until their names are. That would lose what a module does besides defining
-// names, which in practice is to enter them in a registry. So a global container that its module leaves empty is a
-// Registry: before it may answer "no", the unread modules run, those that mention the key first. One that starts
-// with entries is a Table, whose "no" is only a guess. The project's own modules run in Python's order.
+// names, which in practice is to enter them in a registry. So a global container that its module leaves empty, or has
+// a function to add to, is a Registry: before it may answer "no", the unread modules run, those that mention the key
+// first. Any other is a Table: only the modules that mention it and the key run, and its "no" is then a guess.
+// The project's own modules run in Python's order.
 #include <ranges>
 
 #include "interpreter.h"
@@ -11,8 +12,19 @@
 namespace shapeproof::python {
 namespace {
 
+/// The names of the containers that the code in functions adds to.
+void find_filled(const Node& node, bool is_in_function, std::vector<Name>& names) {
+  const bool stores = node.kind == Syntax::Assign && node[0].kind == Syntax::Subscript;
+  const bool adds =
+      node.kind == Syntax::Call && node[0].kind == Syntax::Attribute &&
+      std::ranges::count(std::array{"add"_n, "append"_n, "extend"_n, "setdefault"_n, "update"_n}, node[0].name) > 0;
+  if (is_in_function && (stores || adds)) names.push_back(node[0][0].name);
+  if (node.code) find_filled(node.code->body, is_in_function || node.kind == Syntax::Function, names);
+  for (const Node& kid : node.kids) find_filled(kid, is_in_function, names);
+}
+
 /// Marks the containers among some attributes, and among those of the classes and objects there.
-void mark_shared(const Namespace& attributes, const Types& types, int depth) {
+void mark_shared(const Namespace& attributes, const std::vector<Name>& filled, const Types& types, int depth) {
   for (const auto& [name, value] : attributes.entries()) {
     Object* object = value.object();
     if (!object || name.is_dunder() || object->sharing != Sharing::Private) continue;
@@ -20,9 +32,11 @@ void mark_shared(const Namespace& attributes, const Types& types, int depth) {
     const auto* dict = value.as<Dict>();
     const auto* type = value.as<Object>() ? object->type : value.as<Class>();
     if (list || dict) {
-      object->sharing = (list ? list->items.empty() : dict->entries.empty()) ? Sharing::Registry : Sharing::Table;
+      const bool is_open = (list ? list->items.empty() : dict->entries.empty()) || std::ranges::count(filled, name) > 0;
+      object->sharing = is_open ? Sharing::Registry : Sharing::Table;
+      object->held_as = name;
     } else if (type && !type->is_library && depth > 0) {
-      mark_shared(object->attributes, types, depth - 1);
+      mark_shared(object->attributes, filled, types, depth - 1);
     }
   }
 }
@@ -55,7 +69,8 @@ Value Interpreter::lazy_import(const std::string& module, Name member) {
 
 bool Interpreter::put_off_star(const std::string& module) {
   const auto may_be_replaced = [&](const Namespace::Entry& entry) {
-    return !entry.first.is_dunder() && sources_.mentions(module, entry.first.text());
+    return !entry.first.is_dunder() &&
+           (sources_.mentions(module, entry.first.text()) || sources_.mentions(module, "import *"));
   };
   if (!sources_.is_installed(module) || std::ranges::any_of(frame_->module->attributes.entries(), may_be_replaced))
     return false;
@@ -125,7 +140,11 @@ std::optional<Value> Interpreter::find_unread(Module& module, Name name) {
 }
 
 void Interpreter::finish_import(Module& module) {
-  if (module.source->is_installed) mark_shared(module.attributes, types_, 1);
+  if (module.source->is_installed) {
+    std::vector<Name> filled;
+    find_filled(module.source->body, false, filled);
+    mark_shared(module.attributes, filled, types_, 1);
+  }
   const auto waiting = unread_.extract(module.name);
   if (!waiting || module.lost) return;
   // They get the value of this moment, which a `global` statement may replace later.
@@ -145,11 +164,15 @@ void Interpreter::complete(Value container, const Value* key) {
   const auto is_answered = [&] { return dict && key && dict->positions.contains(key_of(*key)); };
   const std::string word = key && key->as<Str>() ? bytes_of(*key) : "";
   if (shared->sharing == Sharing::Table) {
-    if (!word.empty() && !is_answered())
+    if (word.empty() || is_answered()) return;
+    const auto names = std::views::keys(unread_);
+    for (const std::string& name : std::vector(names.begin(), names.end())) {
+      if (sources_.mentions(name, shared->held_as.text()) && sources_.mentions(name, word)) import_late(name);
+    }
+    if (!is_answered())
       guess("'" + word + "' is not in a table to which a module that was not read may add; import that module");
-    return;
   }
-  while (!unread_.empty() && !is_answered()) {
+  while (shared->sharing == Sharing::Registry && !unread_.empty() && !is_answered() && !shared->lost) {
     const auto names = std::views::keys(unread_);
     auto next = std::ranges::find_if(names, [&](const std::string& name) { return sources_.mentions(name, word); });
     // A package only names more candidates.
@@ -157,6 +180,7 @@ void Interpreter::complete(Value container, const Value* key) {
       next = std::ranges::find_if(names, [&](const std::string& name) { return sources_.is_installed_package(name); });
     import_late(std::string(next != names.end() ? *next : names.front()));
   }
+  known(container);
 }
 
 }  // namespace shapeproof::python

@@ -13,8 +13,8 @@ namespace shapeproof::python {
 struct Source {
   std::string path;
   Node body{};
-  bool is_library = false;   ///< Part of our model of Python and PyTorch, and so possibly incomplete.
-  bool is_embedded = false;  ///< Not a file that the user can open.
+  bool is_library = false;    ///< Part of our model of Python and PyTorch, and so possibly incomplete.
+  bool is_embedded = false;   ///< Not a file that the user can open.
   bool is_installed = false;  ///< From a folder of libraries, and not part of the user's project.
   std::vector<std::filesystem::path> folders{};  ///< Of a package.
 };

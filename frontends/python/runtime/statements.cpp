@@ -9,7 +9,12 @@ Interpreter::Flow Interpreter::run(const Node& statement) {
   if (frame.is_library()) return dispatch(statement);
 
   Flow flow = Flow::Next;
-  if (Unknown* cause = follow([&] { flow = dispatch(statement); })) {
+  const size_t doubts_before = doubts_;
+  Unknown* cause = follow([&] { flow = dispatch(statement); });
+  const bool is_simple =
+      statement.kind == Syntax::Call || (statement.kind == Syntax::Assign && statement[0].kind != Syntax::Name);
+  if (cause || (is_simple && doubts_ != doubts_before)) forget_globals_if_exposed(statement);
+  if (cause) {
     abandon(statement, cause);
     // If it may jump, we do not know whether what follows it runs either.
     if (may_jump(statement)) throw Unfollowed{cause};

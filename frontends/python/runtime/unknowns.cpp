@@ -67,19 +67,53 @@ bool Interpreter::is_import_trusted() const {
                     (!module->sees_sizes && builder_.program().operations.size() == importing_.operators));
 }
 
+void Interpreter::report_gap(Unknown* unknown) {
+  if (std::exchange(unknown->is_reported, true)) return;
+  mark("python");
+  const size_t count = builder_.program().gaps.size();
+  builder_.unsure_if(true, unknown->problem, {"{}", {unknown->reason}});
+  if (builder_.program().gaps.size() > count) builder_.program().gaps.back().causes = unknown->tags;
+}
+
 Value Interpreter::use(Unknown* unknown) {
   doubt(unknown);
-  if (!is_import_trusted() && !std::exchange(unknown->is_reported, true)) {
-    mark("python");
-    const size_t count = builder_.program().gaps.size();
-    builder_.unsure_if(true, unknown->problem, {"{}", {unknown->reason}});
-    if (builder_.program().gaps.size() > count) builder_.program().gaps.back().causes = unknown->tags;
+  if (!is_import_trusted()) {
+    report_gap(unknown);
+  } else if (!importing_.subject->source->is_installed) {
+    builder_.program().assumptions.push_back("importing " + importing_.subject->name + " works");
   }
   if (!unknown->is_pure && !unknown->is_float) return unknown;
   // What comes of it may be anything.
   Unknown* result = make_unknown(unknown->reason, unknown->problem);
   result->is_reported = unknown->is_reported;
   return result;
+}
+
+/// A class may be a table of settings, and what is set on it would go unnoticed.
+void Interpreter::distrust_if_class_escapes(const std::vector<Value>& given, Unknown* cause) {
+  const auto is_own_class = [](const Value& value) { return value.as<Class>() && !value.as<Class>()->is_library; };
+  if (is_import_trusted() && !importing_.subject->source->is_installed && std::ranges::any_of(given, is_own_class))
+    report_gap(cause);
+}
+
+/// After a statement that was not wholly followed: through these, it may have set any variable of its module.
+void Interpreter::forget_globals_if_exposed(const Node& statement) {
+  bool is_exposed = false;
+  bool names_module = false;
+  bool has_sys = false;
+  for_each_mentioned_name(statement, [&](Name name) {
+    is_exposed |= name == "globals"_n || name == "exec"_n ||
+                  (frame_->scope == frame_->module && (name == "vars"_n || name == "locals"_n));
+    names_module |= name == "__name__"_n;
+    has_sys |= name == "sys"_n;
+  });
+  if (!is_exposed && !(names_module && has_sys)) return;
+  Namespace& variables = frame_->module->attributes;
+  for (const auto& [name, value] : std::vector(variables.entries())) {
+    const bool is_code = value.as<Function>() || value.as<Class>() || value.as<Module>() || value.as<LazyImport>();
+    if (!is_code && !name.is_dunder()) variables.set(name, last_doubt_);
+  }
+  variables.set("*"_n, last_doubt_);
 }
 
 void Interpreter::give_up(Unknown* cause) { throw Unfollowed{use(cause).unknown()}; }
@@ -94,6 +128,7 @@ Value Interpreter::call_unknown(Unknown* callee, const Arguments& arguments) {
   if (const Value* owner = callee->attributes.find("__self__"_n)) lose({*owner}, result.unknown());
   std::vector<Value> reached = arguments.positional;
   for (const auto& [name, value] : arguments.keywords) reached.push_back(value);
+  distrust_if_class_escapes(reached, result.unknown());
   const auto may_run_code = [&](const Value& value) {
     return value.as<Function>() || value.as<Method>() || !class_of(value)->is_library ||
            (value.as<Object>() && has_state(*value.object(), types_));
@@ -168,6 +203,7 @@ void Interpreter::abandon(const Node& statement, Unknown* cause) {
   for_each_mentioned_name(statement, [&](Name name) {
     if (name == "super"_n) reached.push_back(frame_->self);
   });
+  distrust_if_class_escapes(reached, cause);
   lose(std::move(reached), cause);
   forget_stores(frame_->scope, statement, cause);
   for_each_bound_name(statement, [&](Name name) { scope_for(frame_->scope, name)->attributes.set(name, cause); });

@@ -222,7 +222,7 @@ struct Iterator : Object {
   static constexpr Kind kKind = Kind::Iterator;
   /// Given an exception, a generator raises it where it stopped.
   std::function<std::optional<Value>(Object* exception)> advance;
-  std::vector<Value> holds;  ///< What `advance` can reach.
+  std::vector<Value> holds;       ///< What `advance` can reach.
   std::function<void()> release;  ///< Frees a generator's stack, after which it is exhausted.
   size_t progress = 0;
   Sequence* sequence = nullptr;  ///< Set if it just goes through one.

@@ -27,13 +27,31 @@ Node test(const Concrete& at, Node left, Operator op, Node right) {
 }
 
 /// A tuple with an item is true.
+Node binding(const Concrete& at, const std::string& name, Node value) {
+  return at.to(Syntax::Tuple, at.to(Syntax::Walrus, at.named(Syntax::Name, name), std::move(value)));
+}
+
+// A capture waits under this prefix until the whole pattern has matched.
+constexpr std::string_view kPending = "_?";
+
 Node capture(const Concrete& name, Node value) {
-  return name.to(Syntax::Tuple, name.to(Syntax::Walrus, name.named(Syntax::Name, name.text()), std::move(value)));
+  return binding(name, std::string(kPending) + std::string(name.text()), std::move(value));
+}
+
+Node with_captures_bound(const Concrete& at, const Node& condition) {
+  Node all = condition;
+  for_each_bound_name(condition, [&](Name name) {
+    if (name.text().starts_with(kPending))
+      all = at.to(Syntax::And, std::move(all),
+                  binding(at, name.text().substr(kPending.size()), at.named(Syntax::Name, name.text())));
+  });
+  return all;
 }
 
 Node hidden_variable(const Concrete& at) {
   const Node place = at.to(Syntax::Name);
-  return at.named(Syntax::Name, "_." + std::string(at.type()) + std::to_string(place.line) + ":" + std::to_string(place.column));
+  return at.named(Syntax::Name,
+                  "_." + std::string(at.type()) + std::to_string(place.line) + ":" + std::to_string(place.column));
 }
 
 Node value_of(Pieces pieces) {
@@ -55,7 +73,8 @@ Node value_of(Pieces pieces) {
 
 std::vector<std::vector<Concrete>> split_at(Pieces pieces, std::string_view separator) {
   std::vector<std::vector<Concrete>> groups(1);
-  for (const Concrete& piece : pieces) piece.type() == separator ? void(groups.emplace_back()) : groups.back().push_back(piece);
+  for (const Concrete& piece : pieces)
+    piece.type() == separator ? void(groups.emplace_back()) : groups.back().push_back(piece);
   if (groups.back().empty()) groups.pop_back();
   return groups;
 }
@@ -83,7 +102,8 @@ Node destructure(const Concrete& at, const char* function, std::vector<Node> arg
 
 Node sequence_condition(const Concrete& at, const std::vector<Concrete>& items, Node subject) {
   const auto is_star = [](const Concrete& item) { return unwrapped(item).type() == "splat_pattern"; };
-  if (items.size() == 1 && at.type() != "list_pattern" && !at.has_token(",")) return condition_for(items[0], std::move(subject));
+  if (items.size() == 1 && at.type() != "list_pattern" && !at.has_token(","))
+    return condition_for(items[0], std::move(subject));
   std::vector<std::vector<Concrete>> parts;
   parts.reserve(items.size());
   for (const Concrete& item : items) parts.push_back({item});
@@ -118,7 +138,8 @@ Node class_condition(const Concrete& pattern, Node subject) {
     if (is_keyword) names.kids.back().text = inner.at(0).text();
     parts.push_back(is_keyword ? std::vector(inner.begin() + 2, inner.end()) : std::vector{argument});
   }
-  return destructure(pattern, "attributes", {std::move(subject), value_of({pieces.data(), 1}), std::move(names)}, parts);
+  return destructure(pattern, "attributes", {std::move(subject), value_of({pieces.data(), 1}), std::move(names)},
+                     parts);
 }
 
 Node condition_for(Pieces pattern, Node subject) {
@@ -129,8 +150,10 @@ Node condition_for(Pieces pattern, Node subject) {
   if (type == "case_pattern") return condition_for(pieces, std::move(subject));
   if (type == "splat_pattern") return condition_for(pieces.back(), std::move(subject));
   if (type == "identifier" || (type == "dotted_name" && pieces.size() == 1)) return capture(node, std::move(subject));
-  if (type == "as_pattern") return node.to(Syntax::And, condition_for(pieces.at(0), subject), capture(pieces.back(), subject));
-  if (type == "list_pattern" || type == "tuple_pattern") return sequence_condition(node, node.children(), std::move(subject));
+  if (type == "as_pattern")
+    return node.to(Syntax::And, condition_for(pieces.at(0), subject), capture(pieces.back(), subject));
+  if (type == "list_pattern" || type == "tuple_pattern")
+    return sequence_condition(node, node.children(), std::move(subject));
   if (type == "dict_pattern") return mapping_condition(node, std::move(subject));
   if (type == "class_pattern") return class_condition(node, std::move(subject));
   if (type == "union_pattern") {
@@ -150,7 +173,8 @@ Node convert_match(const Concrete& node) {
   constexpr size_t kMaxSize = 300;
   const std::vector<Concrete> cases = node.field("body").children();
   const auto is_huge = [](const Concrete& clause) {
-    const std::string_view header = clause.text().substr(0, clause.text().size() - clause.field("consequence").text().size());
+    const std::string_view header =
+        clause.text().substr(0, clause.text().size() - clause.field("consequence").text().size());
     return std::ranges::count(header, ',') + std::ranges::count(header, '|') > static_cast<ptrdiff_t>(kMaxSize);
   };
   if (cases.size() > kMaxSize || std::ranges::any_of(cases, is_huge)) return node.unsupported("so large a match", true);
@@ -164,7 +188,7 @@ Node convert_match(const Concrete& node) {
   for (const Concrete& clause : std::views::reverse(cases)) {
     std::vector<Concrete> patterns = clause.children();
     std::erase_if(patterns, [](const Concrete& part) { return part.type() != "case_pattern"; });
-    Node condition = sequence_condition(clause, patterns, subject);
+    Node condition = with_captures_bound(clause, sequence_condition(clause, patterns, subject));
     if (const Concrete guard = clause.field("guard"))
       condition = clause.to(Syntax::And, std::move(condition), convert_expression(guard.children().at(0)));
     chain = clause.to(Syntax::If, std::move(condition), convert_block(clause.field("consequence")), std::move(chain));

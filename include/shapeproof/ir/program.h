@@ -52,8 +52,8 @@ struct Site {
   size_t line = 0;
   size_t column = 0;
   std::vector<Hint> hints{};
-  std::string layer{};                  ///< The path of the running `nn.Module`, as in `named_modules()`.
-  bool is_installed = false;            ///< The file is a library's, and not the project's.
+  std::string layer{};                   ///< The path of the running `nn.Module`, as in `named_modules()`.
+  bool is_installed = false;             ///< The file is a library's, and not the project's.
   std::shared_ptr<const Site> caller{};  ///< Where the running Python function was called.
 };
 

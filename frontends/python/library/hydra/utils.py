@@ -3,9 +3,8 @@
 from functools import partial
 from typing import Any
 
-from omegaconf import DictConfig, ListConfig, _plain
-
 import _native
+from omegaconf import DictConfig, ListConfig, _plain, _plain_container
 
 _RESERVED = ("_target_", "_args_", "_partial_", "_recursive_", "_convert_")
 
@@ -54,7 +53,7 @@ def _built(node: Any, convert: str, is_recursive: bool, args: Any = ()) -> Any:
 def instantiate(config: Any, *args: Any, **kwargs: Any) -> Any:
     if config is None:
         return None
-    config = _plain(config)
+    config = _plain_container(config)
     return _built(_merged(config, _plain(kwargs)) if kwargs else config, "none", True, args)
 
 

@@ -88,11 +88,19 @@ def linspace(start: Any, stop: Any, num: int = 50, endpoint: bool = True) -> Any
     return ndarray.of([float(stop) if index == last else index * step + start for index in range(num)])
 
 
-def cumsum(a: Any) -> Any:
-    totals: Any = []
-    for item in array(a):
-        totals.append(totals[-1] + item if totals else item)
-    return ndarray.of(totals, array(a).dtype)
+def _running(combine: Any) -> Any:
+    def accumulate(a: Any, axis: Any = 0) -> Any:
+        if axis not in (0, -1, None):
+            _native.give_up("arrays with several axes are not modelled")
+        totals: Any = []
+        for item in array(a):
+            totals.append(combine(totals[-1], item) if totals else item)
+        return ndarray.of(totals, array(a).dtype)
+
+    return accumulate
+
+
+cumsum, cumprod = _running(lambda a, b: a + b), _running(lambda a, b: a * b)
 
 
 def unique(ar: Any, *, return_counts: bool = False) -> Any:

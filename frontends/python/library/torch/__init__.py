@@ -49,8 +49,16 @@ def set_default_dtype(*args: Any) -> None:
 set_default_tensor_type = set_default_dtype
 
 
-def compile(model: Any, **options: Any) -> Any:
-    return model
+def compile(model: Any = None, **options: Any) -> Any:
+    return compile if model is None else model
+
+
+def save(obj: Any, f: Any) -> None:
+    pass
+
+
+def load(f: Any, *args: Any, **options: Any) -> Any:
+    return _native.unmodelled("the content of a checkpoint")
 
 
 def __getattr__(name: str) -> Any:

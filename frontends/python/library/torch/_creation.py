@@ -78,10 +78,12 @@ def arange(*args: Any, start: Any = None, end: Any = None, step: Any = 1, dtype:
     args = (*args, *[bound for bound in (start, end) if bound is not None])
     start, end, step = (0, args[0], step) if len(args) == 1 else (*args, step) if len(args) == 2 else args
     if not any([_type_of(bound).is_floating_point for bound in (start, end, step)]):
-        return apply("arange", start, end, step).to(dtype)
+        return apply("arange", start, end, step, dtype=int64.number).to(dtype)
     if dtype is not None and not dtype.is_floating_point:
         _native.give_up("a range of integers with float bounds is not modelled")
-    return (apply("arange", 0, _native.ceil((end - start) / step), 1).to(dtype or float32) * step) + start
+    return (
+        apply("arange", 0, _native.ceil((end - start) / step), 1, dtype=int64.number).to(dtype or float32) * step
+    ) + start
 
 
 @function

@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from packaging.version import Version
-
 import _native
+from packaging.version import Version
 
 
 def _assert(condition: Any, message: Any) -> None:

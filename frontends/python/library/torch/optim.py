@@ -17,4 +17,25 @@ class Optimizer:
         pass
 
 
-SGD = Adam = AdamW = RMSprop = Optimizer
+class _Scheduler:
+    _is_frozen = True
+
+    def __init__(self, optimizer: Any, *args: Any, **options: Any) -> None:
+        pass
+
+    def step(self, *metrics: Any) -> None:
+        pass
+
+
+# fmt: off
+class SGD(Optimizer): _is_frozen = True  # noqa: E701
+class Adam(Optimizer): _is_frozen = True  # noqa: E701
+class AdamW(Adam): _is_frozen = True  # noqa: E701
+class RMSprop(Optimizer): _is_frozen = True  # noqa: E701
+# fmt: on
+
+
+class lr_scheduler:
+    """Those that accept any number of steps."""
+
+    CosineAnnealingLR = ExponentialLR = LinearLR = MultiStepLR = ReduceLROnPlateau = StepLR = _Scheduler

@@ -2,52 +2,60 @@ from typing import Any
 
 import _native
 
-from .module import Module
+from .._tensor import Tensor
+from .module import Module, Parameter
+
+
+def _hold(container: Module, name: str, value: Any) -> None:
+    """A container of parameters makes one of a plain tensor."""
+    container.register_parameter(name, Parameter(value) if type(value) is Tensor else value)
 
 
 class _List(Module):
     _unmodelled = " "
-    _kind = "module"
+    _nn_kind = "module"
 
-    def _items(self) -> Any:
-        return [value for _, value in self._slots(self._kind)]
+    _nn_hold = _hold
 
-    def _replace(self, named: Any) -> Any:
-        for name, _ in self._slots(self._kind):
+    def _nn_items(self) -> Any:
+        return [value for _, value in self._nn_slots(self._nn_kind)]
+
+    def _nn_replace(self, named: Any) -> Any:
+        for name, _ in self._nn_slots(self._nn_kind):
             delattr(self, name)
         for name, value in named:
-            self.add_module(name, value) if self._kind == "module" else self.register_parameter(name, value)
+            self.add_module(name, value) if self._nn_kind == "module" else self._nn_hold(name, value)
         return self
 
-    def _renumber(self, items: Any) -> Any:
-        return self._replace([(f"{position}", item) for position, item in enumerate(items)])
+    def _nn_renumber(self, items: Any) -> Any:
+        return self._nn_replace([(f"{position}", item) for position, item in enumerate(items)])
 
-    def _position(self, index: int) -> int:
+    def _nn_position(self, index: int) -> int:
         if not -len(self) <= index < len(self):
             raise IndexError(f"index {index} is out of range for {len(self)} modules")
         return _native.fix(index)
 
     def __len__(self) -> int:
-        kinds = self._kinds
-        return len([name for name in kinds if kinds[name] == self._kind])
+        kinds = self._nn_kinds
+        return len([name for name in kinds if kinds[name] == self._nn_kind])
 
     def __iter__(self) -> Any:
-        return iter(self._items())
+        return iter(self._nn_items())
 
     def __getitem__(self, index: Any) -> Any:
         return (
-            type(self)()._renumber(self._items()[index])
+            type(self)()._nn_renumber(self._nn_items()[index])
             if isinstance(index, slice)
-            else self._items()[self._position(index)]
+            else self._nn_items()[self._nn_position(index)]
         )
 
     def __setitem__(self, index: int, module: Any) -> None:
-        setattr(self, self._slots(self._kind)[self._position(index)][0], module)
+        setattr(self, self._nn_slots(self._nn_kind)[self._nn_position(index)][0], module)
 
     def __delitem__(self, index: Any) -> None:
-        items = self._items()
-        del items[index if isinstance(index, slice) else self._position(index)]
-        self._renumber(items)
+        items = self._nn_items()
+        del items[index if isinstance(index, slice) else self._nn_position(index)]
+        self._nn_renumber(items)
 
     def __add__(self, other: Any) -> Any:
         return (Sequential() if isinstance(self, Sequential) else ModuleList()).extend([*self, *other])
@@ -57,16 +65,15 @@ class _List(Module):
 
     def extend(self, modules: Any) -> Any:
         for position, item in enumerate([*modules], len(self)):
-            self.add_module(f"{position}", item) if self._kind == "module" else self.register_parameter(
-                f"{position}", item
-            )
+            self.add_module(f"{position}", item) if self._nn_kind == "module" else self._nn_hold(f"{position}", item)
         return self
 
     __iadd__ = extend
 
-    def insert(self, index: int, module: Any) -> None:
-        items = self._items()
-        self._renumber([*items[:index], module, *items[index:]])
+    def insert(self, index: int, module: Any) -> Any:
+        items = self._nn_items()
+        self._nn_renumber([*items[:index], module, *items[index:]])
+        return self if isinstance(self, Sequential) else None
 
     def pop(self, index: Any) -> Any:
         item = self[index]
@@ -83,7 +90,7 @@ class ModuleList(_List):
 
 
 class ParameterList(_List):
-    _kind = "parameter"
+    _nn_kind = "parameter"
 
     def __init__(self, values: Any = None) -> None:
         super().__init__()
@@ -95,13 +102,15 @@ class Sequential(_List):
 
     def __init__(self, *modules: Any) -> None:
         super().__init__()
-        self._replace(modules[0].items()) if len(modules) == 1 and _native.is_a(modules[0], dict) else self.extend(
+        self._nn_replace(modules[0].items()) if len(modules) == 1 and _native.is_a(modules[0], dict) else self.extend(
             modules
         )
 
     def __getitem__(self, index: Any) -> Any:
         return (
-            type(self)(dict(self._slots("module")[index])) if isinstance(index, slice) else super().__getitem__(index)
+            type(self)(dict(self._nn_slots("module")[index]))
+            if isinstance(index, slice)
+            else super().__getitem__(index)
         )
 
     def __mul__(self, count: int) -> Any:
@@ -115,26 +124,28 @@ class Sequential(_List):
 
 class ModuleDict(Module):
     _unmodelled = " clear "
-    _kind = "module"
+    _nn_kind = "module"
 
     def __init__(self, modules: Any = None) -> None:
         super().__init__()
         self.update(modules or ())
 
-    def _entries(self) -> Any:
-        return dict(self._slots(self._kind))
+    _nn_hold = _hold
+
+    def _nn_entries(self) -> Any:
+        return dict(self._nn_slots(self._nn_kind))
 
     def __len__(self) -> int:
-        return len(self._entries())
+        return len(self._nn_entries())
 
     def __iter__(self) -> Any:
-        return iter(self._entries())
+        return iter(self._nn_entries())
 
     def __getitem__(self, name: str) -> Any:
-        return _native.item(self._entries(), name)
+        return _native.item(self._nn_entries(), name)
 
     def __setitem__(self, name: str, module: Any) -> None:
-        self.add_module(name, module) if self._kind == "module" else self.register_parameter(name, module)
+        self.add_module(name, module) if self._nn_kind == "module" else self._nn_hold(name, module)
 
     def __delitem__(self, name: str) -> None:
         self.pop(name)
@@ -149,14 +160,17 @@ class ModuleDict(Module):
             ModuleDict.__setitem__(self, name, module)
 
     def keys(self) -> Any:
-        return self._entries().keys()
+        return self._nn_entries().keys()
 
     def values(self) -> Any:
-        return self._entries().values()
+        return self._nn_entries().values()
 
     def items(self) -> Any:
-        return self._entries().items()
+        return self._nn_entries().items()
 
 
 class ParameterDict(ModuleDict):
-    _kind = "parameter"
+    _nn_kind = "parameter"
+
+    def update(self, modules: Any) -> None:
+        super().update([(name, modules[name]) for name in sorted(modules)] if type(modules) is dict else modules)

@@ -26,8 +26,10 @@ def _replica_of(module: Any) -> Any:
     """A shallow copy, so that what forward() stores on it is lost."""
     replica = _native.allocate(type(module))
     for name, value in _native.own_attributes(module).items():
-        is_child = module._kinds.get(name) == "module" and value is not None
-        _native.set_own(replica, name, _replica_of(value) if is_child else dict(value) if name == "_kinds" else value)
+        is_child = module._nn_kinds.get(name) == "module" and value is not None
+        _native.set_own(
+            replica, name, _replica_of(value) if is_child else dict(value) if name == "_nn_kinds" else value
+        )
     return replica
 
 
@@ -35,36 +37,36 @@ class DataParallel(Module):
     def __init__(self, module: Any, device_ids: Any = None, output_device: Any = None, dim: int = 0) -> None:
         super().__init__()
         self.module, self.dim = module, dim
-        self._gpus = device_count() if device_ids is None else len(device_ids)
+        self._nn_gpus = device_count() if device_ids is None else len(device_ids)
 
-    def _sizes(self, arguments: Any) -> Any:
+    def _nn_sizes(self, arguments: Any) -> Any:
         sizes: Any = []
         _map_tensors(lambda tensor: sizes.append(tensor.size(self.dim) if tensor.ndim > 0 else 0), arguments)
         return sizes
 
-    def _replicas(self, sizes: Any) -> Any:
+    def _nn_replicas(self, sizes: Any) -> Any:
         """Each tensor is cut on its own, and the one with the fewest chunks decides."""
-        count = self._gpus
+        count = self._nn_gpus
         for position, size in enumerate(sizes):
             if size == 0:
                 _native.give_up("scattering a scalar or an empty tensor is not modelled")
-            chunk = (size + self._gpus - 1) // self._gpus
+            chunk = (size + self._nn_gpus - 1) // self._nn_gpus
             count = (size + chunk - 1) // chunk if position == 0 else min(count, (size + chunk - 1) // chunk)
         return count
 
-    def _run_replica(self, replica: int, args: Any, kwargs: Any) -> Any:
+    def _nn_run_replica(self, replica: int, args: Any, kwargs: Any) -> Any:
         args, kwargs = _map_tensors(
-            lambda tensor: apply("DataParallel.scatter", tensor, self.dim, self._gpus, replica), (args, kwargs)
+            lambda tensor: apply("DataParallel.scatter", tensor, self.dim, self._nn_gpus, replica), (args, kwargs)
         )
         return _replica_of(self.module)(*args, **kwargs)
 
     def forward(self, *args: Any, **kwargs: Any) -> Any:
-        if self._gpus == 1:
+        if self._nn_gpus == 1:
             return self.module(*args, **kwargs)
-        sizes = self._sizes((args, kwargs))
-        replicas = self._replicas(sizes)
-        if args and kwargs and self._replicas(self._sizes(args)) != self._replicas(self._sizes(kwargs)):
+        sizes = self._nn_sizes((args, kwargs))
+        replicas = self._nn_replicas(sizes)
+        if args and kwargs and self._nn_replicas(self._nn_sizes(args)) != self._nn_replicas(self._nn_sizes(kwargs)):
             _native.give_up("some replica gets only its keyword arguments or only its positional ones")
-        first, last = self._run_replica(0, args, kwargs), self._run_replica(replicas - 1, args, kwargs)
+        first, last = self._nn_run_replica(0, args, kwargs), self._nn_run_replica(replicas - 1, args, kwargs)
         batch = sizes[0] if sizes else None
         return _map_tensors(lambda a, b: apply("DataParallel.gather", a, self.dim, replicas, b, batch), first, last)
