@@ -10,6 +10,7 @@ add_library(shapeproof_data STATIC
   manifest.cpp
   pickle.cpp
   reader.cpp
+  route.cpp
   safetensors.cpp
   scanner.cpp
   survey.cpp

@@ -3,6 +3,7 @@
 #include <ranges>
 #include <tuple>
 
+#include "route.h"
 #include "shapeproof/frontends/data.h"
 #include "shapeproof/frontends/paths.h"
 #include "shapeproof/ir/program.h"
@@ -61,10 +62,10 @@ class CheckpointReader {
   CheckpointReader(const Files& files, const fs::path& config)
       : files_(files), folder_(config.parent_path()), bounds_(bounds_for(config)) {}
 
-  /// A link whose target was never fetched counts, so that it is reported.
+  /// A link whose target was never fetched, or lies outside, counts, so that it is reported.
   bool has(const std::string& name) const {
     std::error_code ignored;
-    return files_.is_file(folder_ / name) ||
+    return !is_inside(name) || files_.is_file(folder_ / name) ||
            (fs::is_symlink(folder_ / name, ignored) && !fs::exists(folder_ / name, ignored));
   }
 
@@ -85,15 +86,15 @@ class CheckpointReader {
     std::string file;
   };
 
+  bool is_inside(const std::string& name) const { return stays_within(config::real_path(folder_) / name, bounds_); }
+
   void unavailable(const std::string& name, const char* reason) {
     faults_.push_back({Fault::Kind::Unavailable, name, reason});
   }
 
   void with_bytes(const std::string& name, const std::function<void(std::string_view)>& use) {
     const fs::path path = folder_ / name;
-    const fs::path real = config::real_path(path);
-    if (std::ranges::none_of(bounds_, [&](const fs::path& bound) { return config::is_within(real, bound); }))
-      return unavailable(name, "it lies outside the project");
+    if (!is_inside(name)) return unavailable(name, "it lies outside the project");
     if (!files_.is_file(path)) return unavailable(name, "it is absent");
     try {
       const Bytes bytes = files_.bytes(path);

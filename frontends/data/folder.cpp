@@ -63,7 +63,8 @@ class FolderWalk {
 
   void enter(const std::string& folder) {
     fs::path real = config::real_path(folder);
-    if (std::ranges::find(ancestors_, real) != ancestors_.end()) return;
+    if (real.empty()) return survey_.add_unread(folder, "its real path cannot be resolved");
+    if (!entered_.insert(real).second) return;
     const std::unique_ptr<DIR, int (*)(DIR*)> listing(opendir(folder.c_str()), closedir);
     if (!listing) return survey_.add_unread(folder, std::string("cannot list it: ") + std::strerror(errno));
     ancestors_.push_back(std::move(real));
@@ -98,16 +99,18 @@ class FolderWalk {
   void visit(const std::string& path, unsigned char type) {
     std::error_code ignored;
     const bool may_be_link = type == DT_LNK || type == DT_UNKNOWN;
+    // This comes first, since whether the target is a folder tells that it exists.
+    if (may_be_link && is_off_limits(survey_.reach(), path, ancestors_.back()))
+      return survey_.add_unread(path, kOffLimits);
     const bool is_folder = type == DT_DIR || (may_be_link && fs::is_directory(path, ignored));
     if (!is_folder && !is_sample(path, ancestors_.size() > 1)) return;
     if (survey_.may_be_replaced(path) && !survey_.files().is_file(path) && !survey_.files().is_folder(path)) return;
-    if (may_be_link && is_off_limits(survey_.reach(), path, ancestors_.back()))
-      return survey_.add_unread(path, kOffLimits);
     is_folder ? enter(path) : add_file(survey_, path);
   }
 
   Survey& survey_;
-  std::vector<fs::path> ancestors_;  // real paths, to notice a link that leads in a circle
+  std::vector<fs::path> ancestors_;  // real paths
+  std::set<fs::path> entered_;       // links may lead in a circle, or to one folder in countless ways
 };
 
 }  // namespace

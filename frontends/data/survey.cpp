@@ -6,6 +6,7 @@
 #include <cmath>
 #include <ranges>
 
+#include "route.h"
 #include "shapeproof/frontends/paths.h"
 
 namespace shapeproof::data {
@@ -33,11 +34,17 @@ bool is_given(const Reach& reach, const fs::path& path) {
 }
 
 bool is_in_reach(const Reach& reach, const fs::path& path) {
-  return config::is_within(config::real_path(path), reach.project) || is_given(reach, path);
+  std::vector<fs::path> bounds{reach.project};
+  std::vector<fs::path> own{reach.config.parent_path()};
+  for (const fs::path& given : reach.given) {
+    bounds.push_back(config::real_path(given));
+    own.push_back(given);
+  }
+  return stays_within(path, bounds, own);
 }
 
 bool is_off_limits(const Reach& reach, const fs::path& path, const fs::path& from) {
-  return config::is_within(from, reach.project) && !is_in_reach(reach, path);
+  return (from.empty() || config::is_within(from, reach.project)) && !is_in_reach(reach, path);
 }
 
 bool has_name_for(Kind kind, std::string_view path) {

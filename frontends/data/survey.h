@@ -55,10 +55,11 @@ class Survey {
   Table table_;
 };
 
-/// Whether the real path of this lies in the project, or in what `--data` names.
+/// Whether this leads into the project, or into what `--data` names, without a detour outside them.
 bool is_in_reach(const Reach& reach, const std::filesystem::path& path);
 bool is_given(const Reach& reach, const std::filesystem::path& path);
-/// Whether something in the project, such as a link or a manifest, may not lead here. `from` is a real path.
+/// Whether something in the project, such as a link or a manifest, may not lead here. `from` is a real path,
+/// and is taken to be in the project if it could not be resolved.
 bool is_off_limits(const Reach& reach, const std::filesystem::path& path, const std::filesystem::path& from);
 inline constexpr const char* kOffLimits = "it lies outside the project; name its folder with --data";
 
