@@ -48,6 +48,8 @@ uint64_t past_id3_tag(Reader& file) {
 AudioHeader read_audio_header(Reader& file) {
   const uint64_t start = past_id3_tag(file);
   const bool is_flac = file.up_to(start, 4) == "fLaC";
+  if (const std::string form(file.up_to(0, 4)); form == "RF64" || form == "RIFX")
+    throw ir::InputError("it is a WAV file in the " + form + " form, which is not read");
   if (!is_flac && !is_riff(file, "WAVE"))
     throw ir::InputError(file.size() == 0 ? "it is empty" : "it is not a WAV or FLAC file");
   const AudioHeader header = is_flac ? read_flac(file, start) : read_wav(file);

@@ -15,7 +15,7 @@ namespace {
 constexpr std::string_view kExifPrefix{"Exif\0\0", 6};
 
 /// EXIF is a TIFF directory. Like Pillow, we take a damaged one to say nothing.
-bool says_sideways(std::string_view exif) {
+std::optional<uint64_t> exif_orientation(std::string_view exif) {
   constexpr uint64_t kOrientation = 0x112;
   constexpr uint64_t kLong = 4;
   if (exif.starts_with(kExifPrefix)) exif.remove_prefix(kExifPrefix.size());
@@ -26,11 +26,33 @@ bool says_sideways(std::string_view exif) {
   const uint64_t directory = number(4, 4);
   for (uint64_t entry = directory + 2, left = number(directory, 2); left > 0; entry += 12, --left) {
     if (number(entry, 2) != kOrientation) continue;
-    const uint64_t orientation = number(entry + 8, number(entry + 2, 2) == kLong ? 4 : 2);
-    return orientation >= 5 && orientation <= 8;
+    return number(entry + 8, number(entry + 2, 2) == kLong ? 4 : 2);
   }
-  return false;
+  return std::nullopt;
 }
+
+/// It is an attribute or an element.
+std::optional<uint64_t> xmp_orientation(std::string_view xmp) {
+  constexpr std::string_view kName = "tiff:Orientation";
+  for (size_t at = 0; (at = xmp.find(kName)) != std::string_view::npos;) {
+    xmp.remove_prefix(at + kName.size());
+    const size_t digit = xmp.starts_with("=\"") ? 2 : 1;
+    if ((digit == 2 || xmp.starts_with('>')) && digit < xmp.size() && xmp[digit] >= '0' && xmp[digit] <= '9')
+      return xmp[digit] - '0';
+  }
+  return std::nullopt;
+}
+
+/// As in Pillow, XMP counts where EXIF says nothing.
+struct Orientation {
+  std::optional<uint64_t> exif{};
+  std::optional<uint64_t> xmp{};
+
+  bool is_sideways() const {
+    const uint64_t value = exif.value_or(xmp.value_or(1));
+    return value >= 5 && value <= 8;
+  }
+};
 
 /// Hands a file to a library that reads from start to end.
 struct Cursor {
@@ -61,12 +83,13 @@ class JpegDecoder {
     if (with_orientation) jpeg_save_markers(&info_, JPEG_APP0 + 1, 0xFFFF);
     jpeg_read_header(&info_, TRUE);
     ImageHeader header{info_.image_height, info_.image_width, info_.num_components};
+    Orientation orientation;
     for (const jpeg_marker_struct* marker = info_.marker_list; marker; marker = marker->next) {
       const std::string_view content(reinterpret_cast<const char*>(marker->data), marker->data_length);
-      if (!content.starts_with(kExifPrefix)) continue;
-      header.is_sideways = says_sideways(content);
-      break;
+      if (content.starts_with(kExifPrefix) && !orientation.exif) orientation.exif = exif_orientation(content);
+      if (content.starts_with("http://ns.adobe.com/xap/1.0/")) orientation.xmp = xmp_orientation(content);
     }
+    header.is_sideways = orientation.is_sideways();
     return header;
   }
 
@@ -110,7 +133,10 @@ class PngDecoder {
     // Colour profiles and texts would be unpacked.
     png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
     png_read_info(png_, info_);
-    return {png_get_image_height(png_, info_), png_get_image_width(png_, info_), png_get_channels(png_, info_),
+    // Pillow has no mode for 16-bit grey with alpha, and opens it as RGBA.
+    const int channels = png_get_channels(png_, info_);
+    const bool is_widened = channels == 2 && png_get_bit_depth(png_, info_) == 16;
+    return {png_get_image_height(png_, info_), png_get_image_width(png_, info_), is_widened ? 4 : channels,
             with_orientation && is_sideways()};
   }
 
@@ -118,10 +144,25 @@ class PngDecoder {
   /// libpng gets to the chunks after the pixels only by decoding those.
   bool is_sideways() const {
     Reader& file = cursor_.file;
+    // After the keyword of an iTXt chunk, a zero says that it is not compressed.
+    constexpr std::string_view kPlainXmp{"XML:com.adobe.xmp\0\0", 19};
+    Orientation orientation;
+    bool has_unread_text = false;
     for (uint64_t at = 8; file.exactly(at + 4, 4) != "IEND"; at += 12 + file.big_endian(at, 4)) {
-      if (file.exactly(at + 4, 4) == "eXIf") return says_sideways(file.exactly(at + 8, file.big_endian(at, 4)));
+      const std::string type(file.exactly(at + 4, 4));
+      if (type != "eXIf" && !type.ends_with("Xt")) continue;
+      const std::string_view content = file.exactly(at + 8, file.big_endian(at, 4));
+      if (type == "eXIf") {
+        orientation.exif = exif_orientation(content);
+      } else if (type == "iTXt" && content.starts_with(kPlainXmp)) {
+        orientation.xmp = xmp_orientation(content);
+      } else if (content.starts_with("XML:com.adobe.xmp") || content.starts_with("Raw profile type exif")) {
+        has_unread_text = true;
+      }
     }
-    return false;
+    if (has_unread_text && !orientation.exif)
+      throw ir::InputError("its orientation may be in an encoded text chunk, which is not read");
+    return orientation.is_sideways();
   }
 
   static void copy(png_structp png, png_bytep into, size_t count) {
@@ -145,9 +186,12 @@ ImageHeader read_webp(Reader& file, bool with_orientation) {
   WebPBitstreamFeatures features{};
   if (WebPGetFeatures(reinterpret_cast<const uint8_t*>(start.data()), start.size(), &features) != VP8_STATUS_OK)
     throw ir::InputError("its WebP header is damaged");
-  const std::optional<Chunk> exif = with_orientation ? find_riff_chunk(file, "EXIF") : std::nullopt;
-  return {features.height, features.width, features.has_alpha ? 4 : 3,
-          exif && says_sideways(file.exactly(exif->offset, exif->size))};
+  const auto content_of = [&](std::string_view name) {
+    const std::optional<Chunk> chunk = with_orientation ? find_riff_chunk(file, name) : std::nullopt;
+    return chunk ? file.exactly(chunk->offset, chunk->size) : std::string_view();
+  };
+  const Orientation orientation{exif_orientation(content_of("EXIF")), xmp_orientation(content_of("XMP "))};
+  return {features.height, features.width, features.has_alpha ? 4 : 3, orientation.is_sideways()};
 }
 
 }  // namespace

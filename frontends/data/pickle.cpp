@@ -117,7 +117,12 @@ class Unpickler {
         const std::vector<Pickled*> parts = pop(2);
         return push_name(expect(parts[0], Type::Text).text, expect(parts[1], Type::Text).text);
       }
-      case BinPersId: push({.type = Type::Storage, .items = expect(pop(1)[0], Type::Sequence, 5).items}); break;
+      case BinPersId: {
+        // A long tuple may be recalled many times, so only the fields of a storage are copied.
+        constexpr int kFields = 5;
+        const auto fields = expect(pop(1)[0], Type::Sequence, kFields).items.begin();
+        return push({.type = Type::Storage, .items = {fields, fields + kFields}});
+      }
       case Reduce: reduce(pop(2)); break;
       // A state dict has attributes. Those of a tensor could replace its shape.
       case Build:

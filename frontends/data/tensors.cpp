@@ -89,30 +89,46 @@ class Archive {
   Archive(const Archive&) = delete;
   Archive& operator=(const Archive&) = delete;
 
-  /// Nothing if there is no such member. It lasts until the next call.
+  /// Nothing if there is no such member.
   std::optional<std::string_view> member(const std::string& name) {
-    // Slices of one tensor share a storage.
-    if (name == unpacked_name_) return unpacked_;
     const int index = mz_zip_reader_locate_file(&zip_, (folder_ + name).c_str(), nullptr, 0);
     mz_zip_archive_file_stat status{};
     if (index < 0 || !mz_zip_reader_file_stat(&zip_, index, &status)) return std::nullopt;
-    // torch.save does not compress.
-    if (status.m_uncomp_size > std::min<uint64_t>(kLargestUnpacked, 16 * bytes_.view().size()))
-      throw ir::InputError("its " + name + " is too large to read");
-    unpacked_name_.clear();
-    unpacked_.resize(status.m_uncomp_size);
-    if (!mz_zip_reader_extract_to_mem(&zip_, index, unpacked_.data(), unpacked_.size(), 0))
+    // torch.save does not compress, and may leave the checksums out.
+    if (status.m_method == 0) return in_place(status);
+    // Slices of one tensor share a storage.
+    if (const auto known = unpacked_.find(index); known != unpacked_.end()) return known->second;
+    if (status.m_uncomp_size > bytes_left_) throw ir::InputError("its " + name + " is too large to read");
+    bytes_left_ -= status.m_uncomp_size;
+    std::string content(status.m_uncomp_size, '\0');
+    if (!mz_zip_reader_extract_to_mem(&zip_, index, content.data(), content.size(), 0))
       throw ir::InputError("its " + name + " is damaged");
-    unpacked_name_ = name;
-    return unpacked_;
+    return unpacked_.emplace(index, std::move(content)).first->second;
+  }
+
+  /// Any number of tensors may view the same elements, so adding them up has a budget.
+  void spend_on_sum(const std::vector<int64_t>& shape) {
+    const Wide steps = Wide{count_elements(shape)} * std::ssize(shape);
+    if (steps > steps_left_) throw ir::InputError("its tensors are too large for their storage to be added up");
+    steps_left_ -= static_cast<int64_t>(steps);
   }
 
  private:
+  /// A member follows its local header, which ends with the lengths of a name and of an extra field, and those two.
+  std::string_view in_place(const mz_zip_archive_file_stat& status) const {
+    Reader file(bytes_);
+    const uint64_t header = status.m_local_header_ofs;
+    if (file.exactly(header, 4) != "PK\3\4") throw ir::InputError("its zip archive is damaged");
+    return file.exactly(header + 30 + file.little_endian(header + 26, 2) + file.little_endian(header + 28, 2),
+                        status.m_comp_size);
+  }
+
   Bytes bytes_;
   mz_zip_archive zip_{};
   std::string folder_;
-  std::string unpacked_name_;
-  std::string unpacked_;
+  std::map<int, std::string> unpacked_;
+  uint64_t bytes_left_ = std::min<uint64_t>(kLargestUnpacked, 16 * bytes_.view().size());
+  int64_t steps_left_ = (int64_t{1} << 26) + 16 * std::ssize(bytes_.view());
 };
 
 IntegerType integers_in(const std::string& storage_type) {
@@ -134,6 +150,7 @@ TensorFile read_torch_file(const Bytes& bytes) {
     file[tensor.key].emplace_back(tensor.shape, [archive, tensor, is_big_endian] {
       if (is_big_endian) throw not_integers();
       const IntegerType type = integers_in(tensor.storage_type);
+      archive->spend_on_sum(tensor.shape);
       return add_up(archive->member("data/" + tensor.storage).value_or(""), type, tensor.offset, tensor.shape,
                     tensor.strides);
     });

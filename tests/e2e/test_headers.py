@@ -7,12 +7,13 @@ import pickle
 import random
 import struct
 import zipfile
+import zlib
 from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, PngImagePlugin
 
 from samples import image, manifest, measuring, ranges_of, sizes_in, unread, wav
 
@@ -163,6 +164,61 @@ def test_a_pickle_cannot_keep_us_busy():
         assert "too often" in sizes_in("tensors", "a.pt", "numel")
     torch.save(torch.ones(1, dtype=torch.int64).expand(2**40), "a.pt")
     assert "too large" in sizes_in("tensors", "a.pt", "sum")
+
+
+def test_a_long_storage_id_is_not_copied_for_each_use():
+    count = 200_000
+    archive("a.pt", b"\x80\x02(" + b"N" * count + b"tq\0" + b"h\0Q" * count + b".")
+    assert "holds no tensor" in sizes_in("tensors", "a.pt", "numel")
+
+
+def test_slices_of_several_storages_are_added_up_quickly():
+    storages = [torch.ones(500_000, dtype=torch.int64) for _ in range(2)]
+    torch.save({"a": [storages[index % 2][index : index + 1] for index in range(2000)]}, "a.pt")
+    assert sizes_in("tensors", "a.pt", "sum") == (2000,)
+
+
+def test_an_archive_without_checksums_is_read():
+    torch.serialization.set_crc32_options(False)
+    try:
+        torch.save(torch.arange(4), "a.pt")
+    finally:
+        torch.serialization.set_crc32_options(True)
+    assert sizes_in("tensors", "a.pt", "sum") == (torch.load("a.pt").sum(),)
+
+
+@pytest.mark.parametrize("name", ["a.jpg", "a.png", "a.webp"])
+@pytest.mark.parametrize("xmp", ['<x tiff:Orientation="6"/>', "<tiff:Orientation>3</tiff:Orientation>"])
+def test_upright_sizes_follow_xmp(name, xmp):
+    texts = PngImagePlugin.PngInfo()
+    texts.add_itxt("XML:com.adobe.xmp", xmp)
+    image(name, 20, 30, xmp=xmp.encode(), pnginfo=texts)
+    with Image.open(name) as opened:
+        assert sizes_in("images", name, "upright_width", "upright_height") == ImageOps.exif_transpose(opened).size
+
+
+def test_exif_in_a_text_chunk_is_not_guessed():
+    texts = PngImagePlugin.PngInfo()
+    texts.add_text("Raw profile type exif", "\nexif\n0\n")
+    image("a.png", 20, 30, pnginfo=texts)
+    assert "text chunk" in sizes_in("images", "a.png", "upright_height")
+    assert sizes_in("images", "a.png", "height") == (20,)
+
+
+def test_deep_grey_with_alpha_is_as_pillow_opens_it():
+    image("a.png", 2, 2, "LA")
+    content = bytearray(Path("a.png").read_bytes())
+    content[24] = 16
+    content[29:33] = struct.pack(">I", zlib.crc32(content[12:29]))
+    Path("a.png").write_bytes(content)
+    with Image.open("a.png") as opened:
+        assert sizes_in("images", "a.png", "channels") == (len(opened.getbands()),)
+
+
+@pytest.mark.parametrize("form", ["RF64", "RIFX"])
+def test_other_forms_of_wav_are_named(form):
+    Path("a.wav").write_bytes(form.encode() + bytes(4) + b"WAVE")
+    assert f"WAV file in the {form} form" in sizes_in("audio", "a.wav", "samples")
 
 
 def test_every_damaged_file_is_either_read_or_reported():
