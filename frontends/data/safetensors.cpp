@@ -1,7 +1,9 @@
 // A safetensors file is a little-endian 64-bit length, a JSON header of that length, and the tensors' bytes.
 #include <algorithm>
+#include <charconv>
 #include <nlohmann/json.hpp>
 
+#include "formats.h"
 #include "shapeproof/frontends/data.h"
 #include "shapeproof/ir/program.h"
 #include "shapeproof/ir/workspace.h"
@@ -33,6 +35,15 @@ std::optional<std::vector<int64_t>> sizes_at(const Json& entry, const char* key)
   return sizes;
 }
 
+/// Every type but BOOL has its width as the first number in its name, such as BF16 and F8_E4M3.
+int64_t bits_in(std::string_view dtype) {
+  if (dtype == "BOOL") return 8;
+  dtype.remove_prefix(std::min(dtype.find_first_of("123456789"), dtype.size()));
+  uint8_t bits = 0;
+  std::from_chars(dtype.data(), dtype.data() + dtype.size(), bits);
+  return bits;
+}
+
 }  // namespace
 
 SafetensorsHeader read_safetensors_header(std::string_view bytes) {
@@ -45,6 +56,7 @@ SafetensorsHeader read_safetensors_header(std::string_view bytes) {
   const Json entries = parse_object(bytes.substr(0, length), "its header");
   bytes.remove_prefix(length);
   SafetensorsHeader header;
+  std::vector<std::pair<int64_t, int64_t>> extents;
   for (const auto& [name, entry] : entries.get_ref<const Json::object_t&>()) {
     if (name == "__metadata__") continue;
     const auto dtype = entry.find("dtype");
@@ -53,8 +65,19 @@ SafetensorsHeader read_safetensors_header(std::string_view bytes) {
     if (dtype == entry.end() || !dtype->is_string() || !shape || !offsets || offsets->size() != 2)
       throw ir::InputError("its header has no valid dtype, shape and data_offsets for " + name);
     header.tensors.push_back({name, dtype->get<std::string>(), *shape});
-    header.is_cut_short |= offsets->back() > std::ssize(bytes);
+    const int64_t bits = bits_in(header.tensors.back().dtype);
+    if (bits == 0 || count_elements(*shape) * bits != 8 * (offsets->back() - offsets->front()))
+      throw ir::InputError("the dtype and shape of " + name + " do not match its data_offsets");
+    extents.emplace_back(offsets->front(), offsets->back());
   }
+  std::ranges::sort(extents);
+  int64_t covered = 0;
+  for (const auto& [start, end] : extents) {
+    if (start != covered) throw ir::InputError("its tensors overlap, or leave a gap");
+    covered = end;
+  }
+  if (covered < std::ssize(bytes)) throw ir::InputError("it has bytes after its last tensor");
+  header.is_cut_short = covered > std::ssize(bytes);
   return header;
 }
 
@@ -63,6 +86,8 @@ std::set<std::string> read_safetensors_index(std::string_view bytes) {
   const auto files = index.find("weight_map");
   if (files == index.end() || !files->is_object() || files->empty() || !std::ranges::all_of(*files, &Json::is_string))
     throw ir::InputError("it has no weight_map from tensors to files");
+  if (const auto metadata = index.find("metadata"); metadata == index.end() || !metadata->is_object())
+    throw ir::InputError("it has no metadata");
   std::set<std::string> shards;
   for (const Json& file : *files) shards.insert(file.get_ref<const std::string&>());
   return shards;

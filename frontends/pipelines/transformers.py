@@ -62,3 +62,6 @@ else:
 if ranks is not None:
     transformers_parallel.check(model, ranks)
 check_run_options()
+# `unknown` ends the run, so it comes last.
+if weights is not None:
+    transformers_checkpoint.doubt_if_damaged(weights[0], weights[2])

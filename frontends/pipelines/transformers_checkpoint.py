@@ -8,9 +8,9 @@ from typing import Any
 from torch import nn
 from transformers_layers import Layout
 
-from shapeproof import assuming, config, hint, require, warn
+from shapeproof import assuming, config, hint, require, unknown, warn
 
-FLOATS = ("BF16", "F16", "F32", "F64")
+FLOATS = ("BF16", "F16", "F32", "F64", "F8_E4M3", "F8_E5M2")
 LEGACY_RENAMES = {"LayerNorm.gamma": "LayerNorm.weight", "LayerNorm.beta": "LayerNorm.bias"}
 # Older releases saved these, and none is a weight that the model uses.
 LEFTOVERS = (
@@ -149,6 +149,12 @@ def report_faults(faults: list[tuple[str, str, str]]) -> bool:
         others = f", like {len(files) - 1} more" if len(files) > 1 else ""
         assuming(f"the weights fit ({files[0]} was not compared, since {reason}{others})")
     return not unread
+
+
+def doubt_if_damaged(checkpoint: str, faults: list[Any]) -> None:
+    damaged = [f"{file} cannot be loaded: {reason}" for kind, file, reason in faults if kind != "unavailable"]
+    if damaged and config.get("transformers_weights") in (None, checkpoint):
+        unknown(damaged[0])
 
 
 def check(model: nn.Module, layout: Layout, checkpoint: str, groups: list[Any], faults: list[Any]) -> None:

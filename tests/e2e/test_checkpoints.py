@@ -35,10 +35,10 @@ def framed(header):
     return struct.pack("<Q", len(header)) + header
 
 
-def safetensors(shapes, dtype="F32"):
+def safetensors(shapes, dtype="F32", width=4):
     header, end = {"__metadata__": {"format": "pt"}}, 0
     for name, shape in shapes.items():
-        start, end = end, end + 4 * math.prod(shape)
+        start, end = end, end + width * math.prod(shape)
         header[name] = {"dtype": dtype, "shape": shape, "data_offsets": [start, end]}
     return framed(json.dumps(header).encode()) + bytes(end)
 
@@ -200,6 +200,11 @@ def test_quantised_weights_are_not_compared(tmp_path):
         assert "quantised" in notes(result)
 
 
+def test_eight_bit_floats_are_compared(tmp_path):
+    weights = safetensors({"lm_head.weight": [60, 8]}, "F8_E4M3", 1)
+    assert blamed(check(save(tmp_path, LLAMA, weights))) == {"vocab_size"}
+
+
 def test_shards_are_compared_as_far_as_they_are_there(tmp_path):
     path = save(tmp_path)
     save_shards(tmp_path, two_shards(decoder_weights()))
@@ -227,15 +232,19 @@ def test_a_git_lfs_pointer_is_an_assumption(tmp_path):
         ("model.safetensors", framed(b'{"a": 1}')),
         ("model.safetensors", framed(b'{"a": {"dtype": "F32", "shape": [-1], "data_offsets": [0, 0]}}')),
         ("model.safetensors", framed(b'{"a": {"dtype": "F32", "shape": [], "data_offsets": []}}')),
+        ("model.safetensors", safetensors({"a": [2]}, "F16")),
+        ("model.safetensors", safetensors({"a": [2]}) + b"more"),
+        ("model.safetensors", framed(b'{"a": {"dtype": "U8", "shape": [1], "data_offsets": [1, 2]}}') + bytes(2)),
+        (INDEX, b'{"weight_map": {"a": "a.safetensors"}}'),
         (INDEX, b"{"),
         (INDEX, b'{"weight_map": {"a": 1}}'),
     ],
-    ids=range(9),
+    ids=range(13),
 )
 def test_a_damaged_file_is_reported(tmp_path, file, content):
     (tmp_path / file).write_bytes(content)
     result = check(save(tmp_path))
-    assert result["verdict"] == "proved"
+    assert result["verdict"] == "unknown"
     assert messages(result, "warning")[0].startswith(f"{file} cannot be loaded: ")
     assert f"{file} was not compared" in notes(result)
 
@@ -255,10 +264,12 @@ def test_nothing_outside_the_project_is_read(tmp_path, way):
         path.with_name("model.safetensors").symlink_to(outside)
     else:
         entry = str(outside) if way == "absolute entry" else f"../{outside.name}"
-        path.with_name(INDEX).write_text(json.dumps({"weight_map": {"model.norm.weight": entry}}))
+        path.with_name(INDEX).write_text(json.dumps({"metadata": {}, "weight_map": {"model.norm.weight": entry}}))
     result = check(path)
     assert result["verdict"] == "proved"
     assert "outside the project" in notes(result)
+    outside.unlink()
+    assert check(path) == result
 
 
 def test_a_snapshot_in_the_hubs_cache_is_compared(tmp_path):
