@@ -25,11 +25,13 @@ std::string hint_for_dim(const std::string& name, const std::vector<DimRange>& r
 std::vector<Diagnostic> warn_of_unknown_dims(const ir::DeclaredDims& declared, const std::vector<DimRange>& ranges,
                                              const std::vector<std::string>& integer_keys) {
   std::vector<Diagnostic> warnings;
+  const char* scope = std::ranges::any_of(ranges, &DimRange::is_measured) ? " while sizes come from data" : "";
   for (const std::string& name : std::views::keys(declared)) {
     if (std::ranges::none_of(
             ranges, [&](const DimRange& dim) { return dim.name == name || ir::without_sample(dim.name) == name; }))
-      warnings.push_back({"unknown-dim", Severity::Warning,
-                          fmt::format("no dim is named '{}'; {}", name, hint_for_dim(name, ranges, integer_keys))});
+      warnings.push_back(
+          {"unknown-dim", Severity::Warning,
+           fmt::format("no dim is named '{}'{}; {}", name, scope, hint_for_dim(name, ranges, integer_keys))});
   }
   return warnings;
 }

@@ -53,6 +53,16 @@ int64_t size_in(const Line& value, std::string_view name) {
   return value.get<int64_t>();
 }
 
+/// The lines that we pass over or mend, and that `json.loads` refuses: blank ones, and one with a byte order mark.
+int64_t count_stray_lines(std::string_view bytes) {
+  int64_t count = bytes.starts_with('\xEF') || bytes.starts_with('\xFE') || bytes.starts_with('\xFF') ? 1 : 0;
+  for (size_t start = 0, end = 0; start < bytes.size(); start = end + 1) {
+    end = std::min(bytes.find('\n', start), bytes.size());
+    if (bytes.find_first_not_of(" \t\r", start) >= end) ++count;
+  }
+  return count;
+}
+
 class Manifest {
  public:
   Manifest(Survey& survey, const fs::path& path) : survey_(survey), path_(path), real_(config::real_path(path)) {}
@@ -67,6 +77,8 @@ class Manifest {
       if (!column.file.empty() && !survey_.files().is_folder(column.file))
         stores_.emplace(column.file, tensors_in(column.file));
     }
+    if (text.find_first_not_of(" \t\n") == std::string::npos) throw ir::InputError("it lists no samples");
+    stray_lines_ = count_stray_lines(survey_.files().bytes(path_).view());
     size_t number = 0;
     for (size_t start = 0, end = 0; start < text.size(); start = end + 1) {
       end = std::min(text.find('\n', start), text.size());
@@ -102,6 +114,7 @@ class Manifest {
     const Column& column = survey_.request().columns[index];
     const std::string_view property = column.property;
     if (is_tensor_property(property)) return stored_size(sample, index);
+    if (property == "stray_lines") return stray_lines_;
     if (property.starts_with(kField)) {
       const Line* value = field_of(sample.line, property.substr(kField.size()));
       return value ? size_in(*value, property.substr(kField.size())) : survey_.lack(index, "it lacks a field");
@@ -191,6 +204,7 @@ class Manifest {
   Survey& survey_;
   fs::path path_;
   fs::path real_;
+  int64_t stray_lines_ = 0;
   std::map<std::string, TensorFile> stores_;
 };
 

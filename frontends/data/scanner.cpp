@@ -25,7 +25,7 @@ bool has_property(Kind kind, std::string_view name) {
     case Kind::Manifest: break;
   }
   return has_property(Kind::Audio, name) || is_tensor_property(name) || name == "listed_samples" ||
-         name == "duration_us" || name.starts_with("field:");
+         name == "duration_us" || name == "stray_lines" || name.starts_with("field:");
 }
 
 bool exists(const Files& files, const fs::path& path) { return files.is_file(path) || files.is_folder(path); }

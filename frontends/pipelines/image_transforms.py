@@ -73,7 +73,8 @@ def source_images(site: Site, steps: list[Step]) -> list[Image]:
         assuming(f"all images are {side} by {side}, as in {site.dataset}")
         return [Image(torch.zeros(bands, side, side), "PIL") for _ in range(2)]
     name = ".".join(site.path[:-1]) or "images"
-    images = measure(name, "class_folders", site.root, {"height": "height", "width": "width"}, count=2)
+    roots = [other.root for other in sites]
+    images = measure(name, "class_folders", site.root, {"height": "height", "width": "width"}, count=2, beside=roots)
     if images is None:
         heights = dim("height", 32, 4096, count=2, about="height of each source image")
         widths = dim("width", 32, 4096, count=2, about="width of each source image")

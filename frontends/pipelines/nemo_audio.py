@@ -5,9 +5,11 @@ from typing import Any
 import torch
 import torch.nn.functional as F
 
-from shapeproof import assuming, is_known, keep, measure, require, unknown
+from shapeproof import assuming, is_known, keep, measure, require, unknown, warn
 
 MICROSECONDS = 1_000_000
+LONGEST_US = 2**48
+SPLITS = ("train_ds", "validation_ds")
 
 
 def expect_class(section: Any, name: str) -> None:
@@ -18,7 +20,7 @@ def expect_class(section: Any, name: str) -> None:
 
 def datasets(model: Any, class_name: str) -> dict[str, Any]:
     """The training and validation datasets, of those that the config has."""
-    found = {split: model[split]["dataset"] for split in ("train_ds", "validation_ds") if model.get(split)}
+    found = {split: model[split]["dataset"] for split in SPLITS if model.get(split)}
     if not found:
         unknown("the config has neither model.train_ds nor model.validation_ds")
     for dataset in found.values():
@@ -27,13 +29,67 @@ def datasets(model: Any, class_name: str) -> dict[str, Any]:
     return found
 
 
-def measure_clip(split: str, dataset: Any, sizes: dict[str, Any], optional: tuple[str, ...] = ()) -> Any:
-    """A clip of the dataset's manifests, with `sizes` and its `manifest_us`. None if they are not at hand."""
+def manifests(dataset: Any) -> list[Any]:
     paths = dataset.get("manifest_filepath")
     if is_known(paths) and isinstance(paths, str):
-        paths = paths.split(",")
-    sizes = sizes | {"manifest_us": "duration_us"}
-    return measure(split, "manifest", paths, sizes, rate=dataset["sample_rate"], optional=("manifest_us", *optional))
+        return list(paths.split(","))
+    return paths if is_known(paths) and isinstance(paths, list) else [paths]
+
+
+def loader_option(model: Any, split: str, key: str, default: Any) -> Any:
+    value = (model[split].get("dataloader_params") or {}).get(key)
+    return keep(value) if is_known(value) and value else default
+
+
+def measure_clip(model: Any, split: str, sizes: dict[str, Any], optional: tuple[str, ...] = ()) -> Any:
+    """A clip of the split's manifests, with `sizes` and its `manifest_us`. None if they are not at hand.
+
+    The first of `sizes` is the length that a batch is padded by.
+    """
+    dataset = model[split]["dataset"]
+    if dataset.get("ignore_file"):
+        assuming(f"the dims cover the clips of {split}, whose manifest is not used because it has an ignore_file")
+        return None
+    shortest, longest = dataset.get("min_duration"), dataset.get("max_duration")
+    kept = (round((shortest or 0) * MICROSECONDS), round(longest * MICROSECONDS) if longest else LONGEST_US)
+    others = [model[other]["dataset"] for other in SPLITS if other != split and model.get(other)]
+    clip = measure(
+        split,
+        "manifest",
+        manifests(dataset),
+        sizes | {"manifest_us": "duration_us", "stray_lines": "stray_lines"},
+        rate=dataset["sample_rate"],
+        optional=("manifest_us", *optional),
+        beside=[path for other in others for path in manifests(other)],
+        within={"manifest_us": kept},
+        least=loader_option(model, split, "batch_size", 1),
+    )
+    if clip is None:
+        return None
+    if clip.stray_lines is not None:
+        warn(clip.stray_lines > 0, "the manifest has a blank line or a byte order mark, on which json.loads raises")
+    if clip.get("total") == 0:
+        unknown(f"min_duration and max_duration drop every clip of {split}")
+    return clip
+
+
+def shortest_batch(model: Any, split: str, clip: Any) -> int:
+    """The least length that a batch is padded to: that of the shortest clips, in the smallest batch."""
+    size = loader_option(model, split, "batch_size", 1)
+    if clip is None or "total" not in clip or size <= 1:
+        return 0
+    if not loader_option(model, split, "drop_last", False):
+        size = clip.total % size or size
+    assuming("one device loads the clips, in any order")
+    length: int = clip.least[min(size, clip.total) - 1]
+    return length
+
+
+def expect_mono(clip: Any) -> None:
+    if clip is not None and clip.channels is not None:
+        warn(clip.channels > 1, "a clip has several channels, and the model takes one")
+        if clip.channels > 1:
+            unknown("a clip with several channels is not covered; mix it down to one")
 
 
 def keeps_listed(dataset: Any, clip: Any) -> bool:

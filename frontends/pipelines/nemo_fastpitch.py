@@ -7,7 +7,16 @@ from typing import Any
 
 import torch
 import torch.nn.functional as F
-from nemo_audio import audio_preprocessor, datasets, expect_class, keeps, keeps_listed, measure_clip, spectrogram
+from nemo_audio import (
+    audio_preprocessor,
+    datasets,
+    expect_class,
+    expect_mono,
+    keeps,
+    keeps_listed,
+    measure_clip,
+    spectrogram,
+)
 from torch import nn
 
 from shapeproof import config, dim, hint, release, unknown, warn
@@ -134,9 +143,10 @@ for split, dataset in datasets(model, "TTSDataset").items():
     if dataset.get("trim"):
         step(dataset, any_samples)
         continue
-    clip = measure_clip(split, dataset, {"samples": "samples"})
+    clip = measure_clip(model, split, {"samples": "samples", "channels": "channels"})
     samples = any_samples if clip is None else clip.samples
     if keeps(dataset, samples, dataset["sample_rate"]) if clip is None else keeps_listed(dataset, clip):
+        expect_mono(clip)
         step(dataset, samples)
 for branch in ("energy_predictor", "speaker_encoder"):
     if model.get(branch):

@@ -7,7 +7,16 @@ from typing import Any
 
 import torch
 import torch.nn.functional as F
-from nemo_audio import datasets, expect_class, filterbank_features, keeps, keeps_listed, measure_clip
+from nemo_audio import (
+    datasets,
+    expect_class,
+    expect_mono,
+    filterbank_features,
+    keeps,
+    keeps_listed,
+    measure_clip,
+    shortest_batch,
+)
 from torch import nn
 
 from shapeproof import config, dim, hint, require, stored, unknown
@@ -117,9 +126,13 @@ for split, dataset in splits.items():
     if dataset.get("trim") or "dataset_meta" in dataset:
         unknown("a vocoder dataset with trim or dataset_meta is not covered")
     mel_sizes = {"mel_frames": stored("shape[-1]", field="mel_filepath")} if fine_tuning[0] else {}
-    clip = measure_clip(split, dataset, {"samples": "samples"} | mel_sizes)
+    clip = measure_clip(model, split, {"samples": "samples", "channels": "channels"} | mel_sizes)
     samples, frames = (any_samples, mel_frames) if clip is None else (clip.samples, clip.get("mel_frames"))
     if keeps(dataset, samples, dataset["sample_rate"]) if clip is None else keeps_listed(dataset, clip):
+        expect_mono(clip)
+        # Such a clip is always padded to a longer one, which is checked in its turn.
+        if not fine_tuning[0] and samples < shortest_batch(model, split, clip):
+            continue
         audio, mel = stored_segment(dataset, samples, frames) if fine_tuning[0] else segment(dataset, samples)
         if split == "train_ds":
             training_step(audio, mel)

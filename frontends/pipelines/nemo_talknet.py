@@ -6,7 +6,16 @@ Models NVIDIA/NeMo at v1.8.0 (April 2022).
 from typing import Any
 
 import torch
-from nemo_audio import MICROSECONDS, audio_preprocessor, datasets, expect_class, keeps, keeps_listed, measure_clip
+from nemo_audio import (
+    MICROSECONDS,
+    audio_preprocessor,
+    datasets,
+    expect_class,
+    keeps,
+    keeps_listed,
+    measure_clip,
+    shortest_batch,
+)
 from torch import nn
 
 from shapeproof import assuming, config, dim, hint, is_declared, require, stored, unknown
@@ -112,7 +121,16 @@ def real_clip(split: str, dataset: Any) -> Any:
         "duration_frames": stored("sum", file=dataset.get("durs_file"), named="dur"),
         "f0_frames": stored("shape[0]", file=dataset.get("f0_file"), named="f0"),
     }
-    return measure_clip(split, dataset, sizes, optional=("samples", "duration_frames", "f0_frames"))
+    return measure_clip(model, split, sizes, optional=("samples", "duration_frames", "f0_frames"))
+
+
+def is_always_padded(split: str, clip: Any, whole: int) -> bool:
+    """Audio, durations and f0 are each padded to the longest in the batch, which hides a shorter clip's mismatch."""
+    least = shortest_batch(model, split, clip)
+    if clip.listed_samples >= least:
+        return False
+    frames = max(stored_frames(clip.duration_frames, clip.listed_samples), stored_frames(clip.f0_frames, whole))
+    return bool(frames <= least // preprocessor.hop)
 
 
 for split, dataset in datasets(model, "AudioToCharWithDursF0Dataset").items():
@@ -124,4 +142,5 @@ for split, dataset in datasets(model, "AudioToCharWithDursF0Dataset").items():
         if clip.samples is None:
             assuming("the audio files, which were not found, are as long as the manifest says")
         whole = clip.listed_samples if clip.samples is None else clip.samples
-        step(dataset, clip.listed_samples, whole, clip.duration_frames, clip.f0_frames)
+        if not is_always_padded(split, clip, whole):
+            step(dataset, clip.listed_samples, whole, clip.duration_frames, clip.f0_frames)

@@ -74,11 +74,18 @@ def measure(
     rate: int = 0,
     optional: tuple[str, ...] = (),
     count: int | None = None,
+    beside: object = (),
+    within: Mapping[str, tuple[int, int]] | None = None,
+    least: int = 0,
 ) -> Any:
     """The sizes of one sample of a dataset, as attributes. None if neither `paths` nor `--data` leads to such data.
 
     `sizes` maps each attribute to a property of the `kind` of data. One in `optional` is None if no sample has it.
     Audio is resampled to `rate`. With `count`, the result is a tuple of that many independent samples.
+
+    `beside` lists the paths of the config's other datasets, so that `--data` for one of them does not stand for this.
+    With `within`, a sample also has `total`, the number of samples inside those ranges, and `least`, that many of
+    their smallest values of the first size. It lacks both where its sizes are declared.
 
     No file is read here. The sizes are the dims `NAME.KEY` or `data.KEY`, as in a counterexample.
     """

@@ -194,7 +194,7 @@ def test_talknet_names_the_clip_whose_durations_are_short(with_audio):
 def test_talknet_with_unrounded_durations():
     clips = {f"n{samples}": (samples, samples / 22050) for samples in range(256 * 16, 256 * 48, 256)}
     short = [name for name, (samples, duration) in clips.items() if int(duration * 22050) < samples]
-    [error] = errors(check(voice(clips)))
+    [error] = errors(check(voice(clips), "--set=model.train_ds.dataloader_params.batch_size=1"))
     assert [name.partition(".")[0] for name in error["data"][0]["samples"]] == sorted(short)
 
 
@@ -215,6 +215,7 @@ def test_speech_pipelines_agree_with_pytorch_on_each_clip(name, seed):
     for split in ("train_ds", "validation_ds"):
         if split in config["model"]:
             config["model"][split]["dataset"]["manifest_filepath"] = "all.json"
+            config["model"][split]["dataloader_params"] = {"batch_size": 1}
     lines, fails = [], False
     for index in range(3):
         samples, frames = chance.randint(1500, 9000), chance.randint(20, 200)
@@ -229,6 +230,123 @@ def test_speech_pipelines_agree_with_pytorch_on_each_clip(name, seed):
     manifest("all.json", *lines)
     file = check(write_config(**config), f"--pipeline={name.replace('_', '-')}")
     assert (file["verdict"], bool(errors(file))) == ("breaks" if fails else "proved", fails)
+
+
+def test_talknet_pads_a_clip_that_is_never_the_longest():
+    config = voice({"c0": (165888, 7.523265), "c1": (220500, 10.0)})
+    assert check(config)["verdict"] == "proved"
+    assert check(config, "--set=model.train_ds.dataloader_params.batch_size=1")["verdict"] == "breaks"
+
+
+def vocoder(lengths, channels=1, loader=None, **options):
+    """A sound HiFi-GAN config with these clips."""
+    for samples in set(lengths):
+        wav(f"{samples}.wav", samples, channels=channels)
+    manifest("all.json", *[{"audio_filepath": f"{n}.wav", "duration": n / 22050} for n in lengths])
+    features = {"n_window_size": 1024, "n_window_stride": 256, "nfilt": 80, "pad_to": 0, "exact_pad": True}
+    generator = {"upsample_rates": [16, 16], "upsample_kernel_sizes": [32, 32], "upsample_initial_channel": 8}
+    generator |= {"resblock": 2, "resblock_kernel_sizes": [3], "resblock_dilation_sizes": [[1, 2]]}
+    dataset = {"_target_": "VocoderDataset", "manifest_filepath": "all.json", "sample_rate": 22050, "n_segments": 8192}
+    model = {
+        "preprocessor": {"_target_": "FilterbankFeatures"} | features,
+        "generator": {"_target_": "nemo.collections.tts.modules.hifigan_modules.Generator"} | generator,
+        "train_ds": {"dataset": dataset | options, "dataloader_params": loader or {"batch_size": 4}},
+    }
+    return write_config(model=model)
+
+
+@pytest.mark.parametrize(
+    ("short", "long", "drop_last", "verdict"),
+    [(3, 5, False, "proved"), (4, 4, False, "breaks"), (1, 4, False, "breaks"), (1, 4, True, "proved")],
+)
+def test_short_clips_break_a_vocoder_only_if_they_can_fill_a_batch(short, long, drop_last, verdict):
+    config = vocoder([5000] * short + [9000] * long, loader={"batch_size": 4, "drop_last": drop_last})
+    assert check(config)["verdict"] == verdict
+
+
+def test_clips_that_the_filter_drops_fill_no_batch():
+    assert check(vocoder([1000] * 4 + [5000] + [9000] * 3, min_duration=0.1))["verdict"] == "proved"
+
+
+def test_data_that_the_job_cannot_use_proves_nothing():
+    for lengths, options, words in [
+        ([9000], {"channels": 2}, "several channels"),
+        ([9000], {"min_duration": 5}, "drop every clip"),
+        ([], {"min_duration": 1}, "lists no samples"),
+    ]:
+        file = check(vocoder(lengths, **options))
+        assert (file["verdict"], words in str(file["diagnostics"])) == ("unknown", True), words
+
+
+def test_a_manifest_with_an_ignore_file_is_not_used():
+    file = check(vocoder([5000], ignore_file="ignored.pkl"))
+    assert ("data" in file, errors(file), "ignore_file" in str(file["assumptions"])) == (False, [], True)
+
+
+@pytest.mark.parametrize("start", ["\ufeff", "\r\n"])
+def test_a_manifest_that_json_loads_refuses_is_a_warning(start):
+    config = vocoder([9000])
+    assert check(config)["diagnostics"] == []
+    Path("all.json").write_text(start + Path("all.json").read_text())
+    [warning] = check(config)["diagnostics"]
+    assert "json.loads raises" in warning["message"]
+
+
+def test_a_declared_dim_that_data_replaces_is_not_called_proved():
+    file = check(vocoder([9000]), "--data=all.json", "--dim=samples=5000")
+    assert "samples" not in file["ranges"]
+    assert "'samples' while sizes come from data" in str(file["diagnostics"])
+
+
+def test_data_for_one_split_does_not_stand_for_another(photos):
+    image("tiles/any/a.png", 40, 40)
+    for roots in (("tiles", photos), (photos, "tiles")):
+        file = check(write_config(train=image_folder(roots[0]), val=image_folder(roots[1])), "--data=tiles")
+        assert [data["source"] for data in errors(file)[0]["data"]] == ["photos"]
+    file = check(write_config(train=image_folder("tiles"), val=image_folder("absent")), "--data=tiles")
+    assert [data["source"] for data in file["data"]] == ["tiles"]
+
+
+def test_a_report_is_the_same_whether_or_not_something_outside_exists():
+    image("project/set/any/a.png", 40, 40)
+    Path("project/set/link").symlink_to("../../outside")
+
+    def reports():
+        roots = ("set", "../outside/../project/set")
+        return [check(write_config("project/config.yaml", train=image_folder(root))) for root in roots]
+
+    before = reports()
+    Path("outside").mkdir()
+    assert reports() == before
+    assert (before[0]["verdict"], "data" in before[1]) == ("unknown", False)
+
+
+def test_a_folder_whose_real_path_is_too_long_leads_nowhere(tmp_path):
+    image("secret.png", 40, 40)
+    write_config("project/config.yaml", train=image_folder("set"))
+    half = Path(*["d" * 200] * 12)
+    Path("project", half).mkdir(parents=True)
+    Path("project/first").symlink_to(half)
+    Path("project/first", half).mkdir(parents=True)
+    Path("project/first", half, "a.png").symlink_to(tmp_path / "secret.png")
+    Path("project/set").mkdir()
+    Path("project/set/any").symlink_to("../first" / half)
+    file = check("project/config.yaml")
+    assert (file["data"][0]["read"], len(unread(file))) == (0, 1)
+
+
+def test_a_folder_with_many_ways_to_it_is_read_once():
+    image("set/30/a.png", 8, 8)
+    for level in range(30):
+        Path(f"set/{level}").mkdir()
+        for name in "ab":
+            Path(f"set/{level}/{name}").symlink_to(f"../{level + 1}")
+    assert check(RESIZE, "--data=set/0")["data"][0]["read"] == 1
+
+
+def test_confirm_replays_a_break_found_from_data(photos):
+    [error] = errors(report("check", RESIZE, {}, "--data", photos, "--confirm"))
+    assert (error["data"][0]["count"], error["confirmation"]["status"]) == (2, "confirmed")
 
 
 OWN = """\

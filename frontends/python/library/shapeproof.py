@@ -53,15 +53,24 @@ def measure(
     rate: int = 0,
     optional: tuple[str, ...] = (),
     count: int | None = None,
+    beside: Any = (),
+    within: dict[str, tuple[int, int]] | None = None,
+    least: int = 0,
 ) -> Any:
     columns = [
         (key, *(stored(size) if isinstance(size, str) else size), key in optional) for key, size in sizes.items()
     ]
     written = [_text(path) for path in (paths if is_known(paths) and isinstance(paths, list) else [paths])]
-    draws = _native.measure(name, kind, written, columns, rate, count)
+    others = [_text(path) for path in beside]
+    limits = None if within is None else [(list(sizes).index(key), lo, hi) for key, (lo, hi) in within.items()]
+    draws = _native.measure(name, kind, written, columns, rate, count, others, limits, least)
     if draws is None:
         return None
+    tally = draws.pop()
     samples = [Section(zip(sizes, draw, strict=True)) for draw in draws]
+    if tally is not None:
+        for sample in samples:
+            sample["total"], sample["least"] = tally[0], tally[1:]
     return samples[0] if count is None else tuple(samples)
 
 

@@ -35,7 +35,49 @@ data::Measured& entry_for(std::vector<data::Measured>& all, const data::Scanner:
   return all.emplace_back(prefix, found.table);
 }
 
-/// `measure(name, kind, paths, columns, rate, count)`: for each draw, a list with the size of each column.
+/// `--data` that is the own data of a dataset `beside` this one does not stand for this one, if that has its own.
+data::Scanner::Found find_dataset(Interpreter& in, const data::Request& request, Value beside, bool only_given) {
+  const pipeline::Job& job = in.host().job;
+  data::Scanner::Found found = job.scanner->find(job.files, job.reach, request, only_given);
+  if (!found.is_given) return found;
+  for (const Value path : in.collect(beside)) {
+    data::Request other = request;
+    other.paths = {in.bytes_of(path)};
+    const data::Scanner::Found theirs = job.scanner->find(job.files, job.reach, other, true);
+    if (theirs.is_given || !theirs.table) continue;
+    const data::Scanner::Found own =
+        job.scanner->find(job.files, {job.reach.config, job.reach.project}, request, false);
+    return own.table ? own : found;
+  }
+  return found;
+}
+
+/// How many samples have each column within its `(column, lo, hi)`, followed by their `least` smallest first sizes.
+Value tally(Interpreter& in, const data::Table& table, Value within, int64_t least) {
+  std::vector<std::pair<size_t, ir::Range>> limits;
+  for (const Value limit : in.collect(within)) {
+    const std::vector<Value> parts = in.collect(limit);
+    const auto number = [&](size_t at) { return in.fix(in.index_of(parts.at(at))); };
+    const auto column = static_cast<size_t>(number(0));
+    if (table.ranges.at(column)) limits.emplace_back(column, ir::Range{number(1), number(2)});
+  }
+  std::vector<Value> result(1);
+  size_t total = 0;
+  for (const auto& entry : table.rows) {
+    const data::Table::Row& row = entry.first;
+    const auto excludes = [&](const auto& limit) {
+      return row[limit.first] < limit.second.lo || row[limit.first] > limit.second.hi;
+    };
+    if (row.empty() || std::ranges::any_of(limits, excludes)) continue;
+    total += entry.second.count;
+    while (result.size() <= total && std::ssize(result) <= least) result.emplace_back(Expr(row[0]));
+  }
+  result[0] = Expr(static_cast<int64_t>(total));
+  return in.make_sequence(in.types().list, std::move(result));
+}
+
+/// `measure(name, kind, paths, columns, rate, count, beside, within, least)`: for each draw, a list with the size of
+/// each column. The tally comes last, and is None unless it is asked for and the data alone gives the sizes.
 Value measure_dataset(Interpreter& in, const Arguments& args) {
   const pipeline::Job& job = in.host().job;
   ir::Workspace& workspace = in.builder().workspace();
@@ -52,7 +94,7 @@ Value measure_dataset(Interpreter& in, const Arguments& args) {
   // Sizes that the user declares win over data that the config merely names. A counterexample declares both.
   const bool only_given =
       declares("") && !declares(name) && std::ranges::none_of(*job.measured, declares, &data::Measured::prefix);
-  const data::Scanner::Found found = job.scanner->find(job.files, job.reach, request, only_given);
+  const data::Scanner::Found found = find_dataset(in, request, args[6], only_given);
   if (!found.table) return {};
   data::Measured& measured = entry_for(*job.measured, found, name);
   if (found.table->rows.empty()) return {};
@@ -74,6 +116,8 @@ Value measure_dataset(Interpreter& in, const Arguments& args) {
     }
     if (std::ranges::count(measured.draws, names) == 0) measured.draws.push_back(std::move(names));
   }
+  const bool is_tallied = !args[7].is_none() && !declares(measured.prefix);
+  draws->items.push_back(is_tallied ? tally(in, *found.table, args[7], in.fix(in.index_of(args[8]))) : Value{});
   return draws;
 }
 
@@ -85,7 +129,7 @@ Value measure_or_refuse(Interpreter& in, const Arguments& args) {
   }
 }
 
-constexpr auto kSamplePrimitives = std::to_array<Primitive>({{"measure", 6, measure_or_refuse}});
+constexpr auto kSamplePrimitives = std::to_array<Primitive>({{"measure", 9, measure_or_refuse}});
 
 }  // namespace
 
