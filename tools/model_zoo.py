@@ -140,9 +140,8 @@ def skip_initialisation() -> None:
 
 
 def print_table(results: list[tuple[Model, Outcome]]) -> None:
-    print(
-        "\n| Group | Models | Exact verdict | Sizes run in PyTorch | Disagreements | Median time |\n|---|---|---|---|---|---|"
-    )
+    print("\n| Group | Models | Exact verdict | Sizes run in PyTorch | Disagreements | Median time |")
+    print("|---|---|---|---|---|---|")
     for group in dict.fromkeys(model.group for model, _ in results):
         outcomes = [outcome for model, outcome in results if model.group == group]
         decided = sum(outcome.works_when is not None for outcome in outcomes)

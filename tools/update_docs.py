@@ -6,6 +6,7 @@ A `python` or `yaml` block that opens with `# NAME.py` or `# NAME.yaml` is a fil
 
 import re
 import shlex
+import shutil
 import subprocess
 import tempfile
 from pathlib import Path
@@ -42,7 +43,7 @@ def refreshed(page: str, folder: Path) -> str:
 def current_pages() -> dict[Path, str]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        (folder / "examples").symlink_to(ROOT / "examples")
+        shutil.copytree(ROOT / "examples", folder / "examples")
         pages = {path: refreshed(path.read_text(), folder) for path in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]}
     pages[ROOT / "docs/operators.md"] = subprocess.check_output(BINARY.with_name("operator_table"), text=True)
     return pages

@@ -8,7 +8,7 @@ from typing import Any
 
 import _native
 
-_CLASSES = {
+_CLASSES: dict[str, Any] = {
     "d": lambda letter: "0" <= letter <= "9",
     "w": lambda letter: letter == "_" or letter.isalnum(),
     "s": lambda letter: letter in " \t\n\r\f\v\x1c\x1d\x1e\x1f",

@@ -5,7 +5,7 @@ import _native
 
 class _GeneratorContext:
     def __init__(self, function: Any, args: Any, kwargs: Any) -> None:
-        self._start = lambda: _GeneratorContext(function, args, kwargs)
+        self._start: Any = lambda: _GeneratorContext(function, args, kwargs)
         self._function, self._generator = function, function(*args, **kwargs)
 
     _may_catch = property(lambda self: _native.may_handle(self._function))

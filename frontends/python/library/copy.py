@@ -29,6 +29,8 @@ def _rebuilt(original: Any, convert: Any, made: Any) -> Any:
 
 
 def copy(original: Any) -> Any:
+    if _native.defines(type(original), "_nn_kinds"):
+        return _native.unmodelled("a shallow copy of a module, which shares its tables of children and hooks")(original)
     return _rebuilt(original, lambda part: part, {})
 
 

@@ -134,7 +134,7 @@ def dataclass(
 ) -> Any:
     def decorate(cls: Any) -> Any:
         declared = cls._dataclass_fields = _declared_fields(cls, kw_only)
-        cls.__match_args__ = tuple([item.name for item in declared if item.init and not item.kw_only])
+        vars(cls)["__match_args__"] = tuple([item.name for item in declared if item.init and not item.kw_only])
         cls.__dataclass_fields__ = {item.name: item for item in declared}
         if eq and _native.defines(cls, "_nn_kinds") and "__hash__" not in vars(cls):
             _native.give_up("a module that is a dataclass cannot be hashed, which much of PyTorch needs")

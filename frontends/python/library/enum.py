@@ -32,6 +32,8 @@ class EnumMeta(type):
             or any(["__new__" in vars(base) for base in bases if base is not str])
         ):
             _native.give_up("an enum with __new__ or _ignore_ is not modelled")
+        if any([isinstance(base, EnumMeta) and len(base) > 0 for base in bases]):
+            raise TypeError(f"{name} cannot extend an enum that has members")
         values = {key: value for key, value in body.items() if _is_member(key, value)}
         cls: Any = super().__new__(mcs, name, bases, {key: body[key] for key in body if key not in values})
         # Members never change, so the table stays out of reach of code that is not followed.
@@ -42,6 +44,8 @@ class EnumMeta(type):
                 if id(value) not in made:
                     made[id(value)] = cls._generate_next_value_(key, 1, len(cls), [member._value_ for member in cls])
                 value = made[id(value)]
+            elif _native.is_a(value, tuple) and any([_native.is_a(part, auto) for part in value]):
+                _native.give_up("auto() inside a tuple is not modelled")
             cls._add(key, value)
         return cls
 

@@ -5,6 +5,9 @@ import _native
 
 class partial:
     _unmodelled = " "
+    func: Any
+    args: Any
+    keywords: Any
 
     def __init__(self, func: Any, /, *args: Any, **keywords: Any) -> None:
         if _native.is_a(func, partial) and type(func) is partial:

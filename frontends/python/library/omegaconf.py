@@ -74,7 +74,7 @@ class DictConfig(_Container, Mapping):  # type: ignore[type-arg]
 
     __setattr__ = __setitem__
 
-    def get(self, key: Any, default_value: Any = None) -> Any:  # type: ignore[override]
+    def get(self, key: Any, default_value: Any = None) -> Any:
         return self._content.get(key, default_value)
 
     def keys(self) -> Any:

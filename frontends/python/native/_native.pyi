@@ -156,7 +156,17 @@ def graph_inputs() -> Any: ...
 def halt(reason: builtins.str) -> NoReturn: ...
 def keep(value: Any) -> Any: ...
 def load_config(section: Any) -> Any: ...
-def measure(name: builtins.str, kind: builtins.str, paths: Any, columns: Any, rate: int, count: int | None) -> Any:
+def measure(
+    name: builtins.str,
+    kind: builtins.str,
+    paths: Any,
+    columns: Any,
+    rate: int,
+    count: int | None,
+    beside: Any,
+    within: Any,
+    least: int,
+) -> Any:
     """For each draw, a list with the size of each column. None if there is no such data."""
 
 def offer(key: builtins.str, value: Any, summary: builtins.str) -> None: ...

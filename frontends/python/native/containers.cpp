@@ -96,6 +96,7 @@ Value mapped(In in, Args args) {
 
 Value zipped(In in, Args args) {
   std::vector<Value> sources;
+  sources.reserve(args.size());
   for (const Value& iterable : args.positional) sources.push_back(in.iterate(iterable));
   return in.make_iterator(sources, [&in, sources](Object*) -> std::optional<Value> {
     std::vector<Value> row;

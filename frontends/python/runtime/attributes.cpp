@@ -52,6 +52,9 @@ std::optional<Value> Interpreter::find_on_module(Module& module, Name name) {
 std::optional<Value> Interpreter::find_on_class(Class* type, Name name) {
   if (name == "__name__"_n && !type->attributes.find(name)) return make_str(type->name);
   if (name == "__module__"_n && type->is_library) return unmodelled_attribute({}, type->name + ".__module__");
+  // Annotations are kept as text, which only the library may see.
+  if (name == "__annotations__"_n && !frame_->is_library())
+    return unmodelled_attribute({}, type->name + "." + name.text());
   if (name == "__mro__"_n) return make_sequence(types_.tuple, {type->mro.begin(), type->mro.end()});
   if (const std::optional<Value> member = find_in_class(type, name)) return bind(*member, nullptr, type);
   if (Value self = type; type->type != types_.type) {
@@ -68,6 +71,7 @@ std::optional<Value> Interpreter::find_on_class(Class* type, Name name) {
 std::optional<Value> Interpreter::find_on_instance(Value owner, Name name) {
   if (const Value* own = owner.object() ? owner.object()->attributes.find(name) : nullptr) return *own;
   Class* type = class_of(owner);
+  if (name == "__annotations__"_n) return find_on_class(type, name);
   if (const std::optional<Value> member = find_in_class(type, name))
     return bind(*member, name == "__new__"_n ? nullptr : &owner, type);
   if (const auto* function = owner.as<Function>()) {

@@ -23,15 +23,17 @@ Function* Interpreter::make_function(const Node& definition) {
   return function;
 }
 
+void Interpreter::refuse_arguments(const Function& function, const std::string& complaint) {
+  const std::string message = function.code->name.text() + "() " + complaint;
+  if (function.module->source->is_library) give_up("our model of " + message);
+  // A module or a partial only hands on what the user gave it.
+  const Code* caller = frame_->scope->code;
+  if (caller && caller->name == "__call__"_n) raise(call(builtin("TypeError"_n), {make_str(message)}));
+  fail("TypeError", message);
+}
+
 void Interpreter::bind_arguments(const Function& function, Arguments& arguments, Scope& scope) {
-  const auto complain = [&](const std::string& complaint) {
-    const std::string message = function.code->name.text() + "() " + complaint;
-    if (function.module->source->is_library) give_up("our model of " + message);
-    // A module or a partial only hands on what the user gave it.
-    const Code* caller = frame_->scope->code;
-    if (caller && caller->name == "__call__"_n) raise(call(builtin("TypeError"_n), {make_str(message)}));
-    fail("TypeError", message);
-  };
+  const auto complain = [&](const std::string& complaint) { refuse_arguments(function, complaint); };
   auto positional = arguments.positional.begin();
   auto fallback = function.defaults.begin();
   auto keywords = arguments.keywords;

@@ -324,6 +324,7 @@ class Interpreter {
   Value call_function(Function& function, Arguments& arguments);
   Value run_function(Function& function, Arguments& arguments, Sequence* collected = nullptr);
   Value call_native(const Primitive& primitive, const Arguments& arguments);
+  [[noreturn]] void refuse_arguments(const Function& function, const std::string& complaint);
   void bind_arguments(const Function& function, Arguments& arguments, Scope& scope);
 
   // classes.cpp, attributes.cpp

@@ -86,7 +86,8 @@ def _name_fields(cls: Any, names: list[str], defaults: Any) -> Any:
             raise TypeError(f"{made.__name__}() takes the fields {', '.join(names)}")
         return _native.fill(_native.allocate(made), [*args, *[given[name] for name in rest]])
 
-    cls.__new__, cls._fields, cls.__match_args__ = construct, tuple(names), tuple(names)
+    cls.__new__, cls._fields = construct, tuple(names)
+    vars(cls)["__match_args__"] = cls._fields
     cls._asdict = lambda self: dict(zip(names, self, strict=True))
     cls._replace = lambda self, **changes: type(self)(**self._asdict() | changes)
     cls.__repr__ = lambda self: _native.unmodelled("the text of a named tuple")

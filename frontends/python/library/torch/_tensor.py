@@ -120,6 +120,8 @@ class Tensor(_TensorBase):  # type: ignore[misc]
         return apply("alias", self)
 
     def numpy(self) -> Any:
+        if self.dtype is _types.bfloat16:
+            raise TypeError("NumPy has no bfloat16")
         from numpy._tensors import TensorArray  # type: ignore[import-not-found]
 
         return TensorArray(self)
