@@ -7,8 +7,10 @@ using python::Node;
 using python::Syntax;
 using python::operator""_n;
 
-// Over all cases. It takes a few seconds to use up.
-constexpr int64_t kMaxSteps = 30'000'000;
+// An endless loop uses this up in a few seconds.
+constexpr int64_t kMaxStepsInCase = 30'000'000;
+// Over all cases, each of which builds the model anew.
+constexpr int64_t kMaxSteps = 120'000'000;
 
 std::vector<const python::Primitive*> all_primitives() {
   using namespace python;
@@ -75,7 +77,11 @@ std::function<void(ir::Builder&)> Script::lowering(Job job) const {
     if (is_first_case) budget = kMaxSteps;
     for (const Varied& varied : job.varied) builder.workspace().dim(varied.name).typical = size_of(*varied.node);
     python::Host host{job};
-    python::Interpreter(builder, *script.sources_, host, all_primitives()).run_main(*script.main_, budget);
+    const int64_t allowance = std::min(budget, kMaxStepsInCase);
+    int64_t left = allowance;
+    // A case that never ends is likely not the only one.
+    const python::Deferred settle([&] { budget = left < 0 ? 0 : budget - (allowance - left); });
+    python::Interpreter(builder, *script.sources_, host, all_primitives()).run_main(*script.main_, left);
   };
 }
 
