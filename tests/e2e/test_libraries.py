@@ -121,7 +121,9 @@ def test_a_name_that_no_module_registers_is_an_error(checked):
 
 def test_a_module_that_is_not_used_is_not_read(checked):
     library = ZOO | {"zoo/large/wide.py": "while True:\n    pass"}
-    assert checked(library, "import zoo\nzoo.create('small')", runs=None)["verdict"] == "proved"
+    result = checked(library, "import zoo\nzoo.create('small')", runs=None)
+    assert result["verdict"] == "proved"
+    assert result["assumptions"] == ["the library modules that are not used change nothing"]
 
 
 @pytest.mark.parametrize(

@@ -27,7 +27,11 @@ void Interpreter::run_main(const Source& script, int64_t& budget) {
   // Findings need an operator to stand at.
   mark("start");
   steps_left_ = budget;
-  const Deferred settle_budget([&] { budget = steps_left_; });
+  const Deferred settle([&] {
+    budget = steps_left_;
+    if (!unread_.empty())
+      builder_.program().assumptions.emplace_back("the library modules that are not used change nothing");
+  });
   try {
     builtins_ = import("builtins").as<Module>();
     Object* uncaught = attempt([&] { follow([&] { run(script.body); }); }, false);
