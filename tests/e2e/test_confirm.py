@@ -197,6 +197,6 @@ def test_a_repro_script_overwrites_nothing(tmp_path):
 
 @pytest.mark.filterwarnings("ignore")
 def test_the_failures_of_random_programs_are_confirmed_and_reproduced(tmp_path):
-    faults, tally = confirm_programs(range(30), tmp_path)
+    faults, tally = confirm_programs(range(60), tmp_path)
     assert faults == []
     assert tally["confirmed"] > 10

@@ -10,11 +10,11 @@ CORNERS = [1897, 2348, 4166, 8322]
 
 
 def test_random_graphs_agree_with_the_runtime(tmp_path):
-    results = {seed: differential.try_seed(seed, tmp_path) for seed in [*range(200), *CORNERS]}
+    results = {seed: differential.try_seed(seed, tmp_path) for seed in [*range(300), *CORNERS]}
     assert {seed: result.disagreements[0] for seed, result in results.items() if result.disagreements} == {}
     kinds = Counter(map(differential.kind_of, results.values()))
-    assert kinds["run at some sizes"] > 100
-    assert kinds["unknown"] < 10
+    assert kinds["run at some sizes"] > 150
+    assert kinds["unknown"] < 15
 
 
 def test_backend_node_tests():
