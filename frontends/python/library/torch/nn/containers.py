@@ -3,7 +3,7 @@ from typing import Any
 import _native
 
 from .._tensor import Tensor
-from .module import Module, Parameter
+from .module import Module, Parameter, _Table
 
 
 def _hold(container: Module, name: str, value: Any) -> None:
@@ -122,7 +122,7 @@ class Sequential(_List):
         return input
 
 
-class ModuleDict(Module):
+class ModuleDict(Module, _Table):
     _unmodelled = " clear "
     _nn_kind = "module"
 
@@ -134,15 +134,6 @@ class ModuleDict(Module):
 
     def _nn_entries(self) -> Any:
         return dict(self._nn_slots(self._nn_kind))
-
-    def __len__(self) -> int:
-        return len(self._nn_entries())
-
-    def __iter__(self) -> Any:
-        return iter(self._nn_entries())
-
-    def __getitem__(self, name: str) -> Any:
-        return _native.item(self._nn_entries(), name)
 
     def __setitem__(self, name: str, module: Any) -> None:
         self.add_module(name, module) if self._nn_kind == "module" else self._nn_hold(name, module)
@@ -158,15 +149,6 @@ class ModuleDict(Module):
     def update(self, modules: Any) -> None:
         for name, module in dict(modules).items():
             ModuleDict.__setitem__(self, name, module)
-
-    def keys(self) -> Any:
-        return self._nn_entries().keys()
-
-    def values(self) -> Any:
-        return self._nn_entries().values()
-
-    def items(self) -> Any:
-        return self._nn_entries().items()
 
 
 class ParameterDict(ModuleDict):

@@ -256,14 +256,11 @@ class Module:
         return self.to(_types.float32)
 
 
-class _Slots:
-    """`_modules`, `_parameters` or `_buffers`."""
+class _Table:
+    """Reads as a dict of what `_nn_entries` gives."""
 
-    def __init__(self, owner: Module, kind: str) -> None:
-        self._owner, self._nn_kind = owner, kind
-
-    def _nn_entries(self) -> Any:
-        return dict(self._owner._nn_slots(self._nn_kind))
+    _unmodelled = " "
+    _nn_entries: Any
 
     def __len__(self) -> int:
         return len(self._nn_entries())
@@ -271,20 +268,8 @@ class _Slots:
     def __iter__(self) -> Any:
         return iter(self._nn_entries())
 
-    def __reversed__(self) -> Any:
-        return reversed(self._nn_entries())
-
     def __getitem__(self, name: str) -> Any:
         return _native.item(self._nn_entries(), name)
-
-    def __setitem__(self, name: str, value: Any) -> None:
-        self._owner._nn_register(name, value, self._nn_kind)
-
-    def __delitem__(self, name: str) -> None:
-        delattr(self._owner, name)
-
-    def get(self, name: str, default: Any = None) -> Any:
-        return self._nn_entries().get(name, default)
 
     def keys(self) -> Any:
         return self._nn_entries().keys()
@@ -294,6 +279,28 @@ class _Slots:
 
     def items(self) -> Any:
         return self._nn_entries().items()
+
+
+class _Slots(_Table):
+    """`_modules`, `_parameters` or `_buffers`."""
+
+    def __init__(self, owner: Module, kind: str) -> None:
+        self._owner, self._nn_kind = owner, kind
+
+    def _nn_entries(self) -> Any:
+        return dict(self._owner._nn_slots(self._nn_kind))
+
+    def __reversed__(self) -> Any:
+        return reversed(self._nn_entries())
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        self._owner._nn_register(name, value, self._nn_kind)
+
+    def __delitem__(self, name: str) -> None:
+        delattr(self._owner, name)
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self._nn_entries().get(name, default)
 
 
 class _Handle:
