@@ -1,5 +1,7 @@
 add_compile_options(${COLD_CODE_OPTIONS})
 
+find_package(Threads REQUIRED)
+
 add_subdirectory(project)
 add_subdirectory(report)
 
@@ -54,14 +56,17 @@ add_library(shapeproof_analyzer STATIC
   starter/models.cpp
   starter/starter.cpp
   system/child.cpp
+  system/parallel.cpp
   system/replace_file.cpp
 )
 target_link_libraries(shapeproof_analyzer PUBLIC shapeproof_frontends shapeproof_project shapeproof_report
-                      PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+                      PRIVATE fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 
 add_executable(shapeproof cli/completions.cpp cli/main.cpp cli/options.cpp cli/progress.cpp)
 target_compile_definitions(shapeproof PRIVATE SHAPEPROOF_VERSION="${PROJECT_VERSION}")
 target_link_libraries(shapeproof PRIVATE shapeproof_analyzer CLI11::CLI11 fmt::fmt)
+# protobuf asks for 80 libraries of Abseil. Each one that the program names slows every look-up of a symbol at start-up.
+target_link_options(shapeproof PRIVATE LINKER:--as-needed)
 
 compile_in_batches(shapeproof_analyzer)
 compile_in_batches(shapeproof)

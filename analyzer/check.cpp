@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <mutex>
 #include <ranges>
 #include <set>
 
@@ -9,6 +10,7 @@
 #include "shapeproof/frontends/paths.h"
 #include "slips.h"
 #include "suppression.h"
+#include "system/parallel.h"
 
 namespace shapeproof {
 namespace {
@@ -48,7 +50,7 @@ class Run {
         const bool is_inside = config::is_within(config::place_of(script), config::real_path(folder));
         if (is_inside && seen_.insert(script).second) add(script, false);
       }
-      for (const Walk::Failure& failure : found.failures) entries_.push_back({unreadable(failure.path, failure.cause)});
+      for (const Walk::Failure& failure : found.failures) add_unreadable(failure.path, failure.cause);
       // Only the whole project shows that no file has a dim.
       const bool is_news = !change_ || change_->touches(project.root() / Project::kFileName);
       if (std::error_code ignored; is_news && fs::equivalent(folder, project.root(), ignored)) {
@@ -56,15 +58,14 @@ class Run {
           project_dims_.insert(settings.dims.begin(), settings.dims.end());
       }
     } catch (const ir::InputError& error) {
-      entries_.push_back({unreadable(folder, error.what())});
+      add_unreadable(folder, error.what());
     }
   }
 
   std::vector<FileReport> finish() && {
-    // A file that another composes is checked as part of that one, where its values may be overridden.
-    std::erase_if(entries_, [&](const Entry& entry) {
-      return !entry.is_named && parts_.contains(config::real_path(entry.report.path));
-    });
+    in_parallel(entries_.size(), jobs(), [&](size_t index) { examine(entries_[index]); });
+    const bool has_seen_all_dims = std::ranges::all_of(entries_, &Entry::is_reached);
+    drop_bystanders();
     std::vector<DimRange> all_dims;
     std::vector<std::string> all_keys;
     for (const Entry& entry : entries_) {
@@ -73,13 +74,13 @@ class Run {
     }
     const auto first_checked =
         std::ranges::find_if(entries_, [](const Entry& entry) { return !entry.report.pipeline.empty(); });
-    if (first_checked != entries_.end() && has_seen_all_dims_) {
+    if (first_checked != entries_.end() && has_seen_all_dims) {
       project_dims_.insert(options_.flags.dims.begin(), options_.flags.dims.end());
       std::ranges::move(warn_of_unknown_dims(project_dims_, all_dims, all_keys),
                         std::back_inserter(first_checked->report.diagnostics));
     }
     const auto has_data = [](const Entry& entry) { return !entry.report.datasets.empty(); };
-    if (first_checked != entries_.end() && has_seen_all_dims_ && !options_.flags.data_paths.empty() &&
+    if (first_checked != entries_.end() && has_seen_all_dims && !options_.flags.data_paths.empty() &&
         std::ranges::none_of(entries_, has_data))
       first_checked->report.diagnostics.push_back(warn_of_unused_data());
     std::vector<FileReport> reports;
@@ -97,12 +98,38 @@ class Run {
 
  private:
   struct Entry {
-    FileReport report;
-    Declarations declared{};
+    std::optional<fs::path> path{};  ///< Nothing if the report is there from the start.
     bool is_named = false;
+    FileReport report{};
+    Declarations declared{};
+    std::vector<fs::path> parts{};  ///< The other files that it composes.
+    bool is_reached = true;         ///< By the change, if there is a base.
   };
 
+  void add(const fs::path& path, bool is_named) { entries_.push_back({path, is_named}); }
+
+  void add_unreadable(const fs::path& path, std::string cause) {
+    entries_.push_back({.report = unreadable(path, std::move(cause))});
+  }
+
+  size_t jobs() const {
+    // Moved files are paired with deleted ones in order, and a replay may take all of the memory or the GPU.
+    if (change_ || options_.follow_up.confirm) return 1;
+    return options_.jobs > 0 ? options_.jobs : usable_cores();
+  }
+
+  /// A file that another composes is checked as part of that one, where its values may be overridden.
+  void drop_bystanders() {
+    std::set<fs::path> parts;
+    for (const Entry& entry : entries_) parts.insert(entry.parts.begin(), entry.parts.end());
+    std::erase_if(entries_, [&](const Entry& entry) {
+      return !entry.is_named &&
+             (entry.report.verdict == Verdict::Skipped || parts.contains(config::real_path(entry.report.path)));
+    });
+  }
+
   const Project& project_of(const fs::path& folder) {
+    const std::scoped_lock lock(projects_mutex_);
     const auto found = projects_.find(folder);
     return found != projects_.end()
                ? found->second
@@ -110,11 +137,11 @@ class Run {
   }
 
   /// Nothing if there is a base, and the change does not reach the file.
-  std::optional<FileReport> check_file(FileCheck check) {
+  std::optional<FileReport> check_file(FileCheck check, std::vector<fs::path>& parts) const {
     const Subject* subject = check.subject();
     if (subject) {
       for (const auto& part : subject->document().files | std::views::drop(1))
-        parts_.insert(config::real_path(part->path));
+        parts.push_back(config::real_path(part->path));
     }
     std::optional<FileReport> report = change_ ? change_->report(check, options_.edits) : check.report(options_.edits);
     if (!report) return report;
@@ -124,30 +151,30 @@ class Run {
     return report;
   }
 
-  void add(const fs::path& path, bool is_named) {
+  /// Runs beside the other entries, and so changes only its own.
+  void examine(Entry& entry) {
+    if (!entry.path) return;
+    const fs::path& path = *entry.path;
     const Files files = change_ ? files_.watched() : files_;
-    Declarations declared;
     std::optional<FileReport> report;
     try {
-      declared = declarations_for(path, project_of(path.parent_path()), options_.flags);
-      report = check_file({files, path, declared, is_named});
+      entry.declared = declarations_for(path, project_of(path.parent_path()), options_.flags);
+      report = check_file({files, path, entry.declared, entry.is_named}, entry.parts);
     } catch (const ir::InputError& error) {
-      if (!change_ || is_named || change_->reaches(path, files)) report = unreadable(path, error.what());
+      if (!change_ || entry.is_named || change_->reaches(path, files)) report = unreadable(path, error.what());
     } catch (const std::exception& error) {
       report = unreadable(path, std::string("shapeproof failed on it, which is a bug: ") + error.what());
     }
-    has_seen_all_dims_ = has_seen_all_dims_ && report;
-    Entry entry{report.value_or(skipped(path, "the change does not reach it")), declared, is_named};
-    if (is_named || entry.report.verdict != Verdict::Skipped) entries_.push_back(std::move(entry));
+    entry.is_reached = report.has_value();
+    entry.report = report.value_or(skipped(path, "the change does not reach it"));
   }
 
   const Files& files_;
   const CheckOptions& options_;
   std::optional<Change> change_;
-  bool has_seen_all_dims_ = true;
+  std::mutex projects_mutex_;
   std::map<fs::path, Project> projects_;
   std::set<fs::path> seen_;
-  std::set<fs::path> parts_;
   ir::DeclaredDims project_dims_;
   std::vector<Entry> entries_;
 };

@@ -8,7 +8,12 @@ add_library(python_grammar STATIC ${PYTHON_GRAMMAR}/parser.c ${PYTHON_GRAMMAR}/s
 target_compile_options(python_grammar PRIVATE -O2 -w)
 target_link_libraries(python_grammar PUBLIC ${TREE_SITTER})
 
-file(GLOB_RECURSE interpreter_sources CONFIGURE_DEPENDS python/*.cpp)
+file(GLOB syntax_sources CONFIGURE_DEPENDS python/syntax/*.cpp)
+add_library(python_syntax STATIC ${syntax_sources})
+target_link_libraries(python_syntax PRIVATE python_grammar)
+compile_in_batches(python_syntax)
+
+file(GLOB interpreter_sources CONFIGURE_DEPENDS python/*.cpp python/native/*.cpp python/runtime/*.cpp)
 add_library(shapeproof_frontends STATIC
   ${interpreter_sources}
   onnx/control_flow.cpp
@@ -42,7 +47,7 @@ add_library(shapeproof_frontends STATIC
 )
 target_link_libraries(shapeproof_frontends
   PUBLIC shapeproof_config shapeproof_data shapeproof_ir
-  PRIVATE fmt::fmt python_grammar nlohmann_json::nlohmann_json ONNX::onnx ONNX::onnx_proto protobuf::libprotobuf
+  PRIVATE fmt::fmt python_syntax nlohmann_json::nlohmann_json ONNX::onnx ONNX::onnx_proto protobuf::libprotobuf
           tomlplusplus::tomlplusplus yaml-cpp::yaml-cpp
 )
 
@@ -58,14 +63,17 @@ endforeach()
 target_include_directories(shapeproof_frontends PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 # So are the pipelines, the model of Python and PyTorch, and the package that --confirm-with runs.
-file(GLOB_RECURSE python_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
-     pipelines/*.py python/library/*.py ../python/shapeproof/*.py)
+file(GLOB_RECURSE modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} pipelines/*.py python/library/*.py)
+file(GLOB package CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ../python/shapeproof/*.py)
+add_executable(embed_python python/embed/main.cpp)
+target_link_libraries(embed_python PRIVATE python_syntax)
 add_custom_command(
   OUTPUT python_files.inc
-  COMMAND ${CMAKE_COMMAND} "-DFILES=${python_files}" -DROOT=${CMAKE_CURRENT_SOURCE_DIR} -DOUTPUT=python_files.inc
-          -P ${CMAKE_CURRENT_SOURCE_DIR}/python/embed.cmake
-  DEPENDS ${python_files} python/embed.cmake
+  COMMAND embed_python ${CMAKE_CURRENT_BINARY_DIR}/python_files.inc ${modules} --verbatim ${package}
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+  DEPENDS embed_python ${modules} ${package}
   VERBATIM)
 target_sources(shapeproof_frontends PRIVATE python_files.inc)
+set_source_files_properties(python/runtime/embedded.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 compile_in_batches(shapeproof_frontends)

@@ -163,6 +163,7 @@ Scanner::Found Scanner::find(const Files& files, const Reach& reach, const Reque
 std::shared_ptr<const Table> Scanner::table_for(const Files& files, const Reach& reach, const Request& resolved,
                                                 bool is_given) {
   Scan wanted{resolved, reach.project, reach.given, relevant_view(files, resolved)};
+  const std::scoped_lock lock(mutex_);
   auto known = std::ranges::find_if(scans_, [&](const std::shared_ptr<const Scan>& scan) {
     return std::tie(scan->request, scan->project, scan->given, scan->view) ==
            std::tie(wanted.request, wanted.project, wanted.given, wanted.view);

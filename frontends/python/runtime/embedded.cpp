@@ -5,6 +5,7 @@
 namespace shapeproof::python {
 
 std::optional<std::string_view> embedded_file(std::string_view path) {
+  using std::literals::operator""sv;
   static const std::map<std::string_view, std::string_view> files{
 #include "python_files.inc"
   };

@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "../syntax/packed.h"
 #include "shapeproof/frontends/paths.h"
 #include "shapeproof/ir/program.h"
 
@@ -12,16 +13,16 @@ namespace fs = std::filesystem;
 
 constexpr size_t kMaxSourceSize = size_t{4} << 20;
 
-/// Parsed once for the whole process.
+/// Unpacked once for the whole process, and never freed, which would only delay its end.
 const Source* find_embedded(const std::string& folder, const std::string& file, bool is_library) {
   static std::mutex mutex;
-  static std::map<std::string, Source> parsed;
-  const std::optional<std::string_view> text = embedded_file(folder + file);
-  if (!text) return nullptr;
+  static auto& unpacked = *new std::map<std::string, Source>;
+  const std::optional<std::string_view> bytes = embedded_file(folder + file);
+  if (!bytes) return nullptr;
   const std::scoped_lock lock(mutex);
-  const auto found = parsed.find(folder + file);
-  if (found != parsed.end()) return &found->second;
-  return &parsed.emplace(folder + file, Source{file, parse(std::string(*text)), is_library, true}).first->second;
+  const auto found = unpacked.find(folder + file);
+  if (found != unpacked.end()) return &found->second;
+  return &unpacked.emplace(folder + file, Source{file, unpack(*bytes), is_library, true}).first->second;
 }
 
 /// The path of a module under library/, if it is there.

@@ -19,7 +19,7 @@ struct Source {
   std::vector<std::filesystem::path> folders{};  ///< Of a package.
 };
 
-/// A file that is compiled into the program, by its path under `frontends/`.
+/// A file that is compiled into the program, by its path under `frontends/`. A module that we run is packed.
 std::optional<std::string_view> embedded_file(std::string_view path);
 
 class Sources {

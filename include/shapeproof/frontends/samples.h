@@ -1,6 +1,7 @@
 // The sizes of a dataset's samples, as a table that a pipeline's dims range over. Only headers are read.
 #pragma once
 
+#include <mutex>
 #include <optional>
 
 #include "shapeproof/frontends/files.h"
@@ -98,6 +99,7 @@ class Scanner {
                                          bool is_given);
 
   Options options_;
+  std::mutex mutex_;  // files that are checked at once share their scans
   std::vector<std::shared_ptr<const Scan>> scans_;
 };
 
