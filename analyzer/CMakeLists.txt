@@ -70,3 +70,10 @@ target_link_options(shapeproof PRIVATE LINKER:--as-needed)
 
 compile_in_batches(shapeproof_analyzer)
 compile_in_batches(shapeproof)
+
+# A sanitizer brings its own allocator.
+if(NOT SHAPEPROOF_SANITIZER)
+  find_package(mimalloc REQUIRED)
+  target_sources(shapeproof PRIVATE cli/allocator.cpp)
+  target_link_libraries(shapeproof PRIVATE mimalloc)
+endif()

@@ -17,9 +17,17 @@ std::vector<Issue> group_by_cause(const std::vector<ir::Program>& cases, Finding
       const auto [entry, is_new] = index.try_emplace({call.site.node, call.name, finding.problem}, issues.size());
       Issue& issue = is_new ? issues.emplace_back() : issues[entry->second];
       issue.instances.push_back({&program, &finding});
-      issue.when = issue.when || finding.when;
-      issue.occurs = issue.occurs || (finding.when && finding.reached);
     }
+  }
+  for (Issue& issue : issues) {
+    std::vector<Cond> when;
+    std::vector<Cond> occurs;
+    for (const auto [program, finding] : issue.instances) {
+      when.push_back(finding->when);
+      occurs.push_back(finding->when && finding->reached);
+    }
+    issue.when = any_of(when);
+    issue.occurs = any_of(occurs);
   }
   return issues;
 }

@@ -29,7 +29,7 @@ struct CheckOptions {
   /// If not, a file is treated as a folder walk would treat it. An editor has all kinds open.
   bool are_files_named = true;
   std::string base{};  ///< A git revision. If given, only what is new since then is reported.
-  size_t jobs = 0;     ///< How many files to check at once; 0 for one a core.
+  size_t jobs = 0;     ///< How many files to check at once; 0 for one a core. Watched files need 1.
 };
 
 /// Named files come first, in their order, then what the folders hold. An unreadable file gets a report too.

@@ -174,7 +174,7 @@ Builder::Mark Builder::mark() const {
           program_.advice.size(),
           program_.gaps.size(),
           program_.unwitnessed.size(),
-          facts_.size()};
+          facts_};
 }
 
 void Builder::roll_back(const Mark& mark) {
@@ -187,7 +187,7 @@ void Builder::roll_back(const Mark& mark) {
   truncate(program_.advice, mark.advice);
   truncate(program_.gaps, mark.gaps);
   truncate(program_.unwitnessed, mark.unwitnessed);
-  truncate(facts_, mark.facts);
+  facts_ = mark.facts;
   std::erase_if(program_.opaque_origins,
                 [&](const auto& origin) { return origin.second.operation >= mark.operations; });
 }

@@ -9,6 +9,7 @@ namespace {
 
 constexpr int64_t kMaxExpandedIterations = 256;
 constexpr int64_t kMaxFixedValues = 256;
+constexpr size_t kFewFacts = 16;
 
 }  // namespace
 
@@ -50,6 +51,10 @@ void Builder::assume(Cond condition) {
   for (const Cond fact : conjuncts(implies(guard_, condition))) {
     if (std::ranges::none_of(facts_, [&](Cond known) { return known.is(fact); })) facts_.push_back(fact);
   }
+  // Each layer of a stack of convolutions tightens the bound of the one before it, which every query would carry along.
+  if (facts_.size() < 2 * facts_after_pruning_ + kFewFacts) return;
+  facts_ = conjuncts(all_of(facts_));
+  facts_after_pruning_ = facts_.size();
 }
 
 bool Builder::branch(Cond condition) {

@@ -1,6 +1,7 @@
 // Conditions in normal form: comparisons with zero, under conjunctions and disjunctions.
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "node.h"
 
@@ -64,13 +65,19 @@ Cond is_zero(Expr expr) {
 
 bool is_comparison(const Node* node) { return node->kind != Kind::All && node->kind != Kind::Any; }
 
-/// Of two bounds on the same polynomial, whether `a` makes `b` needless in a junction of this kind.
-bool subsumes(Kind junction, Expr a, Expr b) {
-  if (a.node()->kind != Kind::NonNegative || b.node()->kind != Kind::NonNegative) return false;
-  const Expr left = a.node()->args[0];
-  const Expr right = b.node()->args[0];
-  if (left.node() != right.node()) return false;
-  return junction == Kind::All ? left.offset() < right.offset() : left.offset() > right.offset();
+/// Of the bounds on each polynomial, leaves the one that decides a junction of this kind.
+void drop_needless_bounds(Kind junction, std::vector<Expr>& parts) {
+  const auto is_bound = [](Expr part) { return part.node()->kind == Kind::NonNegative; };
+  if (std::ranges::count_if(parts, is_bound) < 2) return;
+  std::unordered_map<const Node*, int64_t> deciding;
+  for (const Expr part : parts | std::views::filter(is_bound)) {
+    const Expr bounded = part.node()->args[0];
+    int64_t& offset = deciding.try_emplace(bounded.node(), bounded.offset()).first->second;
+    offset = junction == Kind::All ? std::min(offset, bounded.offset()) : std::max(offset, bounded.offset());
+  }
+  std::erase_if(parts, [&](Expr part) {
+    return is_bound(part) && deciding.at(part.node()->args[0].node()) != part.node()->args[0].offset();
+  });
 }
 
 Cond negate(const Node& node) {
@@ -89,7 +96,7 @@ Cond negate(const Node& node) {
 }  // namespace
 
 Cond untagged::junction(Kind kind, std::span<const Cond> conditions) {
-  constexpr size_t kMaxPairwise = 32;
+  constexpr size_t kMaxNegated = 32;
   const bool neutral = kind == Kind::All;
   std::vector<Expr> parts;
   for (const Cond condition : conditions) {
@@ -105,15 +112,14 @@ Cond untagged::junction(Kind kind, std::span<const Cond> conditions) {
   const auto repeats = std::ranges::unique(parts, &Expr::is);
   parts.erase(repeats.begin(), repeats.end());
 
-  if (parts.size() > 1 && parts.size() <= kMaxPairwise) {
-    const std::vector<Expr> all = parts;
-    for (const Expr part : all) {
+  if (parts.size() > 1 && parts.size() <= kMaxNegated) {
+    for (const Expr part : parts) {
       if (!is_comparison(part.node())) continue;
       const Cond negation = !as_cond(part);
-      if (negation.node() && std::ranges::binary_search(all, as_expr(negation), ordered_before)) return !neutral;
-      std::erase_if(parts, [&](Expr other) { return subsumes(kind, part, other); });
+      if (negation.node() && std::ranges::binary_search(parts, as_expr(negation), ordered_before)) return !neutral;
     }
   }
+  drop_needless_bounds(kind, parts);
   if (parts.size() <= 1) return parts.empty() ? Cond(neutral) : as_cond(parts[0]);
   return Cond(make_node(kind, std::move(parts)));
 }

@@ -107,7 +107,8 @@ Expr rational_form(const Node& atom) {
     const std::optional<Ratio> ratio = truncated_ratio(atom);
     if (!ratio) return opaque;
     if (ratio->fidelity == Fidelity::Exact) return ratio->numerator;
-    const bool agrees = enumerate(ratio->numerator != opaque, kComparisonWork).is_unsatisfiable();
+    Tape differs(ratio->numerator != opaque);
+    const bool agrees = enumerate(differs, kComparisonWork).is_unsatisfiable();
     return agrees ? ratio->numerator : opaque;
   } catch (const Overflow&) {
     return opaque;

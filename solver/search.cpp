@@ -3,16 +3,12 @@
 #include <algorithm>
 #include <random>
 
-#include "tape.h"
-
 namespace shapeproof {
 namespace {
 
 using Box = std::vector<Interval>;
 using Status = Answer::Status;
 
-// Evaluating over a box costs about as much as this many points.
-constexpr int64_t kBoxCost = 12;
 constexpr Wide kLeafVolume = 256;
 
 Box whole_range(const Tape& tape) {
@@ -71,9 +67,8 @@ int64_t likely_value(Symbol symbol, std::mt19937_64& random) {
 
 }  // namespace
 
-Answer probe(Cond condition, int64_t work) {
+Answer probe(Tape& tape, int64_t work) {
   constexpr int kMaxProbes = 400;
-  Tape tape(condition);
   std::mt19937_64 random;  // NOLINT(bugprone-random-generator-seed): the same points on every run
   std::vector<int64_t> point(tape.symbols().size());
   for (int i = 0; i < kMaxProbes && work > 0; ++i, work -= cost_of_point(tape)) {
@@ -91,19 +86,17 @@ Answer probe(Cond condition, int64_t work) {
   return {};
 }
 
-Answer enumerate(Cond condition, int64_t work) {
-  Tape tape(condition);
+Answer enumerate(Tape& tape, int64_t work) {
   const Box box = whole_range(tape);
   return volume(box) <= work / cost_of_point(tape) ? scan(tape, box) : Answer{};
 }
 
-Answer bisect(Cond condition, int64_t work) {
-  Tape tape(condition);
+Answer bisect(Tape& tape, int64_t work) {
   std::vector<Box> pending{whole_range(tape)};
   while (!pending.empty()) {
     Box box = std::move(pending.back());
     pending.pop_back();
-    work -= kBoxCost * cost_of_point(tape);
+    work -= Tape::kBoxCost * cost_of_point(tape);
     if (work < 0) return {};
     if (tape.over(box).hi == 0) continue;
 

@@ -2,16 +2,17 @@
 #pragma once
 
 #include "shapeproof/solver/solver.h"
+#include "tape.h"
 
 namespace shapeproof {
 
 /// Tries a fixed series of likely points. Never answers "unsatisfiable".
-Answer probe(Cond condition, int64_t work);
+Answer probe(Tape& tape, int64_t work);
 
 /// Tries every point, or answers "unknown" at once if there are too many.
-Answer enumerate(Cond condition, int64_t work);
+Answer enumerate(Tape& tape, int64_t work);
 
 /// Halves the ranges, discards boxes that intervals rule out, and enumerates small ones.
-Answer bisect(Cond condition, int64_t work);
+Answer bisect(Tape& tape, int64_t work);
 
 }  // namespace shapeproof

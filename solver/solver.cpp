@@ -14,10 +14,13 @@ namespace {
 using Status = Answer::Status;
 using SymbolSet = std::set<Symbol, SymbolOrder>;
 
+constexpr int64_t kLeastWork = 1'000;
 constexpr int64_t kQuickWork = 100'000;
 constexpr int64_t kThoroughWork = 3'000'000;
 constexpr int64_t kLastResortWork = 200'000'000;
 constexpr unsigned kZ3Work = 150'000;
+// What a query to Z3 counts as, against the work of all queries.
+constexpr int64_t kZ3Cost = 2'000'000;
 // After this many queries have defeated Z3, the rest get the cheap rungs only, so that a file always ends.
 constexpr int64_t kHardQueries = 24;
 
@@ -60,24 +63,33 @@ std::vector<Cond> independent_parts(Cond condition) {
   return parts;
 }
 
-Solver::Solver() = default;
+Solver::Solver(int64_t work) : work_left_(work) {}
 
 Solver::~Solver() = default;
 
-Answer Solver::climb_ladder(Cond condition) {
+Answer Solver::climb_ladder(Cond condition, Tape& tape) {
   const auto decided = [](const Answer& answer) { return answer.status != Status::Unknown; };
-  if (Answer answer = enumerate(condition, kQuickWork / 10); decided(answer)) return answer;
-  if (Answer answer = probe(condition, kQuickWork); decided(answer)) return answer;
-  if (Answer answer = bisect(condition, kQuickWork); decided(answer)) return answer;
-  if (Answer answer = enumerate(condition, kThoroughWork / 10); decided(answer)) return answer;
-  if (hard_queries_ >= kHardQueries) return enumerate(condition, kThoroughWork);
+  if (Answer answer = enumerate(tape, kQuickWork / 10); decided(answer)) return answer;
+  if (Answer answer = probe(tape, kQuickWork); decided(answer)) return answer;
+  if (Answer answer = bisect(tape, kQuickWork); decided(answer)) return answer;
+  if (Answer answer = enumerate(tape, kThoroughWork / 10); decided(answer)) return answer;
+  if (hard_queries_ >= kHardQueries) return enumerate(tape, kThoroughWork);
 
   if (!z3_) z3_ = std::make_unique<Z3Backend>();
+  work_left_ -= kZ3Cost;
   if (Answer answer = z3_->satisfy(condition, kZ3Work); decided(answer)) return answer;
-  if (Answer answer = enumerate(condition, kThoroughWork); decided(answer)) return answer;
+  if (Answer answer = enumerate(tape, kThoroughWork); decided(answer)) return answer;
   ++hard_queries_;
-  if (Answer answer = bisect(condition, kThoroughWork); decided(answer)) return answer;
-  return enumerate(condition, kLastResortWork);
+  if (Answer answer = bisect(tape, kThoroughWork); decided(answer)) return answer;
+  return enumerate(tape, kLastResortWork);
+}
+
+Answer Solver::decide(Cond condition) {
+  Tape tape(condition);
+  if (work_left_ < 0) return probe(tape, kLeastWork);
+  Answer answer = climb_ladder(condition, tape);
+  work_left_ -= tape.work();
+  return answer;
 }
 
 Answer Solver::satisfy(Cond condition) {
@@ -85,7 +97,7 @@ Answer Solver::satisfy(Cond condition) {
   if (const auto found = answers_.find(condition.node()); found != answers_.end()) return found->second;
 
   const std::vector<Cond> parts = independent_parts(condition);
-  if (parts.size() == 1) return answers_[condition.node()] = climb_ladder(condition);
+  if (parts.size() == 1) return answers_[condition.node()] = decide(condition);
   Answer whole{Status::Satisfiable};
   for (const Cond part : parts) {
     Answer answer = satisfy(part);

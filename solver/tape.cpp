@@ -25,6 +25,7 @@ Tape::Tape(Expr root) : root_(root), slots_{{nullptr, 0}} {
     Instruction& instruction = instructions_.emplace_back(node);
     for (const Expr arg : node->args) instruction.operands.push_back({slots_.at(arg.node()), arg.offset()});
     for (const Term& term : node->terms) instruction.operands.push_back({slots_.at(term.monomial), term.coefficient});
+    operands_ += std::ssize(instruction.operands);
     allot(node);
   }
   values_.resize(slots_.size());
@@ -67,12 +68,14 @@ inline Wide Tape::execute(const Instruction& instruction) const {
 }
 
 Wide Tape::at(std::span<const int64_t> point) {
+  ++passes_;
   auto slot = std::ranges::copy(point, values_.begin() + 1).out;
   for (const Instruction& instruction : instructions_) *slot++ = execute(instruction);
   return values_.back() + root_.offset();
 }
 
 Interval Tape::over(std::span<const Interval> box) {
+  passes_ += kBoxCost;
   const std::function<Interval(const Node*)> range_of = [this](const Node* node) { return ranges_[slots_.at(node)]; };
   auto slot = std::ranges::copy(box, ranges_.begin() + 1).out;
   for (const Instruction& instruction : instructions_) {

@@ -99,7 +99,8 @@ std::vector<Finding> findings_in(const Files& files, const fs::path& path, Edits
     if (finding && std::ranges::none_of(findings, is_repeat)) findings.push_back(std::move(*finding));
   };
   for (const FileReport& report :
-       check(files, files_to_check(files, path), {.flags = editor_flags(), .edits = edits, .are_files_named = false})) {
+       check(files, files_to_check(files, path),
+             {.flags = editor_flags(), .edits = edits, .are_files_named = false, .jobs = 1})) {
     if (report.verdict == Verdict::Unreadable)
       add(for_error(files, path, report.error, is_same_file(report.path, path)));
     for (const Diagnostic& diagnostic : report.diagnostics) add(for_diagnostic(files, path, diagnostic, report));

@@ -18,6 +18,7 @@ std::string described(const GraphNode& node) { return node.call->name + " node '
 
 std::unordered_map<std::string_view, size_t> producers_in(const Graph& graph) {
   std::unordered_map<std::string_view, size_t> producers;
+  producers.reserve(graph.inputs.size() + graph.nodes.size());
   const auto define = [&](const std::string& name, size_t producer) {
     if (!name.empty() && !producers.emplace(name, producer).second)
       throw ir::InputError("the name '" + name + "' is defined twice");

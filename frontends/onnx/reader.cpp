@@ -175,9 +175,11 @@ Model read_model(const Files& files, const std::filesystem::path& path) {
   const Opsets opsets = opsets_of(message.opset_import());
   Model model{Reader(folder, opsets).read_graph(message.graph()), opsets.contains("") ? opsets.at("") : 0, {}};
   sort_nodes(model.graph);
+  std::set<std::string_view> required;
+  for (const ValueInfo& input : model.graph.inputs) required.insert(input.name);
   // Before version 4, every initializer had to be listed as an input.
   for (const auto& input : message.graph().input()) {
-    if (message.ir_version() >= 4 && std::ranges::count(model.graph.inputs, input.name(), &ValueInfo::name) == 0)
+    if (message.ir_version() >= 4 && !required.contains(input.name()))
       model.optional_inputs.push_back(read_info(input));
   }
   for (const auto& stored : message.functions()) {

@@ -9,8 +9,6 @@ using python::operator""_n;
 
 // An endless loop uses this up in a few seconds.
 constexpr int64_t kMaxStepsInCase = 30'000'000;
-// Over all cases, each of which builds the model anew.
-constexpr int64_t kMaxSteps = 120'000'000;
 
 std::vector<const python::Primitive*> all_primitives() {
   using namespace python;
@@ -72,9 +70,9 @@ Script::Script(std::string_view builtin)
       main_(find_builtin(*sources_, builtin)) {}
 
 std::function<void(ir::Builder&)> Script::lowering(Job job) const {
-  return [script = *this, job = std::move(job), budget = kMaxSteps](ir::Builder& builder) mutable {
+  return [script = *this, job = std::move(job), budget = int64_t{0}](ir::Builder& builder) mutable {
     const bool is_first_case = builder.program().path.is_true();
-    if (is_first_case) budget = kMaxSteps;
+    if (is_first_case) budget = job.max_steps;
     for (const Varied& varied : job.varied) builder.workspace().dim(varied.name).typical = size_of(*varied.node);
     python::Host host{job};
     const int64_t allowance = std::min(budget, kMaxStepsInCase);

@@ -24,7 +24,8 @@ TEST_CASE("every rung of the ladder agrees with plain evaluation") {
 
     INFO("seed ", seed, ": ", to_string(both));
     CHECK(Solver().satisfy(both).is_satisfiable() == exists);
-    CHECK(bisect(both, 1'000'000).is_satisfiable() == exists);
+    Tape tape(both);
+    CHECK(bisect(tape, 1'000'000).is_satisfiable() == exists);
     const Answer answer = z3.satisfy(both, 100'000);
     CHECK_FALSE((exists ? answer.is_unsatisfiable() : answer.is_satisfiable()));
     decided_by_z3 += answer.status != Answer::Status::Unknown;
@@ -72,4 +73,22 @@ TEST_CASE("the nearest model is found over wide ranges") {
   CHECK(found.at(h) == 489);
   CHECK(found.at(w) == 512);
   CHECK_FALSE(solver.nearest(h * 2 == w * 4 + 1, {{h, 1}}).has_value());
+}
+
+TEST_CASE("a solver that has used up its work decides only what is plain") {
+  Context context;
+  const Symbol x = context.symbol("x", Role::Dim, 1, 5000);
+  Solver solver(1000);
+  CHECK(solver.satisfy(floor_mod(x * x, 4) == 2).is_unsatisfiable());
+  CHECK(solver.satisfy(floor_mod(x * x, 4) == 3).status == Answer::Status::Unknown);
+  CHECK(solver.satisfy(floor_mod(x * x, 4) == 1).is_satisfiable());
+}
+
+TEST_CASE("a long junction keeps one bound on each polynomial") {
+  Context context;
+  const Symbol x = context.symbol("x", Role::Dim, 1, 5000);
+  std::vector<Cond> bounds;
+  for (int64_t least = 2; least <= 100; ++least) bounds.push_back(x >= least);
+  CHECK(all_of(bounds).is(x >= 100));
+  CHECK(any_of(bounds).is(x >= 2));
 }

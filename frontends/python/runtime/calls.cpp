@@ -5,6 +5,8 @@ namespace {
 
 using ParameterKind = Parameter::Kind;
 
+constexpr size_t kUsualLocals = 8;
+
 bool changes_tensors(Function& definition) {
   const Value* given = definition.attributes.find("__name__"_n);
   const std::string& function = given && given->as<Str>() ? given->as<Str>()->text.bytes : definition.code->name.text();
@@ -73,6 +75,7 @@ Value Interpreter::run_function(Function& function, Arguments& arguments, Sequen
   Scope* scope = code.has_inner_code || is_generator ? make<Scope>(nullptr) : &local;
   scope->code = &code;
   scope->outer = function.closure;
+  scope->attributes.reserve(std::min(code.locals.size(), kUsualLocals));
   bind_arguments(function, arguments, *scope);
   if (is_generator) return start_generator(function, scope);
 
@@ -133,7 +136,9 @@ std::optional<Value> Interpreter::call_special(Value self, Name name, std::initi
   const std::optional<Value> method = find_in_class(class_of(self), name);
   if (!method || method->is_none()) return std::nullopt;
   if (!method->as<Function>()) return call(bind(*method, &self, class_of(self)), arguments);
-  Arguments all{{self}};
+  Arguments all;
+  all.positional.reserve(arguments.size() + 1);
+  all.positional.push_back(self);
   all.positional.insert(all.positional.end(), arguments);
   return call(*method, std::move(all));
 }

@@ -45,6 +45,8 @@ Value Interpreter::look_up(Name name) {
 
 Arguments Interpreter::evaluate_arguments(std::span<const Node> nodes) {
   Arguments arguments;
+  // With room for a method's `self`.
+  if (!nodes.empty()) arguments.positional.reserve(nodes.size() + 1);
   for (const Node& node : nodes) {
     if (node.kind == Syntax::Keyword) {
       arguments.keywords.emplace_back(node.name, evaluate(node[0]));

@@ -6,8 +6,6 @@ namespace {
 
 // Of the thread's 8 MiB.
 constexpr ptrdiff_t kUsableStack = ptrdiff_t{3} << 20;
-// Enough for one level of evaluation, and for the solver's recursion below it.
-constexpr ptrdiff_t kStackReserve = ptrdiff_t{256} << 10;
 
 }  // namespace
 
@@ -41,17 +39,14 @@ void Interpreter::run_main(const Source& script, int64_t& budget) {
   }
 }
 
-void Interpreter::spend(int64_t steps) {
-  steps_left_ -= steps;
-  if (steps_left_ >= 0) return;
+void Interpreter::halt() {
   mark("step");
   builder_.unsure_if(true, ir::Problem::AnalysisLimit, {"stopped here, after the whole budget of steps"});
   throw Halt{};
 }
 
-void Interpreter::check_stack() {
-  if (static_cast<const char*>(__builtin_frame_address(0)) - stack_end_ < kStackReserve)
-    give_up(make_unknown("the calls or the values nest too deeply", ir::Problem::AnalysisLimit));
+void Interpreter::give_up_on_nesting() {
+  give_up(make_unknown("the calls or the values nest too deeply", ir::Problem::AnalysisLimit));
 }
 
 Str* Interpreter::make_str(Text text) {

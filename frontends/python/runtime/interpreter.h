@@ -111,9 +111,14 @@ class Interpreter {
   /// A float that we do not follow, such as a loss.
   Unknown* make_unknown_float();
   /// Counts work, and halts the run at its budget.
-  void spend(int64_t steps);
+  void spend(int64_t steps) {
+    steps_left_ -= steps;
+    if (steps_left_ < 0) halt();
+  }
   /// Gives up before a recursion outgrows the stack.
-  void check_stack();
+  void check_stack() {
+    if (static_cast<const char*>(__builtin_frame_address(0)) - stack_end_ < kStackReserve) give_up_on_nesting();
+  }
 
   // Decisions (interpreter.cpp).
   bool decide(Cond condition);
@@ -229,6 +234,9 @@ class Interpreter {
  private:
   enum class Flow : uint8_t { Next, Break, Continue, Return };
 
+  // Enough for one level of evaluation, and for the solver's recursion below it.
+  static constexpr ptrdiff_t kStackReserve = ptrdiff_t{256} << 10;
+
   /// Makes a frame the current one while it lives.
   class Entered;
 
@@ -246,6 +254,10 @@ class Interpreter {
     T* subject = nullptr;
     size_t operators = 0;
   };
+
+  // interpreter.cpp
+  [[noreturn]] void halt();
+  [[noreturn]] void give_up_on_nesting();
 
   // expressions.cpp
   Value evaluate(const Node& node);

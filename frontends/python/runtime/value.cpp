@@ -1,15 +1,12 @@
 #include "value.h"
 
+#include <bit>
+
 namespace shapeproof::python {
 
 std::optional<Expr> Value::whole() const {
   if (boolean()) return select(*boolean(), 1, 0);
   return integer() ? std::optional(*integer()) : std::nullopt;
-}
-
-Unknown* Value::unknown() const {
-  if (auto* itself = as<Unknown>()) return itself;
-  return object() ? object()->lost : nullptr;
 }
 
 Tags Value::tags() const {
@@ -19,19 +16,34 @@ Tags Value::tags() const {
   return object() ? object()->tags : Tags();
 }
 
-// Comparing pointers in a row beats hashing at the sizes that scopes and classes have.
-Value* Namespace::find(Name name) {
-  const auto found = std::ranges::find(entries_, name, &Entry::first);
-  return found != entries_.end() ? &found->second : nullptr;
+uint32_t& Namespace::slot_of(Name name) {
+  // Names are aligned addresses, which the golden ratio scatters.
+  for (size_t at = Name::Hash()(name) * 0x9E3779B97F4A7C15 >> 32;; ++at) {
+    uint32_t& slot = slots_[at & (slots_.size() - 1)];
+    if (slot == 0 || entries_[slot - 1].first == name) return slot;
+  }
+}
+
+void Namespace::reindex() {
+  slots_.assign(entries_.size() > kMaxUnindexed ? std::bit_ceil(4 * entries_.size()) : 0, 0);
+  for (uint32_t i = 0; i < entries_.size() && !slots_.empty(); ++i) slot_of(entries_[i].first) = i + 1;
 }
 
 void Namespace::set(Name name, Value value) {
-  Value* existing = find(name);
-  existing ? void(*existing = value) : void(entries_.emplace_back(name, value));
+  if (Value* existing = find(name)) {
+    *existing = value;
+    return;
+  }
+  entries_.emplace_back(name, value);
+  if (entries_.size() <= kMaxUnindexed) return;
+  2 * entries_.size() > slots_.size() ? reindex() : void(slot_of(name) = static_cast<uint32_t>(entries_.size()));
 }
 
 bool Namespace::erase(Name name) {
-  return std::erase_if(entries_, [&](const Entry& entry) { return entry.first == name; }) > 0;
+  if (!find(name)) return false;
+  std::erase_if(entries_, [&](const Entry& entry) { return entry.first == name; });
+  reindex();
+  return true;
 }
 
 Text& Text::operator+=(const Text& more) {

@@ -77,9 +77,18 @@ class Namespace {
   void set(Name name, Value value);
   bool erase(Name name);
   const std::vector<Entry>& entries() const { return entries_; }
+  void reserve(size_t count) { entries_.reserve(count); }
 
  private:
+  /// Up to this many, comparing pointers in a row beats hashing.
+  static constexpr size_t kMaxUnindexed = 12;
+
+  /// The name's slot, or the free one that it would get.
+  uint32_t& slot_of(Name name);
+  void reindex();
+
   std::vector<Entry> entries_;
+  std::vector<uint32_t> slots_;  // an open-addressed table of positions in entries_, counted from 1
 };
 
 /// Whether modules that have not been read may have added to a container. See lazy_imports.cpp.
@@ -248,6 +257,22 @@ template <class T>
 T* Value::as() const {
   Object* held = object();
   return held && held->kind == T::kKind ? static_cast<T*>(held) : nullptr;
+}
+
+inline Unknown* Value::unknown() const {
+  if (auto* itself = as<Unknown>()) return itself;
+  return object() ? object()->lost : nullptr;
+}
+
+inline Value* Namespace::find(Name name) {
+  if (!slots_.empty()) {
+    const uint32_t position = slot_of(name);
+    return position != 0 ? &entries_[position - 1].second : nullptr;
+  }
+  for (Entry& entry : entries_) {
+    if (entry.first == name) return &entry.second;
+  }
+  return nullptr;
 }
 
 }  // namespace shapeproof::python

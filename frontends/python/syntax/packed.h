@@ -1,4 +1,5 @@
-// A syntax tree as bytes. The embedded library is parsed when the program is built, since parsing it took half of a check.
+// A syntax tree as bytes. The embedded library is parsed when the program is built, since parsing it took half of a
+// check.
 #pragma once
 
 #include "tree.h"

@@ -96,11 +96,10 @@ bool may_jump(const Node& node) { return jumps(node, false); }
 std::shared_ptr<const Code> make_code(Name name, std::vector<Parameter> parameters, Node body) {
   auto code = std::make_shared<Code>(name, std::move(parameters), std::move(body));
   survey(code->body, *code);
+  std::unordered_set<Name, Name::Hash> placed(code->globals.begin(), code->globals.end());
+  placed.insert(code->nonlocals.begin(), code->nonlocals.end());
   const auto add_local = [&](Name local) {
-    for (const std::vector<Name>* names : {&code->locals, &code->globals, &code->nonlocals}) {
-      if (std::ranges::find(*names, local) != names->end()) return;
-    }
-    code->locals.push_back(local);
+    if (placed.insert(local).second) code->locals.push_back(local);
   };
   for (const Parameter& parameter : code->parameters) add_local(parameter.name);
   for_each_bound_name(code->body, add_local);

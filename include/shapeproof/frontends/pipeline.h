@@ -37,6 +37,8 @@ struct Job {
   std::shared_ptr<data::Scanner> scanner{};
   /// Each run adds the datasets that its dims come from.
   std::shared_ptr<std::vector<data::Measured>> measured{};
+  /// Over all cases, each of which builds the model anew.
+  int64_t max_steps = 120'000'000;
 };
 
 /// Whether a script may read this file as it runs, beside the config that it is given.

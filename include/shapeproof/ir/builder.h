@@ -100,7 +100,8 @@ class Builder {
 
   /// A point to return to. Case splits are not undone.
   struct Mark {
-    size_t operations, values, failures, advice, gaps, unwitnessed, facts;
+    size_t operations, values, failures, advice, gaps, unwitnessed;
+    std::vector<Cond> facts;
   };
   Mark mark() const;
   void roll_back(const Mark& mark);
@@ -132,6 +133,7 @@ class Builder {
   Fill fill_;
   Program program_;
   std::vector<Cond> facts_;  // satisfiable together, and with the path
+  size_t facts_after_pruning_ = 0;
   Cond guard_;
   bool is_trial_ = false;
   bool is_catching_ = false;

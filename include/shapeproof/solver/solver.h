@@ -22,12 +22,14 @@ struct Answer {
   bool is_unsatisfiable() const { return status == Status::Unsatisfiable; }
 };
 
+class Tape;
 class Z3Backend;
 
 /// Answers questions about the conditions of one Context.
 class Solver {
  public:
-  Solver();
+  /// `work` is for all queries together, in operands evaluated. Beyond it, only a few points of each are tried.
+  explicit Solver(int64_t work = 3'000'000'000);
   ~Solver();
   Solver(const Solver&) = delete;
   Solver& operator=(const Solver&) = delete;
@@ -46,10 +48,12 @@ class Solver {
   std::optional<Point> nearest(Cond condition, const Point& target);
 
  private:
-  Answer climb_ladder(Cond condition);
+  Answer decide(Cond condition);
+  Answer climb_ladder(Cond condition, Tape& tape);
 
   std::unordered_map<const Node*, Answer> answers_;
   std::unique_ptr<Z3Backend> z3_;  // made on first use, since that takes 25 ms
+  int64_t work_left_;
   int hard_queries_ = 0;
 };
 
