@@ -51,8 +51,8 @@ PipelineName parse_pipeline(const std::string& text) {
   return name;
 }
 
-Project open_project(const Files& files, const std::filesystem::path& path) {
-  Project project = Project::containing(files, path);
+Project open_project(const Files& files, const std::filesystem::path& path, const config::Bounds& bounds) {
+  Project project = Project::containing(files, path, bounds);
   const auto at_line = [&](size_t line, const auto& check) {
     try {
       check();

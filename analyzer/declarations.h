@@ -27,14 +27,20 @@ struct Declarations {
   std::map<std::string, RuleLevel, std::less<>> rules{};
   std::vector<std::filesystem::path> data_paths{};
   std::filesystem::path project_root{};  ///< A real path.
+  config::Bounds bounds{};               ///< Only from the command line, so that no checked file can widen them.
   /// Copies share it, so that one run reads each dataset once.
   std::shared_ptr<data::Scanner> scanner = std::make_shared<data::Scanner>(data::Scanner::Options{});
 };
 
 /// The project around a path, with the names in its file checked. Throws ir::InputError.
-Project open_project(const Files& files, const std::filesystem::path& path);
+Project open_project(const Files& files, const std::filesystem::path& path, const config::Bounds& bounds = {});
 
 /// What holds for one file. Flags win over the project's file.
 Declarations declarations_for(const std::filesystem::path& file, const Project& project, const Declarations& flags);
+
+/// The files as the check of one of them may see them.
+inline Files files_for(const std::filesystem::path& file, const Files& files, const Declarations& declared) {
+  return files.within(declared.bounds.around(file, declared.project_root));
+}
 
 }  // namespace shapeproof

@@ -12,7 +12,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool has_yaml_name(const fs::path& path) { return config::has_config_name(path) && !config::has_json_name(path); }
+using config::has_yaml_name;
 
 /// The real paths of the files that a config brings in.
 std::set<fs::path> parts_of(const Files& files, const fs::path& config) {

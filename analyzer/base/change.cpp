@@ -11,7 +11,7 @@ namespace shapeproof {
 namespace fs = std::filesystem;
 
 FileCheck Change::open(const Files& files, const fs::path& path) const {
-  return {files, path, declarations_for(path, open_project(files, path), flags_), true};
+  return {files, path, declarations_for(path, open_project(files, path, flags_.bounds), flags_), true};
 }
 
 bool Change::touches(const fs::path& file) const {
@@ -33,7 +33,8 @@ std::vector<fs::path> Change::changes_for(const fs::path& path, const Files& wat
 std::vector<Hunk> Change::hunks_for(const FileCheck& check) const {
   std::vector<Hunk> hunks;
   for (const fs::path& place : changes_for(check.path(), check.files())) {
-    if (std::error_code ignored; !has_onnx_name(place) && !fs::is_symlink(place, ignored))
+    // Behind a link lies another file than the one that git tracks.
+    if (!has_onnx_name(place) && config::real_path(place) == place)
       std::ranges::move(base_.hunks(place), std::back_inserter(hunks));
   }
   return hunks;
@@ -41,8 +42,10 @@ std::vector<Hunk> Change::hunks_for(const FileCheck& check) const {
 
 std::optional<FileCheck> Change::on_base(const fs::path& path) const {
   const std::optional<fs::path> former = base_.former_path(path);
-  if (!former || (open_project(base_.files(), *former).excludes(*former) && !open_project({}, path).excludes(path)))
-    return std::nullopt;
+  const auto is_excluded = [&](const Files& files, const fs::path& file) {
+    return open_project(files, file, flags_.bounds).excludes(file);
+  };
+  if (!former || (is_excluded(base_.files(), *former) && !is_excluded({}, path))) return std::nullopt;
   FileCheck opened = open(base_.files(), *former);
   // So that whatever makes it unreadable shows here.
   if (opened.subject()) {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 #include "../system/child.h"
 #include "shapeproof/frontends/text.h"
 #include "shapeproof/ir/program.h"
@@ -26,13 +28,24 @@ std::string fetch_command(const std::string& ref, bool is_shallow) {
 }  // namespace
 
 std::string run_git(const fs::path& root, std::vector<std::string> arguments, const std::string& input) {
-  arguments.insert(arguments.begin(),
-                   {"-C", root, "--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false"});
+  arguments.insert(arguments.begin(), {"-C", root, "--no-optional-locks", "--literal-pathspecs", "-c",
+                                       "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null"});
   ChildResult git = run_child("git", std::move(arguments), input, {.output_bytes = size_t{2} << 30});
   if (!git.trouble.empty()) throw ir::InputError("git " + git.trouble);
   // Status 1 is an answer, such as "they differ" or "there is none".
   if (git.status > 1) throw ir::InputError("git says: " + first_line(git.errors));
   return std::move(git.output);
+}
+
+std::string run_git_unfiltered(const fs::path& root, std::vector<std::string> arguments, const std::string& input) {
+  const std::string keys =
+      run_git(root, {"config", "--null", "--name-only", "--get-regexp", R"(^filter\..*\.(clean|process|required)$)"});
+  for (const auto part : std::views::split(keys, '\0')) {
+    const std::string key(part.begin(), part.end());
+    if (key.find('=') != std::string::npos) throw ir::InputError("git's setting " + key + " cannot be turned off");
+    if (!key.empty()) arguments.insert(arguments.begin(), {"-c", key + "="});
+  }
+  return run_git(root, std::move(arguments), input);
 }
 
 std::string merge_base(const fs::path& root, const std::string& ref) {
@@ -57,7 +70,7 @@ Bytes read_blob(const fs::path& root, const std::string& id) {
   std::string blob = run_git(root, {"cat-file", "blob", id});
   constexpr std::string_view kField = "\noid sha256:";
   constexpr size_t kDigits = 64;
-  const size_t field = blob.starts_with("version https://git-lfs") ? blob.find(kField) : std::string::npos;
+  const size_t field = is_lfs_pointer(blob) ? blob.find(kField) : std::string::npos;
   const std::string hash = field != std::string::npos ? blob.substr(field + kField.size(), kDigits) : "";
   if (hash.size() != kDigits || hash.find_first_not_of("0123456789abcdef") != std::string::npos)
     return Bytes(std::move(blob));

@@ -81,8 +81,8 @@ Revision::Revision(const std::string& ref, const std::vector<fs::path>& paths) {
 
 void Revision::read_tracked(const std::string& commit, Files::StandIns& stand_ins) {
   // Unlike `git diff`, this never refreshes the index.
-  const std::vector<std::string> fields =
-      split(run_git(root_, {"diff-index", "--raw", "-z", "--find-renames", "--no-abbrev", commit, "--"}), '\0');
+  const std::vector<std::string> fields = split(
+      run_git_unfiltered(root_, {"diff-index", "--raw", "-z", "--find-renames", "--no-abbrev", commit, "--"}), '\0');
   for (size_t i = 0; i + 1 < fields.size(); ++i) {
     // ":old-mode new-mode old-id new-id status", then the path, and for a rename the new path.
     const std::vector<std::string> words = split(fields[i], ' ');
@@ -146,10 +146,10 @@ std::vector<Hunk> Revision::hunks(const fs::path& place) const {
     if (!former) return {{place, 1, line_count, {}}};
     const std::vector<std::string> old_lines = split(files_.text(*former), '\n');
     const std::string patch =
-        run_git(root_,
-                {"diff", "--no-index", "--unified=0", "--inter-hunk-context=0", "--text", "--ignore-cr-at-eol",
-                 "--no-color", "--no-ext-diff", "--no-textconv", "--", "-", place},
-                std::string(files_.bytes(*former).view()));
+        run_git_unfiltered(root_,
+                           {"diff", "--no-index", "--unified=0", "--inter-hunk-context=0", "--text",
+                            "--ignore-cr-at-eol", "--no-color", "--no-ext-diff", "--no-textconv", "--", "-", place},
+                           std::string(files_.bytes(*former).view()));
     for (const std::string& line : split(patch, '\n')) {
       if (!line.starts_with("@@ -")) continue;
       const std::vector<std::string> words = split(line, ' ');

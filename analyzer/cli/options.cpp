@@ -8,6 +8,7 @@
 #include "../report/formats.h"
 #include "completions.h"
 #include "progress.h"
+#include "shapeproof/frontends/paths.h"
 #include "shapeproof/frontends/pipeline.h"
 #include "shapeproof/ir/program.h"
 
@@ -85,6 +86,31 @@ Options::Output parse_output(const std::string& text) {
   return {text.substr(0, equals), text.substr(equals + 1)};
 }
 
+config::Bounds bounds_for(const Options& options, const std::vector<std::string>& allowed) {
+  const Declarations& flags = options.declared;
+  config::Bounds bounds{.named = flags.python_paths};
+  for (const std::filesystem::path& path : options.paths)
+    Files().is_folder(path) ? bounds.checked.push_back(config::real_path(path)) : bounds.named.push_back(path);
+  if (flags.pipeline && !flags.pipeline->file.empty())
+    bounds.named.insert(bounds.named.end(), {flags.pipeline->file, flags.pipeline->file.parent_path()});
+  std::ranges::copy(flags.data_paths, std::back_inserter(bounds.named));
+  std::ranges::transform(flags.data_paths, std::back_inserter(bounds.allowed), config::real_path);
+  std::ranges::transform(allowed, std::back_inserter(bounds.allowed), config::real_path);
+  return bounds;
+}
+
+/// A pull request can put a link where its CI job writes a report.
+void refuse_planted_link(const Options& options, const char* flag, const std::filesystem::path& output) {
+  for (const std::filesystem::path& link : config::links_on(output)) {
+    for (const std::filesystem::path& path : options.paths) {
+      const std::filesystem::path project = config::bounds_around(Files().is_folder(path) ? path / "" : path);
+      if (config::is_within(link, project))
+        throw UsageError(std::string(flag) + " " + output.string() +
+                         ": nothing is written through a link in the checked project; name where it leads");
+    }
+  }
+}
+
 /// What an option takes is read off its line in the help, such as `DIR` or `TEXT:{text,json}`.
 CommandOutline::Option outline_of(const CLI::Option& option) {
   const std::string form = option.get_type_name();
@@ -121,6 +147,7 @@ std::optional<Options> parse_options(int argc, char** argv) {
   std::vector<std::string> varied;
   std::vector<std::string> python_paths;
   std::vector<std::string> data_paths;
+  std::vector<std::string> allowed;
   std::vector<std::string> outputs;
   std::string pipeline;
   std::string shell;
@@ -156,6 +183,8 @@ std::optional<Options> parse_options(int argc, char** argv) {
         ->take_last();
     add_repeatable(*parser, "--python-path", "DIR", python_paths, "Where a pipeline's imports are looked up")
         ->check(CLI::ExistingDirectory.description(""));
+    add_repeatable(*parser, "--allow-read", "PATH", allowed, "Let links and `defaults:` lead to this file or folder")
+        ->check(CLI::ExistingPath.description(""));
     add_repeatable(*parser, "--gpu", "NAME", gpus, "A GPU that the project's torch must run on, such as A100 or 8.6");
     return parser;
   };
@@ -249,6 +278,10 @@ std::optional<Options> parse_options(int argc, char** argv) {
   }
   options.paths.assign(paths.begin(), paths.end());
   if (options.paths.empty()) options.paths.emplace_back(".");
+  options.declared.bounds = bounds_for(options, allowed);
+  for (const auto& [format, file] : options.outputs) refuse_planted_link(options, "--output", file);
+  refuse_planted_link(options, "--repro", options.repro_file);
+  refuse_planted_link(options, "--save-replay", options.replay_file);
   confirm.limits.time = std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::duration<double>(seconds));
   options.follow_up = {*confirms || *executes ? std::optional(confirm) : std::nullopt, !options.repro_file.empty(),
                        !options.replay_file.empty()};

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
-#include <sstream>
 
 #include "execute.h"
 #include "reenact.h"
@@ -43,13 +42,8 @@ std::optional<fs::path> find_runner() {
   std::error_code ignored;
   if (const fs::path chosen = environment_variable("SHAPEPROOF_RUN"); !chosen.empty())
     return fs::exists(chosen, ignored) ? std::optional(chosen) : std::nullopt;
-  std::vector folders{fs::read_symlink("/proc/self/exe", ignored).parent_path()};
-  std::istringstream path(environment_variable("PATH"));
-  for (std::string folder; std::getline(path, folder, ':');) folders.emplace_back(folder);
-  // A relative entry would run a program from the project that is being checked.
-  for (const fs::path& folder : folders)
-    if (folder.is_absolute() && fs::is_regular_file(folder / kRunnerName, ignored)) return folder / kRunnerName;
-  return std::nullopt;
+  const fs::path beside = fs::read_symlink("/proc/self/exe", ignored).parent_path() / kRunnerName;
+  return beside.is_absolute() && fs::is_regular_file(beside, ignored) ? beside : find_on_path(kRunnerName);
 }
 
 std::string how_to_get_a_runner() {

@@ -2,6 +2,8 @@
 
 #include <ranges>
 
+#include "shapeproof/ir/program.h"
+
 namespace shapeproof {
 namespace {
 
@@ -18,6 +20,8 @@ std::string_view without_trailing_spaces(std::string_view line) {
 }  // namespace
 
 void Patterns::add(std::string_view line) {
+  size_ += line.size() + 1;
+  if (size_ > kMaxSize) throw ir::InputError("it has over 1 MiB of patterns");
   if (line.starts_with('#')) return;
   line = without_trailing_spaces(line);
   const bool is_negated = line.starts_with('!');

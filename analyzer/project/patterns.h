@@ -9,6 +9,9 @@ namespace shapeproof {
 /// Lines in the syntax of `.gitignore`. Paths are relative to the folder that the lines are written for.
 class Patterns {
  public:
+  static constexpr size_t kMaxSize = size_t{1} << 20;
+
+  /// Throws ir::InputError if the lines come to more than the limit.
   void add(std::string_view line);
 
   /// Whether the last line that matches this very path takes it in, or leaves it out with `!`. Absent if none matches.
@@ -26,6 +29,7 @@ class Patterns {
   };
 
   std::vector<Pattern> patterns_;
+  size_t size_ = 0;
 };
 
 }  // namespace shapeproof

@@ -42,7 +42,7 @@ void lay_over(Settings& settings, const ProjectFile::Section& section) {
 
 }  // namespace
 
-Project Project::containing(const Files& files, const fs::path& path) {
+Project Project::containing(const Files& files, const fs::path& path, const config::Bounds& bounds) {
   const fs::path start = config::real_path(is_folder(path) ? path : path.parent_path());
   const std::optional<fs::path> git_root = config::git_root(start);
   const std::optional<fs::path> found = folder_with_project_file(files, start, git_root);
@@ -55,28 +55,33 @@ Project Project::containing(const Files& files, const fs::path& path) {
   const fs::path file = (project.root_ / kFileName).lexically_normal();
   project.file_ = file;
   try {
-    project.content_ = read_project_file(files, file);
+    project.content_ = read_project_file(files.within(bounds.around(file, *found)), file);
   } catch (const ir::InputError& error) {
     throw ir::InputError(file.string() + ": " + error.what());
   }
   return project;
 }
 
-bool Project::covers(const Patterns& patterns, const fs::path& path) const {
+std::string Project::from_root(const fs::path& path) const {
   const fs::path location = location_of(path);
-  if (location == real_root_ || !config::is_within(location, real_root_)) return false;
-  return patterns.covers(location.lexically_relative(real_root_).native(), is_folder(path));
+  if (location == real_root_ || !config::is_within(location, real_root_)) return "";
+  return location.lexically_relative(real_root_);
 }
 
 Settings Project::settings_for(const fs::path& file) const {
   Settings settings;
+  const std::string inside = content_.sections.size() > 1 ? from_root(file) : "";
+  const bool names_folder = !inside.empty() && is_folder(file);
   for (const ProjectFile::Section& section : content_.sections) {
-    if (!section.files || covers(*section.files, file)) lay_over(settings, section);
+    if (!section.files || (!inside.empty() && section.files->covers(inside, names_folder))) lay_over(settings, section);
   }
   return settings;
 }
 
-bool Project::excludes(const fs::path& path) const { return file_ && covers(content_.excluded, path); }
+bool Project::excludes(const fs::path& path) const {
+  const std::string inside = file_ ? from_root(path) : "";
+  return !inside.empty() && content_.excluded.covers(inside, is_folder(path));
+}
 
 std::vector<Settings> Project::all_settings() const {
   std::vector<Settings> all;

@@ -12,7 +12,7 @@ class Project {
   /// The project of the nearest `shapeproof.yaml` at or above a file or folder, up to its git root. Without one, a
   /// project with no settings at the git root, or else at the path's own folder.
   /// Throws ir::InputError, whose message starts with the path of `shapeproof.yaml`.
-  static Project containing(const Files& files, const std::filesystem::path& path);
+  static Project containing(const Files& files, const std::filesystem::path& path, const config::Bounds& bounds = {});
 
   /// These two are relative to the current folder if the given path was.
   const std::filesystem::path& root() const { return root_; }
@@ -29,7 +29,8 @@ class Project {
   std::vector<Settings> all_settings() const;
 
  private:
-  bool covers(const Patterns& patterns, const std::filesystem::path& path) const;
+  /// The path as patterns see it. Empty for the root, and for what is outside it.
+  std::string from_root(const std::filesystem::path& path) const;
 
   std::filesystem::path root_;
   std::filesystem::path real_root_;

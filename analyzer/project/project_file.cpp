@@ -19,6 +19,8 @@ using Kind = Node::Kind;
 using Level = RuleLevel::Level;
 
 constexpr int64_t kVersion = 1;
+// Each checked file is matched against every pattern.
+constexpr size_t kMaxValues = 50'000;
 constexpr auto kTopKeys = std::to_array<std::string_view>(
     {"dims", "gpus", "pipeline", "python-path", "data", "rules", "scripts", "exclude", "overrides", "version"});
 constexpr auto kOverrideKeys =
@@ -41,6 +43,13 @@ struct Root {
 const std::vector<Node::Entry>& entries_of(const Node& node, const char* expectation) {
   if (node.kind != Kind::Map && node.kind != Kind::Null) fail(node, expectation);
   return node.entries;
+}
+
+size_t text_size_of(const Node& node) {
+  size_t size = node.text.size();
+  for (const NodePtr& item : node.items) size += text_size_of(*item);
+  for (const auto& [key, value] : node.entries) size += key->text.size() + text_size_of(*value);
+  return size;
 }
 
 /// One value stands for a list of one.
@@ -122,7 +131,7 @@ fs::path read_path(const Node& node, const char* expectation, const Root& root, 
   const fs::path path = root.path / text;
   if (fs::path(text).is_absolute()) fail(node, "'" + text + "' must be relative to the project's root");
   if (!config::is_within(config::real_path(path), config::real_path(root.path)))
-    fail(node, "'" + text + "' is outside the project");
+    fail(node, "'" + text + "' is outside the project, which only --pipeline, --python-path and --data can name");
   const bool is_there = (type != fs::file_type::regular && root.files.is_folder(path)) ||
                         (type != fs::file_type::directory && root.files.is_file(path));
   if (!is_there && type == fs::file_type::none) fail(node, "there is no file or folder '" + text + "'");
@@ -196,6 +205,8 @@ ProjectFile read_project_file(const Files& files, const fs::path& path) {
   // First, since a later version may have keys that this one lacks.
   if (const NodePtr version = find(top, "version")) check_version(*version);
   check_keys(*top, kTopKeys);
+  if (top->extent.values > kMaxValues || text_size_of(*top) > Patterns::kMaxSize)
+    fail(*top, "it has over 50,000 values or 1 MiB of text, with its aliases expanded");
 
   ProjectFile file{{read_section(top, root)}};
   if (const NodePtr exclude = find(top, "exclude")) file.excluded = read_patterns("exclude", exclude);

@@ -85,7 +85,7 @@ Wildcard::Wildcard(std::string_view pattern) {
     const size_t stars = std::min(rest.find_first_not_of('*'), rest.size());
     rest.remove_prefix(stars);
     if (stars > 1 && starts_name && rest.starts_with('/')) {
-      steps_.push_back({Step::Kind::Folders, any});
+      if (steps_.empty() || steps_.back().kind != Step::Kind::Folders) steps_.push_back({Step::Kind::Folders, any});
       pop(rest);
     } else if (stars > 0) {
       steps_.push_back({Step::Kind::Run, stars > 1 && starts_name && rest.empty() ? any : within_name});

@@ -5,6 +5,7 @@
 #include "details.h"
 #include "html_map.h"
 #include "phrases.h"
+#include "shapeproof/frontends/text.h"
 
 namespace shapeproof {
 namespace {
@@ -39,19 +40,12 @@ std::string policy_source(const Asset& asset) {
   return "'sha256-" + digits + "'";
 }
 
-size_t offset_of(std::string_view line, size_t column) {
-  for (size_t offset = 0; offset < line.size(); ++offset) {
-    if ((static_cast<unsigned char>(line[offset]) & 0xC0U) != 0x80 && column-- <= 1) return offset;
-  }
-  return line.size();
-}
-
 Markup marked_line(const Location& at) {
   if (at.excerpt.empty() || at.excerpt.size() > kMaxExcerptLength) return {};
   std::string line = at.excerpt.substr(0, at.excerpt.find_last_not_of(" \r") + 1);
   std::ranges::replace(line, '\t', ' ');
-  const size_t from = offset_of(line, at.column);
-  const size_t to = at.end_column > at.column ? offset_of(line, at.end_column) : line.size();
+  const size_t from = config::offset_of(line, 1, at.column);
+  const size_t to = at.end_column > at.column ? config::offset_of(line, 1, at.end_column) : line.size();
   const size_t indent = std::min(line.find_first_not_of(' '), from);
   return markup("{}<mark>{}</mark>{}", line.substr(indent, from - indent), line.substr(from, to - from),
                 line.substr(to));

@@ -16,6 +16,9 @@ std::string printable(std::string_view text) {
       result += escaped[i];
     }
   }
+  const size_t start = result.find_first_not_of(' ');
+  if (start != std::string::npos && result.compare(start, 2, "::") == 0 && result[start + 2] != ':')
+    result.replace(start, 1, "\\x3a");
   return result;
 }
 

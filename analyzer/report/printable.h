@@ -6,7 +6,7 @@
 namespace shapeproof {
 
 /// Escapes control characters and bytes that are not UTF-8, so that a name cannot drive the terminal.
-/// It also breaks up `##[`, which GitHub's runner takes for a command anywhere in a line of the log.
+/// It also breaks up `##[` and a leading `::`, which GitHub's runner takes for commands in a line of the log.
 std::string printable(std::string_view text);
 
 /// At most `limit` bytes of UTF-8, which end in "..." if some were cut.

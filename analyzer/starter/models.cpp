@@ -13,9 +13,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool holds_word(const fs::path& file, std::string_view word) {
+bool holds_word(const Files& files, const fs::path& file, std::string_view word) {
   try {
-    return Files().bytes(file).view().find(word) != std::string::npos;
+    return files.bytes(file).view().find(word) != std::string::npos;
   } catch (const ir::InputError&) {
     return false;
   }
@@ -26,14 +26,14 @@ bool is_beside_the_point(const fs::path& path) {
   return name == "tests" || name == "test" || name.starts_with("test_") || name == "site-packages";
 }
 
-std::vector<FoundModel> classes_under(const fs::path& root) {
-  const auto may_define = [](const fs::path& file) {
-    return file.extension() == ".py" && holds_word(file, "def forward");
+std::vector<FoundModel> classes_under(const Files& files, const fs::path& root) {
+  const auto may_define = [&](const fs::path& file) {
+    return file.extension() == ".py" && holds_word(files, file, "def forward");
   };
   std::vector<FoundModel> classes;
   for (const fs::path& file : walk(root, may_define, is_beside_the_point).files) {
     try {
-      for (pipeline::ModuleClass& found : pipeline::module_classes_in({}, file))
+      for (pipeline::ModuleClass& found : pipeline::module_classes_in(files, file))
         classes.emplace_back(file.lexically_normal(), std::move(found));
     } catch (const ir::InputError&) {
       continue;
@@ -64,15 +64,16 @@ void note_targets(const config::NodePtr& node, const std::string& key, const fs:
     note_targets(value, key + (key.empty() ? "" : ".") + name->text, file, classes);
 }
 
-void note_configs(const fs::path& root, std::vector<FoundModel>& classes) {
-  const auto may_build = [](const fs::path& file) {
-    return config::has_config_name(file) && (holds_word(file, "_target_") || holds_word(file, "defaults"));
+void note_configs(const Files& files, const fs::path& root, std::vector<FoundModel>& classes) {
+  const auto may_build = [&](const fs::path& file) {
+    return config::has_config_name(file) &&
+           (holds_word(files, file, "_target_") || holds_word(files, file, "defaults"));
   };
   std::map<fs::path, config::NodePtr> configs;
   std::set<fs::path> groups;
   for (const fs::path& file : walk(root, may_build, is_beside_the_point).files) {
     try {
-      const config::Document document = config::load({}, file);
+      const config::Document document = config::load(files, file);
       configs.emplace(file.lexically_normal(), document.root);
       for (const auto& inclusion : document.inclusions) groups.insert(config::real_path(inclusion.path).parent_path());
     } catch (const ir::InputError&) {
@@ -81,7 +82,8 @@ void note_configs(const fs::path& root, std::vector<FoundModel>& classes) {
   }
   for (const auto& [file, top] : configs) {
     // The options of a group are checked as part of the config that chooses among them.
-    const bool is_option = groups.contains(config::real_path(file).parent_path()) && !holds_word(file, "defaults");
+    const bool is_option =
+        groups.contains(config::real_path(file).parent_path()) && !holds_word(files, file, "defaults");
     if (top && !is_option) note_targets(top, "", file, classes);
   }
 }
@@ -89,8 +91,9 @@ void note_configs(const fs::path& root, std::vector<FoundModel>& classes) {
 }  // namespace
 
 std::vector<FoundModel> find_models(const fs::path& root) {
-  std::vector<FoundModel> classes = classes_under(root);
-  note_configs(root, classes);
+  const Files files = files_for(root / Project::kFileName, {}, {});
+  std::vector<FoundModel> classes = classes_under(files, root);
+  note_configs(files, root, classes);
   std::set<const FoundModel*> used;
   std::multimap<std::pair<bool, size_t>, const FoundModel*, std::greater<>> ranked;
   for (const FoundModel& model : classes) {

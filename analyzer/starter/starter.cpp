@@ -10,6 +10,7 @@
 #include "../commands.h"
 #include "../report/printable.h"
 #include "models.h"
+#include "shapeproof/frontends/paths.h"
 
 namespace shapeproof {
 namespace {
@@ -116,7 +117,7 @@ Draft draft_for(const fs::path& root, const FoundModel& model) {
   Draft draft{.pipeline = opening_of(model, file.module)};
   const fs::path script = root / kPipelineName;
   const auto guess = [&]() -> std::optional<ModelInput> {
-    Declarations declared{.python_paths = {root}};
+    Declarations declared{.python_paths = {root}, .project_root = config::real_path(root)};
     declared.python_paths.insert(declared.python_paths.end(), folders.begin(), folders.end());
     if (model.definition.inputs.size() != 1) return std::nullopt;
     return guess_input(script, draft.pipeline, model.configs.empty() ? script : model.configs[0], declared);

@@ -9,6 +9,7 @@
 #include <csignal>
 #include <cstring>
 #include <fstream>
+#include <sstream>
 #include <thread>
 
 namespace shapeproof {
@@ -53,6 +54,18 @@ std::string wait_for(pid_t child, const ChildLimits& limits, int& status) {
 
 }  // namespace
 
+std::optional<std::filesystem::path> find_on_path(const std::filesystem::path& name) {
+  const char* variable = std::getenv("PATH");
+  std::istringstream folders(variable ? variable : "/bin:/usr/bin");
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    const std::filesystem::path file = folder / name;
+    if (std::error_code ignored;
+        file.is_absolute() && is_regular_file(file, ignored) && access(file.c_str(), X_OK) == 0)
+      return file;
+  }
+  return std::nullopt;
+}
+
 ChildResult run_child(const std::filesystem::path& program, std::vector<std::string> arguments,
                       const std::string& input, const ChildLimits& limits) {
   const std::array streams{Stream(std::tmpfile()), Stream(std::tmpfile()), Stream(std::tmpfile())};
@@ -68,7 +81,8 @@ ChildResult run_child(const std::filesystem::path& program, std::vector<std::str
   for (int target = 0; target < 3; ++target)
     posix_spawn_file_actions_adddup2(&actions, fileno(streams.at(target).get()), target);
   pid_t child = 0;
-  const int error = posix_spawnp(&child, program.c_str(), &actions, nullptr, pointers.data(), environ);
+  const std::optional<std::filesystem::path> file = program.has_parent_path() ? program : find_on_path(program);
+  const int error = file ? posix_spawn(&child, file->c_str(), &actions, nullptr, pointers.data(), environ) : ENOENT;
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) return {fmt::format("could not be started: {}", std::strerror(error))};
 

@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,7 +22,10 @@ struct ChildResult {
   std::string errors{};
 };
 
-/// A program's name without a slash is looked up on PATH.
+/// Passes over the relative entries of PATH, which would run a program from the project that is being checked.
+std::optional<std::filesystem::path> find_on_path(const std::filesystem::path& name);
+
+/// A program's name without a slash is looked up with find_on_path().
 ChildResult run_child(const std::filesystem::path& program, std::vector<std::string> arguments,
                       const std::string& input, const ChildLimits& limits);
 

@@ -1,4 +1,5 @@
 add_library(shapeproof_config STATIC
+  bounds.cpp
   builder.cpp
   compose.cpp
   defaults.cpp
@@ -19,6 +20,7 @@ add_library(shapeproof_config STATIC
   text.cpp
   to_json.cpp
   tree.cpp
+  typos.cpp
   yaml.cpp
 )
 target_link_libraries(shapeproof_config PRIVATE Iconv::Iconv nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp)

@@ -17,6 +17,7 @@ using Action = Override::Action;
 using Options = std::vector<std::string>;
 
 constexpr size_t kMaxEntries = 1000;
+constexpr size_t kMaxTotalSize = size_t{4} << 20;
 constexpr size_t kLongestFileName = 255;
 
 /// Where a file stands in the composition.
@@ -214,7 +215,8 @@ class Composer {
 
     if (entry.is_optional && is_chosen && is_inside_project(path)) return {};
     if (chooser && disk_.is_folder(folder_ / group)) throw chooser->error(absence);
-    const bool may_land_anywhere = !entry.package && has_file_with_header(folder_ / group);
+    const bool may_land_anywhere =
+        !entry.package && (!is_inside_project(path) || has_file_with_header(folder_ / group));
     return {unknown_layer(may_land_anywhere ? "" : package_of(entry, parent, option), entry.span, absence)};
   }
 
@@ -262,15 +264,19 @@ class Composer {
   std::shared_ptr<const File> file_at(const fs::path& path) {
     const auto known = std::ranges::find(files_, path.string(), &File::path);
     auto file = known != files_.end() ? *known : files_.emplace_back(read_file(disk_, path));
-    reading_.budget.spend({.bytes = file->text.size()});
+    total_size_ += file->text.size();
+    if (total_size_ > kMaxTotalSize) throw ir::InputError("it makes over 4 MiB that `defaults:` bring in");
     return file;
   }
 
-  bool is_inside_project(const fs::path& path) const { return is_within(real_path(path), bounds_around(main_)); }
+  bool is_inside_project(const fs::path& path) const {
+    return is_within(real_path(path), bounds_around(main_)) || disk_.is_allowed(path);
+  }
 
   /// Empty for a file that can be read.
   std::string why_absent(const fs::path& path) const {
-    if (!is_inside_project(path)) return "`defaults:` needs " + path.string() + ", which is outside the project";
+    if (!is_inside_project(path))
+      return "`defaults:` needs " + path.string() + ", which is outside the project" + kHowToAllow;
     return disk_.is_file(path) ? "" : "`defaults:` needs " + path.string() + ", which is not on disk";
   }
 
@@ -301,6 +307,7 @@ class Composer {
   std::map<std::string, std::string> chosen_;
   std::map<fs::path, bool> has_headers_;
   size_t entry_count_ = 0;
+  size_t total_size_ = 0;
 };
 
 }  // namespace

@@ -20,9 +20,9 @@ std::string extension_of(const fs::path& path) {
 
 bool has_json_name(const fs::path& path) { return extension_of(path) == ".json" || extension_of(path) == ".jsonc"; }
 
-bool has_config_name(const fs::path& path) {
-  return has_json_name(path) || extension_of(path) == ".yaml" || extension_of(path) == ".yml";
-}
+bool has_yaml_name(const fs::path& path) { return extension_of(path) == ".yaml" || extension_of(path) == ".yml"; }
+
+bool has_config_name(const fs::path& path) { return has_json_name(path) || has_yaml_name(path); }
 
 std::shared_ptr<const File> read_file(const Files& files, const fs::path& path) {
   // yaml-cpp may hold 200 bytes of tokens for each byte of text before it reports anything.
@@ -30,6 +30,7 @@ std::shared_ptr<const File> read_file(const Files& files, const fs::path& path) 
   const Bytes bytes = files.bytes(path);
   if (bytes.view().size() > mebibytes << 20)
     throw ir::InputError("it is over " + std::to_string(mebibytes) + " MiB, the limit for a config in its format");
+  if (is_lfs_pointer(bytes.view())) throw ir::InputError("it is a Git LFS pointer; `git lfs pull` gets the file");
   return std::make_shared<const File>(path.string(), decode_text(bytes.view()));
 }
 

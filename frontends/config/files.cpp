@@ -37,13 +37,7 @@ std::string copy_of(int descriptor, size_t size) {
 
 /// Each link on the way to a file may change, and so may the file.
 std::vector<fs::path> places_behind(const fs::path& path) {
-  std::vector<fs::path> places;
-  fs::path so_far;
-  for (const fs::path& name : path) {
-    std::error_code ignored;
-    so_far /= name;
-    if (fs::is_symlink(so_far, ignored)) places.push_back(config::place_of(so_far));
-  }
+  std::vector<fs::path> places = config::links_on(path);
   places.push_back(config::real_path(path));
   return places;
 }
@@ -88,6 +82,12 @@ Files Files::with(StandIns stand_ins) const {
 Files Files::with_text(const fs::path& path, std::string text) const {
   const Loader loader = [bytes = Bytes(std::move(text))] { return bytes; };
   return with({{config::place_of(path), loader}, {config::real_path(path), loader}});
+}
+
+Files Files::within(config::Bounds bounds) const {
+  Files result = *this;
+  result.bounds_ = std::make_shared<const config::Bounds>(std::move(bounds));
+  return result;
 }
 
 Files Files::watched() const {
@@ -165,7 +165,10 @@ std::vector<fs::path> Files::list_folders(const fs::path& folder) const {
 Bytes Files::bytes(const fs::path& path) const {
   const Loader* loader = stand_in(path);
   if (loader && !*loader) throw failure("open", ENOENT);
-  return loader ? (*loader)() : Bytes::from_disk(path);
+  if (loader) return (*loader)();
+  if (!bounds_ || bounds_->admit(path)) return Bytes::from_disk(path);
+  if (config::real_path(path).empty()) throw ir::InputError("its links cannot be followed to an end");
+  throw ir::InputError(std::string("it leads outside the project") + config::kHowToAllow);
 }
 
 std::string Files::text(const fs::path& path) const { return config::decode_text(bytes(path).view()); }

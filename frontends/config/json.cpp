@@ -5,6 +5,7 @@
 
 #include "builder.h"
 #include "scalar.h"
+#include "shapeproof/frontends/typos.h"
 
 namespace shapeproof::config {
 namespace {
@@ -66,16 +67,12 @@ std::string without_special_floats(std::string_view text) {
 }
 
 std::string cause_of(const Json::exception& error, std::string_view text, size_t offset) {
-  const size_t previous = text.substr(0, offset).find_last_not_of(" \t\n");
-  const bool follows_comma = previous != std::string_view::npos && text[previous] == ',';
-  if (follows_comma && (text[offset] == '}' || text[offset] == ']')) return "remove the comma after the last item";
-  if (text[offset] == '`') return "remove the Markdown code fence";
   if (dynamic_cast<const Json::out_of_range*>(&error)) return "a number is too large";
   // The message has the form "[id] where - cause; last read: 'any amount of text'".
   std::string_view message = error.what();
   message = message.substr(0, message.find("; last read"));
   const size_t dash = message.find(" - ");
-  return std::string(message.substr(dash == std::string_view::npos ? 0 : dash + 3));
+  return explain_json_error(std::string(message.substr(dash == std::string_view::npos ? 0 : dash + 3)), text, offset);
 }
 
 class JsonHandler final : public Json::json_sax_t {

@@ -1,6 +1,7 @@
 #include "merge.h"
 
 #include <algorithm>
+#include <set>
 #include <span>
 
 namespace shapeproof::config {
@@ -8,17 +9,22 @@ namespace {
 
 /// Hydra merges a file at the root without copying its maps, so what later files set in them is still there when it
 /// brings that file in again.
-NodePtr as_hydra_holds(const NodePtr& layer, std::span<const NodePtr> earlier) {
+NodePtr as_hydra_holds(const NodePtr& layer, std::span<const NodePtr> earlier, Budget& budget) {
   const auto first = std::ranges::find_if(earlier, [&](const NodePtr& other) {
     return other->key.empty() && other->kind == Kind::Map && other->span.file == layer->span.file;
   });
   if (first == earlier.end()) return layer;
+  std::set<std::string> set_since;
+  bool may_set_any = false;
+  for (const NodePtr& other : std::span(first + 1, earlier.end())) {
+    const NodePtr top = under_its_key(other);
+    budget.spend({.values = top->entries.size()});
+    may_set_any |= top->kind == Kind::Unknown || top->rest;
+    for (const Node::Entry& entry : top->entries) set_since.insert(to_text(*entry.key));
+  }
   Node held = *layer;
   for (Node::Entry& entry : held.entries) {
-    const auto sets_it = [&](const NodePtr& other) {
-      return find(under_its_key(other), to_text(*entry.key)) != nullptr;
-    };
-    if (entry.value->kind == Kind::Map && std::any_of(first + 1, earlier.end(), sets_it))
+    if (entry.value->kind == Kind::Map && (may_set_any || set_since.contains(to_text(*entry.key))))
       entry.value =
           seal_at(*entry.value, unknown_node("`defaults:` bring its file in twice, and change it in between"));
   }
@@ -29,7 +35,7 @@ class Merger {
  public:
   NodePtr merge_all(const Layers& layers) {
     for (auto layer = layers.begin(); layer != layers.end(); ++layer) {
-      layer_ = under_its_key(as_hydra_holds(*layer, {layers.begin(), layer}));
+      layer_ = under_its_key(as_hydra_holds(*layer, {layers.begin(), layer}, budget_));
       base_ = merge(base_, layer_);
     }
     return base_;

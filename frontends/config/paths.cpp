@@ -17,6 +17,25 @@ fs::path place_of(const fs::path& file) {
   return name.empty() || name == "." || name == ".." ? real_path(file) : real_path(file.parent_path()) / name;
 }
 
+std::vector<fs::path> links_on(const fs::path& path) {
+  std::vector<fs::path> links;
+  fs::path so_far;
+  for (const fs::path& name : path) {
+    std::error_code ignored;
+    so_far /= name;
+    if (fs::is_symlink(so_far, ignored)) links.push_back(place_of(so_far));
+  }
+  return links;
+}
+
+std::optional<fs::path> hub_store_for(const fs::path& folder) {
+  for (fs::path at = folder; at.has_relative_path(); at = at.parent_path()) {
+    if (at.filename() == "snapshots" && at.parent_path().filename().native().starts_with("models--"))
+      return at.parent_path() / "blobs";
+  }
+  return std::nullopt;
+}
+
 std::optional<fs::path> git_root(const fs::path& folder) {
   std::error_code ignored;
   for (fs::path at = folder;; at = at.parent_path()) {

@@ -58,7 +58,7 @@ bool starts_code_point(char byte) { return (static_cast<unsigned char>(byte) & 0
 std::string decode_text(std::string_view bytes) {
   const std::string saved = as_utf8(bytes);
   if (saved.find('\0') != std::string::npos)
-    throw ir::InputError("it is not text, or it is UTF-16 without a byte order mark");
+    throw ir::InputError("it is not text, or it is UTF-32, or UTF-16 without a byte order mark");
   std::string text;
   text.reserve(saved.size());
   for (size_t i = text_start(saved); i < saved.size(); ++i) {

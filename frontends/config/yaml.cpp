@@ -10,6 +10,7 @@
 
 #include "builder.h"
 #include "scalar.h"
+#include "shapeproof/frontends/typos.h"
 
 namespace shapeproof::config {
 namespace {
@@ -48,22 +49,6 @@ Node tagged_scalar(const std::string& tag, const std::string& text) {
   return agrees ? value : unknown_node(why_unknown(tag));
 }
 
-/// yaml-cpp names the token that it could not place. For the usual slips, this names the slip.
-std::string cause_of(const std::string& message, std::string_view text, size_t offset) {
-  const size_t line_start = offset == 0 ? 0 : text.rfind('\n', offset - 1) + 1;
-  const std::string_view line = text.substr(line_start, text.find('\n', line_start) - line_start);
-  const std::string_view so_far = text.substr(0, line_start + line.size());
-  if (message.starts_with(YAML::ErrorMsg::UNKNOWN_ANCHOR)) return message + "; text that starts with * needs quotes";
-  if (line.starts_with("```")) return "remove the Markdown code fence";
-  if (line.find('\t') < line.find_first_not_of(" \t")) return "indent with spaces, not tabs";
-  if (const size_t at = so_far.rfind(":\xC2\xA0"); at != std::string_view::npos) {
-    const auto number = 1 + std::ranges::count(so_far.substr(0, at), '\n');
-    return message + "; the colon on line " + std::to_string(number) + " has a no-break space after it";
-  }
-  if (message == YAML::ErrorMsg::MAP_VALUE) return "unexpected `:`; check the indentation, or put the text in quotes";
-  return message;
-}
-
 class YamlHandler final : public YAML::EventHandler {
  public:
   YamlHandler(std::string_view text, TreeBuilder& builder) : text_(text), builder_(builder) {}
@@ -81,7 +66,7 @@ class YamlHandler final : public YAML::EventHandler {
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     // yaml-cpp takes a stray word on the last line for a key, and marks its value at the word itself.
     if (mark.pos == last_scalar_ && builder_.key_span() && open_.back().is_block)
-      throw error_at(span_at(mark), "invalid YAML: expected `key: value`");
+      throw error_at(span_at(mark), "invalid YAML: " + explain_yaml_error("expected `key: value`", text_, mark.pos));
     // Any other empty value is marked at whatever follows it.
     const size_t start = after_properties(mark.pos);
     const bool is_written = from(start).starts_with('~') || from(start).starts_with("null") ||
@@ -186,7 +171,7 @@ NodePtr parse_yaml(const Source& source, Reading& reading) {
     }
   } catch (const YAML::Exception& error) {
     const size_t offset = std::min<size_t>(error.mark.pos, source.text.find_last_not_of(" \t\n"));
-    throw error_at(builder.span_at(offset), "invalid YAML: " + cause_of(error.msg, source.text, offset));
+    throw error_at(builder.span_at(offset), "invalid YAML: " + explain_yaml_error(error.msg, source.text, offset));
   }
   return builder.root();
 }

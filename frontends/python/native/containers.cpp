@@ -1,12 +1,15 @@
 // Primitives on sequences, mappings, strings and iterators.
+#include "../runtime/quota.h"
 #include "../syntax/unicode.h"
 #include "host.h"
+#include "shapeproof/frontends/text.h"
 
 namespace shapeproof::python {
 namespace {
 
 Value append(In in, Args args) {
   auto& list = expect<Sequence>(in, args[0]);
+  limit_items(in, std::ssize(list.items) + 1);
   list.items.push_back(args[1]);
   if (!list.repeats.empty()) list.repeats.emplace_back(1);
   return {};
@@ -18,6 +21,7 @@ Value fill(In in, Args args) {
   in.complete(args[1]);
   const auto* source = args[1].as<Sequence>();
   const bool is_plain = source && source->type->is_library;
+  if (is_plain) pay_for_items(in, std::ssize(source->items));
   target.items = is_plain ? source->items : in.collect(args[1]);
   target.repeats = is_plain ? source->repeats : std::vector<Expr>{};
   target.length = is_plain ? source->length : std::nullopt;
@@ -111,14 +115,16 @@ Value zipped(In in, Args args) {
 
 Value find(In in, Args args) {
   const std::string& text = in.bytes_of(args[0]);
-  const size_t at = text.find(in.bytes_of(args[1]));
-  return Expr(at == std::string::npos ? -1 : std::ssize(characters_of(std::string_view(text).substr(0, at))))
-      .with_tags(args[0].tags());
+  const size_t at = find_text(text, in.bytes_of(args[1]));
+  const int64_t index = at == std::string::npos
+                            ? -1
+                            : static_cast<int64_t>(config::count_code_points(std::string_view(text).substr(0, at)));
+  return Expr(index).with_tags(args[0].tags());
 }
 
 Value code_point(In in, Args args) {
   const std::string& text = in.bytes_of(args[0]);
-  if (characters_of(text).size() != 1) in.fail("TypeError", "ord() needs one character");
+  if (config::count_code_points(text) != 1) in.fail("TypeError", "ord() needs one character");
   return Expr(decoded(text));
 }
 

@@ -19,6 +19,7 @@ struct Host {
   const pipeline::Job& job;
   Class* tensor_class = nullptr;
   Storage storage{};
+  std::map<std::string, int64_t> identities{};  ///< Of the values that `id()` was asked about.
 };
 
 using In = Interpreter&;

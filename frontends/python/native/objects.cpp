@@ -1,4 +1,5 @@
 // Primitives on classes, attributes and text.
+#include "../runtime/quota.h"
 #include "host.h"
 
 namespace shapeproof::python {
@@ -20,6 +21,7 @@ Value is_subclass(In in, Args args) {
   in.check_stack();
   auto& type = expect<Class>(in, args[0]);
   if (const auto* choices = args[1].as<Sequence>()) {
+    in.spend(std::ssize(choices->items));
     for (const Value& choice : choices->items) {
       if (in.is_true(is_subclass(in, {{args[0], choice}}))) return Cond(true);
     }
@@ -44,6 +46,7 @@ Value is_instance(In in, Args args) {
   if (const Value* test = args[1].as<Class>() ? args[1].object()->attributes.find("_has_instance"_n) : nullptr)
     return in.call(*test, {args[0]});
   if (const auto* choices = args[1].as<Sequence>()) {
+    in.spend(std::ssize(choices->items));
     return Cond(std::ranges::any_of(
         choices->items, [&](const Value& choice) { return in.is_true(is_instance(in, {{args[0], choice}})); }));
   }
@@ -125,6 +128,7 @@ Value instantiate(In in, Args args) {
 Value new_str(In in, Args args) {
   auto& str = expect<Str>(in, in.allocate(&expect<Class>(in, args[0])));
   str.text = expect<Str>(in, args[1]).text;
+  in.spend(std::ssize(str.text.bytes) / 16 + std::ssize(str.text.holes));
   str.tags = args[1].tags();
   return &str;
 }
@@ -141,6 +145,17 @@ Value is_callable(In in, Args args) {
   return Cond(type == in.types().function || args[0].as<Class>() || in.find_in_class(type, "__call__"_n));
 }
 
+/// `id()`. Counting, unlike an address, gives the same on every run.
+Value identity_number(In in, Args args) {
+  constexpr int64_t kFirstAddress = int64_t{1} << 46;
+  constexpr int64_t kAlignment = 16;
+  std::map<std::string, int64_t>& numbers = in.host().identities;
+  const std::string key =
+      args[0].object() ? std::to_string(std::bit_cast<uintptr_t>(args[0].object())) : in.key_of(args[0]);
+  in.spend(4);
+  return Expr(kFirstAddress + kAlignment * numbers.try_emplace(key, std::ssize(numbers)).first->second);
+}
+
 /// Joins pieces of text, of which an unknown one makes the whole unknown at no cost.
 Value join(In in, Args args) {
   Text text;
@@ -148,10 +163,12 @@ Value join(In in, Args args) {
   bool is_first = true;
   for (const Value& piece : in.collect(args[1])) {
     if (piece.unknown()) return piece;
+    const size_t size_before = text.bytes.size();
     if (!std::exchange(is_first, false)) text += expect<Str>(in, args[0]).text;
     text += expect<Str>(in, piece).text;
     tags |= piece.tags();
-    in.spend(std::ssize(text.bytes) / 1024 + 1);
+    in.spend(static_cast<int64_t>(text.bytes.size() - size_before) / 32 + 1);
+    limit_text(in, text);
   }
   Str* joined = in.make_str(std::move(text));
   joined->tags = tags;
@@ -184,13 +201,7 @@ constexpr auto kObjectPrimitives = std::to_array<Primitive>({
        return Cond(args[0].real() || (args[0].as<Unknown>() && args[0].unknown()->is_float));
      },
      kAny},
-    {"identity", 1,
-     [](In in, Args args) -> Value {
-       return Expr(static_cast<int64_t>(
-           std::hash<std::string>()(args[0].object() ? std::to_string(std::bit_cast<uintptr_t>(args[0].object()))
-                                                     : in.key_of(args[0])) >>
-           16U));
-     }},
+    {"identity", 1, identity_number},
     {"is_a", 2,
      [](In in, Args args) -> Value { return Cond(in.class_of(args[0])->derives_from(&expect<Class>(in, args[1]))); },
      kAny},

@@ -6,6 +6,8 @@
 namespace shapeproof::python {
 namespace {
 
+constexpr size_t kMaxDims = 1000;
+
 /// `dim(name, lo, hi, typical, optional)`.
 Value dim(In in, Args args) {
   ir::Workspace& workspace = in.builder().workspace();
@@ -17,6 +19,7 @@ Value dim(In in, Args args) {
   const std::optional<int64_t> typical = args[3].is_none() ? std::nullopt : std::optional(in.fix(in.index_of(args[3])));
   if (typical && (*typical < usual.lo || *typical > usual.hi))
     throw ir::InputError(in.site().source + ": the typical value of dim '" + name + "' lies outside its range");
+  if (workspace.dims().size() > kMaxDims) throw ir::InputError(in.site().source + ": it has over 1,000 dims");
   ir::Dim& found = workspace.dim(name, usual);
   if (typical) found.typical = typical;
   const Symbol symbol = found.symbol;
@@ -115,7 +118,9 @@ Value push_hint(In in, Args args) {
 }
 
 Value assuming(In in, Args args) {
-  in.builder().program().assumptions.push_back(in.bytes_of(args[0]));
+  const std::string& text = in.bytes_of(args[0]);
+  in.spend(std::ssize(text) / 16);
+  in.builder().program().assumptions.push_back(text);
   return {};
 }
 

@@ -6,6 +6,8 @@
 
 #include "../syntax/unicode.h"
 #include "interpreter.h"
+#include "quota.h"
+#include "shapeproof/frontends/text.h"
 
 namespace shapeproof::python {
 namespace {
@@ -39,7 +41,9 @@ std::vector<Value>& Interpreter::items_of(Sequence& sequence) {
   std::vector<Value> items;
   for (size_t at = 0; at < sequence.items.size(); ++at) {
     const int64_t count = fix(sequence.repeats[at]);
+    limit_items(*this, Wide{count} + std::ssize(items));
     spend(count);
+    pay_for_items(*this, count);
     sequence.tags |= sequence.repeats[at].tags();
     items.insert(items.end(), static_cast<size_t>(count), sequence.items[at]);
   }
@@ -73,8 +77,10 @@ std::string Interpreter::key_of(Value value) {
 }
 
 void Interpreter::insert(Dict& dict, Value key, Value value) {
-  spend(4);
-  const auto [position, is_new] = dict.positions.try_emplace(key_of(key), dict.entries.size());
+  std::string text = key_of(key);
+  spend(4 + std::ssize(text) / 16);
+  limit_items(*this, std::ssize(dict.entries));
+  const auto [position, is_new] = dict.positions.try_emplace(std::move(text), dict.entries.size());
   is_new ? void(dict.entries.emplace_back(key, value)) : void(dict.entries[position->second].second = value);
 }
 
@@ -85,12 +91,14 @@ Value Interpreter::length(Value container, bool is_plain) {
   }
   complete(container);
   const Tags tags = container.tags();
-  if (container.as<Str>()) return Expr(std::ssize(characters_of(bytes_of(container)))).with_tags(tags);
+  if (container.as<Str>())
+    return Expr(static_cast<int64_t>(config::count_code_points(bytes_of(container)))).with_tags(tags);
   if (const auto* dict = container.as<Dict>())
     return dict->rest ? use(dict->rest) : Expr(std::ssize(dict->entries)).with_tags(tags);
   const auto* sequence = container.as<Sequence>();
   if (!sequence) refuse(container, "has no length");
   if (sequence->repeats.empty()) return Expr(std::ssize(sequence->items)).with_tags(tags);
+  pay_for_items(*this, std::ssize(sequence->repeats));
   const Expr total = std::accumulate(sequence->repeats.begin(), sequence->repeats.end(), Expr(0));
   // A list that was cut to a length knows it in a simpler form than the sum.
   return (sequence->length && builder_.holds(*sequence->length == total) ? *sequence->length : total).also_from(tags);
@@ -125,15 +133,19 @@ std::optional<std::vector<size_t>> Interpreter::slice_positions(Value index, siz
 Value Interpreter::sequence_item(Sequence& sequence, Value index) {
   if (!sequence.repeats.empty() && index.integer() && decide(*index.integer() >= 0)) {
     Expr position = *index.integer();
+    pay_for_items(*this, std::ssize(sequence.repeats));
     for (size_t at = 0; at < sequence.items.size(); position = position - sequence.repeats[at++]) {
       if (decide(position < sequence.repeats[at])) return sequence.items[at];
     }
   }
-  const std::vector<Value> items = index.object() ? items_of(sequence) : std::vector<Value>{};
-  const auto positions = slice_positions(index, items.size());
+  const size_t size = index.object() ? items_of(sequence).size() : 0;
+  const auto positions = slice_positions(index, size);
   if (!positions) return sequence.items[position_in(sequence, items_of(sequence).size(), index)];
+  if (sequence.items.size() != size) give_up("a list changes while it is sliced");
+  pay_for_items(*this, std::ssize(*positions));
   std::vector<Value> part;
-  for (const size_t at : *positions) part.push_back(items[at]);
+  part.reserve(positions->size());
+  for (const size_t at : *positions) part.push_back(sequence.items[at]);
   // A slice of a torch.Size is one too.
   Class* plain = sequence.type->derives_from(types_.tuple) ? types_.tuple : types_.list;
   Sequence* result = make_sequence(sequence.type->is_library ? sequence.type : plain, std::move(part));
@@ -161,12 +173,13 @@ Value Interpreter::item(Value container, Value index, bool is_plain) {
     if (found != dict->positions.end()) return dict->entries[found->second].second;
     if (dict->rest) return dict->rest;
     if (const std::optional<Value> fallback = call_special(container, "__missing__"_n, {index})) return *fallback;
-    if (frame_->is_library() && dict->type->is_builtin && !is_plain) fail("KeyError", key_of(index));
+    if (frame_->is_library() && dict->type->is_builtin && !is_plain)
+      fail("KeyError", index.as<Str>() ? bytes_of(index) : "a missing key");
     raise(call(builtin("KeyError"_n), {index}), dict->tags | index.tags());
   }
   if (!container.as<Str>()) refuse(container, "cannot be indexed");
   const std::vector<std::string_view> characters = characters_of(bytes_of(container));
-  spend(std::ssize(characters) / 16);
+  spend(std::ssize(characters) / 4);
   std::optional<std::vector<size_t>> positions = slice_positions(index, characters.size());
   if (!positions) positions = {position_in(*container.object(), characters.size(), index)};
   std::string text;
@@ -186,10 +199,11 @@ void Interpreter::set_item(Value container, Value index, Value value, bool is_pl
   if (!positions) return void(items[position_in(*container.object(), items.size(), index)] = value);
   if (!attribute(index, "step"_n).is_none()) give_up("assigning to a slice with a step is not modelled");
   const std::vector<Value> values = collect(value);
+  limit_items(*this, std::ssize(items) + std::ssize(values) - std::ssize(*positions));
   const int64_t start = fix(index_of(item(call(attribute(index, "indices"_n), {Expr(std::ssize(items))}), Expr(0))));
   items.insert(items.erase(items.begin() + start, items.begin() + start + std::ssize(*positions)), values.begin(),
                values.end());
-  spend(std::ssize(values));
+  spend(std::ssize(values) + (std::ssize(items) - start) / 8);
 }
 
 void Interpreter::delete_item(Value container, Value index, bool is_plain) {
@@ -197,7 +211,9 @@ void Interpreter::delete_item(Value container, Value index, bool is_plain) {
   if (auto* dict = container.as<Dict>()) {
     const auto entry = dict->positions.extract(key_of(index));
     if (!entry) raise(call(builtin("KeyError"_n), {index}), dict->tags);
-    spend(std::ssize(dict->entries) / 8);
+    // Renumbering a table that has outgrown the cache takes far longer.
+    constexpr int64_t kCached = 10'000;
+    spend(std::ssize(dict->entries) / (std::ssize(dict->entries) > kCached ? 1 : 8));
     dict->entries.erase(dict->entries.begin() + static_cast<ptrdiff_t>(entry.mapped()));
     for (auto& [key, position] : dict->positions) position -= position > entry.mapped() ? 1 : 0;
     return;
@@ -207,7 +223,10 @@ void Interpreter::delete_item(Value container, Value index, bool is_plain) {
   std::optional<std::vector<size_t>> positions = slice_positions(known(index), items.size());
   if (!positions) positions = {position_in(*container.object(), items.size(), index)};
   std::ranges::sort(*positions, std::greater());
-  for (const size_t at : *positions) items.erase(items.begin() + static_cast<ptrdiff_t>(at));
+  for (const size_t at : *positions) {
+    spend(static_cast<int64_t>(items.size() - at) / 8);
+    items.erase(items.begin() + static_cast<ptrdiff_t>(at));
+  }
 }
 
 Value Interpreter::contains(Value container, Value item, bool is_plain) {
@@ -221,7 +240,8 @@ Value Interpreter::contains(Value container, Value item, bool is_plain) {
     const bool is_listed = dict->positions.contains(key_of(item));
     return !is_listed && dict->rest ? use(dict->rest) : Cond(is_listed).with_tags(tags);
   }
-  if (container.as<Str>()) return Cond(bytes_of(container).find(bytes_of(item)) != std::string::npos).with_tags(tags);
+  if (container.as<Str>())
+    return Cond(find_text(bytes_of(container), bytes_of(item)) != std::string::npos).with_tags(tags);
   Cond found = Cond(false).with_tags(tags);
   const Value iterator = iterate(container);
   for (std::optional<Value> member; !found.is_true() && (member = next(iterator));)
@@ -241,6 +261,7 @@ std::optional<Value> Interpreter::combine_containers(Operator op, Value a, Value
     for (int64_t count = is_repeat ? fix(index_of(b)) : 1; count > 0; --count) {
       spend(std::ssize(str->text.bytes) / 16 + 1);
       text += (is_repeat ? str : b.as<Str>())->text;
+      limit_text(*this, text);
     }
     return make_str(std::move(text));
   }
@@ -261,11 +282,13 @@ std::optional<Value> Interpreter::combine_containers(Operator op, Value a, Value
   const bool stays_counted =
       first->items.size() == 1 && !times.bounds().within({0, 1}) && (!times.known() || times.bounds().lo > 16);
   const int64_t copies = stays_counted ? 1 : fix(times);
+  pay_for_items(*this, Wide{copies} * std::ssize(first->items) + (second ? std::ssize(second->items) : 0));
   spend(copies);
   for (int64_t copy = 0; copy < copies; ++copy) append(*first);
   if (stays_counted) result->repeats[0] = result->repeats[0] * times;
   if (second) append(*second);
-  if (std::ranges::all_of(result->repeats, [](Expr count) { return count.is(1); })) result->repeats.clear();
+  if (std::ranges::all_of(result->repeats, [](Expr count) { return count.is(1); }))
+    result->repeats = std::vector<Expr>();
   return result;
 }
 
@@ -281,7 +304,7 @@ std::optional<Value> Interpreter::compare_containers(Operator op, Value a, Value
     return std::nullopt;
   const std::vector<Value> left = items_of(*a.as<Sequence>());
   const std::vector<Value> right = items_of(*b.as<Sequence>());
-  spend(std::ssize(left));
+  spend(std::max(std::ssize(left), std::ssize(right)));
   Cond all_equal = Cond(op != Operator::Equal || left.size() == right.size()).with_tags(tags);
   for (size_t i = 0; i < std::min(left.size(), right.size()) && !all_equal.is_false(); ++i) {
     if (left[i].object() && !left[i].unknown() && left[i].object() == right[i].object()) continue;

@@ -3,6 +3,10 @@
 namespace shapeproof::python {
 namespace {
 
+constexpr size_t kLongestModuleName = 1000;
+// Looking for a module asks the disk.
+constexpr int64_t kStepsPerSearch = 500;
+
 std::string parent_of(const std::string& module) {
   return module.substr(0, module.rfind('.') == std::string::npos ? 0 : module.rfind('.'));
 }
@@ -71,6 +75,7 @@ Value Interpreter::load(const std::string& name, const Source& source) {
 
 Value Interpreter::import(const std::string& name) {
   static const Source native{"_native", {}, true, true};
+  if (name.size() > kLongestModuleName) give_up("the name of this module is too long to be followed");
   const std::string parent_name = parent_of(name);
   const Value parent = parent_name.empty() || modules_.contains(name) ? Value() : import(parent_name);
   if (const auto found = modules_.find(name); found != modules_.end()) {
@@ -79,6 +84,7 @@ Value Interpreter::import(const std::string& name) {
   }
   if (parent.object() && !parent.as<Module>()) return attribute(parent, last_part_of(name));
 
+  spend(kStepsPerSearch);
   const Source* source = nullptr;
   std::string reason = why_not_found(name);
   try {

@@ -1,6 +1,7 @@
 // Iterators, for loops, generators and comprehensions.
 #include "../syntax/unicode.h"
 #include "interpreter.h"
+#include "quota.h"
 
 namespace shapeproof::python {
 namespace {
@@ -41,6 +42,7 @@ Value Interpreter::copy_of(Value value) {
     copy.object()->attributes.set(name, copy_of(member));
   if (auto* tensor = copy.as<Tensor>()) tensor->id = value.as<Tensor>()->id;
   if (auto* sequence = copy.as<Sequence>()) {
+    pay_for_items(*this, std::ssize(value.as<Sequence>()->items));
     for (const Value& item : value.as<Sequence>()->items) sequence->items.push_back(copy_of(item));
     sequence->repeats = value.as<Sequence>()->repeats;
   }
@@ -75,13 +77,15 @@ Value Interpreter::iterate(Value iterable, bool is_plain) {
   if (auto* sequence = iterable.as<Sequence>()) return iterate_sequence(sequence);
   std::vector<Value> items;
   if (iterable.as<Str>()) {
-    for (const std::string_view character : characters_of(bytes_of(iterable)))
-      items.emplace_back(make_str(std::string(character)));
+    const std::vector<std::string_view> characters = characters_of(bytes_of(iterable));
+    pay_for_items(*this, std::ssize(characters));
+    for (const std::string_view character : characters) items.emplace_back(make_str(std::string(character)));
     return iterate(make_sequence(types_.list, std::move(items)));
   }
   if (const auto* dict = iterable.as<Dict>()) {
     for (const auto& [key, value] : dict->entries) items.push_back(key);
     spend(std::ssize(items));
+    pay_for_items(*this, std::ssize(items));
     if (dict->type->derives_from(types_.set) && !sort_as_cpython(items) && !frame_->is_library())
       give_up("the order of a set of numbers is not modelled");
     return make_iterator({iterable}, [this, dict, items, at = size_t{0}](Object*) mutable -> std::optional<Value> {
@@ -96,6 +100,7 @@ Value Interpreter::iterate(Value iterable, bool is_plain) {
 
 std::optional<Value> Interpreter::next(Value iterator, Object* exception) {
   spend(1);
+  check_stack();
   if (auto* native = known(iterator).as<Iterator>()) {
     ++native->progress;
     for (const Value& held : native->holds) known(held);
@@ -111,10 +116,17 @@ std::optional<Value> Interpreter::next(Value iterator, Object* exception) {
 
 std::vector<Value> Interpreter::collect(Value iterable) {
   complete(known(iterable));
-  if (auto* sequence = iterable.as<Sequence>(); sequence && sequence->type->is_library) return items_of(*sequence);
+  if (auto* sequence = iterable.as<Sequence>(); sequence && sequence->type->is_library) {
+    pay_for_items(*this, std::ssize(items_of(*sequence)));
+    return sequence->items;
+  }
   std::vector<Value> items;
   const Value iterator = iterate(iterable);
-  while (const std::optional<Value> value = next(iterator)) items.push_back(*value);
+  while (const std::optional<Value> value = next(iterator)) {
+    items.push_back(*value);
+    limit_items(*this, std::ssize(items));
+  }
+  pay_for_items(*this, std::ssize(items));
   return items;
 }
 
@@ -127,6 +139,7 @@ Interpreter::Flow Interpreter::run_for(const Node& loop) {
   const auto goes_on = [&] { return flow == Flow::Next || flow == Flow::Continue; };
   // What a generator yields is out of its sight, so it cannot tell that an iteration changed nothing.
   if (sequence && !sequence->repeats.empty() && !frame_->generator) {
+    pay_for_items(*this, std::ssize(sequence->items));
     const std::vector<Value> items = sequence->items;
     const std::vector<Expr> repeats = sequence->repeats;
     for (size_t at = 0; at < items.size() && goes_on(); ++at)
@@ -237,6 +250,7 @@ std::optional<Value> Interpreter::resume(Generator& generator, const Code& code,
 
 void Interpreter::yield(Value value) {
   if (Sequence* collected = frame_->collected) {
+    limit_items(*this, std::ssize(collected->items) + 1);
     collected->items.push_back(value);
     if (!collected->repeats.empty()) collected->repeats.emplace_back(1);
     return;

@@ -40,6 +40,9 @@ auto ordered(Operator op, Number a, Number b) {
 
 std::optional<Value> on_integers(Interpreter& in, Operator op, Expr a, Expr b) {
   const Tags tags = a.tags() | b.tags();
+  // Simplifying a formula takes as long as many ordinary steps.
+  constexpr int64_t kStepsPerFormula = 20;
+  if (op > Operator::Subtract && !(a.is_constant() && b.is_constant())) in.spend(kStepsPerFormula);
   switch (op) {
     case Operator::Add: return a + b;
     case Operator::Subtract: return a - b;

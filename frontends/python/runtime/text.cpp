@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "interpreter.h"
+#include "quota.h"
 
 namespace shapeproof::python {
 namespace {
@@ -44,6 +45,8 @@ const std::string& Interpreter::bytes_of(Value text) {
   if (!str) refuse(text, "is not a str");
   for (std::vector<Text::Hole>& holes = str->text.holes; !holes.empty(); holes.pop_back())
     str->text.bytes.insert(holes.back().offset, std::to_string(fix(holes.back().value)));
+  // Whoever asks goes through them.
+  spend(std::ssize(str->text.bytes) / 32);
   return str->text.bytes;
 }
 
@@ -67,6 +70,8 @@ Value Interpreter::to_text(Value value, bool is_repr) {
       if (const std::optional<Value> text = call_special(value, is_repr ? "__repr__"_n : "__str__"_n)) return *text;
     }
     if (!is_repr) return str->type == types_.str ? value : tagged(str->text);
+    spend(std::ssize(str->text.bytes) / 8);
+    limit_text(*this, str->text);
     const std::optional<std::string> text = str->text.holes.empty() ? quoted(str->text.bytes) : std::nullopt;
     return text ? Value(tagged({*text})) : unknown_text();
   }
@@ -85,7 +90,7 @@ Value Interpreter::format(Value value, const std::string& spec) {
   const bool is_float_spec = spec.back() == 'f' || spec.back() == 'e';
   if (whole) text = is_float_spec ? with_spec(spec, static_cast<double>(*whole)) : with_spec(spec, *whole);
   if (value.real() && !value.real()->formula && is_float_spec) text = with_spec(spec, value.real()->constant);
-  if (const auto* str = value.as<Str>(); str && str->text.holes.empty() && quoted(str->text.bytes))
+  if (const auto* str = value.as<Str>(); str && str->text.holes.empty() && quoted(bytes_of(value)))
     text = with_spec(spec, str->text.bytes);
   return text ? Value(make_str(std::move(*text)))
               : make_unknown("the format '" + spec + "' is not modelled for this value");

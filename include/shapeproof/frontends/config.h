@@ -95,8 +95,9 @@ struct Document {
   std::vector<Reference> references{};
 };
 
-/// Whether the name is that of a JSON file, and of a JSON or YAML file.
+/// Whether the name is that of a JSON file, of a YAML file, and of either.
 bool has_json_name(const std::filesystem::path& path);
+bool has_yaml_name(const std::filesystem::path& path);
 bool has_config_name(const std::filesystem::path& path);
 
 /// A change to a written value, as if made in its file: unlike with an override, the aliases of the value follow.

@@ -9,6 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "shapeproof/frontends/bounds.h"
+
 namespace shapeproof {
 
 /// The content of a file. A large one is mapped, so what is not looked at is never read.
@@ -27,6 +29,9 @@ class Bytes {
   std::string_view view_;
 };
 
+/// Whether these are the few lines that Git LFS leaves in place of a file.
+inline bool is_lfs_pointer(std::string_view bytes) { return bytes.starts_with("version https://git-lfs"); }
+
 /// The disk, with other content in place of some files. Cheap to copy.
 class Files {
  public:
@@ -39,6 +44,11 @@ class Files {
   Files with_text(const std::filesystem::path& path, std::string text) const;
   /// Null if the disk decides everything. Copies share it, so its address tells one view from another.
   const std::shared_ptr<const StandIns>& stand_ins() const { return stand_ins_; }
+
+  /// The same files, of which those on the disk can be read only if the bounds admit them.
+  Files within(config::Bounds bounds) const;
+  /// Whether the user has opened this place to the checked files.
+  bool is_allowed(const std::filesystem::path& path) const { return bounds_ && bounds_->allow(path); }
 
   /// The same files, noting each path that is asked about, through copies too.
   Files watched() const;
@@ -65,6 +75,7 @@ class Files {
   std::set<std::filesystem::path> entries_of(const std::filesystem::path& folder) const;
 
   std::shared_ptr<const StandIns> stand_ins_;
+  std::shared_ptr<const config::Bounds> bounds_;
   std::vector<std::shared_ptr<std::set<std::filesystem::path>>> logs_;
 };
 

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <vector>
 
 namespace shapeproof::config {
 
@@ -11,6 +12,12 @@ std::filesystem::path real_path(const std::filesystem::path& path);
 
 /// The real path of a file's folder, with the file's name. A link belongs where it is, as in git.
 std::filesystem::path place_of(const std::filesystem::path& file);
+
+/// The place of each link among the names of a path.
+std::vector<std::filesystem::path> links_on(const std::filesystem::path& path);
+
+/// For a real folder of a snapshot in Hugging Face's cache, the folder that its files are links into.
+std::optional<std::filesystem::path> hub_store_for(const std::filesystem::path& folder);
 
 /// The nearest of an absolute folder and its ancestors that holds `.git`.
 std::optional<std::filesystem::path> git_root(const std::filesystem::path& folder);

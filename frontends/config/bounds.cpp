@@ -1,0 +1,57 @@
+#include "shapeproof/frontends/bounds.h"
+
+#include <algorithm>
+
+#include "shapeproof/frontends/paths.h"
+
+namespace shapeproof::config {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_content_of(const fs::path& path, const fs::path& folder) {
+  if (!is_within(path, folder)) return false;
+  const auto git = std::find(std::ranges::mismatch(folder, path).in2, path.end(), ".git");
+  // The files of git-annex are links into its store.
+  return git == path.end() || (std::next(git) != path.end() && *std::next(git) == "annex");
+}
+
+bool is_content_of_any(const fs::path& path, const std::vector<fs::path>& folders) {
+  return std::ranges::any_of(folders, [&](const fs::path& folder) { return is_content_of(path, folder); });
+}
+
+fs::path as_spelled(const fs::path& path) {
+  std::error_code ignored;
+  return (fs::absolute(path.empty() ? "." : path, ignored) / "").lexically_normal().parent_path();
+}
+
+}  // namespace
+
+Bounds Bounds::around(const fs::path& file, const fs::path& root) const {
+  Bounds bounds = *this;
+  const fs::path folder = real_path(file.parent_path());
+  bounds.checked.push_back(git_root(folder).value_or(root.empty() ? folder : root));
+  if (const std::optional<fs::path> store = hub_store_for(folder)) bounds.checked.push_back(*store);
+  return bounds;
+}
+
+bool Bounds::allow(const fs::path& path) const {
+  return !allowed.empty() && is_content_of_any(real_path(path), allowed);
+}
+
+bool Bounds::admit(const fs::path& path) const {
+  if (is_content_of_any(real_path(path), checked) || allow(path)) return true;
+  std::vector<fs::path> links = links_on(path);
+  bool is_named = false;
+  const fs::path spelled = as_spelled(path);
+  for (const fs::path& start : named) {
+    if (!is_content_of(spelled, as_spelled(start))) continue;
+    is_named = true;
+    for (const fs::path& link : links_on(start)) std::erase(links, link);
+  }
+  if (std::ranges::any_of(links, [&](const fs::path& link) { return is_content_of_any(link, checked); })) return false;
+  // Without git there is no telling where a project ends, and a package's parent or an ensemble's steps belong to it.
+  return is_named || std::ranges::none_of(checked, [](const fs::path& folder) { return git_root(folder) == folder; });
+}
+
+}  // namespace shapeproof::config
