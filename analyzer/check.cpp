@@ -133,7 +133,8 @@ class Run {
     const auto found = projects_.find(folder);
     return found != projects_.end()
                ? found->second
-               : projects_.emplace(folder, open_project(files_, folder.empty() ? "." : folder)).first->second;
+               : projects_.emplace(folder, open_project(files_, folder.empty() ? "." : folder, options_.flags.bounds))
+                     .first->second;
   }
 
   /// Nothing if there is a base, and the change does not reach the file.
@@ -163,7 +164,7 @@ class Run {
     } catch (const ir::InputError& error) {
       if (!change_ || entry.is_named || change_->reaches(path, files)) report = unreadable(path, error.what());
     } catch (const std::exception& error) {
-      report = unreadable(path, std::string("shapeproof failed on it, which is a bug: ") + error.what());
+      report = unreadable(path, cause_of(error));
     }
     entry.is_reached = report.has_value();
     entry.report = report.value_or(skipped(path, "the change does not reach it"));

@@ -31,6 +31,12 @@ bool has_checkable_name(const fs::path& path) {
          (config::has_config_name(path) && path.filename() != Project::kFileName);
 }
 
+std::string cause_of(const std::exception& error) {
+  if (dynamic_cast<const ir::InputError*>(&error)) return error.what();
+  if (dynamic_cast<const std::bad_alloc*>(&error)) return "there is not enough memory to check it";
+  return std::string("shapeproof failed on it, which is a bug: ") + error.what();
+}
+
 FileReport unreadable(const fs::path& path, std::string cause) {
   return {path, Verdict::Unreadable, "", std::move(cause)};
 }
@@ -60,7 +66,8 @@ FileReport FileCheck::check_pins() const {
   if (declared_.gpus.empty()) return skipped(path_, "name a GPU with --gpu to check its torch pin");
   // A malformed file that a folder happens to hold is our business only if it may be about torch.
   const bool is_ours = is_named_ || text.find("orch") != std::string::npos;
-  const auto pins = is_ours ? torch_build::find_pins(path_, text) : std::vector<torch_build::Pin>{};
+  const auto pins = is_ours ? torch_build::find_pins(path_, files_for(path_, files_, declared_).text(path_))
+                            : std::vector<torch_build::Pin>{};
   return pins.empty() ? skipped(path_, "it does not install torch") : check_torch_pins(path_, pins, declared_.gpus);
 }
 

@@ -35,6 +35,9 @@ class FileCheck {
 /// Whether a folder walk should take a look at the file.
 bool has_checkable_name(const std::filesystem::path& path);
 
+/// What to tell the user of an exception that ended the work on a file.
+std::string cause_of(const std::exception& error);
+
 FileReport unreadable(const std::filesystem::path& path, std::string cause);
 FileReport skipped(const std::filesystem::path& path, std::string reason);
 

@@ -44,7 +44,8 @@ bool has_onnx_name(const fs::path& path) {
   return extension == ".onnx";
 }
 
-std::optional<Subject> Subject::open(const Files& files, const fs::path& path, const Declarations& declared) {
+std::optional<Subject> Subject::open(const Files& all, const fs::path& path, const Declarations& declared) {
+  const Files files = files_for(path, all, declared);
   Subject subject;
   subject.job_.path = path;
   subject.job_.files = files;
@@ -173,7 +174,8 @@ Subject Subject::edited(const std::string& key, const std::string& json) const {
 Subject open_named(const fs::path& path, const Declarations& flags) {
   if (torch_build::may_hold_pins(path))
     throw ir::InputError("it has no sizes; `check --gpu NAME` checks its torch pin");
-  const std::optional<Subject> subject = Subject::open({}, path, declarations_for(path, open_project({}, path), flags));
+  const std::optional<Subject> subject =
+      Subject::open({}, path, declarations_for(path, open_project({}, path, flags.bounds), flags));
   if (subject) return *subject;
   if (path.extension() == ".pbtxt") throw ir::InputError("it is not the config of a Triton model");
   // Reading it as a graph once more gives the reason why it is none.

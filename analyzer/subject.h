@@ -11,8 +11,7 @@ namespace shapeproof {
 class Subject {
  public:
   /// Nothing if no front end recognises the file. Throws ir::InputError.
-  static std::optional<Subject> open(const Files& files, const std::filesystem::path& path,
-                                     const Declarations& declared);
+  static std::optional<Subject> open(const Files& all, const std::filesystem::path& path, const Declarations& declared);
 
   const std::filesystem::path& path() const { return job_.path; }
   const Files& files() const { return job_.files; }

@@ -6,6 +6,7 @@
 #include <iostream>
 
 #include "../commands.h"
+#include "../file_check.h"
 #include "../lsp/server.h"
 #include "../report/formats.h"
 #include "../slips.h"
@@ -100,10 +101,8 @@ int run_on_one_file(const Options& options) {
       print(listing, options);
     }
     return kClean;
-  } catch (const ir::InputError& error) {
-    return complain(path + ": " + error.what());
   } catch (const std::exception& error) {
-    return complain(path + ": shapeproof failed on it, which is a bug: " + error.what());
+    return complain(path + ": " + cause_of(error));
   }
 }
 
@@ -131,6 +130,8 @@ int main(int argc, char** argv) {
     return std::cout.flush() ? status : complain("cannot write the report");
   } catch (const UsageError& error) {
     return complain(std::string(error.what()) + " (see --help)");
+  } catch (const std::bad_alloc&) {
+    return complain("there is not enough memory");
   } catch (const std::exception& error) {
     return complain(error.what());
   }

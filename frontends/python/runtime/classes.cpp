@@ -133,6 +133,11 @@ Class* Interpreter::new_class(Class* metaclass, std::string name, const Argument
   type->name = std::move(name);
   type->is_library = is_library;
   type->attributes = members;
+  constexpr size_t kMaxAncestors = 200;
+  size_t ancestors = 0;
+  for (const Class* base : bases) ancestors += base->mro.size();
+  if (ancestors > kMaxAncestors) give_up(make_unknown("a class has over 200 ancestors", ir::Problem::AnalysisLimit));
+  spend(static_cast<int64_t>(ancestors * bases.size()));
   type->mro = linearize(type, bases);
   if (type->mro.empty()) give_up("the bases of class " + type->name + " have no order in our model");
   for (const Class* base : bases) type->layout = std::max(type->layout, base->layout);

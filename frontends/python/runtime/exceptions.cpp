@@ -1,5 +1,6 @@
 // Raising, catching and reporting exceptions.
 #include "interpreter.h"
+#include "quota.h"
 
 namespace shapeproof::python {
 namespace {
@@ -55,6 +56,7 @@ void Interpreter::raise(Value exception, Tags causes) {
   if (known(exception).as<Class>()) exception = known(call(exception, {}));
   if (!exception.object() || !is_a(exception.object(), "BaseException"))
     fail("TypeError", "exceptions must derive from BaseException");
+  spend(kStepsPerDetour);
   Unknown* guess = guess_.operators == builder_.program().operations.size() ? guess_.subject : nullptr;
   origins_.try_emplace(exception.object(), site(), causes | control(), std::nullopt, guess);
   throw Raise{exception.object()};

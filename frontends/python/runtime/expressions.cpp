@@ -1,4 +1,5 @@
 #include "interpreter.h"
+#include "quota.h"
 
 namespace shapeproof::python {
 namespace {
@@ -52,6 +53,7 @@ Arguments Interpreter::evaluate_arguments(std::span<const Node> nodes) {
       arguments.keywords.emplace_back(node.name, evaluate(node[0]));
     } else if (node.kind == Syntax::Star) {
       std::ranges::copy(collect(evaluate(node[0])), std::back_inserter(arguments.positional));
+      limit_items(*this, std::ssize(arguments.positional));
     } else if (node.kind == Syntax::DoubleStar) {
       const Value mapping = known(evaluate(node[0]));
       for (const Value& key : collect(mapping.as<Dict>() ? mapping : call(attribute(mapping, "keys"_n), {})))
@@ -111,6 +113,7 @@ Value Interpreter::evaluate_joined(const Node& node) {
     tags |= piece.tags();
     if (piece.unknown()) unknown = piece.unknown();
     if (!unknown) text += piece.as<Str>()->text;
+    limit_text(*this, text);
   }
   if (unknown) return unknown;
   Str* joined = make_str(std::move(text));

@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "interpreter.h"
+#include "quota.h"
 #include "shapeproof/ir/history.h"
 
 namespace shapeproof::python {
@@ -69,6 +70,7 @@ bool Interpreter::is_import_trusted() const {
 
 void Interpreter::report_gap(Unknown* unknown) {
   if (std::exchange(unknown->is_reported, true)) return;
+  spend(kStepsPerDetour);
   mark("python");
   const size_t count = builder_.program().gaps.size();
   builder_.unsure_if(true, unknown->problem, {"{}", {unknown->reason}});
@@ -116,7 +118,10 @@ void Interpreter::forget_globals_if_exposed(const Node& statement) {
   variables.set("*"_n, last_doubt_);
 }
 
-void Interpreter::give_up(Unknown* cause) { throw Unfollowed{use(cause).unknown()}; }
+void Interpreter::give_up(Unknown* cause) {
+  spend(kStepsPerDetour);
+  throw Unfollowed{use(cause).unknown()};
+}
 
 Value Interpreter::known(Value value) {
   if (Unknown* unknown = value.unknown()) give_up(unknown);
@@ -197,6 +202,7 @@ void Interpreter::lose(std::vector<Value> roots, Unknown* cause, bool spares_ten
 }
 
 void Interpreter::abandon(const Node& statement, Unknown* cause) {
+  spend(kStepsPerDetour);
   std::vector<Value> reached;
   for_each_variable(frame_->scope, statement, [&](Value value) { reached.push_back(value); });
   for (Value& value : reached) value = resolved(value);
