@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "budget.h"
 #include "op.h"
 #include "shapeproof/ir/contents.h"
 #include "shapeproof/ir/rules.h"
@@ -11,18 +12,25 @@ namespace shapeproof::ir {
 namespace {
 
 // Over all cases, so that a large graph splits into fewer.
-constexpr size_t kMaxOperations = 1'000'000;
+constexpr size_t kMaxOperations = 500'000;
 constexpr int64_t kMaxNamedElements = 16;
 constexpr int64_t kMaxArgumentLength = 4096;
 constexpr int64_t kMaxRank = 64;
-
-struct OutOfBudget {};
 
 Expr wrapped(Expr value, Interval range) {
   return floor_mod(value - narrow(range.lo), narrow(range.hi - range.lo + 1)) + narrow(range.lo);
 }
 
 Cond fits(Expr lo, Expr hi, Interval range) { return lo >= narrow(range.lo) && hi <= narrow(range.hi); }
+
+/// No framework can make such a tensor, but each fails in its own way.
+bool has_too_many_elements(const Shape& dims) {
+  Wide elements = 1;
+  for (const Expr size : dims) {
+    if (size.is_constant() && size.offset() >= 0) elements = std::min(elements * size.offset(), Wide{INT64_MAX} + 1);
+  }
+  return elements > INT64_MAX;
+}
 
 }  // namespace
 
@@ -32,7 +40,7 @@ Builder::Builder(Workspace& workspace, Fill fill, Cond path) : workspace_(worksp
 
 std::vector<ValueId> Builder::define(std::shared_ptr<const Call> call, std::vector<ValueId> inputs, size_t output_count,
                                      const std::function<std::vector<Value>()>& compute) {
-  if (++operations_run_ > kMaxOperations) throw OutOfBudget{};
+  if (++operations_run_ > kMaxOperations) throw OutOfBudget{"stopped after 500,000 operators"};
   const auto id = static_cast<OperationId>(program_.operations.size());
   program_.operations.push_back({std::move(call), std::move(inputs), {}, guard_});
   std::vector<Value> values;
@@ -95,6 +103,8 @@ Tensor Builder::input_tensor(DType type, Shape dims) const {
 /// of one value agree.
 void Builder::settle(Tensor& tensor) {
   if (tensor.rank() > kMaxRank) throw Unmodelled{Problem::AnalysisLimit, "a tensor has more than 64 axes"};
+  if (has_too_many_elements(tensor.dims))
+    throw Unmodelled{Problem::AnalysisLimit, "a tensor has more elements than 64 bits can count"};
   const std::optional<Interval> range = integer_range(tensor.type);
   if (!range) return;
   Contents& contents = tensor.contents;
@@ -211,8 +221,8 @@ std::vector<Program> explore(Workspace& workspace, Fill fill, const std::functio
       lower(builder);
     } catch (const PathEnds&) {
       builder.program().always_fails = true;
-    } catch (const OutOfBudget&) {
-      builder.unsure_if(true, Problem::AnalysisLimit, {"stopped after a million operators"});
+    } catch (const OutOfBudget& stop) {
+      builder.unsure_if(true, Problem::AnalysisLimit, {stop.reason});
       operations = kMaxOperations;
     } catch (const Overflow& overflow) {
       builder.unsure_if(true, Problem::AnalysisLimit, {overflow.what()});

@@ -12,6 +12,8 @@ namespace {
 
 constexpr int64_t kEnumerationWork = 100'000'000;
 constexpr int kMaxGuesses = 150;
+// Each symbol takes a few proofs about the whole condition.
+constexpr size_t kMaxSymbolsTimesNodes = 100'000;
 
 size_t size_of(Cond condition) { return nodes_under(as_expr(condition)).size(); }
 
@@ -200,6 +202,7 @@ std::optional<std::vector<Interval>> satisfying_runs(Cond condition, Symbol symb
 Description describe(Solver& solver, Cond condition) {
   if (solver.satisfy(condition).is_unsatisfiable()) return verbatim(false);
   if (solver.is_valid(condition)) return verbatim(true);
+  if (symbols_of(condition).size() * size_of(condition) > kMaxSymbolsTimesNodes) return verbatim(condition);
   try {
     std::vector<Description> parts;
     for (const Cond factor : separate(solver, condition))

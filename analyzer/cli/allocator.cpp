@@ -1,14 +1,18 @@
 // A check makes many small objects, and with glibc's allocator that took a third of its time.
+#include <malloc.h>
 #include <mimalloc.h>
 
 #include <new>
 
 namespace {
 
-/// By default mimalloc reserves a gigabyte of addresses, which `ulimit -v` counts. This runs before the first `new`.
+/// `ulimit -v` counts reserved addresses: by default a gigabyte for mimalloc, and 64 MiB a thread for `malloc`, which
+/// the C libraries still use. This runs before the first `new`.
 bool reserve_little() {
   constexpr long kArenaKiB = 32L << 10;
+  constexpr int kMallocArenas = 4;
   mi_option_set_default(mi_option_arena_reserve, kArenaKiB);
+  mallopt(M_ARENA_MAX, kMallocArenas);
   return true;
 }
 

@@ -62,7 +62,8 @@ int save_first(const std::vector<FileReport>& reports, std::optional<std::string
 }
 
 int run_check(const Options& options) {
-  const CheckOptions wanted{.flags = options.declared, .follow_up = options.follow_up, .base = options.base};
+  const CheckOptions wanted{
+      .flags = options.declared, .follow_up = options.follow_up, .base = options.base, .jobs = options.jobs};
   std::vector<FileReport> reports;
   try {
     reports = options.should_fix ? check_and_fix(options.paths, wanted) : check({}, options.paths, wanted);

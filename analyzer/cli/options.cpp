@@ -195,6 +195,10 @@ std::optional<Options> parse_options(int argc, char** argv) {
       ->type_name("REF")
       ->take_last();
   check->add_flag("--fix", options.should_fix, "Write each checked fix that is the one clear choice");
+  check->add_option("--jobs", options.jobs, "How many files to check at once (default: one a core)")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1024).description(""))
+      ->take_last();
   add_repeatable(*check, "--output", "FORMAT=FILE", outputs, "Write the report to a file too");
   ConfirmOptions confirm;
   double seconds = std::chrono::duration<double>(confirm.limits.time).count();

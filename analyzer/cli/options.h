@@ -29,6 +29,7 @@ struct Options {
   std::filesystem::path repro_file;
   std::filesystem::path replay_file;
   std::string format = "text";
+  size_t jobs = 0;
   bool is_strict = false;
   bool should_fix = false;
 };

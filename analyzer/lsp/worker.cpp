@@ -9,6 +9,8 @@
 #include <cstring>
 #include <system_error>
 
+#include "../file_check.h"
+
 namespace shapeproof::lsp {
 namespace {
 
@@ -22,7 +24,7 @@ constexpr unsigned kMaxSeconds = 120;
   try {
     _exit(write_all(output, work()) ? 0 : 1);
   } catch (const std::exception& error) {
-    write_all(output, error.what());
+    write_all(output, cause_of(error));
     _exit(1);
   }
 }
@@ -52,8 +54,9 @@ std::optional<Worker::Outcome> Worker::collect() {
   if (status == 0) return Outcome{std::move(received_), ""};
   if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
     return Outcome{"", "the analysis was stopped after " + std::to_string(kMaxSeconds) + " s"};
+  if (WIFEXITED(status) && !received_.empty()) return Outcome{"", std::move(received_)};
   return Outcome{"", "shapeproof failed on it, which is a bug: " +
-                         (WIFSIGNALED(status) ? std::string(strsignal(WTERMSIG(status))) : received_)};
+                         std::string(WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it ended without an answer")};
 }
 
 }  // namespace shapeproof::lsp

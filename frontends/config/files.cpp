@@ -162,6 +162,10 @@ std::vector<fs::path> Files::list_folders(const fs::path& folder) const {
   return folders;
 }
 
+bool Files::is_on_disk(const fs::path& path) const {
+  return !stand_in(path) && is_file(path) && (!bounds_ || bounds_->admit(path));
+}
+
 Bytes Files::bytes(const fs::path& path) const {
   const Loader* loader = stand_in(path);
   if (loader && !*loader) throw failure("open", ENOENT);

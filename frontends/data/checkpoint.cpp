@@ -15,7 +15,6 @@ namespace fs = std::filesystem;
 
 constexpr const char* kSingleFile = "model.safetensors";
 constexpr const char* kIndexFile = "model.safetensors.index.json";
-constexpr std::string_view kLfsPointerStart = "version https://git-lfs.github.com/spec/";
 constexpr size_t kMaxIndexDigits = 9;
 
 /// The folders that the weights of a config may really be in.
@@ -98,7 +97,7 @@ class CheckpointReader {
     if (!files_.is_file(path)) return unavailable(name, "it is absent");
     try {
       const Bytes bytes = files_.bytes(path);
-      if (bytes.view().starts_with(kLfsPointerStart)) return unavailable(name, "it is a Git LFS pointer");
+      if (is_lfs_pointer(bytes.view())) return unavailable(name, "it is a Git LFS pointer");
       use(bytes.view());
     } catch (const ir::InputError& error) {
       faults_.push_back({Fault::Kind::Damaged, name, error.what()});

@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "shapeproof/frontends/paths.h"
+#include "wire.h"
 
 namespace shapeproof::onnx {
 namespace {
@@ -33,9 +34,9 @@ std::string external_bytes(const TensorProto& tensor, const Folder& folder, size
   const fs::path file = folder.path / location;
   if (!config::is_within(config::real_path(file), config::real_path(folder.path)) || !folder.files.is_file(file))
     return "";
-  const Bytes bytes = folder.files.bytes(file);
-  const bool is_inside = offset <= bytes.view().size() && size <= bytes.view().size() - offset;
-  return is_inside ? std::string(bytes.view().substr(offset, size)) : "";
+  data::Reader reader = open_in_parts(folder.files, file);
+  const bool is_inside = offset <= reader.size() && size <= reader.size() - offset;
+  return is_inside ? std::string(reader.exactly(offset, size)) : "";
 }
 
 /// The values, whether stored raw as `Stored`, externally, or in the typed field `listed`.

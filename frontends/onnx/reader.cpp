@@ -145,7 +145,7 @@ class Reader {
 
 proto::ModelProto& parse(const Files& files, const std::filesystem::path& path, google::protobuf::Arena& arena) {
   auto& message = *google::protobuf::Arena::Create<proto::ModelProto>(&arena);
-  if (!message.ParseFromString(without_weights(files.bytes(path).view())))
+  if (!message.ParseFromString(without_weights(open_in_parts(files, path))))
     throw ir::InputError("it is damaged, nests subgraphs over 30 deep, or is not an ONNX model");
   if (!message.has_graph()) throw ir::InputError("it holds no graph: it is cut short, or it is not an ONNX model");
   if (message.opset_import().empty()) throw ir::InputError("it names no opset: it may be cut short");

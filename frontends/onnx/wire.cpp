@@ -18,7 +18,12 @@ using google::protobuf::io::CodedOutputStream;
 constexpr size_t kSmallMessage = 1024;
 // Integer tensors may be index tables, whose values matter.
 constexpr size_t kLargestIntegerTensor = 1 << 20;
+constexpr size_t kMaxIntegerBytes = 32 << 20;
+constexpr size_t kMaxKeptBytes = 256 << 20;
+constexpr size_t kMaxNodes = 1'000'000;
 constexpr int kMaxNesting = 96;
+// A tag and a length.
+constexpr size_t kLongestHeader = 15;
 
 /// The messages that lie on a way from a model to a tensor.
 enum class Container : uint8_t { Model, Function, Graph, Node, Attribute, SparseTensor, Tensor, None };
@@ -49,86 +54,117 @@ Container child_of(Container parent, int field) {
   return edge != kEdges.end() ? edge->child : Container::None;
 }
 
-struct Field {
-  uint32_t tag = 0;
-  std::string_view whole{};
-  std::string_view payload{};  // if it is length-delimited
-  uint64_t number = 0;         // if it is a varint
+struct Extent {
+  size_t start = 0;
+  size_t size = 0;
 };
 
-Field take_field(std::string_view& bytes) {
-  CodedInputStream stream(reinterpret_cast<const uint8_t*>(bytes.data()), static_cast<int>(bytes.size()));
-  Field field{stream.ReadTag()};
-  const auto type = WireFormatLite::GetTagWireType(field.tag);
-  const bool has_varint = type == WireFormatLite::WIRETYPE_LENGTH_DELIMITED || type == WireFormatLite::WIRETYPE_VARINT;
-  if (field.tag == 0 ||
-      !(has_varint ? stream.ReadVarint64(&field.number) : WireFormatLite::SkipField(&stream, field.tag))) {
-    throw ir::InputError("it is not an ONNX model, or it is damaged");
-  }
-  auto end = static_cast<size_t>(stream.CurrentPosition());
-  if (type == WireFormatLite::WIRETYPE_LENGTH_DELIMITED) {
-    if (field.number > bytes.size() - end) throw ir::InputError("it is cut short, or it is not an ONNX model");
-    field.payload = bytes.substr(end, field.number);
-    end += field.number;
-  }
-  field.whole = bytes.substr(0, end);
-  bytes.remove_prefix(end);
-  return field;
-}
+struct Field {
+  uint32_t tag = 0;
+  Extent whole{};
+  Extent payload{};     // if it is length-delimited
+  uint64_t number = 0;  // if it is a varint
+};
 
 void append_varint(std::string& out, uint64_t value) {
   std::array<uint8_t, 10> buffer{};
   out.append(buffer.data(), CodedOutputStream::WriteVarint64ToArray(value, buffer.data()));
 }
 
-std::string slim_tensor(std::string_view bytes) {
-  using Tensor = proto::TensorProto;
-  std::string header;
-  for (std::string_view rest = bytes; !rest.empty();) {
-    const Field field = take_field(rest);
-    const int number = WireFormatLite::GetTagFieldNumber(field.tag);
-    const bool is_integer =
-        number == Tensor::kDataTypeFieldNumber && (field.number == Tensor::INT64 || field.number == Tensor::INT32);
-    if (is_integer && bytes.size() <= kLargestIntegerTensor) return std::string(bytes);
-    if (number == Tensor::kDimsFieldNumber || number == Tensor::kDataTypeFieldNumber ||
-        number == Tensor::kNameFieldNumber)
-      header += field.whole;
-  }
-  return header;
-}
+class Slimmer {
+ public:
+  explicit Slimmer(data::Reader& file) : file_(file) {}
 
-std::string slim(std::string_view bytes, Container container, int nesting) {
-  if (container == Container::Tensor) return slim_tensor(bytes);
-  if (nesting > kMaxNesting) throw ir::InputError("its subgraphs are nested too deeply");
-  std::string out;
-  while (!bytes.empty()) {
-    const Field field = take_field(bytes);
-    const Container child = field.payload.size() > kSmallMessage
-                                ? child_of(container, WireFormatLite::GetTagFieldNumber(field.tag))
-                                : Container::None;
-    if (child == Container::None) {
-      out += field.whole;
-      continue;
+  std::string slim(Extent message, Container container, int nesting) {
+    if (container == Container::Tensor) return slim_tensor(message);
+    if (nesting > kMaxNesting) throw ir::InputError("its subgraphs are nested too deeply");
+    std::string out;
+    while (message.size > 0) {
+      const Field field = take_field(message);
+      const Container child = child_of(container, WireFormatLite::GetTagFieldNumber(field.tag));
+      if (child == Container::Node && ++nodes_ > kMaxNodes) throw ir::InputError("it has more than a million nodes");
+      if (child == Container::None || field.payload.size <= kSmallMessage) {
+        out += keep(field.whole);
+        continue;
+      }
+      const std::string payload = slim(field.payload, child, nesting + 1);
+      append_varint(out, field.tag);
+      append_varint(out, payload.size());
+      out += payload;
     }
-    const std::string payload = slim(field.payload, child, nesting + 1);
-    append_varint(out, field.tag);
-    append_varint(out, payload.size());
-    out += payload;
+    return out;
   }
-  return out;
-}
+
+ private:
+  Field take_field(Extent& rest) {
+    const std::string_view header = file_.exactly(rest.start, std::min(rest.size, kLongestHeader));
+    CodedInputStream stream(reinterpret_cast<const uint8_t*>(header.data()), static_cast<int>(header.size()));
+    Field field{stream.ReadTag()};
+    const auto type = WireFormatLite::GetTagWireType(field.tag);
+    const bool has_varint =
+        type == WireFormatLite::WIRETYPE_LENGTH_DELIMITED || type == WireFormatLite::WIRETYPE_VARINT;
+    if (field.tag == 0 ||
+        !(has_varint ? stream.ReadVarint64(&field.number) : WireFormatLite::SkipField(&stream, field.tag))) {
+      throw ir::InputError("it is not an ONNX model, or it is damaged");
+    }
+    auto end = static_cast<size_t>(stream.CurrentPosition());
+    if (type == WireFormatLite::WIRETYPE_LENGTH_DELIMITED) {
+      if (field.number > rest.size - end) throw ir::InputError("it is cut short, or it is not an ONNX model");
+      field.payload = {rest.start + end, field.number};
+      end += field.number;
+    }
+    field.whole = {rest.start, end};
+    rest = {rest.start + end, rest.size - end};
+    return field;
+  }
+
+  std::string_view keep(Extent extent) {
+    kept_bytes_ += extent.size;
+    if (kept_bytes_ > kMaxKeptBytes) throw ir::InputError("it holds more than 256 MiB beside its weights");
+    return file_.exactly(extent.start, extent.size);
+  }
+
+  std::string slim_tensor(Extent tensor) {
+    using Tensor = proto::TensorProto;
+    const bool has_room = tensor.size <= std::min(kLargestIntegerTensor, kMaxIntegerBytes - integer_bytes_);
+    std::string header;
+    for (Extent rest = tensor; rest.size > 0;) {
+      const Field field = take_field(rest);
+      const int number = WireFormatLite::GetTagFieldNumber(field.tag);
+      const bool is_integer =
+          number == Tensor::kDataTypeFieldNumber && (field.number == Tensor::INT64 || field.number == Tensor::INT32);
+      if (is_integer && has_room) {
+        integer_bytes_ += tensor.size;
+        return std::string(keep(tensor));
+      }
+      if (number == Tensor::kDimsFieldNumber || number == Tensor::kDataTypeFieldNumber ||
+          number == Tensor::kNameFieldNumber)
+        header += keep(field.whole);
+    }
+    return header;
+  }
+
+  data::Reader& file_;
+  size_t nodes_ = 0;
+  size_t kept_bytes_ = 0;
+  size_t integer_bytes_ = 0;
+};
 
 }  // namespace
 
-std::string without_weights(std::string_view bytes) {
-  if (bytes.empty()) throw ir::InputError("the file is empty");
-  if (bytes.starts_with("version https://git-lfs"))
-    throw ir::InputError("it is a Git LFS pointer, not the model: run `git lfs pull`");
-  if (bytes.starts_with("PK\3\4"))
+data::Reader open_in_parts(const Files& files, const std::filesystem::path& path) {
+  return files.is_on_disk(path) ? data::Reader(path) : data::Reader(files.bytes(path));
+}
+
+std::string without_weights(data::Reader file) {
+  const std::string_view start = file.up_to(0, data::Reader::kWindow);
+  if (start.empty()) throw ir::InputError("the file is empty");
+  if (is_lfs_pointer(start)) throw ir::InputError("it is a Git LFS pointer, not the model: run `git lfs pull`");
+  if (start.starts_with("PK\3\4"))
     throw ir::InputError("it is a zip archive, such as a PyTorch checkpoint, not an ONNX model");
-  if (bytes.size() > INT32_MAX)
+  if (file.size() > INT32_MAX)
     throw ir::InputError("it is over 2 GiB, which an ONNX file cannot be: save the weights as external data");
-  return slim(bytes, Container::Model, 0);
+  return Slimmer(file).slim({0, file.size()}, Container::Model, 0);
 }
 
 }  // namespace shapeproof::onnx

@@ -63,6 +63,9 @@ class Files {
   std::vector<std::filesystem::path> list(const std::filesystem::path& folder) const;
   std::vector<std::filesystem::path> list_folders(const std::filesystem::path& folder) const;
 
+  /// Whether bytes() would give a file of the disk, of which a reader may then take only parts.
+  bool is_on_disk(const std::filesystem::path& path) const;
+
   /// These two throw ir::InputError.
   Bytes bytes(const std::filesystem::path& path) const;
   /// As decode_text() gives it.
