@@ -37,7 +37,7 @@ def secrets(tmp_path):
         "module.py": f"raise ValueError('{CANARY}')\n",
         "package/__init__.py": f"raise ValueError('{CANARY}')\n",
         "requirements.txt": f"torch==1.11.0  # {CANARY}\n",
-        "config.pbtxt": f'name: "{CANARY}"\nbackend: "onnxruntime"\n',
+        "config.pbtxt": f'backend: "onnxruntime"  # {CANARY}\n',
         "config.json": json.dumps({"model_type": CANARY, "architectures": ["LlamaForCausalLM"], "hidden_size": 8}),
     }
     for name, text in texts.items():
@@ -99,6 +99,11 @@ def test_a_file_outside_is_read_only_if_it_is_allowed(tmp_path, secrets, route, 
     allowed = said("check", "--gpu=A100", "--allow-read", secrets, cwd=root)
     assert OUTSIDE not in allowed
     assert CANARY in allowed or route == "served graph"
+
+
+def test_an_ensemble_has_no_steps_beside_its_repository(repo, secrets):
+    lay_out(repo.root, {"config.pbtxt": ENSEMBLE.replace('"step"', f'"{secrets.name}"'), "1/empty": ""}, {})
+    assert OUTSIDE in said("check", cwd=repo.root)
 
 
 @pytest.mark.parametrize("command", [["explain", "main.py"], ["shapes", "main.py"], ["check", "--base=main"]])
