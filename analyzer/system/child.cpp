@@ -58,7 +58,7 @@ std::optional<std::filesystem::path> find_on_path(const std::filesystem::path& n
   const char* variable = std::getenv("PATH");
   std::istringstream folders(variable ? variable : "/bin:/usr/bin");
   for (std::string folder; std::getline(folders, folder, ':');) {
-    const std::filesystem::path file = folder / name;
+    std::filesystem::path file = folder / name;
     if (std::error_code ignored;
         file.is_absolute() && is_regular_file(file, ignored) && access(file.c_str(), X_OK) == 0)
       return file;
