@@ -12,7 +12,7 @@ constexpr int64_t kMaxExpandedIterations = 256;
 constexpr int64_t kMaxFixedValues = 256;
 constexpr size_t kFewFacts = 16;
 // Each finding holds those before it, so their memory grows with the square of this.
-constexpr int64_t kMaxFactsOverDims = 1000;
+constexpr int64_t kMaxFactsOverDims = 400;
 
 }  // namespace
 
@@ -161,8 +161,8 @@ void Builder::require(Cond condition, Problem problem, Message message) {
     return assume(condition);
   }
 
-  if (std::ranges::count_if(facts_, is_over_dims) > kMaxFactsOverDims)
-    throw OutOfBudget{"stopped after 1,000 different ways to fail"};
+  if (std::ranges::count_if(conjuncts(all_of(facts_)), is_over_dims) > kMaxFactsOverDims)
+    throw OutOfBudget{"stopped after 400 different ways to fail"};
   const Projection projection = project(!condition);
   // Recorded even if the solver found no example, so that the condition for working stays exact.
   if (!projection.certain.is_false()) program_.failures.push_back(finding(problem, message, projection, causes));

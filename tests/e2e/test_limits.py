@@ -59,10 +59,6 @@ PROGRAMS = {
     "dims": ("from shapeproof import dim\nfor i in range(10**6):\n    dim(f'd{i}')", "1,000 dims"),
     "elements": ("import torch\ntorch.zeros(2**62, 4)", "more elements than 64 bits"),
     "operators": ("import torch\nx = torch.zeros(2)\nwhile True:\n    x = x + 1", "500,000 operators"),
-    "failures": (
-        "from shapeproof import dim, require\nn = dim('n')\nfor i in range(10**6):\n    require(n != 2 * i + 5, 'no')",
-        "1,000 different ways",
-    ),
     "solver": (
         "from shapeproof import dim, require\na, b, c = (dim(n, 1, 10**6) for n in 'abc')\n"
         "require(a**3 + b**3 != c**3, 'Fermat')",

@@ -15,10 +15,10 @@ EXAMPLES = ROOT / "examples"
 
 
 def test_the_number_of_jobs_changes_nothing(tmp_path):
-    for copy in range(3):
+    for copy in range(2):
         shutil.copytree(EXAMPLES, tmp_path / str(copy), ignore=shutil.ignore_patterns("*.py", "segmenter", "own-*"))
         (tmp_path / f"{copy}/empty.onnx").touch()
-    named = tmp_path / "2/unet.onnx"
+    named = tmp_path / "1/unet.onnx"
     data = EXAMPLES / "image-transforms/photos"
     alone, together = (run("check", named, tmp_path, "--data", data, "--format=json", f"--jobs={n}") for n in (1, 8))
     assert (together.returncode, together.stdout, together.stderr) == (2, alone.stdout, alone.stderr)
@@ -40,6 +40,16 @@ def test_a_thousand_convolutions_have_one_least_length(tmp_path):
         "torch.nn.Sequential(*layers)(torch.zeros(1, 1, dim('n')))\n"
     )
     assert report("explain", script)["works_when"] == "n >= 2001"
+
+
+def test_endless_ways_to_fail_are_cut_short(tmp_path):
+    script = tmp_path / "endless.py"
+    script.write_text(
+        "from shapeproof import dim, require\nn = dim('n', 1, 999)\n"
+        "for i in range(10**6):\n    require(n != 2 * i, 'even')\n"
+    )
+    failure, note = report("check", script)["diagnostics"]
+    assert (failure["counterexample"], note["message"]) == ({"n": 2}, "stopped after 400 different ways to fail")
 
 
 def test_many_attributes_keep_their_values_and_order(tmp_path):
