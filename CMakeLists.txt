@@ -19,6 +19,11 @@ add_compile_options(-Wall -Wextra -Wshadow)
 add_compile_definitions(_GLIBCXX_ASSERTIONS)
 include_directories(include)
 
+set(SHAPEPROOF_SANITIZER "" CACHE STRING "address (with undefined behaviour and the fuzzers) or thread; needs Clang")
+if(SHAPEPROOF_SANITIZER)
+  include(tests/sanitizers/flags.cmake)
+endif()
+
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(Iconv REQUIRED)

@@ -1,8 +1,31 @@
+import os
+import resource
+
 import pytest
 
 pytest.register_assert_rewrite("lsp_project")
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "plain_build: limits or measures time or memory, or packages the program")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("plain_build") and "SHAPEPROOF_SANITIZER" in os.environ:
+        pytest.skip("a sanitizer changes what this test is about")
+
+
 @pytest.fixture
 def in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def limit_cost():
+    """For `preexec_fn`: 1 GiB of memory and 30 s of CPU time, unless a sanitizer needs more."""
+
+    def apply():
+        resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
+        resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
+
+    return None if "SHAPEPROOF_SANITIZER" in os.environ else apply

@@ -14,6 +14,8 @@ import pytest
 
 from checker import BINARY, ROOT, run
 
+pytestmark = pytest.mark.plain_build
+
 CHECKOUT = [ROOT, (ROOT / ".deps/toolchain").resolve(), (ROOT / ".deps/oracles").resolve()]
 GLIBC = re.compile(r"(ld-linux.*|lib(c|dl|m|pthread|rt|util))\.so\.\d+")
 BROKEN = "examples/stable-audio/broken.json"

@@ -186,6 +186,7 @@ def test_a_bad_input_is_named(origin, tmp_path, inputs, message):
     assert message in job.annotations[0]
 
 
+@pytest.mark.plain_build
 def test_it_runs_a_given_wheel(origin, tmp_path):
     subprocess.run([ROOT / "dev", "package", "wheel", tmp_path / "dist"], check=True)
     job = Job(checkout(origin, tmp_path), path=PATH_WITHOUT_CHECKER).run(wheel="../dist/*.whl")
@@ -193,6 +194,7 @@ def test_it_runs_a_given_wheel(origin, tmp_path):
     assert job.steps == ["Locate shapeproof", "Check"]
 
 
+@pytest.mark.plain_build
 def test_it_builds_the_checker_once(origin, tmp_path):
     job = Job(checkout(origin, tmp_path), path=PATH_WITHOUT_CHECKER)
     assert_only_the_new_prompt_is_annotated(job.run())

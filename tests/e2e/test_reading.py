@@ -80,6 +80,7 @@ def varint(value):
     return bytes([value & 127 | 128]) + varint(value >> 7) if value > 127 else bytes([value])
 
 
+@pytest.mark.plain_build
 def test_weights_are_not_loaded(tmp_path):
     """Appends a weight of 1.9 GB as a hole in the file, since protobuf merges repeated messages."""
     size = 1_900_000_000

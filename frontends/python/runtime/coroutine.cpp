@@ -4,6 +4,10 @@
 #include <utility>
 #include <vector>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/common_interface_defs.h>
+#endif
+
 namespace shapeproof::python {
 namespace {
 
@@ -13,6 +17,16 @@ struct Cancelled {};
 thread_local std::vector<std::unique_ptr<Coroutine::Stack>> spare_stacks;
 // makecontext cannot pass a pointer.
 thread_local Coroutine* starting = nullptr;
+
+// AddressSanitizer must be told of each change of stack, or it takes what an exception leaves behind for an overflow.
+// ThreadSanitizer need not be, since a coroutine stays on its thread.
+#ifdef __SANITIZE_ADDRESS__
+constexpr auto* begin_switch = __sanitizer_start_switch_fiber;
+constexpr auto* end_switch = __sanitizer_finish_switch_fiber;
+#else
+void begin_switch(void** /*saved*/, const void* /*next_stack*/, size_t /*size*/) {}
+void end_switch(void* /*saved*/, const void** /*last_stack*/, size_t* /*size*/) {}
+#endif
 
 }  // namespace
 
@@ -24,7 +38,7 @@ Coroutine::Coroutine(std::function<void()> body) : body_(std::move(body)) {
 
 Coroutine::~Coroutine() {
   is_cancelled_ = true;
-  if (has_started_ && stack_) swapcontext(&outside_, &inside_);
+  if (has_started_ && stack_) switch_in();
   release_stack();
 }
 
@@ -34,14 +48,23 @@ void Coroutine::release_stack() {
   stack_.reset();
 }
 
+void Coroutine::switch_in() {
+  void* saved = nullptr;
+  begin_switch(&saved, stack_->data(), kStackSize);
+  swapcontext(&outside_, &inside_);
+  end_switch(saved, nullptr, nullptr);
+}
+
 void Coroutine::enter() {
   Coroutine& self = *starting;
+  end_switch(nullptr, &self.outer_stack_, &self.outer_stack_size_);
   try {
     self.body_();
   } catch (...) {
     self.failure_ = std::current_exception();
   }
   self.has_ended_ = true;
+  begin_switch(nullptr, self.outer_stack_, self.outer_stack_size_);
 }
 
 bool Coroutine::resume() {
@@ -54,7 +77,7 @@ bool Coroutine::resume() {
     starting = this;
   }
   is_running_ = true;
-  swapcontext(&outside_, &inside_);
+  switch_in();
   is_running_ = false;
   if (has_ended_) release_stack();
   if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
@@ -62,7 +85,10 @@ bool Coroutine::resume() {
 }
 
 void Coroutine::suspend() {
+  void* saved = nullptr;
+  begin_switch(&saved, outer_stack_, outer_stack_size_);
   swapcontext(&inside_, &outside_);
+  end_switch(saved, &outer_stack_, &outer_stack_size_);
   if (is_cancelled_) throw Cancelled{};
 }
 

@@ -31,12 +31,15 @@ class Coroutine {
 
  private:
   static void enter();
+  void switch_in();
   void release_stack();
 
   std::function<void()> body_;
   std::unique_ptr<Stack> stack_;
   ucontext_t inside_{};
   ucontext_t outside_{};
+  const void* outer_stack_ = nullptr;  // known only under AddressSanitizer
+  size_t outer_stack_size_ = 0;
   std::exception_ptr failure_;
   bool has_started_ = false;
   bool has_ended_ = false;
