@@ -26,15 +26,18 @@ size_t count_units(std::string_view text, Encoding encoding) {
   return units;
 }
 
-size_t offset_at(std::string_view text, size_t line, size_t character, Encoding encoding) {
+size_t offset_at(std::string_view text, double line, double character, Encoding encoding) {
+  const auto clamped = [&](double count) {
+    return static_cast<size_t>(std::clamp(count, 0.0, static_cast<double>(text.size())));
+  };
   size_t offset = 0;
-  for (; line > 0; --line) {
+  for (size_t lines = clamped(line); lines > 0; --lines) {
     offset = text.find_first_of("\r\n", offset);
     if (offset == std::string_view::npos) return text.size();
     offset += text.substr(offset).starts_with("\r\n") ? 2 : 1;
   }
   const size_t end = std::min(text.find_first_of("\r\n", offset), text.size());
-  for (size_t units = 0; offset < end && (units < character || is_continuation(text[offset])); ++offset)
+  for (size_t units = 0; offset < end && (units < clamped(character) || is_continuation(text[offset])); ++offset)
     units += units_of(text[offset], encoding);
   return offset;
 }

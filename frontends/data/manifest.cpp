@@ -4,6 +4,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "shapeproof/frontends/json_size.h"
 #include "shapeproof/frontends/paths.h"
 #include "shapeproof/frontends/text.h"
 #include "survey.h"
@@ -96,6 +97,7 @@ class Manifest {
   };
 
   void add(std::string_view text, size_t number) {
+    require_modest_json(text, "line " + std::to_string(number));
     const Line line = Line::parse(text, nullptr, false);
     std::string name = path_.string() + ":" + std::to_string(number);
     if (const Line* audio = field_of(line, "audio_filepath"); audio && audio->is_string())

@@ -72,7 +72,13 @@ class Unpickler {
   explicit Unpickler(std::string_view pickle) : rest_(pickle) {}
 
   Pickled* run() {
-    for (Opcode opcode = next_opcode(); opcode != Opcode::Stop; opcode = next_opcode()) step(opcode);
+    // Enough for a quarter of a million tensors. An opcode takes under 100 bytes of memory.
+    constexpr size_t kMaxOpcodes = 8'000'000;
+    size_t count = 0;
+    for (Opcode opcode = next_opcode(); opcode != Opcode::Stop; opcode = next_opcode()) {
+      if (++count > kMaxOpcodes) throw ir::InputError("its pickle has over 8 million instructions");
+      step(opcode);
+    }
     return top();
   }
 
@@ -150,12 +156,7 @@ class Unpickler {
     return text;
   }
 
-  void push(Pickled value) {
-    // Enough for a million tensors.
-    constexpr size_t kMaxValues = size_t{1} << 24;
-    if (values_.size() == kMaxValues) throw ir::InputError("its pickle is too large");
-    stack_.push_back(&values_.emplace_back(std::move(value)));
-  }
+  void push(Pickled value) { stack_.push_back(&values_.emplace_back(std::move(value))); }
 
   /// One that is negative or huge is no size.
   void push_long(std::string_view bytes) {
@@ -229,6 +230,7 @@ int64_t size_from(Pickled* value) {
 }
 
 std::vector<int64_t> sizes_from(Pickled* value) {
+  if (value->items.size() > kMaxAxes) throw too_many_axes();
   std::vector<int64_t> sizes;
   for (Pickled* item : expect(value, Type::Sequence).items) sizes.push_back(size_from(item));
   return sizes;
@@ -237,11 +239,9 @@ std::vector<int64_t> sizes_from(Pickled* value) {
 /// A container may hold itself, or another one many times over, so the walk has a budget of bytes.
 class Collector {
  public:
-  explicit Collector(size_t budget) : budget_(budget) {}
-
-  void collect(const std::string& key, Pickled* value, int depth = 0) {
+  void collect(std::string_view key, Pickled* value, int depth = 0) {
     constexpr int kMaxDepth = 64;
-    spend(depth > kMaxDepth ? SIZE_MAX : 1);
+    spend(depth > kMaxDepth ? SIZE_MAX : sizeof(void*));
     if (value->type == Type::Tensor) return add(key, value->items);
     if (value->type != Type::Sequence && value->type != Type::Dict) return;
     for (Pickled* item : value->items) collect(key, item, depth + 1);
@@ -255,16 +255,17 @@ class Collector {
     budget_ -= amount;
   }
 
-  void add(const std::string& key, std::span<Pickled* const> arguments) {
+  void add(std::string_view key, std::span<Pickled* const> arguments) {
     const std::vector<Pickled*>& storage = expect(arguments[0], Type::Storage).items;
-    const PickledTensor& tensor = tensors.emplace_back(
-        key, std::string(expect(storage[2], Type::Text).text), std::string(expect(storage[1], Type::Name).text),
-        size_from(arguments[1]), sizes_from(arguments[2]), sizes_from(arguments[3]));
+    const PickledTensor& tensor =
+        tensors.emplace_back(std::string(key), std::string(expect(storage[2], Type::Text).text),
+                             std::string(expect(storage[1], Type::Name).text), size_from(arguments[1]),
+                             sizes_from(arguments[2]), sizes_from(arguments[3]));
     if (tensor.shape.size() != tensor.strides.size()) throw damaged_pickle();
-    spend(key.size() + tensor.storage.size() + tensor.storage_type.size() + tensor.shape.size());
+    spend(sizeof(tensor) + key.size() + tensor.storage.size() + tensor.storage_type.size() + 16 * tensor.shape.size());
   }
 
-  size_t budget_;
+  size_t budget_ = size_t{1} << 27;
 };
 
 }  // namespace
@@ -272,7 +273,7 @@ class Collector {
 std::vector<PickledTensor> unpickle_tensors(std::string_view pickle) {
   Unpickler unpickler(pickle);
   Pickled* root = unpickler.run();
-  Collector collector(16 * pickle.size());
+  Collector collector;
   if (root->type == Type::Tensor) collector.collect("", root);
   for (size_t i = 0; root->type == Type::Sequence && i < root->items.size(); ++i)
     collector.collect(std::to_string(i), root->items[i]);
@@ -280,7 +281,8 @@ std::vector<PickledTensor> unpickle_tensors(std::string_view pickle) {
     const Pickled& key = *root->items[i];
     if (key.type != Type::Text && key.type != Type::Integer)
       throw ir::InputError("it has a key that is neither text nor an integer");
-    collector.collect(key.type == Type::Text ? std::string(key.text) : std::to_string(key.integer), root->items[i + 1]);
+    collector.collect(key.type == Type::Text ? key.text : std::string_view(std::to_string(key.integer)),
+                      root->items[i + 1]);
   }
   return std::move(collector.tensors);
 }

@@ -38,6 +38,10 @@ class Reader {
 uint64_t from_little_endian(std::string_view bytes);
 uint64_t from_big_endian(std::string_view bytes);
 
+/// NumPy's limit, and that of most of PyTorch's kernels.
+constexpr size_t kMaxAxes = 64;
+
+inline ir::InputError too_many_axes() { return ir::InputError{"it holds a tensor with more than 64 axes"}; }
 inline ir::InputError cut_short() { return ir::InputError{"it is cut short"}; }
 
 struct Chunk {

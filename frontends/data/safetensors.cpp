@@ -5,6 +5,7 @@
 
 #include "formats.h"
 #include "shapeproof/frontends/data.h"
+#include "shapeproof/frontends/json_size.h"
 #include "shapeproof/ir/program.h"
 #include "shapeproof/ir/workspace.h"
 
@@ -19,6 +20,7 @@ constexpr uint64_t kLargestHeader = 100'000'000;
 
 Json parse_object(std::string_view text, const std::string& what) {
   if (text.size() > kLargestHeader) throw ir::InputError(what + " is larger than 100 MB");
+  require_modest_json(text, what);
   Json json = Json::parse(text, nullptr, false);
   if (!json.is_object()) throw ir::InputError(what + " is not a JSON object");
   return json;

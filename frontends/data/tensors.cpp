@@ -59,6 +59,7 @@ TensorHeader read_npy(const Bytes& bytes) {
   for (size_t at = 0; (at = sizes.find_first_not_of(", L", at)) != std::string_view::npos;) {
     const auto [end, error] = std::from_chars(sizes.begin() + at, sizes.end(), shape.emplace_back());
     if (error != std::errc() || shape.back() < 0 || shape.back() > ir::kLargestSize) throw damaged();
+    if (shape.size() > kMaxAxes) throw too_many_axes();
     at = end - sizes.begin();
   }
   const std::string_view type = between("'descr'", '\'', '\'');

@@ -46,7 +46,7 @@ std::vector<Result> decode(const TensorProto& tensor, const Field& listed, size_
   const std::string external = is_external ? external_bytes(tensor, folder, count * sizeof(Stored)) : "";
   const std::string_view bytes = is_external ? external : tensor.raw_data();
   if (bytes.empty() && listed.empty()) return {};
-  if (bytes.size() != count * sizeof(Stored))
+  if (bytes.empty() || bytes.size() != count * sizeof(Stored))
     throw ir::InputError("the data of tensor '" + tensor.name() + "' does not match its shape");
   std::vector<Stored> stored(count);
   std::memcpy(stored.data(), bytes.data(), bytes.size());

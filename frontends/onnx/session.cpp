@@ -1,6 +1,13 @@
 #include "session.h"
 
+#include <onnx/defs/schema.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <algorithm>
+#include <array>
+#include <csignal>
 
 #include "lowering.h"
 #include "signature.h"
@@ -66,6 +73,68 @@ Reported as_reported(const ValueInfo& stated, const ValueInfo& inferred, const s
   return reported;
 }
 
+/// A kind, a type, a rank or kOpen, and then the sizes, for each output.
+std::vector<int64_t> flattened(const std::vector<ValueInfo>& infos) {
+  std::vector<int64_t> numbers;
+  for (const ValueInfo& info : infos) {
+    numbers.insert(numbers.end(), {static_cast<int64_t>(info.kind), static_cast<int64_t>(info.type),
+                                   info.dims ? std::ssize(*info.dims) : kOpen});
+    for (const StatedDim& dim : info.dims.value_or(std::vector<StatedDim>{}))
+      numbers.push_back(dim.value.value_or(kOpen));
+  }
+  return numbers;
+}
+
+void unflatten(const int64_t* numbers, std::vector<ValueInfo>& infos) {
+  for (ValueInfo& info : infos) {
+    info.kind = static_cast<ValueInfo::Kind>(*numbers++);
+    info.type = static_cast<ir::DType>(*numbers++);
+    const int64_t rank = *numbers++;
+    if (rank == kOpen) continue;
+    for (StatedDim& dim : info.dims.emplace(rank)) {
+      if (const int64_t size = *numbers++; size != kOpen) dim.value = size;
+    }
+  }
+}
+
+/// ONNX's own inference crashes on some malformed graphs, so a child process runs it. If that fails, nothing is
+/// inferred, as when it throws.
+std::vector<ValueInfo> infer_apart(const Bytes& model, size_t output_count) {
+  constexpr unsigned kMaxSeconds = 120;
+  constexpr size_t kMaxNumbers = 1 << 20;
+  struct Answer {
+    bool is_complete;
+    std::array<int64_t, kMaxNumbers> numbers;
+  };
+  // The child must not use the caller's files, behind which there may be another process.
+  const std::filesystem::path name = "/model.onnx";
+  const Files files = Files().with({{name, [&] { return model; }}});
+  std::vector<ValueInfo> infos(output_count);
+  void* memory = mmap(nullptr, sizeof(Answer), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED) return infos;
+  const std::shared_ptr<Answer> answer(static_cast<Answer*>(memory),
+                                       [](Answer* start) { munmap(start, sizeof(Answer)); });
+  // Loading the schemas takes longer than most inference, so all children inherit them.
+  ::onnx::OpSchemaRegistry::Schema("Relu");
+  const pid_t child = fork();
+  if (child == 0) {
+    for (const int signal : {SIGABRT, SIGALRM, SIGBUS, SIGFPE, SIGSEGV}) static_cast<void>(std::signal(signal, _exit));
+    std::set_terminate([] { _exit(1); });
+    alarm(kMaxSeconds);
+    [&]() noexcept {  // NOLINT(bugprone-exception-escape): nothing may unwind into the parent's code.
+      const std::vector<int64_t> numbers = flattened(infer_outputs(files, name));
+      if (numbers.size() > kMaxNumbers) return;
+      std::ranges::copy(numbers, answer->numbers.begin());
+      answer->is_complete = true;
+    }();
+    _exit(0);
+  }
+  while (child > 0 && waitpid(child, nullptr, 0) < 0 && errno == EINTR) {
+  }
+  if (answer->is_complete) unflatten(answer->numbers.data(), infos);
+  return infos;
+}
+
 }  // namespace
 
 Session::Session(const Files& files, std::filesystem::path path)
@@ -83,7 +152,7 @@ Session::Session(const Files& files, std::filesystem::path path)
     }
   };
   ir::explore(workspace, ir::Fill::Any, note_outputs, kCasesSampled);
-  const std::vector<ValueInfo> inferred = infer_outputs(files, path_);
+  const std::vector<ValueInfo> inferred = infer_apart(files.bytes(path_), cases.size());
   for (size_t i = 0; i < cases.size(); ++i) outputs_.push_back(as_reported(graph.outputs[i], inferred.at(i), cases[i]));
 }
 

@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "readers.h"
-#include "shapeproof/ir/program.h"
+#include "shapeproof/frontends/json_size.h"
 #include "words.h"
 
 namespace shapeproof::torch_build {
@@ -27,7 +27,7 @@ std::string source_of(const Json& cell) {
 std::string shell_lines(const std::string& source) {
   if (source.starts_with("%%bash") || source.starts_with("%%sh")) return source + '\n';
   std::string script;
-  for (const std::string_view line : split(source, '\n')) {
+  for (const std::string_view line : parts_of(source, '\n')) {
     const std::string_view start = trimmed(line);
     if (script.ends_with("\\\n") || start.starts_with('!') || start.starts_with('%') || start.starts_with("pip "))
       script.append(line) += '\n';
@@ -35,24 +35,27 @@ std::string shell_lines(const std::string& source) {
   return script;
 }
 
-/// The last line of the file on which a pip command has the pin's text.
-size_t line_of(const std::string& text, const Pin& pin) {
-  size_t found = 1;
+/// Puts each pin on the last line of the file on which a pip command has its text.
+void find_lines(std::string_view text, std::vector<Pin>& pins) {
   size_t number = 0;
   bool is_continued = false;
-  for (const std::string_view line : split(text, '\n')) {
+  for (const std::string_view line : parts_of(text, '\n')) {
     ++number;
     const bool is_command =
         is_continued || (contains(line, "pip") && contains(line, "install") && !trimmed(line, " \"").starts_with('#'));
-    if (is_command && contains(line, pin.text)) found = number;
     is_continued = is_command && contains(line, R"(\\\n")");
+    if (!is_command) continue;
+    for (Pin& pin : pins) {
+      if (contains(line, pin.text)) pin.line = number;
+    }
   }
-  return found;
 }
 
 }  // namespace
 
 std::vector<Pin> pins_in_notebook(const std::string& text) {
+  constexpr size_t kLongestScript = 1 << 20;
+  require_modest_json(text, "it");
   Json notebook;
   try {
     notebook = Json::parse(text);
@@ -65,8 +68,9 @@ std::vector<Pin> pins_in_notebook(const std::string& text) {
   if (cells == notebook.end()) return {};
   std::string script;
   for (const Json& cell : *cells) script += shell_lines(source_of(cell));
+  if (script.size() > kLongestScript) throw ir::InputError("it has over 1 MiB of shell commands");
   std::vector<Pin> pins = pins_in_commands(script);
-  for (Pin& pin : pins) pin.line = line_of(text, pin);
+  find_lines(text, pins);
   return pins;
 }
 

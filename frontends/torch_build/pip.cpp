@@ -67,7 +67,7 @@ std::vector<Pin> pins_in_lines(const std::vector<std::pair<size_t, std::string>>
     } else if (std::optional<Pin> pin =
                    parse_requirement(line.substr(0, std::min(line.find(" --"), line.find("\t--"))))) {
       pin->line = number;
-      pins.push_back(std::move(*pin));
+      add_pin(pins, std::move(*pin));
     }
   }
   for (Pin& pin : pins) apply_indexes(pin, urls);
@@ -96,7 +96,7 @@ std::vector<Pin> pins_in_commands(std::string_view script) {
     add_indexes(arguments, urls);
     std::vector<Pin> pins;
     for (const std::string& argument : arguments) {
-      if (std::optional<Pin> pin = parse_requirement(argument)) apply_indexes(pins.emplace_back(std::move(*pin)), urls);
+      if (std::optional<Pin> pin = parse_requirement(argument)) apply_indexes(add_pin(pins, std::move(*pin)), urls);
     }
     if (!pins.empty()) last = std::move(pins);
   }

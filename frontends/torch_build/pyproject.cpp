@@ -1,7 +1,13 @@
+#include <fmt/format.h>
+
+// toml++ asserts what malformed input can make false, as in a header that ends at its `[`, and then reports it
+// properly.
+#define TOML_ASSERT(condition) static_cast<void>(0)
 #include <toml++/toml.h>
 
 #include "readers.h"
 #include "requirement.h"
+#include "shapeproof/frontends/text.h"
 #include "shapeproof/ir/program.h"
 #include "words.h"
 
@@ -64,7 +70,7 @@ std::vector<Pin> pins_in(View root) {
       std::optional<Pin> pin = parse_requirement(text_of(requirement));
       if (!pin) continue;
       pin->line = requirement.node()->source().begin.line;
-      apply_origin(pins.emplace_back(std::move(*pin)), root, uv_origin ? uv_origin : poetry["dependencies"]["torch"]);
+      apply_origin(add_pin(pins, std::move(*pin)), root, uv_origin ? uv_origin : poetry["dependencies"]["torch"]);
     }
   }
   // Beside a standard requirement, Poetry's own table only adds to it.
@@ -73,21 +79,39 @@ std::vector<Pin> pins_in(View root) {
   for (const View entry : entries) {
     if (!entry) continue;
     const std::string specifier = text_of(entry.is_string() ? entry : entry["version"]);
-    Pin& pin = pins.emplace_back("torch " + specifier, entry.node()->source().begin.line);
+    Pin& pin = add_pin(pins, {"torch " + specifier, entry.node()->source().begin.line});
     add_specifier(pin, lowered(specifier));
     apply_origin(pin, root, entry);
   }
   return pins;
 }
 
+/// toml++ has undefined behaviour on many letters beyond ASCII. Only strings and comments may hold any, and a
+/// requirement has none, so they are handed over as `%C3%A9`.
+std::string in_ascii(const std::string& text) {
+  std::string ascii;
+  for (const unsigned char byte : text)
+    ascii += byte < 0x80 ? std::string(1, static_cast<char>(byte)) : fmt::format("%{:X}", byte);
+  return ascii;
+}
+
 }  // namespace
 
 std::vector<Pin> pins_in_pyproject(const std::string& text) {
+  // toml++ limits nested brackets, but recurses without a limit into the tables of a dotted key.
+  constexpr ptrdiff_t kMaxDots = 20'000;
+  if (std::ranges::count(text, '.') > kMaxDots)
+    throw ir::InputError("it has over 20,000 dots, and may nest too deeply");
   try {
-    const toml::table root = toml::parse(text);
+    const toml::table root = toml::parse(in_ascii(text));
     return pins_in(View(root));
   } catch (const toml::parse_error& error) {
-    throw ir::InputError("line " + std::to_string(error.source().begin.line) + ": " + std::string(error.description()));
+    const size_t line = error.source().begin.line;
+    const bool is_escape = contains(error.description(), "'%'") && !contains(config::line_of(text, line), "%");
+    throw ir::InputError(
+        fmt::format("line {}: {}", line,
+                    is_escape ? "only a string or a comment may hold a character beyond ASCII, such as a curly quote"
+                              : error.description()));
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "shapeproof/ir/program.h"
 #include "words.h"
 
 namespace shapeproof::torch_build {
@@ -102,6 +103,12 @@ std::optional<Pin> parse_requirement(std::string_view text) {
   if (rest.starts_with('[')) rest = trimmed(rest.substr(rest.find(']') + 1));
   is_bare_link || rest.starts_with('@') ? add_wheel(pin, rest) : add_specifier(pin, rest);
   return pin;
+}
+
+Pin& add_pin(std::vector<Pin>& pins, Pin pin) {
+  constexpr size_t kMaxPins = 100;
+  if (pins.size() == kMaxPins) throw ir::InputError("it asks for torch more than 100 times");
+  return pins.emplace_back(std::move(pin));
 }
 
 void apply_indexes(Pin& pin, const std::vector<std::string>& urls) {

@@ -17,9 +17,14 @@ inline std::string_view trimmed(std::string_view text, std::string_view dropped 
   return text.substr(0, text.find_last_not_of(dropped) + 1);
 }
 
+inline auto parts_of(std::string_view text, char separator) {
+  return std::views::split(text, separator) |
+         std::views::transform([](auto part) { return std::string_view(part.begin(), part.end()); });
+}
+
 inline std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> parts;
-  for (const auto part : std::views::split(text, separator)) parts.emplace_back(part.begin(), part.end());
+  std::ranges::copy(parts_of(text, separator), std::back_inserter(parts));
   return parts;
 }
 

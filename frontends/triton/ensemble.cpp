@@ -1,6 +1,5 @@
 // What the server checks of an ensemble at load time. It follows ensemble_utils.cc and model_config_utils.cc.
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
@@ -16,6 +15,17 @@ Names names_of(const std::vector<Port>& ports) {
   Names names;
   for (const Port& port : ports) names.insert(port.name.value);
   return names;
+}
+
+/// It is repeated for each mistake, so it must not grow with the config.
+std::string listed(const Names& names) {
+  constexpr size_t kLongest = 2000;
+  std::string text;
+  for (const std::string& name : names) {
+    if (text.size() + name.size() > kLongest) return text + " and more";
+    text += (text.empty() ? "'" : ", '") + name + "'";
+  }
+  return text.empty() ? "none" : text;
 }
 
 bool may_match(const Dims& a, const Dims& b) {
@@ -75,9 +85,8 @@ class Mapping {
       if (const Port* port = find_port(ports, key.value)) {
         compare(tensor, {&model, port, &port->dims});
       } else if (model.is_settled) {
-        remarks_.refuse(
-            fmt::format("'{}' has no {} '{}'", model.name, side, key.value), key.place,
-            fmt::format("a key is the step's name for a tensor, and it has '{}'", fmt::join(names_of(ports), "', '")));
+        remarks_.refuse(fmt::format("'{}' has no {} '{}'", model.name, side, key.value), key.place,
+                        "a key is the step's name for a tensor, and it has " + listed(names_of(ports)));
       }
     }
   }
@@ -144,7 +153,7 @@ void check_flow(const Config& config, const std::vector<Step>& steps, Remarks& r
   const auto require_written = [&](const Name& tensor) {
     if (!written.contains(tensor.value) && !find_port(config.inputs, tensor.value))
       remarks.refuse(fmt::format("nothing writes ensemble tensor '{}'", tensor.value), tensor.place,
-                     fmt::format("the steps write '{}'", fmt::join(written, "', '")));
+                     "the steps write " + listed(written));
   };
   Names mapped = written;
   for (const Step& step : steps) {

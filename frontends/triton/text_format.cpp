@@ -17,7 +17,9 @@ using Tree = pb::TextFormat::ParseInfoTree;
 constexpr std::string_view kSchema =
 #include "model_config.proto.inc"
     ;
-constexpr size_t kLargestFile = 1 << 22;
+constexpr size_t kLargestFile = 1 << 20;
+// Names are looked up in lists, which takes quadratic time.
+constexpr size_t kMaxTokens = 50'000;
 constexpr int kMaxNesting = 64;
 constexpr size_t kTabWidth = 8;
 
@@ -80,7 +82,9 @@ std::string with_colons(const std::string& text, std::vector<size_t>& added) {
   tokens.set_comment_style(pb::io::Tokenizer::SH_COMMENT_STYLE);
   std::string result;
   size_t copied = 0;
+  size_t count = 0;
   for (bool follows_name = false; tokens.Next();) {
+    if (++count > kMaxTokens) throw ir::InputError("it has over 50,000 tokens, which is too many for a model's config");
     const std::string& token = tokens.current().text;
     if (follows_name && tokens.previous().text == "[" && (token == "{" || token == "<" || token == "]")) {
       const size_t bracket = positions.at(tokens.previous().line, tokens.previous().column).offset;
@@ -169,7 +173,7 @@ std::string stranger_in(const std::string& warning) {
 }  // namespace
 
 Parsed parse_text_format(const std::string& path, const std::string& text) {
-  if (text.size() > kLargestFile) throw ir::InputError("it is over 4 MiB, which is too large for a model's config");
+  if (text.size() > kLargestFile) throw ir::InputError("it is over 1 MiB, which is too large for a model's config");
   std::vector<size_t> added;
   const std::string amended = with_colons(text, added);
   const Positions positions(amended, added);

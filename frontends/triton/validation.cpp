@@ -8,14 +8,16 @@
 namespace shapeproof::triton {
 namespace {
 
-/// The products of the stretches between the -1s. A reshape must keep them all.
-std::vector<uint64_t> stretches(const Dims& dims) {
-  std::vector<uint64_t> products{1};
+constexpr Wide kUncountable = Wide{1} << 63;
+
+/// The products of the stretches between the -1s, up to kUncountable. A reshape must keep them all.
+std::vector<Wide> stretches(const Dims& dims) {
+  std::vector<Wide> products{1};
   for (const int64_t size : dims) {
     if (size == kAny) {
       products.push_back(1);
     } else {
-      products.back() *= static_cast<uint64_t>(size);
+      products.back() = std::min(products.back() * size, kUncountable);
     }
   }
   return products;
@@ -35,13 +37,17 @@ void check_reshape(const Config& config, const std::string& title, const Dims& d
   if (reshape.value.empty() && !config.batches()) {
     remarks.refuse(title + " is reshaped to a scalar, which needs a max_batch_size above 0", reshape.place,
                    "for a graph's scalar, write `dims: [1]` and no reshape");
-  } else if (check_sizes("the reshape of " + title, reshape, remarks) && stretches(dims) != stretches(reshape.value)) {
+  } else if (!check_sizes("the reshape of " + title, reshape, remarks)) {
+    return;
+  } else if (stretches(dims) != stretches(reshape.value)) {
     const bool has_open_size = std::ranges::count(dims, kAny) + std::ranges::count(reshape.value, kAny) > 0;
     remarks.faults.push_back(
         {ir::Problem::ReshapeMismatch,
          fmt::format("{} cannot be reshaped from {} to {}", title, dims_text(dims), dims_text(reshape.value)),
          {reshape.place},
          has_open_size ? "each -1 must stay, and the sizes between two of them must keep their product" : ""});
+  } else if (std::ranges::count(stretches(dims), kUncountable) > 0) {
+    remarks.doubt(title + " has 2^63 elements or more, so its reshape is not checked", reshape.place);
   }
 }
 

@@ -86,6 +86,21 @@ Source mixed_source(Op& op, const Tensor& data, const Tensor& other, bool picks)
   return std::max(data.source, picks && !uniform ? Source::Counts : Source::Offsets);
 }
 
+/// Whether a huge factor can take a product past int64, as in a hash. A product of sizes alone is taken to fit, since
+/// the tensors that have them would not fit in memory first.
+bool may_wrap(Expr value) {
+  if (value.bounds().within({INT64_MIN, INT64_MAX})) return false;
+  Point ones;
+  for (const Symbol symbol : symbols_of(value)) ones[symbol] = std::clamp<int64_t>(1, symbol.lo(), symbol.hi());
+  return !Interval{-(Wide{1} << 32), Wide{1} << 32}.contains(evaluate(value, ones));
+}
+
+bool may_wrap(const Contents& contents) {
+  const auto wraps = [](const Scalar& element) { return may_wrap(std::get<Expr>(element)); };
+  return std::ranges::any_of(contents.elements, wraps) || (contents.formula && wraps(*contents.formula)) ||
+         (contents.bounds && (may_wrap(contents.bounds->lo) || may_wrap(contents.bounds->hi)));
+}
+
 }  // namespace
 
 Tensor combined(Op& op, Binary kind, const Tensor& a, const Tensor& b) {
@@ -123,6 +138,7 @@ Tensor combined(Op& op, Binary kind, const Tensor& a, const Tensor& b) {
       result.contents.bounds.reset();
     }
   }
+  if (kind == Binary::Multiply && result.type == DType::Int64 && may_wrap(result.contents)) result.contents = {};
   return result;
 }
 

@@ -194,7 +194,7 @@ Shape check_tuple_indices(Op& op, int64_t batch_axes, bool skips_empty_result) {
   const Tensor& data = op.input_of_least_rank(0, 1, "the data");
   const Tensor& indices = op.input_of_least_rank(1, batch_axes + 1, "the indices");
   const int64_t depth = op.fixed(indices.dim(-1), "the length of an index tuple");
-  if (batch_axes + depth > data.rank())
+  if (depth > data.rank() - batch_axes)
     op.fail(Problem::RankMismatch, "tuples of {} indices do not fit the shape {}", depth, data.dims);
   for (int64_t axis = 0; axis < batch_axes; ++axis) {
     op.unchecked(indices.dim(axis) != data.dim(axis), "the indices have batch {} and the data {}", indices.dim(axis),

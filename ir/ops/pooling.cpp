@@ -40,7 +40,7 @@ Expr pooled_size(Op& op, Expr size, const Window& window) {
   } else {
     // ONNX Runtime rounds toward zero, so a window that is too large by less than a stride still gives one
     // element, and by less than two strides, none.
-    op.require(slack > -2 * window.stride, Problem::InputTooSmall, too_small, window.extent(), size + padding);
+    op.require(slack > -2 * Expr(window.stride), Problem::InputTooSmall, too_small, window.extent(), size + padding);
     result = op.choose(slack > -window.stride, max(floor_div(slack, window.stride) + 1, 1), 0);
   }
   op.require(result >= 0, Problem::InputTooSmall, too_small, window.extent(), size + padding);

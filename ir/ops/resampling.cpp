@@ -30,6 +30,8 @@ void apply_scales(Op& op, Scaling& scaling, const std::vector<int64_t>& axes, co
       size = size * scales[i].to_integer();
     } else if (known != 1.0) {
       size = as_float(size).apply(Real::Op::Multiply, scales[i]).to_integer();
+      // A float that is beyond int64 casts to its least value.
+      if (known && !(*known < 0x1p15) && size.bounds().lo < 0) throw Overflow();
     }
   }
 }

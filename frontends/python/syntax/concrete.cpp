@@ -2,28 +2,12 @@
 
 #include "shapeproof/ir/program.h"
 
-extern "C" const TSLanguage* tree_sitter_python();
-
 namespace shapeproof::python {
 namespace {
 
 // Conversion and evaluation both recurse.
 constexpr int kMaxDepth = 400;
-
-[[noreturn]] void refuse(TSNode node, const std::string& cause) {
-  throw ir::InputError("line " + std::to_string(ts_node_start_point(node).row + 1) + ": " + cause);
-}
-
-/// The innermost place where parsing went wrong.
-TSNode first_error(TSNode node) {
-  for (uint32_t i = 0; i < ts_node_child_count(node);) {
-    const TSNode child = ts_node_child(node, i++);
-    if (!ts_node_has_error(child)) continue;
-    node = child;
-    i = 0;
-  }
-  return node;
-}
+constexpr size_t kMaxLinks = 1000;
 
 void gather_names(const Concrete& node, std::vector<Node>& names, bool& may_leave) {
   const std::string_view type = node.type();
@@ -48,8 +32,20 @@ void gather_targets(const Concrete& node, std::vector<Node>& targets) {
 
 }  // namespace
 
-Concrete::Concrete(TSNode node, const std::string& source, int depth) : node_(node), source_(&source), depth_(depth) {
-  if (depth > kMaxDepth && !ts_node_is_null(node)) refuse(node, "it is nested more than 400 levels deep");
+Concrete::Concrete(TSNode node, const Concrete& parent)
+    : node_(node), source_(parent.source_), depth_(parent.depth_ + 1), links_(parent.links_) {
+  if (depth_ > kMaxDepth && !ts_node_is_null(node)) refuse("it is nested more than 400 levels deep");
+}
+
+Concrete Concrete::chained(size_t links) const {
+  Concrete result = *this;
+  result.links_ += links;
+  if (result.links_ > kMaxLinks) refuse("it chains more than 1000 branches, clauses or decorators");
+  return result;
+}
+
+void Concrete::refuse(const std::string& cause) const {
+  throw ir::InputError("line " + std::to_string(ts_node_start_point(node_).row + 1) + ": " + cause);
 }
 
 std::string_view Concrete::text() const {
@@ -58,7 +54,7 @@ std::string_view Concrete::text() const {
 }
 
 Concrete Concrete::field(std::string_view name) const {
-  return {ts_node_child_by_field_name(node_, name.data(), static_cast<uint32_t>(name.size())), *source_, depth_ + 1};
+  return {ts_node_child_by_field_name(node_, name.data(), static_cast<uint32_t>(name.size())), *this};
 }
 
 std::vector<Concrete> Concrete::collect(bool only_named) const {
@@ -71,7 +67,7 @@ std::vector<Concrete> Concrete::collect(bool only_named) const {
   ts_tree_cursor_delete(&cursor);
   std::vector<Concrete> children;
   children.reserve(nodes.size());
-  for (const TSNode child : nodes) children.emplace_back(child, *source_, depth_ + 1);
+  for (const TSNode child : nodes) children.push_back({child, *this});
   return children;
 }
 
@@ -93,16 +89,6 @@ Node Concrete::unsupported(std::string what, bool is_statement) const {
   gather_names(*this, node.kids, may_leave);
   if (may_leave && is_statement) node.kids.push_back(to(Syntax::Return));
   return node;
-}
-
-Node parse(const std::string& text) {
-  const std::unique_ptr<TSParser, decltype(&ts_parser_delete)> parser(ts_parser_new(), ts_parser_delete);
-  ts_parser_set_language(parser.get(), tree_sitter_python());
-  const std::unique_ptr<TSTree, decltype(&ts_tree_delete)> tree(
-      ts_parser_parse_string(parser.get(), nullptr, text.data(), static_cast<uint32_t>(text.size())), ts_tree_delete);
-  const TSNode root = ts_tree_root_node(tree.get());
-  if (ts_node_has_error(root)) refuse(first_error(root), "this is not valid Python");
-  return convert_block(Concrete(root, text));
 }
 
 }  // namespace shapeproof::python

@@ -11,7 +11,7 @@ namespace shapeproof::python {
 
 class Concrete {
  public:
-  Concrete(TSNode node, const std::string& source, int depth = 0);
+  Concrete(TSNode node, const std::string& source) : node_(node), source_(&source) {}
 
   explicit operator bool() const { return !ts_node_is_null(node_); }
   std::string_view type() const { return ts_node_type(node_); }
@@ -20,8 +20,13 @@ class Concrete {
   /// The named children, without comments.
   std::vector<Concrete> children() const { return collect(true); }
   std::vector<Concrete> children_and_tokens() const { return collect(false); }
+  size_t child_count() const { return children().size(); }
   bool has_token(std::string_view token) const;
   bool is_named() const { return ts_node_is_named(node_); }
+  /// The same node, for a flat list in it that our tree will nest. Throws ir::InputError if that would get too deep.
+  Concrete chained(size_t links) const;
+  /// Throws ir::InputError.
+  [[noreturn]] void refuse(const std::string& cause) const;
 
   /// A node of ours, at this one's place.
   template <class... Kids>
@@ -36,11 +41,13 @@ class Concrete {
   Node unsupported(std::string what, bool is_statement = false) const;
 
  private:
+  Concrete(TSNode node, const Concrete& parent);
   std::vector<Concrete> collect(bool only_named) const;
 
   TSNode node_;
   const std::string* source_;
-  int depth_;
+  int depth_ = 0;
+  size_t links_ = 0;  // of all the chains that it lies in
 };
 
 /// These give Missing for a null node.

@@ -103,7 +103,7 @@ Node call(const Concrete& node) {
 
 /// A comprehension is a generator function, called with its first iterable.
 Node generator(const Concrete& node) {
-  const std::vector<Concrete> clauses = node.children();
+  const std::vector<Concrete> clauses = node.chained(node.child_count()).children();
   Node item = convert_expression(clauses[0]);
   if (item.kind == Syntax::Pair) item.kind = Syntax::Tuple;
   Node body = node.to(Syntax::Yield, std::move(item));

@@ -36,6 +36,13 @@ std::optional<std::string> take_escape(std::string_view& text) {
   return point ? std::optional(encoded(*point)) : std::nullopt;
 }
 
+bool is_utf8(std::string_view text) {
+  if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; })) return true;
+  return std::ranges::all_of(characters_of(text), [](std::string_view character) {
+    return character.size() <= 4 && encoded(decoded(character)) == character;
+  });
+}
+
 Node text_node(const Concrete& at, std::string_view text) {
   Node node = at.to(Syntax::String);
   node.text = text;
@@ -83,6 +90,7 @@ Node convert_string(const Concrete& node) {
       return parts[0].text().find_first_of(letters) != std::string_view::npos;
     };
     if (has_prefix("bBtT")) return node.unsupported("this kind of string");
+    if (!is_utf8(literal.text())) return node.unsupported("a string that is not saved as UTF-8");
     for (const Concrete& part : parts) {
       if (part.type() == "interpolation") whole.kids.push_back(convert_interpolation(part));
       if (part.type() == "string_content")

@@ -63,7 +63,7 @@ Node value_of(Pieces pieces) {
   }
   if (last.type() != "dotted_name") return convert_expression(last);
   Node value;
-  for (const Concrete& part : last.children()) {
+  for (const Concrete& part : last.chained(last.child_count()).children()) {
     Node next = part.named(value.is_missing() ? Syntax::Name : Syntax::Attribute, part.text());
     if (!value.is_missing()) next.kids.push_back(std::move(value));
     value = std::move(next);
@@ -185,7 +185,8 @@ Node convert_match(const Concrete& node) {
   if (!node.has_token(",")) value = Node(value[0]);
   const Node subject = hidden_variable(node);
   Node chain;
-  for (const Concrete& clause : std::views::reverse(cases)) {
+  for (const Concrete& written : std::views::reverse(cases)) {
+    const Concrete clause = written.chained(cases.size());
     std::vector<Concrete> patterns = clause.children();
     std::erase_if(patterns, [](const Concrete& part) { return part.type() != "case_pattern"; });
     Node condition = with_captures_bound(clause, sequence_condition(clause, patterns, subject));

@@ -44,10 +44,11 @@ Node expression_statement(const Concrete& node) {
   return tuple;
 }
 
-Node if_statement(const Concrete& node) {
+Node if_statement(const Concrete& written) {
   constexpr size_t kMaxBranches = 300;
+  if (written.child_count() > kMaxBranches) return written.unsupported("a chain of more than 300 branches", true);
+  const Concrete node = written.chained(written.child_count());
   const std::vector<Concrete> clauses = node.children();
-  if (clauses.size() > kMaxBranches) return node.unsupported("a chain of more than 300 branches", true);
   Node otherwise;
   const auto wrap = [&](const Concrete& clause) {
     return clause.to(Syntax::If, field_of(clause, "condition"), convert_block(clause.field("consequence")),
@@ -84,7 +85,8 @@ Node try_statement(const Concrete& node) {
   return result;
 }
 
-Node with_statement(const Concrete& node) {
+Node with_statement(const Concrete& written) {
+  const Concrete node = written.chained(written.children().at(0).child_count());
   Node body = body_of(node);
   const std::vector<Concrete> items = node.children().at(0).children();
   for (const Concrete& item : std::views::reverse(items)) {
@@ -98,7 +100,7 @@ Node with_statement(const Concrete& node) {
 /// A `def` or a `class` is an assignment, with its decorators as calls.
 Node definition(const Concrete& written) {
   const bool is_decorated = written.type() == "decorated_definition";
-  const Concrete node = is_decorated ? written.field("definition") : written;
+  const Concrete node = is_decorated ? written.chained(written.child_count()).field("definition") : written;
   const std::string_view name = node.field("name").text();
   Node value = node.to(Syntax::Class);
   if (node.has_token("async")) {
