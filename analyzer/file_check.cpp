@@ -32,7 +32,7 @@ bool has_checkable_name(const fs::path& path) {
 }
 
 std::string cause_of(const std::exception& error) {
-  if (dynamic_cast<const ir::InputError*>(&error)) return error.what();
+  if (dynamic_cast<const ir::InputError*>(&error) || dynamic_cast<const Overflow*>(&error)) return error.what();
   if (dynamic_cast<const std::bad_alloc*>(&error)) return "there is not enough memory to check it";
   return std::string("shapeproof failed on it, which is a bug: ") + error.what();
 }

@@ -5,7 +5,7 @@
 namespace shapeproof {
 namespace {
 
-std::vector<Sizes> within_ranges(Analysis& analysis, const Point& failing) {
+std::vector<Sizes> search_ranges(Analysis& analysis, const Point& failing) {
   Solver& solver = analysis.solver();
   // Sizes that are known to work come before those that are merely not known to fail.
   Cond target = analysis.passes();
@@ -37,6 +37,15 @@ std::vector<Sizes> within_ranges(Analysis& analysis, const Point& failing) {
     if (value != failing.at(symbol)) changes.emplace_back(symbol.name(), value);
   }
   return changes.empty() ? std::vector<Sizes>{} : std::vector<Sizes>{changes};
+}
+
+/// They are only a hint, so sizes that outgrow the arithmetic must not cost the verdict.
+std::vector<Sizes> within_ranges(Analysis& analysis, const Point& failing) {
+  try {
+    return search_ranges(analysis, failing);
+  } catch (const Overflow&) {
+    return {};
+  }
 }
 
 }  // namespace

@@ -56,12 +56,15 @@ editor::Cursor cursor_of(const Question& question, const Json& position) {
           config::count_code_points(before.substr(before.rfind('\n') + 1)) + 1};
 }
 
-/// The lines that a request is about, from 0.
+/// The lines that a request is about, from 0. A client may send any number.
 struct Lines {
-  size_t first;
-  size_t last;
+  double first;
+  double last;
 
-  bool hold(const Location& at) const { return first < at.line && at.line - 1 <= last; }
+  bool hold(const Location& at) const {
+    const double line = static_cast<double>(at.line) - 1;
+    return at.line != 0 && first <= line && line <= last;
+  }
 };
 
 Lines lines_of(const Json& params) {
