@@ -203,10 +203,10 @@ def test_a_product_that_wraps_at_run_time_proves_nothing(factors, tmp_path):
 
 
 def test_a_served_graph_that_crashes_the_inference_of_onnx():
-    model = single_node("GatherND", "2,4,5,a", "int64:2", batch_dims=MAX)
+    model = single_node("GatherND", "2,4,5,a", f"int64:{2**53}", batch_dims=MAX - 1)
     written("m/config.pbtxt", 'backend: "onnxruntime"')
     written("m/1/model.onnx", model.SerializeToString())
-    assert report("check", Path("m/config.pbtxt"))["verdict"] in ("breaks", "unknown")
+    assert messages(report("check", Path("m/config.pbtxt"))) == [f"batch_dims is {MAX - 1}"]
 
 
 @pytest.mark.parametrize("far", [1e308, 2**64 - 1])
@@ -215,6 +215,8 @@ def test_an_editor_may_send_any_number_as_a_position(far):
         body = json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **more})
         return f"Content-Length: {len(body)}\r\n\r\n{body}".encode()
 
+    written("shapeproof.yaml", "scripts: [a.py]")
+    written("a.py", "")
     document = {"uri": Path("a.py").resolve().as_uri(), "version": 1, "text": "a = 1\nb = 2"}
     everything = {"start": {"line": -far, "character": -far}, "end": {"line": far, "character": far}}
     change = {"textDocument": document, "contentChanges": [{"range": everything, "text": "a"}]}
