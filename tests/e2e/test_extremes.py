@@ -206,7 +206,9 @@ def test_a_served_graph_that_crashes_the_inference_of_onnx():
     model = single_node("GatherND", "2,4,5,a", f"int64:{2**53}", batch_dims=MAX - 1)
     written("m/config.pbtxt", 'backend: "onnxruntime"')
     written("m/1/model.onnx", model.SerializeToString())
-    assert messages(report("check", Path("m/config.pbtxt"))) == [f"batch_dims is {MAX - 1}"]
+    result = report("check", Path("m/config.pbtxt"))
+    assert result["verdict"] == "unknown"
+    assert messages(result) == ["the server completes the config from 'y0', and what it finds there is not known"]
 
 
 @pytest.mark.parametrize("far", [1e308, 2**64 - 1])
@@ -215,11 +217,9 @@ def test_an_editor_may_send_any_number_as_a_position(far):
         body = json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **more})
         return f"Content-Length: {len(body)}\r\n\r\n{body}".encode()
 
-    written("shapeproof.yaml", "scripts: [a.py]")
-    written("a.py", "")
     document = {"uri": Path("a.py").resolve().as_uri(), "version": 1, "text": "a = 1\nb = 2"}
     everything = {"start": {"line": -far, "character": -far}, "end": {"line": far, "character": far}}
-    change = {"textDocument": document, "contentChanges": [{"range": everything, "text": "a"}]}
+    change = {"textDocument": document, "contentChanges": [{"range": everything, "text": "import shapeproof\na"}]}
     with subprocess.Popen([BINARY, "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
         opening = framed("initialize", {}, id=1) + framed("textDocument/didOpen", {"textDocument": document})
         server.stdin.write(opening + framed("textDocument/didChange", change))

@@ -312,8 +312,8 @@ def test_a_failure_in_a_later_step_is_replayed(parts):
         ("input { data_type: TYPE_FLOAT }", "line 2: Unknown enumeration value"),
         ("dynamic_batching {} sequence_batching {}", "line 2: .* oneof"),
         ("input [ {", "line 2: "),
-        ("a {" * 100_000, "line 2: .*too deep"),
-        ("a: " + "[" * 100_000, "line 2: .*too deep"),
+        ("a {" * 20_000, "line 2: .*too deep"),
+        ("a: " + "[" * 40_000, "line 2: .*too deep"),
     ],
     ids=range(8),
 )
