@@ -2,12 +2,14 @@
 
 #include <onnx/defs/schema.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <csignal>
+#include <fstream>
 
 #include "lowering.h"
 #include "signature.h"
@@ -97,10 +99,24 @@ void unflatten(const int64_t* numbers, std::vector<ValueInfo>& infos) {
   }
 }
 
-/// ONNX's own inference crashes on some malformed graphs, so a child process runs it. If that fails, nothing is
-/// inferred, as when it throws.
+/// For a child process, with ample room for the graph in a file of this size. The alarm is for a deadlock.
+void limit_self(size_t file_size) {
+  const rlim_t mebibytes = std::min<size_t>(file_size >> 20, 64);
+  rlim_t pages = 0;
+  std::ifstream("/proc/self/statm") >> pages;
+  const rlim_t bytes = pages * sysconf(_SC_PAGESIZE) + ((512 + 32 * mebibytes) << 20);
+  const rlimit memory{bytes, bytes};
+  const rlimit seconds{5 + mebibytes, 5 + mebibytes};
+  if (pages > 0) setrlimit(RLIMIT_AS, &memory);
+  setrlimit(RLIMIT_CPU, &seconds);
+  alarm(120);
+  for (const int signal : {SIGABRT, SIGALRM, SIGBUS, SIGFPE, SIGSEGV}) static_cast<void>(std::signal(signal, _exit));
+  std::set_terminate([] { _exit(1); });
+}
+
+/// ONNX's own inference crashes or runs away on some malformed graphs, so a child process runs it. If that fails,
+/// nothing is inferred, as when it throws.
 std::vector<ValueInfo> infer_apart(const Bytes& model, size_t output_count) {
-  constexpr unsigned kMaxSeconds = 120;
   constexpr size_t kMaxNumbers = 1 << 20;
   struct Answer {
     bool is_complete;
@@ -118,9 +134,7 @@ std::vector<ValueInfo> infer_apart(const Bytes& model, size_t output_count) {
   ::onnx::OpSchemaRegistry::Schema("Relu");
   const pid_t child = fork();
   if (child == 0) {
-    for (const int signal : {SIGABRT, SIGALRM, SIGBUS, SIGFPE, SIGSEGV}) static_cast<void>(std::signal(signal, _exit));
-    std::set_terminate([] { _exit(1); });
-    alarm(kMaxSeconds);
+    limit_self(model.view().size());
     [&]() noexcept {  // NOLINT(bugprone-exception-escape): nothing may unwind into the parent's code.
       const std::vector<int64_t> numbers = flattened(infer_outputs(files, name));
       if (numbers.size() > kMaxNumbers) return;

@@ -202,8 +202,15 @@ def test_a_product_that_wraps_at_run_time_proves_nothing(factors, tmp_path):
     assert report("check", path)["verdict"] == "unknown"
 
 
-def test_a_served_graph_that_crashes_the_inference_of_onnx():
-    model = single_node("GatherND", "2,4,5,a", f"int64:{2**53}", batch_dims=MAX - 1)
+@pytest.mark.parametrize(
+    "model",
+    [
+        single_node("GatherND", "2,4,5,a", f"int64:{2**53}", batch_dims=MAX - 1),
+        single_node("Reshape", "2,3", f"int64:{2**53}"),
+    ],
+    ids=["crash", "endless"],
+)
+def test_a_served_graph_that_the_inference_of_onnx_cannot_take(model):
     written("m/config.pbtxt", 'backend: "onnxruntime"')
     written("m/1/model.onnx", model.SerializeToString())
     result = report("check", Path("m/config.pbtxt"))
