@@ -21,6 +21,7 @@ dependencies:
   - libtree-sitter=0.26
   - libwebp-base=1.6
   - libz3=5.1.0
+  - mimalloc=3.4
   - miniz=3.1
   - ninja=1.13
   - nlohmann_json=3.12.0

@@ -18,6 +18,7 @@ add_library(shapeproof_frontends STATIC
   ${interpreter_sources}
   onnx/control_flow.cpp
   onnx/dim_expression.cpp
+  onnx/inference.cpp
   onnx/inputs.cpp
   onnx/literal.cpp
   onnx/lowering.cpp

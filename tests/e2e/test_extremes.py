@@ -183,7 +183,7 @@ TOO_LARGE = "a size formula grew too large to represent"
         (single_node("Flatten", "a", axis=-MAX - 1), "breaks", "does not exist"),
         (single_node("Range", *ints(-MAX, MAX, 1)), "unknown", TOO_LARGE),
         (single_node("Resize", "4", None, floats(3e38)), "unknown", TOO_LARGE),
-        (single_node("GatherND", "2,2", f"int64:2,{MAX}", batch_dims=1), "breaks", f"tuples of {MAX} indices"),
+        (single_node("GatherND", "1,2", f"int64:1,{MAX}", batch_dims=1), "breaks", f"tuples of {MAX} indices"),
     ],
     ids=lambda value: value.graph.name if hasattr(value, "graph") else "",
 )

@@ -322,7 +322,8 @@ def test_positions_outside_the_text_do_no_harm(client, config, line):
     document = client.open(config)
     position = {"line": line, "character": line}
     hover = client.ask("textDocument/hover", {"textDocument": document.id, "position": position})
-    assert client.response(hover).get("result") is None
+    # They stand for its nearer end, and it starts with a key.
+    assert (client.response(hover)["result"] is not None) == (line < 0)
     client.change(document, {"range": {"start": position, "end": document.position(3)}, "text": "x"})
     client.change(document, {"text": WORKING})
     assert client.diagnostics(document) == []

@@ -54,9 +54,7 @@ def clean(tmp_path_factory):
 @pytest.mark.parametrize("way", SAVED)
 def test_every_reader_gives_the_clean_result(clean, tmp_path, way):
     files = project(tmp_path / "mes modèles (v2) 模型", SAVED[way])
-    # TOML is UTF-8 by definition.
-    differing = {"/pyproject.toml"} if "1252" in way else set()
-    assert {path for path in clean if files[path] != clean[path]} == differing
+    assert files == clean
 
 
 @pytest.mark.parametrize(

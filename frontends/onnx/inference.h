@@ -1,0 +1,11 @@
+#pragma once
+
+#include "model.h"
+
+namespace shapeproof::onnx {
+
+/// infer_outputs() in a child process, since ONNX's own inference crashes or runs away on some malformed graphs.
+/// If it fails, nothing is inferred, as when it throws.
+std::vector<ValueInfo> infer_apart(const Bytes& model, size_t output_count);
+
+}  // namespace shapeproof::onnx
