@@ -27,6 +27,12 @@ void follow_up(const Subject& subject, Diagnostic& diagnostic, const FollowUp& w
   }
 }
 
+/// Freeing an analysis takes a tenth of its time, and the process usually ends next. So that waits for the next one.
+void free_later(std::unique_ptr<FileCheck> check) {
+  static auto& last = *new std::unique_ptr<FileCheck>;
+  last = std::move(check);
+}
+
 class Run {
  public:
   Run(const Files& files, const std::vector<fs::path>& paths, const CheckOptions& options)
@@ -138,7 +144,7 @@ class Run {
   }
 
   /// Nothing if there is a base, and the change does not reach the file.
-  std::optional<FileReport> check_file(FileCheck check, std::vector<fs::path>& parts) const {
+  std::optional<FileReport> check_file(FileCheck& check, std::vector<fs::path>& parts) const {
     const Subject* subject = check.subject();
     if (subject) {
       for (const auto& part : subject->document().files | std::views::drop(1))
@@ -160,7 +166,9 @@ class Run {
     std::optional<FileReport> report;
     try {
       entry.declared = declarations_for(path, project_of(path.parent_path()), options_.flags);
-      report = check_file({files, path, entry.declared, entry.is_named}, entry.parts);
+      auto check = std::make_unique<FileCheck>(files, path, entry.declared, entry.is_named);
+      report = check_file(*check, entry.parts);
+      if (entries_.size() == 1) free_later(std::move(check));
     } catch (const ir::InputError& error) {
       if (!change_ || entry.is_named || change_->reaches(path, files)) report = unreadable(path, error.what());
     } catch (const std::exception& error) {

@@ -30,8 +30,15 @@ std::unordered_map<std::string_view, size_t> producers_in(const Graph& graph) {
   return producers;
 }
 
+struct Need {
+  size_t reader;
+  size_t producer;
+};
+
 /// Keeps the stored order as far as the dependencies allow.
-void reorder(std::vector<GraphNode>& nodes, const std::vector<std::vector<size_t>>& needs) {
+void reorder(std::vector<GraphNode>& nodes, const std::vector<Need>& all_needs) {
+  std::vector<std::vector<size_t>> needs(nodes.size());
+  for (const auto [reader, producer] : all_needs) needs[reader].push_back(producer);
   std::vector<std::vector<size_t>> readers(nodes.size());
   std::vector<size_t> waiting(nodes.size());
   std::priority_queue<size_t, std::vector<size_t>, std::greater<>> ready;
@@ -62,8 +69,7 @@ void reorder(std::vector<GraphNode>& nodes, const std::vector<std::vector<size_t
 FreeNames sort_and_find_free_names(Graph& graph) {
   const auto producers = producers_in(graph);
   FreeNames free;
-  std::vector<std::vector<size_t>> needs(graph.nodes.size());
-  bool is_sorted = true;
+  std::vector<Need> needs;
   for (size_t i = 0; i < graph.nodes.size(); ++i) {
     GraphNode& node = graph.nodes[i];
     const auto read = [&](const std::string& name, const std::string* inner_reader) {
@@ -71,8 +77,7 @@ FreeNames sort_and_find_free_names(Graph& graph) {
       if (producer == producers.end()) {
         if (!name.empty()) free.emplace(name, inner_reader ? *inner_reader : described(node));
       } else if (producer->second != kGraphInput) {
-        needs[i].push_back(producer->second);
-        is_sorted = is_sorted && producer->second < i;
+        needs.push_back({i, producer->second});
       }
     };
     for (const std::string& name : node.inputs) read(name, nullptr);
@@ -83,7 +88,7 @@ FreeNames sort_and_find_free_names(Graph& graph) {
   for (const ValueInfo& output : graph.outputs) {
     if (!producers.contains(output.name)) free.emplace(output.name, "the graph's list of outputs");
   }
-  if (!is_sorted) reorder(graph.nodes, needs);
+  if (std::ranges::any_of(needs, [](Need need) { return need.producer >= need.reader; })) reorder(graph.nodes, needs);
   return free;
 }
 

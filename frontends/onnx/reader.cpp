@@ -108,7 +108,8 @@ class Reader {
   static ir::Site site_of(const proto::NodeProto& message) {
     // A node need not have a name, but its outputs do.
     ir::Site site{message.name().empty() && message.output_size() > 0 ? message.output(0) : message.name(),
-                  module_from_node_name(message.name()), source_from_stack_trace(message.doc_string())};
+                  module_from_node_name(message.name())};
+    if (message.has_doc_string()) site.source = source_from_stack_trace(message.doc_string());
     for (const auto& entry : message.metadata_props()) {
       if (entry.key() == "pkg.torch.onnx.name_scopes") site.module = module_from_scopes(entry.value());
       if (entry.key() == "pkg.torch.onnx.stack_trace") site.source = source_from_stack_trace(entry.value());
