@@ -9,7 +9,7 @@ namespace shapeproof::config {
 namespace {
 
 constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
-constexpr const char* kBackslashAdvice = "; in double quotes, write each \\ of a path as \\\\";
+constexpr const char* kBackslashAdvice = R"(; in double quotes, write each \ of a path as \\)";
 
 std::string_view line_around(std::string_view text, size_t offset) {
   const size_t start = offset == 0 ? 0 : text.rfind('\n', offset - 1) + 1;

@@ -57,8 +57,9 @@ void check_file(const Files& files, const fs::path& path, Declarations declared 
 ir::DeclaredDims every_dim_of(const onnx::Graph& graph, ir::Range range) {
   ir::DeclaredDims dims{{"a", range}, {"b", range}};
   for (const onnx::ValueInfo& input : graph.inputs) {
-    for (size_t axis = 0; input.dims && axis < input.dims->size(); ++axis) {
-      const std::string& name = (*input.dims)[axis].name;
+    const std::vector<onnx::StatedDim> stated = input.dims.value_or(std::vector<onnx::StatedDim>{});
+    for (size_t axis = 0; axis < stated.size(); ++axis) {
+      const std::string& name = stated[axis].name;
       if (name.find_first_of(" +*") != std::string::npos) continue;
       dims[name.empty() ? input.name + "_dim" + std::to_string(axis) : name] = range;
     }

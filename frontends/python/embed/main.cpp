@@ -18,7 +18,7 @@ std::string text_of(const std::string& path) {
 std::string literal(std::string_view bytes) {
   std::string text = "\"";
   for (const unsigned char byte : bytes) {
-    if (std::isalnum(byte)) {
+    if (std::isalnum(byte) || byte == '/' || byte == '.' || byte == '_') {
       text += static_cast<char>(byte);
       continue;
     }
