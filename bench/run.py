@@ -185,7 +185,7 @@ def setting_for(truth: Path, scratch: Path, rounds: int) -> Setting:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(ROWS)}; all by default")
-    parser.add_argument("--rounds", type=int, default=7, help="how many times to take the median of")
+    parser.add_argument("--rounds", type=int, default=5, help="how many times to take the median of")
     parser.add_argument("--truth", type=Path, default=ROOT.parent / "shared/truth", help="the published files")
     options = parser.parse_args()
     if unknown := set(options.rows) - set(ROWS):
