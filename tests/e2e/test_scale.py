@@ -1,7 +1,6 @@
 """Large and many inputs. bench/run.py times them; here they only have to give the right answer."""
 
 import json
-import resource
 import shutil
 import subprocess
 
@@ -92,10 +91,7 @@ def test_a_million_nodes_are_refused(tmp_path):
 
 
 @pytest.mark.plain_build
-def test_many_jobs_fit_a_gibibyte():
-    def cap():
-        resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
-
+def test_many_jobs_fit_a_gibibyte(limit_cost):
     command = [BINARY, "check", EXAMPLES, "--jobs=16"]
-    done = subprocess.run(command, capture_output=True, text=True, preexec_fn=cap, check=False)
+    done = subprocess.run(command, capture_output=True, text=True, preexec_fn=limit_cost, check=False)
     assert (done.stderr, done.stdout) == ("", run("check", EXAMPLES).stdout)
