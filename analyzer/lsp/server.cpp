@@ -9,6 +9,7 @@
 
 #include "framing.h"
 #include "session.h"
+#include "shapeproof/frontends/pipeline.h"
 
 namespace shapeproof::lsp {
 namespace {
@@ -164,6 +165,7 @@ int serve(const std::string& version) {
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   // An editor that ignores this would keep us from learning how a worker ended.
   static_cast<void>(std::signal(SIGCHLD, SIG_DFL));
+  pipeline::load_builtins();
   return Server(version).run();
 }
 

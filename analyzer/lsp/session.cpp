@@ -127,6 +127,7 @@ void Session::note_written(const fs::path& path) {
 }
 
 void Session::look_at_disk() {
+  last_worker_.reset();
   for (const auto& [uri, document] : documents_) {
     if (!document.diagnostics.is_null() && document.dependencies.have_changed_on_disk()) recheck(uri);
   }
@@ -225,6 +226,7 @@ void Session::collect(int descriptor) {
       std::ranges::find_if(jobs_, [&](const Job& one) { return one.worker && one.worker->descriptor() == descriptor; });
   const std::optional<Worker::Outcome> outcome = job != jobs_.end() ? job->worker->collect() : std::nullopt;
   if (!outcome) return;
+  last_worker_ = std::move(job->worker);
   const Job done = std::move(*job);
   jobs_.erase(job);
   finish(done, *outcome);

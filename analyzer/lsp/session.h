@@ -96,7 +96,8 @@ class Session {
   Client client_;
   Outbox& outbox_;
   std::map<std::string, Document> documents_;
-  std::list<Job> jobs_;  ///< The newest first, since that is what the user is looking at.
+  std::list<Job> jobs_;                  ///< The newest first, since that is what the user is looking at.
+  std::unique_ptr<Worker> last_worker_;  ///< Kept a while, so that its answer need not wait for its process to end.
 };
 
 }  // namespace shapeproof::lsp

@@ -15,6 +15,8 @@ namespace shapeproof::lsp {
 namespace {
 
 constexpr unsigned kMaxSeconds = 120;
+// Follows a whole result, which can then be used while the kernel still takes the process apart.
+constexpr char kEnd = '\0';
 
 [[noreturn]] void run(const std::function<std::string()>& work, int output) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -22,7 +24,7 @@ constexpr unsigned kMaxSeconds = 120;
   dup2(STDERR_FILENO, STDOUT_FILENO);
   alarm(kMaxSeconds);
   try {
-    _exit(write_all(output, work()) ? 0 : 1);
+    _exit(write_all(output, work() + kEnd) ? 0 : 1);
   } catch (const std::exception& error) {
     write_all(output, cause_of(error));
     _exit(1);
@@ -48,10 +50,14 @@ Worker::~Worker() {
 }
 
 std::optional<Worker::Outcome> Worker::collect() {
-  if (read_some(output_.get(), received_)) return std::nullopt;
+  const bool may_go_on = read_some(output_.get(), received_);
+  if (received_.ends_with(kEnd)) {
+    received_.pop_back();
+    return Outcome{std::move(received_), ""};
+  }
+  if (may_go_on) return std::nullopt;
   int status = 0;
   waitpid(std::exchange(process_, 0), &status, 0);
-  if (status == 0) return Outcome{std::move(received_), ""};
   if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
     return Outcome{"", "the analysis was stopped after " + std::to_string(kMaxSeconds) + " s"};
   if (WIFEXITED(status) && !received_.empty()) return Outcome{"", std::move(received_)};

@@ -13,7 +13,7 @@ namespace shapeproof::lsp {
 
 class Worker {
  public:
-  /// Throws std::system_error.
+  /// The work returns a text without null characters. Throws std::system_error.
   explicit Worker(const std::function<std::string()>& work);
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
@@ -27,7 +27,7 @@ class Worker {
 
   /// To wait on.
   int descriptor() const { return output_.get(); }
-  /// Call when the descriptor is ready. Nothing until the work has ended.
+  /// Call when the descriptor is ready. Nothing until the work is done or has failed.
   std::optional<Outcome> collect();
 
  private:

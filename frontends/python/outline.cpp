@@ -66,8 +66,10 @@ std::vector<ModuleClass> module_classes_in(const Files& files, const std::filesy
 std::vector<std::pair<std::string_view, std::string_view>> python_package() {
   std::vector<std::pair<std::string_view, std::string_view>> files;
   for (const std::string_view name : {"__init__.py", "_confirm.py", "_devices.py", "_run.py"})
-    files.emplace_back(name, python::embedded_file("../python/shapeproof/" + std::string(name)).value_or(""));
+    files.emplace_back(name, python::embedded_files().at("../python/shapeproof/" + std::string(name)));
   return files;
 }
+
+void load_builtins() { python::unpack_embedded_modules(); }
 
 }  // namespace shapeproof::pipeline

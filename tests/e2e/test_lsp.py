@@ -1,5 +1,6 @@
 """`shapeproof lsp`, spoken to over its standard streams as LSP 3.17 says."""
 
+import contextlib
 import json
 import os
 import random
@@ -249,7 +250,8 @@ def test_survives_an_analysis_that_is_killed(client, config, slow_config):
     document = client.open(config)
     assert client.diagnostics(document)
     for child in children(client.process):
-        os.kill(child, signal.SIGKILL)
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(child, signal.SIGKILL)
     assert len(client.diagnostics(slow)) == 1
     client.replace(document, "96", "98")
     assert client.diagnostics(document) == []

@@ -12,24 +12,26 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr size_t kMaxSourceSize = size_t{4} << 20;
+constexpr const char* kLibrary = "python/library/";
+constexpr const char* kPipelines = "pipelines/";
 
 /// Unpacked once for the whole process, and never freed, which would only delay its end.
-const Source* find_embedded(const std::string& folder, const std::string& file, bool is_library) {
+const Source* find_embedded(const std::string& folder, const std::string& file) {
   static std::mutex mutex;
   static auto& unpacked = *new std::map<std::string, Source>;
-  const std::optional<std::string_view> bytes = embedded_file(folder + file);
-  if (!bytes) return nullptr;
+  const auto packed = embedded_files().find(folder + file);
+  if (packed == embedded_files().end()) return nullptr;
   const std::scoped_lock lock(mutex);
   const auto found = unpacked.find(folder + file);
   if (found != unpacked.end()) return &found->second;
-  return &unpacked.emplace(folder + file, Source{file, unpack(*bytes), is_library, true}).first->second;
+  return &unpacked.emplace(folder + file, Source{file, unpack(packed->second), folder == kLibrary, true}).first->second;
 }
 
 /// The path of a module under library/, if it is there.
 std::optional<std::string> library_file(std::string module) {
   std::ranges::replace(module, '.', '/');
   for (const char* ending : {".py", "/__init__.py"}) {
-    if (embedded_file("python/library/" + module + ending)) return module + ending;
+    if (embedded_files().contains(kLibrary + module + ending)) return module + ending;
   }
   return std::nullopt;
 }
@@ -37,6 +39,14 @@ std::optional<std::string> library_file(std::string module) {
 bool is_identifier_letter(char letter) { return std::isalnum(static_cast<unsigned char>(letter)) || letter == '_'; }
 
 }  // namespace
+
+void unpack_embedded_modules() {
+  for (const std::string folder : {kLibrary, kPipelines}) {
+    for (const auto& [path, packed] : embedded_files()) {
+      if (path.starts_with(folder)) find_embedded(folder, std::string(path.substr(folder.size())));
+    }
+  }
+}
 
 const Source& Sources::read(const fs::path& path) {
   if (const auto found = files_.find(path); found != files_.end()) return found->second;
@@ -51,8 +61,8 @@ const Source* Sources::find(const std::string& module) {
 }
 
 const Source* Sources::parse_module(const std::string& module) {
-  if (const auto file = library_file(module)) return find_embedded("python/library/", *file, true);
-  if (has_pipelines_) return find_embedded("pipelines/", module + ".py", false);
+  if (const auto file = library_file(module)) return find_embedded(kLibrary, *file);
+  if (has_pipelines_) return find_embedded(kPipelines, module + ".py");
   const Place* place = locate(module);
   if (!place) return nullptr;
   const fs::path& path = place->file.empty() ? place->folders[0] : place->file;

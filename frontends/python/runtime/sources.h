@@ -19,8 +19,11 @@ struct Source {
   std::vector<std::filesystem::path> folders{};  ///< Of a package.
 };
 
-/// A file that is compiled into the program, by its path under `frontends/`. A module that we run is packed.
-std::optional<std::string_view> embedded_file(std::string_view path);
+/// The files that are compiled into the program, by their paths under `frontends/`. A module that we run is packed.
+const std::map<std::string_view, std::string_view>& embedded_files();
+
+/// Otherwise each is unpacked when it is first imported.
+void unpack_embedded_modules();
 
 class Sources {
  public:

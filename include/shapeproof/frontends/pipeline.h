@@ -99,6 +99,9 @@ std::vector<std::pair<std::string_view, std::string_view>> python_package();
 
 std::vector<std::string_view> builtin_names();
 
+/// Readies the built-in pipelines and the model of PyTorch, for a process whose forked copies would each do so anew.
+void load_builtins();
+
 /// The built-in pipeline for a config, from its content.
 std::optional<std::string_view> recognise(const config::NodePtr& root);
 
