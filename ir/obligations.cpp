@@ -161,7 +161,8 @@ void Builder::require(Cond condition, Problem problem, Message message) {
     return assume(condition);
   }
 
-  if (std::ranges::count_if(conjuncts(all_of(facts_)), is_over_dims) > kMaxFactsOverDims)
+  if (std::ssize(facts_) > kMaxFactsOverDims &&
+      std::ranges::count_if(conjuncts(all_of(facts_)), is_over_dims) > kMaxFactsOverDims)
     throw OutOfBudget{"stopped after 400 different ways to fail"};
   const Projection projection = project(!condition);
   // Recorded even if the solver found no example, so that the condition for working stays exact.

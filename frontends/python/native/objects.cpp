@@ -128,7 +128,7 @@ Value instantiate(In in, Args args) {
 Value new_str(In in, Args args) {
   auto& str = expect<Str>(in, in.allocate(&expect<Class>(in, args[0])));
   str.text = expect<Str>(in, args[1]).text;
-  in.spend(std::ssize(str.text.bytes) / 16 + std::ssize(str.text.holes));
+  pay_for_copy(in, str.text);
   str.tags = args[1].tags();
   return &str;
 }
@@ -167,7 +167,8 @@ Value join(In in, Args args) {
     if (!std::exchange(is_first, false)) text += expect<Str>(in, args[0]).text;
     text += expect<Str>(in, piece).text;
     tags |= piece.tags();
-    in.spend(static_cast<int64_t>(text.bytes.size() - size_before) / 32 + 1);
+    in.spend(1);
+    pay_for_text(in, text.bytes.size() - size_before, Pass::Read);
     limit_text(in, text);
   }
   Str* joined = in.make_str(std::move(text));

@@ -1,6 +1,7 @@
 // The primitives behind the `shapeproof` module.
 #include <nlohmann/json.hpp>
 
+#include "../runtime/quota.h"
 #include "host.h"
 
 namespace shapeproof::python {
@@ -119,7 +120,7 @@ Value push_hint(In in, Args args) {
 
 Value assuming(In in, Args args) {
   const std::string& text = in.bytes_of(args[0]);
-  in.spend(std::ssize(text) / 16);
+  pay_for_text(in, text.size(), Pass::Copy);
   in.builder().program().assumptions.push_back(text);
   return {};
 }

@@ -64,7 +64,8 @@ std::string Interpreter::key_of(Value value) {
     std::string key = "(";
     for (const Value& part : items_of(*value.as<Sequence>())) {
       const std::string inner = key_of(part);
-      spend(std::ssize(inner) / 16 + 1);
+      spend(1);
+      pay_for_text(*this, inner.size(), Pass::Copy);
       key += fmt::format("{}:{}", inner.size(), inner);
     }
     return key;
@@ -78,7 +79,8 @@ std::string Interpreter::key_of(Value value) {
 
 void Interpreter::insert(Dict& dict, Value key, Value value) {
   std::string text = key_of(key);
-  spend(4 + std::ssize(text) / 16);
+  spend(4);
+  pay_for_text(*this, text.size(), Pass::Copy);
   limit_items(*this, std::ssize(dict.entries));
   const auto [position, is_new] = dict.positions.try_emplace(std::move(text), dict.entries.size());
   is_new ? void(dict.entries.emplace_back(key, value)) : void(dict.entries[position->second].second = value);
@@ -179,7 +181,7 @@ Value Interpreter::item(Value container, Value index, bool is_plain) {
   }
   if (!container.as<Str>()) refuse(container, "cannot be indexed");
   const std::vector<std::string_view> characters = characters_of(bytes_of(container));
-  spend(std::ssize(characters) / 4);
+  pay_for_text(*this, characters.size(), Pass::Split);
   std::optional<std::vector<size_t>> positions = slice_positions(index, characters.size());
   if (!positions) positions = {position_in(*container.object(), characters.size(), index)};
   std::string text;
@@ -259,7 +261,8 @@ std::optional<Value> Interpreter::combine_containers(Operator op, Value a, Value
   if (const auto* str = a.as<Str>(); str && (is_repeat || (op == Operator::Add && b.as<Str>()))) {
     Text text = is_repeat ? Text{} : str->text;
     for (int64_t count = is_repeat ? fix(index_of(b)) : 1; count > 0; --count) {
-      spend(std::ssize(str->text.bytes) / 16 + 1);
+      spend(1);
+      pay_for_copy(*this, str->text);
       text += (is_repeat ? str : b.as<Str>())->text;
       limit_text(*this, text);
     }

@@ -1,6 +1,8 @@
 // Starting a run, and what every part of it needs.
 #include "interpreter.h"
 
+#include "quota.h"
+
 namespace shapeproof::python {
 namespace {
 
@@ -50,7 +52,7 @@ void Interpreter::give_up_on_nesting() {
 }
 
 Str* Interpreter::make_str(Text text) {
-  spend(std::ssize(text.bytes) / 16 + std::ssize(text.holes));
+  pay_for_copy(*this, text);
   auto* str = make<Str>(types_.str);
   str->text = std::move(text);
   return str;

@@ -23,6 +23,17 @@ inline void pay_for_items(Interpreter& in, Wide count) {
   if (count > kShort) in.spend(2 * static_cast<int64_t>(count));
 }
 
+/// How many bytes of text one step gets through.
+enum class Pass : uint8_t { Read = 32, Copy = 16, Quote = 8, Split = 4 };
+
+inline void pay_for_text(Interpreter& in, size_t bytes, Pass pass) {
+  in.spend(static_cast<int64_t>(bytes / static_cast<size_t>(pass)));
+}
+
+inline void pay_for_copy(Interpreter& in, const Text& text) {
+  pay_for_text(in, text.bytes.size() + text.holes.size() * sizeof(Text::Hole), Pass::Copy);
+}
+
 inline void limit_text(Interpreter& in, const Text& text) {
   if (text.bytes.size() + text.holes.size() * sizeof(Text::Hole) > kMaxTextBytes)
     in.give_up(in.make_unknown("a string grows beyond 4 MiB", ir::Problem::AnalysisLimit));

@@ -46,7 +46,7 @@ const std::string& Interpreter::bytes_of(Value text) {
   for (std::vector<Text::Hole>& holes = str->text.holes; !holes.empty(); holes.pop_back())
     str->text.bytes.insert(holes.back().offset, std::to_string(fix(holes.back().value)));
   // Whoever asks goes through them.
-  spend(std::ssize(str->text.bytes) / 32);
+  pay_for_text(*this, str->text.bytes.size(), Pass::Read);
   return str->text.bytes;
 }
 
@@ -70,7 +70,7 @@ Value Interpreter::to_text(Value value, bool is_repr) {
       if (const std::optional<Value> text = call_special(value, is_repr ? "__repr__"_n : "__str__"_n)) return *text;
     }
     if (!is_repr) return str->type == types_.str ? value : tagged(str->text);
-    spend(std::ssize(str->text.bytes) / 8);
+    pay_for_text(*this, str->text.bytes.size(), Pass::Quote);
     limit_text(*this, str->text);
     const std::optional<std::string> text = str->text.holes.empty() ? quoted(str->text.bytes) : std::nullopt;
     return text ? Value(tagged({*text})) : unknown_text();

@@ -11,6 +11,7 @@ inline bool is_continuation(char byte) { return (static_cast<unsigned char>(byte
 
 inline std::vector<std::string_view> characters_of(std::string_view text) {
   std::vector<std::string_view> characters;
+  characters.reserve(text.size());
   for (size_t start = 0, end = 1; start < text.size(); start = end++) {
     while (end < text.size() && is_continuation(text[end])) ++end;
     characters.push_back(text.substr(start, end - start));
