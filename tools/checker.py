@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import resource
 import subprocess
 from collections.abc import Mapping
 from pathlib import Path
@@ -16,6 +17,17 @@ Ranges = Mapping[str, tuple[int, int]]
 
 def run(*args: str | Path, cwd: Path | None = None) -> subprocess.CompletedProcess[str]:
     return subprocess.run([BINARY, *args], capture_output=True, text=True, cwd=cwd, timeout=120, check=False)
+
+
+def run_capped(*args: str | Path, mebibytes: int = 1024) -> subprocess.CompletedProcess[str]:
+    """With little memory and 30 s of CPU time, unless a sanitizer needs more."""
+
+    def cap() -> None:
+        if "SHAPEPROOF_SANITIZER" not in os.environ:
+            resource.setrlimit(resource.RLIMIT_AS, (mebibytes << 20, mebibytes << 20))
+            resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
+
+    return subprocess.run([BINARY, *args], capture_output=True, text=True, preexec_fn=cap, timeout=120, check=False)
 
 
 def report(command: str, path: Path, ranges: Ranges | None = None, *options: str) -> Any:

@@ -1,5 +1,4 @@
 import os
-import resource
 
 import pytest
 
@@ -18,14 +17,3 @@ def pytest_runtest_setup(item):
 @pytest.fixture
 def in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-
-@pytest.fixture
-def limit_cost():
-    """For `preexec_fn`: 1 GiB of memory and 30 s of CPU time, unless a sanitizer needs more."""
-
-    def apply():
-        resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
-        resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
-
-    return None if "SHAPEPROOF_SANITIZER" in os.environ else apply

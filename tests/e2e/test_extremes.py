@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from checker import BINARY, report, run
+from checker import BINARY, report, run, run_capped
 from graphs import floats, ints, parse, save, single_node
 
 pytestmark = pytest.mark.usefixtures("in_scratch_folder")
@@ -138,14 +138,14 @@ COSTLY = {
 
 
 @pytest.mark.parametrize("case", COSTLY)
-def test_a_costly_file_gets_an_answer(case, limit_cost):
+def test_a_costly_file_gets_an_answer(case):
     name, content, expected = COSTLY[case]
     arguments = [written(name, content()), "--gpu=A100"]
     if name.endswith((".safetensors", ".jsonl", ".pt", ".npy")):
         kind = "manifest" if name.endswith(".jsonl") else "tensors"
         script = written("probe.py", f"from shapeproof import *\nmeasure('own', '{kind}', None, {{'n': 'numel'}})")
         arguments = [script, f"--data={name}"]
-    done = subprocess.run([BINARY, "check", *arguments], capture_output=True, text=True, preexec_fn=limit_cost)
+    done = run_capped("check", *arguments)
     assert expected in done.stdout + done.stderr
 
 

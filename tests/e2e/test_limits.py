@@ -1,16 +1,14 @@
-"""Inputs that are made to blow up, the large ones under a cap of 1 GiB. docs/limits.md lists the limits."""
+"""Inputs that are made to blow up, under a cap of 1 GiB. docs/limits.md lists the limits."""
 
 import json
 import math
 import os
-import resource
 import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
 
-from checker import BINARY, ROOT, report, run
+from checker import ROOT, report, run, run_capped
 from configs import write
 
 pytestmark = pytest.mark.usefixtures("in_scratch_folder")
@@ -20,15 +18,11 @@ LONG_LIST = "items = [1, 2] * 400000\n"
 BUDGET = "budget of steps"
 
 
-def said(*arguments, cap=None):
-    done = subprocess.run([BINARY, *arguments], capture_output=True, text=True, timeout=60, preexec_fn=cap, check=False)
+def said(*arguments, mebibytes=1024):
+    done = run_capped(*arguments, mebibytes=mebibytes)
     assert done.returncode in (0, 1, 2), done.stderr
     assert "which is a bug" not in done.stderr
     return done.stdout + done.stderr
-
-
-def capped(*arguments, mebibytes=1024):
-    return said(*arguments, cap=lambda: resource.setrlimit(resource.RLIMIT_AS, (mebibytes << 20,) * 2))
 
 
 PROGRAMS = {
@@ -72,7 +66,7 @@ PROGRAMS = {
 def test_a_program_meets_a_limit(name):
     text, limit = PROGRAMS[name]
     write({"p.py": text + "\n"})
-    output = capped("check", "p.py")
+    output = said("check", "p.py")
     assert limit in output
     assert "p.py: proved" not in output
     assert "p.py: breaks" not in output
@@ -103,13 +97,13 @@ FILES = {
 def test_a_folder_meets_a_limit(name):
     files, limit = FILES[name]
     write(files)
-    assert limit in capped("check")
+    assert limit in said("check")
 
 
 @pytest.mark.plain_build
 def test_a_lack_of_memory_is_named_and_costs_one_file():
     write({"p.py": "kept = []\nwhile True:\n    kept.append('a' * 1000 * 4000)\n", "q.py": ""})
-    output = capped("check", "p.py", "q.py", mebibytes=256)
+    output = said("check", "p.py", "q.py", mebibytes=256)
     assert "p.py: there is not enough memory" in output
     assert "q.py: proved" in output
 

@@ -2,13 +2,12 @@
 
 import json
 import shutil
-import subprocess
 
 import onnx
 import pytest
 from onnx import TensorProto, helper
 
-from checker import BINARY, ROOT, report, run
+from checker import ROOT, report, run, run_capped
 
 EXAMPLES = ROOT / "examples"
 
@@ -91,7 +90,6 @@ def test_a_million_nodes_are_refused(tmp_path):
 
 
 @pytest.mark.plain_build
-def test_many_jobs_fit_a_gibibyte(limit_cost):
-    command = [BINARY, "check", EXAMPLES, "--jobs=16"]
-    done = subprocess.run(command, capture_output=True, text=True, preexec_fn=limit_cost, check=False)
+def test_many_jobs_fit_a_gibibyte():
+    done = run_capped("check", EXAMPLES, "--jobs=16")
     assert (done.stderr, done.stdout) == ("", run("check", EXAMPLES).stdout)
