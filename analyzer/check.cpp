@@ -69,7 +69,7 @@ class Run {
   }
 
   std::vector<FileReport> finish() && {
-    in_parallel(entries_.size(), jobs(), [&](size_t index) { examine(entries_[index]); });
+    examine_all();
     const bool has_seen_all_dims = std::ranges::all_of(entries_, &Entry::is_reached);
     drop_bystanders();
     std::vector<DimRange> all_dims;
@@ -156,6 +156,15 @@ class Run {
       if (diagnostic.is_break) follow_up(*subject, diagnostic, options_.follow_up);
     }
     return report;
+  }
+
+  void examine_all() {
+    // Reading a served graph forks, and the child would wait for ever on a lock that another thread held.
+    const auto forks = [](const Entry& entry) { return entry.path && entry.path->extension() == ".pbtxt"; };
+    in_parallel(entries_.size(), jobs(), [&](size_t index) {
+      if (!forks(entries_[index])) examine(entries_[index]);
+    });
+    for (Entry& entry : entries_ | std::views::filter(forks)) examine(entry);
   }
 
   /// Runs beside the other entries, and so changes only its own.

@@ -8,12 +8,13 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Whether a config that a folder happens to hold is for a pipeline. If it cannot be read, its text decides.
-bool is_for_pipeline(const Files& files, const fs::path& path) {
+bool is_for_pipeline(const Files& files, const fs::path& path, const Declarations& declared) {
   std::string text;
   try {
     text = files.text(path);
     const bool may_compose = path.extension() != ".json" && text.find("defaults") != std::string::npos;
-    return (may_compose || pipeline::may_be_recognised(text)) && pipeline::recognise(config::load(files, path).root);
+    return (may_compose || pipeline::may_be_recognised(text)) &&
+           pipeline::recognise(config::load(files_for(path, files, declared), path).root);
   } catch (const ir::InputError&) {
     return pipeline::may_be_recognised(text);
   }
@@ -21,7 +22,8 @@ bool is_for_pipeline(const Files& files, const fs::path& path) {
 
 bool is_plainly_ours(const Files& files, const fs::path& path, const Declarations& declared) {
   if (triton::has_config_name(path)) return triton::is_finished_config(files, path);
-  return has_onnx_name(path) || path.extension() == ".py" || declared.pipeline || is_for_pipeline(files, path);
+  return has_onnx_name(path) || path.extension() == ".py" || declared.pipeline ||
+         is_for_pipeline(files, path, declared);
 }
 
 }  // namespace
@@ -62,12 +64,11 @@ FileReport FileCheck::report(Edits edits) {
 }
 
 FileReport FileCheck::check_pins() const {
-  const std::string text = is_named_ || !declared_.gpus.empty() ? files_.text(path_) : "";
+  const std::string text = is_named_ || !declared_.gpus.empty() ? files_for(path_, files_, declared_).text(path_) : "";
   if (declared_.gpus.empty()) return skipped(path_, "name a GPU with --gpu to check its torch pin");
   // A malformed file that a folder happens to hold is our business only if it may be about torch.
   const bool is_ours = is_named_ || text.find("orch") != std::string::npos;
-  const auto pins = is_ours ? torch_build::find_pins(path_, files_for(path_, files_, declared_).text(path_))
-                            : std::vector<torch_build::Pin>{};
+  const auto pins = is_ours ? torch_build::find_pins(path_, text) : std::vector<torch_build::Pin>{};
   return pins.empty() ? skipped(path_, "it does not install torch") : check_torch_pins(path_, pins, declared_.gpus);
 }
 

@@ -49,7 +49,7 @@ add_library(shapeproof_frontends STATIC
 target_link_libraries(shapeproof_frontends
   PUBLIC shapeproof_config shapeproof_data shapeproof_ir
   PRIVATE fmt::fmt python_syntax nlohmann_json::nlohmann_json ONNX::onnx ONNX::onnx_proto protobuf::libprotobuf
-          tomlplusplus::tomlplusplus yaml-cpp::yaml-cpp
+          tomlplusplus::tomlplusplus
 )
 
 # The tables and the schema are embedded as string literals, so that the program is one file.

@@ -2,9 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <ranges>
-
 #include "../system/child.h"
+#include "shapeproof/frontends/split.h"
 #include "shapeproof/frontends/text.h"
 #include "shapeproof/ir/program.h"
 
@@ -37,15 +36,15 @@ std::string run_git(const fs::path& root, std::vector<std::string> arguments, co
   return std::move(git.output);
 }
 
-std::string run_git_unfiltered(const fs::path& root, std::vector<std::string> arguments, const std::string& input) {
+std::vector<std::string> options_against_filters(const fs::path& root) {
   const std::string keys =
       run_git(root, {"config", "--null", "--name-only", "--get-regexp", R"(^filter\..*\.(clean|process|required)$)"});
-  for (const auto part : std::views::split(keys, '\0')) {
-    const std::string key(part.begin(), part.end());
+  std::vector<std::string> options;
+  for (const std::string& key : split<std::string>(keys, '\0')) {
     if (key.find('=') != std::string::npos) throw ir::InputError("git's setting " + key + " cannot be turned off");
-    if (!key.empty()) arguments.insert(arguments.begin(), {"-c", key + "="});
+    if (!key.empty()) options.insert(options.end(), {"-c", key + "="});
   }
-  return run_git(root, std::move(arguments), input);
+  return options;
 }
 
 std::string merge_base(const fs::path& root, const std::string& ref) {

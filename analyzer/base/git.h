@@ -11,9 +11,8 @@ namespace shapeproof {
 std::string run_git(const std::filesystem::path& root, std::vector<std::string> arguments,
                     const std::string& input = "");
 
-/// For a command that compares with the work tree, where `.gitattributes` could otherwise choose programs to run.
-std::string run_git_unfiltered(const std::filesystem::path& root, std::vector<std::string> arguments,
-                               const std::string& input = "");
+/// To put before a command that compares with the work tree, where `.gitattributes` could choose programs to run.
+std::vector<std::string> options_against_filters(const std::filesystem::path& root);
 
 /// The commit at which HEAD left a revision. The error says how to fetch what is missing.
 std::string merge_base(const std::filesystem::path& root, const std::string& ref);

@@ -6,6 +6,7 @@
 
 #include "git.h"
 #include "shapeproof/frontends/paths.h"
+#include "shapeproof/frontends/split.h"
 #include "shapeproof/frontends/text.h"
 #include "shapeproof/ir/program.h"
 
@@ -17,10 +18,10 @@ namespace fs = std::filesystem;
 // Each is read from git, to look for a file that was moved without telling git.
 constexpr size_t kMaxRenameCandidates = 32;
 
-std::vector<std::string> split(std::string_view text, char separator) {
-  std::vector<std::string> parts;
-  if (text.ends_with(separator)) text.remove_suffix(1);
-  for (const auto part : std::views::split(text, separator)) parts.emplace_back(part.begin(), part.end());
+/// The lines of a text, or the like. The last need not be terminated.
+std::vector<std::string> records(std::string_view text, char terminator) {
+  std::vector<std::string> parts = split<std::string>(text, terminator);
+  if (parts.back().empty()) parts.pop_back();
   return parts;
 }
 
@@ -36,7 +37,7 @@ double likeness(const Bytes& a, const Bytes& b) {
   constexpr size_t kLargestText = size_t{8} << 20;
   if (a.view() == b.view()) return 1;
   if (std::max(a.view().size(), b.view().size()) > kLargestText) return 0;
-  std::array lines{split(a.view(), '\n'), split(b.view(), '\n')};
+  std::array lines{records(a.view(), '\n'), records(b.view(), '\n')};
   std::ranges::for_each(lines, std::ranges::sort);
   std::vector<std::string> shared;
   std::ranges::set_intersection(lines[0], lines[1], std::back_inserter(shared));
@@ -67,9 +68,10 @@ Revision::Revision(const std::string& ref, const std::vector<fs::path>& paths) {
     if (place != root_) named.push_back(place);
   }
   const std::string commit = merge_base(root_, ref);
+  filters_off_ = options_against_filters(root_);
   Files::StandIns stand_ins;
   read_tracked(commit, stand_ins);
-  for (std::string& path : split(run_git(root_, {"ls-files", "--others", "--exclude-standard", "-z"}), '\0')) {
+  for (std::string& path : records(run_git(root_, {"ls-files", "--others", "--exclude-standard", "-z"}), '\0')) {
     if (path.ends_with('/')) path.pop_back();
     stand_ins.try_emplace(root_ / path);
   }
@@ -79,13 +81,18 @@ Revision::Revision(const std::string& ref, const std::vector<fs::path>& paths) {
   files_ = Files().with(std::move(stand_ins));
 }
 
+std::string Revision::compare(std::vector<std::string> arguments, const std::string& input) const {
+  arguments.insert(arguments.begin(), filters_off_.begin(), filters_off_.end());
+  return run_git(root_, std::move(arguments), input);
+}
+
 void Revision::read_tracked(const std::string& commit, Files::StandIns& stand_ins) {
   // Unlike `git diff`, this never refreshes the index.
-  const std::vector<std::string> fields = split(
-      run_git_unfiltered(root_, {"diff-index", "--raw", "-z", "--find-renames", "--no-abbrev", commit, "--"}), '\0');
+  const std::vector<std::string> fields =
+      records(compare({"diff-index", "--raw", "-z", "--find-renames", "--no-abbrev", commit, "--"}), '\0');
   for (size_t i = 0; i + 1 < fields.size(); ++i) {
     // ":old-mode new-mode old-id new-id status", then the path, and for a rename the new path.
-    const std::vector<std::string> words = split(fields[i], ' ');
+    const std::vector<std::string> words = split<std::string>(fields[i], ' ');
     const fs::path place = root_ / fields.at(++i);
     const bool was_file = words.at(0).starts_with(":100");
     stand_ins[place] = was_file ? blob_loader(root_, words.at(2)) : Files::Loader();
@@ -102,7 +109,7 @@ std::vector<fs::path> Revision::lacking_in(const std::string& commit, std::vecto
   std::vector<std::string> arguments{"ls-tree", "-t", "--name-only", "-z", commit, "--"};
   for (const fs::path& place : places) arguments.push_back(place.lexically_relative(root_));
   std::set<fs::path> present;
-  for (const std::string& path : split(run_git(root_, std::move(arguments)), '\0')) present.insert(root_ / path);
+  for (const std::string& path : records(run_git(root_, std::move(arguments)), '\0')) present.insert(root_ / path);
   std::erase_if(places, [&](const fs::path& place) { return present.contains(place); });
   return places;
 }
@@ -141,18 +148,17 @@ std::optional<fs::path> Revision::former_path(const fs::path& path) const {
 std::vector<Hunk> Revision::hunks(const fs::path& place) const {
   std::vector<Hunk> hunks;
   try {
-    const size_t line_count = split(Files().text(place), '\n').size();
+    const size_t line_count = records(Files().text(place), '\n').size();
     const std::optional<fs::path> former = former_path(place);
     if (!former) return {{place, 1, line_count, {}}};
-    const std::vector<std::string> old_lines = split(files_.text(*former), '\n');
+    const std::vector<std::string> old_lines = records(files_.text(*former), '\n');
     const std::string patch =
-        run_git_unfiltered(root_,
-                           {"diff", "--no-index", "--unified=0", "--inter-hunk-context=0", "--text",
-                            "--ignore-cr-at-eol", "--no-color", "--no-ext-diff", "--no-textconv", "--", "-", place},
-                           std::string(files_.bytes(*former).view()));
-    for (const std::string& line : split(patch, '\n')) {
+        compare({"diff", "--no-index", "--unified=0", "--inter-hunk-context=0", "--text", "--ignore-cr-at-eol",
+                 "--no-color", "--no-ext-diff", "--no-textconv", "--", "-", place},
+                std::string(files_.bytes(*former).view()));
+    for (const std::string& line : records(patch, '\n')) {
       if (!line.starts_with("@@ -")) continue;
-      const std::vector<std::string> words = split(line, ' ');
+      const std::vector<std::string> words = split<std::string>(line, ' ');
       const auto [old_first, old_count] = read_lines(words.at(1));
       const auto [first, count] = read_lines(words.at(2));
       const auto removed = old_lines | std::views::drop(old_first - 1) | std::views::take(old_count);

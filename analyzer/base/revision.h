@@ -33,11 +33,14 @@ class Revision {
   std::vector<Hunk> hunks(const std::filesystem::path& place) const;
 
  private:
+  /// Runs a git command that looks at the work tree.
+  std::string compare(std::vector<std::string> arguments, const std::string& input = "") const;
   void read_tracked(const std::string& commit, Files::StandIns& stand_ins);
   std::vector<std::filesystem::path> lacking_in(const std::string& commit,
                                                 std::vector<std::filesystem::path> places) const;
 
   std::filesystem::path root_;
+  std::vector<std::string> filters_off_;
   Files files_;
   std::vector<std::filesystem::path> changes_;
   // A deleted file moves from the first to the second once a new one is found to be like it.

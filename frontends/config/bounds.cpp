@@ -35,12 +35,13 @@ Bounds Bounds::around(const fs::path& file, const fs::path& root) const {
   return bounds;
 }
 
-bool Bounds::allow(const fs::path& path) const {
-  return !allowed.empty() && is_content_of_any(real_path(path), allowed);
+bool Bounds::contain(const fs::path& path) const {
+  const fs::path real = real_path(path);
+  return is_content_of_any(real, checked) || is_content_of_any(real, allowed);
 }
 
 bool Bounds::admit(const fs::path& path) const {
-  if (is_content_of_any(real_path(path), checked) || allow(path)) return true;
+  if (contain(path)) return true;
   std::vector<fs::path> links = links_on(path);
   bool is_named = false;
   const fs::path spelled = as_spelled(path);

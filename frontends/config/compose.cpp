@@ -72,7 +72,12 @@ NodePtr unknown_layer(std::string package, const Span& span, std::string reason)
 class Composer {
  public:
   Composer(const Files& disk, const fs::path& main, std::vector<Override>& overrides, Reading& reading)
-      : disk_(disk), main_(main), folder_(main.parent_path()), overrides_(overrides), reading_(reading) {}
+      : disk_(disk),
+        bounds_(disk.bounds_for(main)),
+        main_(main),
+        folder_(main.parent_path()),
+        overrides_(overrides),
+        reading_(reading) {}
 
   Document compose() {
     const auto file = read_file(disk_, main_);
@@ -213,10 +218,9 @@ class Composer {
     const std::string absence = is_chosen ? why_absent(path) : "no option is chosen for the group '" + group + "'";
     if (absence.empty()) return expand_file(path, entry, parent, option);
 
-    if (entry.is_optional && is_chosen && is_inside_project(path)) return {};
+    if (entry.is_optional && is_chosen && bounds_.contain(path)) return {};
     if (chooser && disk_.is_folder(folder_ / group)) throw chooser->error(absence);
-    const bool may_land_anywhere =
-        !entry.package && (!is_inside_project(path) || has_file_with_header(folder_ / group));
+    const bool may_land_anywhere = !entry.package && (!bounds_.contain(path) || has_file_with_header(folder_ / group));
     return {unknown_layer(may_land_anywhere ? "" : package_of(entry, parent, option), entry.span, absence)};
   }
 
@@ -269,13 +273,9 @@ class Composer {
     return file;
   }
 
-  bool is_inside_project(const fs::path& path) const {
-    return is_within(real_path(path), bounds_around(main_)) || disk_.is_allowed(path);
-  }
-
   /// Empty for a file that can be read.
   std::string why_absent(const fs::path& path) const {
-    if (!is_inside_project(path))
+    if (!bounds_.contain(path))
       return "`defaults:` needs " + path.string() + ", which is outside the project" + kHowToAllow;
     return disk_.is_file(path) ? "" : "`defaults:` needs " + path.string() + ", which is not on disk";
   }
@@ -296,6 +296,7 @@ class Composer {
   }
 
   const Files& disk_;
+  Bounds bounds_;
   fs::path main_;
   fs::path folder_;
   std::vector<Override>& overrides_;

@@ -48,7 +48,7 @@ std::optional<std::vector<std::string>> read_options(const Node& value) {
 }
 
 Default read_group(std::string_view text) {
-  const std::vector<std::string> words = split(text, ' ');
+  const std::vector<std::string> words = split<std::string>(text, ' ');
   Default entry = read_target(words.back());
   entry.is_group = true;
   entry.is_optional = std::find(words.begin(), words.end() - 1, "optional") != words.end() - 1;

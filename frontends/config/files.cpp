@@ -162,6 +162,10 @@ std::vector<fs::path> Files::list_folders(const fs::path& folder) const {
   return folders;
 }
 
+config::Bounds Files::bounds_for(const fs::path& file) const {
+  return (bounds_ ? *bounds_ : config::Bounds{}).around(file, {});
+}
+
 bool Files::is_on_disk(const fs::path& path) const {
   return !stand_in(path) && is_file(path) && (!bounds_ || bounds_->admit(path));
 }

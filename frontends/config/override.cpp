@@ -102,7 +102,7 @@ Override parse_override(const std::string& text, Reading& reading) {
     key.remove_prefix(1);
   }
   change.key = without_brackets(key);
-  const std::vector<std::string> names = split(change.key, '.');
+  const std::vector<std::string> names = split<std::string>(change.key, '.');
   if (equals == std::string::npos && change.action != Action::Delete) throw change.error("expected KEY=VALUE");
   if (std::ranges::any_of(names, &std::string::empty)) throw change.error("the key, or a part of it, is empty");
   if (names.size() > kMaxDepth) throw change.error("the key has over 100 parts");

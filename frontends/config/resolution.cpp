@@ -77,7 +77,7 @@ Place* Resolution::look_up(std::string_view path, Place& from) {
     if (!place) throw Unresolvable("a relative reference goes above the root");
   }
   if (path.empty()) return place;
-  for (const std::string& name : split(path, '.')) {
+  for (const std::string& name : split<std::string>(path, '.')) {
     place = child(target(*place), name);
     if (!place) break;
   }

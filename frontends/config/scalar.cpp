@@ -26,7 +26,7 @@ Node float_node(double value) { return {.kind = Kind::Float, .real = value}; }
 std::vector<std::string> digit_groups(std::string text) {
   if (text[0] == '+' || text[0] == '-') text.erase(0, 1);
   std::erase(text, '_');
-  return split(text, ':');
+  return split<std::string>(text, ':');
 }
 
 Node read_integer(const std::string& text) {

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "shapeproof/frontends/config.h"
+#include "shapeproof/frontends/split.h"
 #include "shapeproof/ir/program.h"
 
 namespace shapeproof::config {
@@ -61,7 +62,6 @@ inline bool is_interpolation(const Node& node) {
 std::string join_keys(std::string_view parent, std::string_view child);
 /// `a[0].b` is `a.0.b`.
 std::string without_brackets(std::string_view key);
-std::vector<std::string> split(std::string_view text, char separator);
 std::string_view trim(std::string_view text);
 std::optional<int64_t> to_index(std::string_view text);
 

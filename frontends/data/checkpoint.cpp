@@ -1,11 +1,12 @@
 // Finds the weights of a Hugging Face model folder, and groups their tensors.
 #include <algorithm>
-#include <ranges>
 #include <tuple>
 
+#include "formats.h"
 #include "route.h"
 #include "shapeproof/frontends/data.h"
 #include "shapeproof/frontends/paths.h"
+#include "shapeproof/frontends/split.h"
 #include "shapeproof/ir/program.h"
 
 namespace shapeproof::data {
@@ -18,14 +19,10 @@ constexpr const char* kIndexFile = "model.safetensors.index.json";
 constexpr size_t kMaxIndexDigits = 9;
 
 /// The folders that the weights of a config may really be in.
-std::vector<fs::path> bounds_for(const fs::path& config) {
-  std::vector<fs::path> bounds{config::bounds_around(config)};
-  // In the hub's cache, the files of models--NAME/snapshots/REVISION are links into models--NAME/blobs.
-  for (fs::path at = config::real_path(config.parent_path()); at.has_relative_path(); at = at.parent_path()) {
-    if (at.filename() == "snapshots" && at.parent_path().filename().string().starts_with("models--"))
-      bounds.push_back(at.parent_path() / "blobs");
-  }
-  return bounds;
+std::vector<fs::path> folders_for(const Files& files, const fs::path& config) {
+  config::Bounds bounds = files.bounds_for(config);
+  bounds.checked.insert(bounds.checked.end(), bounds.allowed.begin(), bounds.allowed.end());
+  return bounds.checked;
 }
 
 bool is_index(std::string_view part) {
@@ -41,8 +38,7 @@ struct Numbered {
 
 Numbered without_numbers(std::string_view name) {
   Numbered result;
-  for (const auto range : std::views::split(name, '.')) {
-    std::string_view part(range.begin(), range.end());
+  for (std::string_view part : split(name, '.')) {
     if (is_index(part) && result.pattern.ends_with(".experts.")) {
       result.is_of_expert = true;
       part = "*";
@@ -52,14 +48,14 @@ Numbered without_numbers(std::string_view name) {
     }
     result.pattern.append(part).push_back('.');
   }
-  if (!result.pattern.empty()) result.pattern.pop_back();
+  result.pattern.pop_back();
   return result;
 }
 
 class CheckpointReader {
  public:
   CheckpointReader(const Files& files, const fs::path& config)
-      : files_(files), folder_(config.parent_path()), bounds_(bounds_for(config)) {}
+      : files_(files), folder_(config.parent_path()), bounds_(folders_for(files, config)) {}
 
   /// A link whose target was never fetched, or lies outside, counts, so that it is reported.
   bool has(const std::string& name) const {
@@ -71,7 +67,7 @@ class CheckpointReader {
   Checkpoint read(const std::string& name) && {
     std::set<std::string> shards;
     if (name == kIndexFile) {
-      with_bytes(name, [&](std::string_view bytes) { shards = read_safetensors_index(bytes); });
+      with_file(name, [&](Reader& file) { shards = read_safetensors_index(file); });
     } else {
       shards.insert(name);
     }
@@ -91,14 +87,14 @@ class CheckpointReader {
     faults_.push_back({Fault::Kind::Unavailable, name, reason});
   }
 
-  void with_bytes(const std::string& name, const std::function<void(std::string_view)>& use) {
+  void with_file(const std::string& name, const std::function<void(Reader&)>& use) {
     const fs::path path = folder_ / name;
     if (!is_inside(name)) return unavailable(name, "it lies outside the project");
     if (!files_.is_file(path)) return unavailable(name, "it is absent");
     try {
-      const Bytes bytes = files_.bytes(path);
-      if (is_lfs_pointer(bytes.view())) return unavailable(name, "it is a Git LFS pointer");
-      use(bytes.view());
+      Reader file = open_in_parts(files_, path);
+      if (is_lfs_pointer(file.up_to(0, Reader::kWindow))) return unavailable(name, "it is a Git LFS pointer");
+      use(file);
     } catch (const ir::InputError& error) {
       faults_.push_back({Fault::Kind::Damaged, name, error.what()});
     }
@@ -107,8 +103,8 @@ class CheckpointReader {
   void read_shard(const std::string& name) {
     if (!name.ends_with(".safetensors") || name.find('\0') != std::string::npos)
       return unavailable(name, "it is no .safetensors file");
-    with_bytes(name, [&](std::string_view bytes) {
-      const SafetensorsHeader header = read_safetensors_header(bytes);
+    with_file(name, [&](Reader& file) {
+      const SafetensorsHeader header = read_safetensors_header(file);
       // As in transformers, the last shard that has a name wins.
       for (const StoredTensor& tensor : header.tensors) tensors_[tensor.name] = {tensor, name};
       if (header.is_cut_short) faults_.push_back({Fault::Kind::CutShort, name, "it ends before its last tensor does"});

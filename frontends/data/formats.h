@@ -25,6 +25,22 @@ struct AudioHeader {
 /// WAV or FLAC.
 AudioHeader read_audio_header(Reader& file);
 
+struct StoredTensor {
+  std::string name;
+  std::string dtype;  ///< As the format spells it, such as `BF16`.
+  std::vector<int64_t> shape;
+};
+
+struct SafetensorsHeader {
+  std::vector<StoredTensor> tensors{};
+  bool is_cut_short = false;  ///< The file ends before its last tensor does.
+};
+
+SafetensorsHeader read_safetensors_header(Reader& file);
+
+/// The files that a `.safetensors.index.json` names, each once and in order.
+std::set<std::string> read_safetensors_index(Reader& file);
+
 struct TensorHeader {
   std::vector<int64_t> shape;
   /// Reads the elements, which must be integers. Empty if the format's reader cannot.

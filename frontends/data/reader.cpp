@@ -55,6 +55,10 @@ std::string_view Reader::exactly(uint64_t offset, size_t count) {
 uint64_t Reader::little_endian(uint64_t offset, size_t bytes) { return from_little_endian(exactly(offset, bytes)); }
 uint64_t Reader::big_endian(uint64_t offset, size_t bytes) { return from_big_endian(exactly(offset, bytes)); }
 
+Reader open_in_parts(const Files& files, const std::filesystem::path& path) {
+  return files.is_on_disk(path) ? Reader(path) : Reader(files.bytes(path));
+}
+
 uint64_t from_little_endian(std::string_view bytes) {
   uint64_t value = 0;
   for (const char byte : std::views::reverse(bytes)) value = value << 8 | static_cast<uint8_t>(byte);

@@ -35,6 +35,9 @@ class Reader {
   std::string window_;
 };
 
+/// A file that may be huge: neither mapped nor read whole, if it is on the disk.
+Reader open_in_parts(const Files& files, const std::filesystem::path& path);
+
 uint64_t from_little_endian(std::string_view bytes);
 uint64_t from_big_endian(std::string_view bytes);
 

@@ -4,7 +4,6 @@
 #include <nlohmann/json.hpp>
 
 #include "formats.h"
-#include "shapeproof/frontends/data.h"
 #include "shapeproof/frontends/json_size.h"
 #include "shapeproof/ir/program.h"
 #include "shapeproof/ir/workspace.h"
@@ -18,8 +17,9 @@ constexpr size_t kLengthBytes = 8;
 // The limit of the format's own reader.
 constexpr uint64_t kLargestHeader = 100'000'000;
 
-Json parse_object(std::string_view text, const std::string& what) {
-  if (text.size() > kLargestHeader) throw ir::InputError(what + " is larger than 100 MB");
+Json read_object(Reader& file, uint64_t offset, uint64_t length, const std::string& what) {
+  if (length > kLargestHeader) throw ir::InputError(what + " is larger than 100 MB");
+  const std::string_view text = file.exactly(offset, length);
   require_modest_json(text, what);
   Json json = Json::parse(text, nullptr, false);
   if (!json.is_object()) throw ir::InputError(what + " is not a JSON object");
@@ -48,15 +48,14 @@ int64_t bits_in(std::string_view dtype) {
 
 }  // namespace
 
-SafetensorsHeader read_safetensors_header(std::string_view bytes) {
-  if (bytes.size() < kLengthBytes) throw ir::InputError("it is too short to have a header");
-  uint64_t length = 0;
-  for (size_t at = 0; at < kLengthBytes; ++at) length |= uint64_t{static_cast<uint8_t>(bytes[at])} << (8 * at);
-  bytes.remove_prefix(kLengthBytes);
-  if (length > bytes.size()) throw ir::InputError("the length of its header exceeds that of the file");
+SafetensorsHeader read_safetensors_header(Reader& file) {
+  const uint64_t size = file.size();
+  if (size < kLengthBytes) throw ir::InputError("it is too short to have a header");
+  const uint64_t length = file.little_endian(0, kLengthBytes);
+  if (length > size - kLengthBytes) throw ir::InputError("the length of its header exceeds that of the file");
 
-  const Json entries = parse_object(bytes.substr(0, length), "its header");
-  bytes.remove_prefix(length);
+  const Json entries = read_object(file, kLengthBytes, length, "its header");
+  const auto stored = static_cast<int64_t>(size - kLengthBytes - length);
   SafetensorsHeader header;
   std::vector<std::pair<int64_t, int64_t>> extents;
   for (const auto& [name, entry] : entries.get_ref<const Json::object_t&>()) {
@@ -78,20 +77,20 @@ SafetensorsHeader read_safetensors_header(std::string_view bytes) {
     if (start != covered) throw ir::InputError("its tensors overlap, or leave a gap");
     covered = end;
   }
-  if (covered < std::ssize(bytes)) throw ir::InputError("it has bytes after its last tensor");
-  header.is_cut_short = covered > std::ssize(bytes);
+  if (covered < stored) throw ir::InputError("it has bytes after its last tensor");
+  header.is_cut_short = covered > stored;
   return header;
 }
 
-std::set<std::string> read_safetensors_index(std::string_view bytes) {
-  const Json index = parse_object(bytes, "it");
+std::set<std::string> read_safetensors_index(Reader& file) {
+  const Json index = read_object(file, 0, file.size(), "it");
   const auto files = index.find("weight_map");
   if (files == index.end() || !files->is_object() || files->empty() || !std::ranges::all_of(*files, &Json::is_string))
     throw ir::InputError("it has no weight_map from tensors to files");
   if (const auto metadata = index.find("metadata"); metadata == index.end() || !metadata->is_object())
     throw ir::InputError("it has no metadata");
   std::set<std::string> shards;
-  for (const Json& file : *files) shards.insert(file.get_ref<const std::string&>());
+  for (const Json& shard : *files) shards.insert(shard.get_ref<const std::string&>());
   return shards;
 }
 

@@ -71,7 +71,7 @@ std::vector<std::string> given_files(const Files& files, const Reach& reach, Kin
 bool looks_like_manifest(const Files& files, const fs::path& path) {
   if (path.extension() == ".jsonl" || path.filename().native().find("manifest") != std::string::npos) return true;
   try {
-    return files.bytes(path).view().substr(0, Reader::kWindow).find("\"audio_file") != std::string_view::npos;
+    return open_in_parts(files, path).up_to(0, Reader::kWindow).find("\"audio_file") != std::string_view::npos;
   } catch (const ir::InputError&) {
     return true;
   }

@@ -109,7 +109,7 @@ bool Survey::may_be_replaced(std::string_view path) const {
 }
 
 Reader Survey::open(const std::string& path) const {
-  return may_be_replaced(path) ? Reader(files_.bytes(path)) : Reader(path);
+  return may_be_replaced(path) ? open_in_parts(files_, path) : Reader(path);
 }
 
 void Survey::depend_on(const fs::path& path) {

@@ -1,5 +1,6 @@
 #include "dim_expression.h"
 
+#include <algorithm>
 #include <cctype>
 #include <charconv>
 
@@ -10,6 +11,8 @@ namespace {
 constexpr size_t kMaxLength = 1000;
 
 struct NotAnExpression {};
+
+bool is_in_word(unsigned char letter) { return std::isalnum(letter) || letter == '_'; }
 
 struct Fraction {
   Expr top;
@@ -79,9 +82,7 @@ class Parser {
       const Fraction inner = factor();
       return {-inner.top, inner.bottom};
     }
-    size_t length = 0;
-    while (length < rest_.size() && (std::isalnum(static_cast<unsigned char>(rest_[length])) || rest_[length] == '_'))
-      ++length;
+    const size_t length = std::ranges::find_if_not(rest_, is_in_word) - rest_.begin();
     const std::string word(rest_.substr(0, length));
     rest_.remove_prefix(length);
     if (word.empty()) throw NotAnExpression{};
@@ -115,7 +116,10 @@ class Parser {
 }  // namespace
 
 std::optional<Expr> parse_dim_expression(std::string_view text, const DimLookup& lookup) {
-  if (text.size() > kMaxLength) return std::nullopt;
+  if (text.empty() || text.size() > kMaxLength) return std::nullopt;
+  // A graph may have thousands of names such as `unk__12`, and an exception for each is slow.
+  if (!std::isdigit(static_cast<unsigned char>(text.front())) && std::ranges::all_of(text, is_in_word))
+    return lookup(std::string(text));
   try {
     return Parser(text, lookup).parse();
   } catch (const NotAnExpression&) {

@@ -40,9 +40,9 @@ void unflatten(const int64_t* numbers, std::vector<ValueInfo>& infos) {
   }
 }
 
-/// For a child process, with ample room for the graph in a file of this size. The alarm is for a deadlock.
-void limit_self(size_t file_size) {
-  const rlim_t mebibytes = std::min<size_t>(file_size >> 20, 64);
+/// For a child process, with ample room for a graph of this many bytes. The alarm is for a deadlock.
+void limit_self(size_t graph_size) {
+  const rlim_t mebibytes = std::min<size_t>(graph_size >> 20, 64);
   rlim_t pages = 0;
   std::ifstream("/proc/self/statm") >> pages;
   const rlim_t bytes = pages * sysconf(_SC_PAGESIZE) + ((512 + 32 * mebibytes) << 20);
@@ -57,15 +57,12 @@ void limit_self(size_t file_size) {
 
 }  // namespace
 
-std::vector<ValueInfo> infer_apart(const Bytes& model, size_t output_count) {
+std::vector<ValueInfo> infer_apart(std::string_view model, size_t output_count) {
   constexpr size_t kMaxNumbers = 1 << 20;
   struct Answer {
     bool is_complete;
     std::array<int64_t, kMaxNumbers> numbers;
   };
-  // The child must not use the caller's files, behind which there may be another process.
-  const std::filesystem::path name = "/model.onnx";
-  const Files files = Files().with({{name, [&] { return model; }}});
   std::vector<ValueInfo> infos(output_count);
   void* memory = mmap(nullptr, sizeof(Answer), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (memory == MAP_FAILED) return infos;
@@ -75,9 +72,9 @@ std::vector<ValueInfo> infer_apart(const Bytes& model, size_t output_count) {
   ::onnx::OpSchemaRegistry::Schema("Relu");
   const pid_t child = fork();
   if (child == 0) {
-    limit_self(model.view().size());
+    limit_self(model.size());
     [&]() noexcept {  // NOLINT(bugprone-exception-escape): nothing may unwind into the parent's code.
-      const std::vector<int64_t> numbers = flattened(infer_outputs(files, name));
+      const std::vector<int64_t> numbers = flattened(infer_outputs(model));
       if (numbers.size() > kMaxNumbers) return;
       std::ranges::copy(numbers, answer->numbers.begin());
       answer->is_complete = true;

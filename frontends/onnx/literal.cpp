@@ -7,8 +7,8 @@
 #include <charconv>
 #include <cstring>
 
+#include "../data/reader.h"
 #include "shapeproof/frontends/paths.h"
-#include "wire.h"
 
 namespace shapeproof::onnx {
 namespace {
@@ -34,7 +34,7 @@ std::string external_bytes(const TensorProto& tensor, const Folder& folder, size
   const fs::path file = folder.path / location;
   if (!config::is_within(config::real_path(file), config::real_path(folder.path)) || !folder.files.is_file(file))
     return "";
-  data::Reader reader = open_in_parts(folder.files, file);
+  data::Reader reader = data::open_in_parts(folder.files, file);
   const bool is_inside = offset <= reader.size() && size <= reader.size() - offset;
   return is_inside ? std::string(reader.exactly(offset, size)) : "";
 }

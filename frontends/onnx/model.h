@@ -66,8 +66,9 @@ struct Model {
 /// Throws ir::InputError.
 Model read_model(const Files& files, const std::filesystem::path& path);
 
-/// The graph's outputs as ONNX's own inference finds them, without the shapes that they state. Throws ir::InputError.
-std::vector<ValueInfo> infer_outputs(const Files& files, const std::filesystem::path& path);
+/// The outputs of a serialised model as ONNX's own inference finds them, without the shapes that they state.
+/// Throws ir::InputError.
+std::vector<ValueInfo> infer_outputs(std::string_view model);
 
 /// Orders the nodes, here and in subgraphs. Throws ir::InputError on a cycle, or a name that is undefined or
 /// defined twice.

@@ -1,17 +1,11 @@
 #include "origin.h"
 
 #include <algorithm>
-#include <ranges>
-#include <vector>
+
+#include "shapeproof/frontends/split.h"
 
 namespace shapeproof::onnx {
 namespace {
-
-std::vector<std::string_view> split(std::string_view text, char separator) {
-  std::vector<std::string_view> parts;
-  for (const auto part : std::views::split(text, separator)) parts.emplace_back(part.begin(), part.end());
-  return parts;
-}
 
 std::string located(std::string_view file, std::string_view rest) {
   const std::string_view line = rest.substr(0, rest.find_first_not_of("0123456789"));

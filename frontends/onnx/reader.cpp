@@ -56,11 +56,16 @@ std::vector<ValueInfo> read_infos(const Repeated<proto::ValueInfoProto>& message
   return infos;
 }
 
+std::vector<std::string> taken(Repeated<std::string>& names) {
+  return {std::make_move_iterator(names.begin()), std::make_move_iterator(names.end())};
+}
+
+/// Takes the names out of the nodes that it reads. They are most of a graph's bytes.
 class Reader {
  public:
   Reader(Folder folder, Opsets opsets) : folder_(std::move(folder)), opsets_(std::move(opsets)) {}
 
-  Graph read_graph(const proto::GraphProto& message) {
+  Graph read_graph(proto::GraphProto& message) {
     Graph graph{read_infos(message.input()), read_infos(message.output()), read_infos(message.value_info()), {}};
     graph.nodes.reserve(static_cast<size_t>(message.initializer_size()) + static_cast<size_t>(message.node_size()));
     std::set<std::string_view> stored;
@@ -74,15 +79,15 @@ class Reader {
     for (const auto& tensor : message.sparse_initializer()) add_constant(tensor.values().name(), literal_from(tensor));
     // Old exporters list every weight as an input too.
     std::erase_if(graph.inputs, [&](const ValueInfo& input) { return stored.contains(input.name); });
-    for (const auto& node : message.node()) graph.nodes.push_back(read_node(node));
+    for (auto& node : *message.mutable_node()) graph.nodes.push_back(read_node(node));
     return graph;
   }
 
-  Function read_function(const proto::FunctionProto& message) {
+  Function read_function(proto::FunctionProto& message) {
     Function function;
     for (const std::string& name : message.input()) function.body.inputs.push_back({name});
     for (const std::string& name : message.output()) function.body.outputs.push_back({name});
-    for (const auto& node : message.node()) function.body.nodes.push_back(read_node(node));
+    for (auto& node : *message.mutable_node()) function.body.nodes.push_back(read_node(node));
     for (const auto& attribute : message.attribute_proto()) {
       if (std::optional<ir::Attribute> value = read_attribute(attribute))
         function.defaults.emplace_back(attribute.name(), std::move(*value));
@@ -105,10 +110,11 @@ class Reader {
     }
   }
 
-  static ir::Site site_of(const proto::NodeProto& message) {
+  static ir::Site site_of(proto::NodeProto& message) {
+    ir::Site site{std::move(*message.mutable_name())};
+    site.module = module_from_node_name(site.node);
     // A node need not have a name, but its outputs do.
-    ir::Site site{message.name().empty() && message.output_size() > 0 ? message.output(0) : message.name(),
-                  module_from_node_name(message.name())};
+    if (site.node.empty() && message.output_size() > 0) site.node = message.output(0);
     if (message.has_doc_string()) site.source = source_from_stack_trace(message.doc_string());
     for (const auto& entry : message.metadata_props()) {
       if (entry.key() == "pkg.torch.onnx.name_scopes") site.module = module_from_scopes(entry.value());
@@ -117,21 +123,20 @@ class Reader {
     return site;
   }
 
-  GraphNode read_node(const proto::NodeProto& message) {
+  GraphNode read_node(proto::NodeProto& message) {
     ir::Call call{qualified(message.domain(), message.op_type()), site_of(message)};
     const auto opset = opsets_.find(canonical(message.domain()));
     if (opset == opsets_.end() && canonical(message.domain()).empty())
       throw ir::InputError("it does not say which opset it uses");
     if (opset != opsets_.end()) call.version = opset->second;
 
-    GraphNode node{
-        nullptr, {message.input().begin(), message.input().end()}, {message.output().begin(), message.output().end()}};
+    GraphNode node{nullptr, taken(*message.mutable_input()), taken(*message.mutable_output())};
     node.overload = message.overload();
-    for (const auto& attribute : message.attribute()) {
+    for (auto& attribute : *message.mutable_attribute()) {
       if (!attribute.ref_attr_name().empty()) {
         node.references.emplace_back(attribute.name(), attribute.ref_attr_name());
       } else if (attribute.has_g()) {
-        node.subgraphs.push_back({attribute.name(), read_graph(attribute.g())});
+        node.subgraphs.push_back({attribute.name(), read_graph(*attribute.mutable_g())});
       } else if (std::optional<ir::Attribute> value = read_attribute(attribute)) {
         call.attributes.emplace_back(attribute.name(), std::move(*value));
       }
@@ -144,9 +149,9 @@ class Reader {
   Opsets opsets_;
 };
 
-proto::ModelProto& parse(const Files& files, const std::filesystem::path& path, google::protobuf::Arena& arena) {
+proto::ModelProto& parse(std::string_view serialised, google::protobuf::Arena& arena) {
   auto& message = *google::protobuf::Arena::Create<proto::ModelProto>(&arena);
-  if (!message.ParseFromString(without_weights(open_in_parts(files, path))))
+  if (!message.ParseFromString(serialised))
     throw ir::InputError("it is damaged, nests subgraphs over 30 deep, or is not an ONNX model");
   if (!message.has_graph()) throw ir::InputError("it holds no graph: it is cut short, or it is not an ONNX model");
   if (message.opset_import().empty()) throw ir::InputError("it names no opset: it may be cut short");
@@ -155,9 +160,9 @@ proto::ModelProto& parse(const Files& files, const std::filesystem::path& path, 
 
 }  // namespace
 
-std::vector<ValueInfo> infer_outputs(const Files& files, const std::filesystem::path& path) {
+std::vector<ValueInfo> infer_outputs(std::string_view model) {
   google::protobuf::Arena arena;
-  proto::ModelProto& message = parse(files, path, arena);
+  proto::ModelProto& message = parse(model, arena);
   for (auto& output : *message.mutable_graph()->mutable_output()) {
     if (output.type().has_tensor_type()) output.mutable_type()->mutable_tensor_type()->clear_shape();
   }
@@ -171,10 +176,10 @@ std::vector<ValueInfo> infer_outputs(const Files& files, const std::filesystem::
 
 Model read_model(const Files& files, const std::filesystem::path& path) {
   google::protobuf::Arena arena;
-  const proto::ModelProto& message = parse(files, path, arena);
+  proto::ModelProto& message = parse(without_weights(files, path), arena);
   const Folder folder{files, path.parent_path()};
   const Opsets opsets = opsets_of(message.opset_import());
-  Model model{Reader(folder, opsets).read_graph(message.graph()), opsets.contains("") ? opsets.at("") : 0, {}};
+  Model model{Reader(folder, opsets).read_graph(*message.mutable_graph()), opsets.contains("") ? opsets.at("") : 0, {}};
   sort_nodes(model.graph);
   std::set<std::string_view> required;
   for (const ValueInfo& input : model.graph.inputs) required.insert(input.name);
@@ -183,7 +188,7 @@ Model read_model(const Files& files, const std::filesystem::path& path) {
     if (message.ir_version() >= 4 && !required.contains(input.name()))
       model.optional_inputs.push_back(read_info(input));
   }
-  for (const auto& stored : message.functions()) {
+  for (auto& stored : *message.mutable_functions()) {
     Function function = Reader(folder, opsets_of(stored.opset_import(), opsets)).read_function(stored);
     sort_nodes(function.body);
     model.functions.insert_or_assign({qualified(stored.domain(), stored.name()), stored.overload()},

@@ -5,6 +5,7 @@
 #include "inference.h"
 #include "lowering.h"
 #include "signature.h"
+#include "wire.h"
 
 namespace shapeproof::onnx {
 namespace {
@@ -84,7 +85,7 @@ Session::Session(const Files& files, std::filesystem::path path)
     }
   };
   ir::explore(workspace, ir::Fill::Any, note_outputs, kCasesSampled);
-  const std::vector<ValueInfo> inferred = infer_apart(files.bytes(path_), cases.size());
+  const std::vector<ValueInfo> inferred = infer_apart(without_weights(files, path_), cases.size());
   for (size_t i = 0; i < cases.size(); ++i) outputs_.push_back(as_reported(graph.outputs[i], inferred.at(i), cases[i]));
 }
 

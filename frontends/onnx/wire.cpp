@@ -5,7 +5,7 @@
 #include <google/protobuf/wire_format_lite.h>
 #include <onnx/onnx_pb.h>
 
-#include "shapeproof/ir/program.h"
+#include "../data/reader.h"
 
 namespace shapeproof::onnx {
 namespace {
@@ -19,6 +19,7 @@ constexpr size_t kSmallMessage = 1024;
 // Integer tensors may be index tables, whose values matter.
 constexpr size_t kLargestIntegerTensor = 1 << 20;
 constexpr size_t kMaxIntegerBytes = 32 << 20;
+constexpr size_t kUsualSize = 2 << 20;
 constexpr size_t kMaxKeptBytes = 256 << 20;
 constexpr size_t kMaxNodes = 1'000'000;
 constexpr int kMaxNesting = 96;
@@ -66,36 +67,40 @@ struct Field {
   uint64_t number = 0;  // if it is a varint
 };
 
-void append_varint(std::string& out, uint64_t value) {
+std::string varint(uint64_t value) {
   std::array<uint8_t, 10> buffer{};
-  out.append(buffer.data(), CodedOutputStream::WriteVarint64ToArray(value, buffer.data()));
+  return {buffer.data(), CodedOutputStream::WriteVarint64ToArray(value, buffer.data())};
 }
 
 class Slimmer {
  public:
   explicit Slimmer(data::Reader& file) : file_(file) {}
 
-  std::string slim(Extent message, Container container, int nesting) {
+  std::string slim_model() && {
+    out_.reserve(std::min<size_t>(file_.size(), kUsualSize));
+    slim({0, file_.size()}, Container::Model, 0);
+    return std::move(out_);
+  }
+
+ private:
+  void slim(Extent message, Container container, int nesting) {
     if (container == Container::Tensor) return slim_tensor(message);
     if (nesting > kMaxNesting) throw ir::InputError("its subgraphs are nested too deeply");
-    std::string out;
     while (message.size > 0) {
       const Field field = take_field(message);
       const Container child = child_of(container, WireFormatLite::GetTagFieldNumber(field.tag));
       if (child == Container::Node && ++nodes_ > kMaxNodes) throw ir::InputError("it has more than a million nodes");
       if (child == Container::None || field.payload.size <= kSmallMessage) {
-        out += keep(field.whole);
+        keep(field.whole);
         continue;
       }
-      const std::string payload = slim(field.payload, child, nesting + 1);
-      append_varint(out, field.tag);
-      append_varint(out, payload.size());
-      out += payload;
+      out_ += varint(field.tag);
+      const size_t start = out_.size();
+      slim(field.payload, child, nesting + 1);
+      out_.insert(start, varint(out_.size() - start));
     }
-    return out;
   }
 
- private:
   Field take_field(Extent& rest) {
     const std::string_view header = file_.exactly(rest.start, std::min(rest.size, kLongestHeader));
     CodedInputStream stream(reinterpret_cast<const uint8_t*>(header.data()), static_cast<int>(header.size()));
@@ -118,16 +123,16 @@ class Slimmer {
     return field;
   }
 
-  std::string_view keep(Extent extent) {
+  void keep(Extent extent) {
     kept_bytes_ += extent.size;
     if (kept_bytes_ > kMaxKeptBytes) throw ir::InputError("it holds more than 256 MiB beside its weights");
-    return file_.exactly(extent.start, extent.size);
+    out_ += file_.exactly(extent.start, extent.size);
   }
 
-  std::string slim_tensor(Extent tensor) {
+  void slim_tensor(Extent tensor) {
     using Tensor = proto::TensorProto;
     const bool has_room = tensor.size <= std::min(kLargestIntegerTensor, kMaxIntegerBytes - integer_bytes_);
-    std::string header;
+    const size_t start = out_.size();
     for (Extent rest = tensor; rest.size > 0;) {
       const Field field = take_field(rest);
       const int number = WireFormatLite::GetTagFieldNumber(field.tag);
@@ -135,16 +140,17 @@ class Slimmer {
           number == Tensor::kDataTypeFieldNumber && (field.number == Tensor::INT64 || field.number == Tensor::INT32);
       if (is_integer && has_room) {
         integer_bytes_ += tensor.size;
-        return std::string(keep(tensor));
+        out_.resize(start);
+        return keep(tensor);
       }
       if (number == Tensor::kDimsFieldNumber || number == Tensor::kDataTypeFieldNumber ||
           number == Tensor::kNameFieldNumber)
-        header += keep(field.whole);
+        keep(field.whole);
     }
-    return header;
   }
 
   data::Reader& file_;
+  std::string out_;
   size_t nodes_ = 0;
   size_t kept_bytes_ = 0;
   size_t integer_bytes_ = 0;
@@ -152,11 +158,8 @@ class Slimmer {
 
 }  // namespace
 
-data::Reader open_in_parts(const Files& files, const std::filesystem::path& path) {
-  return files.is_on_disk(path) ? data::Reader(path) : data::Reader(files.bytes(path));
-}
-
-std::string without_weights(data::Reader file) {
+std::string without_weights(const Files& files, const std::filesystem::path& path) {
+  data::Reader file = data::open_in_parts(files, path);
   const std::string_view start = file.up_to(0, data::Reader::kWindow);
   if (start.empty()) throw ir::InputError("the file is empty");
   if (is_lfs_pointer(start)) throw ir::InputError("it is a Git LFS pointer, not the model: run `git lfs pull`");
@@ -164,7 +167,7 @@ std::string without_weights(data::Reader file) {
     throw ir::InputError("it is a zip archive, such as a PyTorch checkpoint, not an ONNX model");
   if (file.size() > INT32_MAX)
     throw ir::InputError("it is over 2 GiB, which an ONNX file cannot be: save the weights as external data");
-  return Slimmer(file).slim({0, file.size()}, Container::Model, 0);
+  return Slimmer(file).slim_model();
 }
 
 }  // namespace shapeproof::onnx

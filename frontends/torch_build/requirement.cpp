@@ -20,7 +20,7 @@ void add_clause(Pin& pin, std::string_view clause) {
   if (stated == "*") return;
   const bool is_prefix = stated.ends_with(".*");
   const std::vector<std::string_view> parts = split(stated.substr(0, stated.size() - (is_prefix ? 2 : 0)), '.');
-  const bool is_plain = !parts.empty() && parts.size() <= 3 &&
+  const bool is_plain = parts.size() <= 3 &&
                         std::ranges::all_of(parts, [](std::string_view part) { return number_in(part).has_value(); });
   const bool is_known_op =
       std::set<std::string>{"", "==", "===", "!=", "<", "<=", ">", ">=", "~=", "~", "^"}.contains(op);
@@ -119,7 +119,7 @@ void apply_indexes(Pin& pin, const std::vector<std::string>& urls) {
     const size_t start = url.find("/whl");
     if (start == std::string::npos) continue;
     const std::vector<std::string_view> path = split(trimmed(std::string_view(url).substr(start + 4), "/"), '/');
-    variants.insert(path.empty() ? "" : path[0]);
+    variants.insert(path[0]);
   }
   if (variants.empty()) return;
   const std::string_view variant = *variants.begin();

@@ -6,7 +6,8 @@
 #include <optional>
 #include <ranges>
 #include <string>
-#include <vector>
+
+#include "shapeproof/frontends/split.h"
 
 namespace shapeproof::torch_build {
 
@@ -17,15 +18,10 @@ inline std::string_view trimmed(std::string_view text, std::string_view dropped 
   return text.substr(0, text.find_last_not_of(dropped) + 1);
 }
 
+/// Like split(), for a text that may have too many parts to hold.
 inline auto parts_of(std::string_view text, char separator) {
   return std::views::split(text, separator) |
          std::views::transform([](auto part) { return std::string_view(part.begin(), part.end()); });
-}
-
-inline std::vector<std::string_view> split(std::string_view text, char separator) {
-  std::vector<std::string_view> parts;
-  std::ranges::copy(parts_of(text, separator), std::back_inserter(parts));
-  return parts;
 }
 
 inline std::string lowered(std::string_view text) {

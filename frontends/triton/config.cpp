@@ -161,7 +161,7 @@ VersionPolicy as_policy(const Field& message) {
   return policy;
 }
 
-std::vector<std::string> split(std::string_view text, std::string_view separators) {
+std::vector<std::string> words_between(std::string_view text, std::string_view separators) {
   std::vector<std::string> words;
   for (size_t at = 0; (at = text.find_first_not_of(separators, at)) != std::string::npos; at += words.back().size())
     words.emplace_back(text.substr(at, text.find_first_of(separators, at) - at));
@@ -201,7 +201,7 @@ Config read_config(const std::string& path, const std::string& text, const std::
   for (const std::string& override : overrides) {
     const std::string key = override.substr(0, override.find('='));
     const std::string value = override.substr(key.size());
-    if (!apply_override(root, split(key, "+."), split(value == "=null" ? "" : value, "=[], \"'")))
+    if (!apply_override(root, words_between(key, "+."), words_between(value == "=null" ? "" : value, "=[], \"'")))
       config.idle_overrides.push_back(key);
   }
 

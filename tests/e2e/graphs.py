@@ -20,6 +20,20 @@ def save(model, folder, name="model.onnx"):
     return folder / name
 
 
+def varint(value):
+    return bytes([value & 127 | 128]) + varint(value >> 7) if value > 127 else bytes([value])
+
+
+def append_weight(path, size):
+    """Adds `w`, of this many bytes, as a hole in the file. That works since protobuf merges repeated messages."""
+    header = onnx.TensorProto(name="w", data_type=onnx.TensorProto.UINT8, dims=[size]).SerializeToString()
+    tensor = header + b"\x4a" + varint(size)
+    graph = b"\x2a" + varint(len(tensor) + size) + tensor
+    with path.open("ab") as file:
+        file.write(b"\x3a" + varint(len(graph) + size) + graph)
+        file.truncate(file.tell() + size)
+
+
 def ints(*values, dtype=np.int64):
     return np.array(values, dtype)
 

@@ -2,12 +2,13 @@
 
 import json
 import math
+import os
 import struct
 import subprocess
 
 import pytest
 
-from checker import report, run
+from checker import report, run, run_capped
 
 INDEX = "model.safetensors.index.json"
 LFS_POINTER = b"version https://git-lfs.github.com/spec/v1\noid sha256:" + b"0" * 64 + b"\nsize 1000\n"
@@ -270,6 +271,23 @@ def test_nothing_outside_the_project_is_read(tmp_path, way):
     assert "outside the project" in notes(result)
     outside.unlink()
     assert check(path) == result
+
+
+def test_weights_outside_are_compared_once_they_are_allowed(tmp_path):
+    save(tmp_path / "store", weights=decoder_weights() | {"model.norm.weight": [5]})
+    path = save(tmp_path / "project")
+    path.with_name("model.safetensors").symlink_to(tmp_path / "store/model.safetensors")
+    assert "model.norm.weight" in the_error(check(path, f"--allow-read={tmp_path / 'store'}"))["message"]
+
+
+def test_a_shard_may_be_larger_than_the_memory(tmp_path):
+    size = 5_000_000_000
+    header = framed(
+        json.dumps({"lm_head.weight": {"dtype": "F32", "shape": [size // 4], "data_offsets": [0, size]}}).encode()
+    )
+    path = save(tmp_path, weights=header)
+    os.truncate(tmp_path / "model.safetensors", len(header) + size)
+    assert f"[{size // 4}]" in run_capped("check", path).stdout
 
 
 def test_a_snapshot_in_the_hubs_cache_is_compared(tmp_path):

@@ -101,6 +101,12 @@ def test_a_file_outside_is_read_only_if_it_is_allowed(tmp_path, secrets, route, 
     assert CANARY in allowed or route == "served graph"
 
 
+def test_defaults_reach_the_whole_of_a_project_without_git(tmp_path):
+    texts = {"conf/a.yaml": "defaults: [../common/rows]\n", "common/rows.yaml": "# @package _global_\nrows: 8\n"}
+    lay_out(tmp_path, OWN | texts, {})
+    assert "rows is 8" in said("check", "conf/a.yaml", cwd=tmp_path)
+
+
 def test_an_ensemble_has_no_steps_beside_its_repository(repo, secrets):
     lay_out(repo.root, {"config.pbtxt": ENSEMBLE.replace('"step"', f'"{secrets.name}"'), "1/empty": ""}, {})
     assert OUTSIDE in said("check", cwd=repo.root)

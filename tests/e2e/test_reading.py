@@ -10,7 +10,7 @@ import pytest
 from onnx import TensorProto, helper, numpy_helper
 
 from checker import BINARY, ROOT, report, run
-from graphs import parse, save
+from graphs import append_weight, parse, save
 
 EXAMPLE = ROOT / "examples/positions.onnx"
 
@@ -76,22 +76,12 @@ def test_external_data_outside_the_folder_is_not_read(tmp_path):
     assert report("check", inner / "model.onnx")["verdict"] == "unknown"
 
 
-def varint(value):
-    return bytes([value & 127 | 128]) + varint(value >> 7) if value > 127 else bytes([value])
-
-
 @pytest.mark.plain_build
 def test_weights_are_not_loaded(tmp_path):
-    """Appends a weight of 1.9 GB as a hole in the file, since protobuf merges repeated messages."""
     size = 1_900_000_000
-    tensor = (
-        TensorProto(name="w", data_type=TensorProto.UINT8, dims=[size]).SerializeToString() + b"\x4a" + varint(size)
-    )
-    graph = b"\x2a" + varint(len(tensor) + size) + tensor
     path = tmp_path / "huge.onnx"
-    with path.open("wb") as file:
-        file.write(EXAMPLE.read_bytes() + b"\x3a" + varint(len(graph) + size) + graph)
-        file.truncate(file.tell() + size)
+    path.write_bytes(EXAMPLE.read_bytes())
+    append_weight(path, size)
     assert {"name": "w", "shape": [size]}.items() <= report("shapes", path)["cases"][0]["tensors"][4].items()
 
     # From a small parent, because a child's peak counts what it inherited.

@@ -9,8 +9,8 @@ import numpy as np
 import onnxruntime as ort
 import pytest
 
-from checker import BINARY, ROOT, evaluate, report, run
-from graphs import parse, save
+from checker import BINARY, ROOT, evaluate, report, run, run_capped
+from graphs import append_weight, parse, save
 from repository import Repository
 from update_docs import refreshed
 
@@ -362,6 +362,12 @@ def test_a_change_to_the_graph_rechecks_the_config(tmp_path):
     [found] = repo.news()
     assert (found["location"]["path"], found["counterexample"]) == ("model/config.pbtxt", {"n": 5})
     assert "worked" in found["change"]
+
+
+def test_a_served_graph_may_be_larger_than_the_memory(tmp_path):
+    path = model(tmp_path, config())
+    append_weight(path.parent / "1/model.onnx", 1_900_000_000)
+    assert "config.pbtxt: proved" in run_capped("check", path).stdout
 
 
 def test_examples():

@@ -8,23 +8,6 @@
 
 namespace shapeproof::data {
 
-struct StoredTensor {
-  std::string name;
-  std::string dtype;  ///< As the format spells it, such as `BF16`.
-  std::vector<int64_t> shape;
-};
-
-struct SafetensorsHeader {
-  std::vector<StoredTensor> tensors{};
-  bool is_cut_short = false;  ///< The file ends before its last tensor does.
-};
-
-/// Throws ir::InputError.
-SafetensorsHeader read_safetensors_header(std::string_view bytes);
-
-/// The files that a `.safetensors.index.json` names, each once and in order. Throws ir::InputError.
-std::set<std::string> read_safetensors_index(std::string_view bytes);
-
 /// Tensors that differ only in their layer, or in their expert. A large model has tens of thousands, in a few groups.
 struct WeightGroup {
   /// The name, with `*` for its first number, which is the layer's, and for a number that follows `experts`.

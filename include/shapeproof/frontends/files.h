@@ -47,8 +47,8 @@ class Files {
 
   /// The same files, of which those on the disk can be read only if the bounds admit them.
   Files within(config::Bounds bounds) const;
-  /// Whether the user has opened this place to the checked files.
-  bool is_allowed(const std::filesystem::path& path) const { return bounds_ && bounds_->allow(path); }
+  /// Where the paths that a file names may lead: into these bounds, and in any case into its own project.
+  config::Bounds bounds_for(const std::filesystem::path& file) const;
 
   /// The same files, noting each path that is asked about, through copies too.
   Files watched() const;
