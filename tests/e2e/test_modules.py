@@ -52,6 +52,17 @@ EXACT = [
     "class M(nn.Module):\n    h = None\n    def forward(self, x):\n        if self.h is None:\n"
     "            self.h = torch.zeros(len(x), 3)\n        return torch.cat([x, self.h], 1)\n"
     "nn.DataParallel(M(), device_ids=[0, 1])(torch.zeros(b, 3))",
+    "DataLoader([1], num_workers=b - 2)",
+    "DataLoader([1], num_workers=b // 3, persistent_workers=True)",
+    "DataLoader([1], num_workers=b // 3, prefetch_factor=2 if b % 2 else None)",
+    "torch.fft.rfft(torch.zeros(4), norm=[None, 'ortho', 'forward', 'unit'][b - 1])",
+    "torch.fft.irfft2(torch.zeros(4, 4), norm='backward' if b > 1 else 'none')",
+    "m = nn.Linear(2, 2)\nassert isinstance(m._modules, dict) and isinstance(vars(m), dict)\n"
+    "assert 'bias' not in vars(m) and 'bias' in m.__dict__['_parameters'] and vars(m)['training']\n"
+    "m.__dict__.update(n=b)\nm(torch.zeros(m.n))",
+    "packed = nn.utils.rnn.pack_padded_sequence(torch.zeros(2, 1), [2])\n"
+    "assert isinstance(packed, tuple) and not isinstance(packed, list)",
+    "import os\nos.environ['A_TEST_VARIABLE'] = b if b > 2 else str(b)",
 ]
 # We need not know, and must not be wrong.
 SOUND = [
@@ -71,6 +82,13 @@ SOUND = [
     "import os\nclass C:\n    n = 3\nif os.sep:\n    setattr(C, 'n', 4)\ntorch.zeros(4).view(C.n)",
     "try:\n    F.cross_entropy(torch.zeros(b, 3), torch.zeros(2).long())\nexcept ValueError:\n    pass",
     "try:\n    F.cross_entropy(torch.zeros(b, 3), torch.zeros(2).long())\nexcept RuntimeError:\n    pass",
+    "assert nn.init.xavier_normal_ is not nn.init.kaiming_normal_ and torch.fft.fft != torch.fft.ifft",
+    "assert '_modules' in list(vars(nn.ReLU()))",
+    "assert 'weight' not in nn.utils.parametrizations.weight_norm(nn.Linear(2, 2)).state_dict()",
+    "import copy\nm = nn.ReLU()\ncopy.copy(vars(m))['n'] = 1\nassert not hasattr(m, 'n')",
+    "for x in DataLoader([torch.zeros(2)], batch_size=None): pass",
+    "from omegaconf import OmegaConf\nOmegaConf.create({'layers': [nn.ReLU()]})",
+    "from omegaconf import OmegaConf\nOmegaConf.create({}).layer = nn.ReLU()",
 ]
 
 

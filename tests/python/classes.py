@@ -133,3 +133,33 @@ class Counting(dict):
 counting = Counting(a=1)
 counting["b"] = 1
 assert counting == {"a": 1, "b": 2}
+
+
+def takes(owner, name):
+    try:
+        setattr(owner, name, 1)
+    except AttributeError:
+        return False
+    return True
+
+
+class Slotted:
+    __slots__ = ("width",)
+
+
+class AlsoSlotted(Slotted):
+    __slots__ = "depth"
+
+
+class Open(Slotted):
+    pass
+
+
+@dataclass(slots=True)
+class Compact:
+    width: int = 3
+
+
+assert [takes(AlsoSlotted(), name) for name in ("width", "depth", "dep")] == [True, True, False]
+assert [takes(owner, "height") for owner in (Slotted(), Open(), Compact())] == [False, True, False]
+assert takes(Compact(), "width")

@@ -142,3 +142,9 @@ try:
     raise AssertionError
 except TypeError:
     pass
+
+try:
+    Color.RED = 9
+except AttributeError:
+    Color.note = "kept"
+assert (Color.RED.value, Color.note) == (1, "kept")

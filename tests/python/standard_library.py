@@ -138,3 +138,15 @@ for members, error in (({"a": Mutable()}, ValueError), ({"a": 1}, TypeError)):
     with contextlib.suppress(error):
         dataclasses.dataclass(type("Wrong", (), {"__annotations__": {"a": "int", "b": "int"}, **members}))
         raise AssertionError
+
+
+@functools.lru_cache(maxsize=2)
+def boxed(item):
+    return [item]
+
+
+first, second = boxed(1), boxed(2)
+assert boxed(1) is first
+boxed(3)
+assert boxed(1) is first
+assert boxed(2) is not second

@@ -263,7 +263,11 @@ def _union(a: Any, b: Any) -> Any:
 def vars(owner: Any) -> Any:
     from types import AttributeView
 
-    return AttributeView(owner)
+    return (
+        owner._nn_vars()
+        if _native.is_known(owner) and _native.defines(type(owner), "_nn_vars")
+        else AttributeView(owner)
+    )
 
 
 class dir:

@@ -9,11 +9,7 @@ def _rebuilt(original: Any, convert: Any, made: Any) -> Any:
     kind = type(original)
     if isinstance(original, _SHARED) or _native.defines(kind, "_is_frozen"):
         return original
-    if (
-        _native.defines(kind, "__copy__")
-        or _native.defines(kind, "__deepcopy__")
-        or _native.defines(kind, "__getstate__")
-    ):
+    if any([_native.defines(kind, name) for name in ("__copy__", "__deepcopy__", "__getstate__", "_stands_for")]):
         return _native.unmodelled(f"copying a {kind.__name__}")(original)
     made[id(original)] = result = _native.allocate(kind)
     if _native.defines(kind, "_is_tensor"):

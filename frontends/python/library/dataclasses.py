@@ -143,6 +143,8 @@ def dataclass(
             cls.__init__ = _initializer(cls, declared, _native.set_own if frozen else setattr)
         if eq and "__eq__" not in vars(cls):
             cls.__eq__ = _equal
+        if slots:
+            cls.__slots__ = tuple([item.name for item in declared])
         if frozen:
             cls.__setattr__ = _guard(cls)
         elif eq:

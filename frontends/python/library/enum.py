@@ -56,8 +56,13 @@ class EnumMeta(type):
             member._name_, member._value_ = name, value
             if cls.__init__ is not object.__init__:
                 member.__init__(*value if isinstance(value, tuple) else (value,))
-        cls._named += ((name, member),)
-        setattr(cls, name, member)
+        _native.set_own(cls, "_named", (*cls._named, (name, member)))
+        _native.set_own(cls, name, member)
+
+    def __setattr__(cls, name: str, value: Any) -> None:
+        if name in dict(_native.own_attribute(cls, "_named", ())):
+            raise AttributeError(f"cannot reassign the member '{name}'")
+        _native.set_own(cls, name, value)
 
     __members__ = property(lambda cls: dict(cls._named))
 

@@ -57,22 +57,28 @@ def wraps(wrapped: Any) -> Any:
     return lambda wrapper: update_wrapper(wrapper, wrapped)
 
 
-def cache(function: Any) -> Any:
-    results = {}
+def _cached(function: Any, maxsize: Any) -> Any:
+    results: Any = {}
 
     def cached(*args: Any, **kwargs: Any) -> Any:
         # A size as a key would split a case for each of its values. Without an entry, the call only takes longer.
         if any([isinstance(value, int) and not _native.is_constant(value) for value in (*args, *kwargs.values())]):
             return function(*args, **kwargs)
         key = (args, tuple(kwargs.items()))
-        if key not in results:
-            results[key] = function(*args, **kwargs)
-        return results[key]
+        result = results.pop(key) if key in results else function(*args, **kwargs)
+        results[key] = result
+        if maxsize is not None and len(results) > maxsize:
+            del results[next(iter(results))]
+        return result
 
     return wraps(function)(cached)
+
+
+def cache(function: Any) -> Any:
+    return _cached(function, None)
 
 
 def lru_cache(maxsize: Any = 128, typed: bool = False) -> Any:
     if typed:
         _native.give_up("a typed cache is not modelled")
-    return cache(maxsize) if callable(maxsize) else cache
+    return _cached(maxsize, 128) if callable(maxsize) else lambda function: _cached(function, maxsize)

@@ -22,6 +22,16 @@ def _plain_container(value: Any) -> Any:
     return _plain(value)
 
 
+def _storable(value: Any) -> Any:
+    """Whether a config takes other objects depends on a flag that Hydra sets."""
+    if _native.is_a(value, (dict, list, tuple)):
+        for part in value.values() if isinstance(value, dict) else value:
+            _storable(part)
+    elif _native.is_known(value) and not isinstance(value, (int, float, str, type(None), _Container)):
+        _native.give_up(f"a {type(value).__name__} in a config is not modelled")
+    return value
+
+
 class _Container:
     _content: Any
 
@@ -44,7 +54,7 @@ class _Container:
         return self._wrap(_native.item(self._content, key))
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        _native.set_item(self._content, key, self._wrap(value))
+        _native.set_item(self._content, key, self._wrap(_storable(value)))
 
     def __eq__(self, other: Any) -> Any:
         return _plain(self) == _plain([*other] if isinstance(other, tuple) else other)
@@ -68,7 +78,7 @@ class DictConfig(_Container, Mapping):  # type: ignore[type-arg]
         vars(self).update({key: value for key, value in self._content.items() if _is_attribute(key)})
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        self._content[key] = value = self._wrap(_plain(value))
+        self._content[key] = value = self._wrap(_plain(_storable(value)))
         if _is_attribute(key):
             _native.set_own(self, key, value)
 
@@ -92,5 +102,5 @@ def _is_attribute(key: Any) -> Any:
 
 
 class OmegaConf:
-    create = staticmethod(lambda content: _Container._wrap(_plain_container(content)))
+    create = staticmethod(lambda content: _Container._wrap(_plain_container(_storable(content))))
     to_container = staticmethod(lambda config, resolve=False: _plain(config))

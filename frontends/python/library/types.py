@@ -34,6 +34,8 @@ class UnionType(tuple[Any, ...]):
 class AttributeView:
     """What vars() and `__dict__` give: writing to it sets attributes."""
 
+    _stands_for = dict
+
     def __init__(self, owner: Any) -> None:
         self._owner = owner
 

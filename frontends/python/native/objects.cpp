@@ -30,6 +30,9 @@ Value is_subclass(In in, Args args) {
   if (!in.known(args[1]).as<Class>()) in.give_up("this kind of class test is not modelled");
   auto* base = args[1].as<Class>();
   if (type.derives_from(base)) return Cond(true);
+  // The library models some dicts and tuples by classes of its own.
+  const std::optional<Value> real = type.is_library ? in.find_in_class(&type, "_stands_for"_n) : std::nullopt;
+  if (real && in.is_true(is_subclass(in, {{*real, base}}))) return Cond(true);
   for (const Name hook : {"__instancecheck__"_n, "__subclasscheck__"_n}) {
     if (base->type != in.types().type && in.find_in_class(base->type, hook))
       in.give_up(hook.text() + " is not supported");

@@ -124,6 +124,22 @@ Value Interpreter::attribute(Value owner, Name name) {
   fail("AttributeError", described + " has no attribute '" + name.text() + "'", owner.tags());
 }
 
+/// An instance has no `__dict__` if each of its classes has `__slots__`. Those of the library may.
+void Interpreter::require_slot(Class* type, Name name) {
+  bool is_certain = !frame_->is_library();
+  for (Class* base : type->mro) {
+    is_certain &= base->is_builtin || !base->is_library;
+    if (base->is_builtin || base->is_library) continue;
+    const Value* slots = base->attributes.find("__slots__"_n);
+    if (!slots) return;
+    for (const Value& slot : slots->as<Str>() ? std::vector{*slots} : collect(*slots)) {
+      if (bytes_of(slot) == name.text() || bytes_of(slot) == "__dict__") return;
+    }
+  }
+  const std::string message = "a value of type '" + type->name + "' has no slot for '" + name.text() + "'";
+  is_certain ? fail("AttributeError", message) : give_up(message + " in our model");
+}
+
 void Interpreter::set_attribute(Value owner, Name name, Value value, bool is_plain) {
   if (Unknown* unknown = owner.unknown()) return lose({value}, use(unknown).unknown());
   Class* type = class_of(owner);
@@ -134,6 +150,7 @@ void Interpreter::set_attribute(Value owner, Name name, Value value, bool is_pla
       return void(call(*hook, {owner, make_str(name.text()), value}));
     const std::optional<Value> member = find_in_class(type, name);
     if (member && member->as<Object>() && call_special(*member, "__set__"_n, {owner, value})) return;
+    if (!type->is_library && !owner.as<Class>()) require_slot(type, name);
   } else if (!owner.as<Class>() && !owner.as<Module>() && !owner.as<Function>()) {
     fail("AttributeError", "cannot set '" + name.text() + "' on a value of type '" + type->name + "'");
   }

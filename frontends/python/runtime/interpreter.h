@@ -344,6 +344,7 @@ class Interpreter {
   Value make_class(const Node& definition);
   Class* metaclass_for(Arguments& header);
   std::optional<Value> find_on_instance(Value owner, Name name);
+  void require_slot(Class* type, Name name);
   std::optional<Value> find_on_class(Class* type, Name name);
   std::optional<Value> find_on_module(Module& module, Name name);
 

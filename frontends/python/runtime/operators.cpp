@@ -34,6 +34,13 @@ Operator mirrored(Operator op) {
 
 bool is_unknown_float(Value value) { return value.as<Unknown>() && value.as<Unknown>()->is_float; }
 
+/// Whether the library has it under several names, as it has `xavier_uniform_` and `xavier_normal_`.
+bool models_several(const Function* function) {
+  if (!function || !function->module->source->is_library) return false;
+  const auto is_it = [&](const Namespace::Entry& entry) { return entry.second.object() == function; };
+  return std::ranges::count_if(function->module->attributes.entries(), is_it) > 1;
+}
+
 }  // namespace
 
 std::optional<Value> Interpreter::try_method(Value self, Name name, Value other) {
@@ -92,6 +99,8 @@ Value Interpreter::is_same(Value a, Value b) {
   if (class_of(a) != class_of(b)) return Cond(false).with_tags(tags);
   // Whether equal numbers and strings are one object is up to the implementation, so no program may ask.
   if (a.is_number() || a.as<Str>()) return compare(Operator::Equal, a, b);
+  if (a.object() == b.object() && !frame_->is_library() && models_several(a.as<Function>()))
+    give_up("several functions are one in our model, so they cannot be compared");
   return Cond(a.object() == b.object()).with_tags(tags);
 }
 

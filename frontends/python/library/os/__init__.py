@@ -26,6 +26,8 @@ class _Environment:
         return _set_by_program.get(name, _native.unmodelled(f"the environment variable {name}"))
 
     def __setitem__(self, name: str, value: str) -> None:
+        if _native.is_known(value) and not isinstance(value, str):
+            raise TypeError(f"the environment variable {name} must be a str, not {type(value).__name__}")
         _set_by_program[name] = value
 
     def get(self, name: str, default: Any = None) -> Any:

@@ -9,7 +9,9 @@ from ._tensor import in_any_layout
 from ._types import complex64, complex128, float32, float64
 
 
-def _transformed(input: Any, dim: int, points: Any, size: Any, is_complex: bool) -> Any:
+def _transformed(input: Any, dim: int, points: Any, size: Any, norm: Any, is_complex: bool) -> Any:
+    if norm not in (None, "forward", "backward", "ortho"):
+        raise RuntimeError(f"a Fourier transform has no normalization {norm!r}")
     if points <= 0:
         raise RuntimeError(f"a Fourier transform needs 1 point or more, and got {points}")
     if input.numel() == 0 or (input.is_floating_point() and input.dtype.itemsize < 4):
@@ -24,7 +26,7 @@ def _transformed(input: Any, dim: int, points: Any, size: Any, is_complex: bool)
 def fft(input: Any, n: Any = None, dim: int = -1, norm: Any = None) -> Any:
     size = input.size(dim)
     points = size if n is None else n
-    return _transformed(input, dim, points, points, True)
+    return _transformed(input, dim, points, points, norm, True)
 
 
 ifft = fft
@@ -35,13 +37,13 @@ def rfft(input: Any, n: Any = None, dim: int = -1, norm: Any = None) -> Any:
         raise RuntimeError("rfft needs a real input")
     size = input.size(dim)
     points = size if n is None else n
-    return _transformed(input, dim, points, points // 2 + 1, True)
+    return _transformed(input, dim, points, points // 2 + 1, norm, True)
 
 
 def irfft(input: Any, n: Any = None, dim: int = -1, norm: Any = None) -> Any:
     size = input.size(dim)
     points = 2 * (size - 1) if n is None else n
-    return _transformed(input, dim, points, points, False)
+    return _transformed(input, dim, points, points, norm, False)
 
 
 def _planar(along_last: Any) -> Any:
@@ -51,8 +53,8 @@ def _planar(along_last: Any) -> Any:
             _native.give_up("a transform over other than two axes is not modelled")
         sizes = [None if size == -1 else size for size in sizes]
         if along_last is irfft:
-            return irfft(fft(input, sizes[0], dim[0]), sizes[1], dim[1])
-        return fft(along_last(input, sizes[1], dim[1]), sizes[0], dim[0])
+            return irfft(fft(input, sizes[0], dim[0]), sizes[1], dim[1], norm)
+        return fft(along_last(input, sizes[1], dim[1]), sizes[0], dim[0], norm)
 
     return transform
 

@@ -82,11 +82,16 @@ class Module:
         """Subclasses ask `super()` here for their children, which the real class keeps elsewhere."""
         if self._nn_kinds is None or name not in self._nn_kinds:
             raise AttributeError(f"'{type(self).__name__}' object has no attribute '{name}'")
-        return vars(self)[name]
+        return _native.own_attribute(self, name, None)
 
     def __delattr__(self, name: str) -> None:
         self._nn_kinds.pop(name, None)
         _native.delete_own(self, name)
+
+    def _nn_vars(self) -> Any:
+        from ._attributes import ModuleAttributes
+
+        return ModuleAttributes(self)
 
     def _nn_register(self, name: str, value: Any, kind: str) -> None:
         if self._nn_kinds is None:
@@ -185,6 +190,8 @@ class Module:
     def state_dict(self, *, prefix: str = "") -> Any:
         from collections import OrderedDict
 
+        if _native.has_own(self, "parametrizations"):
+            _native.give_up("the keys of a parametrized module are not modelled")
         tensors = self._nn_members("parameter") + self._nn_members("buffer")
         state = OrderedDict(
             {prefix + name: value.detach() for name, value in tensors if name not in self._nn_transient}
@@ -283,6 +290,8 @@ class _Table:
 
 class _Slots(_Table):
     """`_modules`, `_parameters` or `_buffers`."""
+
+    _stands_for = dict
 
     def __init__(self, owner: Module, kind: str) -> None:
         self._owner, self._nn_kind = owner, kind

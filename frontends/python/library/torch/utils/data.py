@@ -69,7 +69,7 @@ class DataLoader:
     def __init__(
         self,
         dataset: Any,
-        batch_size: int = 1,
+        batch_size: Any = 1,
         shuffle: Any = False,
         *,
         collate_fn: Any = None,
@@ -79,6 +79,13 @@ class DataLoader:
         persistent_workers: bool = False,
         prefetch_factor: Any = None,
     ) -> None:
+        if num_workers < 0 or (prefetch_factor is not None and prefetch_factor < 0):
+            raise ValueError("num_workers and prefetch_factor cannot be negative")
+        if (persistent_workers or prefetch_factor is not None) and num_workers == 0:
+            option = "persistent_workers" if prefetch_factor is None else "prefetch_factor"
+            raise ValueError(f"{option} needs workers, and num_workers is 0")
+        if batch_size is None or prefetch_factor == 0:
+            _native.give_up("a loader without batches or without prefetching is not modelled")
         if batch_size <= 0:
             raise ValueError(f"batch_size is {batch_size}, and must be positive")
         if shuffle and len(dataset) == 0:

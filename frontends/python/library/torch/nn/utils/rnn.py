@@ -12,6 +12,7 @@ from .. import functional as F
 class PackedSequence:
     """Held as the padded tensor that it unpacks to, with time first."""
 
+    _stands_for = tuple
     _padded: Any
     _lengths: Any
 
