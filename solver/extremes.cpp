@@ -158,4 +158,12 @@ std::optional<Expr> largest_satisfying(Cond condition, Symbol symbol) {
   return std::nullopt;
 }
 
+Wide largest_coefficient(Expr expr) {
+  Wide largest = 1;
+  for (const Node* node : nodes_under(expr)) {
+    for (const Term& term : node->terms) largest = std::max({largest, Wide{term.coefficient}, -Wide{term.coefficient}});
+  }
+  return largest;
+}
+
 }  // namespace shapeproof

@@ -90,9 +90,12 @@ Source mixed_source(Op& op, const Tensor& data, const Tensor& other, bool picks)
 /// the tensors that have them would not fit in memory first.
 bool may_wrap(Expr value) {
   if (value.bounds().within({INT64_MIN, INT64_MAX})) return false;
+  constexpr Wide kHuge = Wide{1} << 32;
+  if (largest_coefficient(value) > kHuge) return true;
+  // Factors may also be huge only together.
   Point ones;
   for (const Symbol symbol : symbols_of(value)) ones[symbol] = std::clamp<int64_t>(1, symbol.lo(), symbol.hi());
-  return !Interval{-(Wide{1} << 32), Wide{1} << 32}.contains(evaluate(value, ones));
+  return !Interval{-kHuge, kHuge}.contains(evaluate(value, ones));
 }
 
 bool may_wrap(const Contents& contents) {

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from checker import BINARY, report, run, run_capped
-from graphs import floats, ints, parse, save, single_node
+from graphs import floats, ints, parse, save, single_node, varint
 
 pytestmark = pytest.mark.usefixtures("in_scratch_folder")
 
@@ -67,6 +67,19 @@ def test_python_is_parsed_in_chunks_that_may_split_a_character():
     assert report("check", written("a.py", source))["verdict"] == "proved"
 
 
+def test_python_may_have_a_long_block_of_comments():
+    source = "def f():\n    return 1\n" + "    # x = layer(x, 'same')  # as it was\n" * 20_000 + "assert f() == 1\n"
+    assert report("check", written("a.py", source))["verdict"] == "proved"
+
+
+@pytest.mark.parametrize(
+    "literal",
+    ["'''\n# a\\tb\n  #\n'''", '"""\n# a"""', "'a\\\n# b'", 'f"""\n# {1 + 1}\n# c\n"""', '"""\n#\\\n# d\\"\n"""'],
+)
+def test_a_line_in_a_string_is_no_comment(literal):
+    assert report("check", written("a.py", f"assert {literal} == {eval(literal)!r}\n"))["verdict"] == "proved"
+
+
 def test_a_string_in_latin_1_is_not_taken_for_utf_8():
     header = "# coding: latin-1\n# café\n".encode("latin-1")
     assert report("check", written("a.py", header + b"assert len('cafe') == 4"))["verdict"] == "proved"
@@ -103,6 +116,10 @@ def with_length(code, header):
     return struct.pack(code, len(header)) + header
 
 
+def length_delimited(field, content):
+    return varint(field << 3 | 2) + varint(len(content)) + content
+
+
 def notebook(source):
     return json.dumps({"cells": [{"cell_type": "code", "source": source}]})
 
@@ -110,7 +127,8 @@ def notebook(source):
 COSTLY = {
     "brackets": ("a.py", lambda: "(" * 4_000_000, "too long to parse"),
     "errors": ("a.py", lambda: "a = 1\n" * 999 + 'a b ( : ] "\n' * 100_000, "this is not valid Python"),
-    "comments": ("a.py", lambda: "if a:\n pass\n" + "#\n" * 1_000_000, "too long to parse"),
+    "comments": ("a.py", lambda: "if a:\n pass\n" + "#{\n" * 1_000_000, "too long to parse"),
+    "messages": ("a.onnx", lambda: length_delimited(7, length_delimited(1, b"\x2a\0" * 500) * 10_000), "768 MiB"),
     "dotted key": ("pyproject.toml", lambda: "a." * 200_000 + "a = 1", "over 20,000 dots"),
     "most dots": ("pyproject.toml", lambda: "[" + "a." * 20_000 + "a]", "it does not install torch"),
     "pins on a line": ("pyproject.toml", lambda: "project.dependencies=[" + "'torch'," * 9999 + "]", "100 times"),
@@ -200,6 +218,15 @@ def test_a_product_that_wraps_at_run_time_proves_nothing(factors, tmp_path):
     path = save(parse(f"(float[a] x) => (y) <{constants}> {{ {body} }}"), tmp_path)
     assert report("check", path, {"a": (0, 1)})["verdict"] == "proved"
     assert report("check", path)["verdict"] == "unknown"
+
+
+def test_a_huge_factor_counts_though_the_product_starts_at_zero(tmp_path):
+    constants = f"int64[1] one = {{1}}, int64[1] k = {{{2**62}}}"
+    body = "s = Shape(x)  t = Sub(s, one)  u = Mul(t, k)  sign = Sign(u)  y = ConstantOfShape(sign)"
+    assert (
+        report("check", save(parse(f"(float[a] x) => (y) <{constants}> {{ {body} }}"), tmp_path))["verdict"]
+        == "unknown"
+    )
 
 
 @pytest.mark.parametrize(

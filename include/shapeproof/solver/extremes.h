@@ -22,4 +22,7 @@ Extremes union_extremes(const Extremes& a, const Extremes& b);
 /// For `condition` of the form `rest - c * symbol >= 0`, c > 0: the largest value of `symbol` that meets it.
 std::optional<Expr> largest_satisfying(Cond condition, Symbol symbol);
 
+/// The largest magnitude among the constant factors of its terms, at any depth.
+Wide largest_coefficient(Expr expr);
+
 }  // namespace shapeproof
