@@ -62,7 +62,7 @@ add_library(shapeproof_analyzer STATIC
 target_link_libraries(shapeproof_analyzer PUBLIC shapeproof_frontends shapeproof_project shapeproof_report
                       PRIVATE fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 
-add_executable(shapeproof cli/completions.cpp cli/main.cpp cli/options.cpp cli/progress.cpp)
+add_executable(shapeproof cli/completions.cpp cli/links.cpp cli/main.cpp cli/options.cpp cli/progress.cpp)
 target_compile_definitions(shapeproof PRIVATE SHAPEPROOF_VERSION="${PROJECT_VERSION}")
 target_link_libraries(shapeproof PRIVATE shapeproof_analyzer CLI11::CLI11 fmt::fmt)
 # protobuf asks for 80 libraries of Abseil. Each one that the program names slows every look-up of a symbol at start-up.

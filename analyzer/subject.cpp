@@ -49,7 +49,7 @@ std::optional<Subject> Subject::open(const Files& all, const fs::path& path, con
   Subject subject;
   subject.job_.path = path;
   subject.job_.files = files;
-  subject.job_.reach = {path, declared.project_root, declared.data_paths};
+  subject.job_.reach = {path, declared.project_root, declared.data_paths, declared.bounds.allowed};
   subject.job_.scanner = declared.scanner;
   subject.dims_ = declared.dims;
   subject.overrides_ = declared.overrides;

@@ -7,6 +7,7 @@
 
 #include "../report/formats.h"
 #include "completions.h"
+#include "links.h"
 #include "progress.h"
 #include "shapeproof/frontends/paths.h"
 #include "shapeproof/frontends/pipeline.h"
@@ -97,18 +98,6 @@ config::Bounds bounds_for(const Options& options, const std::vector<std::string>
   std::ranges::transform(flags.data_paths, std::back_inserter(bounds.allowed), config::real_path);
   std::ranges::transform(allowed, std::back_inserter(bounds.allowed), config::real_path);
   return bounds;
-}
-
-/// A pull request can put a link where its CI job writes a report.
-void refuse_planted_link(const Options& options, const char* flag, const std::filesystem::path& output) {
-  for (const std::filesystem::path& link : config::links_on(output)) {
-    for (const std::filesystem::path& path : options.paths) {
-      const std::filesystem::path project = config::bounds_around(Files().is_folder(path) ? path / "" : path);
-      if (config::is_within(link, project))
-        throw UsageError(std::string(flag) + " " + output.string() +
-                         ": nothing is written through a link in the checked project; name where it leads");
-    }
-  }
 }
 
 /// What an option takes is read off its line in the help, such as `DIR` or `TEXT:{text,json}`.
@@ -247,7 +236,11 @@ std::optional<Options> parse_options(int argc, char** argv) {
     app.exit(request);
     return std::nullopt;
   } catch (const CLI::ParseError& error) {
-    throw UsageError(error.what());
+    // The value of an unknown option is taken for a path, and then the complaint would be about that.
+    const std::vector<std::string> left = app.remaining(true);
+    const auto unknown =
+        std::ranges::find_if(left, [](const std::string& word) { return word.starts_with("--") && word != "--"; });
+    throw UsageError(unknown != left.end() ? "this command has no option " + *unknown : error.what());
   }
   if (app.get_subcommands().empty())
     throw UsageError("expected a command: check, explain, shapes, pipelines, init, lsp or completions");
@@ -283,9 +276,7 @@ std::optional<Options> parse_options(int argc, char** argv) {
   options.paths.assign(paths.begin(), paths.end());
   if (options.paths.empty()) options.paths.emplace_back(".");
   options.declared.bounds = bounds_for(options, allowed);
-  for (const auto& [format, file] : options.outputs) refuse_planted_link(options, "--output", file);
-  refuse_planted_link(options, "--repro", options.repro_file);
-  refuse_planted_link(options, "--save-replay", options.replay_file);
+  refuse_planted_links(options);
   confirm.limits.time = std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::duration<double>(seconds));
   options.follow_up = {*confirms || *executes ? std::optional(confirm) : std::nullopt, !options.repro_file.empty(),
                        !options.replay_file.empty()};

@@ -9,13 +9,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_content_of(const fs::path& path, const fs::path& folder) {
-  if (!is_within(path, folder)) return false;
-  const auto git = std::find(std::ranges::mismatch(folder, path).in2, path.end(), ".git");
-  // The files of git-annex are links into its store.
-  return git == path.end() || (std::next(git) != path.end() && *std::next(git) == "annex");
-}
-
 bool is_content_of_any(const fs::path& path, const std::vector<fs::path>& folders) {
   return std::ranges::any_of(folders, [&](const fs::path& folder) { return is_content_of(path, folder); });
 }

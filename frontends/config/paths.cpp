@@ -53,4 +53,11 @@ bool is_within(const fs::path& path, const fs::path& folder) {
   return !folder.empty() && std::ranges::mismatch(folder, path).in1 == folder.end();
 }
 
+bool is_content_of(const fs::path& path, const fs::path& folder) {
+  if (!is_within(path, folder)) return false;
+  const auto git = std::find(std::ranges::mismatch(folder, path).in2, path.end(), ".git");
+  // The files of git-annex are links into its store.
+  return git == path.end() || (std::next(git) != path.end() && *std::next(git) == "annex");
+}
+
 }  // namespace shapeproof::config

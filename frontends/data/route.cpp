@@ -56,7 +56,7 @@ bool stays_within(const fs::path& path, std::span<const fs::path> bounds, std::s
            std::ranges::any_of(bounds, [&](const fs::path& bound) { return config::is_within(bound, place); }) ||
            std::ranges::any_of(own, [&](const fs::path& known) { return passes_through(known, place); });
   });
-  return end && is_inside(*end);
+  return end && std::ranges::any_of(bounds, [&](const fs::path& bound) { return config::is_content_of(*end, bound); });
 }
 
 }  // namespace shapeproof::data

@@ -34,7 +34,8 @@ bool is_given(const Reach& reach, const fs::path& path) {
 }
 
 bool is_in_reach(const Reach& reach, const fs::path& path) {
-  std::vector<fs::path> bounds{reach.project};
+  std::vector<fs::path> bounds = reach.allowed;
+  bounds.push_back(reach.project);
   std::vector<fs::path> own{reach.config.parent_path()};
   for (const fs::path& given : reach.given) {
     bounds.push_back(config::real_path(given));

@@ -147,6 +147,17 @@ def test_what_the_user_names_is_read(repo, secrets, tmp_path):
     assert "raise ValueError" in said("check", "main.py", "--python-path=.venv", cwd=repo.root)
 
 
+@pytest.mark.parametrize("command", [["check", "conf", "--fix"], ["check", "a.json"], ["shapes", "conf/config.json"]])
+def test_a_named_path_does_not_leave_by_a_link_that_is_in_git(repo, secrets, command):
+    lay_out(repo.root, {}, {"conf": secrets, "a.json": secrets / "config.json"})
+    assert OUTSIDE not in said(*command, cwd=repo.root)
+    repo.commit()
+    refusal = said(*command, cwd=repo.root)
+    assert OUTSIDE in refusal
+    assert CANARY not in refusal
+    assert OUTSIDE not in said(*command, "--allow-read", secrets, cwd=repo.root)
+
+
 @pytest.mark.parametrize(
     ("link", "target"),
     [
@@ -231,6 +242,13 @@ def test_no_report_is_written_through_a_planted_link(repo, tmp_path, option):
     lay_out(repo.root, {}, {"out": tmp_path / "victim", "up": tmp_path})
     assert "through a link" in said("check", option, cwd=repo.root)
     assert not (tmp_path / "victim").exists()
+
+
+def test_nor_through_one_above_the_checked_submodule(repo, tmp_path):
+    lay_out(repo.root, {}, {"out": tmp_path / "victim"})
+    repo.commit()
+    Repository(repo.root / "part")
+    assert "through a link" in said("check", "part", "--output=json=out", cwd=repo.root)
 
 
 def test_a_report_can_go_to_a_link_of_the_users(repo, tmp_path):

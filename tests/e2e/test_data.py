@@ -151,6 +151,24 @@ def test_a_project_cannot_make_us_read_beyond_it(photos, tmp_path):
     file = check(write_config("project/config.yaml", train=image_folder("inside")))
     assert (file["data"][0]["read"], len(unread(file))) == (0, 1)
     assert "outside the project" in unread(file)[0]
+    assert check("project/config.yaml", "--allow-read=photos")["data"][0]["read"] == 1
+
+
+def test_gits_own_files_are_no_samples():
+    image(".git/a.png", 8, 8)
+    Path("inside/any").mkdir(parents=True)
+    Path("inside/any/a.png").symlink_to("../../.git/a.png")
+    assert "outside the project" in unread(check(write_config(train=image_folder("inside"))))[0]
+
+
+def test_a_verdict_says_which_sizes_of_the_samples_were_overridden(photos):
+    verdict = run("check", RESIZE, f"--data={photos}", "--dim=data.height=32", "--dim=data.width=32").stdout
+    assert "but with data.height[0] 32" in verdict
+
+
+def test_our_own_report_is_no_config():
+    Path("report.json").write_text(run("check", RESIZE, "--format=json").stdout)
+    assert check("report.json")["verdict"] == "skipped"
 
 
 def test_a_manifest_cannot_tell_what_is_outside(tmp_path, monkeypatch):

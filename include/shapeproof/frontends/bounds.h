@@ -17,8 +17,7 @@ struct Bounds {
   /// With the project of a file added: the git repository around it, or else `root`.
   Bounds around(const std::filesystem::path& file, const std::filesystem::path& root) const;
 
-  /// Whether a path ends in what is checked or allowed. Git's own folder, which may hold credentials, is part of
-  /// neither.
+  /// Whether a path ends in what is checked or allowed. Git's own folder is part of neither.
   bool contain(const std::filesystem::path& path) const;
   /// Whether it may be read: they contain it, or no link of the project leads there and the user has named it.
   bool admit(const std::filesystem::path& path) const;

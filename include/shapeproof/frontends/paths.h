@@ -28,4 +28,7 @@ std::filesystem::path bounds_around(const std::filesystem::path& file);
 /// Whether a path is the folder or lies under it. Both are real paths.
 bool is_within(const std::filesystem::path& path, const std::filesystem::path& folder);
 
+/// The same, but not for what is in git's own folder, which may hold credentials.
+bool is_content_of(const std::filesystem::path& path, const std::filesystem::path& folder);
+
 }  // namespace shapeproof::config

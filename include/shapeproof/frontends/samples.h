@@ -71,7 +71,8 @@ struct Reach {
   std::filesystem::path config{};
   /// A config may come from a stranger, so its paths are followed only inside this folder, or inside `given`.
   std::filesystem::path project{};
-  std::vector<std::filesystem::path> given{};  ///< By `--data`.
+  std::vector<std::filesystem::path> given{};    ///< By `--data`.
+  std::vector<std::filesystem::path> allowed{};  ///< Real paths, by `--allow-read`.
 };
 
 /// Finds and reads datasets, each once.
