@@ -110,6 +110,7 @@ class Run {
     Declarations declared{};
     std::vector<fs::path> parts{};  ///< The other files that it composes.
     bool is_reached = true;         ///< By the change, if there is a base.
+    bool lacked_memory = false;     ///< Which the files that were checked beside it may have had.
   };
 
   void add(const fs::path& path, bool is_named) { entries_.push_back({path, is_named}); }
@@ -164,7 +165,10 @@ class Run {
     in_parallel(entries_.size(), jobs(), [&](size_t index) {
       if (!forks(entries_[index])) examine(entries_[index]);
     });
-    for (Entry& entry : entries_ | std::views::filter(forks)) examine(entry);
+    const bool were_crowded = std::min(jobs(), entries_.size()) > 1;
+    for (Entry& entry : entries_) {
+      if (forks(entry) || (were_crowded && entry.lacked_memory)) examine(entry);
+    }
   }
 
   /// Runs beside the other entries, and so changes only its own.
@@ -181,6 +185,7 @@ class Run {
     } catch (const ir::InputError& error) {
       if (!change_ || entry.is_named || change_->reaches(path, files)) report = unreadable(path, error.what());
     } catch (const std::exception& error) {
+      entry.lacked_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
       report = unreadable(path, cause_of(error));
     }
     entry.is_reached = report.has_value();

@@ -149,6 +149,24 @@ class Reader {
   Opsets opsets_;
 };
 
+/// Two bytes of a file can become a message of hundreds, so what the messages take is limited too.
+google::protobuf::ArenaOptions bounded_arena() {
+  constexpr size_t kMaxBytes = size_t{768} << 20;
+  thread_local size_t taken = 0;
+  google::protobuf::ArenaOptions options;
+  options.block_alloc = [](size_t size) {
+    if (size > kMaxBytes - taken) throw ir::InputError("its messages take more than 768 MiB of memory");
+    void* block = ::operator new(size);
+    taken += size;
+    return block;
+  };
+  options.block_dealloc = [](void* block, size_t size) {
+    taken -= size;
+    ::operator delete(block);
+  };
+  return options;
+}
+
 proto::ModelProto& parse(std::string_view serialised, google::protobuf::Arena& arena) {
   auto& message = *google::protobuf::Arena::Create<proto::ModelProto>(&arena);
   if (!message.ParseFromString(serialised))
@@ -161,7 +179,7 @@ proto::ModelProto& parse(std::string_view serialised, google::protobuf::Arena& a
 }  // namespace
 
 std::vector<ValueInfo> infer_outputs(std::string_view model) {
-  google::protobuf::Arena arena;
+  google::protobuf::Arena arena(bounded_arena());
   proto::ModelProto& message = parse(model, arena);
   for (auto& output : *message.mutable_graph()->mutable_output()) {
     if (output.type().has_tensor_type()) output.mutable_type()->mutable_tensor_type()->clear_shape();
@@ -175,7 +193,7 @@ std::vector<ValueInfo> infer_outputs(std::string_view model) {
 }
 
 Model read_model(const Files& files, const std::filesystem::path& path) {
-  google::protobuf::Arena arena;
+  google::protobuf::Arena arena(bounded_arena());
   proto::ModelProto& message = parse(without_weights(files, path), arena);
   const Folder folder{files, path.parent_path()};
   const Opsets opsets = opsets_of(message.opset_import());

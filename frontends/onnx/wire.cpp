@@ -89,7 +89,8 @@ class Slimmer {
     while (message.size > 0) {
       const Field field = take_field(message);
       const Container child = child_of(container, WireFormatLite::GetTagFieldNumber(field.tag));
-      if (child == Container::Node && ++nodes_ > kMaxNodes) throw ir::InputError("it has more than a million nodes");
+      const bool is_node = child == Container::Node || (container == Container::Graph && child != Container::None);
+      if (is_node && ++nodes_ > kMaxNodes) throw ir::InputError("it has more than a million nodes and weights");
       if (child == Container::None || field.payload.size <= kSmallMessage) {
         keep(field.whole);
         continue;

@@ -108,6 +108,31 @@ def test_a_lack_of_memory_is_named_and_costs_one_file():
     assert "q.py: proved" in output
 
 
+@pytest.mark.plain_build
+def test_the_parser_may_run_out_of_memory_too():
+    write({"p.py": "a = [1, (2, 3)]\n" * 60_000})
+    assert "p.py: there is not enough memory" in said("check", "p.py", mebibytes=192)
+
+
+@pytest.mark.plain_build
+def test_files_that_fit_the_memory_one_at_a_time_are_all_checked():
+    write({f"{name}.py": "kept = ['a' * 1000 * 4000 for _ in range(50)]\n" for name in "abcdefgh"})
+    assert "8 files: 8 proved" in said("check", *[f"{name}.py" for name in "abcdefgh"], "--jobs=8", mebibytes=768)
+
+
+def test_what_is_within_the_limits_is_followed():
+    chain = "class A: pass\nfor _ in range(20):\n    class A(A): pass\n"
+    mixins = "def mixin():\n    class M(A): pass\n    return M\nclass All(*[mixin() for _ in range(12)]): pass\n"
+    write(
+        {
+            "p.py": chain
+            + mixins
+            + "items = [1] + [0] * 2000000 + [2]\nassert [items[-i] for i in (1, 2, 2000002)] == [2, 0, 1]"
+        }
+    )
+    assert "p.py: proved" in said("check", "p.py")
+
+
 NAMES = ["a.json", "a.yaml", "a.py", "a.onnx", "config.pbtxt", "requirements.txt", "shapeproof.yaml"]
 
 

@@ -83,9 +83,10 @@ def test_tables_beyond_the_limit_count_as_data(tmp_path):
     assert (many["verdict"], many["assumptions"]) == ("proved", ["indices that come from data are valid"])
 
 
-def test_a_million_nodes_are_refused(tmp_path):
-    # Field 7 of the model, with 2^21 bytes of empty nodes.
-    (tmp_path / "nodes.onnx").write_bytes(b"\x3a\x80\x80\x80\x01" + b"\x0a\x00" * (1 << 20))
+@pytest.mark.parametrize("empty", [b"\x0a\x00", b"\x2a\x00"], ids=["nodes", "weights"])
+def test_a_million_nodes_are_refused(tmp_path, empty):
+    # Field 7 of the model, with 2^21 bytes of empty messages.
+    (tmp_path / "nodes.onnx").write_bytes(b"\x3a\x80\x80\x80\x01" + empty * (1 << 20))
     assert "more than a million nodes" in run("check", tmp_path / "nodes.onnx").stderr
 
 

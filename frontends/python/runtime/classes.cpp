@@ -1,4 +1,6 @@
 // Making classes and their instances.
+#include <set>
+
 #include "interpreter.h"
 
 namespace shapeproof::python {
@@ -135,8 +137,13 @@ Class* Interpreter::new_class(Class* metaclass, std::string name, const Argument
   type->attributes = members;
   constexpr size_t kMaxAncestors = 200;
   size_t ancestors = 0;
-  for (const Class* base : bases) ancestors += base->mro.size();
-  if (ancestors > kMaxAncestors) give_up(make_unknown("a class has over 200 ancestors", ir::Problem::AnalysisLimit));
+  std::set<const Class*> distinct;
+  for (const Class* base : bases) {
+    ancestors += base->mro.size();
+    distinct.insert(base->mro.begin(), base->mro.end());
+  }
+  if (distinct.size() > kMaxAncestors)
+    give_up(make_unknown("a class has over 200 ancestors", ir::Problem::AnalysisLimit));
   spend(static_cast<int64_t>(ancestors * bases.size()));
   type->mro = linearize(type, bases);
   if (type->mro.empty()) give_up("the bases of class " + type->name + " have no order in our model");

@@ -133,11 +133,14 @@ std::optional<std::vector<size_t>> Interpreter::slice_positions(Value index, siz
 }
 
 Value Interpreter::sequence_item(Sequence& sequence, Value index) {
-  if (!sequence.repeats.empty() && index.integer() && decide(*index.integer() >= 0)) {
-    Expr position = *index.integer();
+  if (!sequence.repeats.empty() && index.integer()) {
+    const bool is_from_end = !decide(*index.integer() >= 0);
+    Expr position = is_from_end ? -1 - *index.integer() : *index.integer();
     pay_for_items(*this, std::ssize(sequence.repeats));
-    for (size_t at = 0; at < sequence.items.size(); position = position - sequence.repeats[at++]) {
+    for (size_t passed = 0; passed < sequence.items.size(); ++passed) {
+      const size_t at = is_from_end ? sequence.items.size() - 1 - passed : passed;
       if (decide(position < sequence.repeats[at])) return sequence.items[at];
+      position = position - sequence.repeats[at];
     }
   }
   const size_t size = index.object() ? items_of(sequence).size() : 0;

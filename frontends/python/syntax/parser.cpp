@@ -1,4 +1,7 @@
 // Runs tree-sitter, within limits that it does not have itself.
+#include <array>
+#include <cstdlib>
+
 #include "concrete.h"
 #include "shapeproof/ir/program.h"
 
@@ -33,6 +36,33 @@ void require_shallow_blocks(std::string_view text) {
   }
 }
 
+/// At each comment the scanner looks past all that follow, so lines that start with `#` become spaces. That is harmless
+/// inside a string too, whose text is taken from the source, unless the line may end it or hold an f-string's field.
+std::string without_comment_lines(std::string text) {
+  constexpr auto kSignificant = std::to_array<std::string_view>({"\"\"\"", "'''", "{", "}"});
+  bool is_continued = false;
+  for (size_t start = 0, end = 0; start < text.size(); start = end + 1) {
+    end = std::min(text.find('\n', start), text.size());
+    const std::string_view line = std::string_view(text).substr(start, end - start);
+    const auto is_in_line = [&](std::string_view part) { return line.find(part) != std::string_view::npos; };
+    const size_t first = line.find_first_not_of(" \t");
+    if (std::exchange(is_continued, line.ends_with('\\')) || first == std::string_view::npos) continue;
+    if (line[first] == '#' && std::ranges::none_of(kSignificant, is_in_line))
+      text.replace(start, line.size(), line.size(), ' ');
+  }
+  return text;
+}
+
+void* or_throw(void* memory, size_t size) { return memory || size == 0 ? memory : throw std::bad_alloc(); }
+
+/// tree-sitter would abort when memory runs out. Its frames have nothing to clean up, so an exception can pass them.
+bool throw_on_lack_of_memory() {
+  ts_set_allocator([](size_t size) { return or_throw(std::malloc(size), size); },
+                   [](size_t count, size_t size) { return or_throw(std::calloc(count, size), count * size); },
+                   [](void* old, size_t size) { return or_throw(std::realloc(old, size), size); }, std::free);
+  return true;
+}
+
 /// Recovering from errors and looking past comments both take more than linear time, so the work is counted.
 struct MeteredParse {
   static constexpr size_t kChunk = 1024;
@@ -60,6 +90,17 @@ struct MeteredParse {
     self.left -= kHundredSteps;
     return self.left < 0;
   }
+
+  TSTree* run() {
+    [[maybe_unused]] static const bool is_set_up = throw_on_lack_of_memory();
+    // After an exception it is in no state to be deleted.
+    TSParser* parser = ts_parser_new();
+    ts_parser_set_language(parser, tree_sitter_python());
+    TSTree* tree =
+        ts_parser_parse_with_options(parser, nullptr, {this, read, TSInputEncodingUTF8, nullptr}, {this, should_stop});
+    ts_parser_delete(parser);
+    return tree;
+  }
 };
 
 /// The innermost place where parsing went wrong.
@@ -79,13 +120,9 @@ TSNode first_error(TSNode node) {
 
 Node parse(const std::string& text) {
   require_shallow_blocks(text);
-  const std::unique_ptr<TSParser, decltype(&ts_parser_delete)> parser(ts_parser_new(), ts_parser_delete);
-  ts_parser_set_language(parser.get(), tree_sitter_python());
-  MeteredParse meter{text};
-  const std::unique_ptr<TSTree, decltype(&ts_tree_delete)> tree(
-      ts_parser_parse_with_options(parser.get(), nullptr, {&meter, MeteredParse::read, TSInputEncodingUTF8, nullptr},
-                                   {&meter, MeteredParse::should_stop}),
-      ts_tree_delete);
+  const std::string parsed = without_comment_lines(text);
+  MeteredParse meter{parsed};
+  const std::unique_ptr<TSTree, decltype(&ts_tree_delete)> tree(meter.run(), ts_tree_delete);
   if (meter.left < 0) {
     const std::string line = std::to_string(std::ranges::count(meter.text.substr(0, meter.reached), '\n') + 1);
     throw ir::InputError(meter.has_error ? "near line " + line + ": this is not valid Python"
