@@ -42,7 +42,10 @@ void report_datasets(FileReport& report, const Analysis& analysis) {
     return !is_drawn(analysis, range.name) &&
            std::ranges::count(used, ir::Cause{ir::Cause::Kind::Dim, range.name}) == 0;
   });
-  for (DimRange& range : report.ranges) range.is_measured = analysis.samples().table_of(range.name) != nullptr;
+  for (DimRange& range : report.ranges) {
+    range.is_measured = analysis.samples().table_of(range.name) != nullptr;
+    range.overrides_data = !range.is_measured && is_drawn(analysis, range.name);
+  }
   std::set<std::tuple<std::string, std::string, size_t, size_t>> listed;
   for (const data::Measured& measured : analysis.datasets()) {
     const data::Table& table = *measured.table;

@@ -1,23 +1,33 @@
 #include "slips.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <ranges>
+#include <set>
 
 #include "project/spelling.h"
 
 namespace shapeproof {
 namespace {
 
+constexpr size_t kMaxSlips = 3;
+
 std::string hint_for_dim(const std::string& name, const std::vector<DimRange>& ranges,
                          const std::vector<std::string>& keys) {
   const auto key = std::ranges::find_if(
       keys, [&](const std::string& other) { return other == name || other.ends_with("." + name); });
   if (key != keys.end()) return fmt::format("the config holds it, so use --set {}=N", *key);
-  const auto nearest =
-      std::ranges::min_element(ranges, {}, [&](const DimRange& dim) { return spelling_difference(name, dim.name); });
-  return nearest != ranges.end() ? fmt::format("did you mean '{}'?", ir::without_sample(nearest->name))
-                                 : "every size is fixed";
+  std::set<std::string> names;
+  for (const DimRange& dim : ranges) names.emplace(ir::without_sample(dim.name));
+  if (names.empty()) return "every size is fixed";
+  const std::string nearest =
+      std::ranges::min(names, {}, [&](const std::string& dim) { return spelling_difference(name, dim); });
+  const auto [is_no_part, distance] = spelling_difference(name, nearest);
+  if (!is_no_part || distance <= kMaxSlips) return fmt::format("did you mean '{}'?", nearest);
+  constexpr size_t kMaxListed = 8;
+  return fmt::format("the dims are {}{}", fmt::join(names | std::views::take(kMaxListed), ", "),
+                     names.size() > kMaxListed ? ", ..." : "");
 }
 
 }  // namespace
@@ -49,7 +59,7 @@ std::vector<Diagnostic> warn_of_unused_settings(const Subject& subject, const An
       continue;
     const auto nearest =
         std::ranges::min_element(used, {}, [&](const ir::Cause& cause) { return edit_distance(key, cause.name); });
-    const bool is_close = nearest != used.end() && edit_distance(key, nearest->name) <= 3;
+    const bool is_close = nearest != used.end() && edit_distance(key, nearest->name) <= kMaxSlips;
     warnings.push_back({"unused-setting", Severity::Warning,
                         fmt::format("--set adds '{}', on which no size depends{}", key,
                                     is_close ? fmt::format("; did you mean '{}'?", nearest->name) : "")});

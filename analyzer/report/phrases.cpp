@@ -41,9 +41,13 @@ std::string scope_text(const FileReport& report) {
   for (const Dataset& data : report.datasets)
     parts.push_back(fmt::format("{} of {}", counted(data.read, data.unread > 0 ? "readable " + data.noun : data.noun),
                                 data.source));
-  std::vector<DimRange> ranges = report.ranges;
-  std::erase_if(ranges, [](const DimRange& dim) { return dim.is_measured; });
+  std::vector<DimRange> ranges;
+  std::vector<DimRange> overriding;
+  for (const DimRange& dim : report.ranges) {
+    if (!dim.is_measured) (dim.overrides_data ? overriding : ranges).push_back(dim);
+  }
   if (parts.empty() || !ranges.empty()) parts.push_back(ranges_text(ranges));
+  if (!overriding.empty()) parts.push_back("but with " + ranges_text(overriding) + " in place of the samples' own");
   return fmt::format("{}{}{}", is_plain ? "" : report.pipeline + ": ", report.datasets.empty() ? "" : "for the ",
                      fmt::join(parts, ", "));
 }

@@ -25,7 +25,8 @@ struct DimRange {
   int64_t lo;
   int64_t hi;
   bool is_declared;
-  bool is_measured = false;  ///< It takes only the sizes that a dataset has.
+  bool is_measured = false;     ///< It takes only the sizes that a dataset has.
+  bool overrides_data = false;  ///< A dataset has sizes for it, but it was declared.
 };
 
 /// A node of a graph, or a place in a text file.

@@ -63,7 +63,8 @@ Bytes Bytes::from_disk(const fs::path& path) {
   if (descriptor < 0) throw failure("open");
   const std::shared_ptr<void> closer(nullptr, [descriptor](void*) { close(descriptor); });
   struct stat status{};
-  if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode)) throw ir::InputError("it is not a regular file");
+  if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode))
+    throw ir::InputError(S_ISDIR(status.st_mode) ? "it is a folder, not a file" : "it is not a regular file");
   const auto size = static_cast<size_t>(status.st_size);
   if (size <= kLargestCopied) return Bytes(copy_of(descriptor, size));
   void* data = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0);

@@ -66,6 +66,13 @@ bool is_deepspeed(const NodePtr& root) {
          (has_second_sign && (has(root, {"train_batch_size"}) || has(root, {"gradient_accumulation_steps"})));
 }
 
+/// One of our own, whose fixes quote parts of configs.
+bool is_report(const NodePtr& root) {
+  if (!has(root, {"version"}) || !is(root, "files", Kind::List)) return false;
+  return std::ranges::any_of(config::find(root, "files")->items,
+                             [](const NodePtr& file) { return has(file, {"verdict"}); });
+}
+
 /// Whether the text has one of the words, which are separated by `|`.
 bool mentions(std::string_view text, std::string_view words) {
   const size_t bar = words.find('|');
@@ -122,6 +129,7 @@ std::vector<std::string_view> builtin_names() {
 }
 
 std::optional<std::string_view> recognise(const NodePtr& root) {
+  if (is_report(root)) return std::nullopt;
   const auto* found = std::ranges::find_if(kBuiltins, [&](const Builtin& builtin) { return builtin.matches(root); });
   return found != kBuiltins.end() ? std::optional(found->name) : std::nullopt;
 }

@@ -58,6 +58,7 @@ void outline_calls(const Node& node, Script::Outline& outline) {
   for (size_t i = 1; is_literal_call && node[0].name == "release"_n && i < node.kids.size(); ++i)
     outline.releases.push_back(node[i].text);
   for (const Node& kid : node.kids) outline_calls(kid, outline);
+  if (node.code) outline_calls(node.code->body, outline);
 }
 
 }  // namespace

@@ -122,7 +122,9 @@ def test_strict_fails_on_unknown(tmp_path):
         (["check", "--dim", "batch=99999999999999999999"], "between 0 and"),
         (["check", "nowhere.onnx"], "nowhere.onnx: cannot open it"),
         (["explain"], "PATH"),
-        (["explain", EXAMPLES], "not a regular file"),
+        (["explain", EXAMPLES], "it is a folder"),
+        (["explain", "--jobs", "2", FIXED], "no option --jobs"),
+        (["init", "--format", "json"], "no option --format"),
     ],
 )
 def test_bad_usage_gets_one_line(args, cause):
@@ -137,6 +139,7 @@ def test_a_misspelt_dim_is_a_warning():
     assert (warning["rule"], warning["severity"]) == ("unknown-dim", "warning")
     assert "did you mean 'height'" in warning["message"]
     assert "did you mean 'height'" in run("explain", FIXED, "--dim", "hieght=2").stderr
+    assert "the dims are batch, height, width" in run("explain", FIXED, "--dim", "sequence=2").stderr
 
 
 def test_named_files_come_first_and_a_bad_one_stops_nothing(tmp_path):

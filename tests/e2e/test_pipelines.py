@@ -127,6 +127,7 @@ def test_pipelines_lists_dims_and_releases():
     listed = {entry["name"]: entry for entry in json.loads(run("pipelines", "--format=json").stdout)["pipelines"]}
     assert len(listed) == 9
     assert all(entry["upstream"].startswith("Models ") for entry in listed.values())
+    assert all(entry["dims"] for name, entry in listed.items() if name != "piper")
     assert listed["stable-audio"]["releases"] == ["2024-07", "2026-02"]
     assert listed["styletts2"]["dims"][0].items() >= {"name": "gpus", "range": [1, 8]}.items()
 
