@@ -149,7 +149,7 @@ void read_data(const std::string& input) {
   if (input.starts_with("\x1C\x1C")) {
     read_manifest(Bundle(input));
   } else if (input.starts_with('{')) {
-    data::read_safetensors_index(input);
+    data::read_safetensors_index(file);
   } else if (input.starts_with("\xFF\xD8") || input.starts_with("\x89PNG") || data::is_riff(file, "WEBP")) {
     const data::ImageHeader image = data::read_image_header(file, true);
     expect(image.height > 0 && image.width > 0 && image.channels > 0, "an image has pixels");
