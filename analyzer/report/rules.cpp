@@ -36,7 +36,7 @@ constexpr auto kRules = std::to_array<Rule>({
      "Export the graph again with that axis marked as dynamic, or correct the stored shape."},
     {"pipeline-advice", Warning, "A pipeline's `warn`: the job runs, but probably not as intended.",
      "Change the config values that are named, or turn the rule off if you mean them."},
-    {"unknown-dim", Warning, "No checked file has the dim that `--dim` names.",
+    {"unknown-dim", Warning, "No checked file has a dim that `--dim` or `shapeproof.yaml` declares.",
      "Correct the name. Each verdict lists its file's dims."},
     {"unused-setting", Warning,
      "`--set` adds a key that the config does not have and that has no bearing on the proof.",
