@@ -54,6 +54,10 @@ def test_python_that_is_flat_but_nests_in_our_tree(source):
     assert refusal(written("a.py", source)).endswith("it chains more than 1000 branches, clauses or decorators")
 
 
+def test_private_names_cannot_multiply_a_long_class_name():
+    assert refusal(written("a.py", f"class {'A' * 256}: __a = 1")) == "line 1: the name of a class is too long"
+
+
 def test_python_cannot_overrun_the_scanner_of_the_grammar():
     expected = "over 64 of its lines are indented by more than 300 columns"
     assert refusal(written("a.py", ladder(600) + "'a'")) == expected

@@ -84,6 +84,10 @@ def test_finds_the_exact_sizes(script, body, condition):
         "ids = torch.zeros(4, dtype=torch.long)\nids[:2].add_(9)\nnn.Embedding(5, 2)(ids)",
         "ids = torch.full((4,), 9)\nids.view(2, 2).zero_()\nnn.Embedding(5, 2)(ids)",
         "count = 0\nfor _ in [0] * n:\n    count += 1\nassert count < 90",
+        "class Late:\n    pass\nLate.__slots__ = ()\nLate().size = 1",
+        "class A:\n    size = property(lambda self: 3)\nvars(A()).update(size=1)",
+        "{}.get('size', default=1)",
+        "isinstance(1, [int])",
         "assert 2**70 > 0",
         "def f():\n    return f()\nf()",
         "a = []\na.append(a)\nb = []\nb.append(b)\nassert a == b",
@@ -167,6 +171,50 @@ def test_a_syntax_error_names_its_line(script):
     done = run("check", script("def f(:\n    pass\n"))
     assert done.returncode == 2
     assert "script.py: line 5: this is not valid Python" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "x = 1\n    y = 2",
+        "# first\n  x = 1",
+        "if 1:\n    x = 1\n  y = 2",
+        "if 1:\n\tx = 1\n        y = 2",
+        "if 1: x = 1\n    y = 2",
+        "if 1:\n    if 1:\n        x = 1\n      else:\n        x = 2",
+        "class A:\n    @staticmethod\n     def f(): pass",
+        "match 1:\n    case 1:\n        x = 1\n          y = 2",
+        "def f():\npass",
+        "return",
+        "def f():\n    class A:\n        return",
+        "for _ in []:\n    def f():\n        break",
+        "while 0:\n    pass\nelse:\n    continue",
+        "def f(a, a): pass",
+        "def f(a=1, b: int): pass",
+    ],
+)
+def test_refuses_what_cpython_does_not_compile(script, source):
+    with pytest.raises(SyntaxError) as refusal:
+        compile(source, "script.py", "exec")
+    done = run("check", script(source + "\n", prelude=""))
+    assert done.returncode == 2
+    lines = [refusal.value.lineno, refusal.value.lineno - 1]
+    assert any(f"script.py: line {line}: " in done.stderr for line in lines)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "if 1: x = 1; \\\n        y = 2",
+        "if 1:\n\tx = 1\n\tif x:\n\t  y = 2\n  # aside\n\tz = 3",
+        "\fx = 1\nif x: \\\n  y = 2\nelse: y = 3",
+        "for _ in [1]:\n    while 0:\n        pass\n    else:\n        break",
+        "def f(a, /, b=1, *c, d, e: int = 2, **g): return\ndef h(a=1, *, b): return",
+    ],
+)
+def test_accepts_odd_layouts_that_cpython_compiles(script, source):
+    compile(source, "script.py", "exec")
+    assert report("check", script(source + "\n", prelude=""))["verdict"] == "proved"
 
 
 def test_deep_nesting_is_refused(script):

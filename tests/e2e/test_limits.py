@@ -48,6 +48,7 @@ PROGRAMS = {
     "iterators": ("x = [1]\nfor _ in range(100000):\n    x = zip(x)\nnext(x)", "nest too deeply"),
     "generators": ("def g():\n    yield from g()\nnext(g())", "too many generators"),
     "classes": ("class A: pass\nfor _ in range(1000):\n    class A(A): pass", "200 ancestors"),
+    "class name": ("type('A' * 256, (), {})", "too long"),
     "pattern": ("import re\nre.match('(' * 5000 + ')' * 5000, 'a')", "nest too deeply"),
     "module name": ("import importlib\nimportlib.import_module('a.' * 200000)", "too long"),
     "dims": ("from shapeproof import dim\nfor i in range(10**6):\n    dim(f'd{i}')", "1,000 dims"),

@@ -1,6 +1,7 @@
 import copy
 from collections import namedtuple
 from dataclasses import dataclass, field, replace
+from enum import Enum
 from typing import NamedTuple
 
 
@@ -163,3 +164,61 @@ class Compact:
 assert [takes(AlsoSlotted(), name) for name in ("width", "depth", "dep")] == [True, True, False]
 assert [takes(owner, "height") for owner in (Slotted(), Open(), Compact())] == [False, True, False]
 assert takes(Compact(), "width")
+
+
+_Private__shared = "mangled"
+
+
+class Private:
+    __slots__ = ("__size",)
+    __limit: int = 4
+
+    def __init__(self, __size=1):
+        self.__size = __size
+
+    def __doubled(self):
+        return [self.__size * factor for factor in (1, 2)]
+
+    def describe(self):
+        match self.__doubled():
+            case [__first, __second]:
+                return __first, __second, self.__limit, __shared, dict(__key=0)  # noqa: C408, F821
+
+
+class _Heir(Private):
+    def __init__(self):
+        super().__init__(_Private__size=3)
+        self.__size = 5
+
+    class __Inner:
+        __depth = 6
+
+
+assert _Heir().describe() == (3, 6, 4, "mangled", {"__key": 0})
+assert (_Heir()._Private__size, _Heir()._Heir__size, _Heir._Heir__Inner._Inner__depth) == (3, 5, 6)
+assert not hasattr(_Heir(), "__size")
+assert Private._Private__doubled.__name__ == "__doubled"
+assert list(Private.__annotations__) == ["_Private__limit"]
+
+
+class Mode(Enum):
+    TRAIN = 1
+    __hidden = 2
+
+
+assert list(Mode) == [Mode.TRAIN]
+
+depth = "global"
+
+
+def configure(depth, width):
+    class Config:
+        depth = depth
+        size = width
+
+    return Config.depth, Config.size
+
+
+assert configure(1, 2) == ("global", 2)
+assert (chosen := 1 if not depth else 2 if depth else 3) == chosen == 2
+assert (either := 0 or 4) == either == 4

@@ -34,7 +34,8 @@ class EnumMeta(type):
             _native.give_up("an enum with __new__ or _ignore_ is not modelled")
         if any([isinstance(base, EnumMeta) and len(base) > 0 for base in bases]):
             raise TypeError(f"{name} cannot extend an enum that has members")
-        values = {key: value for key, value in body.items() if _is_member(key, value)}
+        private = f"_{name}__"
+        values = {key: value for key, value in body.items() if not key.startswith(private) and _is_member(key, value)}
         cls: Any = super().__new__(mcs, name, bases, {key: body[key] for key in body if key not in values})
         # Members never change, so the table stays out of reach of code that is not followed.
         cls._is_frozen, cls._named = True, ()
@@ -120,7 +121,7 @@ class Enum(metaclass=EnumMeta):
         return f"<{type(self).__name__}.{self._name_}: {self._value_!r}>"
 
 
-Enum._unmodelled = " _member_map_ _member_names_ _value2member_map_ "  # type: ignore[attr-defined]
+Enum._unmodelled = " _member_map_ _member_names_ _value2member_map_ "
 
 
 class StrEnum(str, Enum):
@@ -132,7 +133,7 @@ class StrEnum(str, Enum):
         return self._value_
 
 
-StrEnum._unmodelled = " "  # type: ignore[attr-defined]
+StrEnum._unmodelled = " "
 
 
 def unique(enumeration: Any) -> Any:

@@ -18,9 +18,15 @@ def _function(name: str, is_outside: Any = None) -> Any:
     return compute
 
 
-sin, cos, tan, tanh, atan, exp, erf = [_function(name) for name in ("sin", "cos", "tan", "tanh", "atan", "exp", "erf")]
+sin, cos, tan, tanh, atan, erf = [_function(name) for name in ("sin", "cos", "tan", "tanh", "atan", "erf")]
 _log, log2, log10 = [_function(name, lambda x: x <= 0) for name in ("log", "log2", "log10")]
 sqrt = _function("sqrt", lambda x: x < 0)
+
+
+def exp(x: Any) -> Any:
+    if _native.is_known(x) and 709.782712893384 < x < inf:
+        raise OverflowError("math range error")
+    return _native.real_function("exp", x)
 
 
 def log(x: Any, base: Any = None) -> Any:

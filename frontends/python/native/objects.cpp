@@ -17,10 +17,16 @@ Value extend(In in, Args args) {
   return {};
 }
 
+/// Null unless it is a tuple, which lists several classes.
+const Sequence* as_choices(In in, Value classes) {
+  const auto* choices = classes.as<Sequence>();
+  return choices && choices->type->derives_from(in.types().tuple) ? choices : nullptr;
+}
+
 Value is_subclass(In in, Args args) {
   in.check_stack();
   auto& type = expect<Class>(in, args[0]);
-  if (const auto* choices = args[1].as<Sequence>()) {
+  if (const Sequence* choices = as_choices(in, args[1])) {
     in.spend(std::ssize(choices->items));
     for (const Value& choice : choices->items) {
       if (in.is_true(is_subclass(in, {{args[0], choice}}))) return Cond(true);
@@ -48,7 +54,7 @@ Value is_instance(In in, Args args) {
   // For kinds of value that share one class in our model.
   if (const Value* test = args[1].as<Class>() ? args[1].object()->attributes.find("_has_instance"_n) : nullptr)
     return in.call(*test, {args[0]});
-  if (const auto* choices = args[1].as<Sequence>()) {
+  if (const Sequence* choices = as_choices(in, args[1])) {
     in.spend(std::ssize(choices->items));
     return Cond(std::ranges::any_of(
         choices->items, [&](const Value& choice) { return in.is_true(is_instance(in, {{args[0], choice}})); }));

@@ -68,18 +68,30 @@ std::optional<Value> Interpreter::find_on_class(Class* type, Name name) {
   return std::nullopt;
 }
 
+/// `__getattr__` is also asked when a property raises AttributeError.
+Value Interpreter::bind_or_fall_back(Value member, Value owner, Name name) {
+  Class* type = class_of(owner);
+  const bool may_fall_back = member.as<Object>() && !member.as<Function>() && !type->is_library;
+  const std::optional<Value> hook = may_fall_back ? find_in_class(type, "__getattr__"_n) : std::nullopt;
+  if (!hook || !is_users(*hook)) return bind(member, &owner, type);
+  Value found;
+  Object* raised = attempt([&] { found = bind(member, &owner, type); }, true);
+  if (!raised) return found;
+  if (!is_a(raised, "AttributeError")) throw Raise{raised};
+  return call(*hook, {owner, make_str(name.text())});
+}
+
 std::optional<Value> Interpreter::find_on_instance(Value owner, Name name) {
   if (const Value* own = owner.object() ? owner.object()->attributes.find(name) : nullptr) return *own;
   Class* type = class_of(owner);
   if (name == "__annotations__"_n) return find_on_class(type, name);
   if (const std::optional<Value> member = find_in_class(type, name))
-    return bind(*member, name == "__new__"_n ? nullptr : &owner, type);
+    return name == "__new__"_n ? bind(*member, nullptr, type) : bind_or_fall_back(*member, owner, name);
   if (const auto* function = owner.as<Function>()) {
     if (name == "__name__"_n) return make_str(function->code->name.text());
     // What stands for a function of Python's or PyTorch's may lack attributes, and the user's own only special ones.
-    const bool is_users = !function->module->source->is_library;
-    if (is_users && name == "__module__"_n) return make_str(function->module->name);
-    if (is_users && !name.is_dunder()) return std::nullopt;
+    if (is_users(owner) && name == "__module__"_n) return make_str(function->module->name);
+    if (is_users(owner) && !name.is_dunder()) return std::nullopt;
   }
   if (const auto* method = owner.as<Method>()) {
     if (name == "__func__"_n) return method->function;
@@ -133,7 +145,7 @@ void Interpreter::require_slot(Class* type, Name name) {
     const Value* slots = base->attributes.find("__slots__"_n);
     if (!slots) return;
     for (const Value& slot : slots->as<Str>() ? std::vector{*slots} : collect(*slots)) {
-      if (bytes_of(slot) == name.text() || bytes_of(slot) == "__dict__") return;
+      if (mangled(bytes_of(slot), base->name) == name || bytes_of(slot) == "__dict__") return;
     }
   }
   const std::string message = "a value of type '" + type->name + "' has no slot for '" + name.text() + "'";
@@ -154,7 +166,9 @@ void Interpreter::set_attribute(Value owner, Name name, Value value, bool is_pla
   } else if (!owner.as<Class>() && !owner.as<Module>() && !owner.as<Function>()) {
     fail("AttributeError", "cannot set '" + name.text() + "' on a value of type '" + type->name + "'");
   }
-  if (name == "__class__"_n || name == "__dict__"_n) give_up("replacing " + name.text() + " is not supported");
+  const bool is_late_slots = name == "__slots__"_n && owner.as<Class>() && !frame_->is_library();
+  if (name == "__class__"_n || name == "__dict__"_n || is_late_slots)
+    give_up("replacing " + name.text() + " is not supported");
   owner.object()->attributes.set(name, value);
   if (auto* part = owner.as<Object>() ? value.as<Object>() : nullptr) {
     part->holder = owner.object();

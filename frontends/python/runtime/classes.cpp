@@ -125,7 +125,11 @@ Class* Interpreter::new_class(Class* metaclass, std::string name, const Argument
     auto* base = known(stated).as<Class>();
     if (!base || base->layout == Kind::Unknown) give_up("the base of class " + name + " is not modelled");
     // Our model has one class for several of typing's.
-    if (std::ranges::find(bases, base) == bases.end()) bases.push_back(base);
+    if (std::ranges::find(bases, base) == bases.end()) {
+      bases.push_back(base);
+    } else if (!base->is_library && !base->is_builtin) {
+      fail("TypeError", "class " + name + " has the base " + base->name + " twice");
+    }
   }
   if (bases.empty()) bases.push_back(types_.object);
   const bool is_library = body && !members.find("__module__"_n);
@@ -135,6 +139,8 @@ Class* Interpreter::new_class(Class* metaclass, std::string name, const Argument
   type->name = std::move(name);
   type->is_library = is_library;
   type->attributes = members;
+  if (type->name.size() > kLongestClassName)
+    give_up(make_unknown("the name of a class is too long", ir::Problem::AnalysisLimit));
   constexpr size_t kMaxAncestors = 200;
   size_t ancestors = 0;
   std::set<const Class*> distinct;
@@ -194,6 +200,8 @@ Value Interpreter::instantiate(Class* type, Arguments arguments) {
     // An object that never changes cannot be lost, so a half-made one must not get out.
     const Value result = call(bind(*initializer, &self, type), std::move(arguments));
     if (result.as<Unknown>() && type->is_library && !self.unknown()) return result;
+    if (is_users(*initializer) && !result.is_none() && !result.unknown())
+      fail("TypeError", type->name + ".__init__() must return None");
   } else if (!constructor && arguments.size() + arguments.keywords.size() > 0) {
     refuse(self, "takes no arguments");
   }

@@ -89,7 +89,14 @@ void Interpreter::insert(Dict& dict, Value key, Value value) {
 Value Interpreter::length(Value container, bool is_plain) {
   if (container.unknown()) return use(container.unknown());
   if (!is_plain && !class_of(container)->is_builtin) {
-    if (const std::optional<Value> size = call_special(container, "__len__"_n)) return *size;
+    if (const std::optional<Value> size = call_special(container, "__len__"_n)) {
+      const Class* type = class_of(container);
+      if (!type->is_library && (size->real() || size->is_none()))
+        fail("TypeError", type->name + ".__len__() must return an integer", size->tags());
+      if (!type->is_library && size->integer() && !decide(*size->integer() >= 0))
+        fail("ValueError", type->name + ".__len__() returns less than 0", size->tags());
+      return *size;
+    }
   }
   complete(container);
   const Tags tags = container.tags();
@@ -165,6 +172,11 @@ Value Interpreter::item(Value container, Value index, bool is_plain) {
     if (const auto found = type->type != types_.type ? call_special(container, "__getitem__"_n, {index}) : std::nullopt)
       return *found;
     const std::optional<Value> hook = find_in_class(type, "__class_getitem__"_n);
+    const auto is_plain_class = [&](const Class* base) {
+      return base == types_.object || (!base->is_library && !base->is_builtin);
+    };
+    if (!hook && type != types_.object && std::ranges::all_of(type->mro, is_plain_class))
+      fail("TypeError", "the class " + type->name + " cannot be subscripted");
     return hook ? call(bind(*hook, hook->as<Function>() ? &container : nullptr, type), {index}) : container;
   }
   if (!is_plain && !class_of(container)->is_builtin) {

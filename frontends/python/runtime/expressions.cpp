@@ -23,6 +23,11 @@ Value* Interpreter::find_variable(Scope* scope, Name name) {
     // A class body is no enclosing scope, except for the class that `super()` needs.
     if (at->is_class_body && at != scope && name != "__class__"_n) continue;
     if (Value* found = at->attributes.find(name)) return found;
+    // What a class body binds, it reads past the functions around it.
+    if (at == scope && at->is_class_body && at->outer->code && lists(at->code->locals, name)) {
+      while (at->outer->code) at = at->outer;
+      continue;
+    }
     if (!at->code || at->is_class_body) continue;
     if (lists(at->code->locals, name)) return nullptr;
     if (lists(at->code->globals, name)) return scope_for(at, name)->attributes.find(name);

@@ -76,6 +76,11 @@ struct Types {
       *iterator, *tensor;
 };
 
+/// Whether it is a function of the checked program, and not of our library.
+inline bool is_users(Value function) {
+  return function.as<Function>() && !function.as<Function>()->module->source->is_library;
+}
+
 /// What primitives need from outside the language.
 struct Host;
 
@@ -344,11 +349,13 @@ class Interpreter {
   Value make_class(const Node& definition);
   Class* metaclass_for(Arguments& header);
   std::optional<Value> find_on_instance(Value owner, Name name);
+  Value bind_or_fall_back(Value member, Value owner, Name name);
   void require_slot(Class* type, Name name);
   std::optional<Value> find_on_class(Class* type, Name name);
   std::optional<Value> find_on_module(Module& module, Name name);
 
   // operators.cpp, numbers.cpp, containers.cpp
+  bool overrules(Value right, Value left);
   Value arithmetic(Operator op, Value a, Value b);
   Cond compare_numbers(Operator op, Value a, Value b);
   std::optional<Value> combine_containers(Operator op, Value a, Value b);

@@ -49,6 +49,12 @@ std::optional<Value> Interpreter::try_method(Value self, Name name, Value other)
   return result && result->object() == builtin("NotImplemented"_n).object() ? std::nullopt : result;
 }
 
+/// The right operand is asked first if its class derives from that of the left.
+bool Interpreter::overrules(Value right, Value left) {
+  Class* type = class_of(right);
+  return !type->is_builtin && !type->is_library && type != class_of(left) && type->derives_from(class_of(left));
+}
+
 Value Interpreter::binary(Operator op, Value a, Value b, bool is_in_place) {
   if (a.is_number() && b.is_number()) return arithmetic(op, a, b);
   const bool meets_tensor = (a.as<Tensor>() && is_unknown_float(b)) || (b.as<Tensor>() && is_unknown_float(a));
@@ -66,8 +72,11 @@ Value Interpreter::binary(Operator op, Value a, Value b, bool is_in_place) {
   const bool are_builtin = class_of(a)->is_builtin && class_of(b)->is_builtin;
   if (const auto result = is_in_place && !a.as<Str>() ? try_method(a, names.in_place, b) : std::nullopt) return *result;
   if (const auto result = are_builtin ? combine_containers(op, a, b) : std::nullopt) return *result;
+  const auto reflected_of = [&](Value of) { return find_in_class(class_of(of), names.reflected).value_or(Value()); };
+  const bool is_right_first = overrules(b, a) && reflected_of(b).object() != reflected_of(a).object();
+  if (const auto result = is_right_first ? try_method(b, names.reflected, a) : std::nullopt) return *result;
   if (const auto result = try_method(a, names.plain, b)) return *result;
-  if (const auto result = try_method(b, names.reflected, a)) return *result;
+  if (const auto result = is_right_first ? std::nullopt : try_method(b, names.reflected, a)) return *result;
   if (const auto result = combine_containers(op, a, b)) return *result;
   // `int | None`, in an alias for annotations.
   if (op == Operator::BitOr && (a.as<Class>() || b.as<Class>())) return call(builtin("_union"_n), {a, b});
@@ -118,8 +127,11 @@ Value Interpreter::compare(Operator op, Value a, Value b) {
   const bool are_builtin = class_of(a)->is_builtin && class_of(b)->is_builtin;
   const bool is_equality = op == Operator::Equal || op == Operator::NotEqual;
   if (!are_builtin || a.as<Dict>()) {
+    const Name reflected = methods_of(mirrored(op)).plain;
+    const bool is_right_first = overrules(b, a);
+    if (const auto result = is_right_first ? try_method(b, reflected, a) : std::nullopt) return *result;
     if (const auto result = try_method(a, methods_of(op).plain, b)) return *result;
-    if (const auto result = try_method(b, methods_of(mirrored(op)).plain, a)) return *result;
+    if (const auto result = is_right_first ? std::nullopt : try_method(b, reflected, a)) return *result;
   }
   if (op == Operator::NotEqual) return !truth_of(compare(Operator::Equal, a, b));
   if (const auto result = compare_containers(op, a, b)) return *result;
@@ -138,8 +150,12 @@ Cond Interpreter::truth_of(Value value) {
   if (const auto* str = value.as<Str>())
     return Cond(!str->text.bytes.empty() || !str->text.holes.empty()).with_tags(str->tags);
   if (!class_of(value)->is_builtin) {
-    if (const std::optional<Value> truth = call_special(value, "__bool__"_n)) return truth_of(*truth);
-    if (const std::optional<Value> size = call_special(value, "__len__"_n)) return truth_of(*size);
+    if (const std::optional<Value> truth = call_special(value, "__bool__"_n)) {
+      if (!known(*truth).boolean() && is_users(find_in_class(class_of(value), "__bool__"_n).value_or(Value())))
+        fail("TypeError", class_of(value)->name + ".__bool__() must return a bool");
+      return truth_of(*truth);
+    }
+    if (find_in_class(class_of(value), "__len__"_n)) return truth_of(length(value));
   }
   return value.as<Sequence>() || value.as<Dict>() ? truth_of(length(value, true)) : Cond(true);
 }

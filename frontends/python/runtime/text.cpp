@@ -38,6 +38,17 @@ std::optional<std::string> with_spec(const std::string& spec, const Argument& ar
   }
 }
 
+/// The class of exception, if the letter that ends a format certainly does not fit the value.
+const char* error_for_spec(const std::string& spec, Value value) {
+  const auto ends_in = [&](std::string_view letters) { return letters.find(spec.back()) != std::string_view::npos; };
+  if (value.unknown()) return nullptr;
+  if (value.is_none() || ((value.as<Sequence>() || value.as<Dict>()) && value.object()->type->is_builtin))
+    return "TypeError";
+  const bool is_wrong = (value.is_number() && ends_in("s")) || (value.real() && ends_in("bcdoxX")) ||
+                        (value.as<Str>() && ends_in("bcdoxXeEfFgGn%"));
+  return is_wrong ? "ValueError" : nullptr;
+}
+
 }  // namespace
 
 const std::string& Interpreter::bytes_of(Value text) {
@@ -85,6 +96,8 @@ Value Interpreter::format(Value value, const std::string& spec) {
     if (const std::optional<Value> text = call_special(value, "__format__"_n, {make_str(spec)})) return *text;
   }
   if (spec.empty()) return to_text(value, false);
+  if (const char* error = error_for_spec(spec, value))
+    fail(error, "the format '" + spec + "' does not fit a value of type '" + class_of(value)->name + "'", value.tags());
   std::optional<std::string> text;
   const std::optional<int64_t> whole = value.integer() ? value.integer()->known() : std::nullopt;
   const bool is_float_spec = spec.back() == 'f' || spec.back() == 'e';

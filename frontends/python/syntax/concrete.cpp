@@ -33,7 +33,11 @@ void gather_targets(const Concrete& node, std::vector<Node>& targets) {
 }  // namespace
 
 Concrete::Concrete(TSNode node, const Concrete& parent)
-    : node_(node), source_(parent.source_), depth_(parent.depth_ + 1), links_(parent.links_) {
+    : node_(node),
+      source_(parent.source_),
+      class_name_(parent.class_name_),
+      depth_(parent.depth_ + 1),
+      links_(parent.links_) {
   if (depth_ > kMaxDepth && !ts_node_is_null(node)) refuse("it is nested more than 400 levels deep");
 }
 
@@ -41,6 +45,13 @@ Concrete Concrete::chained(size_t links) const {
   Concrete result = *this;
   result.links_ += links;
   if (result.links_ > kMaxLinks) refuse("it chains more than 1000 branches, clauses or decorators");
+  return result;
+}
+
+Concrete Concrete::in_class(std::string_view name) const {
+  if (name.size() > kLongestClassName) refuse("the name of a class is too long");
+  Concrete result = *this;
+  result.class_name_ = name;
   return result;
 }
 
@@ -77,7 +88,7 @@ bool Concrete::has_token(std::string_view token) const {
 
 Node Concrete::named(Syntax kind, std::string_view name) const {
   Node node = to(kind);
-  node.name = Name(name);
+  node.name = identifier(name);
   return node;
 }
 

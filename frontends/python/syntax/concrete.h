@@ -16,6 +16,7 @@ class Concrete {
   explicit operator bool() const { return !ts_node_is_null(node_); }
   std::string_view type() const { return ts_node_type(node_); }
   std::string_view text() const;
+  std::string_view text_before() const { return std::string_view(*source_).substr(0, ts_node_start_byte(node_)); }
   Concrete field(std::string_view name) const;
   /// The named children, without comments.
   std::vector<Concrete> children() const { return collect(true); }
@@ -25,6 +26,10 @@ class Concrete {
   bool is_named() const { return ts_node_is_named(node_); }
   /// The same node, for a flat list in it that our tree will nest. Throws ir::InputError if that would get too deep.
   Concrete chained(size_t links) const;
+  /// The same node, as the body of a class.
+  Concrete in_class(std::string_view name) const;
+  /// What an identifier means here.
+  Name identifier(std::string_view written) const { return mangled(written, class_name_); }
   /// Throws ir::InputError.
   [[noreturn]] void refuse(const std::string& cause) const;
 
@@ -46,9 +51,13 @@ class Concrete {
 
   TSNode node_;
   const std::string* source_;
+  std::string_view class_name_;  // of the innermost class around it
   int depth_ = 0;
   size_t links_ = 0;  // of all the chains that it lies in
 };
+
+/// Throws ir::InputError for the common mistakes that the grammar accepts.
+void require_valid(const Concrete& module);
 
 /// These give Missing for a null node.
 Node convert_expression(const Concrete& node);

@@ -29,8 +29,8 @@ Node with_operator(Node node, std::string_view symbol) {
   return node;
 }
 
-Node with_name(Node node, std::string_view name) {
-  node.name = Name(name);
+Node with_name(Node node, Name name) {
+  node.name = name;
   return node;
 }
 
@@ -70,8 +70,15 @@ Node comparison(const Concrete& node) {
 
 Node conditional(const Concrete& node) {
   const std::vector<Concrete> parts = node.children();
-  return node.to(Syntax::Conditional, convert_expression(parts.at(1)), convert_expression(parts[0]),
-                 convert_expression(parts.at(2)));
+  const auto choosing = [&](Node then) {
+    return node.to(Syntax::Conditional, convert_expression(parts.at(1)), std::move(then),
+                   convert_expression(parts.at(2)));
+  };
+  Node first = convert_expression(parts.at(0));
+  if (parts[0].type() != "named_expression") return choosing(std::move(first));
+  // The grammar reads `a := b if c else d` as `(a := b) if c else d`.
+  first.kids[1] = choosing(std::move(first.kids[1]));
+  return first;
 }
 
 Node subscript(const Concrete& node) {
@@ -129,7 +136,7 @@ Node comprehension(const Concrete& node) {
   Node items = generator(node);
   if (items.kind != Syntax::Generator) return items;
   const std::string_view type = node.type().starts_with("dict") ? "dict" : node.type().substr(0, node.type().find('_'));
-  return with_name(node.to(Syntax::Collect, std::move(items)), type);
+  return with_name(node.to(Syntax::Collect, std::move(items)), Name(type));
 }
 
 Node yield(const Concrete& node) {
@@ -171,11 +178,11 @@ const std::unordered_map<std::string_view, Converter>& converters() {
       {"named_expression", with_children<Syntax::Walrus>},
       {"not_operator", with_children<Syntax::Not>},
       {"keyword_argument",
-       [](C n) { return with_name(n.to(Syntax::Keyword, field_of(n, "value")), n.field("name").text()); }},
+       [](C n) { return with_name(n.to(Syntax::Keyword, field_of(n, "value")), Name(n.field("name").text())); }},
       {"attribute",
        [](C n) {
          return with_star_outside(
-             with_name(n.to(Syntax::Attribute, field_of(n, "object")), n.field("attribute").text()));
+             with_name(n.to(Syntax::Attribute, field_of(n, "object")), n.identifier(n.field("attribute").text())));
        }},
       {"unary_operator",
        [](C n) { return with_operator(n.to(Syntax::Unary, field_of(n, "argument")), n.field("operator").type()); }},
@@ -220,12 +227,12 @@ Node convert_function(const Concrete& node, std::string_view name, Node body) {
       for (Parameter& earlier : parameters) earlier.kind = Kind::PositionalOnly;
     } else if (type.ends_with("splat_pattern")) {
       parameters.push_back(
-          {Name(written.children().at(0).text()), type.starts_with("list") ? Kind::Rest : Kind::Keywords});
+          {node.identifier(written.children().at(0).text()), type.starts_with("list") ? Kind::Rest : Kind::Keywords});
     } else if (type.ends_with("default_parameter")) {
-      parameters.push_back({Name(written.field("name").text()), kind, true});
+      parameters.push_back({node.identifier(written.field("name").text()), kind, true});
       function.kids.push_back(field_of(written, "value"));
     } else if (type != "keyword_separator") {
-      parameters.push_back({Name(written.text()), kind});
+      parameters.push_back({node.identifier(written.text()), kind});
     }
     if (type == "keyword_separator" || type == "list_splat_pattern") kind = Kind::KeywordOnly;
   }

@@ -26,6 +26,12 @@ class Name {
   const std::string* text_ = nullptr;
 };
 
+/// In bytes. Each private name repeats it.
+constexpr size_t kLongestClassName = 255;
+
+/// A name as Python reads it inside a class: `__size` in `Layer` is `_Layer__size`.
+Name mangled(std::string_view name, std::string_view class_name);
+
 template <size_t kSize>
 struct Spelling {
   // NOLINTNEXTLINE(modernize-avoid-c-arrays): the type of a string literal

@@ -130,7 +130,9 @@ Node parse(const std::string& text) {
   }
   const TSNode root = ts_tree_root_node(tree.get());
   if (ts_node_has_error(root)) Concrete(first_error(root), text).refuse("this is not valid Python");
-  return convert_block(Concrete(root, text));
+  const Concrete module(root, text);
+  require_valid(module);
+  return convert_block(module);
 }
 
 }  // namespace shapeproof::python

@@ -112,7 +112,7 @@ Node definition(const Concrete& written) {
     const Concrete bases = node.field("superclasses");
     for (const Concrete& base : bases ? bases.children() : std::vector<Concrete>{})
       value.kids.push_back(convert_expression(base));
-    value.code = make_code(Name(name), {}, body_of(node));
+    value.code = make_code(Name(name), {}, body_of(node.in_class(name)));
   }
   const std::vector<Concrete> decorators = is_decorated ? written.children() : std::vector<Concrete>{};
   for (const Concrete& decorator : std::views::reverse(decorators)) {
@@ -126,7 +126,7 @@ Node alias(const Concrete& node) {
   const std::string_view imported =
       is_renamed ? node.field("name").text() : node.text().substr(0, node.text().find('.'));
   Node result = node.named(Syntax::Alias, is_renamed ? node.field("alias").text() : imported);
-  result.text = imported;
+  result.text = imported.find('.') == std::string_view::npos ? node.identifier(imported).text() : imported;
   return result;
 }
 

@@ -56,6 +56,13 @@ Name::Name(std::string_view text) {
   text_ = found != pool.end() ? &*found : &*pool.emplace(text).first;
 }
 
+Name mangled(std::string_view name, std::string_view class_name) {
+  if (!name.starts_with("__") || name.ends_with("__")) return Name(name);
+  const size_t stem = class_name.find_first_not_of('_');
+  if (stem == std::string_view::npos) return Name(name);
+  return Name("_" + std::string(class_name.substr(stem)) + std::string(name));
+}
+
 OperatorSpelling spelling_of(Operator op) { return kOperators.at(static_cast<size_t>(op)); }
 
 Operator operator_spelled(std::string_view symbol) {

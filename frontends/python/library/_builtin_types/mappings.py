@@ -86,15 +86,15 @@ class _Dict:
     def items(self) -> Any:
         return _View(self, lambda key, value: (key, value))
 
-    def get(self, key: Any, default: Any = None) -> Any:
+    def get(self, key: Any, default: Any = None, /) -> Any:
         return _native.item(self, key) if _native.contains(self, key) else default
 
-    def setdefault(self, key: Any, default: Any = None) -> Any:
+    def setdefault(self, key: Any, default: Any = None, /) -> Any:
         if not _native.contains(self, key):
             _native.set_item(self, key, default)
         return _native.item(self, key)
 
-    def pop(self, key: Any, default: Any = _MISSING) -> Any:
+    def pop(self, key: Any, default: Any = _MISSING, /) -> Any:
         if default is not _MISSING and not _native.contains(self, key):
             return default
         value = _native.item(self, key)

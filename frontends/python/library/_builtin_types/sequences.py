@@ -16,13 +16,13 @@ class _Sequence:
     def __getitem__(self, index: Any) -> Any:
         return _native.item(self, index)
 
-    def index(self: Any, value: Any) -> Any:
+    def index(self: Any, value: Any, /) -> Any:
         for position, item in enumerate(self):
             if item is value or item == value:
                 return position
         raise ValueError(f"{value!r} is not in the {type(self).__name__}")
 
-    def count(self: Any, value: Any) -> Any:
+    def count(self: Any, value: Any, /) -> Any:
         return sum(item == value for item in self)
 
 
@@ -50,24 +50,24 @@ class _List:
     def __imul__(self: Any, count: int) -> Any:
         return _native.fill(self, self * count)
 
-    def append(self, value: Any) -> None:
+    def append(self, value: Any, /) -> None:
         _native.append(self, value)
 
-    def extend(self, values: Any) -> None:
+    def extend(self, values: Any, /) -> None:
         for value in [*values]:
             _native.append(self, value)
 
-    def insert(self, index: int, value: Any) -> None:
+    def insert(self, index: int, value: Any, /) -> None:
         _native.set_item(self, slice(index, index), [value])
 
-    def pop(self: Any, index: int = -1) -> Any:
+    def pop(self: Any, index: int = -1, /) -> Any:
         if not -len(self) <= index < len(self):
             raise IndexError(f"cannot pop index {index} from a list of {len(self)}")
         value = _native.item(self, index)
         _native.delete_item(self, index)
         return value
 
-    def remove(self: Any, value: Any) -> None:
+    def remove(self: Any, value: Any, /) -> None:
         _native.delete_item(self, self.index(value))
 
     def clear(self) -> None:

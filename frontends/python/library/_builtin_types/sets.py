@@ -15,7 +15,7 @@ class _Set:
     def __iter__(self) -> Any:
         return _native.own_iter(self)
 
-    def add(self, member: Any) -> None:
+    def add(self, member: Any, /) -> None:
         _native.set_item(self, member, None)
 
     def update(self, *others: Any) -> None:
@@ -23,10 +23,10 @@ class _Set:
             for member in other:
                 self.add(member)
 
-    def remove(self, member: Any) -> None:
+    def remove(self, member: Any, /) -> None:
         _native.delete_item(self, member)
 
-    def discard(self: Any, member: Any) -> None:
+    def discard(self: Any, member: Any, /) -> None:
         if member in self:
             self.remove(member)
 
@@ -36,20 +36,20 @@ class _Set:
     def union(self: Any, *others: Any) -> Any:
         return {member for group in (self, *others) for member in group}
 
-    def intersection(self: Any, other: Any) -> Any:
+    def intersection(self: Any, other: Any, /) -> Any:
         return {member for member in other if member in self}
 
-    def difference(self: Any, other: Any) -> Any:
+    def difference(self: Any, other: Any, /) -> Any:
         excluded = {*other}
         return {member for member in self if member not in excluded}
 
-    def issubset(self, other: Any) -> bool:
+    def issubset(self, other: Any, /) -> bool:
         return not self.difference(other)
 
-    def issuperset(self, other: Any) -> bool:
+    def issuperset(self, other: Any, /) -> bool:
         return {*other}.issubset(self)
 
-    def isdisjoint(self, other: Any) -> bool:
+    def isdisjoint(self, other: Any, /) -> bool:
         return not self.intersection(other)
 
     def __eq__(self: Any, other: Any) -> Any:

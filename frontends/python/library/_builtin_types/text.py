@@ -44,45 +44,45 @@ class _Str:
     def __iter__(self) -> Any:
         return _native.own_iter(self)
 
-    def join(self, parts: Any) -> Any:
+    def join(self, parts: Any, /) -> Any:
         return _native.join(self, parts)
 
-    def find(self, part: str) -> Any:
+    def find(self, part: str, /) -> Any:
         return _native.find(self, part)
 
-    def rfind(self: Any, part: str) -> Any:
+    def rfind(self: Any, part: str, /) -> Any:
         at = self[::-1].find(part[::-1])
         return at if at < 0 else len(self) - at - len(part)
 
-    def index(self: Any, part: str) -> Any:
+    def index(self: Any, part: str, /) -> Any:
         if part not in self:
             raise ValueError("substring not found")
         return self.find(part)
 
-    def count(self: Any, part: str) -> Any:
+    def count(self: Any, part: str, /) -> Any:
         return len(self.split(part)) - 1 if part else len(self) + 1
 
-    def startswith(self, prefix: Any) -> Any:
+    def startswith(self, prefix: Any, /) -> Any:
         if isinstance(prefix, tuple):
             return any([self.startswith(choice) for choice in prefix])
         return _native.find(self, prefix) == 0
 
-    def endswith(self: Any, suffix: Any) -> Any:
+    def endswith(self: Any, suffix: Any, /) -> Any:
         if isinstance(suffix, tuple):
             return any([self.endswith(choice) for choice in suffix])
         return suffix in self and self[len(self) - len(suffix) :] == suffix
 
-    def removeprefix(self: Any, prefix: str) -> Any:
+    def removeprefix(self: Any, prefix: str, /) -> Any:
         return self[len(prefix) :] if self.startswith(prefix) else self
 
-    def removesuffix(self: Any, suffix: str) -> Any:
+    def removesuffix(self: Any, suffix: str, /) -> Any:
         return self[: len(self) - len(suffix)] if self.endswith(suffix) else self
 
-    def partition(self: Any, separator: str) -> Any:
+    def partition(self: Any, separator: str, /) -> Any:
         at = self.find(separator)
         return (self, "", "") if at < 0 else (self[:at], separator, self[at + len(separator) :])
 
-    def rpartition(self: Any, separator: str) -> Any:
+    def rpartition(self: Any, separator: str, /) -> Any:
         at = self.rfind(separator)
         return ("", "", self) if at < 0 else (self[:at], separator, self[at + len(separator) :])
 
@@ -102,19 +102,19 @@ class _Str:
     def rsplit(self: Any, sep: Any = None, maxsplit: int = -1) -> Any:
         return [part[::-1] for part in self[::-1].split(sep and sep[::-1], maxsplit)][::-1]
 
-    def replace(self: Any, old: str, new: str, count: int = -1) -> Any:
+    def replace(self: Any, old: str, new: str, count: int = -1, /) -> Any:
         return new.join(self.split(old, count)) if old else _native.unmodelled("replacing an empty string")
 
-    def lstrip(self: Any, chars: Any = None) -> Any:
+    def lstrip(self: Any, chars: Any = None, /) -> Any:
         start = 0
         while start < len(self) and (self[start] in chars if chars is not None else _ascii(self[start]) in _SPACE):
             start += 1
         return self[start:]
 
-    def rstrip(self: Any, chars: Any = None) -> Any:
+    def rstrip(self: Any, chars: Any = None, /) -> Any:
         return self[::-1].lstrip(chars)[::-1]
 
-    def strip(self, chars: Any = None) -> Any:
+    def strip(self, chars: Any = None, /) -> Any:
         return self.lstrip(chars).rstrip(chars)
 
     def lower(self: Any) -> Any:
@@ -146,13 +146,13 @@ class _Str:
     def capitalize(self: Any) -> Any:
         return self[:1].upper() + self[1:].lower()
 
-    def ljust(self: Any, width: int, fill: str = " ") -> Any:
+    def ljust(self: Any, width: int, fill: str = " ", /) -> Any:
         return self + fill * (width - len(self))
 
-    def rjust(self: Any, width: int, fill: str = " ") -> Any:
+    def rjust(self: Any, width: int, fill: str = " ", /) -> Any:
         return fill * (width - len(self)) + self
 
-    def zfill(self: Any, width: int) -> Any:
+    def zfill(self: Any, width: int, /) -> Any:
         sign = self[:1] if self.startswith(("+", "-")) else ""
         return sign + self[len(sign) :].rjust(width - len(sign), "0")
 
@@ -177,6 +177,8 @@ class _Str:
             before, _, rest = rest.partition("%")
             length = len(rest) - len(rest.lstrip("0123456789."))
             spec, letter, rest = rest[:length], rest[length : length + 1], rest[length + 1 :]
+            if letter in ("s", "r", "f", "d") and not pending:
+                raise TypeError("the format has more fields than there are values")
             value = "%" if letter == "%" else pending.pop(0) if pending else None
             if letter in ("s", "r", "%") and not spec:
                 pieces += [before, repr(value) if letter == "r" else str(value)]
@@ -184,6 +186,8 @@ class _Str:
                 pieces += [before, format(value, spec + letter if spec or letter == "f" else "")]
             else:
                 return _native.unmodelled("this % format")
+        if pending and isinstance(values, (tuple, int, float, str)):
+            raise TypeError("the format has fewer fields than there are values")
         return "".join([*pieces, rest])
 
 

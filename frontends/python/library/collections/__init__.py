@@ -7,6 +7,11 @@ class OrderedDict(dict[Any, Any]):
     _copies_as_itself = True
     _unmodelled = " "
 
+    def __eq__(self, other: Any) -> Any:
+        if not isinstance(other, dict):
+            return NotImplemented
+        return {**self} == {**other} and (not isinstance(other, OrderedDict) or [*self] == [*other])
+
     def move_to_end(self, key: Any, last: bool = True) -> None:
         self[key] = self.pop(key)
         for other in [] if last else [*self][:-1]:
@@ -101,5 +106,7 @@ def namedtuple(typename: str, field_names: Any, *, defaults: Any = ()) -> Any:
         pass
 
     names = field_names.replace(",", " ").split() if isinstance(field_names, str) else list(field_names)
+    if len({*names}) < len(names) or any([name.startswith("_") for name in names]):
+        raise ValueError(f"the fields of {typename} must differ, and not start with an underscore")
     Named.__name__ = typename
     return _name_fields(Named, names, defaults)

@@ -23,4 +23,4 @@ class ModuleAttributes(AttributeView):  # type: ignore[misc]
     def __setitem__(self, name: str, value: Any) -> None:
         if name in _TABLES or name in (self._owner._nn_kinds or ()):
             _native.give_up(f"replacing a module's {name} through its __dict__ is not modelled")
-        _native.set_own(self._owner, name, value)
+        super().__setitem__(name, value)

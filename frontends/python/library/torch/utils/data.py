@@ -93,7 +93,7 @@ class DataLoader:
         self.dataset, self.batch_size, self.drop_last = dataset, batch_size, drop_last
         self.collate_fn, self._shuffle = collate_fn or default_collate, shuffle
 
-    def __len__(self) -> int:
+    def __len__(self) -> Any:
         return (len(self.dataset) + (0 if self.drop_last else self.batch_size - 1)) // self.batch_size
 
     def _samples(self, total: int) -> Any:
