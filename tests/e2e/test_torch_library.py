@@ -70,6 +70,7 @@ TENSORS = [
     "torch.arange(a).sqrt_() if a > b else torch.arange(a).neg_()",
 ]
 VALUES = [
+    "loss = ones(a, b).squeeze()\nprint(f'{loss} {loss:.3f}')\nloss",
     "rates = [x.item() for x in torch.linspace(0, 0.2, 12)]\nones(len([p for p in rates if p > 0]), a)",
     "rates = [x.tolist() for x in torch.linspace(0, 0.3, 80).split([3, 77])]\nones(int(rates[1][-2] * 100), a)",
     "steps = torch.round(torch.log((torch.arange(13) * 36.44 + 24) / 24) / 0.912)\n"

@@ -99,3 +99,11 @@ assert formatted(1.5, "d") == formatted(1, "s") == formatted("a", ".2f") == "Val
 assert formatted(None, ">3") == formatted([1], "3") == "TypeError"
 assert (formatted(1, "3d"), formatted("a", "2s")) == ("  1", "a ")
 assert [filled("%d%%%s", values) for values in ((1, 2), (1,), (1, 2, 3), 1)] == ["1%2"] + ["TypeError"] * 3
+
+
+class Pair(tuple):
+    def __format__(self, spec):
+        return spec.join(self)
+
+
+assert formatted(Pair(["a", "b"]), "-") == "a-b"

@@ -92,7 +92,7 @@ Value Interpreter::to_text(Value value, bool is_repr) {
 }
 
 Value Interpreter::format(Value value, const std::string& spec) {
-  if (value.as<Object>() && !value.unknown()) {
+  if (!value.unknown() && !class_of(value)->is_builtin) {
     if (const std::optional<Value> text = call_special(value, "__format__"_n, {make_str(spec)})) return *text;
   }
   if (spec.empty()) return to_text(value, false);

@@ -82,6 +82,8 @@ class Tensor(_TensorBase):  # type: ignore[misc]
         return _native.index(self.item())
 
     def __format__(self, spec: str) -> Any:
+        if spec and self.ndim > 0:
+            raise TypeError(f"the format '{spec}' needs a tensor without axes")
         return _native.unmodelled("the text of a tensor")
 
     def tolist(self) -> Any:
