@@ -125,10 +125,34 @@ def test_torch(snippet, tmp_path):
     assert fault_in(snippet, tmp_path) is None
 
 
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        "torch.sqrt(b)",
+        "torch.mean([1.0, 2.0])",
+        "torch.eq(1, ones(b))",
+        "torch.maximum(ones(b), 0.5)",
+        "torch.stack([b, 2])",
+        "torch.full(b, 1.0)",
+        "torch.randint(3, b)",
+        "ones(b).long().requires_grad_()",
+        "torch.optim.Adam([ones(b)], '1e-4')",
+        "torch.optim.SGD([ones(b)], weight_decay='0')",
+    ],
+)
+def test_arguments_of_the_wrong_type(mistake, tmp_path):
+    assert fault_in(f"if a > 2:\n    {mistake}\ntorch.pow(2, ones(a)) + torch.sub(1, ones(a))", tmp_path) is None
+
+
 @pytest.mark.parametrize("snippet", EINOPS)
 def test_einops(snippet, tmp_path):
     imports = "from einops import einsum, pack, parse_shape, rearrange, reduce, repeat, unpack\n"
     assert fault_in(snippet, tmp_path, imports + "from einops.layers.torch import Rearrange, Reduce") is None
+
+
+def test_omegaconf(tmp_path):
+    snippet = "c = OmegaConf.create({'sizes': [2, 3]})\nc.more = {'size': 3}\nones(a) + ones(c.sizes[1], c.more.size)"
+    assert fault_in(snippet, tmp_path, "from omegaconf import OmegaConf") is None
 
 
 @pytest.mark.parametrize("snippet", NUMPY)

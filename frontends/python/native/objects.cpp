@@ -62,6 +62,12 @@ Value is_instance(In in, Args args) {
   return is_subclass(in, {{unknown ? in.types().real : in.class_of(args[0]), args[1]}});
 }
 
+Value is_plainly_instance(In in, Args args) {
+  const auto is_base = [&](Value base) { return in.class_of(args[0])->derives_from(&expect<Class>(in, base)); };
+  const Sequence* choices = as_choices(in, args[1]);
+  return Cond(choices ? std::ranges::any_of(choices->items, is_base) : is_base(args[1]));
+}
+
 /// getattr, with a default if there is a third argument.
 Value get_attribute(In in, Args args) {
   const Name name(in.bytes_of(args[1]));
@@ -212,9 +218,7 @@ constexpr auto kObjectPrimitives = std::to_array<Primitive>({
      },
      kAny},
     {"identity", 1, identity_number},
-    {"is_a", 2,
-     [](In in, Args args) -> Value { return Cond(in.class_of(args[0])->derives_from(&expect<Class>(in, args[1]))); },
-     kAny},
+    {"is_a", 2, is_plainly_instance, kAny},
     {"is_known", 1, [](In /*in*/, Args args) -> Value { return Cond(args[0].unknown() == nullptr); }, kAny},
     {"isinstance", 2, is_instance, kAny},
     {"issubclass", 2, is_subclass},

@@ -11,6 +11,12 @@ def _placed(device: Any = None, requires_grad: bool = False, generator: Any = No
     """Takes the options that have no bearing on a shape."""
 
 
+def _as_shape(size: Any, name: str) -> Any:
+    if _native.is_a(size, int):
+        raise TypeError(f"the size in torch.{name} must be a tuple, and is an integer")
+    return size
+
+
 def _type_of(value: Any) -> Any:
     if isinstance(value, Tensor):
         return value.dtype
@@ -20,7 +26,7 @@ def _type_of(value: Any) -> Any:
 @function
 def full(size: Any, fill_value: Any, *, dtype: Any = None, **options: Any) -> Any:
     _placed(**options)
-    return apply("full", size, fill_value, dtype=(dtype or _type_of(fill_value)).number)
+    return apply("full", _as_shape(size, "full"), fill_value, dtype=(dtype or _type_of(fill_value)).number)
 
 
 def _add_factory(name: str, fill_value: Any) -> None:
@@ -64,7 +70,7 @@ def randint(*args: Any, size: Any = None, dtype: Any = None, **options: Any) -> 
     _placed(**options)
     *bounds, shape = args if size is None else (*args, size)
     low, high = bounds if len(bounds) == 2 else (0, *bounds)
-    return apply("randint", low, high, shape, dtype=(dtype or int64).number)
+    return apply("randint", low, high, _as_shape(shape, "randint"), dtype=(dtype or int64).number)
 
 
 @function

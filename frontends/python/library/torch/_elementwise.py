@@ -2,7 +2,7 @@ from typing import Any
 
 from _native import apply
 
-from ._tensor import FUNCTIONS, Tensor, both, function, method, overwritten, written
+from ._tensor import FUNCTIONS, Tensor, as_argument, both, function, method, overwritten, written
 
 
 def _add_unary(name: str, rule: str) -> None:
@@ -50,6 +50,10 @@ def _add_binary(name: str, operator: str = "", has_in_place: bool = False) -> No
         )
 
 
+def _add_between_tensors(name: str) -> None:
+    both(lambda input, other: apply(name, input, as_argument(other, name)), name)
+
+
 for _name, _operator in (
     ("add", "add"),
     ("sub", "sub"),
@@ -66,7 +70,7 @@ for _name, _operator in (
 for _name in ("eq", "ne", "lt", "le", "gt", "ge", "matmul"):
     _add_binary(_name, _name)
 for _name in ("atan2", "bmm", "complex", "logical_and", "logical_or", "maximum", "minimum", "mm", "polar"):
-    _add_binary(_name)
+    _add_between_tensors(_name)
 
 
 def _add_scaled(name: str) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 import _native
 from _native import apply
 
-from ._tensor import Tensor, both, function, listed, method
+from ._tensor import Tensor, as_argument, both, function, listed, method
 
 
 def _add_sized(name: str, keyword: str) -> None:
@@ -84,16 +84,17 @@ def tile(input: Any, *dims: Any) -> Any:
     return input.repeat([1] * (input.ndim - len(counts)) + [*counts])
 
 
-def _present(tensors: Any) -> Any:
+def _present(tensors: Any, name: str) -> Any:
     """Each tensor of a list with the number of times that it occurs in a row, which may be symbolic."""
-    return [(tensor, count) for tensor, count in _native.runs(tensors) if count > 0]
+    return [(as_argument(tensor, name), count) for tensor, count in _native.runs(tensors) if count > 0]
 
 
 @function
 def cat(tensors: Any, dim: int = 0, *, axis: Any = None) -> Any:
     dim = dim if axis is None else axis
     parts = [
-        part if _native.holds(count == 1) else part.repeat_interleave(count, dim) for part, count in _present(tensors)
+        part if _native.holds(count == 1) else part.repeat_interleave(count, dim)
+        for part, count in _present(tensors, "cat")
     ]
     # Adding 0 hands on the tags of the list.
     return apply("cat", dim + 0 * len(tensors), *parts)
@@ -106,7 +107,7 @@ function(cat, "concatenate")
 @function
 def stack(tensors: Any, dim: int = 0, *, axis: Any = None) -> Any:
     dim = dim if axis is None else axis
-    runs = _present(tensors)
+    runs = _present(tensors, "stack")
     stacked = apply("stack", dim, *[part for part, _ in runs])
     if all([_native.holds(count == 1) for _, count in runs]):
         return stacked

@@ -115,6 +115,8 @@ class Tensor(_TensorBase):  # type: ignore[misc]
         return self
 
     def requires_grad_(self, requires_grad: bool = True) -> Any:
+        if requires_grad is True and not (self.is_floating_point() or self.is_complex()):
+            raise RuntimeError(f"a tensor of type {self.dtype} cannot require gradients")
         self.requires_grad = requires_grad
         return self
 
@@ -191,8 +193,30 @@ def function(definition: Any, name: str = "") -> Any:
     return definition
 
 
+_TAKE_NUMBERS = (
+    " add bitwise_and bitwise_or bitwise_xor div divide float_power floor_divide mul multiply pow remainder sub"
+    " subtract true_divide xlogy "
+)
+
+
+def as_argument(value: Any, name: str) -> Any:
+    """The rules would take a number or a list for a constant tensor."""
+    if _native.is_a(value, (int, float, list, tuple)):
+        raise TypeError(f"torch.{name} needs a tensor, and got a value of type '{type(value).__name__}'")
+    return value
+
+
 def both(definition: Any, name: str = "") -> Any:
-    return method(function(definition, name), name)
+    """Makes it `torch.name` and `Tensor.name`."""
+    name = name or definition.__name__
+
+    def checked(*args: Any, **kwargs: Any) -> Any:
+        if args:
+            as_argument(args[0], name)
+        return definition(*args, **kwargs)
+
+    function(definition if name.endswith("_") or f" {name} " in _TAKE_NUMBERS else checked, name)
+    return method(definition, name)
 
 
 def written(target: Any, result: Any) -> Any:

@@ -2,11 +2,16 @@
 
 from typing import Any
 
+import _native
+
 
 class Optimizer:
     _is_frozen = True
 
     def __init__(self, params: Any, *args: Any, **options: Any) -> None:
+        for name, value in (dict(zip(["lr"], args, strict=False)) | options).items():
+            if name in ("lr", "eps", "weight_decay") and _native.is_a(value, str):
+                raise TypeError(f"the optimizer's {name} must be a number, and is the string {value!r}")
         if not [*params]:
             raise ValueError("the optimizer got no parameters")
 
