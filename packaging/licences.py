@@ -43,6 +43,10 @@ def copy_texts(environment: Path, files: Iterable[Path], destination: Path) -> N
             if file.startswith("share/licenses/"):
                 folder.mkdir(parents=True, exist_ok=True)
                 shutil.copy(environment / file, folder)
+        if package.get("license", "").startswith("GPL-3.0") and folder.exists():
+            # GCC's libraries come with only their exception to the GPL. The linker's package has the licence itself.
+            for text in environment.glob(f"{KEPT}/ld_impl_*/COPYING3"):
+                shutil.copy(text, folder)
         if not folder.exists():
             sys.exit(f"dev: {package['name']} has no licence text in {environment}; delete that folder to remake it")
     if wanted:

@@ -184,6 +184,7 @@ def test_the_wheel_states_its_version_and_licences(wheel):
     assert all(texts.values())
     for package in "cli11", "libiconv", "libstdcxx", "libz3", "tree-sitter-python":
         assert any(name.startswith(package) for name in texts), package
+    assert any(name.startswith("libstdcxx") and b"TERMS AND CONDITIONS" in text for name, text in texts.items())
 
 
 def test_the_wheels_tag_is_the_newest_glibc_that_it_names(wheel, venv):
