@@ -85,6 +85,7 @@ SOUND = [
     "assert nn.init.xavier_normal_ is not nn.init.kaiming_normal_ and torch.fft.fft != torch.fft.ifft",
     "assert '_modules' in list(vars(nn.ReLU()))",
     "assert 'weight' not in nn.utils.parametrizations.weight_norm(nn.Linear(2, 2)).state_dict()",
+    "dict(nn.Sequential(nn.utils.parametrizations.weight_norm(nn.Linear(2, 2))).named_parameters())['0.weight']",
     "import copy\nm = nn.ReLU()\ncopy.copy(vars(m))['n'] = 1\nassert not hasattr(m, 'n')",
     "for x in DataLoader([torch.zeros(2)], batch_size=None): pass",
     "from omegaconf import OmegaConf\nOmegaConf.create({'layers': [nn.ReLU()]})",

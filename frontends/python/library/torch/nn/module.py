@@ -168,6 +168,8 @@ class Module:
         return iter(_without_repeats(found))
 
     def named_parameters(self, prefix: str = "", recurse: bool = True) -> Any:
+        if any([_native.has_own(owner, "parametrizations") for owner in self.modules()]):
+            _native.give_up("the names of a parametrized module's parameters are not modelled")
         return self._nn_named("parameter", prefix, recurse)
 
     def parameters(self, recurse: bool = True) -> Any:
@@ -224,6 +226,8 @@ class Module:
         return self
 
     def train(self, mode: bool = True) -> Any:
+        if _native.is_known(mode) and not isinstance(mode, bool):
+            raise ValueError(f"train() needs a bool, and got a value of type '{type(mode).__name__}'")
         _native.set_own(self, "training", mode)
         for _, child in self._nn_members("module"):
             child.train(mode)

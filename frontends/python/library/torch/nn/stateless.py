@@ -4,6 +4,7 @@ from typing import Any
 
 import _native
 
+from .._tensor import Tensor
 from . import functional as F
 from .module import Module
 
@@ -115,6 +116,9 @@ def _make_class(name: str, function: Any, defaults: dict[str, Any]) -> Any:
                 if name == "Hardtanh":
                     _native.give_up("the old names of Hardtanh's bounds are not modelled")
                 raise TypeError(f"{name}() takes {', '.join(defaults) or 'no arguments'}")
+            for key in ("size_average", "reduce"):
+                if _native.is_a(settings.get(key), Tensor) and settings[key].numel() != 1:
+                    raise RuntimeError(f"{name}() got a tensor for {key}; it makes a layer, which takes the tensors")
             if "Pool" in name and "stride" in settings and settings["stride"] is None:
                 settings["stride"] = settings["kernel_size"]
             if name[:-2] in _PADS and isinstance(settings["padding"], int):
