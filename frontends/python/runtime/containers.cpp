@@ -165,20 +165,23 @@ Value Interpreter::sequence_item(Sequence& sequence, Value index) {
   return result;
 }
 
+/// `list[int]` and the like, in aliases and base classes.
+Value Interpreter::class_item(Value container, Value index) {
+  auto* type = container.as<Class>();
+  if (const auto found = type->type != types_.type ? call_special(container, "__getitem__"_n, {index}) : std::nullopt)
+    return *found;
+  const std::optional<Value> hook = find_in_class(type, "__class_getitem__"_n);
+  const auto is_plain_class = [&](const Class* base) {
+    return base == types_.object || (!base->is_library && !base->is_builtin);
+  };
+  if (!hook && type != types_.object && std::ranges::all_of(type->mro, is_plain_class))
+    fail("TypeError", "the class " + type->name + " cannot be subscripted");
+  return hook ? call(bind(*hook, hook->as<Function>() ? &container : nullptr, type), {index}) : container;
+}
+
 Value Interpreter::item(Value container, Value index, bool is_plain) {
   if (container.unknown()) return container.as<Unknown>() && index.as<Class>() ? container : use(container.unknown());
-  // `list[int]` and the like, in aliases and base classes.
-  if (auto* type = container.as<Class>()) {
-    if (const auto found = type->type != types_.type ? call_special(container, "__getitem__"_n, {index}) : std::nullopt)
-      return *found;
-    const std::optional<Value> hook = find_in_class(type, "__class_getitem__"_n);
-    const auto is_plain_class = [&](const Class* base) {
-      return base == types_.object || (!base->is_library && !base->is_builtin);
-    };
-    if (!hook && type != types_.object && std::ranges::all_of(type->mro, is_plain_class))
-      fail("TypeError", "the class " + type->name + " cannot be subscripted");
-    return hook ? call(bind(*hook, hook->as<Function>() ? &container : nullptr, type), {index}) : container;
-  }
+  if (container.as<Class>()) return class_item(container, index);
   if (!is_plain && !class_of(container)->is_builtin) {
     if (const std::optional<Value> found = call_special(container, "__getitem__"_n, {index})) return *found;
   }

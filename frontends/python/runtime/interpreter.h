@@ -355,7 +355,7 @@ class Interpreter {
   std::optional<Value> find_on_module(Module& module, Name name);
 
   // operators.cpp, numbers.cpp, containers.cpp
-  bool overrules(Value right, Value left);
+  bool overrules(Value right, Value left) const;
   Value arithmetic(Operator op, Value a, Value b);
   Cond compare_numbers(Operator op, Value a, Value b);
   std::optional<Value> combine_containers(Operator op, Value a, Value b);
@@ -363,6 +363,7 @@ class Interpreter {
   std::optional<Value> try_method(Value self, Name name, Value other);
   Value is_same(Value a, Value b);
   Value sequence_item(Sequence& sequence, Value index);
+  Value class_item(Value container, Value index);
   size_t position_in(Object& container, size_t size, Value index);
   std::optional<std::vector<size_t>> slice_positions(Value index, size_t size);
 

@@ -50,7 +50,7 @@ std::optional<Value> Interpreter::try_method(Value self, Name name, Value other)
 }
 
 /// The right operand is asked first if its class derives from that of the left.
-bool Interpreter::overrules(Value right, Value left) {
+bool Interpreter::overrules(Value right, Value left) const {
   Class* type = class_of(right);
   return !type->is_builtin && !type->is_library && type != class_of(left) && type->derives_from(class_of(left));
 }

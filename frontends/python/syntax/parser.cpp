@@ -39,7 +39,7 @@ void require_shallow_blocks(std::string_view text) {
 /// At each comment the scanner looks past all that follow, so lines that start with `#` become spaces. That is harmless
 /// inside a string too, whose text is taken from the source, unless the line may end it or hold an f-string's field.
 std::string without_comment_lines(std::string text) {
-  constexpr auto kSignificant = std::to_array<std::string_view>({"\"\"\"", "'''", "{", "}"});
+  constexpr auto kSignificant = std::to_array<std::string_view>({R"(""")", "'''", "{", "}"});
   bool is_continued = false;
   for (size_t start = 0, end = 0; start < text.size(); start = end + 1) {
     end = std::min(text.find('\n', start), text.size());
