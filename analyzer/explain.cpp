@@ -68,7 +68,7 @@ SizeMap::Reason reason_at(const Analysis& analysis, const Point& point, char cel
   return {};
 }
 
-std::optional<SizeMap> map_of(Analysis& analysis, Cond passes) {
+std::optional<SizeMap> map_of(Analysis& analysis, Cond passes) try {
   const std::optional<Point> anchor = analysis.solver().nearest(passes, analysis.smallest_sizes());
   std::vector<Symbol> dims(symbols_of(passes).begin(), symbols_of(passes).end());
   if (dims.empty() || !anchor) return std::nullopt;
@@ -100,6 +100,8 @@ std::optional<SizeMap> map_of(Analysis& analysis, Cond passes) {
     }
   }
   return map;
+} catch (const Overflow&) {
+  return std::nullopt;
 }
 
 }  // namespace

@@ -34,7 +34,7 @@ Substitution following(const Point& declared, const Point& escape) {
 
 /// A point in `candidates` whose declared sizes make `fails` hold whatever the other dims are.
 /// Each choice of the others that escapes is used to rule out more candidates.
-std::optional<Point> inescapable(Analysis& analysis, Cond candidates, Cond fails) {
+std::optional<Point> inescapable(Analysis& analysis, Cond candidates, Cond fails) try {
   Solver& solver = analysis.solver();
   const Point typical = analysis.typical_sizes();
   fails = substitute(fails, typical);
@@ -49,6 +49,9 @@ std::optional<Point> inescapable(Analysis& analysis, Cond candidates, Cond fails
     std::optional<Point> point = solver.nearest(candidates, is_last ? largest : analysis.smallest_sizes());
     if (!point) break;
     Point declared = restricted(analysis, *point, true);
+    // This needs no substitution, whose products may not fit 64 bits.
+    const auto is_declared = [&](Symbol symbol) { return declared.contains(symbol); };
+    if (std::ranges::all_of(symbols_of(fails), is_declared) && evaluate(fails, declared)) return point;
     const Answer escape = solver.satisfy(!substitute(fails, declared));
     if (escape.is_unsatisfiable()) return point;
     if (!escape.is_satisfiable()) break;
@@ -56,6 +59,8 @@ std::optional<Point> inescapable(Analysis& analysis, Cond candidates, Cond fails
     std::erase_if(declared, [&](const auto& entry) { return !mentions(fails, entry.first); });
     candidates = candidates && substitute(fails, others) && substitute(fails, following(declared, others));
   }
+  return std::nullopt;
+} catch (const Overflow&) {
   return std::nullopt;
 }
 

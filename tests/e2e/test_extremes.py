@@ -2,6 +2,7 @@
 
 import io
 import json
+import math
 import struct
 import subprocess
 import zipfile
@@ -272,3 +273,15 @@ def test_an_empty_tensor_with_values(tmp_path):
     model = single_node("Add", "a", floats())
     model.graph.initializer[0].float_data.append(1)
     assert refusal(save(model, tmp_path)) == "the data of tensor 'x1' does not match its shape"
+
+
+@pytest.mark.parametrize(("size", "severity"), [(3, "error"), (None, "warning")])
+def test_a_break_is_reported_where_a_product_of_declared_sizes_overflows(size, severity):
+    source = "import torch\nfrom shapeproof import dim\ntorch.ones(dim('a'), dim('b'), dim('c')).reshape(-1, 8)"
+    path = written("a.py", source)
+    ranges = dict.fromkeys("ab", (2**48 - 3, 2**48 - 1)) | ({"c": (size, size)} if size else {})
+    for command in "check", "explain":
+        result = report(command, path, ranges)
+        (found,) = result["diagnostics"]
+        assert (result["verdict"], found["severity"]) == ("breaks", severity)
+        assert math.prod(found["counterexample"].values()) % 8 != 0
