@@ -35,15 +35,10 @@ def _is_operand(value: Any) -> bool:
     return isinstance(value, (Tensor, int, float))
 
 
-def _add_binary(name: str, operator: str = "", has_in_place: bool = False) -> None:
+def _add_binary(name: str, operator: str, has_in_place: bool = False) -> None:
     both(lambda input, other: apply(name, input, other), name)
-    if operator:
-        method(
-            lambda self, other: apply(name, self, other) if _is_operand(other) else NotImplemented, f"__{operator}__"
-        )
-        method(
-            lambda self, other: apply(name, other, self) if _is_operand(other) else NotImplemented, f"__r{operator}__"
-        )
+    method(lambda self, other: apply(name, self, other) if _is_operand(other) else NotImplemented, f"__{operator}__")
+    method(lambda self, other: apply(name, other, self) if _is_operand(other) else NotImplemented, f"__r{operator}__")
     if has_in_place:
         method(
             method(lambda self, other: written(self, apply(f"{name}_", self, other)), f"{name}_"), f"__i{operator}__"

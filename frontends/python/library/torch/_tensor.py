@@ -215,7 +215,7 @@ def both(definition: Any, name: str = "") -> Any:
             as_argument(args[0], name)
         return definition(*args, **kwargs)
 
-    function(definition if name.endswith("_") or f" {name} " in _TAKE_NUMBERS else checked, name)
+    function(definition if f" {name} " in _TAKE_NUMBERS else checked, name)
     return method(definition, name)
 
 
