@@ -5,60 +5,9 @@ find_package(Threads REQUIRED)
 add_subdirectory(project)
 add_subdirectory(report)
 
-add_library(shapeproof_analyzer STATIC
-  analysis.cpp
-  blame.cpp
-  check.cpp
-  datasets.cpp
-  declarations.cpp
-  diagnose.cpp
-  explain.cpp
-  file_check.cpp
-  gpu_check.cpp
-  harness.cpp
-  nearest.cpp
-  pipelines.cpp
-  readers.cpp
-  samples.cpp
-  served.cpp
-  severity.cpp
-  shapes.cpp
-  slips.cpp
-  subject.cpp
-  suppression.cpp
-  vary.cpp
-  wording.cpp
-  base/change.cpp
-  base/culprit.cpp
-  base/git.cpp
-  base/novelty.cpp
-  base/revision.cpp
-  confirm/confirm.cpp
-  confirm/execute.cpp
-  confirm/reenact.cpp
-  confirm/repro.cpp
-  confirm/slice.cpp
-  editor/context.cpp
-  editor/definitions.cpp
-  editor/findings.cpp
-  editor/hints.cpp
-  editor/hover.cpp
-  fix/apply.cpp
-  fix/fixes.cpp
-  fix/harm.cpp
-  lsp/answers.cpp
-  lsp/dependencies.cpp
-  lsp/framing.cpp
-  lsp/positions.cpp
-  lsp/server.cpp
-  lsp/session.cpp
-  lsp/worker.cpp
-  starter/models.cpp
-  starter/starter.cpp
-  system/child.cpp
-  system/parallel.cpp
-  system/replace_file.cpp
-)
+file(GLOB sources CONFIGURE_DEPENDS
+     *.cpp base/*.cpp confirm/*.cpp editor/*.cpp fix/*.cpp lsp/*.cpp starter/*.cpp system/*.cpp)
+add_library(shapeproof_analyzer STATIC ${sources})
 target_link_libraries(shapeproof_analyzer PUBLIC shapeproof_frontends shapeproof_project shapeproof_report
                       PRIVATE fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 

@@ -13,39 +13,9 @@ add_library(python_syntax STATIC ${syntax_sources})
 target_link_libraries(python_syntax PRIVATE python_grammar)
 compile_in_batches(python_syntax)
 
-file(GLOB interpreter_sources CONFIGURE_DEPENDS python/*.cpp python/native/*.cpp python/runtime/*.cpp)
-add_library(shapeproof_frontends STATIC
-  ${interpreter_sources}
-  onnx/control_flow.cpp
-  onnx/dim_expression.cpp
-  onnx/inference.cpp
-  onnx/inputs.cpp
-  onnx/literal.cpp
-  onnx/lowering.cpp
-  onnx/order.cpp
-  onnx/origin.cpp
-  onnx/reader.cpp
-  onnx/replay.cpp
-  onnx/session.cpp
-  onnx/signature.cpp
-  onnx/wire.cpp
-  pipelines/catalogue.cpp
-  torch_build/conda.cpp
-  torch_build/files.cpp
-  torch_build/notebook.cpp
-  torch_build/pip.cpp
-  torch_build/pyproject.cpp
-  torch_build/requirement.cpp
-  torch_build/tables.cpp
-  triton/config.cpp
-  triton/deployment.cpp
-  triton/ensemble.cpp
-  triton/repository.cpp
-  triton/request.cpp
-  triton/signature.cpp
-  triton/text_format.cpp
-  triton/validation.cpp
-)
+file(GLOB sources CONFIGURE_DEPENDS
+     onnx/*.cpp pipelines/*.cpp python/*.cpp python/native/*.cpp python/runtime/*.cpp torch_build/*.cpp triton/*.cpp)
+add_library(shapeproof_frontends STATIC ${sources})
 target_link_libraries(shapeproof_frontends
   PUBLIC shapeproof_config shapeproof_data shapeproof_ir
   PRIVATE fmt::fmt python_syntax nlohmann_json::nlohmann_json ONNX::onnx ONNX::onnx_proto protobuf::libprotobuf

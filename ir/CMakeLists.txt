@@ -1,50 +1,5 @@
-add_library(shapeproof_ir STATIC
-  builder.cpp
-  contents.cpp
-  invariant.cpp
-  join.cpp
-  loop.cpp
-  obligations.cpp
-  op.cpp
-  provenance.cpp
-  rules.cpp
-  value.cpp
-  workspace.cpp
-  aten/arguments.cpp
-  aten/convolution.cpp
-  aten/creation.cpp
-  aten/elementwise.cpp
-  aten/floats.cpp
-  aten/indexing.cpp
-  aten/layers.cpp
-  aten/layout.cpp
-  aten/linear.cpp
-  aten/parallel.cpp
-  aten/reduction.cpp
-  aten/reshaping.cpp
-  aten/signal.cpp
-  ops/arithmetic.cpp
-  ops/attention.cpp
-  ops/convolution.cpp
-  ops/creation.cpp
-  ops/elementwise.cpp
-  ops/fused_attention.cpp
-  ops/fused_layers.cpp
-  ops/indexing.cpp
-  ops/linear.cpp
-  ops/normalization.cpp
-  ops/pooling.cpp
-  ops/quantization.cpp
-  ops/recurrent.cpp
-  ops/reduction.cpp
-  ops/resampling.cpp
-  ops/reshaping.cpp
-  ops/selection.cpp
-  ops/sequence.cpp
-  ops/signal.cpp
-  ops/slicing.cpp
-  ops/window.cpp
-)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(shapeproof_ir STATIC ${sources})
 target_link_libraries(shapeproof_ir PUBLIC shapeproof_solver)
 
 compile_in_batches(shapeproof_ir)

@@ -2,20 +2,8 @@
 find_library(PNG png16 REQUIRED)
 find_library(WEBP_DECODER webpdecoder REQUIRED)
 
-add_library(shapeproof_data STATIC
-  audio.cpp
-  checkpoint.cpp
-  folder.cpp
-  image.cpp
-  manifest.cpp
-  pickle.cpp
-  reader.cpp
-  route.cpp
-  safetensors.cpp
-  scanner.cpp
-  survey.cpp
-  tensors.cpp
-)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(shapeproof_data STATIC ${sources})
 target_compile_options(shapeproof_data PRIVATE ${COLD_CODE_OPTIONS})
 target_link_libraries(shapeproof_data
   PUBLIC shapeproof_config
