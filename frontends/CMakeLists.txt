@@ -1,5 +1,17 @@
+# Makes NAME.inc of each file, with its text as a string literal, so that the program is one file.
+function(embed_text)
+  foreach(file ${ARGN})
+    set(path ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+    cmake_path(GET path FILENAME name)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+    file(READ ${path} content)
+    file(CONFIGURE OUTPUT ${name}.inc CONTENT "R\"table(@content@)table\"" @ONLY)
+  endforeach()
+endfunction()
+
 add_subdirectory(config)
 add_subdirectory(data)
+add_subdirectory(torch_build)
 
 find_library(TREE_SITTER tree-sitter REQUIRED)
 find_path(PYTHON_GRAMMAR scanner.c PATH_SUFFIXES share/tree-sitter-python/src REQUIRED
@@ -14,26 +26,17 @@ target_link_libraries(python_syntax PRIVATE python_grammar)
 compile_in_batches(python_syntax)
 
 file(GLOB sources CONFIGURE_DEPENDS
-     onnx/*.cpp pipelines/*.cpp python/*.cpp python/native/*.cpp python/runtime/*.cpp torch_build/*.cpp triton/*.cpp)
+     onnx/*.cpp pipelines/*.cpp python/*.cpp python/native/*.cpp python/runtime/*.cpp triton/*.cpp)
 add_library(shapeproof_frontends STATIC ${sources})
 target_link_libraries(shapeproof_frontends
-  PUBLIC shapeproof_config shapeproof_data shapeproof_ir
+  PUBLIC shapeproof_config shapeproof_data shapeproof_ir shapeproof_torch_build
   PRIVATE fmt::fmt python_syntax nlohmann_json::nlohmann_json ONNX::onnx ONNX::onnx_proto protobuf::libprotobuf
-          tomlplusplus::tomlplusplus
 )
 
-# The tables and the schema are embedded as string literals, so that the program is one file.
-foreach(data torch_build/data/builds.tsv torch_build/data/gpus.tsv torch_build/data/releases.tsv
-             triton/model_config.proto)
-  set(path ${CMAKE_CURRENT_SOURCE_DIR}/${data})
-  cmake_path(GET path FILENAME name)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
-  file(READ ${path} content)
-  file(CONFIGURE OUTPUT ${name}.inc CONTENT "R\"table(@content@)table\"" @ONLY)
-endforeach()
+embed_text(triton/model_config.proto)
 target_include_directories(shapeproof_frontends PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
-# So are the pipelines, the model of Python and PyTorch, and the package that --confirm-with runs.
+# The pipelines, the model of Python and PyTorch, and the package that --confirm-with runs are embedded too.
 file(GLOB_RECURSE modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} pipelines/*.py python/library/*.py)
 file(GLOB package CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ../python/shapeproof/*.py)
 add_executable(embed_python python/embed/main.cpp)
