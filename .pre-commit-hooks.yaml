@@ -3,7 +3,7 @@
   name: shapeproof
   description: Checks tensor shapes in configs and ONNX graphs. Builds shapeproof the first time.
   language: python
-  entry: shapeproof check
+  entry: shapeproof check --allow-empty
   files: &inputs \.(ipynb|json|onnx|pbtxt|py|safetensors|toml|txt|ya?ml)$
   pass_filenames: false
 
@@ -11,6 +11,6 @@
   name: shapeproof
   description: Checks tensor shapes in configs and ONNX graphs, with the shapeproof on PATH.
   language: system
-  entry: shapeproof check
+  entry: shapeproof check --allow-empty
   files: *inputs
   pass_filenames: false

@@ -2,14 +2,15 @@ add_compile_options(${COLD_CODE_OPTIONS})
 
 find_package(Threads REQUIRED)
 
+add_subdirectory(system)
 add_subdirectory(project)
 add_subdirectory(report)
 
 file(GLOB sources CONFIGURE_DEPENDS
-     *.cpp base/*.cpp confirm/*.cpp editor/*.cpp fix/*.cpp lsp/*.cpp starter/*.cpp system/*.cpp)
+     *.cpp base/*.cpp confirm/*.cpp editor/*.cpp fix/*.cpp lsp/*.cpp starter/*.cpp)
 add_library(shapeproof_analyzer STATIC ${sources})
-target_link_libraries(shapeproof_analyzer PUBLIC shapeproof_frontends shapeproof_project shapeproof_report
-                      PRIVATE fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+target_link_libraries(shapeproof_analyzer PUBLIC shapeproof_frontends shapeproof_project shapeproof_report shapeproof_system
+                      PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 
 add_executable(shapeproof cli/completions.cpp cli/links.cpp cli/main.cpp cli/options.cpp cli/progress.cpp)
 target_compile_definitions(shapeproof PRIVATE SHAPEPROOF_VERSION="${PROJECT_VERSION}")

@@ -6,6 +6,7 @@
 #include "base/change.h"
 #include "commands.h"
 #include "confirm/repro.h"
+#include "input_guard.h"
 #include "project/walk.h"
 #include "shapeproof/frontends/paths.h"
 #include "slips.h"
@@ -33,10 +34,18 @@ void free_later(std::unique_ptr<FileCheck> check) {
   last = std::move(check);
 }
 
+void add_empty_folders(std::vector<FileReport>& reports, std::vector<fs::path> folders) {
+  for (size_t i = 0; i < reports.size() && !folders.empty(); ++i) {
+    const fs::path place = config::place_of(reports[i].path);
+    std::erase_if(folders, [&](const fs::path& folder) { return config::is_within(place, config::real_path(folder)); });
+  }
+  for (const fs::path& folder : folders) reports.push_back(skipped(folder, "it holds nothing to check"));
+}
+
 class Run {
  public:
   Run(const Files& files, const std::vector<fs::path>& paths, const CheckOptions& options)
-      : files_(files), options_(options) {
+      : files_(files), options_(options), guard_(options.outputs), project_files_(guard_.watch(files)) {
     if (!options.base.empty()) change_.emplace(Revision(options.base, paths), options.flags);
   }
 
@@ -49,6 +58,7 @@ class Run {
     try {
       const Project& project = project_of(folder);
       const Walk found = walk(folder, has_checkable_name, [&](const fs::path& path) { return project.excludes(path); });
+      walked_.emplace(config::real_path(project.root()), &project);
       for (const fs::path& file : found.files) {
         if (seen_.insert(file.lexically_normal()).second) add(file.lexically_normal(), false);
       }
@@ -71,24 +81,13 @@ class Run {
   std::vector<FileReport> finish() && {
     examine_all();
     const bool has_seen_all_dims = std::ranges::all_of(entries_, &Entry::is_reached);
-    drop_bystanders();
-    std::vector<DimRange> all_dims;
-    std::vector<std::string> all_keys;
+    guard_.require_untouched(project_files_);
     for (const Entry& entry : entries_) {
-      std::ranges::copy(entry.report.ranges, std::back_inserter(all_dims));
-      std::ranges::copy(entry.report.integer_keys, std::back_inserter(all_keys));
+      if (entry.is_input) guard_.require_untouched(entry.files);
     }
-    const auto first_checked =
-        std::ranges::find_if(entries_, [](const Entry& entry) { return !entry.report.pipeline.empty(); });
-    if (first_checked != entries_.end() && has_seen_all_dims) {
-      project_dims_.insert(options_.flags.dims.begin(), options_.flags.dims.end());
-      std::ranges::move(warn_of_unknown_dims(project_dims_, all_dims, all_keys),
-                        std::back_inserter(first_checked->report.diagnostics));
-    }
-    const auto has_data = [](const Entry& entry) { return !entry.report.datasets.empty(); };
-    if (first_checked != entries_.end() && has_seen_all_dims && !options_.flags.data_paths.empty() &&
-        std::ranges::none_of(entries_, has_data))
-      first_checked->report.diagnostics.push_back(warn_of_unused_data());
+    drop_bystanders();
+    if (has_seen_all_dims) warn_of_unused_flags();
+    for (const Project* project : std::views::values(walked_)) check_patterns(*project);
     std::vector<FileReport> reports;
     for (Entry& entry : entries_) {
       for (Diagnostic& diagnostic : entry.report.diagnostics) {
@@ -111,6 +110,8 @@ class Run {
     std::vector<fs::path> parts{};  ///< The other files that it composes.
     bool is_reached = true;         ///< By the change, if there is a base.
     bool lacked_memory = false;     ///< Which the files that were checked beside it may have had.
+    bool is_input = false;          ///< And not just a file that the walk had a look at.
+    Files files{};                  ///< That it was read through.
   };
 
   void add(const fs::path& path, bool is_named) { entries_.push_back({path, is_named}); }
@@ -118,6 +119,8 @@ class Run {
   void add_unreadable(const fs::path& path, std::string cause) {
     entries_.push_back({.report = unreadable(path, std::move(cause))});
   }
+
+  const Declarations& flags() const { return change_ ? change_->flags() : options_.flags; }
 
   size_t jobs() const {
     // Moved files are paired with deleted ones in order, and a replay may take all of the memory or the GPU.
@@ -130,9 +133,41 @@ class Run {
     std::set<fs::path> parts;
     for (const Entry& entry : entries_) parts.insert(entry.parts.begin(), entry.parts.end());
     std::erase_if(entries_, [&](const Entry& entry) {
-      return !entry.is_named &&
-             (entry.report.verdict == Verdict::Skipped || parts.contains(config::real_path(entry.report.path)));
+      const bool is_for_others = entry.report.verdict == Verdict::Skipped && entry.report.pipeline.empty();
+      return !entry.is_named && (is_for_others || parts.contains(config::real_path(entry.report.path)));
     });
+  }
+
+  void warn_of_unused_flags() {
+    const auto first_checked =
+        std::ranges::find_if(entries_, [](const Entry& entry) { return !entry.report.pipeline.empty(); });
+    if (first_checked == entries_.end()) return;
+    std::vector<Diagnostic>& warnings = first_checked->report.diagnostics;
+    std::vector<DimRange> all_dims;
+    std::vector<std::string> all_keys;
+    for (const Entry& entry : entries_) {
+      std::ranges::copy(entry.report.ranges, std::back_inserter(all_dims));
+      std::ranges::copy(entry.report.integer_keys, std::back_inserter(all_keys));
+    }
+    project_dims_.insert(flags().dims.begin(), flags().dims.end());
+    std::ranges::move(warn_of_unknown_dims(project_dims_, all_dims, all_keys), std::back_inserter(warnings));
+    const auto has_data = [](const Entry& entry) { return !entry.report.datasets.empty(); };
+    if (!flags().data_paths.empty() && std::ranges::none_of(entries_, has_data))
+      warnings.push_back(warn_of_unused_data());
+  }
+
+  void check_patterns(const Project& project) {
+    const std::optional<fs::path>& file = project.file();
+    if (!file) return;
+    std::vector<WrittenName> patterns = project.covering_none(project.file_patterns(), {seen_.begin(), seen_.end()});
+    if (change_ && !change_->touches(*file)) {
+      // Then it is news only if the change took the last of a pattern's files away.
+      std::erase_if(patterns,
+                    [&](const WrittenName& one) { return !project.covering_none({one}, change_->places()).empty(); });
+    }
+    Entry entry{.report = skipped(*file, "it holds settings"), .declared = declarations_for(*file, project, flags())};
+    entry.report.diagnostics = warn_of_unused_patterns(project, std::move(patterns));
+    if (!entry.report.diagnostics.empty()) entries_.push_back(std::move(entry));
   }
 
   const Project& project_of(const fs::path& folder) {
@@ -140,7 +175,7 @@ class Run {
     const auto found = projects_.find(folder);
     return found != projects_.end()
                ? found->second
-               : projects_.emplace(folder, open_project(files_, folder.empty() ? "." : folder, options_.flags.bounds))
+               : projects_.emplace(folder, open_project(project_files_, folder.empty() ? "." : folder, flags().bounds))
                      .first->second;
   }
 
@@ -175,12 +210,13 @@ class Run {
   void examine(Entry& entry) {
     if (!entry.path) return;
     const fs::path& path = *entry.path;
-    const Files files = change_ ? files_.watched() : files_;
+    const Files& files = entry.files = change_ ? files_.watched() : guard_.watch(files_);
     std::optional<FileReport> report;
     try {
-      entry.declared = declarations_for(path, project_of(path.parent_path()), options_.flags);
+      entry.declared = declarations_for(path, project_of(path.parent_path()), flags());
       auto check = std::make_unique<FileCheck>(files, path, entry.declared, entry.is_named);
       report = check_file(*check, entry.parts);
+      entry.is_input = check->subject() != nullptr;
       if (entries_.size() == 1) free_later(std::move(check));
     } catch (const ir::InputError& error) {
       if (!change_ || entry.is_named || change_->reaches(path, files)) report = unreadable(path, error.what());
@@ -190,13 +226,17 @@ class Run {
     }
     entry.is_reached = report.has_value();
     entry.report = report.value_or(skipped(path, "the change does not reach it"));
+    entry.is_input |= entry.is_named || entry.report.verdict != Verdict::Skipped;
   }
 
   const Files& files_;
   const CheckOptions& options_;
+  InputGuard guard_;
+  Files project_files_;
   std::optional<Change> change_;
   std::mutex projects_mutex_;
   std::map<fs::path, Project> projects_;
+  std::map<fs::path, const Project*> walked_;  ///< By their real roots.
   std::set<fs::path> seen_;
   ir::DeclaredDims project_dims_;
   std::vector<Entry> entries_;
@@ -212,7 +252,10 @@ std::vector<FileReport> check(const Files& files, const std::vector<fs::path>& p
     fs::is_directory(path, ignored) ? folders.push_back(path) : run.add_named(path);
   }
   for (const fs::path& folder : folders) run.add_folder(folder);
-  return std::move(run).finish();
+  std::vector<FileReport> reports = std::move(run).finish();
+  // Beside other paths, such a folder would go unnoticed.
+  if (paths.size() > 1 && options.base.empty()) add_empty_folders(reports, folders);
+  return reports;
 }
 
 }  // namespace shapeproof

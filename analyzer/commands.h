@@ -30,10 +30,11 @@ struct CheckOptions {
   bool are_files_named = true;
   std::string base{};  ///< A git revision. If given, only what is new since then is reported.
   size_t jobs = 0;     ///< How many files to check at once; 0 for one a core. Watched files need 1.
+  std::vector<std::filesystem::path> outputs{};  ///< Files that the caller is going to write.
 };
 
 /// Named files come first, in their order, then what the folders hold. An unreadable file gets a report too.
-/// Throws ir::InputError only if the base cannot be read.
+/// Throws ir::InputError only if the base cannot be read, and std::runtime_error if it has read one of the outputs.
 std::vector<FileReport> check(const Files& files, const std::vector<std::filesystem::path>& paths,
                               const CheckOptions& options);
 /// Writes each fix that is the one clear choice, and reports what is left.
@@ -47,6 +48,6 @@ ShapeListing list_shapes(const std::filesystem::path& path, const Declarations& 
 std::vector<PipelineEntry> list_pipelines();
 
 /// Writes a first shapeproof.yaml and pipeline into a folder, and says what it did. Throws ir::InputError.
-std::string start_project(const std::filesystem::path& root);
+std::string start_project(const std::filesystem::path& root, const Declarations& flags);
 
 }  // namespace shapeproof

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness.h"
+#include "project/privacy.h"
 #include "project/project.h"
 #include "shapeproof/frontends/samples.h"
 #include "shapeproof/frontends/torch_build.h"
@@ -28,6 +29,7 @@ struct Declarations {
   std::vector<std::filesystem::path> data_paths{};
   std::filesystem::path project_root{};  ///< A real path.
   config::Bounds bounds{};               ///< Only from the command line, so that no checked file can widen them.
+  Consent consent{};                     ///< What the privacy of those bounds was made from.
   /// Copies share it, so that one run reads each dataset once.
   std::shared_ptr<data::Scanner> scanner = std::make_shared<data::Scanner>(data::Scanner::Options{});
 };

@@ -7,6 +7,8 @@
 #include <set>
 
 #include "project/spelling.h"
+#include "project/walk.h"
+#include "shapeproof/frontends/ignore.h"
 
 namespace shapeproof {
 namespace {
@@ -48,6 +50,23 @@ std::vector<Diagnostic> warn_of_unknown_dims(const ir::DeclaredDims& declared, c
 
 Diagnostic warn_of_unused_data() {
   return {"unused-data", Severity::Warning, "--data holds no samples of a kind that the checked files take sizes from"};
+}
+
+std::vector<Diagnostic> warn_of_unused_patterns(const Project& project, std::vector<WrittenName> patterns) {
+  // One for what git ignores, such as exported graphs, may cover files that are yet to be made, and are then named.
+  std::erase_if(patterns, [&](const WrittenName& pattern) {
+    const std::filesystem::path example = pattern.text.ends_with('/') ? pattern.text + '*' : pattern.text;
+    return config::is_ignored(project.root() / example.relative_path());
+  });
+  if (patterns.empty()) return {};
+  const Walk all = walk(project.root(), [](const std::filesystem::path& /*file*/) { return true; });
+  std::vector<Diagnostic> warnings;
+  for (const auto& [text, line] : project.covering_none(std::move(patterns), all.files))
+    warnings.push_back({"unused-pattern",
+                        Severity::Warning,
+                        fmt::format("the pattern '{}' covers no file, so its settings apply to nothing", text),
+                        {.line = line, .column = 1}});
+  return warnings;
 }
 
 std::vector<Diagnostic> warn_of_unused_settings(const Subject& subject, const Analysis& analysis) {

@@ -1,4 +1,4 @@
-// Warnings about flags that have no effect, so that a slip does not pass for a proof.
+// Warnings about flags and settings that have no effect, so that a slip does not pass for a proof.
 #pragma once
 
 #include "report/report.h"
@@ -14,5 +14,8 @@ std::vector<Diagnostic> warn_of_unknown_dims(const ir::DeclaredDims& declared, c
 std::vector<Diagnostic> warn_of_unused_settings(const Subject& subject, const Analysis& analysis);
 
 Diagnostic warn_of_unused_data();
+
+/// One for each of these patterns of `files:` that covers no file of the project.
+std::vector<Diagnostic> warn_of_unused_patterns(const Project& project, std::vector<WrittenName> patterns);
 
 }  // namespace shapeproof

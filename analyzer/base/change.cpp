@@ -10,6 +10,10 @@ namespace shapeproof {
 
 namespace fs = std::filesystem;
 
+Change::Change(Revision base, Declarations flags) : base_(std::move(base)), flags_(std::move(flags)) {
+  flags_.bounds.privacy = privacy_for(flags_.consent, base_.files());
+}
+
 FileCheck Change::open(const Files& files, const fs::path& path) const {
   return {files, path, declarations_for(path, open_project(files, path, flags_.bounds), flags_), true};
 }
@@ -31,10 +35,11 @@ std::vector<fs::path> Change::changes_for(const fs::path& path, const Files& wat
 }
 
 std::vector<Hunk> Change::hunks_for(const FileCheck& check) const {
+  const Files readable = files_for(check.path(), {}, check.declared());
   std::vector<Hunk> hunks;
   for (const fs::path& place : changes_for(check.path(), check.files())) {
     // Behind a link lies another file than the one that git tracks.
-    if (!has_onnx_name(place) && config::real_path(place) == place)
+    if (!has_onnx_name(place) && config::real_path(place) == place && readable.refusal(place).empty())
       std::ranges::move(base_.hunks(place), std::back_inserter(hunks));
   }
   return hunks;

@@ -8,7 +8,12 @@ namespace shapeproof {
 
 class Change {
  public:
-  Change(Revision base, const Declarations& flags) : base_(std::move(base)), flags_(flags) {}
+  Change(Revision base, Declarations flags);
+
+  /// As given, but keeping private what was so on the base.
+  const Declarations& flags() const { return flags_; }
+  /// The places that may differ from the base.
+  const std::vector<std::filesystem::path>& places() const { return base_.changes(); }
 
   /// The new findings, each on the changed line that is to blame. Nothing if the change does not reach the file.
   /// `now` must read through watched files. May throw ir::InputError.
@@ -28,7 +33,7 @@ class Change {
   std::vector<Hunk> hunks_for(const FileCheck& check) const;
 
   Revision base_;
-  const Declarations& flags_;
+  Declarations flags_;
 };
 
 }  // namespace shapeproof

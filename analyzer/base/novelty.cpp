@@ -197,9 +197,18 @@ FileReport no_longer_recognised(const std::filesystem::path& path, const std::st
   return report;
 }
 
-}  // namespace
+/// The warning stands where the first reason for the doubt does, until a changed line takes the blame.
+Diagnostic lost_proof(const FileReport& report) {
+  const auto note = std::ranges::find(report.diagnostics, Severity::Note, &Diagnostic::severity);
+  const auto reason = note != report.diagnostics.end() ? note : report.diagnostics.begin();
+  const bool has_reason = reason != report.diagnostics.end();
+  return {"lost-proof", Severity::Warning,
+          fmt::format("{} was proved on the base, and is now {}: {}", report.path, name_of(report.verdict),
+                      has_reason ? reason->message : report.scope),
+          has_reason ? reason->location : Location{.line = 1, .column = 1, .path = report.path}};
+}
 
-FileReport report_new(FileCheck& now, FileCheck& before, Edits edits) {
+FileReport new_findings(FileCheck& now, FileCheck& before, Edits edits) {
   const Subject* subject = now.subject();
   const Subject* former = before.subject();
   if (former && !subject) return no_longer_recognised(now.path(), former->pipeline_name());
@@ -217,6 +226,16 @@ FileReport report_new(FileCheck& now, FileCheck& before, Edits edits) {
     if (diagnostic.is_break) diagnostic.change = narrowing;
   }
   drop_repeated(report, now, before);
+  return report;
+}
+
+}  // namespace
+
+FileReport report_new(FileCheck& now, FileCheck& before, Edits edits) {
+  FileReport report = new_findings(now, before, edits);
+  const bool is_unchecked = report.verdict == Verdict::Unknown || (report.verdict == Verdict::Skipped && now.subject());
+  if (is_unchecked && before.report(Edits::Skipped).verdict == Verdict::Proved)
+    report.diagnostics.insert(report.diagnostics.begin(), lost_proof(report));
   return report;
 }
 

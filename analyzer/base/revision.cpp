@@ -4,7 +4,8 @@
 #include <charconv>
 #include <ranges>
 
-#include "git.h"
+#include "../system/git.h"
+#include "history.h"
 #include "shapeproof/frontends/paths.h"
 #include "shapeproof/frontends/split.h"
 #include "shapeproof/frontends/text.h"

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "../base/git.h"
+#include "../project/tracked.h"
 #include "shapeproof/frontends/paths.h"
 
 namespace shapeproof {
@@ -13,20 +13,12 @@ namespace {
 namespace fs = std::filesystem;
 
 /// A link that git does not track is the user's own.
-bool is_tracked(const fs::path& link, const fs::path& repository) {
-  try {
-    return !run_git(repository, {"ls-files", "--", link}).empty();
-  } catch (const ir::InputError&) {
-    return true;
-  }
-}
+bool is_tracked(const fs::path& link) { return Tracked().has(link).value_or(true); }
 
 void refuse_for_reading(const fs::path& path, const config::Bounds& bounds) {
   for (const fs::path& link : config::links_on(path)) {
-    const std::optional<fs::path> repository = config::git_root(link.parent_path());
-    if (!repository) continue;
     const config::Bounds home = config::Bounds{.allowed = bounds.allowed}.around(link, {});
-    if (!home.contain(path) && is_tracked(link, *repository))
+    if (!home.contain(path) && is_tracked(link))
       throw UsageError(
           fmt::format("{}: a link that is in git leads outside the project{}", path.native(), config::kHowToAllow));
   }
@@ -37,8 +29,7 @@ void refuse_for_writing(const Options& options, const char* flag, const fs::path
     const auto holds_link = [&](const fs::path& path) {
       return config::is_within(link, config::bounds_around(Files().is_folder(path) ? path / "" : path));
     };
-    const std::optional<fs::path> repository = config::git_root(link.parent_path());
-    if (std::ranges::any_of(options.paths, holds_link) || (repository && is_tracked(link, *repository)))
+    if (std::ranges::any_of(options.paths, holds_link) || is_tracked(link))
       throw UsageError(
           fmt::format("{} {}: nothing is written through a link in the checked project; name where it leads", flag,
                       output.native()));

@@ -20,6 +20,11 @@ constexpr int kClean = 0;
 constexpr int kFindings = 1;
 constexpr int kBadInput = 2;
 
+constexpr const char* kNothingToCheck =
+    "nothing was checked: there is no graph, known config or listed script here. Run `shapeproof init` to set up a "
+    "check "
+    "of your model, or name a script, or give --gpu NAME to check a torch pin; --allow-empty lets this pass";
+
 TextStyle style_for(int descriptor) {
   const char* no_colour = std::getenv("NO_COLOR");
   const char* terminal = std::getenv("TERM");
@@ -61,9 +66,17 @@ int save_first(const std::vector<FileReport>& reports, std::optional<std::string
   return write_to(path, (first->*text).value_or(""));
 }
 
+/// With a base, a change that reaches nothing is a good answer.
+bool has_walked_in_vain(const Options& options, const std::vector<FileReport>& reports) {
+  return !options.allows_empty && options.base.empty() &&
+         std::ranges::any_of(options.paths, [](const auto& path) { return Files().is_folder(path); }) &&
+         std::ranges::all_of(reports, [](const FileReport& report) { return report.verdict == Verdict::Skipped; });
+}
+
 int run_check(const Options& options) {
-  const CheckOptions wanted{
+  CheckOptions wanted{
       .flags = options.declared, .follow_up = options.follow_up, .base = options.base, .jobs = options.jobs};
+  std::ranges::transform(options.outputs, std::back_inserter(wanted.outputs), &Options::Output::file);
   std::vector<FileReport> reports;
   try {
     reports = options.should_fix ? check_and_fix(options.paths, wanted) : check({}, options.paths, wanted);
@@ -82,6 +95,7 @@ int run_check(const Options& options) {
     if (std::ranges::any_of(report.diagnostics, fails)) status = std::max(status, kFindings);
     if (report.verdict == Verdict::Unreadable) status = complain(report.path + ": " + report.error);
   }
+  if (has_walked_in_vain(options, reports)) return complain(kNothingToCheck);
   return status;
 }
 
@@ -109,9 +123,9 @@ int run_on_one_file(const Options& options) {
 
 int run(const Options& options) {
   if (options.command == Options::Command::Check) return run_check(options);
-  if (options.command == Options::Command::Lsp) return lsp::serve(SHAPEPROOF_VERSION);
+  if (options.command == Options::Command::Lsp) return lsp::serve(SHAPEPROOF_VERSION, options.client_process);
   if (options.command == Options::Command::Init) {
-    std::cout << start_project(options.paths.front());
+    std::cout << start_project(options.paths.front(), options.declared);
     return kClean;
   }
   if (options.command != Options::Command::Pipelines) return run_on_one_file(options);

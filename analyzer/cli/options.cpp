@@ -5,6 +5,7 @@
 #include <charconv>
 #include <iostream>
 
+#include "../project/tracked.h"
 #include "../report/formats.h"
 #include "completions.h"
 #include "links.h"
@@ -87,17 +88,23 @@ Options::Output parse_output(const std::string& text) {
   return {text.substr(0, equals), text.substr(equals + 1)};
 }
 
-config::Bounds bounds_for(const Options& options, const std::vector<std::string>& allowed) {
-  const Declarations& flags = options.declared;
+void set_bounds(Options& options, const std::vector<std::string>& allowed) {
+  Declarations& flags = options.declared;
   config::Bounds bounds{.named = flags.python_paths};
   for (const std::filesystem::path& path : options.paths)
     Files().is_folder(path) ? bounds.checked.push_back(config::real_path(path)) : bounds.named.push_back(path);
   if (flags.pipeline && !flags.pipeline->file.empty())
     bounds.named.insert(bounds.named.end(), {flags.pipeline->file, flags.pipeline->file.parent_path()});
   std::ranges::copy(flags.data_paths, std::back_inserter(bounds.named));
-  std::ranges::transform(flags.data_paths, std::back_inserter(bounds.allowed), config::real_path);
   std::ranges::transform(allowed, std::back_inserter(bounds.allowed), config::real_path);
-  return bounds;
+
+  flags.consent = {bounds.named, bounds.allowed};
+  std::ranges::copy(options.paths, std::back_inserter(flags.consent.named));
+  bounds.privacy = privacy_for(flags.consent);
+  for (const std::filesystem::path& path : flags.data_paths) {
+    if (!Tracked().has_link_on(path)) bounds.allowed.push_back(config::real_path(path));
+  }
+  flags.bounds = std::move(bounds);
 }
 
 /// What an option takes is read off its line in the help, such as `DIR` or `TEXT:{text,json}`.
@@ -172,7 +179,8 @@ std::optional<Options> parse_options(int argc, char** argv) {
         ->take_last();
     add_repeatable(*parser, "--python-path", "DIR", python_paths, "Where a pipeline's imports are looked up")
         ->check(CLI::ExistingDirectory.description(""));
-    add_repeatable(*parser, "--allow-read", "PATH", allowed, "Let links and `defaults:` lead to this file or folder")
+    add_repeatable(*parser, "--allow-read", "PATH", allowed,
+                   "Read this file or folder though it is private or outside the project")
         ->check(CLI::ExistingPath.description(""));
     add_repeatable(*parser, "--gpu", "NAME", gpus, "A GPU that the project's torch must run on, such as A100 or 8.6");
     return parser;
@@ -180,6 +188,7 @@ std::optional<Options> parse_options(int argc, char** argv) {
   CLI::App* check = add_command("check", "Prove each file, or report where it breaks", Options::Command::Check);
   check->add_option("PATH", paths, "Files or folders (default: the current folder)");
   check->add_flag("--strict", options.is_strict, "Fail on warnings and on `unknown` too");
+  check->add_flag("--allow-empty", options.allows_empty, "Pass even if the folders hold nothing to check");
   check->add_option("--base", options.base, "Report only what is new since a git revision")
       ->type_name("REF")
       ->take_last();
@@ -223,8 +232,9 @@ std::optional<Options> parse_options(int argc, char** argv) {
       ->type_name("DIR")
       ->expected(0, 1)
       ->check(CLI::ExistingDirectory.description(""));
-  add_command("lsp", "Serve an editor over the Language Server Protocol", Options::Command::Lsp)
-      ->add_flag("--stdio", "Talk over standard input and output, as it always does");
+  CLI::App* lsp = add_command("lsp", "Serve an editor over the Language Server Protocol", Options::Command::Lsp);
+  lsp->add_flag("--stdio", "Talk over standard input and output, as it always does");
+  lsp->add_option("--clientProcessId", options.client_process, "Exit when this process does")->type_name("PID");
   add_command("completions", "Print a completion script for a shell", Options::Command::Completions)
       ->add_option("SHELL", shell, "The shell")
       ->check(CLI::IsMember(shell_names()))
@@ -275,7 +285,7 @@ std::optional<Options> parse_options(int argc, char** argv) {
   }
   options.paths.assign(paths.begin(), paths.end());
   if (options.paths.empty()) options.paths.emplace_back(".");
-  options.declared.bounds = bounds_for(options, allowed);
+  set_bounds(options, allowed);
   refuse_planted_links(options);
   confirm.limits.time = std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::duration<double>(seconds));
   options.follow_up = {*confirms || *executes ? std::optional(confirm) : std::nullopt, !options.repro_file.empty(),

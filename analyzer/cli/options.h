@@ -30,7 +30,9 @@ struct Options {
   std::filesystem::path replay_file;
   std::string format = "text";
   size_t jobs = 0;
+  int client_process = 0;
   bool is_strict = false;
+  bool allows_empty = false;
   bool should_fix = false;
 };
 

@@ -48,7 +48,8 @@ bool is_of_interest(const Files& files, const fs::path& path) {
 
 Declarations editor_flags() {
   constexpr size_t kMaxSamples = 2000;
-  return {.scanner = std::make_shared<data::Scanner>(data::Scanner::Options{.limit = kMaxSamples})};
+  return {.bounds = {.privacy = privacy_in_editor()},
+          .scanner = std::make_shared<data::Scanner>(data::Scanner::Options{.limit = kMaxSamples})};
 }
 
 std::vector<fs::path> files_to_check(const Files& files, const fs::path& path) {

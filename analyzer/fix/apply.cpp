@@ -22,12 +22,15 @@ constexpr int kMaxRounds = 4;
 
 /// Gives the reason if the fix was not made.
 std::string apply(const Diagnostic& diagnostic, const Fix& fix, const fs::path& checked, const Declarations& flags) {
+  if (diagnostic.severity != Severity::Error) return "this is no error";
   if (!fix.is_clear && diagnostic.other_fixes.empty()) return "whether it is what you want is for you to say";
   if (!fix.is_clear)
     return fmt::format("there is a choice; you could also {}",
                        fmt::join(diagnostic.other_fixes | std::views::transform(&Fix::summary), ", or "));
   if (!fix.text) return "the value is not written in a form that can be edited";
   const Fix::Text& text = *fix.text;
+  if (!text.aliases.empty())
+    return fmt::format("that would change {} too, through a YAML anchor", fmt::join(text.aliases, ", "));
   if (!config::is_within(config::real_path(text.path), config::bounds_around(checked)))
     return text.path + " is a link to a file outside the project";
   try {

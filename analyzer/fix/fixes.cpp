@@ -132,10 +132,14 @@ std::optional<Fix::Text> as_text(const Subject& subject, const Fix& fix) {
         config::plan_edit(root, fix.key, subject.value_at(fix.key), fix.value);
     if (!planned) return std::nullopt;
     const auto& [file, edit] = *planned;
-    const config::Document written =
-        subject.reloaded(subject.files().with_text(file->path, edit.applied_to(file->text)));
+    const Files edited = subject.files().with_text(file->path, edit.applied_to(file->text));
+    const config::Document written = subject.reloaded(edited);
     if (!config::same_value(*written.root, *subject.edited(fix.key, fix.value).document().root)) return std::nullopt;
-    return Fix::Text{file->path, {file, &file->text}, edit.begin, edit.end, edit.text};
+    std::vector<std::string> aliases = config::differing_keys(*config::load_verbatim(subject.files(), file->path).root,
+                                                              *config::load_verbatim(edited, file->path).root);
+    // An anchor comes before its aliases.
+    if (!aliases.empty()) aliases.erase(aliases.begin());
+    return Fix::Text{file->path, {file, &file->text}, edit.begin, edit.end, edit.text, std::move(aliases)};
   } catch (const ir::InputError&) {
     return std::nullopt;
   }

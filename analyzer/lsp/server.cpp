@@ -30,9 +30,11 @@ std::pair<Encoding, std::string> choose_encoding(const Json& offered) {
   return {Encoding::Utf16, "utf-16"};
 }
 
+bool is_alive(pid_t process) { return kill(process, 0) == 0 || errno == EPERM; }
+
 class Server {
  public:
-  explicit Server(std::string version) : version_(std::move(version)) {}
+  Server(std::string version, pid_t client_process) : version_(std::move(version)) { watch_process(client_process); }
 
   int run() {
     while (!status_) {
@@ -48,6 +50,7 @@ class Server {
       for (size_t i = 2; i < waits.size(); ++i) {
         if (waits[i].revents != 0) session_->collect(waits[i].fd);
       }
+      if (client_process_ > 0 && !is_alive(client_process_)) leave();
       if (session_ && Clock::now() >= last_look_ + kDiskInterval) {
         last_look_ = Clock::now();
         session_->look_at_disk();
@@ -59,6 +62,11 @@ class Server {
 
  private:
   void leave() { status_ = is_shut_down_ ? 0 : 1; }
+
+  /// A process that cannot be seen from the start is in another container or on another machine.
+  void watch_process(pid_t process) {
+    if (process > 0 && is_alive(process)) client_process_ = process;
+  }
 
   void receive() {
     if (!read_some(STDIN_FILENO, input_)) return leave();
@@ -132,6 +140,7 @@ class Server {
                         capability("textDocument/publishDiagnostics/relatedInformation") == true,
                         capability("workspace/inlayHint/refreshSupport") == true,
                         capability("workspace/didChangeWatchedFiles/dynamicRegistration") == true};
+    if (params.contains("processId") && params["processId"].is_number_integer()) watch_process(params["processId"]);
     session_ = std::make_unique<Session>(client, outbox_);
     constexpr int kIncremental = 2;
     return {{"capabilities",
@@ -155,18 +164,19 @@ class Server {
   Outbox outbox_;
   std::unique_ptr<Session> session_;
   Clock::time_point last_look_;
+  pid_t client_process_ = 0;
   bool is_shut_down_ = false;
   std::optional<int> status_;
 };
 
 }  // namespace
 
-int serve(const std::string& version) {
+int serve(const std::string& version, int client_process) {
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   // An editor that ignores this would keep us from learning how a worker ended.
   static_cast<void>(std::signal(SIGCHLD, SIG_DFL));
   pipeline::load_builtins();
-  return Server(version).run();
+  return Server(version, client_process).run();
 }
 
 }  // namespace shapeproof::lsp

@@ -1,10 +1,5 @@
-add_library(shapeproof_project STATIC
-  patterns.cpp
-  project.cpp
-  project_file.cpp
-  walk.cpp
-  wildcard.cpp
-)
-target_link_libraries(shapeproof_project PRIVATE shapeproof_config)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(shapeproof_project STATIC ${sources})
+target_link_libraries(shapeproof_project PRIVATE shapeproof_config shapeproof_system)
 
 compile_in_batches(shapeproof_project)

@@ -1,5 +1,7 @@
 #include "project.h"
 
+#include <algorithm>
+
 #include "shapeproof/frontends/paths.h"
 #include "shapeproof/ir/program.h"
 
@@ -81,6 +83,20 @@ Settings Project::settings_for(const fs::path& file) const {
 bool Project::excludes(const fs::path& path) const {
   const std::string inside = file_ ? from_root(path) : "";
   return !inside.empty() && content_.excluded.covers(inside, is_folder(path));
+}
+
+std::vector<WrittenName> Project::covering_none(std::vector<WrittenName> patterns,
+                                                const std::vector<fs::path>& files) const {
+  if (patterns.empty()) return patterns;
+  std::vector<std::string> paths;
+  std::ranges::transform(files, std::back_inserter(paths), [&](const fs::path& file) { return from_root(file); });
+  std::erase(paths, "");
+  std::erase_if(patterns, [&](const WrittenName& written) {
+    Patterns alone;
+    alone.add(written.text);
+    return std::ranges::any_of(paths, [&](const std::string& path) { return alone.covers(path, false); });
+  });
+  return patterns;
 }
 
 std::vector<Settings> Project::all_settings() const {

@@ -25,6 +25,11 @@ class Project {
   /// Whether `exclude:` covers a file or folder.
   bool excludes(const std::filesystem::path& path) const;
 
+  /// The patterns of `files:`, and those of them that cover none of these files.
+  const std::vector<WrittenName>& file_patterns() const { return content_.file_patterns; }
+  std::vector<WrittenName> covering_none(std::vector<WrittenName> patterns,
+                                         const std::vector<std::filesystem::path>& files) const;
+
   /// Of every section, so that the caller can check the names in those that cover no file too.
   std::vector<Settings> all_settings() const;
 

@@ -114,14 +114,16 @@ WrittenName read_gpu(const Node& node) {
   return {is_number ? to_text(node) : text_of(node, "'gpus' takes names such as A100 or 8.6"), node.span.line};
 }
 
+std::string read_pattern(const std::string& key, const Node& node) {
+  std::string line = text_of(node, "'" + key + "' takes patterns as in .gitignore");
+  // Git would take `./data` to match nothing, which nobody means.
+  if (const size_t start = line.starts_with('!') ? 1 : 0; line.compare(start, 2, "./") == 0) line.erase(start, 1);
+  return line;
+}
+
 Patterns read_patterns(const std::string& key, const NodePtr& node) {
   Patterns patterns;
-  for (const NodePtr& item : one_or_more(node)) {
-    std::string line = text_of(*item, "'" + key + "' takes patterns as in .gitignore");
-    // Git would take `./data` to match nothing, which nobody means.
-    if (const size_t start = line.starts_with('!') ? 1 : 0; line.compare(start, 2, "./") == 0) line.erase(start, 1);
-    patterns.add(line);
-  }
+  for (const NodePtr& item : one_or_more(node)) patterns.add(read_pattern(key, *item));
   return patterns;
 }
 
@@ -220,7 +222,12 @@ ProjectFile read_project_file(const Files& files, const fs::path& path) {
   if (const NodePtr overrides = find(top, "overrides")) {
     if (overrides->kind != Kind::List && overrides->kind != Kind::Null)
       fail(*overrides, "'overrides' takes a list, each entry starting with `- files:`");
-    for (const NodePtr& entry : overrides->items) file.sections.push_back(read_override(entry, root));
+    for (const NodePtr& entry : overrides->items) {
+      file.sections.push_back(read_override(entry, root));
+      for (const NodePtr& item : one_or_more(find(entry, "files"))) {
+        if (!item->text.starts_with('!')) file.file_patterns.push_back({read_pattern("files", *item), item->span.line});
+      }
+    }
   }
   return file;
 }

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "patterns.h"
 #include "settings.h"
 #include "shapeproof/frontends/files.h"
+#include "shapeproof/frontends/patterns.h"
 
 namespace shapeproof {
 
@@ -20,6 +20,7 @@ struct ProjectFile {
   };
 
   std::vector<Section> sections{};
+  std::vector<WrittenName> file_patterns{};  ///< Of all the sections, less those that start with `!`.
   Patterns excluded{};
   std::vector<std::filesystem::path> scripts{};
 };

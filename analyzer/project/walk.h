@@ -19,8 +19,8 @@ struct Walk {
 
 using PathTest = std::function<bool(const std::filesystem::path&)>;
 
-/// The wanted files under a folder. Passes over hidden folders, links to folders, what git would ignore, and the
-/// files and folders that are excluded. The folder itself was asked for, and so is entered in any case.
+/// The wanted files under a folder. Passes over hidden folders, links to folders, what git ignores and does not
+/// track, and what is excluded. The folder itself was asked for, and so is entered in any case.
 Walk walk(const std::filesystem::path& folder, const PathTest& is_wanted, const PathTest& is_excluded = {});
 
 }  // namespace shapeproof

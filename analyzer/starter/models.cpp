@@ -90,8 +90,8 @@ void note_configs(const Files& files, const fs::path& root, std::vector<FoundMod
 
 }  // namespace
 
-std::vector<FoundModel> find_models(const fs::path& root) {
-  const Files files = files_for(root / Project::kFileName, {}, {});
+std::vector<FoundModel> find_models(const fs::path& root, const Declarations& flags) {
+  const Files files = files_for(root / Project::kFileName, {}, flags);
   std::vector<FoundModel> classes = classes_under(files, root);
   note_configs(files, root, classes);
   std::set<const FoundModel*> used;

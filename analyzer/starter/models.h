@@ -15,7 +15,7 @@ struct FoundModel {
 };
 
 /// The classes that are no part of another. Those that a config names come first, and then those with the most parts.
-std::vector<FoundModel> find_models(const std::filesystem::path& root);
+std::vector<FoundModel> find_models(const std::filesystem::path& root, const Declarations& flags);
 
 /// The first of the usual kinds of input with which a script, followed by a call of `model`, runs at two batch sizes.
 /// A size that has only one working value is given as that.

@@ -108,7 +108,7 @@ std::string settings_for(const fs::path& root, const FoundModel& model, const st
   return text;
 }
 
-Draft draft_for(const fs::path& root, const FoundModel& model) {
+Draft draft_for(const fs::path& root, const FoundModel& model, const Declarations& flags) {
   const Importable file = importable_as({}, model.file);
   const std::string home = path_from(root, file.folder);
   std::vector<fs::path> folders;
@@ -117,7 +117,7 @@ Draft draft_for(const fs::path& root, const FoundModel& model) {
   Draft draft{.pipeline = opening_of(model, file.module)};
   const fs::path script = root / kPipelineName;
   const auto guess = [&]() -> std::optional<ModelInput> {
-    Declarations declared{.python_paths = {root}, .project_root = config::real_path(root)};
+    Declarations declared{.python_paths = {root}, .project_root = config::real_path(root), .bounds = flags.bounds};
     declared.python_paths.insert(declared.python_paths.end(), folders.begin(), folders.end());
     if (model.definition.inputs.size() != 1) return std::nullopt;
     return guess_input(script, draft.pipeline, model.configs.empty() ? script : model.configs[0], declared);
@@ -151,18 +151,18 @@ void write_new(const fs::path& path, const std::string& text) {
 
 }  // namespace
 
-std::string start_project(const fs::path& root) {
+std::string start_project(const fs::path& root, const Declarations& flags) {
   const fs::path settings = (root / Project::kFileName).lexically_normal();
   const fs::path script = (root / kPipelineName).lexically_normal();
   for (const fs::path& path : {settings, script}) {
     if (std::error_code ignored; fs::exists(fs::symlink_status(path, ignored)))
       throw ir::InputError(path.string() + ": it exists already, so nothing was written");
   }
-  const std::vector<FoundModel> models = find_models(root);
+  const std::vector<FoundModel> models = find_models(root, flags);
   Draft draft = models.empty() ? Draft{"version: 1\n# dims:\n#   batch: 1..64\n",
                                        "",
                                        {"No class with a `forward` method was found, so there is no pipeline."}}
-                               : draft_for(root, models[0]);
+                               : draft_for(root, models[0], flags);
   std::vector<std::string> others;
   for (size_t i = 1; i < std::min(models.size(), kMaxOthersShown + 1); ++i) others.push_back(models[i].definition.name);
   if (!others.empty())

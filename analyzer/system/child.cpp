@@ -30,6 +30,12 @@ std::string contents_of(const Stream& stream, const ChildLimits& limits) {
   return text;
 }
 
+std::vector<char*> pointers_to(std::vector<std::string>& words) {
+  std::vector<char*> pointers(words.size() + 1);
+  for (size_t i = 0; i < words.size(); ++i) pointers[i] = words[i].data();
+  return pointers;
+}
+
 int64_t resident_megabytes(pid_t child) {
   int64_t pages = 0;
   std::ifstream(fmt::format("/proc/{}/statm", child)) >> pages >> pages;
@@ -67,22 +73,24 @@ std::optional<std::filesystem::path> find_on_path(const std::filesystem::path& n
 }
 
 ChildResult run_child(const std::filesystem::path& program, std::vector<std::string> arguments,
-                      const std::string& input, const ChildLimits& limits) {
+                      const std::string& input, const ChildLimits& limits, std::vector<std::string> variables) {
   const std::array streams{Stream(std::tmpfile()), Stream(std::tmpfile()), Stream(std::tmpfile())};
   if (!streams[0] || !streams[1] || !streams[2] ||
       pwrite(fileno(streams[0].get()), input.data(), input.size(), 0) != std::ssize(input))
     return {fmt::format("could not get its input: {}", std::strerror(errno))};
 
   arguments.insert(arguments.begin(), program);
-  std::vector<char*> pointers(arguments.size() + 1);
-  for (size_t i = 0; i < arguments.size(); ++i) pointers[i] = arguments[i].data();
+  // Of two entries with one name, the first counts.
+  for (char** inherited = environ; *inherited; ++inherited) variables.emplace_back(*inherited);
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   for (int target = 0; target < 3; ++target)
     posix_spawn_file_actions_adddup2(&actions, fileno(streams.at(target).get()), target);
   pid_t child = 0;
   const std::optional<std::filesystem::path> file = program.has_parent_path() ? program : find_on_path(program);
-  const int error = file ? posix_spawn(&child, file->c_str(), &actions, nullptr, pointers.data(), environ) : ENOENT;
+  const int error = file ? posix_spawn(&child, file->c_str(), &actions, nullptr, pointers_to(arguments).data(),
+                                       pointers_to(variables).data())
+                         : ENOENT;
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) return {fmt::format("could not be started: {}", std::strerror(error))};
 

@@ -25,8 +25,8 @@ struct ChildResult {
 /// Passes over the relative entries of PATH, which would run a program from the project that is being checked.
 std::optional<std::filesystem::path> find_on_path(const std::filesystem::path& name);
 
-/// A program's name without a slash is looked up with find_on_path().
+/// A program's name without a slash is looked up with find_on_path(). Each of `variables` is `NAME=VALUE`.
 ChildResult run_child(const std::filesystem::path& program, std::vector<std::string> arguments,
-                      const std::string& input, const ChildLimits& limits);
+                      const std::string& input, const ChildLimits& limits, std::vector<std::string> variables = {});
 
 }  // namespace shapeproof

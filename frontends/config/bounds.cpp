@@ -48,4 +48,14 @@ bool Bounds::admit(const fs::path& path) const {
   return is_named || std::ranges::none_of(checked, [](const fs::path& folder) { return git_root(folder) == folder; });
 }
 
+Access Bounds::access(const fs::path& path) const {
+  if (!privacy) return Access::Text;
+  const fs::path folder = real_path(path).parent_path();
+  fs::path outermost;
+  for (const fs::path& root : checked) {
+    if (is_within(outermost.empty() ? folder : outermost, root)) outermost = root;
+  }
+  return privacy(path, outermost);
+}
+
 }  // namespace shapeproof::config

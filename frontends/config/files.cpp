@@ -91,9 +91,26 @@ Files Files::within(config::Bounds bounds) const {
   return result;
 }
 
+Files Files::for_sizes() const {
+  Files result = *this;
+  result.needed_ = config::Access::Sizes;
+  return result;
+}
+
+std::string Files::refusal(const fs::path& path) const {
+  if (!bounds_ || stand_in(path)) return "";
+  if (!bounds_->admit(path))
+    return config::real_path(path).empty() ? "its links cannot be followed to an end"
+                                           : std::string("it leads outside the project") + config::kHowToAllow;
+  if (bounds_->access(path) >= needed_) return "";
+  const char* route =
+      config::links_on(path).empty() ? "it is a file that git ignores" : "it leads to an untracked file";
+  return std::string(route) + ", which may hold secrets" + config::kHowToAllow;
+}
+
 Files Files::watched() const {
   Files result = *this;
-  result.logs_.push_back(std::make_shared<std::set<fs::path>>());
+  result.logs_.push_back(std::make_shared<Log>());
   return result;
 }
 
@@ -103,10 +120,14 @@ bool Files::depends_on(const fs::path& place) const {
          (next != consulted().end() && config::is_within(*next, place));
 }
 
+void Files::note_opened(const fs::path& path) const {
+  for (const auto& log : logs_) log->opened.insert(path);
+}
+
 const Files::Loader* Files::stand_in(const fs::path& path) const {
   if (!stand_ins_ && logs_.empty()) return nullptr;
   const std::vector<fs::path> places = places_behind(path);
-  for (const auto& log : logs_) log->insert(places.begin(), places.end());
+  for (const auto& log : logs_) log->consulted.insert(places.begin(), places.end());
   if (!stand_ins_) return nullptr;
   for (const fs::path& place : places) {
     const auto found = find_covering(*stand_ins_, place);
@@ -168,16 +189,17 @@ config::Bounds Files::bounds_for(const fs::path& file) const {
 }
 
 bool Files::is_on_disk(const fs::path& path) const {
-  return !stand_in(path) && is_file(path) && (!bounds_ || bounds_->admit(path));
+  note_opened(path);
+  return !stand_in(path) && is_file(path) && refusal(path).empty();
 }
 
 Bytes Files::bytes(const fs::path& path) const {
+  note_opened(path);
   const Loader* loader = stand_in(path);
   if (loader && !*loader) throw failure("open", ENOENT);
   if (loader) return (*loader)();
-  if (!bounds_ || bounds_->admit(path)) return Bytes::from_disk(path);
-  if (config::real_path(path).empty()) throw ir::InputError("its links cannot be followed to an end");
-  throw ir::InputError(std::string("it leads outside the project") + config::kHowToAllow);
+  if (const std::string cause = refusal(path); !cause.empty()) throw ir::InputError(cause);
+  return Bytes::from_disk(path);
 }
 
 std::string Files::text(const fs::path& path) const { return config::decode_text(bytes(path).view()); }

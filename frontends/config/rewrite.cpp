@@ -123,6 +123,21 @@ std::optional<FileEdit> plan_edit(const NodePtr& root, const std::string& key, c
   return planned && planned->edit.begin <= planned->edit.end ? planned : std::nullopt;
 }
 
+std::vector<std::string> differing_keys(const Node& before, const Node& after, const std::string& key) {
+  if (same_value(before, after)) return {};
+  if (!is_container(before) || before.items.size() != after.items.size() ||
+      before.entries.size() != after.entries.size())
+    return {key};
+  std::vector<std::string> keys;
+  const auto compare = [&](const NodePtr& old, const NodePtr& current, const std::string& name) {
+    std::ranges::move(differing_keys(*old, *current, join_keys(key, name)), std::back_inserter(keys));
+  };
+  for (size_t i = 0; i < before.items.size(); ++i) compare(before.items[i], after.items[i], std::to_string(i));
+  for (size_t i = 0; i < before.entries.size(); ++i)
+    compare(before.entries[i].value, after.entries[i].value, to_text(*before.entries[i].key));
+  return keys;
+}
+
 size_t end_column(const Node& node) {
   const size_t begin = offset_of(node.span);
   const std::string_view token = std::string_view(node.span.file->text).substr(begin, token_end(node) - begin);

@@ -92,7 +92,7 @@ class CheckpointReader {
     if (!is_inside(name)) return unavailable(name, "it lies outside the project");
     if (!files_.is_file(path)) return unavailable(name, "it is absent");
     try {
-      Reader file = open_in_parts(files_, path);
+      Reader file = open_in_parts(files_.for_sizes(), path);
       if (is_lfs_pointer(file.up_to(0, Reader::kWindow))) return unavailable(name, "it is a Git LFS pointer");
       use(file);
     } catch (const ir::InputError& error) {

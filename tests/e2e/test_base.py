@@ -325,9 +325,9 @@ def test_a_config_that_stops_being_recognised_is_pointed_out(repo):
     repo.copy("stable-audio/fixed.json", "model.json")
     repo.branch()
     repo.replace("model.json", '"sample_size"', '"sample_sise"')
-    (found,) = repo.news()
+    lost, found = repo.news()
     assert "nothing recognises it now" in found["message"]
-    assert place(found) == ("model.json", 3)
+    assert (lost["rule"], place(lost), place(found)) == ("lost-proof", ("model.json", 3), ("model.json", 3))
     assert repo.check("--base=main", "--strict")[0] == 1
 
 

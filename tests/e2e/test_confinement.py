@@ -253,7 +253,7 @@ def test_nor_through_one_above_the_checked_submodule(repo, tmp_path):
 
 def test_a_report_can_go_to_a_link_of_the_users(repo, tmp_path):
     (tmp_path / "out").symlink_to(tmp_path / "report")
-    assert run("check", "--output=json=../out", cwd=repo.root).returncode == 0
+    assert run("check", "--allow-empty", "--output=json=../out", cwd=repo.root).returncode == 0
     assert json.loads((tmp_path / "report").read_text())["files"] == []
 
 

@@ -10,6 +10,7 @@ from checker import run
 from repository import EXAMPLES, Repository
 
 ROWS = 'import torch\nfrom shapeproof import config\ntorch.zeros(config["rows"], 2).reshape(7, 2)\n'
+PHOTOS = f"--data={EXAMPLES}/image-transforms/photos"
 OFFER = """from shapeproof import config, offer, require
 wanted = {wanted!r}
 offer("outer.items", wanted, "mend the items")
@@ -35,7 +36,7 @@ def refusal(file):
 
 @pytest.mark.parametrize(
     ("example", "options"),
-    [("stable-audio/{}.json", []), ("styletts2/{}.yml", ["--dim=gpus=4"]), ("image-transforms/{}.yaml", [])],
+    [("stable-audio/{}.json", []), ("styletts2/{}.yml", ["--dim=gpus=4"]), ("image-transforms/{}.yaml", [PHOTOS])],
 )
 def test_the_founding_examples_become_their_fixed_versions(repo, example, options):
     name = example.format("config").partition("/")[2]
@@ -50,7 +51,7 @@ def test_the_founding_examples_become_their_fixed_versions(repo, example, option
 def test_encoding_line_ends_comments_and_permissions_are_kept(repo, encoding, line_end):
     def saved(rows):
         mark = "\ufeff" if encoding == "utf-16-be" else ""
-        text = f"{mark}# café 🎵\n\nother: {{'🎵': &n   {rows}}}   # why\nrows:  *n\n"
+        text = f"{mark}# café 🎵\n\nother: {{'🎵': &n   {rows}}}   # why\nrows:  ${{other.🎵}}\n"
         return text.replace("\n", line_end).encode(encoding)
 
     path = repo.root / "config.yaml"
@@ -119,6 +120,29 @@ def test_text_that_would_not_load_as_checked_is_left(repo):
     assert "not written in a form that can be edited" in refusal(file)
 
 
+@pytest.mark.parametrize(
+    ("text", "others"),
+    [
+        ("rows: &n 5\nworkers: *n\nsizes: [1, *n]\n", "workers, sizes.1"),
+        ("base: &base {rows: 5}\nother: {<<: *base}\nown: {<<: *base, rows: 1}\nrows: ${base.rows}\n", "other.rows"),
+    ],
+)
+def test_a_value_that_other_keys_share_by_an_anchor_is_left(repo, text, others):
+    repo.write("config.yaml", text)
+    status, file = fix(repo, "config.yaml")
+    assert (status, (repo.root / "config.yaml").read_text()) == (1, text)
+    assert refusal(file) == f"--fix left it, since that would change {others} too, through a YAML anchor"
+
+
+def test_nothing_is_written_for_a_warning(repo):
+    script = OFFER.format(wanted=9).replace("== wanted", ">= dim('n') % 9").replace("config,", "config, dim,")
+    repo.write("pipeline.py", script)
+    repo.write("config.yaml", "outer: {items: 4}\n")
+    status, file = fix(repo, "config.yaml")
+    assert (status, refusal(file)) == (0, "--fix left it, since this is no error")
+    assert (repo.root / "config.yaml").read_text() == "outer: {items: 4}\n"
+
+
 def test_a_choice_is_left_to_the_user(repo):
     for name in ("config.yaml", "pipeline.py"):
         repo.copy(f"own-pipeline/{name}", name)
@@ -181,10 +205,10 @@ def test_a_value_far_from_its_match_is_still_a_choice(repo):
     assert "set columns to 768" in refusal(fix(repo, "config.yaml")[1])
 
 
-def test_an_aliased_value_is_fixed_once(repo):
+def test_an_aliased_value_gets_one_suggestion(repo):
     text = (EXAMPLES / "image-transforms/broken.yaml").read_text().replace("transform:", "transform: &shared")
     repo.write("config.yaml", text + "  val_transform: *shared\n")
-    assert repo.check("--fix")[1]["config.yaml"]["verdict"] == "proved"
+    assert "through a YAML anchor" in refusal(repo.check("--fix", PHOTOS)[1]["config.yaml"])
 
 
 def test_a_link_is_followed_only_inside_the_project(repo, tmp_path):

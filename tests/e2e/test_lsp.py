@@ -5,11 +5,12 @@ import json
 import os
 import random
 import signal
+import subprocess
 from pathlib import Path
 
 import pytest
 
-from lsp_client import Client, encode, frame
+from lsp_client import PATIENCE_S, Client, encode, frame
 from lsp_project import (
     BROKEN,
     CANCELLED,
@@ -54,6 +55,20 @@ def test_chooses_an_encoding_that_the_client_has(connection, tmp_path, offered, 
 
 def test_accepts_the_stdio_flag(config):
     with Client("--stdio") as client:
+        assert_serves(client.initialize(config.parent), config)
+
+
+@pytest.mark.parametrize("is_option", [True, False])
+def test_ends_when_the_clients_process_does(is_option):
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as editor:
+        client = Client("--stdio", *[f"--clientProcessId={editor.pid}"] * is_option)
+        client.request("initialize", {"processId": None if is_option else editor.pid, "capabilities": {}})
+    with client:
+        assert client.process.wait(PATIENCE_S) == 1
+
+
+def test_serves_a_client_whose_process_it_cannot_see(config):
+    with Client("--clientProcessId", str(2**31 - 1)) as client:
         assert_serves(client.initialize(config.parent), config)
 
 

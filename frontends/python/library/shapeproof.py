@@ -24,7 +24,7 @@ config = _native.load_config(Section)
 def dim(
     name: str,
     lo: int = 1,
-    hi: int = 65536,
+    hi: int | None = None,
     *,
     typical: int | None = None,
     optional: bool = False,

@@ -13,7 +13,9 @@ constexpr size_t kMaxDims = 1000;
 Value dim(In in, Args args) {
   ir::Workspace& workspace = in.builder().workspace();
   const std::string& name = in.bytes_of(args[0]);
-  const ir::Range usual{in.fix(in.index_of(args[1])), in.fix(in.index_of(args[2]))};
+  const bool has_range = !args[2].is_none();
+  ir::Range usual{in.fix(in.index_of(args[1]))};
+  if (has_range) usual.hi = in.fix(in.index_of(args[2]));
   if (usual.lo < 0 || usual.lo > usual.hi || usual.hi > ir::kLargestSize)
     throw ir::InputError(in.site().source + ": the range of dim '" + name + "' must lie in 0..2^48, and not be empty");
   if (in.is_true(args[4]) && !workspace.is_declared(name)) return {};
@@ -23,6 +25,8 @@ Value dim(In in, Args args) {
   if (workspace.dims().size() > kMaxDims) throw ir::InputError(in.site().source + ": it has over 1,000 dims");
   ir::Dim& found = workspace.dim(name, usual);
   if (typical) found.typical = typical;
+  // A built-in pipeline, which has no path, only guesses at the user's sizes.
+  if (has_range && !typical && !in.site().path.empty()) found.is_declared = true;
   const Symbol symbol = found.symbol;
   return (symbol.lo() == symbol.hi() ? Expr(symbol.lo()) : symbol)
       .with_tags(workspace.tag({ir::Cause::Kind::Dim, name}));

@@ -42,11 +42,16 @@ class Files {
 
   Files with(StandIns stand_ins) const;
   Files with_text(const std::filesystem::path& path, std::string text) const;
+  bool has_stand_in(const std::filesystem::path& path) const { return stand_in(path) != nullptr; }
   /// Null if the disk decides everything. Copies share it, so its address tells one view from another.
   const std::shared_ptr<const StandIns>& stand_ins() const { return stand_ins_; }
 
   /// The same files, of which those on the disk can be read only if the bounds admit them.
   Files within(config::Bounds bounds) const;
+  /// The same files, for a reader that takes sizes from them and repeats none of their text. It may read private ones.
+  Files for_sizes() const;
+  /// Why the bounds keep a file from being read, as "it ...". Empty if they do not. This says nothing about the file.
+  std::string refusal(const std::filesystem::path& path) const;
   /// Where the paths that a file names may lead: into these bounds, and in any case into its own project.
   config::Bounds bounds_for(const std::filesystem::path& file) const;
 
@@ -55,7 +60,9 @@ class Files {
   /// Whether a change at or under this place could alter an answer given since watched().
   bool depends_on(const std::filesystem::path& place) const;
   /// The places that were asked about since watched(), whether or not anything is there.
-  const std::set<std::filesystem::path>& consulted() const { return *logs_.back(); }
+  const std::set<std::filesystem::path>& consulted() const { return logs_.back()->consulted; }
+  /// Those of them whose content was asked for, as they were spelled.
+  const std::set<std::filesystem::path>& opened() const { return logs_.back()->opened; }
 
   bool is_file(const std::filesystem::path& path) const;
   bool is_folder(const std::filesystem::path& path) const;
@@ -72,6 +79,12 @@ class Files {
   std::string text(const std::filesystem::path& path) const;
 
  private:
+  struct Log {
+    std::set<std::filesystem::path> consulted;
+    std::set<std::filesystem::path> opened;
+  };
+
+  void note_opened(const std::filesystem::path& path) const;
   /// Null if the disk decides.
   const Loader* stand_in(const std::filesystem::path& path) const;
   std::vector<std::filesystem::path> stand_ins_under(const std::filesystem::path& folder) const;
@@ -79,7 +92,8 @@ class Files {
 
   std::shared_ptr<const StandIns> stand_ins_;
   std::shared_ptr<const config::Bounds> bounds_;
-  std::vector<std::shared_ptr<std::set<std::filesystem::path>>> logs_;
+  config::Access needed_ = config::Access::Text;
+  std::vector<std::shared_ptr<Log>> logs_;
 };
 
 }  // namespace shapeproof

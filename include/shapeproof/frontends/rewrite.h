@@ -17,6 +17,9 @@ struct FileEdit {
 std::optional<FileEdit> plan_edit(const NodePtr& root, const std::string& key, const NodePtr& old,
                                   const std::string& json);
 
+/// The dotted keys at which two configs differ, in order. A list or a map whose length differs counts as one value.
+std::vector<std::string> differing_keys(const Node& before, const Node& after, const std::string& key = "");
+
 /// The column just past what a node's span points at: its text, or its key. The span must be in a file.
 size_t end_column(const Node& node);
 

@@ -1,4 +1,4 @@
-#include "patterns.h"
+#include "shapeproof/frontends/patterns.h"
 
 #include <ranges>
 

@@ -1,4 +1,4 @@
-// Asking the git program, which knows every kind of clone.
+// A repository's earlier revisions. These functions all throw ir::InputError.
 #pragma once
 
 #include <optional>
@@ -6,10 +6,6 @@
 #include "shapeproof/frontends/files.h"
 
 namespace shapeproof {
-
-/// What git prints. These all throw ir::InputError.
-std::string run_git(const std::filesystem::path& root, std::vector<std::string> arguments,
-                    const std::string& input = "");
 
 /// To put before a command that compares with the work tree, where `.gitattributes` could choose programs to run.
 std::vector<std::string> options_against_filters(const std::filesystem::path& root);

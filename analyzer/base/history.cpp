@@ -1,8 +1,8 @@
-#include "git.h"
+#include "history.h"
 
 #include <fmt/format.h>
 
-#include "../system/child.h"
+#include "../system/git.h"
 #include "shapeproof/frontends/split.h"
 #include "shapeproof/frontends/text.h"
 #include "shapeproof/ir/program.h"
@@ -25,16 +25,6 @@ std::string fetch_command(const std::string& ref, bool is_shallow) {
 }
 
 }  // namespace
-
-std::string run_git(const fs::path& root, std::vector<std::string> arguments, const std::string& input) {
-  arguments.insert(arguments.begin(), {"-C", root, "--no-optional-locks", "--literal-pathspecs", "-c",
-                                       "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null"});
-  ChildResult git = run_child("git", std::move(arguments), input, {.output_bytes = size_t{2} << 30});
-  if (!git.trouble.empty()) throw ir::InputError("git " + git.trouble);
-  // Status 1 is an answer, such as "they differ" or "there is none".
-  if (git.status > 1) throw ir::InputError("git says: " + first_line(git.errors));
-  return std::move(git.output);
-}
 
 std::vector<std::string> options_against_filters(const fs::path& root) {
   const std::string keys =

@@ -1,4 +1,4 @@
-#include "wildcard.h"
+#include "shapeproof/frontends/wildcard.h"
 
 #include <algorithm>
 #include <array>

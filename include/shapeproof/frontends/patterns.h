@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "wildcard.h"
+#include "shapeproof/frontends/wildcard.h"
 
 namespace shapeproof {
 

@@ -1,0 +1,103 @@
+#include "privacy.h"
+
+#include <algorithm>
+
+#include "shapeproof/frontends/ignore.h"
+#include "shapeproof/frontends/paths.h"
+#include "tracked.h"
+
+namespace shapeproof {
+namespace {
+
+namespace fs = std::filesystem;
+using config::Access;
+
+bool is_hidden(const fs::path& file) { return file.filename().native().starts_with('.'); }
+
+/// git-annex and Hugging Face's cache keep a file's content elsewhere, and link to it.
+bool is_in_store(const fs::path& path, const fs::path& real) {
+  return real.native().find("/.git/annex/") != std::string::npos ||
+         config::hub_store_for(config::real_path(path.parent_path())) == real.parent_path();
+}
+
+bool has_packages(const fs::path& folder) {
+  if (folder.filename() == "site-packages") return true;
+  std::error_code error;
+  for (fs::directory_iterator at(folder, error); !error && at != fs::directory_iterator(); at.increment(error)) {
+    if (at->path().extension() == ".dist-info") return true;
+  }
+  return false;
+}
+
+class Guard {
+ public:
+  Guard(const Consent& consent, std::optional<Files> base) : opened_(consent.allowed), base_(std::move(base)) {
+    for (const fs::path& path : consent.named) open(path);
+  }
+
+  Access access(const fs::path& path, const fs::path& root) const {
+    const fs::path real = config::real_path(path);
+    const auto holds_it = [&](const fs::path& opened) { return config::is_within(real, opened); };
+    if (std::ranges::any_of(opened_, holds_it) || is_in_store(path, real)) return Access::Text;
+    if (root.empty() ? !tracked_.has_link_on(path) : !is_private(path, real, root)) return Access::Text;
+    if (is_hidden(real)) return Access::Nothing;
+    return !root.empty() && is_installed(real, root) ? Access::Text : Access::Sizes;
+  }
+
+ private:
+  void open(const fs::path& named) {
+    if (tracked_.has_link_on(named)) return;
+    for (const fs::path& link : config::links_on(named)) users_links_.insert(link);
+    const fs::path real = config::real_path(named);
+    if (!Files().is_folder(real) || is_users_folder(real)) opened_.push_back(real);
+  }
+
+  bool is_users_folder(const fs::path& folder) const {
+    return config::git_root(folder) != folder && config::is_ignored(folder) &&
+           (!base_ || config::is_ignored(folder, *base_)) && !tracked_.has(folder).value_or(true);
+  }
+
+  bool is_private(const fs::path& path, const fs::path& real, const fs::path& root) const {
+    const bool is_linked = std::ranges::any_of(config::links_on(path), [&](const fs::path& link) {
+      return config::is_within(link, root) && !users_links_.contains(link);
+    });
+    // The file, and then each repository that it lies in, since a private one may have been cloned into the project.
+    for (fs::path place = real;;) {
+      const std::optional<fs::path> repository = config::git_root(place.parent_path());
+      // Without git nothing is tracked, and most links are as harmless as those between tracked files.
+      const bool is_suspect = (is_linked && (repository || is_hidden(real))) || config::is_ignored(place, {}, root) ||
+                              (base_ && config::is_ignored(place, *base_, root));
+      if (is_suspect && !tracked_.has(place).value_or(false)) return true;
+      if (!repository || !config::is_within(repository->parent_path(), root)) return false;
+      place = *repository;
+    }
+  }
+
+  /// Only an untracked folder counts, since a pull request could dress any other up as an environment.
+  bool is_installed(const fs::path& file, const fs::path& root) const {
+    if (file.extension() != ".py") return false;
+    for (fs::path folder = file.parent_path(); folder != root; folder = folder.parent_path()) {
+      if (has_packages(folder)) return !tracked_.has(folder).value_or(false);
+    }
+    return false;
+  }
+
+  Tracked tracked_;
+  std::vector<fs::path> opened_;
+  std::set<fs::path> users_links_;
+  std::optional<Files> base_;
+};
+
+}  // namespace
+
+config::Privacy privacy_for(const Consent& consent, std::optional<Files> base) {
+  return std::bind_front(&Guard::access, std::make_shared<const Guard>(consent, std::move(base)));
+}
+
+config::Privacy privacy_in_editor() {
+  return [in_public = privacy_for({})](const fs::path& path, const fs::path& root) {
+    return is_hidden(config::real_path(path)) ? in_public(path, root) : Access::Text;
+  };
+}
+
+}  // namespace shapeproof
