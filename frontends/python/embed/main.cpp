@@ -41,7 +41,8 @@ int main(int argc, char** argv) {
     }
     try {
       const std::string text = text_of(path);
-      table += "{" + literal(path) + ", " + literal(is_verbatim ? text : pack(parse(text))) + "},\n";
+      table +=
+          "{" + literal(path) + ", " + literal(is_verbatim ? text : pack(parse(text, Annotations::Skipped))) + "},\n";
     } catch (const std::exception& error) {
       std::cerr << path << ": " << error.what() << '\n';
       return 1;

@@ -21,7 +21,9 @@ Function* Interpreter::make_function(const Node& definition) {
   function->code = definition.code.get();
   function->module = frame_->module;
   function->closure = frame_->scope;
-  if (definition.kind == Syntax::Function) function->defaults = evaluate_arguments(definition.kids).positional;
+  if (definition.kind != Syntax::Function) return function;
+  for (const Node& part : definition.kids)
+    part.kind == Syntax::Annotation ? check_annotation(part) : function->defaults.push_back(evaluate(part));
   return function;
 }
 

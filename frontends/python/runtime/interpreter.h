@@ -286,6 +286,13 @@ class Interpreter {
   void annotate(const Node& statement);
   Flow run_while(const Node& loop);
 
+  // annotations.cpp
+  void check_annotation(const Node& annotation);
+  /// Nothing if it is not followed.
+  std::optional<Value> type_named(const Node& node);
+  void check_subscript(const Node& node, Value generic);
+  void check_union(const Node& node, Value a, Value b);
+
   // iteration.cpp
   Value copy_of(Value value);
   Value iterate_sequence(Sequence* sequence);

@@ -39,6 +39,7 @@ Interpreter::Flow Interpreter::dispatch(const Node& statement) {
     }
     case Syntax::Augment: augment(statement); break;
     case Syntax::Annotate: annotate(statement); break;
+    case Syntax::Annotation: check_annotation(statement); break;
     case Syntax::Delete: remove(statement[0]); break;
     case Syntax::If: return run(statement[is_true(evaluate(statement[0])) ? 1 : 2]);
     case Syntax::While: return run_while(statement);
@@ -160,7 +161,7 @@ void Interpreter::remove(const Node& target) {
   }
 }
 
-/// Annotations stay text, as under `from __future__ import annotations`. Dataclasses need their order.
+/// Annotations are stored as text. Dataclasses need their order.
 void Interpreter::annotate(const Node& statement) {
   if (!frame_->scope->is_class_body) return;
   Namespace& members = frame_->scope->attributes;

@@ -32,31 +32,59 @@ void gather_targets(const Concrete& node, std::vector<Node>& targets) {
 
 }  // namespace
 
-Concrete::Concrete(TSNode node, const Concrete& parent)
-    : node_(node),
-      source_(parent.source_),
-      class_name_(parent.class_name_),
-      depth_(parent.depth_ + 1),
-      links_(parent.links_) {
-  if (depth_ > kMaxDepth && !ts_node_is_null(node)) refuse("it is nested more than 400 levels deep");
+Concrete::Concrete(TSNode node, const Concrete& parent) : Concrete(parent) {
+  node_ = node;
+  if (++depth_ > kMaxDepth && !ts_node_is_null(node)) exceed("it is nested more than 400 levels deep");
 }
 
 Concrete Concrete::chained(size_t links) const {
   Concrete result = *this;
   result.links_ += links;
-  if (result.links_ > kMaxLinks) refuse("it chains more than 1000 branches, clauses or decorators");
+  if (result.links_ > kMaxLinks) exceed("it chains more than 1000 branches, clauses or decorators");
   return result;
 }
 
 Concrete Concrete::in_class(std::string_view name) const {
-  if (name.size() > kLongestClassName) refuse("the name of a class is too long");
+  if (name.size() > kLongestClassName) exceed("the name of a class is too long");
   Concrete result = *this;
   result.class_name_ = name;
+  result.is_in_function_ = false;
   return result;
 }
 
-void Concrete::refuse(const std::string& cause) const {
-  throw ir::InputError("line " + std::to_string(ts_node_start_point(node_).row + 1) + ": " + cause);
+Concrete Concrete::in_function() const {
+  Concrete result = *this;
+  result.is_in_function_ = true;
+  return result;
+}
+
+Concrete Concrete::with_type_parameters() const {
+  const Concrete list = field("type_parameters");
+  if (!list) return *this;
+  std::vector<Name> names = type_parameters_ ? *type_parameters_ : std::vector<Name>{};
+  for (Concrete parameter : list.children()) {
+    while (parameter.child_count() > 0) parameter = parameter.children()[0];
+    names.push_back(identifier(parameter.text()));
+  }
+  Concrete result = chained(list.child_count());
+  result.type_parameters_ = std::make_shared<const std::vector<Name>>(std::move(names));
+  return result;
+}
+
+Concrete Concrete::without_annotations() const {
+  Concrete result = *this;
+  result.has_annotations_ = false;
+  return result;
+}
+
+bool Concrete::is_type_parameter(Name name) const {
+  return type_parameters_ && std::ranges::count(*type_parameters_, name) > 0;
+}
+
+void Concrete::refuse(const std::string& cause) const { throw SyntaxError(ts_node_start_point(node_).row + 1, cause); }
+
+void Concrete::exceed(const std::string& limit) const {
+  throw ir::InputError("line " + std::to_string(ts_node_start_point(node_).row + 1) + ": " + limit);
 }
 
 std::string_view Concrete::text() const {

@@ -28,9 +28,17 @@ class Concrete {
   Concrete chained(size_t links) const;
   /// The same node, as the body of a class.
   Concrete in_class(std::string_view name) const;
+  /// The same node, as the body of a function.
+  Concrete in_function() const;
+  /// The same definition, within the reach of its type parameters.
+  Concrete with_type_parameters() const;
+  Concrete without_annotations() const;
+  bool is_in_function() const { return is_in_function_; }
+  bool has_annotations() const { return has_annotations_; }
+  bool is_type_parameter(Name name) const;
   /// What an identifier means here.
   Name identifier(std::string_view written) const { return mangled(written, class_name_); }
-  /// Throws ir::InputError.
+  /// Throws SyntaxError.
   [[noreturn]] void refuse(const std::string& cause) const;
 
   /// A node of ours, at this one's place.
@@ -48,15 +56,19 @@ class Concrete {
  private:
   Concrete(TSNode node, const Concrete& parent);
   std::vector<Concrete> collect(bool only_named) const;
+  [[noreturn]] void exceed(const std::string& limit) const;
 
   TSNode node_;
   const std::string* source_;
   std::string_view class_name_;  // of the innermost class around it
+  std::shared_ptr<const std::vector<Name>> type_parameters_;
+  bool is_in_function_ = false;
+  bool has_annotations_ = true;
   int depth_ = 0;
   size_t links_ = 0;  // of all the chains that it lies in
 };
 
-/// Throws ir::InputError for the common mistakes that the grammar accepts.
+/// Throws SyntaxError for the common mistakes that the grammar accepts.
 void require_valid(const Concrete& module);
 
 /// These give Missing for a null node.
@@ -64,6 +76,10 @@ Node convert_expression(const Concrete& node);
 Node convert_block(const Concrete& node);
 Node convert_match(const Concrete& node);
 Node convert_function(const Concrete& node, std::string_view name, Node body);
+/// Adds an Annotation to `owner`, if there is one that Python evaluates.
+void add_annotation(Node& owner, const Concrete& type);
+/// Whether a module has `from __future__ import annotations`.
+bool defers_annotations(const Concrete& module);
 Node convert_string(const Concrete& node);
 Node convert_number(const Concrete& node);
 

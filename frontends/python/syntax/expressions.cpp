@@ -236,6 +236,10 @@ Node convert_function(const Concrete& node, std::string_view name, Node body) {
     }
     if (type == "keyword_separator" || type == "list_splat_pattern") kind = Kind::KeywordOnly;
   }
+  if (list && node.has_annotations()) {
+    for (const Concrete& written : list.children()) add_annotation(function, written.field("type"));
+    add_annotation(function, node.field("return_type"));
+  }
   function.code = make_code(Name(name), std::move(parameters), std::move(body));
   return function;
 }

@@ -118,21 +118,22 @@ TSNode first_error(TSNode node) {
 
 }  // namespace
 
-Node parse(const std::string& text) {
+Node parse(const std::string& text, Annotations annotations) {
   require_shallow_blocks(text);
   const std::string parsed = without_comment_lines(text);
   MeteredParse meter{parsed};
   const std::unique_ptr<TSTree, decltype(&ts_tree_delete)> tree(meter.run(), ts_tree_delete);
   if (meter.left < 0) {
-    const std::string line = std::to_string(std::ranges::count(meter.text.substr(0, meter.reached), '\n') + 1);
-    throw ir::InputError(meter.has_error ? "near line " + line + ": this is not valid Python"
-                                         : "line " + line + ": it is too long to parse any further");
+    const size_t line = std::ranges::count(meter.text.substr(0, meter.reached), '\n') + 1;
+    if (meter.has_error) throw SyntaxError(line, "this is not valid Python", "near line ");
+    throw ir::InputError("line " + std::to_string(line) + ": it is too long to parse any further");
   }
   const TSNode root = ts_tree_root_node(tree.get());
   if (ts_node_has_error(root)) Concrete(first_error(root), text).refuse("this is not valid Python");
   const Concrete module(root, text);
   require_valid(module);
-  return convert_block(module);
+  const bool skips = annotations == Annotations::Skipped || defers_annotations(module);
+  return convert_block(skips ? module.without_annotations() : module);
 }
 
 }  // namespace shapeproof::python

@@ -23,10 +23,15 @@ Node assignment(const Concrete& node) {
     result.kids.push_back(field_of(value, "left"));
   result.kids.push_back(convert_expression(value));
   const Concrete annotation = node.field("type");
-  if (!annotation || result[0].kind != Syntax::Name) return value ? result : node.to(Syntax::Block);
-  Node annotate = node.named(Syntax::Annotate, result[0].name.text());
-  annotate.text = annotation.text();
-  return value ? node.to(Syntax::Block, std::move(result), std::move(annotate)) : annotate;
+  if (!annotation) return result;
+  const Name name = result[0].kind == Syntax::Name ? result[0].name : Name();
+  Node steps = value ? node.to(Syntax::Block, std::move(result)) : node.to(Syntax::Block);
+  if (!node.is_in_function()) add_annotation(steps, annotation);
+  if (!name.is_empty()) {
+    steps.kids.push_back(node.named(Syntax::Annotate, name.text()));
+    steps.kids.back().text = annotation.text();
+  }
+  return steps.kids.size() == 1 ? std::move(steps.kids[0]) : std::move(steps);
 }
 
 Node augmented_assignment(const Concrete& node) {
@@ -100,14 +105,15 @@ Node with_statement(const Concrete& written) {
 /// A `def` or a `class` is an assignment, with its decorators as calls.
 Node definition(const Concrete& written) {
   const bool is_decorated = written.type() == "decorated_definition";
-  const Concrete node = is_decorated ? written.chained(written.child_count()).field("definition") : written;
+  const Concrete node =
+      (is_decorated ? written.chained(written.child_count()).field("definition") : written).with_type_parameters();
   const std::string_view name = node.field("name").text();
   Node value = node.to(Syntax::Class);
   if (node.has_token("async")) {
     value.kind = Syntax::Unsupported;
     value.text = "async";
   } else if (node.type() == "function_definition") {
-    value = convert_function(node, name, body_of(node));
+    value = convert_function(node, name, body_of(node.in_function()));
   } else {
     const Concrete bases = node.field("superclasses");
     for (const Concrete& base : bases ? bases.children() : std::vector<Concrete>{})

@@ -86,6 +86,7 @@ void for_each_bound_name(const Node& node, const NameVisitor& visit) {
     case Syntax::For:
     case Syntax::Handler:
     case Syntax::With: for_each_target(node[0], visit); break;
+    case Syntax::Annotate:
     case Syntax::Alias: visit(node.name); break;
     default: break;
   }
@@ -93,6 +94,7 @@ void for_each_bound_name(const Node& node, const NameVisitor& visit) {
 }
 
 void for_each_mentioned_name(const Node& node, const NameVisitor& visit) {
+  if (node.kind == Syntax::Annotation) return;
   if (node.kind == Syntax::Name) visit(node.name);
   if (node.code) for_each_mentioned_name(node.code->body, visit);
   for (const Node& kid : node.kids) for_each_mentioned_name(kid, visit);

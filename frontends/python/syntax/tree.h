@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "name.h"
+#include "shapeproof/ir/program.h"
 
 namespace shapeproof::python {
 
@@ -44,7 +45,7 @@ enum class Syntax : uint8_t {
   Comparison,   // the first operand, then a Unary for each operator and its operand
   Conditional,  // condition, then, otherwise
   Walrus,       // target, value
-  Function,     // default values
+  Function,     // default values, then Annotations
   Class,        // bases and keywords
   Generator,    // a comprehension's first iterable; its clauses are the body of `code`
   Collect,      // a Generator; `name` is the type to gather its items into
@@ -55,6 +56,7 @@ enum class Syntax : uint8_t {
   Assign,      // targets, value
   Augment,     // target, value
   Annotate,    // `name`, with the annotation as `text`
+  Annotation,  // an expression that Python evaluates, and only stores; a type parameter in it is Missing
   If,          // condition, then, otherwise
   While,       // condition, body, otherwise
   For,         // target, iterable, body, otherwise
@@ -153,12 +155,23 @@ std::shared_ptr<const Code> make_code(Name name, std::vector<Parameter> paramete
 using NameVisitor = std::function<void(Name)>;
 /// The names that a statement binds in its own scope.
 void for_each_bound_name(const Node& node, const NameVisitor& visit);
-/// Every name in it, nested functions included.
+/// Every name in it, nested functions included, but not annotations.
 void for_each_mentioned_name(const Node& node, const NameVisitor& visit);
 /// Whether control may leave a statement other than at its end or by an exception.
 bool may_jump(const Node& node);
 
+/// Source that Python does not compile, as opposed to one that is beyond our limits.
+struct SyntaxError : ir::InputError {
+  SyntaxError(size_t at, const std::string& cause, const std::string& place = "line ")
+      : InputError(place + std::to_string(at) + ": " + cause), line(at) {}
+
+  size_t line;
+};
+
+/// Skipped is what `from __future__ import annotations` asks for.
+enum class Annotations : uint8_t { Evaluated, Skipped };
+
 /// Throws ir::InputError, which names the line.
-Node parse(const std::string& text);
+Node parse(const std::string& text, Annotations annotations = Annotations::Evaluated);
 
 }  // namespace shapeproof::python
