@@ -61,6 +61,7 @@ void projected_attention(Op& op, size_t mask, size_t past, DType type) {
   const Expr size = head_size(op, widths[1], heads);
   head_size(op, widths[2], heads);
 
+  if (op.has_input(past)) op.equal(widths[1], widths[2], "with a past, the key has width {} and the value {}");
   const Expr cached = op.has_input(past) ? op.input(past, 5, "the past").dim(3) : 0;
   op.expect_shape(past, {2, x.dim(0), heads, cached, size}, "the past");
   const Scores scores{x.dim(0), heads, x.dim(1), cached + x.dim(1)};
@@ -93,6 +94,7 @@ void multi_head_attention(Op& op) {
   const Expr cached = op.has_input(6) ? op.input(6, 4, "the past key").dim(2) : 0;
   op.expect_shape(6, {batch, heads, cached, size}, "the past key");
   op.expect_shape(7, {batch, heads, cached, size}, "the past value");
+  if (op.has_input(7)) op.unchecked(value_size != size, "the past has head size {} and the value {}", size, value_size);
   const Scores scores{batch, heads, query.dim(1), cached + length};
   check_padding_mask(op, 4, scores);
   check_attention_bias(op, 5, scores);

@@ -110,7 +110,9 @@ template <Shape (*kPool)(Op&, const Shape&)>
 void qlinear_pool(Op& op) {
   const Tensor& x = op.input(0);
   op.abandon_if_empty(x.dims);
-  op.output(x.type, op.flag("channels_last") ? channels_last(kPool(op, channels_first(x.dims))) : kPool(op, x.dims));
+  Shape dims = op.flag("channels_last") ? channels_last(kPool(op, channels_first(x.dims))) : kPool(op, x.dims);
+  op.abandon_if_empty(dims);
+  op.output(x.type, std::move(dims));
 }
 
 constexpr auto kQuantizationRules = std::to_array<ShapeRule>({

@@ -14,7 +14,7 @@ void recurrent(Op& op, int64_t gates, const Shape& weights, const Shape& recurre
   const Expr hidden = op.has("hidden_size") ? op.count_attribute("hidden_size") : recurrence[2];
 
   const char* wrong_features = "the input has {} features, but the weights expect {}";
-  if (op.name() == "LSTM") {
+  if (op.name().ends_with("LSTM")) {
     op.unchecked(x.dim(2) != weights[2], wrong_features, x.dim(2), weights[2]);
   } else {
     op.equal(x.dim(2), weights[2], wrong_features);
