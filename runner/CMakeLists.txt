@@ -13,42 +13,23 @@ endif()
 # The time goes into LibTorch's kernels at run time, and into its headers at build time.
 set(CMAKE_CXX_FLAGS_RELEASE -O0)
 
-# Torch's own CMake package wants the CUDA toolkit for a CUDA build. We compile no CUDA, and need only its libraries.
-set(TORCH_PYTHON python3 CACHE STRING "The Python whose torch the runner is built against")
-# A wheel holds LibTorch in the package, and conda in the environment.
-execute_process(
-  COMMAND ${TORCH_PYTHON} -c "import sys, torch\nprint(int(torch.compiled_with_cxx11_abi()), torch.__path__[0], sys.prefix, sep=';')"
-  OUTPUT_VARIABLE torch_facts OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
-list(POP_FRONT torch_facts torch_abi)
-find_path(torch_include ATen/ATen.h PATHS ${torch_facts} PATH_SUFFIXES include NO_DEFAULT_PATH NO_CACHE REQUIRED)
-find_file(torch_cpu libtorch_cpu.so PATHS ${torch_facts} PATH_SUFFIXES lib NO_DEFAULT_PATH NO_CACHE REQUIRED)
-# It finds the libraries that it needs from where it really is.
-file(REAL_PATH ${torch_cpu} torch_cpu)
-cmake_path(GET torch_cpu PARENT_PATH torch_lib)
-
+include(libtorch.cmake)
 find_package(nlohmann_json REQUIRED)
+add_compile_options(-Wall -Wextra -Wshadow)
 
-add_executable(shapeproof-run
-  aten/kernels.cpp
-  device.cpp
-  machine.cpp
-  main.cpp
-  onnx/arithmetic.cpp
-  onnx/control_flow.cpp
-  onnx/layers.cpp
-  onnx/layout.cpp
-  replay.cpp
-)
+file(GLOB core_sources CONFIGURE_DEPENDS *.cpp aten/*.cpp)
+file(GLOB onnx_sources CONFIGURE_DEPENDS onnx/*.cpp)
+add_executable(shapeproof-run ${core_sources} ${onnx_sources})
 # Each translation unit spends 20 s on LibTorch's headers, so there are only two.
-set_target_properties(shapeproof-run PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 5)
-target_compile_options(shapeproof-run PRIVATE -Wall -Wextra -Wshadow)
-target_compile_definitions(shapeproof-run PRIVATE _GLIBCXX_USE_CXX11_ABI=${torch_abi})
-target_include_directories(shapeproof-run SYSTEM PRIVATE ${torch_include} ${torch_include}/torch/csrc/api/include)
-target_link_directories(shapeproof-run PRIVATE ${torch_lib})
-# No symbol refers to the CUDA kernels, which libtorch pulls in and which register themselves.
-target_link_libraries(shapeproof-run PRIVATE -Wl,--no-as-needed torch torch_cpu c10 -Wl,--as-needed
-                      nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
-target_link_options(shapeproof-run PRIVATE -Wl,--allow-shlib-undefined)
+set_target_properties(shapeproof-run PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+set_source_files_properties(${core_sources} PROPERTIES UNITY_GROUP core)
+set_source_files_properties(${onnx_sources} PROPERTIES UNITY_GROUP onnx)
+target_link_libraries(shapeproof-run PRIVATE libtorch nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+install(TARGETS shapeproof-run)
 
 include(../packaging/relocatable.cmake)
 make_relocatable(shapeproof-run)
+
+add_library(fake_cuda MODULE EXCLUDE_FROM_ALL ../tests/runner/fake_cuda.cpp)
+target_link_libraries(fake_cuda PRIVATE libtorch)
+set_target_properties(fake_cuda PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")

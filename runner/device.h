@@ -1,4 +1,4 @@
-// Choosing and probing the device, and telling its errors apart.
+// Choosing and probing the device.
 #pragma once
 
 #include <c10/core/Device.h>
@@ -7,17 +7,19 @@
 
 namespace shapeproof::runner {
 
-/// Reads `auto`, `cpu` or `cuda[:N]`. Throws std::invalid_argument for anything else, and Unavailable if it is not
-/// there.
-c10::Device choose_device(const std::string& name);
+/// Reads `auto`, `cpu` or `cuda[:N]`, and throws std::invalid_argument for anything else. `auto` is the first GPU if
+/// this is a CUDA build of torch. It leaves the driver alone, so the device may not be there.
+c10::Device device_named(const std::string& name);
+
+/// Runs a small kernel. Throws if the device is missing, or cannot.
+void launch_a_kernel(c10::Device device);
 
 void synchronize(c10::Device device);
 
-struct Probe {
+struct DeviceFacts {
   std::string name;
   std::string capability{};  ///< Empty for a CPU.
-  std::string error{};       ///< Empty if a kernel launched and gave the right result.
 };
-Probe probe(c10::Device device);
+DeviceFacts facts_of(c10::Device device);
 
 }  // namespace shapeproof::runner

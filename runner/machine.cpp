@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "device.h"
+#include "trouble.h"
 
 namespace shapeproof::runner {
 namespace {
@@ -69,6 +70,17 @@ at::ScalarType type_numbered(int64_t number) {
       {4, at::kInt},
       {12, at::kLong},
       {13, at::kLong},
+      // Nor has it kernels for float8, float4, or integers of under 8 bits.
+      {17, at::kHalf},
+      {18, at::kHalf},
+      {19, at::kHalf},
+      {20, at::kHalf},
+      {21, at::kChar},
+      {22, at::kChar},
+      {23, at::kHalf},
+      {24, at::kFloat},
+      {25, at::kChar},
+      {26, at::kChar},
   };
   const auto found = types.find(number);
   if (found == types.end())
@@ -78,8 +90,10 @@ at::ScalarType type_numbered(int64_t number) {
 
 at::ScalarType type_named(const std::string& name) {
   static constexpr auto kNames = std::to_array<std::string_view>(
-      {"", "float32", "uint8", "int8", "uint16", "int16", "int32", "int64", "", "bool", "float16", "float64", "uint32",
-       "uint64", "complex64", "complex128", "bfloat16"});
+      {"",          "float32",    "uint8",      "int8",         "uint16",         "int16",      "int32",
+       "int64",     "",           "bool",       "float16",      "float64",        "uint32",     "uint64",
+       "complex64", "complex128", "bfloat16",   "float8e4m3fn", "float8e4m3fnuz", "float8e5m2", "float8e5m2fnuz",
+       "uint4",     "int4",       "float4e2m1", "float8e8m0",   "uint2",          "int2"});
   const auto* found = std::ranges::find(kNames, name);
   if (name.empty() || found == kNames.end()) throw Unavailable("LibTorch has no element type " + name);
   return type_numbered(found - kNames.begin());
@@ -196,7 +210,11 @@ Values Machine::run_for_real(const Kernel& kernel, const Operation& operation, c
   } catch (const OwnCheck& check) {
     throw Failure{operation.id, operation.op, check.what(), true};
   } catch (const c10::Error& error) {
-    throw Failure{operation.id, operation.op, error.what_without_backtrace()};
+    const std::string message = error.what_without_backtrace();
+    // Our rules follow the CPU's choice of element types, and a replay puts no tensor on another device.
+    if (device_.is_cuda() && (lacks_kernel(message) || says_any(message, {"on the same device"})))
+      throw Unavailable(message);
+    throw Failure{operation.id, operation.op, message};
   } catch (const std::out_of_range& error) {
     throw Failure{operation.id, operation.op, error.what(), true};
   }

@@ -79,6 +79,9 @@ class Call {
     return std::get<T>(found->second);
   }
 
+  /// The same operation on other inputs, for an operator that is another with its operands rearranged.
+  Call with(Values inputs) const { return {machine_, operation_, std::move(inputs), device_}; }
+
   /// For a kernel that has no meta version and treats the samples of `batch` alike. On meta tensors, it is run for real
   /// on no samples, with a Call whose other inputs are real.
   at::Tensor by_sample(const at::Tensor& batch,

@@ -23,6 +23,7 @@ constexpr const char* kUsage = R"(usage: shapeproof-run [--device auto|cpu|cuda[
        shapeproof-run [--device auto|cpu|cuda[:N]] --probe
 
 Executes a replay file (- for standard input) in LibTorch, and prints the outcome as JSON.
+With auto, it takes the CPU if CUDA cannot run the file.
 --probe prints the device, its capability, and whether a kernel launches on it.
 Exit status: 0 it ran, 1 it failed, 2 bad usage or a bad file, 3 it could not be run here.
 )";
@@ -39,14 +40,27 @@ int finish(const Json& outcome, int status) {
   return status;
 }
 
-int run_probe(at::Device device) {
-  const Probe found = probe(device);
+/// The `kind` and `message` of an error that no operation is to blame for.
+Json fault_of(const std::exception& error) {
+  const auto* torchs = dynamic_cast<const c10::Error*>(&error);
+  const std::string message = torchs ? torchs->what_without_backtrace() : error.what();
+  const bool is_unsupported = dynamic_cast<const Unavailable*>(&error) != nullptr;
+  return {{"kind", is_unsupported ? "unsupported" : classify(message).kind}, {"message", message}};
+}
+
+Json probe(at::Device device) {
+  const DeviceFacts facts = facts_of(device);
   Json outcome{{"device", device.str()},
-               {"name", found.name},
-               {"capability", found.capability.empty() ? Json() : Json(found.capability)},
-               {"launches", found.error.empty()}};
-  if (!found.error.empty()) outcome.update({{"kind", classify(found.error).kind}, {"message", found.error}});
-  return finish(outcome, found.error.empty() ? kPassed : kFailed);
+               {"name", facts.name},
+               {"capability", facts.capability.empty() ? Json() : Json(facts.capability)},
+               {"launches", true}};
+  try {
+    launch_a_kernel(device);
+  } catch (const std::exception& error) {
+    outcome["launches"] = false;
+    outcome.update(fault_of(error));
+  }
+  return outcome;
 }
 
 Json shape_of(const Value& value) {
@@ -58,27 +72,49 @@ Json shape_of(const Value& value) {
   return {{"sequence", items}};
 }
 
-int run_replay(const Graph& graph, at::Device device) {
-  const auto trouble = [&](Json outcome, const std::string& message) {
-    const Trouble found = classify(message);
-    const bool has_failed = found.is_the_models && outcome.contains("operation");
-    outcome.update({{"status", has_failed ? "failed" : "unavailable"},
-                    {"device", device.str()},
-                    {"kind", found.kind},
-                    {"message", message}});
-    return finish(outcome, has_failed ? kFailed : kUnavailable);
-  };
+Json replay(const Graph& graph, at::Device device) {
+  Json outcome{{"status", "unavailable"}, {"device", device.str()}};
   try {
+    // Whatever stops this is the machine's fault, in any words.
+    launch_a_kernel(device);
     Json shapes = Json::array();
     for (const Value& output : Machine(device).run(graph)) shapes.push_back(shape_of(output));
-    return finish({{"status", "passed"}, {"device", device.str()}, {"shapes", shapes}}, kPassed);
+    outcome.update({{"status", "passed"}, {"shapes", shapes}});
   } catch (const Failure& failure) {
-    return trouble(
-        {{"operation", failure.id}, {"op", failure.op}, {"check", failure.is_own_check ? "runner" : "libtorch"}},
-        failure.message);
-  } catch (const c10::Error& error) {
-    return trouble(Json::object(), error.what_without_backtrace());
+    const Trouble trouble = classify(failure.message);
+    outcome.update({{"status", trouble.is_the_models ? "failed" : "unavailable"},
+                    {"operation", failure.id},
+                    {"op", failure.op},
+                    {"check", failure.is_own_check ? "runner" : "libtorch"},
+                    {"kind", trouble.kind},
+                    {"message", failure.message}});
+  } catch (const BadReplay&) {
+    throw;
+  } catch (const std::exception& error) {
+    outcome.update(fault_of(error));
   }
+  return outcome;
+}
+
+Json instead_of(const Json& on_gpu, Json on_cpu) {
+  on_cpu["fallback"] = {{"from", on_gpu["device"]}, {"message", on_gpu["message"]}};
+  return on_cpu;
+}
+
+int run_replay(const Graph& graph, at::Device device, bool may_fall_back) {
+  // cuDNN aborts if it cannot load a part of itself, and this line tells the checker that the CPU is still untried.
+  if (may_fall_back) std::cerr << kTrying << device.str() << '\n';
+  Json outcome = replay(graph, device);
+  if (may_fall_back && outcome["status"] == "unavailable") outcome = instead_of(outcome, replay(graph, at::kCPU));
+  if (outcome["status"] == "unavailable") return finish(outcome, kUnavailable);
+  return finish(outcome, outcome["status"] == "passed" ? kPassed : kFailed);
+}
+
+int run_probe(at::Device device, bool may_fall_back) {
+  Json outcome = probe(device);
+  if (may_fall_back && outcome["launches"] == false) outcome = instead_of(outcome, probe(at::kCPU));
+  if (outcome["launches"] == true) return finish(outcome, kPassed);
+  return finish(outcome, outcome["kind"] == "unsupported" ? kUnavailable : kFailed);
 }
 
 int run(std::span<char*> arguments) {
@@ -100,14 +136,15 @@ int run(std::span<char*> arguments) {
   }
   if (rest.size() != 1 || (rest[0].starts_with("--") && rest[0] != "--probe"))
     throw std::invalid_argument("expected one replay file, or --probe (see --help)");
-  const at::Device device = choose_device(device_name);
-  if (rest[0] == "--probe") return run_probe(device);
+  const at::Device device = device_named(device_name);
+  const bool may_fall_back = device_name == "auto" && device.is_cuda();
+  if (rest[0] == "--probe") return run_probe(device, may_fall_back);
 
   std::ifstream file;
   if (rest[0] != "-") file.open(rest[0]);
   if (rest[0] != "-" && !file) throw std::invalid_argument(rest[0] + ": cannot open it");
   try {
-    return run_replay(parse_replay(rest[0] == "-" ? std::cin : file), device);
+    return run_replay(parse_replay(rest[0] == "-" ? std::cin : file), device, may_fall_back);
   } catch (const BadReplay& error) {
     throw std::invalid_argument(rest[0] + ": " + error.what());
   }
@@ -121,11 +158,7 @@ int main(int argc, char** argv) {
   try {
     Silence silence;
     const c10::WarningUtils::WarningHandlerGuard guard(&silence);
-    try {
-      return run({argv, static_cast<size_t>(argc)});
-    } catch (const Unavailable& reason) {
-      return finish({{"status", "unavailable"}, {"kind", "unsupported"}, {"message", reason.what()}}, kUnavailable);
-    }
+    return run({argv, static_cast<size_t>(argc)});
   } catch (const std::exception& error) {
     std::cerr << "shapeproof-run: " << error.what() << '\n';
     return kBadInput;

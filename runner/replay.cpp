@@ -7,7 +7,7 @@
 namespace shapeproof::runner {
 namespace {
 
-using Json = nlohmann::json;
+using Json = nlohmann::ordered_json;
 
 constexpr int kVersion = 1;
 constexpr int kMaxNesting = 100;

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -22,6 +22,8 @@ from runtime import Outcome, Sizes, grid, run_at
 
 RUNNER = Path(os.environ.get("SHAPEPROOF_RUN", ROOT / "build/bin/shapeproof-run"))
 AGREES, UNAVAILABLE = "agrees", "unavailable"
+
+Command = Sequence[str | Path]
 
 
 @dataclass
@@ -37,15 +39,15 @@ def replay_of(path: Path, sizes: Mapping[str, int], fill: str = "ones", node: st
     return json.loads(subprocess.run(command, stdout=subprocess.PIPE, timeout=60, check=True).stdout)
 
 
-def launch(replay: Any) -> Any:
-    done = subprocess.run([RUNNER, "-"], input=json.dumps(replay).encode(), stdout=subprocess.PIPE, timeout=300)
+def launch(replay: Any, runner: Command = (RUNNER,)) -> Any:
+    done = subprocess.run([*runner, "-"], input=json.dumps(replay).encode(), stdout=subprocess.PIPE, timeout=300)
     return json.loads(done.stdout)
 
 
-def launch_together(replays: list[Any]) -> list[Any]:
+def launch_together(replays: list[Any], runner: Command) -> list[Any]:
     """Each replay's outcome. LibTorch is slow to load, so they share a launch for as long as all of them pass."""
     if len(replays) <= 1:
-        return list(map(launch, replays))
+        return [launch(replay, runner) for replay in replays]
     operations: list[Any] = []
     outputs: list[str] = []
     for replay in replays:
@@ -53,10 +55,10 @@ def launch_together(replays: list[Any]) -> list[Any]:
         for name in replay["outputs"]:
             outputs.append(f"output {len(outputs)}")
             operations.append({"op": "Identity", "id": name, "inputs": [name], "outputs": outputs[-1:]})
-    outcome = launch({"version": 1, "operations": operations, "outputs": outputs})
+    outcome = launch({"version": 1, "operations": operations, "outputs": outputs}, runner)
     if outcome["status"] != "passed":
         half = len(replays) // 2
-        return launch_together(replays[:half]) + launch_together(replays[half:])
+        return launch_together(replays[:half], runner) + launch_together(replays[half:], runner)
     shapes = iter(outcome["shapes"])
     return [{"status": "passed", "shapes": [next(shapes) for _ in replay["outputs"]]} for replay in replays]
 
@@ -72,15 +74,15 @@ def verdict_of(expected: Outcome, outcome: Any) -> str:
     return AGREES if is_same else f"gives {outcome['shapes']}, not {expected}"
 
 
-def judge(trials: Iterable[Trial]) -> dict[str, str]:
+def judge(trials: Iterable[Trial], runner: Command = (RUNNER,)) -> dict[str, str]:
     passing: list[Trial] = []
     verdicts = {}
     for trial in trials:
         if isinstance(trial.expected, str):
-            verdicts[trial.name] = verdict_of(trial.expected, launch(trial.replay))
+            verdicts[trial.name] = verdict_of(trial.expected, launch(trial.replay, runner))
         else:
             passing.append(trial)
-    for trial, outcome in zip(passing, launch_together([trial.replay for trial in passing]), strict=True):
+    for trial, outcome in zip(passing, launch_together([trial.replay for trial in passing], runner), strict=True):
         verdicts[trial.name] = verdict_of(trial.expected, outcome)
     return verdicts
 
@@ -110,7 +112,9 @@ def backend_trial(folder: Path) -> Trial:
         onnx.save(model, file.name)
         replay = replay_of(Path(file.name), {}, "any")
     # Large inputs are filled, so the stored answer does not hold where their values decide a size.
-    counts_data = any(node.op_type in ("Compress", "NonZero", "Unique") for node in model.graph.node)
+    counts_data = any(
+        node.op_type in ("Compress", "NonMaxSuppression", "NonZero", "Unique") for node in model.graph.node
+    )
     return Trial(folder.name, replay, [dims if kind == "shape" and not counts_data else None for kind, dims in answers])
 
 

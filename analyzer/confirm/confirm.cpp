@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "../../runner/trouble.h"
 #include "execute.h"
 #include "reenact.h"
 #include "shapeproof/frontends/onnx.h"
@@ -24,6 +25,7 @@ struct Outcome {
   std::string op{};
   std::string kind{};
   bool is_own_check = false;
+  std::optional<Confirmation::Fallback> fallback{};
 };
 
 struct Replay {
@@ -59,23 +61,46 @@ std::string how_to_get_a_runner() {
 
 std::string first_line(const std::string& text) { return text.substr(0, text.find('\n')); }
 
-Outcome run(const std::string& replay, const ConfirmOptions& options) {
-  const std::optional<fs::path> runner = find_runner();
-  if (!runner) return {.message = how_to_get_a_runner()};
-  const ChildResult child = run_child(*runner, {"--device", options.device, "-"}, replay, options.limits);
+Outcome outcome_of(const ChildResult& child) {
   if (!child.trouble.empty()) return {.message = "the runner " + child.trouble};
   try {
     const auto json = nlohmann::json::parse(child.output);
-    return {json.at("status"),
-            first_line(json.value("message", "")),
-            json.value("device", ""),
-            json.value("operation", ""),
-            json.value("op", ""),
-            json.value("kind", ""),
-            json.value("check", "") == "runner"};
+    Outcome outcome{json.at("status"),
+                    first_line(json.value("message", "")),
+                    json.value("device", ""),
+                    json.value("operation", ""),
+                    json.value("op", ""),
+                    json.value("kind", ""),
+                    json.value("check", "") == "runner"};
+    if (const auto fallback = json.find("fallback"); fallback != json.end())
+      outcome.fallback = {fallback->at("from"), first_line(fallback->at("message"))};
+    return outcome;
   } catch (const nlohmann::json::exception&) {
     return {.message = fmt::format("the runner ended with status {}: {}", child.status, first_line(child.errors))};
   }
+}
+
+/// Takes out the line on which the runner names the GPU that it chose, and gives that name.
+std::string take_chosen_gpu(std::string& errors) {
+  const size_t start = errors.find(runner::kTrying);
+  if (start == std::string::npos) return "";
+  const std::string line = first_line(errors.substr(start));
+  errors.erase(start, line.size() + 1);
+  return line.substr(runner::kTrying.size());
+}
+
+Outcome run(const std::string& replay, const std::string& device, const ChildLimits& limits) {
+  const std::optional<fs::path> runner = find_runner();
+  if (!runner) return {.message = how_to_get_a_runner()};
+  ChildResult child = run_child(*runner, {"--device", device, "-"}, replay, limits);
+  const std::string chosen_gpu = take_chosen_gpu(child.errors);
+  Outcome outcome = outcome_of(child);
+  if (chosen_gpu.empty() || !outcome.device.empty()) return outcome;
+
+  // The runner falls back by itself, unless the GPU takes it down.
+  Outcome on_cpu = outcome_of(run_child(*runner, {"--device", "cpu", "-"}, replay, limits));
+  on_cpu.fallback = {chosen_gpu, outcome.message};
+  return on_cpu;
 }
 
 std::optional<Replay> graph_replay(const Subject& subject, const Diagnostic& diagnostic, const NamedSizes& sizes) {
@@ -123,9 +148,10 @@ std::optional<std::string> control_replay(const Subject& subject, const Diagnost
 Confirmation judge(const Subject& subject, const Diagnostic& diagnostic, const ConfirmOptions& options) {
   const std::optional<Replay> replay = failing_replay(subject, diagnostic);
   if (!replay) return {Status::NothingToReplay, "no tensor operation is involved"};
-  const Outcome outcome = run(replay->file, options);
+  const Outcome outcome = run(replay->file, options.device, options.limits);
   const auto verdict = [&](Status status, std::string message) {
-    return Confirmation{status, std::move(message), outcome.device, outcome.kind, outcome.is_own_check};
+    return Confirmation{status,       std::move(message),   outcome.device,
+                        outcome.kind, outcome.is_own_check, outcome.fallback};
   };
   if (outcome.status == "passed") return verdict(Status::NotReproduced, "the counterexample runs");
   if (outcome.status != "failed") return verdict(Status::Unavailable, outcome.message);
@@ -133,7 +159,8 @@ Confirmation judge(const Subject& subject, const Diagnostic& diagnostic, const C
     return verdict(Status::NotReproduced, "another operation fails first, " + outcome.op + ": " + outcome.message);
 
   const std::optional<std::string> control = control_replay(subject, diagnostic);
-  const Outcome working = control ? run(*control, options) : Outcome{"passed"};
+  const Outcome working =
+      control ? run(*control, outcome.fallback ? "cpu" : options.device, options.limits) : Outcome{"passed"};
   if (working.status == "failed")
     return verdict(Status::NotReproduced, "what should work fails too, at " + working.op + ": " + working.message);
   if (working.status != "passed") return verdict(Status::Unavailable, "the control: " + working.message);

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "../../runner/trouble.h"
 #include "reenact.h"
 
 namespace shapeproof {
@@ -19,6 +20,7 @@ struct Execution {
   std::string place{};
   std::string device{};
   std::string torch{};
+  std::string machine_fault{};  ///< Its kind, if the error is no fault of the code's.
 };
 
 /// What is unresolved, such as `???`, is left out. A run that reads it then fails elsewhere, which confirms nothing.
@@ -56,9 +58,14 @@ Execution execute(const Subject& subject, const NamedSizes& sizes, const Locatio
                                    errors.substr(errors.rfind('\n') + 1))};
   }
   const std::string message = answer.value("message", "");
-  return {answer.value("status", ""),      message.substr(0, message.find('\n')),
-          answer.value("is_there", false), answer.value("place", ""),
-          answer.value("device", ""),      answer.value("torch", "")};
+  const runner::Trouble trouble = runner::classify(message);
+  return {trouble.is_the_models ? answer.value("status", "") : "unavailable",
+          message.substr(0, message.find('\n')),
+          answer.value("is_there", false),
+          answer.value("place", ""),
+          answer.value("device", ""),
+          answer.value("torch", ""),
+          std::string(trouble.is_the_models ? "" : trouble.kind)};
 }
 
 std::optional<Execution> execute_control(const Subject& subject, const Diagnostic& diagnostic, const Location& code,
@@ -79,6 +86,7 @@ Confirmation confirm_by_running(const Subject& subject, const Diagnostic& diagno
     return Confirmation{.status = status,
                         .message = std::move(message),
                         .device = run.device,
+                        .kind = run.machine_fault,
                         .replayed = Confirmation::Replayed::Code,
                         .torch = run.torch};
   };

@@ -137,7 +137,11 @@ std::vector<Detail> outcome_details(const Diagnostic& diagnostic, const FileRepo
     details.push_back({"fix", fix->summary + " (checked)"});
     if (!fix->works_when.empty()) details.push_back({"", fix->works_when});
   }
-  if (diagnostic.confirmation) add_confirmation(details, *diagnostic.confirmation);
+  if (diagnostic.confirmation) {
+    add_confirmation(details, *diagnostic.confirmation);
+    if (const auto& fallback = diagnostic.confirmation->fallback)
+      details.push_back({"device", fmt::format("fell back from {} to the CPU: {}", fallback->from, fallback->message)});
+  }
   return details;
 }
 

@@ -50,6 +50,8 @@ Json confirmation_json(const Confirmation& confirmation) {
               {"device", confirmation.device.empty() ? Json() : Json(confirmation.device)},
               {"message", confirmation.message}};
   set_unless_empty(object, "kind", confirmation.kind);
+  if (const auto& fallback = confirmation.fallback)
+    object["fallback"] = {{"from", fallback->from}, {"message", fallback->message}};
   if (confirmation.status != Confirmation::Status::Confirmed) return object;
   object["replayed"] =
       std::array{"graph", "summary", "pipeline", "code"}.at(static_cast<size_t>(confirmation.replayed));

@@ -91,12 +91,18 @@ struct Step {
 struct Confirmation {
   enum class Status : uint8_t { Confirmed, NotReproduced, NothingToReplay, Unavailable };
   enum class Replayed : uint8_t { Graph, Summary, Pipeline, Code };
+  /// The GPU that `--device auto` gave up for the CPU, and why.
+  struct Fallback {
+    std::string from;
+    std::string message;
+  };
 
   Status status = Status::Unavailable;
   std::string message{};
   std::string device{};
   std::string kind{};         ///< Of the runner's error, such as `out-of-memory`.
   bool is_own_check = false;  ///< The runner refused what ATen would take.
+  std::optional<Fallback> fallback{};
   bool has_control = false;
   Replayed replayed = Replayed::Graph;
   std::string torch{};  ///< The version of the user's PyTorch, if that ran their code.

@@ -3,12 +3,11 @@
 
 #include <set>
 
-#include "kernels.h"
+#include "layers.h"
 
 namespace shapeproof::runner::onnx {
 namespace {
 
-using T = const Tensor&;
 using Unary = Tensor (*)(T);
 using Binary = Tensor (*)(T, T);
 
@@ -83,6 +82,14 @@ Tensor clip(C call) {
   return x;
 }
 
+Tensor bit_cast(C call) {
+  const Tensor x = call[0];
+  const at::ScalarType type = type_numbered(int_of(call, "to"));
+  // A type that ATen lacks is held in a wider one, whose bits differ. The result then has no values.
+  if (c10::elementSize(type) != x.itemsize()) return at::empty(x.sizes(), at::TensorOptions(at::kMeta).dtype(type));
+  return x.view(type);
+}
+
 Tensors dropout(C call) {
   return {call[0], at::ones(call[0].sizes(), call.options(call.opset() >= 10 ? at::kBool : call[0].scalar_type()))};
 }
@@ -124,6 +131,7 @@ void add_functions(Table& table) {
 
   add_pointwise(table, "IsInf", is_infinite, at::kBool);
   add_pointwise(table, "IsNaN", [](C call) { return call[0].isnan(); }, at::kBool);
+  table.add("BitCast", bit_cast);
   table.add("Cast", [](C call) { return call[0].to(type_numbered(int_of(call, "to"))); });
   table.add("CastLike", [](C call) { return held(call.value(0)).to(held(call.value(1)).scalar_type()); }, Mode::Once);
   table.add("Clip", clip);
@@ -287,16 +295,6 @@ Tensor matmul(C call) {
   return matrix_product(call, call[0], call[1]);
 }
 
-Tensor gemm(C call) {
-  require_same_type(call[0], call[1]);
-  // ONNX Runtime takes a vector for a row.
-  const Tensor a = call[0].dim() == 1 ? call[0].unsqueeze(0) : call[0];
-  Tensor result = at::mm(flag_of(call, "transA") ? a.t() : a, flag_of(call, "transB") ? call[1].t() : call[1]) *
-                  real_of(call, "alpha", 1);
-  if (call.has(2)) result = result + call[2].expand(result.sizes()) * real_of(call, "beta", 1);
-  return result.to(a.scalar_type());
-}
-
 Tensor einsum(C call) {
   auto equation = call.attribute<std::string>("equation");
   std::erase(equation, ' ');
@@ -374,6 +372,13 @@ Tensor stft(C call) {
   return transformed(frames, 2, length, false, flag_of(call, "onesided", true)).to(x.scalar_type());
 }
 
+/// Every weight is 0.
+Tensor mel_weights(C call) {
+  const int64_t bins = positive(call, 1, "the DFT length") / 2 + 1;
+  return at::zeros({bins, positive(call, 0, "the number of bands")},
+                   call.options(type_of(call, "output_datatype", at::kFloat)));
+}
+
 void add_signal(Table& table) {
   const std::map<std::string, Tensor (*)(int64_t, bool, at::TensorOptions)> windows{
       {"BlackmanWindow", at::blackman_window}, {"HammingWindow", at::hamming_window}, {"HannWindow", at::hann_window}};
@@ -384,10 +389,21 @@ void add_signal(Table& table) {
     });
   }
   table.add("DFT", dft);
+  table.add("MelWeightMatrix", mel_weights);
   table.add("STFT", stft);
 }
 
 }  // namespace
+
+Tensor gemm(C call) {
+  require_same_type(call[0], call[1]);
+  // ONNX Runtime takes a vector for a row.
+  const Tensor a = call[0].dim() == 1 ? call[0].unsqueeze(0) : call[0];
+  Tensor result = at::mm(flag_of(call, "transA") ? a.t() : a, flag_of(call, "transB") ? call[1].t() : call[1]) *
+                  real_of(call, "alpha", 1);
+  if (call.has(2)) result = result + call[2].expand(result.sizes()) * real_of(call, "beta", 1);
+  return result.to(a.scalar_type());
+}
 
 Tensor matrix_product(C call, const Tensor& a, const Tensor& b) {
   const Tensor result = at::matmul(a, b);

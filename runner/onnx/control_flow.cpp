@@ -42,12 +42,6 @@ Tensor stacked(Tensors items, int64_t axis) {
   return at::stack(items, axis);
 }
 
-Values inputs_between(C call, size_t first, size_t end) {
-  Values values;
-  for (size_t input = first; input < end; ++input) values.push_back(call.value(input));
-  return values;
-}
-
 Values branch(C call) { return call.run(number_in(call, call.value(0)) != 0 ? "then_branch" : "else_branch", {}); }
 
 /// ONNX Runtime sets aside a buffer for an output of If or Scan whose stated shape is all numbers.
@@ -199,6 +193,8 @@ Values optional_element(C call) {
   return {call.value(0)};
 }
 
+}  // namespace
+
 void add_control_flow(Table& table) {
   table.add("Identity", [](C call) { return Values{call.value(0)}; }, Mode::Once);
   table.add("If", branch, Mode::Once);
@@ -222,13 +218,4 @@ void add_control_flow(Table& table) {
   table.add("OptionalHasElement", [](C call) { return scalar(call, call.has(0), at::kBool); }, Mode::Once);
 }
 
-}  // namespace
 }  // namespace shapeproof::runner::onnx
-
-void shapeproof::runner::add_onnx_kernels(Kernels& kernels) {
-  onnx::Table table(kernels);
-  onnx::add_arithmetic(table);
-  onnx::add_control_flow(table);
-  onnx::add_layers(table);
-  onnx::add_layout(table);
-}

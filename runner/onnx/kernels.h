@@ -9,11 +9,13 @@
 #include <numeric>
 
 #include "../machine.h"
+#include "../trouble.h"
 
 namespace shapeproof::runner::onnx {
 
 using at::Tensor;
 using C = const Call&;
+using T = const Tensor&;
 using Sizes = std::vector<int64_t>;
 using Mode = Kernel::Mode;
 
@@ -30,6 +32,9 @@ class Table {
       } catch (const c10::NotImplementedError& error) {
         // ATen lacks a kernel for the element type, which is no fault of the graph's.
         throw Unavailable(error.what_without_backtrace());
+      } catch (const c10::Error& error) {
+        if (lacks_kernel(error.what_without_backtrace())) throw Unavailable(error.what_without_backtrace());
+        throw;
       }
     };
     kernels_[name] = {kernel, mode};
@@ -44,8 +49,19 @@ class Table {
 };
 
 void add_arithmetic(Table& table);
-void add_layers(Table& table);
+void add_attention(Table& table);
+void add_control_flow(Table& table);
+void add_convolutions(Table& table);
+void add_fused_attention(Table& table);
+void add_fused_layers(Table& table);
+void add_indexing(Table& table);
 void add_layout(Table& table);
+void add_normalizations(Table& table);
+void add_pooling(Table& table);
+void add_quantization(Table& table);
+void add_recurrent(Table& table);
+void add_resampling(Table& table);
+void add_selection(Table& table);
 
 template <class... Words>
 void require(bool condition, const Words&... words) {
@@ -91,6 +107,12 @@ inline const Tensor& held(const Value& value) {
   const auto* tensor = std::get_if<Tensor>(&value);
   if (!tensor) throw BadReplay("an operator needs a tensor where it has none");
   return *tensor;
+}
+
+inline Values inputs_between(C call, size_t first, size_t end) {
+  Values values;
+  for (size_t input = first; input < end; ++input) values.push_back(call.value(input));
+  return values;
 }
 
 inline Tensor of_rank(C call, size_t input, int64_t least, int64_t most = INT64_MAX) {
@@ -161,6 +183,8 @@ inline Tensor flipped(const Tensor& x, int64_t axis) { return x.is_meta() ? x : 
 /// A negative amount crops, and may crop into the padding on the other side.
 Tensor padded(const Tensor& x, int64_t axis, int64_t before, int64_t after, const at::Scalar& value = 0);
 Tensor concatenated(C call, Tensors parts, int64_t axis);
+/// The first input at the indices of the second.
+Tensor gathered(C call, int64_t stated_axis);
 Tensor matrix_product(C call, const Tensor& a, const Tensor& b);
 
 }  // namespace shapeproof::runner::onnx

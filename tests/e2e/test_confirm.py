@@ -11,9 +11,9 @@ import pytest
 
 from checker import BINARY, ROOT, report, run
 from confirm_programs import confirm_programs
+from onnx_replays import RUNNER
 from test_pipelines import EXAMPLES, FOUNDING, STABLE_AUDIO
 
-RUNNER = BINARY.with_name("shapeproof-run")
 MESSAGES = [
     "The size of tensor a (14) must match the size of tensor b (12)",
     "expected input[1, 284, 1] to have 1 channels, but got 284 channels instead",

@@ -15,7 +15,6 @@ from runtime import grid
 
 pytestmark = pytest.mark.skipif(not RUNNER.exists(), reason="the runner is not built")
 
-WITHOUT_KERNEL = {"Col2Im", "MaxUnpool", "RoiAlign"}
 NODE_TESTS = [
     *("add", "and", "argm", "attention_3d_gqa", "attention_4d_with", "averagepool", "batchnorm", "clip", "concat"),
     *("conv", "cumsum", "div", "einsum", "expand", "gather", "gemm", "gru", "layer_norm", "lstm", "matmul", "maxpool"),
@@ -37,9 +36,9 @@ def test_random_graphs():
 
 def test_single_operators():
     trials = []
-    for index, case in enumerate(test_operators.STANDARD):
+    for index, case in enumerate(test_operators.STANDARD + test_operators.CONTRIB):
         model, most, is_exact = case.values
-        if is_exact and case.id not in WITHOUT_KERNEL:
+        if is_exact:
             points = grid(dict.fromkeys(dim_names(model), (1, most)))
             trials += runtime_trials(f"{case.id} {index}", model, [points[len(points) // 3], points[-1]], fill=0)
     assert_agree(trials, failures=8)
