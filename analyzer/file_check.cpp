@@ -26,10 +26,15 @@ bool is_plainly_ours(const Files& files, const fs::path& path, const Declaration
          is_for_pipeline(files, path, declared);
 }
 
+bool holds_pins(const Files& files, const fs::path& path, const Declarations& declared) {
+  return torch_build::may_hold_pins(path) ||
+         (path.filename() == "setup.py" && torch_build::is_packaging_script(files_for(path, files, declared), path));
+}
+
 }  // namespace
 
 bool has_checkable_name(const fs::path& path) {
-  return has_onnx_name(path) || triton::has_config_name(path) || torch_build::may_hold_pins(path) ||
+  return has_onnx_name(path) || triton::has_config_name(path) || holds_pins({}, path, {}) ||
          (config::has_config_name(path) && path.filename() != Project::kFileName);
 }
 
@@ -49,7 +54,7 @@ FileReport skipped(const fs::path& path, std::string reason) {
 
 FileCheck::FileCheck(Files files, fs::path path, Declarations declared, bool is_named)
     : files_(std::move(files)), path_(std::move(path)), declared_(std::move(declared)), is_named_(is_named) {
-  if (torch_build::may_hold_pins(path_)) return;
+  if (holds_pins(files_, path_, declared_)) return;
   if (is_named_ || is_plainly_ours(files_, path_, declared_)) subject_ = Subject::open(files_, path_, declared_);
 }
 
@@ -60,16 +65,18 @@ Analysis& FileCheck::analysis() {
 
 FileReport FileCheck::report(Edits edits) {
   if (subject_) return diagnose(*subject_, analysis(), analysis().breaks(), edits);
-  return torch_build::may_hold_pins(path_) ? check_pins() : skipped(path_, "nothing recognises it");
+  return holds_pins(files_, path_, declared_) ? check_pins() : skipped(path_, "nothing recognises it");
 }
 
 FileReport FileCheck::check_pins() const {
-  const std::string text = is_named_ || !declared_.gpus.empty() ? files_for(path_, files_, declared_).text(path_) : "";
-  if (declared_.gpus.empty()) return skipped(path_, "name a GPU with --gpu to check its torch pin");
-  // A malformed file that a folder happens to hold is our business only if it may be about torch.
-  const bool is_ours = is_named_ || text.find("orch") != std::string::npos;
-  const auto pins = is_ours ? torch_build::find_pins(path_, text) : std::vector<torch_build::Pin>{};
-  return pins.empty() ? skipped(path_, "it does not install torch") : check_torch_pins(path_, pins, declared_.gpus);
+  const Files files = files_for(path_, files_, declared_);
+  if (declared_.gpus.empty()) {
+    // A file that was named must at least be there.
+    if (is_named_) files.text(path_);
+    return skipped(path_, "name a GPU with --gpu to check its torch pin");
+  }
+  return check_installations(path_, torch_build::find_installations(files, path_, is_named_), declared_.gpus)
+      .value_or(skipped(path_, "it does not install torch"));
 }
 
 }  // namespace shapeproof

@@ -5,8 +5,9 @@
 
 namespace shapeproof {
 
-/// Whether the torch that each pin installs has kernels for all of `gpus`.
-FileReport check_torch_pins(std::string path, const std::vector<torch_build::Pin>& pins,
-                            const std::vector<torch_build::Gpu>& gpus);
+/// Whether the torch of each installation has kernels for all of `gpus`. Nothing if none installs a torch for them.
+std::optional<FileReport> check_installations(const std::filesystem::path& path,
+                                              const std::vector<torch_build::Installation>& installations,
+                                              const std::vector<torch_build::Gpu>& gpus);
 
 }  // namespace shapeproof

@@ -1,133 +1,118 @@
 #include "requirement.h"
 
-#include <set>
-
-#include "shapeproof/ir/program.h"
 #include "words.h"
 
 namespace shapeproof::torch_build {
 namespace {
 
-constexpr std::string_view kNameCharacters = "abcdefghijklmnopqrstuvwxyz0123456789._-";
+constexpr std::string_view kNameCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-";
 
-void add_clause(Pin& pin, std::string_view clause) {
-  const std::string op(clause.substr(0, clause.find_first_not_of("=<>!~^")));
-  std::string_view stated = trimmed(clause.substr(op.size()));
-  if (const size_t plus = stated.find('+'); plus != std::string_view::npos) {
-    if (op != "!=") pin.variant = stated.substr(plus + 1);
-    stated = stated.substr(0, plus);
-  }
-  if (stated == "*") return;
-  const bool is_prefix = stated.ends_with(".*");
-  const std::vector<std::string_view> parts = split(stated.substr(0, stated.size() - (is_prefix ? 2 : 0)), '.');
-  const bool is_plain = parts.size() <= 3 &&
-                        std::ranges::all_of(parts, [](std::string_view part) { return number_in(part).has_value(); });
-  const bool is_known_op =
-      std::set<std::string>{"", "==", "===", "!=", "<", "<=", ">", ">=", "~=", "~", "^"}.contains(op);
-  if (!is_plain || !is_known_op) {
-    pin.doubt = "'" + std::string(clause) + "' does not name a final release";
-    return;
-  }
-  Version version{};
-  for (size_t i = 0; i < parts.size(); ++i) version.at(i) = number_in(parts[i]).value_or(0);
-
-  if (op == "~=" || op == "~" || op == "^") {
-    const size_t kept = op == "~=" ? parts.size() - 1 : std::min<size_t>(parts.size(), op == "~" ? 2 : 1);
-    pin.clauses.push_back({">=", version});
-    pin.clauses.push_back({"==", version, kept});
-  } else {
-    pin.clauses.push_back({op.empty() || op == "===" ? "==" : op, version, is_prefix ? parts.size() : 3});
-  }
+std::optional<Package> package_named(std::string_view name, bool is_capped) {
+  if (name == "torch") return Package::Torch;
+  if (name == "torchvision") return Package::Vision;
+  if (name == "torchaudio") return Package::Audio;
+  // Of the second kind, the newest release takes any recent torch.
+  const bool is_dependent =
+      is_among(name, {"vllm", "sglang"}) ||
+      (is_capped && is_among(name, {"xformers", "torchtext", "torchdata", "functorch", "fastai"}));
+  if (is_dependent) return Package::Dependent;
+  const bool is_user = name.starts_with("pytorch-") ||
+                       is_among(name, {"accelerate", "deepspeed", "fastai", "kornia", "lightning", "peft",
+                                       "sentence-transformers", "timm", "torchmetrics", "ultralytics", "xformers"});
+  return is_user ? std::optional(Package::User) : std::nullopt;
 }
 
-/// A wheel's file name holds its version: `torch-1.11.0%2Bcu113-cp39-...whl`.
-void add_wheel(Pin& pin, std::string_view url) {
-  const std::vector<std::string_view> fields = split(url.substr(url.rfind('/') + 1), '-');
-  if (fields.size() < 5 || fields[0] != "torch" || !contains(fields.back(), "x86_64.whl") ||
-      !contains(fields.back(), "linux")) {
-    pin.doubt = "it is installed from a link, not from an official Linux x86-64 wheel";
-    return;
-  }
-  std::string version(fields[1]);
-  if (const size_t plus = version.find("%2b"); plus != std::string::npos) version.replace(plus, 3, "+");
-  add_clause(pin, version);
+bool has_upper_bound(std::string_view specifier) {
+  return contains(specifier, "<") || !(contains(specifier, ">") || trimmed(specifier, " *").empty());
 }
 
-/// False if the marker leaves Linux out. One that we cannot decide is a doubt.
-bool apply_marker(Pin& pin, std::string marker) {
-  std::erase_if(marker, [](char c) { return c == ' ' || c == '"' || c == '\''; });
-  for (const std::string_view key : {"sys_platform", "platform_system"}) {
-    if (!marker.starts_with(key) || marker.size() < key.size() + 2) continue;
-    const std::string op = marker.substr(key.size(), 2);
-    const std::string system = marker.substr(key.size() + 2);
-    if ((op == "==" || op == "!=") && std::set<std::string>{"linux", "darwin", "win32", "windows"}.contains(system)) {
-      return (system == "linux") == (op == "==");
-    }
+std::string_view file_name_in(std::string_view url) {
+  const std::string_view path = halves_of(url, '#').first;
+  return path.substr(path.rfind('/') + 1);
+}
+
+/// The package that a bare link is for: by its `#egg=`, or by the name of the wheel or the repository.
+std::string_view name_in_link(std::string_view url) {
+  if (const size_t egg = url.find("egg="); egg != std::string_view::npos) {
+    url.remove_prefix(egg + 4);
+    return take(url, kNameCharacters);
   }
-  if (!marker.empty()) pin.doubt = "it applies only under an environment marker";
-  return true;
+  if (contains(url, "/pytorch/vision")) return "torchvision";
+  if (contains(url, "/pytorch/audio")) return "torchaudio";
+  const std::string_view file = file_name_in(url);
+  if (file.ends_with(".whl")) return halves_of(file, '-').first;
+  return file.substr(0, file.find_first_of(".@")) == "pytorch" && url.starts_with("git+") ? "torch" : "";
 }
 
 }  // namespace
 
-std::string to_string(const Version& version) {
-  return std::to_string(version[0]) + "." + std::to_string(version[1]) + "." + std::to_string(version[2]);
+void Requirement::specify(std::string_view text) {
+  const std::optional<Specifier> parsed = Specifier::parse(text);
+  specifier = parsed.value_or(Specifier());
+  if (!parsed)
+    doubt = text.find_first_of("${") != std::string_view::npos ? "its version is computed"
+                                                               : "it does not name a final release";
 }
 
-bool Pin::admits(const Version& version) const {
-  return std::ranges::all_of(clauses, [&](const Clause& clause) {
-    const auto order = std::lexicographical_compare_three_way(
-        version.begin(), version.begin() + clause.parts, clause.version.begin(), clause.version.begin() + clause.parts);
-    if (clause.op == "!=") return order != 0;
-    return order == 0 ? contains(clause.op, "=") : clause.op.starts_with(order < 0 ? '<' : '>');
-  });
-}
-
-void add_specifier(Pin& pin, std::string_view specifier) {
-  for (const std::string_view clause : split(trimmed(specifier, " \t()"), ',')) {
-    if (!trimmed(clause).empty()) add_clause(pin, trimmed(clause));
+// A wheel's name holds its version and its host: `torch-1.11.0%2Bcu113-cp39-cp39-linux_x86_64.whl`.
+void Requirement::link_to(std::string_view url) {
+  const std::string file = lowered(file_name_in(url));
+  const std::vector<std::string_view> fields = split(file, '-');
+  const bool is_arm = file.ends_with("aarch64.whl");
+  doubt = "it is installed from a link, not from an official Linux wheel";
+  if (fields.size() < 5 || !contains(fields.back(), "linux") || !(is_arm || file.ends_with("x86_64.whl"))) return;
+  std::string version(fields[1]);
+  if (const size_t plus = version.find("%2b"); plus != std::string::npos) version.replace(plus, 3, "+");
+  const Index folder = Index::at(url.substr(0, url.rfind('/', url.find('#'))), Index::Role::Links);
+  if (folder.holds == Index::Holds::Variant) {
+    source = folder;
+  } else if (contains(version, "+") || contains(fields.back(), "manylinux")) {
+    source.emplace();
+  } else {
+    return;
   }
+  doubt.clear();
+  specify("==" + version);
+  machine = is_arm ? Machine::Arm : Machine::X86;
 }
 
-std::optional<Pin> parse_requirement(std::string_view text) {
-  Pin pin{std::string(trimmed(text))};
-  const std::string lower = lowered(pin.text);
-  const size_t marker = std::min(lower.find(';'), lower.size());
-  std::string_view rest = trimmed(std::string_view(lower).substr(0, marker));
-  const std::string_view name = rest.substr(0, rest.find_first_not_of(kNameCharacters));
-  const bool is_bare_link = name.starts_with("http") && contains(rest, "/torch-");
-  if (name != "torch" && !is_bare_link) return std::nullopt;
-  if (!apply_marker(pin, lower.substr(std::min(marker + 1, lower.size())))) return std::nullopt;
-
-  rest = trimmed(rest.substr(name.size()));
-  if (rest.starts_with('[')) rest = trimmed(rest.substr(rest.find(']') + 1));
-  is_bare_link || rest.starts_with('@') ? add_wheel(pin, rest) : add_specifier(pin, rest);
-  return pin;
+std::string normal_name(std::string_view name) {
+  std::string normal = lowered(trimmed(name));
+  std::ranges::replace_if(normal, [](char c) { return c == '_' || c == '.'; }, '-');
+  return normal;
 }
 
-Pin& add_pin(std::vector<Pin>& pins, Pin pin) {
-  constexpr size_t kMaxPins = 100;
-  if (pins.size() == kMaxPins) throw ir::InputError("it asks for torch more than 100 times");
-  return pins.emplace_back(std::move(pin));
+std::optional<Requirement> make_requirement(std::string_view name, std::string_view specifier, std::string_view link) {
+  const bool is_capped = !link.empty() || has_upper_bound(specifier);
+  const std::optional<Package> package = package_named(normal_name(name), is_capped);
+  if (!package) return std::nullopt;
+  Requirement requirement{*package, {std::string(trimmed(std::string(name).append(" ").append(specifier)))}};
+  link.empty() ? requirement.specify(specifier) : requirement.link_to(link);
+  return requirement;
 }
 
-void apply_indexes(Pin& pin, const std::vector<std::string>& urls) {
-  if (!pin.variant.empty()) return;
-  // PyTorch's own indexes end in `whl/VARIANT`. Any other index is taken for a mirror of the default one.
-  std::set<std::string_view> variants;
-  for (const std::string& url : urls) {
-    const size_t start = url.find("/whl");
-    if (start == std::string::npos) continue;
-    const std::vector<std::string_view> path = split(trimmed(std::string_view(url).substr(start + 4), "/"), '/');
-    variants.insert(path[0]);
+std::optional<Requirement> parse_requirement(std::string_view text) {
+  const auto [wanted, marker] = halves_of(trimmed(text), ';');
+  std::string_view rest = trimmed(wanted);
+  std::string_view name = take(rest, kNameCharacters);
+  take(rest, " \t");
+  if (rest.starts_with('[')) rest = trimmed(halves_of(rest, ']').second);
+  std::string_view link;
+  if (rest.starts_with('@')) {
+    link = trimmed(rest.substr(1));
+  } else if (contains(rest, "/") || trimmed(wanted).ends_with(".whl")) {
+    link = trimmed(wanted);
+    name = name_in_link(link);
   }
-  if (variants.empty()) return;
-  const std::string_view variant = *variants.begin();
-  if (variants.size() == 1 && (variant == "cpu" || variant.starts_with("cu"))) {
-    pin.variant = variant;
-  } else if (pin.doubt.empty()) {
-    pin.doubt = "the package indexes do not settle on one CUDA variant";
-  }
+  std::optional<Requirement> requirement = make_requirement(name, rest, link);
+  if (!requirement) return requirement;
+  requirement->pin.text = trimmed(text);
+  requirement->marker = Marker::parse(marker);
+  return requirement;
+}
+
+Requirement unread(std::string text, std::string doubt) {
+  return {.package = Package::Unread, .pin = {std::move(text)}, .doubt = std::move(doubt)};
 }
 
 }  // namespace shapeproof::torch_build

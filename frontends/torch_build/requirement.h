@@ -1,19 +1,47 @@
 #pragma once
 
-#include "shapeproof/frontends/torch_build.h"
+#include "index.h"
+#include "marker.h"
 
 namespace shapeproof::torch_build {
 
-/// Reads a PEP 508 requirement. Empty if it is for another package, or only for macOS or Windows.
-std::optional<Pin> parse_requirement(std::string_view text);
+enum class Package : uint8_t {
+  Torch,
+  Vision,
+  Audio,
+  Dependent,  ///< Another one that takes only some releases of torch. The tables do not say which.
+  User,       ///< Another one that brings torch with it, and so makes a constraint on torch count.
+  Unread,     ///< Requirements that we could not read.
+};
 
-/// Adds a specifier such as `>=1.11,<2` to a pin. Poetry's `^`, `~` and bare versions are understood too.
-void add_specifier(Pin& pin, std::string_view specifier);
+/// A requirement that bears on which torch is installed.
+struct Requirement {
+  Package package = Package::Torch;
+  Pin pin{};
+  Specifier specifier{};
+  Marker marker{};
+  std::optional<Index> source{};     ///< The only place that it may come from.
+  std::optional<Machine> machine{};  ///< Of the wheel that it links to.
+  bool is_constraint = false;        ///< It installs nothing by itself.
+  bool is_from_conda = false;        ///< Built by the wheel's recipe, but perhaps with PTX too.
+  std::string doubt{};               ///< Why we cannot tell what it installs, if so.
 
-/// Each pin is held against the whole file, so there may be only so many. Throws ir::InputError.
-Pin& add_pin(std::vector<Pin>& pins, Pin pin);
+  void specify(std::string_view text);
+  /// For a wheel's address, or a path or a repository.
+  void link_to(std::string_view url);
+};
 
-/// Takes the variant from the places where pip is told to look, unless the pin names its own.
-void apply_indexes(Pin& pin, const std::vector<std::string>& urls);
+/// As PEP 503 has it: `Foo_Bar` is `foo-bar`.
+std::string normal_name(std::string_view name);
+
+/// For a package's name, and a specifier or else a link. Nothing if it has no bearing on torch.
+std::optional<Requirement> make_requirement(std::string_view name, std::string_view specifier,
+                                            std::string_view link = "");
+
+/// Reads a PEP 508 requirement, or a link as pip takes it. Nothing if it has no bearing on torch.
+std::optional<Requirement> parse_requirement(std::string_view text);
+
+/// What stands for requirements that we could not read.
+Requirement unread(std::string text, std::string doubt);
 
 }  // namespace shapeproof::torch_build

@@ -1,5 +1,6 @@
 // The tables under data/, which the build embeds.
-#include "shapeproof/frontends/torch_build.h"
+#include "tables.h"
+
 #include "words.h"
 
 namespace shapeproof::torch_build {
@@ -9,6 +10,9 @@ using Row = std::vector<std::string_view>;
 
 constexpr std::string_view kBuilds =
 #include "builds.tsv.inc"
+    ;
+constexpr std::string_view kCompanions =
+#include "companions.tsv.inc"
     ;
 constexpr std::string_view kGpus =
 #include "gpus.tsv.inc"
@@ -33,16 +37,61 @@ std::vector<int> numbers_in(std::string_view cell, char separator) {
   return numbers;
 }
 
-std::vector<Release> read_releases() {
-  std::vector<Release> all;
-  for (const Row& row : rows_of(kReleases)) {
-    const std::vector<int> series = numbers_in(row[0], '.');
-    Release release{{series[0], series[1], 0}, row[2] == "-" ? "" : std::string(row[2]), {}};
-    for (const Row& build : rows_of(kBuilds)) {
-      if (build[0] == row[0])
-        release.builds.push_back({std::string(build[1]), numbers_in(build[2], ' '), numbers_in(build[3], ' ')});
+Version version_in(std::string_view cell) {
+  Version version{};
+  std::ranges::copy(numbers_in(cell, '.'), version.begin());
+  return version;
+}
+
+/// From `3.8-3.11`.
+std::array<int, 2> pythons_in_cell(std::string_view cell) {
+  const auto [first, last] = halves_of(cell, '-');
+  return {version_in(first)[1], version_in(last)[1]};
+}
+
+/// The wheels of a series' first release for one machine, in the order of pip, for which a suffix counts as later.
+std::vector<Wheel> wheels_of(const Row& release, Machine machine, const std::vector<Row>& builds) {
+  const size_t column = machine == Machine::Arm ? 4 : 2;
+  const Wheel cpu{.version = version_in(release[0]),
+                  .machine = machine,
+                  .variant = "cpu",
+                  .pythons = pythons_in_cell(release[column + 1]),
+                  .required_python = version_in(release[6])[1]};
+  std::vector<Wheel> found{cpu};
+  for (const Row& build : builds) {
+    if (build[0] != release[0] || (build[1] == "aarch64") != (machine == Machine::Arm)) continue;
+    Wheel& wheel = found.emplace_back(cpu);
+    wheel.variant = trimmed(build[2], "?");
+    wheel.is_certain = !build[2].ends_with('?');
+    wheel.cubins = numbers_in(build[3], ' ');
+    wheel.ptx = numbers_in(build[4], ' ');
+  }
+  std::ranges::sort(found, {}, &Wheel::variant);
+  Wheel by_default = found.at(std::ranges::find(found, release[column], &Wheel::variant) - found.begin());
+  by_default.is_default = true;
+  found.insert(found.begin(), std::move(by_default));
+  return found;
+}
+
+std::vector<Wheel> read_wheels() {
+  const std::vector<Row> builds = rows_of(kBuilds);
+  std::vector<Wheel> all;
+  for (const Row& release : rows_of(kReleases)) {
+    for (const Machine machine : {Machine::X86, Machine::Arm}) {
+      for (Wheel wheel : wheels_of(release, machine, builds)) {
+        for (; wheel.version[2] <= number_in(release[1]); ++wheel.version[2]) all.push_back(wheel);
+      }
     }
-    for (; release.version[2] <= number_in(row[1]); ++release.version[2]) all.push_back(release);
+  }
+  std::ranges::stable_sort(all, {}, &Wheel::version);
+  return all;
+}
+
+std::vector<Companion> read_companions() {
+  std::vector<Companion> all;
+  for (const Row& row : rows_of(kCompanions)) {
+    all.push_back({row[0] == "torchvision" ? Package::Vision : Package::Audio, version_in(row[1]), version_in(row[2]),
+                   Specifier::parse(row[3]).value_or(Specifier()), pythons_in_cell(row[4])});
   }
   return all;
 }
@@ -53,7 +102,7 @@ std::string model_of(std::string_view name, std::vector<size_t>& ends) {
   std::ranges::replace_if(spaced, [](unsigned char c) { return !std::isalnum(c); }, ' ');
   std::string model;
   for (const std::string_view word : split(spaced, ' ')) {
-    if (word != "nvidia" && word != "geforce" && word != "tesla") ends.push_back((model += word).size());
+    if (!is_among(word, {"nvidia", "geforce", "tesla", "grid"})) ends.push_back((model += word).size());
   }
   return model;
 }
@@ -68,22 +117,18 @@ std::optional<int> capability_in(std::string_view name) {
 
 }  // namespace
 
-const std::vector<Release>& releases() {
-  static const std::vector<Release> all = read_releases();
+const std::vector<Wheel>& wheels() {
+  static const std::vector<Wheel> all = read_wheels();
   return all;
 }
 
-std::vector<Build> Release::candidates(const std::string& variant) const {
-  if (variant == "cpu") return {{variant}};
-  const std::string& wanted = variant.empty() ? default_variant : variant;
-  std::vector<Build> found;
-  std::ranges::copy_if(builds, std::back_inserter(found),
-                       [&](const Build& build) { return wanted.empty() || build.variant == wanted; });
-  return found;
+const std::vector<Companion>& companions() {
+  static const std::vector<Companion> all = read_companions();
+  return all;
 }
 
 // A cubin runs on later GPUs of its own major version. PTX is compiled at load time for any later GPU.
-bool Build::runs_on(const Gpu& gpu) const {
+bool Wheel::runs_on(const Gpu& gpu) const {
   return std::ranges::any_of(cubins, [&](int c) { return c / 10 == gpu.capability / 10 && c <= gpu.capability; }) ||
          std::ranges::any_of(ptx, [&](int c) { return c <= gpu.capability; });
 }
@@ -91,19 +136,28 @@ bool Build::runs_on(const Gpu& gpu) const {
 bool Gpu::is_integrated() const { return std::ranges::count(std::array{53, 62, 72, 87, 101, 110}, capability) > 0; }
 
 std::optional<Gpu> find_gpu(const std::string& name) {
-  if (const std::optional<int> capability = capability_in(name)) return Gpu{name, *capability};
-  // Whole words may follow the model, as in `A100-SXM4-80GB`. `A1000` is another card.
+  const std::vector<Row> rows = rows_of(kGpus);
+  if (const std::optional<int> capability = capability_in(name)) {
+    auto alike = rows | std::views::filter([&](const Row& row) { return number_in(row[0]) == capability; });
+    const auto is_on_arm = [](const Row& row) { return row[1] == "aarch64"; };
+    return Gpu{name, *capability, !alike.empty() && std::ranges::all_of(alike, is_on_arm)};
+  }
+  // Whole words may follow the model, as in `A100-SXM4-80GB`, and so the longest model wins. `A1000` is another card.
   std::vector<size_t> ends;
   const std::string wanted = model_of(name, ends);
-  for (const Row& row : rows_of(kGpus)) {
-    for (const std::string_view known : split(row[1], ',')) {
+  std::optional<Gpu> found;
+  size_t longest = 0;
+  for (const Row& row : rows) {
+    for (const std::string_view known : split(row[2], ',')) {
       std::vector<size_t> ignored;
       const std::string model = model_of(known, ignored);
-      if (wanted.starts_with(model) && std::ranges::count(ends, model.size()) > 0)
-        return Gpu{name, number_in(row[0]).value_or(0)};
+      if (model.size() <= longest || !wanted.starts_with(model) || std::ranges::count(ends, model.size()) == 0)
+        continue;
+      found = Gpu{name, number_in(row[0]).value_or(0), row[1] == "aarch64"};
+      longest = model.size();
     }
   }
-  return std::nullopt;
+  return found;
 }
 
 }  // namespace shapeproof::torch_build

@@ -30,6 +30,32 @@ inline std::string lowered(std::string_view text) {
   return result;
 }
 
+/// The runs of characters between separators.
+inline std::vector<std::string_view> words_of(std::string_view text, std::string_view separators = " \t\n") {
+  std::vector<std::string_view> words;
+  for (size_t start = 0; (start = text.find_first_not_of(separators, start)) != std::string_view::npos;
+       start += words.back().size())
+    words.push_back(text.substr(start, text.find_first_of(separators, start) - start));
+  return words;
+}
+
+inline bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
+
+/// Takes from the front of a text up to the first character that is not one of these.
+inline std::string_view take(std::string_view& text, std::string_view characters) {
+  const std::string_view taken = text.substr(0, text.find_first_not_of(characters));
+  text.remove_prefix(taken.size());
+  return taken;
+}
+
+/// What comes before the first separator and after it.
+inline std::pair<std::string_view, std::string_view> halves_of(std::string_view text, char separator) {
+  const size_t at = std::min(text.find(separator), text.size());
+  return {text.substr(0, at), text.substr(std::min(at + 1, text.size()))};
+}
+
 /// A number of up to six digits, and nothing else.
 inline std::optional<int> number_in(std::string_view text) {
   int value = 0;

@@ -7,7 +7,7 @@ from packaging.specifiers import SpecifierSet
 
 from checker import ROOT, run
 
-INDEX = "https://wheels.example/whl"
+INDEX = "https://pytorch.example/whl"
 TABLES = ROOT / "frontends/torch_build/data"
 
 
@@ -44,12 +44,14 @@ def rows(name):
         ("torch==1.11.0; python_version < '3.8'", "A100", "unknown"),
         (f"-f {INDEX}/torch_stable.html\ntorch==1.11.0", "A100", "unknown"),
         ("torch @ git+https://git.example/torch", "A100", "unknown"),
-        ("torch==1.9.0", "A100", "unknown"),
+        ("torch==1.8.1", "A100", "unknown"),
         ("torch==2.1.0.dev20230801", "A100", "unknown"),
         ("torch==2.4.0+rocm6.1", "A100", "unknown"),
-        ("torch==2.1.0", "K80", "unknown"),
+        ("torch==2.1.0", "K80", "breaks"),
+        ("torch==2.0.1", "H100", "breaks"),
+        ("torch==2.0.1+cu118", "H100", "proved"),
         ("torch==2.1.0", "Jetson Orin", "unknown"),
-        ("torchvision==0.12.0\n# torch==1.11.0\npytorch-lightning", "A100", "skipped"),
+        ("numpy\n# torch==1.11.0\npytorch-lightning", "A100", "skipped"),
     ],
 )
 def test_requirements(content, gpu, verdict, tmp_path):
@@ -98,7 +100,7 @@ UV_INDEX = f'[[tool.uv.index]]\nname = "cuda"\nurl = "{INDEX}/cu113"\nexplicit =
         ("pyproject.toml", PROJECT, "breaks", (4, 4)),
         ("pyproject.toml", PROJECT + UV_INDEX, "breaks", (4, 4)),
         ("pyproject.toml", PROJECT + UV_INDEX + '[tool.uv.sources]\ntorch = {index = "cuda"}', "proved", None),
-        ("pyproject.toml", PROJECT + '[tool.uv.sources]\ntorch = {path = "../torch"}', "unknown", (4, 4)),
+        ("pyproject.toml", PROJECT + '[tool.uv.sources]\ntorch = {path = "../torch"}', "unknown", (7, 1)),
         ("pyproject.toml", '[tool.poetry.dependencies]\ntorch = "~1.12"', "breaks", (2, 1)),
         ("pyproject.toml", '[tool.poetry.dependencies]\ntorch = {version = "^1.13"}', "proved", None),
         ("train.ipynb", notebook("!pip install -q numpy \\\n  'torch==1.11.0'"), "breaks", (7, 9)),
@@ -135,6 +137,39 @@ def test_a_folder_reports_only_files_about_torch(tmp_path):
     assert run("check", cwd=tmp_path).stdout == "found nothing to check\n"
 
 
+NAMES = {
+    "A10G": "8.6",
+    "NVIDIA A800-SXM4-80GB": "8.0",
+    "NVIDIA A100 80GB PCIe": "8.0",
+    "NVIDIA A100-SXM4-40GB MIG 3g.20gb": "8.0",
+    "GRID A100-40C": "8.0",
+    "NVIDIA H800 PCIe": "9.0",
+    "NVIDIA H20-3e": "9.0",
+    "NVIDIA H100 80GB HBM3": "9.0",
+    "NVIDIA H200 NVL": "9.0",
+    "NVIDIA GH200 480GB": "9.0",
+    "Tesla V100-SXM2-16GB": "7.0",
+    "Tesla V100S-PCIE-32GB": "7.0",
+    "Tesla P100-PCIE-16GB": "6.0",
+    "NVIDIA T4G": "7.5",
+    "Quadro RTX 6000": "7.5",
+    "NVIDIA RTX 6000 Ada Generation": "8.9",
+    "NVIDIA RTX 4000 SFF Ada Generation": "8.9",
+    "NVIDIA RTX 6000D": "12.0",
+    "NVIDIA RTX PRO 6000 Blackwell Server Edition": "12.0",
+    "NVIDIA L20": "8.9",
+    "NVIDIA L40S": "8.9",
+    "NVIDIA GeForce RTX 3050 Ti Laptop GPU": "8.6",
+    "NVIDIA GeForce RTX 3050 A Laptop GPU": "8.9",
+    "NVIDIA B300 SXM6 AC": "10.3",
+}
+
+
+def test_names_as_nvidia_smi_prints_them(tmp_path):
+    messages = [found["message"] for found in check(tmp_path, "torch==2.4.0+cpu", *NAMES)["diagnostics"]]
+    assert messages == [f"torch 2.4.0+cpu has no kernels for {name} (capability {at})" for name, at in NAMES.items()]
+
+
 @pytest.mark.parametrize("gpu", ["A1000", "RTX", "8", ""])
 def test_an_unknown_gpu_is_bad_usage(gpu):
     done = run("check", "--gpu", gpu)
@@ -147,6 +182,8 @@ def test_examples(example, status):
     assert run("check", ROOT / "examples/gpu" / example, "--gpu", "A100", "--strict").returncode == status
 
 
-@pytest.mark.parametrize(("name", "columns"), [("builds.tsv", 5), ("gpus.tsv", 3), ("releases.tsv", 4)])
+@pytest.mark.parametrize(
+    ("name", "columns"), [("builds.tsv", 6), ("companions.tsv", 6), ("gpus.tsv", 4), ("releases.tsv", 8)]
+)
 def test_every_row_has_a_source(name, columns):
     assert [row for row in rows(name) if len(row) != columns or not row[-1]] == []
