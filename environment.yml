@@ -12,17 +12,21 @@ dependencies:
   - cmake=4.4
   - doctest=2.5.2
   - fmt=12.2.0
+  - giflib=6.1
   - gxx=14.4
   - libiconv=1.18
   - libjpeg-turbo=3
   - libonnx=1.22.0
   - libpng=1.6
   - libprotobuf=7.35.1
+  - libsndfile=1.2.2
+  - libtiff=4.7
   - libtree-sitter=0.26
   - libwebp-base=1.6
   - libz3=5.1.0
   - mimalloc=3.4
   - miniz=3.1
+  - mpg123=1.33
   - ninja=1.13
   - nlohmann_json=3.12.0
   # For npm, which fetches the Python grammar.

@@ -8,7 +8,8 @@ namespace shapeproof {
 
 std::vector<Offenders> offenders_of(const Issue& issue);
 
-/// Adds what the verdict covers. A sample that could not be read stands in the way of a proof.
+/// Adds what the verdict covers. A sample that could not be read stands in the way of a proof, and one that the
+/// job could not load is an error.
 void report_datasets(FileReport& report, const Analysis& analysis);
 
 }  // namespace shapeproof

@@ -24,6 +24,8 @@ BUILT = ROOT / "build/bin"
 GLIBC = re.compile(r"(ld-linux.*|lib(c|dl|m|pthread|rt|util))\.so\.\d+")
 # MKL picks its kernels for the processor at run time, with dlopen.
 MKL_KERNELS = re.compile(r"libmkl_(vml_\w+|avx\w*|mc\d*|def)\.so\.\d+")
+# The checker loads these on first use.
+CODECS = ("libgif.so.7", "libmpg123.so.0", "libsndfile.so.1", "libtiff.so.6")
 COMPLETIONS = {
     "bash": "share/bash-completion/completions/shapeproof",
     "fish": "share/fish/vendor_completions.d/shapeproof.fish",
@@ -74,7 +76,7 @@ def copy_licences(files: list[Path], destination: Path) -> None:
 def bundle_checker(prefix: Path, folder: Path) -> None:
     """With its shell completions. `folder` is the one for its libraries."""
     program = BUILT / "shapeproof"
-    libraries = libraries_of(program)
+    libraries = libraries_of(program, CODECS)
     copy_program(program, libraries, prefix, folder)
     for name in libraries:
         elf.strip(folder / name)

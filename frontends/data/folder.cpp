@@ -15,6 +15,8 @@ namespace fs = std::filesystem;
 
 int64_t image_property(const ImageHeader& image, std::string_view property) {
   if (property == "channels") return image.channels;
+  if (property == "plain") return image.is_plain;
+  if (property == "deep") return image.is_deep;
   const bool is_swapped = image.is_sideways && property.starts_with("upright_");
   return property.ends_with("height") != is_swapped ? image.height : image.width;
 }
@@ -38,7 +40,7 @@ void add_tensor_file(Survey& survey, const std::string& path) {
       });
     }
   } catch (const ir::InputError& error) {
-    survey.add_unread(path, error.what());
+    survey.add_failure(path, error);
   }
 }
 
@@ -63,17 +65,18 @@ class FolderWalk {
 
   void enter(const std::string& folder) {
     fs::path real = config::real_path(folder);
-    if (real.empty()) return survey_.add_unread(folder, "its real path cannot be resolved");
-    if (!entered_.insert(real).second) return;
+    if (real.empty()) return add_unread(folder, "its real path cannot be resolved");
+    if (!entered_.insert(real).second) return note_content(folder);
     const std::unique_ptr<DIR, int (*)(DIR*)> listing(opendir(folder.c_str()), closedir);
-    if (!listing) return survey_.add_unread(folder, std::string("cannot list it: ") + std::strerror(errno));
+    if (!listing) return add_unread(folder, std::string("cannot list it: ") + std::strerror(errno));
+    if (ancestors_.size() == 1 && needs_classes()) empty_classes_.insert(folder + '/');
     ancestors_.push_back(std::move(real));
     const std::string prefix = folder.ends_with('/') ? folder : folder + '/';
     for (errno = 0; const dirent* entry = readdir(listing.get()); errno = 0) {
       const std::string_view name = entry->d_name;
       if (name != "." && name != ".." && name != ".git") visit(prefix + entry->d_name, entry->d_type);
     }
-    if (errno != 0) survey_.add_unread(folder, std::string("cannot list it: ") + std::strerror(errno));
+    if (errno != 0) add_unread(prefix, std::string("cannot list it: ") + std::strerror(errno));
     ancestors_.pop_back();
   }
 
@@ -86,31 +89,60 @@ class FolderWalk {
       std::error_code ignored;
       if (!loader || !config::is_within(place, real) || fs::exists(place, ignored)) continue;
       const fs::path inside = place.lexically_relative(real);
-      if (is_sample(place.native(), inside.has_parent_path())) add_file(survey_, folder / inside);
+      if (is_sample(place.native(), inside.has_parent_path())) add(folder / inside);
     }
   }
 
+  /// Without any image, the dataset is merely absent.
+  void refuse_empty_classes() {
+    if (!has_content_) return;
+    for (const std::string& folder : empty_classes_)
+      survey_.add_failure(folder, Refused("ImageFolder takes it for a class, and finds no image in it"));
+  }
+
  private:
+  bool needs_classes() const {
+    return survey_.request().kind == Kind::ClassFolders && !survey_.request().is_any_layout;
+  }
+
+  /// There is a sample at this path, or there may be some under it.
+  void note_content(const std::string& path) {
+    has_content_ = true;
+    // No class lies inside another, so only the last one before the path can hold it.
+    const auto after = empty_classes_.upper_bound(path);
+    if (after != empty_classes_.begin() && path.starts_with(*std::prev(after))) empty_classes_.erase(std::prev(after));
+  }
+
+  void add(const std::string& path) {
+    note_content(path);
+    add_file(survey_, path);
+  }
+
+  void add_unread(const std::string& path, std::string_view reason) {
+    note_content(path);
+    survey_.add_unread(path, reason);
+  }
+
   bool is_sample(std::string_view path, bool is_in_subfolder) const {
-    const Kind kind = survey_.request().kind;
-    return has_name_for(kind, path) && (kind != Kind::ClassFolders || is_in_subfolder);
+    return has_name_for(survey_.request().kind, path) && (is_in_subfolder || !needs_classes());
   }
 
   void visit(const std::string& path, unsigned char type) {
     std::error_code ignored;
     const bool may_be_link = type == DT_LNK || type == DT_UNKNOWN;
     // This comes first, since whether the target is a folder tells that it exists.
-    if (may_be_link && is_off_limits(survey_.reach(), path, ancestors_.back()))
-      return survey_.add_unread(path, kOffLimits);
+    if (may_be_link && is_off_limits(survey_.reach(), path, ancestors_.back())) return add_unread(path, kOffLimits);
     const bool is_folder = type == DT_DIR || (may_be_link && fs::is_directory(path, ignored));
     if (!is_folder && !is_sample(path, ancestors_.size() > 1)) return;
     if (survey_.may_be_replaced(path) && !survey_.files().is_file(path) && !survey_.files().is_folder(path)) return;
-    is_folder ? enter(path) : add_file(survey_, path);
+    is_folder ? enter(path) : add(path);
   }
 
   Survey& survey_;
-  std::vector<fs::path> ancestors_;  // real paths
-  std::set<fs::path> entered_;       // links may lead in a circle, or to one folder in countless ways
+  std::vector<fs::path> ancestors_;      // real paths
+  std::set<fs::path> entered_;           // links may lead in a circle, or to one folder in countless ways
+  std::set<std::string> empty_classes_;  // so far; each ends with a slash
+  bool has_content_ = false;
 };
 
 }  // namespace
@@ -120,6 +152,7 @@ void survey_files(Survey& survey, const std::string& source) {
   FolderWalk walk(survey);
   if (std::error_code ignored; fs::is_directory(source, ignored)) walk.enter(source);
   walk.add_vanished(source);
+  walk.refuse_empty_classes();
 }
 
 }  // namespace shapeproof::data

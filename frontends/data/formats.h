@@ -1,5 +1,5 @@
 // What the headers of images, audio and tensor files say. A file's content decides its format, as in Pillow and
-// libsndfile. Everything may throw ir::InputError.
+// libsndfile. Everything may throw ir::InputError, or Refused.
 #pragma once
 
 #include "reader.h"
@@ -10,10 +10,12 @@ struct ImageHeader {
   int64_t height;
   int64_t width;
   int64_t channels;
+  bool is_plain = true;      ///< Pillow's mode for it is L, LA, RGB or RGBA.
+  bool is_deep = false;      ///< Its mode has more than 8 bits.
   bool is_sideways = false;  ///< Its EXIF orientation swaps height and width.
 };
 
-/// JPEG, PNG or WebP. EXIF may lie at the file's end, so it is read only on request.
+/// EXIF may lie at the file's end, so it is read only on request.
 ImageHeader read_image_header(Reader& file, bool with_orientation);
 
 struct AudioHeader {
@@ -22,7 +24,6 @@ struct AudioHeader {
   int64_t rate;
 };
 
-/// WAV or FLAC.
 AudioHeader read_audio_header(Reader& file);
 
 struct StoredTensor {
@@ -50,7 +51,7 @@ struct TensorHeader {
 /// The tensors under each top-level key. A file that holds a tensor by itself has the one key "".
 using TensorFile = std::map<std::string, std::vector<TensorHeader>, std::less<>>;
 
-/// `.npy`, `.safetensors`, or what `torch.save` writes.
+/// `.npy`, `.npz`, `.safetensors`, or what `torch.save` writes.
 TensorFile read_tensor_file(const Bytes& bytes);
 
 /// At most ir::kLargestSize.

@@ -4,16 +4,18 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "batches.h"
 #include "shapeproof/frontends/json_size.h"
 #include "shapeproof/frontends/paths.h"
 #include "shapeproof/frontends/text.h"
-#include "survey.h"
 
 namespace shapeproof::data {
 namespace {
 
 namespace fs = std::filesystem;
 using Line = nlohmann::json;
+
+constexpr std::string_view kField = "field:";
 
 /// Null for a field that is absent or null.
 const Line* field_of(const Line& line, std::string_view name) {
@@ -66,7 +68,8 @@ int64_t count_stray_lines(std::string_view bytes) {
 
 class Manifest {
  public:
-  Manifest(Survey& survey, const fs::path& path) : survey_(survey), path_(path), real_(config::real_path(path)) {}
+  Manifest(Survey& survey, Batches& batches, const fs::path& path)
+      : survey_(survey), batches_(batches), path_(path), real_(config::real_path(path)) {}
 
   /// Throws ir::InputError if no line can be measured.
   void read() {
@@ -102,21 +105,31 @@ class Manifest {
     std::string name = path_.string() + ":" + std::to_string(number);
     if (const Line* audio = field_of(line, "audio_filepath"); audio && audio->is_string())
       name = audio->get<std::string>() + " (" + name + ")";
-    survey_.add(name, [&] {
+    survey_.expect_more(1);
+    Table::Row row(survey_.request().columns.size(), Table::kLacking);
+    try {
       if (!line.is_object()) throw ir::InputError("the line is not a JSON object");
       Sample sample{line, audio_of(line)};
-      Table::Row row;
-      while (row.size() < survey_.request().columns.size()) row.push_back(measure(sample, row.size()));
-      return row;
-    });
+      // What the line itself says comes first, since a job may drop it for that and never open its files.
+      for (const bool is_listed : {true, false}) {
+        for (size_t index = 0; index < row.size(); ++index) {
+          const std::string& property = survey_.request().columns[index].property;
+          if (is_listed == (property == "duration_us" || property.starts_with(kField)))
+            row[index] = measure(sample, index);
+        }
+      }
+    } catch (const ir::InputError& error) {
+      return batches_.add_failure(name, error, row);
+    }
+    batches_.add(std::move(name), std::move(row));
   }
 
   int64_t measure(Sample& sample, size_t index) {
-    constexpr std::string_view kField = "field:";
     const Column& column = survey_.request().columns[index];
     const std::string_view property = column.property;
     if (is_tensor_property(property)) return stored_size(sample, index);
     if (property == "stray_lines") return stray_lines_;
+    if (batching_of(property)) return 0;
     if (property.starts_with(kField)) {
       const Line* value = field_of(sample.line, property.substr(kField.size()));
       return value ? size_in(*value, property.substr(kField.size())) : survey_.lack(index, "it lacks a field");
@@ -159,7 +172,7 @@ class Manifest {
       return in_file(column.file, [&] { return property_of(entry->second, column.property); });
     }
     std::optional<fs::path> path = column.field.empty() ? std::nullopt : find(path_in(sample.line, column.field));
-    for (const char* extension : {".npy", ".pt", ".safetensors"}) {
+    for (const char* extension : {".npy", ".npz", ".pt", ".safetensors"}) {
       const fs::path file = fs::path(column.file) / (key + extension);
       if (!path && !column.file.empty() && is_readable(file, config::real_path(column.file))) path = file;
     }
@@ -174,6 +187,8 @@ class Manifest {
   static std::invoke_result_t<Read> in_file(const fs::path& path, const Read& read) {
     try {
       return read();
+    } catch (const Refused& error) {
+      throw Refused(path.string() + ": " + error.what());
     } catch (const ir::InputError& error) {
       throw ir::InputError(path.string() + ": " + error.what());
     }
@@ -204,6 +219,7 @@ class Manifest {
   }
 
   Survey& survey_;
+  Batches& batches_;
   fs::path path_;
   fs::path real_;
   int64_t stray_lines_ = 0;
@@ -212,12 +228,16 @@ class Manifest {
 
 }  // namespace
 
-void survey_manifest(Survey& survey, const std::string& source) {
-  try {
-    Manifest(survey, source).read();
-  } catch (const ir::InputError& error) {
-    survey.add_unread(source, error.what());
+void survey_manifests(Survey& survey) {
+  Batches batches(survey);
+  for (const std::string& source : survey.request().paths) {
+    try {
+      Manifest(survey, batches, source).read();
+    } catch (const ir::InputError& error) {
+      survey.add_failure(source, error);
+    }
   }
+  batches.finish();
 }
 
 }  // namespace shapeproof::data

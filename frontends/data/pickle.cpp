@@ -1,5 +1,7 @@
 #include "pickle.h"
 
+#include <algorithm>
+#include <array>
 #include <deque>
 #include <span>
 #include <unordered_map>
@@ -14,6 +16,8 @@ enum class Opcode : uint8_t {
   Mark = '(',
   EmptyTuple = ')',
   Stop = '.',
+  BinBytes = 'B',
+  ShortBinBytes = 'C',
   BinFloat = 'G',
   BinInt = 'J',
   BinInt1 = 'K',
@@ -49,7 +53,7 @@ enum class Opcode : uint8_t {
 };
 
 struct Pickled {
-  enum class Type : uint8_t { Other, Integer, Text, Sequence, Dict, Name, Storage, Tensor };
+  enum class Type : uint8_t { Other, Integer, Text, Sequence, Dict, Name, Storage, Tensor, NumpyType };
 
   Type type = Type::Other;
   int64_t integer = 0;
@@ -65,6 +69,21 @@ ir::InputError damaged_pickle() { return ir::InputError{"its pickle is damaged"}
 Pickled& expect(Pickled* value, Type type, size_t least_items = 0) {
   if (value->type != type || value->items.size() < least_items) throw damaged_pickle();
   return *value;
+}
+
+bool is_known_name(std::string_view module, std::string_view name) {
+  constexpr auto kTypeFamilies =
+      std::to_array<std::string_view>({"bfloat", "bits", "bool", "complex", "float", "int", "uint"});
+  if (module == "torch") {
+    return name.ends_with("Storage") || name == "Size" || name == "device" ||
+           std::ranges::any_of(kTypeFamilies, [&](std::string_view family) { return name.starts_with(family); });
+  }
+  if (module == "torch._utils")
+    return name == "_rebuild_tensor_v2" || name == "_rebuild_tensor_v3" || name == "_rebuild_parameter";
+  if (module == "numpy.core.multiarray" || module == "numpy._core.multiarray") return name == "scalar";
+  // Protocol 2 has no opcode for bytes, and writes them as a text to encode.
+  return (module == "_codecs" && name == "encode") || (module == "numpy" && name == "dtype") ||
+         (module == "collections" && name == "OrderedDict") || (module == "torch.storage" && name == "UntypedStorage");
 }
 
 class Unpickler {
@@ -99,6 +118,8 @@ class Unpickler {
       case Long1: push_long(take(number(1))); break;
       case BinUnicode: push({.type = Type::Text, .text = take(number(4))}); break;
       case ShortBinUnicode: push({.type = Type::Text, .text = take(number(1))}); break;
+      case BinBytes: push({.text = take(number(4))}); break;
+      case ShortBinBytes: push({.text = take(number(1))}); break;
       case EmptyDict: push({Type::Dict}); break;
       case EmptyList:
       case EmptyTuple: push({Type::Sequence}); break;
@@ -130,10 +151,10 @@ class Unpickler {
         return push({.type = Type::Storage, .items = {fields, fields + kFields}});
       }
       case Reduce: reduce(pop(2)); break;
-      // A state dict has attributes. Those of a tensor could replace its shape.
+      // A state dict and a NumPy type have attributes. Those of a tensor could replace its shape.
       case Build:
         pop(1);
-        expect(top(), Type::Dict);
+        if (top()->type != Type::NumpyType) expect(top(), Type::Dict);
         break;
       default: throw ir::InputError("its pickle is damaged, or holds more than tensors in dicts and lists");
     }
@@ -166,11 +187,9 @@ class Unpickler {
 
   void push_name(std::string_view module, std::string_view name) {
     constexpr size_t kLongestShown = 80;
-    const std::string full = std::string(module) + "." + std::string(name);
-    const bool is_known = full == "collections.OrderedDict" || full == "torch._utils._rebuild_tensor_v2" ||
-                          full == "torch._utils._rebuild_parameter" || (module == "torch" && name.ends_with("Storage"));
-    if (!is_known)
-      throw ir::InputError("its pickle names " + full.substr(0, kLongestShown) +
+    if (!is_known_name(module, name))
+      throw ir::InputError("its pickle names " +
+                           (std::string(module) + "." + std::string(name)).substr(0, kLongestShown) +
                            ", and only tensors in dicts and lists are read");
     push({.type = Type::Name, .text = name});
   }
@@ -212,8 +231,14 @@ class Unpickler {
     if (name == "OrderedDict" && arguments.empty()) return push({Type::Dict});
     if (name == "_rebuild_parameter" && !arguments.empty())
       return stack_.push_back(&expect(arguments[0], Type::Tensor));
-    if (name != "_rebuild_tensor_v2" || arguments.size() < 4) throw damaged_pickle();
-    push({.type = Type::Tensor, .items = {arguments.begin(), arguments.begin() + 4}});
+    if (name == "dtype") return push({Type::NumpyType});
+    if (name == "scalar" || name == "encode" || name == "Size" || name == "device") return push({});
+    // The newer types have no storage class, and are named in the seventh argument.
+    const bool is_typed = name == "_rebuild_tensor_v3" && arguments.size() >= 7;
+    if (!is_typed && (name != "_rebuild_tensor_v2" || arguments.size() < 4)) throw damaged_pickle();
+    push({.type = Type::Tensor,
+          .text = is_typed ? expect(arguments[6], Type::Name).text : "",
+          .items = {arguments.begin(), arguments.begin() + 4}});
   }
 
   std::string_view rest_;
@@ -242,7 +267,7 @@ class Collector {
   void collect(std::string_view key, Pickled* value, int depth = 0) {
     constexpr int kMaxDepth = 64;
     spend(depth > kMaxDepth ? SIZE_MAX : sizeof(void*));
-    if (value->type == Type::Tensor) return add(key, value->items);
+    if (value->type == Type::Tensor) return add(key, value->text, value->items);
     if (value->type != Type::Sequence && value->type != Type::Dict) return;
     for (Pickled* item : value->items) collect(key, item, depth + 1);
   }
@@ -255,12 +280,12 @@ class Collector {
     budget_ -= amount;
   }
 
-  void add(std::string_view key, std::span<Pickled* const> arguments) {
+  void add(std::string_view key, std::string_view type, std::span<Pickled* const> arguments) {
     const std::vector<Pickled*>& storage = expect(arguments[0], Type::Storage).items;
     const PickledTensor& tensor =
         tensors.emplace_back(std::string(key), std::string(expect(storage[2], Type::Text).text),
-                             std::string(expect(storage[1], Type::Name).text), size_from(arguments[1]),
-                             sizes_from(arguments[2]), sizes_from(arguments[3]));
+                             std::string(type.empty() ? expect(storage[1], Type::Name).text : type),
+                             size_from(arguments[1]), sizes_from(arguments[2]), sizes_from(arguments[3]));
     if (tensor.shape.size() != tensor.strides.size()) throw damaged_pickle();
     spend(sizeof(tensor) + key.size() + tensor.storage.size() + tensor.storage_type.size() + 16 * tensor.shape.size());
   }

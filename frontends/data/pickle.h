@@ -12,7 +12,7 @@ namespace shapeproof::data {
 struct PickledTensor {
   std::string key;           ///< The top-level key or index that it lies under. Empty for a tensor by itself.
   std::string storage;       ///< Its file in the archive's `data` folder.
-  std::string storage_type;  ///< Such as `LongStorage`.
+  std::string storage_type;  ///< Such as `LongStorage`, or for a newer type its name, such as `float8_e5m2`.
   int64_t offset;
   std::vector<int64_t> shape;
   std::vector<int64_t> strides;

@@ -26,6 +26,7 @@ Reader::~Reader() {
 
 uint64_t Reader::size() const {
   if (whole_) return whole_->view().size();
+  if (window_has_end()) return start_ + window_.size();
   struct stat status{};
   if (fstat(descriptor_, &status) != 0) throw system_failure("read");
   return status.st_size;
@@ -33,8 +34,7 @@ uint64_t Reader::size() const {
 
 std::string_view Reader::up_to(uint64_t offset, size_t count) {
   if (whole_) return whole_->view().substr(std::min(offset, size()), count);
-  const bool has_end = !window_.empty() && window_.size() < kWindow;
-  if (offset < start_ || (offset + count > start_ + window_.size() && !has_end)) {
+  if (offset < start_ || (offset + count > start_ + window_.size() && !window_has_end())) {
     window_.resize(std::max(count, kWindow));
     const ssize_t done = pread(descriptor_, window_.data(), window_.size(), static_cast<off_t>(offset));
     if (done < 0) throw system_failure("read");
@@ -52,8 +52,27 @@ std::string_view Reader::exactly(uint64_t offset, size_t count) {
   return bytes;
 }
 
+bool Reader::ends_with(std::string_view bytes) {
+  const uint64_t end = size();
+  return end >= bytes.size() && up_to(end - bytes.size(), bytes.size()) == bytes;
+}
+
 uint64_t Reader::little_endian(uint64_t offset, size_t bytes) { return from_little_endian(exactly(offset, bytes)); }
 uint64_t Reader::big_endian(uint64_t offset, size_t bytes) { return from_big_endian(exactly(offset, bytes)); }
+
+size_t Cursor::read(void* into, size_t count) {
+  const size_t done = file.up_to(offset, count).copy(static_cast<char*>(into), count);
+  offset += done;
+  has_run_out = has_run_out || done < count;
+  return done;
+}
+
+int64_t Cursor::seek(int64_t distance, int whence) {
+  const uint64_t target = (whence == SEEK_SET ? 0 : whence == SEEK_CUR ? offset : file.size()) + distance;
+  if (target > uint64_t{ir::kLargestSize}) return -1;
+  offset = target;
+  return static_cast<int64_t>(offset);
+}
 
 Reader open_in_parts(const Files& files, const std::filesystem::path& path) {
   return files.is_on_disk(path) ? Reader(path) : Reader(files.bytes(path));
@@ -71,15 +90,16 @@ uint64_t from_big_endian(std::string_view bytes) {
   return value;
 }
 
-bool is_riff(Reader& file, std::string_view form) { return file.up_to(0, 4) == "RIFF" && file.up_to(8, 4) == form; }
-
-std::optional<Chunk> find_riff_chunk(Reader& file, std::string_view name) {
-  for (uint64_t at = 12; file.up_to(at, 8).size() == 8;) {
-    const uint64_t size = file.little_endian(at + 4, 4);
-    if (file.exactly(at, 4) == name) return Chunk{at + 8, size};
-    at += 8 + size + size % 2;
-  }
-  return std::nullopt;
+void reject_placeholder(Reader& file) {
+  const std::string_view start = file.up_to(0, Reader::kWindow);
+  if (start.empty()) throw Refused("it is empty");
+  if (is_lfs_pointer(start) || start.starts_with("/annex/objects/"))
+    throw ir::InputError("it is a pointer to a file that git has not fetched");
+  if (start.starts_with(std::string_view("\0\5\x16\7", 4)))
+    throw Refused("it holds the attributes that macOS keeps for another file");
+  const std::string_view text = start.substr(std::min(start.find_first_not_of(" \t\r\n"), start.size()));
+  if (text.starts_with("<!") || text.starts_with("<?xml") || text.starts_with("<html") || text.starts_with("<HTML"))
+    throw Refused("it is a web page");
 }
 
 }  // namespace shapeproof::data

@@ -8,6 +8,11 @@
 
 namespace shapeproof::data {
 
+/// The file's own library would refuse it too. Any other ir::InputError says only that we cannot read it.
+struct Refused : ir::InputError {
+  using ir::InputError::InputError;
+};
+
 /// A file of which only the parts that are asked for are read. Everything may throw ir::InputError.
 class Reader {
  public:
@@ -25,14 +30,27 @@ class Reader {
   std::string_view up_to(uint64_t offset, size_t count);
   std::string_view exactly(uint64_t offset, size_t count);
 
+  bool ends_with(std::string_view bytes);
   uint64_t little_endian(uint64_t offset, size_t bytes);
   uint64_t big_endian(uint64_t offset, size_t bytes);
 
  private:
+  bool window_has_end() const { return !window_.empty() && window_.size() < kWindow; }
+
   std::optional<Bytes> whole_;
   int descriptor_ = -1;
   uint64_t start_ = 0;
   std::string window_;
+};
+
+/// Hands a file to a library that wants `read` and `lseek`.
+struct Cursor {
+  Reader& file;
+  uint64_t offset = 0;
+  bool has_run_out = false;  ///< A read asked for more than was left.
+
+  size_t read(void* into, size_t count);
+  int64_t seek(int64_t distance, int whence);
 };
 
 /// A file that may be huge: neither mapped nor read whole, if it is on the disk.
@@ -45,15 +63,9 @@ uint64_t from_big_endian(std::string_view bytes);
 constexpr size_t kMaxAxes = 64;
 
 inline ir::InputError too_many_axes() { return ir::InputError{"it holds a tensor with more than 64 axes"}; }
-inline ir::InputError cut_short() { return ir::InputError{"it is cut short"}; }
+inline Refused cut_short() { return Refused{"it is cut short"}; }
 
-struct Chunk {
-  uint64_t offset;
-  uint64_t size;  ///< As stated, which may be more than the file holds.
-};
-
-/// Whether this is a RIFF container of a form such as `WAVE`.
-bool is_riff(Reader& file, std::string_view form);
-std::optional<Chunk> find_riff_chunk(Reader& file, std::string_view name);
+/// Throws for what is found in a sample's place: nothing, a failed download, or a pointer to the real file.
+void reject_placeholder(Reader& file);
 
 }  // namespace shapeproof::data

@@ -19,13 +19,13 @@ bool has_property(Kind kind, std::string_view name) {
     case Kind::Images:
     case Kind::ClassFolders:
       return name == "height" || name == "width" || name == "upright_height" || name == "upright_width" ||
-             name == "channels";
+             name == "channels" || name == "plain" || name == "deep";
     case Kind::Audio: return name == "samples" || name == "channels" || name == "sample_rate";
     case Kind::Tensors: return is_tensor_property(name);
     case Kind::Manifest: break;
   }
   return has_property(Kind::Audio, name) || is_tensor_property(name) || name == "listed_samples" ||
-         name == "duration_us" || name == "stray_lines" || name.starts_with("field:");
+         name == "duration_us" || name == "stray_lines" || name.starts_with("field:") || batching_of(name);
 }
 
 bool exists(const Files& files, const fs::path& path) { return files.is_file(path) || files.is_folder(path); }
@@ -140,9 +140,14 @@ Scanner::Found Scanner::find(const Files& files, const Reach& reach, const Reque
       throw ir::InputError("'" + column.property + "' is no property of " +
                            std::string(kKindNames.at(static_cast<size_t>(request.kind))));
   }
-  const auto read = [&](Kind kind, std::vector<std::string> sources, bool are_given) -> Found {
+  const auto read = [&](std::vector<std::string> sources, bool are_given) -> Found {
     if (sources.empty()) return {};
-    Request resolved{kind, std::move(sources), request.columns, request.rate};
+    Request resolved{request.kind,
+                     std::move(sources),
+                     request.columns,
+                     request.rate,
+                     are_given && request.kind == Kind::ClassFolders,
+                     request.filter};
     for (Column& column : resolved.columns) column.file = store_for(files, reach, column, are_given);
     return {table_for(files, reach, resolved, are_given), are_given};
   };
@@ -154,10 +159,9 @@ Scanner::Found Scanner::find(const Files& files, const Reach& reach, const Reque
   // Part of a dataset proves nothing about the rest.
   if (own.size() < request.paths.size()) own.clear();
   if (!own.empty() && std::ranges::all_of(own, [&](const std::string& path) { return is_given(reach, path); }))
-    return read(request.kind, own, false);
-  const Kind kind = request.kind == Kind::ClassFolders ? Kind::Images : request.kind;
-  const Found given = read(kind, given_sources(files, reach, kind), true);
-  return given.table || only_given ? given : read(request.kind, own, false);
+    return read(own, false);
+  const Found given = read(given_sources(files, reach, request.kind), true);
+  return given.table || only_given ? given : read(own, false);
 }
 
 std::shared_ptr<const Table> Scanner::table_for(const Files& files, const Reach& reach, const Request& resolved,
@@ -171,8 +175,11 @@ std::shared_ptr<const Table> Scanner::table_for(const Files& files, const Reach&
   if (known == scans_.end()) {
     try {
       Survey survey(files, reach, resolved, options_);
-      for (const std::string& source : resolved.paths)
-        resolved.kind == Kind::Manifest ? survey_manifest(survey, source) : survey_files(survey, source);
+      if (resolved.kind == Kind::Manifest) {
+        survey_manifests(survey);
+      } else {
+        for (const std::string& source : resolved.paths) survey_files(survey, source);
+      }
       wanted.result = std::move(survey).finish();
     } catch (const TooLarge&) {
       wanted.result.reset();

@@ -27,6 +27,23 @@ void Roll::add(const Roll& others) {
   count += others.count - others.names.size();
 }
 
+bool Filter::admits(const Table::Row& row) const {
+  return std::ranges::all_of(limits, [&](const auto& limit) {
+    const auto& [column, range] = limit;
+    const int64_t size = column < row.size() ? row[column] : Table::kLacking;
+    return size == Table::kLacking || (size >= range.first && size <= range.second);
+  });
+}
+
+Roll Measured::refused() const {
+  Roll loaded;
+  for (const auto& entry : table->refused) {
+    if (std::ranges::any_of(filters, [&](const Filter& filter) { return filter.admits(entry.first); }))
+      loaded.add(entry.second);
+  }
+  return loaded;
+}
+
 bool is_given(const Reach& reach, const fs::path& path) {
   const fs::path real = config::real_path(path);
   return std::ranges::any_of(reach.given,
@@ -60,7 +77,7 @@ bool has_name_for(Kind kind, std::string_view path) {
       [[fallthrough]];
     case Kind::ClassFolders:
       return is_among({".jpg", ".jpeg", ".png", ".webp", ".bmp", ".pgm", ".ppm", ".tif", ".tiff"});
-    case Kind::Audio: return is_among({".wav", ".flac", ".aif", ".aiff", ".m4a", ".mp3", ".ogg", ".opus"});
+    case Kind::Audio: return is_among({".wav", ".flac", ".aif", ".aiff", ".m4a", ".mp3", ".oga", ".ogg", ".opus"});
     case Kind::Manifest: return is_among({".json", ".jsonl"});
     case Kind::Tensors: break;
   }
@@ -82,7 +99,7 @@ Survey::Survey(const Files& files, const Reach& reach, const Request& request, c
 }
 
 void Survey::expect_more(size_t samples) const {
-  if (table_.count + table_.unread.count + samples > options_.limit) throw TooLarge{};
+  if (table_.count + table_.unread.count + refused_ + samples > options_.limit) throw TooLarge{};
 }
 
 void Survey::add(std::string_view name, const std::function<Table::Row()>& measure) {
@@ -92,8 +109,17 @@ void Survey::add(std::string_view name, const std::function<Table::Row()>& measu
     table_.rows[measure()].add(name);
     if (++table_.count % kProgressStep == 0 && options_.progress) options_.progress(table_.sources[0], table_.count);
   } catch (const ir::InputError& error) {
-    add_unread(name, error.what());
+    add_failure(name, error);
   }
+}
+
+void Survey::add_failure(std::string_view name, const ir::InputError& error, const Table::Row& listed) {
+  // ImageFolder takes hidden files too, while `glob` leaves them out.
+  const bool may_be_skipped = request_.kind != Kind::ClassFolders && request_.kind != Kind::Manifest &&
+                              name.substr(name.rfind('/') + 1).starts_with('.');
+  if (!dynamic_cast<const Refused*>(&error) || may_be_skipped) return add_unread(name, error.what());
+  table_.refused[listed].add(std::string(name).append(": ").append(error.what()));
+  ++refused_;
 }
 
 void Survey::add_unread(std::string_view name, std::string_view reason) {
@@ -102,7 +128,7 @@ void Survey::add_unread(std::string_view name, std::string_view reason) {
 
 int64_t Survey::lack(size_t column, const char* reason) {
   reasons_for_lack_[column] = reason;
-  return kLacking;
+  return Table::kLacking;
 }
 
 bool Survey::may_be_replaced(std::string_view path) const {
@@ -120,10 +146,10 @@ void Survey::depend_on(const fs::path& path) {
 }
 
 Survey::Result Survey::finish() && {
-  const bool is_undamaged = table_.unread.count == 0;
+  const bool is_undamaged = table_.unread.count == 0 && refused_ == 0;
   table_.ranges.resize(request_.columns.size());
   for (size_t column = 0; column < request_.columns.size(); ++column) {
-    const auto lacks = [&](const auto& entry) { return entry.first[column] == kLacking; };
+    const auto lacks = [&](const auto& entry) { return entry.first[column] == Table::kLacking; };
     if (request_.columns[column].is_optional && std::ranges::all_of(table_.rows, lacks)) continue;
     for (auto entry = table_.rows.begin(); entry != table_.rows.end();) {
       if (!lacks(*entry)) {
@@ -139,7 +165,7 @@ Survey::Result Survey::finish() && {
   }
   for (const Table::Row& row : std::views::keys(table_.rows)) {
     for (size_t column = 0; column < row.size(); ++column) {
-      if (row[column] == kLacking) continue;
+      if (row[column] == Table::kLacking) continue;
       const ir::Range so_far = table_.ranges[column].value_or(ir::Range{row[column], row[column]});
       table_.ranges[column] = {std::min(so_far.lo, row[column]), std::max(so_far.hi, row[column])};
     }
@@ -171,7 +197,7 @@ int64_t property_of(std::span<const TensorHeader> tensors, std::string_view prop
   if (property == "sum" || property == "numel") {
     int64_t total = 0;
     for (const TensorHeader& tensor : tensors) {
-      if (property == "sum" && !tensor.sum) throw ir::InputError("a sum is read only from .npy and .pt files");
+      if (property == "sum" && !tensor.sum) throw ir::InputError("a sum is read only from .npy, .npz and .pt files");
       total += property == "sum" ? tensor.sum() : count_elements(tensor.shape);
       if (total > ir::kLargestSize) throw ir::InputError("its " + std::string(property) + " exceeds 2^48");
     }

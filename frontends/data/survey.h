@@ -13,9 +13,6 @@ struct TooLarge {};
 
 class Survey {
  public:
-  /// In a row, for a size that the sample lacks.
-  static constexpr int64_t kLacking = -1;
-
   /// The request's paths have been found, and may be read.
   Survey(const Files& files, const Reach& reach, const Request& request, const Scanner::Options& options);
 
@@ -23,12 +20,14 @@ class Survey {
   const Files& files() const { return files_; }
   const Reach& reach() const { return reach_; }
 
-  /// Counts a sample, as unread if `measure` throws ir::InputError. Throws TooLarge.
+  /// Counts a sample, as a failure if `measure` throws ir::InputError. Throws TooLarge.
   void add(std::string_view name, const std::function<Table::Row()>& measure);
+  /// `listed` is what is known of it without its file.
+  void add_failure(std::string_view name, const ir::InputError& error, const Table::Row& listed = {});
   void add_unread(std::string_view name, std::string_view reason);
   /// Throws TooLarge.
   void expect_more(size_t samples) const;
-  /// Gives kLacking, with the reason in case other samples have that size, or it is not optional.
+  /// Gives Table::kLacking, with the reason in case other samples have that size, or it is not optional.
   int64_t lack(size_t column, const char* reason);
 
   /// Whether a file of this name may be other than on the disk. Asking Files about each would take longer than reading.
@@ -52,6 +51,7 @@ class Survey {
   std::set<std::string, std::less<>> replaced_names_;
   std::vector<const char*> reasons_for_lack_;
   std::filesystem::path beyond_;
+  size_t refused_ = 0;
   Table table_;
 };
 
@@ -68,7 +68,8 @@ bool has_name_for(Kind kind, std::string_view path);
 
 /// For every kind but manifests.
 void survey_files(Survey& survey, const std::string& source);
-void survey_manifest(Survey& survey, const std::string& source);
+/// All of the request's, as one list.
+void survey_manifests(Survey& survey);
 
 // A property's value. These throw ir::InputError.
 int64_t property_of(const AudioHeader& audio, std::string_view property, int64_t rate);

@@ -1,8 +1,7 @@
-#include <miniz.h>
-
 #include <algorithm>
 #include <charconv>
 
+#include "archive.h"
 #include "formats.h"
 #include "pickle.h"
 #include "shapeproof/frontends/data.h"
@@ -10,8 +9,7 @@
 namespace shapeproof::data {
 namespace {
 
-// A small archive could otherwise ask for as much memory as it likes.
-constexpr int64_t kLargestUnpacked = int64_t{1} << 28;
+constexpr std::string_view kNpySignature = "\x93NUMPY";
 
 struct IntegerType {
   size_t bytes;
@@ -40,11 +38,13 @@ int64_t add_up(std::string_view storage, IntegerType type, int64_t offset, const
 }
 
 /// The header is the `repr` of a dict, such as `{'descr': '<f4', 'fortran_order': False, 'shape': (80, 87), }`.
-TensorHeader read_npy(const Bytes& bytes) {
-  Reader file(bytes);
+/// `head` holds at least that, of `size` bytes in all, which `load` gives. Nothing unless it is an array of numbers.
+std::optional<TensorHeader> read_npy(const Bytes& head, uint64_t size, std::function<std::string_view()> load) {
+  Reader file(head);
   const size_t length_bytes = file.little_endian(6, 1) == 1 ? 2 : 4;
-  const std::string_view header = file.exactly(8 + length_bytes, file.little_endian(8, length_bytes));
-  const std::string_view content = bytes.view().substr(8 + length_bytes + header.size());
+  const uint64_t offset = 8 + length_bytes + file.little_endian(8, length_bytes);
+  if (offset > size) throw cut_short();
+  const std::string_view header = head.view().substr(8 + length_bytes, offset - 8 - length_bytes);
   const auto damaged = [] { return ir::InputError("its .npy header is damaged"); };
   const auto between = [&](std::string_view key, char open, char close) {
     const size_t at = header.find(key);
@@ -66,71 +66,35 @@ TensorHeader read_npy(const Bytes& bytes) {
   uint8_t width = 0;
   if (type.size() < 3 || header.find('[') != std::string_view::npos || type.find_first_of("biufc") != 1 ||
       std::from_chars(type.begin() + 2, type.end(), width).ec != std::errc() || width == 0)
-    throw ir::InputError("it is not an array of numbers");
+    return std::nullopt;
   const int64_t count = count_elements(shape);
-  if (count * width > std::ssize(content)) throw cut_short();
-  return {shape, [bytes, content, type, width, count] {
-            if (type[0] == '>' || type[1] == 'f' || type[1] == 'c' || width > 8) throw not_integers();
-            return add_up(content, {width, type[1] == 'i'}, 0, {count}, {1});
-          }};
+  if (offset + count * width > size) throw cut_short();
+  const bool has_integers = type[0] != '>' && type[1] != 'f' && type[1] != 'c' && width <= 8;
+  return TensorHeader{shape, [=, load = std::move(load), integers = IntegerType{width, type[1] == 'i'}] {
+                        if (!has_integers) throw not_integers();
+                        const std::string_view whole = load();
+                        return add_up(whole.substr(std::min(offset, whole.size())), integers, 0, {count}, {1});
+                      }};
 }
 
-class Archive {
- public:
-  explicit Archive(Bytes bytes) : bytes_(std::move(bytes)) {
-    if (!mz_zip_reader_init_mem(&zip_, bytes_.view().data(), bytes_.view().size(), 0))
-      throw ir::InputError("its zip archive is damaged or cut short");
-    // Everything lies in one folder, which is named after the file as it was saved.
-    mz_zip_archive_file_stat first{};
-    mz_zip_reader_file_stat(&zip_, 0, &first);
-    const std::string_view name = first.m_filename;
-    folder_ = name.substr(0, name.find('/') + 1);
+/// Arrays of texts or objects are passed over, as such values are in a `.pt` file.
+TensorFile read_npz(const std::shared_ptr<Archive>& archive) {
+  // NumPy refuses a header of over 10,000 bytes.
+  constexpr size_t kLongestHeader = 10'016;
+  constexpr std::string_view kExtension = ".npy";
+  TensorFile file;
+  for (uint32_t index = 0; index < archive->size(); ++index) {
+    const Archive::Member member = archive->member(index);
+    if (!member.name.ends_with(kExtension)) continue;
+    const Bytes start(archive->start_of(member, kLongestHeader));
+    if (!start.view().starts_with(kNpySignature) || start.view().size() < 12)
+      throw ir::InputError("its " + member.name + " is not an array");
+    const auto load = [archive, name = member.name] { return archive->content(name).value_or(""); };
+    if (std::optional<TensorHeader> array = read_npy(start, member.size, load))
+      file[member.name.substr(0, member.name.size() - kExtension.size())] = {std::move(*array)};
   }
-  ~Archive() { mz_zip_reader_end(&zip_); }
-  Archive(const Archive&) = delete;
-  Archive& operator=(const Archive&) = delete;
-
-  /// Nothing if there is no such member.
-  std::optional<std::string_view> member(const std::string& name) {
-    const int index = mz_zip_reader_locate_file(&zip_, (folder_ + name).c_str(), nullptr, 0);
-    mz_zip_archive_file_stat status{};
-    if (index < 0 || !mz_zip_reader_file_stat(&zip_, index, &status)) return std::nullopt;
-    // torch.save does not compress, and may leave the checksums out.
-    if (status.m_method == 0) return in_place(status);
-    // Slices of one tensor share a storage.
-    if (const auto known = unpacked_.find(index); known != unpacked_.end()) return known->second;
-    if (status.m_uncomp_size > bytes_left_) throw ir::InputError("its " + name + " is too large to read");
-    bytes_left_ -= status.m_uncomp_size;
-    std::string content(status.m_uncomp_size, '\0');
-    if (!mz_zip_reader_extract_to_mem(&zip_, index, content.data(), content.size(), 0))
-      throw ir::InputError("its " + name + " is damaged");
-    return unpacked_.emplace(index, std::move(content)).first->second;
-  }
-
-  /// Any number of tensors may view the same elements, so adding them up has a budget.
-  void spend_on_sum(const std::vector<int64_t>& shape) {
-    const Wide steps = Wide{count_elements(shape)} * std::ssize(shape);
-    if (steps > steps_left_) throw ir::InputError("its tensors are too large for their storage to be added up");
-    steps_left_ -= static_cast<int64_t>(steps);
-  }
-
- private:
-  /// A member follows its local header, which ends with the lengths of a name and of an extra field, and those two.
-  std::string_view in_place(const mz_zip_archive_file_stat& status) const {
-    Reader file(bytes_);
-    const uint64_t header = status.m_local_header_ofs;
-    if (file.exactly(header, 4) != "PK\3\4") throw ir::InputError("its zip archive is damaged");
-    return file.exactly(header + 30 + file.little_endian(header + 26, 2) + file.little_endian(header + 28, 2),
-                        status.m_comp_size);
-  }
-
-  Bytes bytes_;
-  mz_zip_archive zip_{};
-  std::string folder_;
-  std::map<int, std::string> unpacked_;
-  uint64_t bytes_left_ = std::min<uint64_t>(kLargestUnpacked, 16 * bytes_.view().size());
-  int64_t steps_left_ = (int64_t{1} << 26) + 16 * std::ssize(bytes_.view());
-};
+  return file;
+}
 
 IntegerType integers_in(const std::string& storage_type) {
   if (storage_type == "LongStorage") return {8, true};
@@ -138,21 +102,31 @@ IntegerType integers_in(const std::string& storage_type) {
   if (storage_type == "ShortStorage") return {2, true};
   if (storage_type == "CharStorage") return {1, true};
   if (storage_type == "ByteStorage" || storage_type == "BoolStorage") return {1, false};
+  if (storage_type == "uint16") return {2, false};
+  if (storage_type == "uint32") return {4, false};
+  if (storage_type == "uint64") return {8, false};
   throw not_integers();
 }
 
-TensorFile read_torch_file(const Bytes& bytes) {
+TensorFile read_archive(const Bytes& bytes) {
   const auto archive = std::make_shared<Archive>(bytes);
-  const bool is_big_endian = archive->member("byteorder") == "big";
-  const std::optional<std::string_view> pickle = archive->member("data.pkl");
-  if (!pickle) throw ir::InputError("it is a zip archive that torch.save did not write");
+  // torch.save puts everything in one folder, which is named after the file as it was saved.
+  std::string folder = archive->member(0).name;
+  folder.resize(folder.find('/') + 1);
+  const std::optional<std::string_view> pickle = archive->content(folder + "data.pkl");
+  if (!pickle) return read_npz(archive);
+
+  const bool is_big_endian = archive->content(folder + "byteorder") == "big";
+  // Any number of tensors may view the same elements, so adding them up has a budget.
+  const auto steps_left = std::make_shared<Wide>((int64_t{1} << 26) + 16 * std::ssize(bytes.view()));
   TensorFile file;
   for (const PickledTensor& tensor : unpickle_tensors(*pickle)) {
-    file[tensor.key].emplace_back(tensor.shape, [archive, tensor, is_big_endian] {
+    file[tensor.key].emplace_back(tensor.shape, [=] {
       if (is_big_endian) throw not_integers();
       const IntegerType type = integers_in(tensor.storage_type);
-      archive->spend_on_sum(tensor.shape);
-      return add_up(archive->member("data/" + tensor.storage).value_or(""), type, tensor.offset, tensor.shape,
+      *steps_left -= Wide{count_elements(tensor.shape)} * std::ssize(tensor.shape);
+      if (*steps_left < 0) throw ir::InputError("its tensors are too large for their storage to be added up");
+      return add_up(archive->content(folder + "data/" + tensor.storage).value_or(""), type, tensor.offset, tensor.shape,
                     tensor.strides);
     });
   }
@@ -172,13 +146,18 @@ int64_t count_elements(const std::vector<int64_t>& shape) {
 
 TensorFile read_tensor_file(const Bytes& bytes) {
   const std::string_view content = bytes.view();
-  if (content.starts_with("\x93NUMPY")) return {{"", {read_npy(bytes)}}};
-  if (content.starts_with("PK\3\4")) return read_torch_file(bytes);
-  if (content.size() <= 8 || content[8] != '{') {
-    throw ir::InputError(content.starts_with('\x80') ? "it is a bare pickle; save it again with PyTorch 1.6 or later"
-                                                     : "it is not a .npy, .safetensors or .pt file");
+  if (content.starts_with(kNpySignature)) {
+    std::optional<TensorHeader> array = read_npy(bytes, content.size(), [bytes] { return bytes.view(); });
+    if (!array) throw ir::InputError("it is not an array of numbers");
+    return {{"", {std::move(*array)}}};
   }
+  if (content.starts_with("PK\3\4")) return read_archive(bytes);
   Reader reader(bytes);
+  if (content.size() <= 8 || content[8] != '{') {
+    reject_placeholder(reader);
+    throw ir::InputError(content.starts_with('\x80') ? "it is a bare pickle; save it again with PyTorch 1.6 or later"
+                                                     : "it is not a .npy, .npz, .safetensors or .pt file");
+  }
   SafetensorsHeader header = read_safetensors_header(reader);
   if (header.is_cut_short) throw cut_short();
   TensorFile file;

@@ -4,6 +4,8 @@ import json
 import wave
 from pathlib import Path
 
+import numpy as np
+import soundfile
 from PIL import Image
 
 from checker import run
@@ -19,6 +21,10 @@ def wav(path, samples, rate=22050, channels=1, width=2):
     with wave.open(str(path), "wb") as file:
         file.setparams((channels, width, rate, 0, "NONE", ""))
         file.writeframes(bytes(samples * channels * width))
+
+
+def sound(path, samples, rate=16000, channels=1, **options):
+    soundfile.write(path, np.random.default_rng(0).uniform(-0.5, 0.5, (samples, channels)), rate, **options)
 
 
 def manifest(path, *lines):
@@ -42,6 +48,11 @@ def unread(file):
     return [line for found in file["diagnostics"] if found["rule"] == "unreadable-data" for line in found["help"]]
 
 
+def refused(file):
+    found = [found["message"] for found in file["diagnostics"] if found["rule"] == "damaged-data"]
+    return [message.removeprefix("cannot load ") for message in found]
+
+
 def measuring(kind, sizes, *data, rest="", options=""):
     """The report of a pipeline that has `sample` from this data, and then runs `rest`."""
     Path("probe.py").write_text(
@@ -54,7 +65,8 @@ def sizes_in(kind, path, *properties, options=""):
     """The properties of the one sample at `path`, or why it was not read."""
     file = measuring(kind, {f"p{i}": name for i, name in enumerate(properties)}, path, options=options)
     assert all(lo == hi for lo, hi in ranges_of(file))
-    return unread(file)[0] if unread(file) else tuple(lo for lo, _ in ranges_of(file))
+    failures = unread(file) + refused(file)
+    return failures[0] if failures else tuple(lo for lo, _ in ranges_of(file))
 
 
 def ranges_of(file):

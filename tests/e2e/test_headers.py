@@ -12,10 +12,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import soundfile
 import torch
 from PIL import Image, ImageOps, PngImagePlugin
 
-from samples import image, manifest, measuring, ranges_of, sizes_in, unread, wav
+from samples import image, manifest, measuring, ranges_of, sizes_in, sound, unread, wav
 
 pytestmark = pytest.mark.usefixtures("in_scratch_folder")
 
@@ -30,13 +31,32 @@ pytestmark = pytest.mark.usefixtures("in_scratch_folder")
         ("png_in_disguise.jpg", "RGB", {"format": "PNG"}),
         *[("a.webp", mode, {"lossless": lossless}) for mode in ("RGB", "RGBA") for lossless in (False, True)],
         ("a.webp", "RGB", {"icc_profile": bytes(20_000)}),
+        *[("a.bmp", mode, {}) for mode in ("1", "L", "RGB", "RGBA")],
+        *[("a.gif", mode, {"comment": "a" * 300}) for mode in ("L", "P", "RGBA")],
+        *[("a.ppm", mode, {}) for mode in ("1", "L", "I;16", "RGB")],
+        *[("a.tif", mode, {}) for mode in ("1", "L", "P", "LA", "I;16B", "I", "F", "RGB", "RGBA", "CMYK")],
+        *[("a.tiff", "RGB", {"compression": name}) for name in ("tiff_lzw", "jpeg", "tiff_adobe_deflate", "packbits")],
+        ("a.tif", "RGB", {"big_tiff": True}),
+        ("a.tif", "RGB", {"tiffinfo": {0x112: 6}}),
     ],
 )
 def test_images_are_as_pillow_opens_them(name, mode, options):
     image(name, 37, 301, mode, **options)
     with Image.open(name) as opened:
-        expected = (opened.height, opened.width, len(opened.getbands()))
-    assert sizes_in("images", name, "height", "width", "channels") == expected
+        expected = (opened.height, opened.width, len(opened.getbands()), opened.mode[0] in "IF")
+        is_plain = opened.mode in ("L", "LA", "RGB", "RGBA")
+    *sizes, plain = sizes_in("images", name, "height", "width", "channels", "deep", "plain")
+    assert tuple(sizes) == expected
+    # Pillow looks through the palette of these, to see whether it is grey.
+    assert plain == is_plain or (not plain and name in ("a.bmp", "a.gif") and mode == "L")
+
+
+def test_a_gif_is_as_large_as_its_first_frame_reaches():
+    image("a.gif", 20, 30)
+    content = Path("a.gif").read_bytes()
+    Path("a.gif").write_bytes(content[:6] + struct.pack("<HH", 40, 5) + content[10:])
+    with Image.open("a.gif") as opened:
+        assert sizes_in("images", "a.gif", "width", "height") == opened.size == (40, 20)
 
 
 @pytest.mark.parametrize("name", ["a.jpg", "a.png", "a.webp"])
@@ -66,20 +86,56 @@ def test_wav_with_other_chunks_and_from_a_pipe():
     Path("a.wav").write_bytes(whole[:40] + b"\xff" * 4 + whole[44:])
     assert sizes_in("audio", "a.wav", "samples") == (1000,)
     Path("a.wav").write_bytes(whole[:-2])
-    assert sizes_in("audio", "a.wav", "samples") == "a.wav: it is cut short"
+    assert sizes_in("audio", "a.wav", "samples") == (len(soundfile.read("a.wav")[0]),)
+    Path("a.wav").write_bytes(whole[:40] + bytes(4) + whole[44:])
+    assert "does not give its length" in sizes_in("audio", "a.wav", "samples")
 
 
-def flac(samples):
-    """The STREAMINFO block of RFC 9639, for 24 bits in stereo at 96 kHz."""
-    return b"fLaC\x80\0\0\x22" + bytes(10) + struct.pack(">Q", 96000 << 44 | 1 << 41 | 23 << 36 | samples) + bytes(16)
+def as_loaded(path):
+    samples, rate = soundfile.read(path, always_2d=True)
+    return *samples.shape, rate
 
 
-def test_flac():
-    for tag in (b"", b"ID3\4\0\0\0\0\1\1" + bytes(129)):
-        Path("a.flac").write_bytes(tag + flac(2**35 + 5))
-        assert sizes_in("audio", "a.flac", "samples", "channels", "sample_rate") == (2**35 + 5, 2, 96000)
-    Path("a.flac").write_bytes(flac(0))
-    assert "does not give its length" in sizes_in("audio", "a.flac", "samples")
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("a.flac", {"subtype": "PCM_24"}),
+        ("a.ogg", {"subtype": "VORBIS"}),
+        ("a.opus", {"format": "OGG", "subtype": "OPUS"}),
+        ("a.mp3", {}),
+        ("a.aiff", {}),
+        ("a.wav", {"format": "RF64"}),
+        ("a.wav", {"endian": "BIG"}),
+        ("a.wav", {"subtype": "IMA_ADPCM"}),
+    ],
+)
+def test_audio_is_as_soundfile_reads_it(name, options):
+    for samples, channels, rate in ((5001, 1, 16000), (12345, 2, 48000)):
+        sound(name, samples, rate, channels, **options)
+        assert sizes_in("audio", name, "samples", "channels", "sample_rate") == as_loaded(name)
+
+
+@pytest.mark.parametrize("name", ["a.flac", "a.mp3"])
+def test_audio_after_a_tag(name):
+    sound(name, 5000)
+    Path(name).write_bytes(b"ID3\4\0\0\0\0\1\1" + bytes(129) + Path(name).read_bytes())
+    assert sizes_in("audio", name, "samples") == (5000,)
+
+
+def test_an_mp3_that_does_not_state_its_length():
+    def silence(*bitrates):
+        """Frames of 1152 samples at 32 kHz, in stereo."""
+        codes = {32: 0x18, 128: 0x98}
+        return b"".join(bytes([0xFF, 0xFB, codes[rate], 0]).ljust(rate * 144 // 32, b"\0") for rate in bitrates)
+
+    for content in (silence(*[128] * 9), silence(32, *[128] * 8)):
+        Path("a.mp3").write_bytes(content)
+        assert (
+            sizes_in("audio", "a.mp3", "samples", "channels", "sample_rate") == as_loaded("a.mp3") == (10368, 2, 32000)
+        )
+    Path("a.mp3").write_bytes(silence(128, *[32] * 8))
+    assert as_loaded("a.mp3")[0] < 10368
+    assert "loaders disagree" in sizes_in("audio", "a.mp3", "samples")
 
 
 TENSOR = ("ndim", "shape[0]", "shape[-1]", "numel", "sum")
@@ -96,6 +152,25 @@ def test_npy(version, dtype):
     with open("a.npy", "wb") as file:
         np.lib.format.write_array(file, array, version)
     assert sizes_in("tensors", "a.npy", *TENSOR) == expected_of(array)
+
+
+@pytest.mark.parametrize("save", [np.savez, np.savez_compressed])
+def test_npz(save):
+    array = np.arange(60_000).reshape(3, 4, -1) % 7
+    save("a.npz", mel=array, name=np.array("text"), rest=np.array([{}]))
+    assert sizes_in("tensors", "a.npz", *TENSOR) == expected_of(np.load("a.npz")["mel"])
+    save("a.npz", np.zeros(3), np.zeros((2, 5)))
+    assert ranges_of(measuring("tensors", {"n": "numel"}, "a.npz")) == [(3, 10)]
+
+
+@pytest.mark.parametrize("protocol", [2, 4])
+def test_pt_with_newer_types_and_numpy_scalars(protocol):
+    others = [np.float32(0.5), np.int64(200), np.bool_(True), np.str_("a"), torch.Size([1]), torch.float8_e5m2, b"a"]
+    for dtype in (torch.float8_e4m3fn, torch.float8_e5m2, torch.uint16):
+        tensor = torch.arange(24).reshape(4, 6).to(dtype)[1:]
+        torch.save({"a": tensor, "b": others, "c": tensor.device}, "a.pt", pickle_protocol=protocol)
+        assert sizes_in("tensors", "a.pt", "shape[0]", "shape[1]") == (3, 6)
+    assert sizes_in("tensors", "a.pt", "sum") == (tensor.long().sum(),)
 
 
 def test_safetensors():
@@ -215,34 +290,30 @@ def test_deep_grey_with_alpha_is_as_pillow_opens_it():
         assert sizes_in("images", "a.png", "channels") == (len(opened.getbands()),)
 
 
-@pytest.mark.parametrize("form", ["RF64", "RIFX"])
-def test_other_forms_of_wav_are_named(form):
-    Path("a.wav").write_bytes(form.encode() + bytes(4) + b"WAVE")
-    assert f"WAV file in the {form} form" in sizes_in("audio", "a.wav", "samples")
-
-
 def test_every_damaged_file_is_either_read_or_reported():
     chance = random.Random(0)
     exif = Image.Exif()
     exif[0x112] = 6
-    for extension in ("jpg", "png", "webp"):
+    images, sounds = ["jpg", "png", "webp", "tif", "gif", "bmp", "ppm"], ["wav", "flac", "mp3", "ogg"]
+    for extension in images:
         image(f"whole.{extension}", 8, 9, exif=exif)
-    wav("whole.wav", 10)
-    Path("whole.flac").write_bytes(flac(10))
+    for extension in sounds:
+        sound(f"whole.{extension}", 10)
+    np.savez_compressed("whole.npz", np.arange(6))
     np.save("whole.npy", np.arange(6))
     torch.save({"a": torch.arange(6)}, "whole.pt")
     with zipfile.ZipFile("whole.pt") as file:
         Path("whole.pth").write_bytes(file.read("whole/data.pkl"))
 
     for kind, size, extensions in [
-        ("images", "upright_height", ["jpg", "png", "webp"]),
-        ("audio", "samples", ["wav", "flac"]),
-        ("tensors", "sum", ["npy", "pt", "pth"]),
+        ("images", "upright_height", images),
+        ("audio", "samples", sounds),
+        ("tensors", "sum", ["npy", "npz", "pt", "pth"]),
     ]:
         Path(kind).mkdir()
         for extension in extensions:
             whole = Path(f"whole.{extension}").read_bytes()
-            for index in range(400):
+            for index in range(200):
                 damaged = bytearray(whole)
                 for _ in range(chance.randint(1, 4)):
                     damaged[chance.randrange(len(whole))] = chance.choice([0, 255, chance.randrange(256)])
@@ -252,7 +323,7 @@ def test_every_damaged_file_is_either_read_or_reported():
                 archive(path, bytes(damaged)) if extension == "pth" else path.write_bytes(damaged)
         file = measuring(kind, {"n": size}, kind)
         [data] = file["data"]
-        assert (file["verdict"], data["read"] + data["unread"]) == ("unknown", 400 * len(extensions))
+        assert (file["verdict"], data["read"] + data["unread"]) == ("breaks", 200 * len(extensions))
         assert data["read"] > 0
 
 

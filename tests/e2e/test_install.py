@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from checker import BINARY, ROOT, run
+from samples import image, sound
 
 pytestmark = pytest.mark.plain_build
 
@@ -93,6 +94,23 @@ def test_it_checks_the_examples_as_the_build_does(installed, project, tmp_path):
     assert (done.returncode, done.stdout, done.stderr) == (1, run("check", "examples", cwd=project).stdout, "")
     assert "examples/utf16.json: breaks" in done.stdout
     assert {"libiconv.so.2", "libstdc++.so.6"} <= assert_self_contained(installed, tmp_path)
+
+
+def test_codecs_are_bundled_and_loaded_only_when_needed(installed, tmp_path):
+    for name in ("a.gif", "a.tif"):
+        image(tmp_path / "set" / name, 8, 8)
+    for name in ("a.flac", "a.mp3"):
+        sound(tmp_path / "set" / name, 1000)
+    (tmp_path / "probe.py").write_text(
+        "from shapeproof import measure\n"
+        "measure('a', 'images', None, {'n': 'height'})\n"
+        "measure('b', 'audio', None, {'n': 'samples'})\n"
+    )
+    codecs = {"libgif.so.7", "libmpg123.so.0", "libsndfile.so.1", "libtiff.so.6"}
+    debug = {"LD_DEBUG": "libs", "LD_DEBUG_OUTPUT": tmp_path / "ld"}
+    for options, loaded in (([], set()), (["--data=set"], codecs)):
+        done = alone(installed / "bin/shapeproof", "check", "probe.py", "--strict", *options, cwd=tmp_path, **debug)
+        assert (done.returncode, codecs & assert_self_contained(installed, tmp_path)) == (0, loaded)
 
 
 def test_its_own_libraries_come_before_ld_library_path(installed, tmp_path):
@@ -182,7 +200,7 @@ def test_the_wheel_states_its_version_and_licences(wheel):
         texts = {name: (info / "licenses" / name).read_bytes() for name in metadata.get_all("License-File")}
     assert run("--version").stdout.split() == [metadata["Name"], metadata["Version"]]
     assert all(texts.values())
-    for package in "cli11", "libiconv", "libstdcxx", "libz3", "tree-sitter-python":
+    for package in "cli11", "libiconv", "libsndfile", "libstdcxx", "libz3", "tree-sitter-python":
         assert any(name.startswith(package) for name in texts), package
     assert any(name.startswith("libstdcxx") and b"TERMS AND CONDITIONS" in text for name, text in texts.items())
 

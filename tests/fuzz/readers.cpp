@@ -146,14 +146,18 @@ void read_manifest(const Bundle& bundle) {
 /// The input's first bytes pick the format, as they do for the readers themselves.
 void read_data(const std::string& input) {
   data::Reader file{Bytes(input)};
+  const auto starts_with_any = [&](std::initializer_list<std::string_view> signatures) {
+    return std::ranges::any_of(signatures, [&](std::string_view signature) { return input.starts_with(signature); });
+  };
   if (input.starts_with("\x1C\x1C")) {
     read_manifest(Bundle(input));
   } else if (input.starts_with('{')) {
     data::read_safetensors_index(file);
-  } else if (input.starts_with("\xFF\xD8") || input.starts_with("\x89PNG") || data::is_riff(file, "WEBP")) {
+  } else if (starts_with_any({"\xFF\xD8", "\x89PNG", "GIF", "BM", "II", "MM", "P4", "P5", "P6"}) ||
+             file.up_to(8, 4) == "WEBP") {
     const data::ImageHeader image = data::read_image_header(file, true);
     expect(image.height > 0 && image.width > 0 && image.channels > 0, "an image has pixels");
-  } else if (input.starts_with("RIFF") || input.starts_with("fLaC") || input.starts_with("ID3")) {
+  } else if (starts_with_any({"RIFF", "FORM", "fLaC", "OggS", "ID3", "\xFF"})) {
     const data::AudioHeader audio = data::read_audio_header(file);
     expect(audio.samples >= 0 && audio.channels > 0 && audio.rate > 0, "audio has a length, channels and a rate");
   } else {

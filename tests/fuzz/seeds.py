@@ -184,7 +184,8 @@ def torch_files():
     torch = importlib.import_module("torch")
     view = torch.arange(24).reshape(2, 3, 4)[1:, ::2]
     module = torch.nn.Linear(1, 2).state_dict(keep_vars=True)
-    for content in (view, {"a": view.byte(), 7: "text"}, [(view.int(), 1.5, None, 2**40)], module):
+    newer = [view.to(torch.float8_e4m3fn), view.to(torch.uint16), np.float32(1), view.shape, view.device]
+    for content in (view, {"a": view.byte(), 7: "text"}, [(view.int(), 1.5, None, 2**40)], module, newer):
         for protocol in (2, 4):
             torch.save(content, file := io.BytesIO(), pickle_protocol=protocol)
             yield zipfile.ZipFile(file)
@@ -210,7 +211,15 @@ def data_seeds():
         for options in ({}, {"exif": exif}, {"xmp": b'tiff:Orientation="6"', "lossless": True, "progressive": True}):
             yield written_by(Image.new("RGB", (3, 2)).save, kind, **options)
     yield written_by(wav)
-    yield from (tag + importlib.import_module("test_headers").flac(9) for tag in (b"", b"ID3\4\0\0\0\0\0\1\0"))
+    for kind in ("GIF", "BMP", "PPM", "TIFF"):
+        yield from (written_by(Image.new(mode, (3, 2)).save, kind) for mode in ("1", "L", "RGB"))
+    yield written_by(Image.new("RGBA", (3, 2)).save, "TIFF", compression="tiff_lzw")
+    yield importlib.import_module("test_damage").run_length_bmp()
+    soundfile = importlib.import_module("soundfile")
+    for kind, subtype in (("FLAC", None), ("AIFF", None), ("MP3", None), ("OGG", "VORBIS"), ("OGG", "OPUS")):
+        audio = written_by(soundfile.write, np.zeros(9), 16000, subtype, format=kind)
+        yield from (audio, b"ID3\4\0\0\0\0\0\1\0" + audio)
+    yield from (written_by(save, a=np.arange(6), b=np.array("text")) for save in (np.savez, np.savez_compressed))
     arrays = [written_by(np.save, np.arange(6).reshape(2, 3).astype(dtype)) for dtype in ("i8", "u1", "f4")]
     yield from arrays
     header = json.dumps({"__metadata__": {}, "w": {"dtype": "F32", "shape": [2, 3], "data_offsets": [0, 24]}}).encode()

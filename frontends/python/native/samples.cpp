@@ -52,23 +52,24 @@ data::Scanner::Found find_dataset(Interpreter& in, const data::Request& request,
   return found;
 }
 
-/// How many samples have each column within its `(column, lo, hi)`, followed by their `least` smallest first sizes.
-Value tally(Interpreter& in, const data::Table& table, Value within, int64_t least) {
-  std::vector<std::pair<size_t, ir::Range>> limits;
-  for (const Value limit : in.collect(within)) {
+/// From a list of `(column, lo, hi)`, or None.
+data::Filter filter_from(Interpreter& in, Value within) {
+  data::Filter filter;
+  for (const Value limit : within.is_none() ? std::vector<Value>{} : in.collect(within)) {
     const std::vector<Value> parts = in.collect(limit);
     const auto number = [&](size_t at) { return in.fix(in.index_of(parts.at(at))); };
-    const auto column = static_cast<size_t>(number(0));
-    if (table.ranges.at(column)) limits.emplace_back(column, ir::Range{number(1), number(2)});
+    filter.limits[number(0)] = {number(1), number(2)};
   }
+  return filter;
+}
+
+/// How many samples pass the filter, followed by their `least` smallest first sizes.
+Value tally(Interpreter& in, const data::Table& table, const data::Filter& filter, int64_t least) {
   std::vector<Value> result(1);
   size_t total = 0;
   for (const auto& entry : table.rows) {
     const data::Table::Row& row = entry.first;
-    const auto excludes = [&](const auto& limit) {
-      return row[limit.first] < limit.second.lo || row[limit.first] > limit.second.hi;
-    };
-    if (row.empty() || std::ranges::any_of(limits, excludes)) continue;
+    if (row.empty() || !filter.admits(row)) continue;
     total += entry.second.count;
     while (result.size() <= total && std::ssize(result) <= least) result.emplace_back(Expr(row[0]));
   }
@@ -81,7 +82,10 @@ Value tally(Interpreter& in, const data::Table& table, Value within, int64_t lea
 Value measure_dataset(Interpreter& in, const Arguments& args) {
   const pipeline::Job& job = in.host().job;
   ir::Workspace& workspace = in.builder().workspace();
-  const data::Request request = request_from(in, args);
+  data::Request request = request_from(in, args);
+  const data::Filter filter = filter_from(in, args[7]);
+  const auto needs_order = [](const data::Column& column) { return data::batching_of(column.property).has_value(); };
+  if (std::ranges::any_of(request.columns, needs_order)) request.filter = filter;
   const std::optional<int64_t> count = args[5].is_none() ? std::nullopt : std::optional(in.fix(in.index_of(args[5])));
   if (count && (*count < 1 || *count > 8)) throw ir::InputError("the count must lie in 1..8");
   const auto draw_of = [&](int64_t draw) { return count ? std::optional(draw) : std::nullopt; };
@@ -97,6 +101,7 @@ Value measure_dataset(Interpreter& in, const Arguments& args) {
   const data::Scanner::Found found = find_dataset(in, request, args[6], only_given);
   if (!found.table) return {};
   data::Measured& measured = entry_for(*job.measured, found, name);
+  measured.filters.insert(filter);
   if (found.table->rows.empty()) return {};
 
   Sequence* draws = in.make_sequence(in.types().list, {});
@@ -117,7 +122,7 @@ Value measure_dataset(Interpreter& in, const Arguments& args) {
     if (std::ranges::count(measured.draws, names) == 0) measured.draws.push_back(std::move(names));
   }
   const bool is_tallied = !args[7].is_none() && !declares(measured.prefix);
-  draws->items.push_back(is_tallied ? tally(in, *found.table, args[7], in.fix(in.index_of(args[8]))) : Value{});
+  draws->items.push_back(is_tallied ? tally(in, *found.table, filter, in.fix(in.index_of(args[8]))) : Value{});
   return draws;
 }
 

@@ -33,12 +33,31 @@ struct Column {
   auto operator<=>(const Column&) const = default;
 };
 
+/// The samples that a job loads: those whose sizes are each within a range, or not known.
+struct Filter {
+  std::map<size_t, std::pair<int64_t, int64_t>> limits{};  ///< By column.
+
+  bool admits(const std::vector<int64_t>& row) const;
+  auto operator<=>(const Filter&) const = default;
+};
+
+/// How a loader that does not shuffle makes its batches.
+struct Batching {
+  size_t size = 0;
+  bool drops_last = false;
+};
+
+/// For a property such as `padding_in_batch:16`.
+std::optional<Batching> batching_of(std::string_view property);
+
 /// What a pipeline asks for. Paths are as the config spells them.
 struct Request {
   Kind kind;
   std::vector<std::string> paths{};
   std::vector<Column> columns{};
-  int64_t rate = 0;  ///< What audio is resampled to. 0 leaves each file at its own.
+  int64_t rate = 0;            ///< What audio is resampled to. 0 leaves each file at its own.
+  bool is_any_layout = false;  ///< Class folders are not required of it, since it only stands in for the dataset.
+  Filter filter{};             ///< Only where a column depends on it, so that other requests can share their scan.
 
   auto operator<=>(const Request&) const = default;
 };
@@ -56,6 +75,8 @@ struct Roll {
 
 struct Table {
   using Row = std::vector<int64_t>;
+  /// In a row, for a size that the sample lacks.
+  static constexpr int64_t kLacking = -1;
 
   std::vector<std::filesystem::path> sources{};
   std::string noun{};  ///< For one sample, such as `image`.
@@ -64,6 +85,8 @@ struct Table {
   std::map<Row, Roll> rows{};
   size_t count = 0;  ///< Of the samples in the rows.
   Roll unread{};     ///< Each name is followed by the reason.
+  /// Likewise, those that their loader would refuse, by the sizes that are listed for them. The others are kLacking.
+  std::map<Row, Roll> refused{};
 };
 
 /// Where one config's data may be.
@@ -115,6 +138,10 @@ struct Measured {
   std::string prefix;
   std::shared_ptr<const Table> table;
   std::vector<Draw> draws{};
+  std::set<Filter> filters{};  ///< One for each use of the table.
+
+  /// The samples that the job comes to load, and cannot.
+  Roll refused() const;
 };
 
 }  // namespace shapeproof::data
