@@ -23,13 +23,21 @@ SPLITS = {
 
 
 @dataclass
+class Dataset:
+    """What a transform is passed to."""
+
+    name: str = ""  # of one of torchvision's datasets
+    root: Any = None  # the folder of an ImageFolder
+    has_own_loader: bool = False  # code that is not read opens the images
+
+
+@dataclass
 class Site:
     """A transform, or a list of them."""
 
     path: Path
     node: Any
-    dataset: str  # the class that it is passed to, if that is one of torchvision's datasets
-    root: Any = None  # that dataset's folder, if it is an ImageFolder
+    dataset: Dataset
 
 
 @dataclass
@@ -45,28 +53,32 @@ def children(node: Any) -> list[tuple[str, Any]]:
     return [(str(index), value) for index, value in enumerate(node)] if isinstance(node, list) else []
 
 
-def folder_of(dataset: Any) -> Any:
-    """An ImageFolder's root, unless it picks or loads its files in a way of its own."""
-    holder = STYLES[class_key(dataset) or "_target_"]
-    arguments = dataset if holder is None else dataset.get(holder)
+def read_dataset(node: Any) -> Dataset:
+    holder = STYLES[class_key(node) or "_target_"]
+    arguments = node if holder is None else node.get(holder)
+    if not class_path(node).startswith("torchvision.datasets."):
+        return Dataset(has_own_loader=True)
     if not is_known(arguments) or not isinstance(arguments, dict):
-        return None
-    return None if "is_valid_file" in arguments or "loader" in arguments else arguments.get("root")
+        return Dataset(class_name(node))
+    has_own_loader = "loader" in arguments
+    picks_own_files = "is_valid_file" in arguments or "allow_empty" in arguments
+    has_plain_root = class_name(node) == "ImageFolder" and not (has_own_loader or picks_own_files)
+    return Dataset(class_name(node), arguments.get("root") if has_plain_root else None, has_own_loader)
 
 
-def find_sites(node: Any, path: Path = (), dataset: str = "", root: Any = None) -> Iterator[Site]:
+def find_sites(node: Any, path: Path, dataset: Dataset) -> Iterator[Site]:
     if not is_known(node):
         return
     if is_transform(node) or (isinstance(node, list) and any(is_transform(entry) for entry in node)):
         if not class_path(node).startswith("torchvision.transforms.InterpolationMode"):
-            yield Site(path, node, dataset, root)
+            yield Site(path, node, dataset)
         return
-    if class_path(node):
-        dataset = class_name(node) if class_path(node).startswith("torchvision.datasets.") else ""
-        root = folder_of(node) if dataset == "ImageFolder" else None
+    if class_key(node):
+        dataset = read_dataset(node)
     for key, child in children(node):
-        source = ("", None) if key == "target_transform" else (dataset, root)
-        yield from find_sites(child, (*path, key), *source)
+        yield from find_sites(
+            child, (*path, key), Dataset(has_own_loader=True) if key == "target_transform" else dataset
+        )
 
 
 def find_loaders(node: Any, path: Path = ()) -> Iterator[Loader]:
