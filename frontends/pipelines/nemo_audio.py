@@ -5,7 +5,7 @@ from typing import Any
 import torch
 import torch.nn.functional as F
 
-from shapeproof import assuming, is_known, keep, measure, require, unknown, warn
+from shapeproof import assuming, config, is_known, keep, measure, require, unknown, warn
 
 MICROSECONDS = 1_000_000
 LONGEST_US = 2**48
@@ -41,6 +41,17 @@ def loader_option(model: Any, split: str, key: str, default: Any) -> Any:
     return keep(value) if is_known(value) and value else default
 
 
+def order_property(model: Any, split: str) -> dict[str, str]:
+    """A clip's padding, if the loader takes the clips in the manifest's order. Training shuffles unless told not to."""
+    shuffles = (model[split].get("dataloader_params") or {}).get("shuffle", split == "train_ds")
+    devices = (config.get("trainer") or {}).get("devices", 1)
+    size = loader_option(model, split, "batch_size", 1)
+    if not is_known(shuffles) or shuffles or not is_known(devices) or devices != 1 or size <= 1:
+        return {}
+    name = "padding_in_full_batch" if loader_option(model, split, "drop_last", False) else "padding_in_batch"
+    return {"padding": f"{name}:{size}"}
+
+
 def measure_clip(model: Any, split: str, sizes: dict[str, Any], optional: tuple[str, ...] = ()) -> Any:
     """A clip of the split's manifests, with `sizes` and its `manifest_us`. None if they are not at hand.
 
@@ -57,7 +68,7 @@ def measure_clip(model: Any, split: str, sizes: dict[str, Any], optional: tuple[
         split,
         "manifest",
         manifests(dataset),
-        sizes | {"manifest_us": "duration_us", "stray_lines": "stray_lines"},
+        sizes | {"manifest_us": "duration_us", "stray_lines": "stray_lines"} | order_property(model, split),
         rate=dataset["sample_rate"],
         optional=("manifest_us", *optional),
         beside=[path for other in others for path in manifests(other)],
@@ -67,14 +78,18 @@ def measure_clip(model: Any, split: str, sizes: dict[str, Any], optional: tuple[
     if clip is None:
         return None
     if clip.stray_lines is not None:
-        warn(clip.stray_lines > 0, "the manifest has a blank line or a byte order mark, on which json.loads raises")
+        require(clip.stray_lines == 0, "the manifest has a blank line or a byte order mark, on which json.loads raises")
     if clip.get("total") == 0:
         unknown(f"min_duration and max_duration drop every clip of {split}")
     return clip
 
 
-def shortest_batch(model: Any, split: str, clip: Any) -> int:
-    """The least length that a batch is padded to: that of the shortest clips, in the smallest batch."""
+def least_padded_length(model: Any, split: str, clip: Any, own: int) -> int:
+    """What a clip of length `own` is padded to at least. When shuffled, the shortest clips may fill a batch."""
+    if clip is not None and clip.get("padding") is not None:
+        assuming("one device loads the clips")
+        padded: int = own + clip.padding
+        return padded
     size = loader_option(model, split, "batch_size", 1)
     if clip is None or "total" not in clip or size <= 1:
         return 0

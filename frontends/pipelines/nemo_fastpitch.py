@@ -14,6 +14,7 @@ from nemo_audio import (
     expect_mono,
     keeps,
     keeps_listed,
+    least_padded_length,
     measure_clip,
     spectrogram,
 )
@@ -113,13 +114,16 @@ def mel_loss(predicted: torch.Tensor, target: torch.Tensor) -> torch.Tensor:
     return F.pad(predicted, (0, 0, 0, target.shape[2] - predicted.shape[1])) - target.transpose(1, 2)
 
 
-def step(dataset: Any, samples: int) -> None:
+def step(dataset: Any, samples: int, padded_to: int = 0) -> None:
     supplied = dataset.get("sup_data_types") or []
     if "pitch" not in supplied or dataset.get("segment_max_duration"):
         unknown("a dataset without pitch in sup_data_types, or with segment_max_duration, is not covered")
     audio = torch.zeros(1, samples + -samples % max(dataset.get("pad_multiple", 1), 1))
     prior = alignment_prior(audio, dataset) if "align_prior_matrix" in supplied else None
     pitch = pitch_extractor(audio, dataset) if f0_frames is None else torch.zeros(1, f0_frames)
+    # The model sees such a clip only padded to a longer one, which is checked in its turn.
+    if samples < padded_to:
+        return
     mel, frames = preprocessor(audio)
     aligned_frames = frames if before_july else frames - 1
 
@@ -147,7 +151,7 @@ for split, dataset in datasets(model, "TTSDataset").items():
     samples = any_samples if clip is None else clip.samples
     if keeps(dataset, samples, dataset["sample_rate"]) if clip is None else keeps_listed(dataset, clip):
         expect_mono(clip)
-        step(dataset, samples)
+        step(dataset, samples, least_padded_length(model, split, clip, samples))
 for branch in ("energy_predictor", "speaker_encoder"):
     if model.get(branch):
         unknown(f"model.{branch} is not covered")

@@ -14,8 +14,9 @@ from nemo_audio import (
     filterbank_features,
     keeps,
     keeps_listed,
+    least_padded_length,
+    loader_option,
     measure_clip,
-    shortest_batch,
 )
 from torch import nn
 
@@ -54,6 +55,12 @@ def stored_segment(dataset: Any, samples: int, stored_frames: int | None) -> tup
     # The start is random, and the last one is the first to run out of audio.
     start = length - frames - 1
     return torch.zeros(1, samples)[:, start * hop : (start + frames) * hop], mel
+
+
+def expect_whole_frames(audio: torch.Tensor, mel: torch.Tensor, dataset: Any) -> None:
+    """In fine-tuning the segments of a batch are stacked, not padded."""
+    if audio.shape[1] != mel.shape[2] * dataset["hop_length"]:
+        unknown("a clip's segment may be shorter than its frames, and then does not stack with those of other clips")
 
 
 def residual_blocks(x: torch.Tensor, channels: int, section: Any) -> None:
@@ -131,10 +138,12 @@ for split, dataset in splits.items():
     if keeps(dataset, samples, dataset["sample_rate"]) if clip is None else keeps_listed(dataset, clip):
         expect_mono(clip)
         # Such a clip is always padded to a longer one, which is checked in its turn.
-        if not fine_tuning[0] and samples < shortest_batch(model, split, clip):
+        if not fine_tuning[0] and samples < least_padded_length(model, split, clip, samples):
             continue
         audio, mel = stored_segment(dataset, samples, frames) if fine_tuning[0] else segment(dataset, samples)
         if split == "train_ds":
             training_step(audio, mel)
         else:
             validation_step(mel)
+            if fine_tuning[0] and clip is not None and loader_option(model, split, "batch_size", 1) > 1:
+                expect_whole_frames(audio, mel, dataset)

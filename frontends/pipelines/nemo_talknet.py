@@ -13,8 +13,8 @@ from nemo_audio import (
     expect_class,
     keeps,
     keeps_listed,
+    least_padded_length,
     measure_clip,
-    shortest_batch,
 )
 from torch import nn
 
@@ -126,7 +126,7 @@ def real_clip(split: str, dataset: Any) -> Any:
 
 def is_always_padded(split: str, clip: Any, whole: int) -> bool:
     """Audio, durations and f0 are each padded to the longest in the batch, which hides a shorter clip's mismatch."""
-    least = shortest_batch(model, split, clip)
+    least = least_padded_length(model, split, clip, clip.listed_samples)
     if clip.listed_samples >= least:
         return False
     frames = max(stored_frames(clip.duration_frames, clip.listed_samples), stored_frames(clip.f0_frames, whole))

@@ -105,16 +105,15 @@ def test_each_list_has_its_own_dataset(photos):
 
 def test_unread_files_stand_in_the_way_of_a_proof():
     image("set/good.png", 8, 8)
-    image("set/other.bmp", 8, 9)
-    Path("set/empty.jpg").touch()
-    Path("set/short.png").write_bytes(Path("set/good.png").read_bytes()[:20])
+    Path("set/other.avif").write_bytes(b"\0\0\0 ftypavif")
+    Path("set/absent.jpg").write_text("version https://git-lfs.github.com/spec/v1\n")
     Path("set/notes.txt").write_text("not a sample")
     Path("set/dangling.png").symlink_to("nowhere")
     Path("set/circle").symlink_to(".")
     os.mkfifo("set/pipe.png")
     file = check(RESIZE, "--data=set")
-    assert (file["verdict"], file["data"]) == ("unknown", [{"source": "set", "read": 1, "unread": 5}])
-    assert {"set/empty.jpg: it is empty", "set/short.png: it is cut short"} < set(unread(file))
+    assert (file["verdict"], file["data"]) == ("unknown", [{"source": "set", "read": 1, "unread": 4}])
+    assert "set/other.avif: its format is not one that is read" in unread(file)
     image("set/wide.png", 8, 9)
     assert check(RESIZE, "--data=set")["verdict"] == "breaks"
 
@@ -282,6 +281,55 @@ def test_short_clips_break_a_vocoder_only_if_they_can_fill_a_batch(short, long, 
     assert check(config)["verdict"] == verdict
 
 
+@pytest.mark.parametrize("seed", range(10))
+def test_a_loader_that_does_not_shuffle_makes_only_its_own_batches(seed):
+    chance = random.Random(seed)
+    lengths = [9000, *chance.choices([1000, 5000, 5000, 9000], k=8), 5000]
+    options = {"batch_size": chance.randint(2, 3), "shuffle": False, "drop_last": seed % 2 == 0}
+    batches = torch.utils.data.DataLoader([length for length in lengths if length > 2205], **options)
+    has_short_batch = any(batch.max() < 8192 for batch in batches)
+    file = check(vocoder(lengths, loader=options, min_duration=0.1))
+    assert file["verdict"] == ("breaks" if has_short_batch else "proved")
+
+
+@pytest.mark.parametrize(
+    ("lengths", "verdict"), [([65535, 65536], "proved"), ([65535, 65534], "breaks"), ([400, 65536], "breaks")]
+)
+def test_fastpitch_pads_a_clip_that_is_never_the_longest(lengths, verdict):
+    """With a hop of 255 the pitch of 65535 samples is a frame short. The dataset cannot reflect 400 samples."""
+    for samples in lengths:
+        wav(f"{samples}.wav", samples)
+    manifest("all.json", *[{"audio_filepath": f"{samples}.wav"} for samples in lengths])
+    block = {"d_model": 8, "d_inner": 8, "kernel_size": 3}
+    predictor = {"_target_": "TemporalPredictor", "input_size": 8, "filter_size": 8, "kernel_size": 3}
+    features = {"window_size": False, "window_stride": False, "n_window_size": 1024, "n_window_stride": 255}
+    dataset = {"_target_": "TTSDataset", "manifest_filepath": "all.json", "sample_rate": 22050, "hop_length": 255}
+    dataset |= {"sup_data_types": ["pitch", "align_prior_matrix"]}
+    model = {
+        "learn_alignment": True,
+        "n_mel_channels": 80,
+        "symbols_embedding_dim": 8,
+        "pitch_embedding_kernel_size": 3,
+        "preprocessor": {"_target_": "AudioToMelSpectrogramPreprocessor", "features": 80, "pad_to": 0} | features,
+        "input_fft": {"_target_": "FFTransformerEncoder"} | block,
+        "output_fft": {"_target_": "FFTransformerDecoder"} | block,
+        "alignment_module": {"_target_": "AlignmentEncoder", "n_text_channels": 8},
+        "duration_predictor": predictor,
+        "pitch_predictor": predictor,
+        "train_ds": {"dataset": dataset, "dataloader_params": {"batch_size": 2}},
+    }
+    assert check(write_config(model=model))["verdict"] == verdict
+
+
+def test_a_short_segment_in_fine_tuning_is_not_proved_to_stack():
+    config = vocoder([9000], load_precomputed_mel=True, hop_length=256)
+    Path(config).write_text(Path(config).read_text().replace("train_ds", "validation_ds"))
+    manifest("all.json", *[{"audio_filepath": "9000.wav", "mel_filepath": "mel.npy"}] * 2)
+    for frames, verdict in ((36, "proved"), (40, "unknown")):
+        np.save("mel.npy", np.zeros((80, frames)))
+        assert check(config)["verdict"] == verdict
+
+
 def test_clips_that_the_filter_drops_fill_no_batch():
     assert check(vocoder([1000] * 4 + [5000] + [9000] * 3, min_duration=0.1))["verdict"] == "proved"
 
@@ -302,12 +350,12 @@ def test_a_manifest_with_an_ignore_file_is_not_used():
 
 
 @pytest.mark.parametrize("start", ["\ufeff", "\r\n"])
-def test_a_manifest_that_json_loads_refuses_is_a_warning(start):
+def test_a_manifest_that_json_loads_refuses_is_an_error(start):
     config = vocoder([9000])
     assert check(config)["diagnostics"] == []
     Path("all.json").write_text(start + Path("all.json").read_text())
-    [warning] = check(config)["diagnostics"]
-    assert "json.loads raises" in warning["message"]
+    [error] = errors(check(config))
+    assert "json.loads raises" in error["message"]
 
 
 def test_a_declared_dim_that_data_replaces_is_not_called_proved():
@@ -406,8 +454,8 @@ def test_sizes_between_the_samples_do_not_count():
     )
     assert findings("warn(sample.n > 15, 'long')") == ("proved", [("warning", 2)])
     assert findings("if sample.n == 20: unknown('why')")[0] == "unknown"
-    assert findings("assert sample.n + dim('more', 0, 9) < 35") == ("breaks", [("warning", 1)])
-    assert findings("assert sample.n + dim('more', 0, 9) < 25") == ("breaks", [("error", 1)])
+    assert findings("assert sample.n + dim('more', 0, 9, typical=0) < 35") == ("breaks", [("warning", 1)])
+    assert findings("assert sample.n + dim('more', 0, 9, typical=0) < 25") == ("breaks", [("error", 1)])
 
 
 def test_a_wrong_request_is_an_error_with_its_line():
