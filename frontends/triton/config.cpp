@@ -2,97 +2,14 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
-#include "text_format.h"
+#include "fields.h"
 
 namespace shapeproof::triton {
 namespace {
 
 using enum ir::DType;
 using NamedType = std::pair<std::string_view, ir::DType>;
-
-constexpr auto kTypes = std::to_array<NamedType>({
-    {"TYPE_BOOL", Bool},
-    {"TYPE_UINT8", UInt8},
-    {"TYPE_UINT16", UInt16},
-    {"TYPE_UINT32", UInt32},
-    {"TYPE_UINT64", UInt64},
-    {"TYPE_INT8", Int8},
-    {"TYPE_INT16", Int16},
-    {"TYPE_INT32", Int32},
-    {"TYPE_INT64", Int64},
-    {"TYPE_FP16", Float16},
-    {"TYPE_FP32", Float32},
-    {"TYPE_FP64", Float64},
-    {"TYPE_STRING", String},
-    {"TYPE_BF16", BFloat16},
-});
-
-std::vector<const Field*> all(const Field& message, std::string_view name) {
-  std::vector<const Field*> found;
-  for (const Field& field : message.fields) {
-    if (field.name == name) found.push_back(&field);
-  }
-  return found;
-}
-
-const Field* find(const Field& message, std::string_view name) {
-  const auto found = std::ranges::find(message.fields, name, &Field::name);
-  return found != message.fields.end() ? &*found : nullptr;
-}
-
-template <class Read>
-auto read_all(const Field& message, std::string_view name, Read read) {
-  std::vector<decltype(read(message))> values;
-  for (const Field* field : all(message, name)) values.push_back(read(*field));
-  return values;
-}
-
-std::optional<int64_t> integer_in(std::string_view text) {
-  int64_t value = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  return error == std::errc() && end == text.end() ? std::optional(value) : std::nullopt;
-}
-
-Name as_name(const Field& field) { return {field.text, field.place}; }
-
-Written<int64_t> as_integer(const Field& field) {
-  const std::optional<int64_t> value = integer_in(field.text);
-  if (!value) throw ir::InputError("--set: " + field.name + " takes an integer, not '" + field.text + "'");
-  return {*value, field.place};
-}
-
-Name text_at(const Field& message, std::string_view name) {
-  const Field* field = find(message, name);
-  return field ? as_name(*field) : Name{"", message.place};
-}
-
-Written<int64_t> integer_at(const Field& message, std::string_view name) {
-  const Field* field = find(message, name);
-  return field ? as_integer(*field) : Written<int64_t>{0, message.place};
-}
-
-Written<bool> flag_at(const Field& message, std::string_view name) {
-  const Name flag = text_at(message, name);
-  return {flag.value == "true", flag.place};
-}
-
-Written<ir::DType> type_at(const Field& message) {
-  const Name name = text_at(message, "data_type");
-  const auto* found = std::ranges::find(kTypes, name.value, &NamedType::first);
-  return {found != kTypes.end() ? found->second : Unknown, name.place};
-}
-
-Written<Dims> dims_at(const Field& message, std::string_view name) {
-  const std::vector<Written<int64_t>> items = read_all(message, name, as_integer);
-  Written<Dims> dims{{}, items.empty() ? message.place : items[0].place};
-  for (const auto& [value, place] : items) {
-    dims.value.push_back(value);
-    if (place.line == dims.place.line) dims.place.end_column = place.end_column;
-  }
-  return dims;
-}
 
 Port as_port(const Field& message) {
   Port port{text_at(message, "name"), type_at(message), dims_at(message, "dims")};
@@ -154,6 +71,29 @@ Step as_step(const Field& message) {
           map_at(message, "output_map")};
 }
 
+Warmup as_warmup(const Field& message) {
+  Warmup sample{text_at(message, "name"), integer_at(message, "batch_size"), {}};
+  for (const Field* entry : all(message, "inputs")) {
+    const Field tensor = message_at(*entry, "value");
+    Warmup::Input input{{text_at(*entry, "key"), type_at(tensor), dims_at(tensor, "dims")}};
+    if (const Field* file = find(tensor, "input_data_file")) input.file = as_name(*file);
+    input.has_data = input.file || find(tensor, "zero_data") || find(tensor, "random_data");
+    std::erase_if(sample.inputs, [&](const auto& earlier) { return earlier.port.name.value == input.port.name.value; });
+    sample.inputs.push_back(std::move(input));
+  }
+  return sample;
+}
+
+/// The server passes over a sample without a batch_size, and does not warm up a passive instance.
+std::vector<Warmup> warmups_in(const Field& root) {
+  const std::vector<const Field*> groups = all(root, "instance_group");
+  const auto is_passive = [](const Field* group) { return flag_at(*group, "passive").value; };
+  if (!groups.empty() && std::ranges::all_of(groups, is_passive)) return {};
+  std::vector<Warmup> samples = read_all(root, "model_warmup", as_warmup);
+  std::erase_if(samples, [](const Warmup& sample) { return sample.batch.value <= 0; });
+  return samples;
+}
+
 VersionPolicy as_policy(const Field& message) {
   VersionPolicy policy{message.place, std::nullopt};
   if (const Field* latest = find(message, "latest")) policy.latest = integer_at(*latest, "num_versions").value;
@@ -192,10 +132,12 @@ Dims Config::full(Dims dims) const {
   return dims;
 }
 
-Config read_config(const std::string& path, const std::string& text, const std::vector<std::string>& overrides) {
-  Parsed parsed = parse_text_format(path, text);
+Config read_config(const Files& files, const std::string& path, const std::vector<std::string>& overrides) {
+  const Bytes bytes = files.bytes(path);
+  Parsed parsed = parse_text_format(path, config::decode_text(bytes.view()));
   Field& root = parsed.root;
   Config config;
+  config.encoding = config::encoding_of(bytes.view());
   config.is_blank = root.fields.empty();
   if (!find(root, "max_batch_size")) root.fields.push_back({"max_batch_size", {}, "0"});
   for (const std::string& override : overrides) {
@@ -220,11 +162,13 @@ Config read_config(const std::string& path, const std::string& text, const std::
   if (const Field* batcher = find(root, "sequence_batching")) read_sequence_batching(*batcher, config);
   if (const Field* ensemble = find(root, "ensemble_scheduling"))
     config.ensemble = {read_all(*ensemble, "step", as_step), ensemble->place};
-  if (const Field* files = find(root, "cc_model_filenames")) config.files_by_gpu = files->place;
+  if (const Field* names = find(root, "cc_model_filenames")) config.files_by_gpu = names->place;
   for (const char* name : {"instance_group", "optimization", "model_warmup"}) {
     if (const Field* field = find(root, name)) config.backend_settings.push_back({name, field->place});
   }
   for (const Field& field : parsed.strangers) config.strangers.push_back({field.name, field.place});
+  config.warmups = warmups_in(root);
+  config.written = std::make_shared<const Field>(std::move(root));
   return config;
 }
 
@@ -233,9 +177,8 @@ const Port* find_port(const std::vector<Port>& ports, std::string_view name) {
   return found != ports.end() ? &*found : nullptr;
 }
 
-std::string type_name(ir::DType type) {
-  const auto* found = std::ranges::find(kTypes, type, &NamedType::second);
-  return std::string(found != kTypes.end() ? found->first : ir::name_of(type));
+bool may_match(const Dims& a, const Dims& b) {
+  return std::ranges::equal(a, b, [](int64_t x, int64_t y) { return x == y || x == kAny || y == kAny; });
 }
 
 std::string dims_text(const Dims& dims) { return ir::to_string({dims.begin(), dims.end()}); }

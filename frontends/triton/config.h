@@ -1,7 +1,8 @@
 // What a config.pbtxt says, and where.
 #pragma once
 
-#include "shapeproof/frontends/triton.h"
+#include "shapeproof/frontends/text.h"
+#include "text_format.h"
 
 namespace shapeproof::triton {
 
@@ -56,6 +57,19 @@ struct Step {
   Map outputs;
 };
 
+/// A request that the server sends itself, and that has to succeed for the model to load.
+struct Warmup {
+  struct Input {
+    Port port;
+    bool has_data = false;
+    std::optional<Name> file{};
+  };
+
+  Name name;
+  Written<int64_t> batch;
+  std::vector<Input> inputs;
+};
+
 struct VersionPolicy {
   Place place{};
   std::optional<int64_t> latest = 1;
@@ -76,12 +90,16 @@ struct Config {
   std::vector<BatchTensor> batch_outputs;
   std::vector<Port> controls;
   std::vector<State> states;
+  std::vector<Warmup> warmups;  ///< Those that run.
   std::optional<Written<std::vector<Step>>> ensemble;
   std::optional<Place> files_by_gpu;
   std::vector<Name> backend_settings;  ///< The fields that mean nothing without a backend.
   std::vector<Name> strangers;         ///< The fields that Triton does not have.
   std::vector<std::string> idle_overrides;
-  bool is_blank = true;  ///< None of the fields that we read is there.
+  bool is_blank = true;  ///< None of Triton's fields is there.
+  config::Encoding encoding = config::Encoding::Utf8;
+  /// For the settings that are only validated.
+  std::shared_ptr<const Field> written = std::make_shared<const Field>();
 
   bool batches() const { return max_batch.value > 0; }
   /// If not, the backend may fill in the config from the model.
@@ -91,11 +109,13 @@ struct Config {
 };
 
 /// Throws ir::InputError.
-Config read_config(const std::string& path, const std::string& text, const std::vector<std::string>& overrides = {});
+Config read_config(const Files& files, const std::string& path, const std::vector<std::string>& overrides = {});
 
 const Port* find_port(const std::vector<Port>& ports, std::string_view name);
 /// Such as `TYPE_FP32`.
 std::string type_name(ir::DType type);
+/// Whether they have one rank, and agree wherever neither is open.
+bool may_match(const Dims& a, const Dims& b);
 std::string dims_text(const Dims& dims);
 
 }  // namespace shapeproof::triton

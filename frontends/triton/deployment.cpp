@@ -72,7 +72,7 @@ struct Deployment::State {
 
 std::optional<Deployment> Deployment::open(const Files& files, const fs::path& path,
                                            const std::vector<std::string>& overrides) {
-  const Config config = read_config(path, files.text(path), overrides);
+  const Config config = read_config(files, path, overrides);
   if (config.is_blank && !config.strangers.empty()) return std::nullopt;
   Deployment deployment;
   deployment.state_ = std::make_shared<State>(path, load_versions(files, folder_of(path), config));

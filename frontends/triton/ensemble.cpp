@@ -28,10 +28,6 @@ std::string listed(const Names& names) {
   return text.empty() ? "none" : text;
 }
 
-bool may_match(const Dims& a, const Dims& b) {
-  return std::ranges::equal(a, b, [](int64_t x, int64_t y) { return x == y || x == kAny || y == kAny; });
-}
-
 /// The tensors that the steps write. It also checks that each step is complete.
 Names check_writers(const std::vector<Step>& steps, Remarks& remarks) {
   Names written;

@@ -23,6 +23,9 @@ struct Remarks {
   void refuse(std::string message, const Place& place, std::string help = "") {
     faults.push_back({ir::Problem::FailedRequirement, std::move(message), {place}, std::move(help)});
   }
+  void refuse(std::string message, const std::pair<Place, Place>& clashing) {
+    faults.push_back({ir::Problem::FailedRequirement, std::move(message), {clashing.first, clashing.second}});
+  }
   void doubt(std::string message, const Place& place, std::string help = "") {
     gaps.push_back({ir::Problem::Unsupported, std::move(message), {place}, std::move(help)});
   }
@@ -53,12 +56,18 @@ std::vector<Model> load_versions(const Files& files, const std::filesystem::path
 
 /// What the server checks before it opens the model's file.
 void check_scheduling(const Config& config, Remarks& remarks);
+void check_settings(const Config& config, Remarks& remarks);
+/// The backend is empty if it is not known.
+void check_instances(const Config& config, const std::string& backend, Remarks& remarks);
 /// What it checks of the inputs and outputs by themselves, once they are final.
 void check_ports(const Config& config, Remarks& remarks);
 
 /// Fills in what the ONNX Runtime backend would from the graph.
 void complete_from_graph(Model& model);
 void check_against_graph(Model& model);
+
+/// The files that the config names, its initial states and its warm-up samples.
+void check_startup(const Files& files, const std::filesystem::path& folder, Model& model);
 
 /// The indices of the steps that can run, each after those that it reads from.
 std::vector<size_t> order_of_steps(const Config& config, const std::vector<Step>& steps);

@@ -89,7 +89,13 @@ class Loader {
     const Dims present = versions_among(inside);
     const Dims versions = chosen_by(config.versions, present);
     note_strangers(config, model.remarks);
+    if (config.encoding != config::Encoding::Utf8)
+      model.remarks.refuse(config.encoding == config::Encoding::Utf16
+                               ? "the server refuses a config in UTF-16"
+                               : "the server refuses a config that starts with a byte order mark",
+                           config.written->place, "save it as UTF-8, without a byte order mark");
     check_scheduling(config, model.remarks);
+    check_settings(config, model.remarks);
     // A config with no version beside it may be copied into its folder later.
     if (!present.empty() && !config.name.value.empty() && config.name.value != model.name)
       model.remarks.refuse(
@@ -108,8 +114,10 @@ class Loader {
     }
     const std::string backend = backend_of(config, inside.empty() ? fs::path() : folder / inside[0]);
     check_platform(config, backend, model.remarks);
+    check_instances(config, backend, model.remarks);
     if (backend != kOnnx || versions.empty()) {
       load_without_graph(folder, backend, versions, model);
+      if (model.remarks.faults.empty()) check_startup(files_, folder, model);
       return {model};
     }
     std::vector<Model> models;
@@ -190,6 +198,7 @@ class Loader {
     if (!model.is_settled) return;
     check_ports(config, model.remarks);
     if (model.graph && model.remarks.faults.empty()) check_against_graph(model);
+    if (model.remarks.faults.empty()) check_startup(files_, folder, model);
   }
 
   void load_ensemble(const fs::path& folder, Model& model) {
@@ -246,7 +255,7 @@ class Loader {
   Config config_in(const fs::path& folder) const {
     const fs::path path = folder / "config.pbtxt";
     try {
-      return files_.is_file(path) ? read_config(path, files_.text(path)) : Config{};
+      return files_.is_file(path) ? read_config(files_, path) : Config{};
     } catch (const ir::InputError& error) {
       throw ir::InputError(fmt::format("its step {}: {}", path.string(), error.what()));
     }
@@ -276,7 +285,7 @@ bool is_finished_config(const Files& files, const fs::path& path) {
   if (is_alternative(path) && versions_among(subfolders(files, folder_of(path))).empty()) return false;
   const std::string text = files.text(path);
   try {
-    if (text.find("${") != std::string::npos) read_config(path, text);
+    if (text.find("${") != std::string::npos) read_config(files, path);
     return true;
   } catch (const ir::InputError&) {
     return false;

@@ -74,12 +74,35 @@ class Server {
       inputs[port.name.value] = input(within(scope, port.name.value), port.type.value, shape);
       if (port.is_optional.value) builder_.program().assumptions.emplace_back("the optional inputs are sent");
     }
+    for (const Warmup& sample : config.warmups) warm_up(model, sample, scope);
     serve(model, inputs, batch.empty() ? std::nullopt : std::optional(batch[0]), scope);
   }
 
  private:
   ir::Workspace& workspace() { return builder_.workspace(); }
   Tags tag_of(const Place& place) { return tag(workspace(), request_.ledger, place); }
+
+  /// Where the config leaves a size open, a warm-up picks one, at which the graph has to run.
+  void warm_up(const Model& model, const Warmup& sample, const std::string& outer) {
+    const Config& config = model.config;
+    const auto is_open = [](const Port& port) { return std::ranges::count(port.dims.value, kAny) > 0; };
+    if (std::ranges::none_of(config.inputs, is_open)) return;
+    const std::string scope = within(outer, "warm-up '" + sample.name.value + "'");
+    std::optional<Expr> batch;
+    if (config.batches()) batch = Expr(sample.batch.value).with_tags(tag_of(sample.batch.place));
+    Tensors inputs;
+    for (const Warmup::Input& given : sample.inputs) {
+      if (find_port(config.inputs, given.port.name.value))
+        inputs[given.port.name.value] = fixed_input(given.port, batch, scope);
+    }
+    serve(model, inputs, batch, scope);
+  }
+
+  ir::ValueId fixed_input(const Port& port, std::optional<Expr> batch, const std::string& scope) {
+    ir::Shape shape(batch ? 1 : 0, batch.value_or(0));
+    for (const int64_t size : port.dims.value) shape.push_back(Expr(size).with_tags(tag_of(port.dims.place)));
+    return input(within(scope, port.name.value), port.type.value, shape);
+  }
 
   Expr size_of(const Model& model, const Port& port, size_t axis) {
     const Dims& dims = port.dims.value;
@@ -192,9 +215,7 @@ class Server {
         give_up(port.dims.place, scope, "a state whose size changes is not followed into the graph");
         return false;
       }
-      ir::Shape shape(batch ? 1 : 0, batch.value_or(0));
-      for (const int64_t size : port.dims.value) shape.push_back(Expr(size).with_tags(tag_of(port.dims.place)));
-      feeds[port.name.value] = input(within(scope, port.name.value), port.type.value, shape);
+      feeds[port.name.value] = fixed_input(port, batch, scope);
     }
     return true;
   }

@@ -110,6 +110,8 @@ void check_ports(const Config& config, Remarks& remarks) {
   for (const BatchTensor& tensor : config.batch_outputs) {
     check_source(config, tensor, remarks);
     for (const auto& [name, place] : tensor.targets) {
+      if (std::ranges::count(tensor.targets, name, &Name::value) > 1)
+        return remarks.refuse(fmt::format("a batch_output names '{}' twice", name), place);
       if (!find_port(config.outputs, name)) remarks.refuse(fmt::format("the config has no output '{}'", name), place);
     }
   }

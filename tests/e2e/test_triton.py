@@ -86,7 +86,7 @@ def runs(path, **shapes):
         ("input <dims: 2 dims: [0x4], data_type: 11; name: 'x'> output: [{name: 'y' '' data_type: 11 dims: [-1, 4]}]",
          RELU),
         (config(more='instance_group [{ count: 2 kind: KIND_CPU gpus: [] }] parameters [{ key: "a" value {} }]'), RELU),
-        (config(more='optimization { execution_accelerators { cpu_execution_accelerator [{ name: "a" }] } }'), RELU),
+        (config(more='optimization { execution_accelerators { gpu_execution_accelerator [{ name: "a" }] } }'), RELU),
     ],
 )  # fmt: skip
 def test_configs_that_work(tmp_path, text, graph):
