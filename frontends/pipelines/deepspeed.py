@@ -1,9 +1,11 @@
 """DeepSpeed: the arithmetic between the total batch, the micro batch, the accumulation steps and the GPUs.
 
-Models DeepSpeed 0.19.6, and how the Trainer of transformers 5.17.0 fills in "auto".
+Models DeepSpeed 0.19.6, and how the Trainer of transformers 5.27.1 with accelerate 1.16.0 completes its config.
 """
 
 from typing import Any
+
+from deepspeed_sections import check_sections
 
 from shapeproof import assuming, config, dim, hint, is_declared, require, unknown, warn
 
@@ -22,7 +24,7 @@ def setting(key: str, launcher: int | None = None) -> Any:
     """None where it is left to be derived. An "auto" that nothing pins is as free as that."""
     value = config.get(key)
     if value is None or is_auto(key):
-        return launcher
+        return None if value is None else launcher
     require(not (isinstance(value, str) and value.isdigit()), f"{key} must be a number, and is the text {value!r}")
     if isinstance(value, bool) or not isinstance(value, (int, float)):
         unknown(f"a {key} of {value!r} is not modelled")
@@ -73,6 +75,28 @@ def check_total(total: Any, micro: Any, steps: Any, replicas: Any) -> None:
         require(total == product, f"{TOTAL} is {total}, but {factors} makes {product}")
 
 
+def check_under_trainer(total: Any, micro: Any, steps: Any, replicas: Any) -> None:
+    """The Trainer fills in and compares only the keys that are there, and accelerate makes absent steps 1."""
+    require("zero_optimization" in config, "the Trainer needs a zero_optimization section, if only with stage 0")
+    if STEPS in config and config[STEPS] is None:
+        unknown(f"a {STEPS} of null is not modelled under the Trainer")
+    own_micro = micro if launcher_micro is None else launcher_micro
+    own_steps = steps if launcher_steps is None else launcher_steps
+    if total is not None:
+        check_total(total, own_micro, own_steps, replicas)
+    if STEPS in config:
+        return
+    if launcher_steps is None:
+        if total is not None and config.get(MICRO) is not None:
+            check_total(total, own_micro, 1, replicas)
+        return
+    with hint(f'add "{STEPS}": "auto"', about=(config.get(TOTAL), config.get(MICRO))):
+        message = f"without {STEPS}, DeepSpeed gets 1, but the Trainer has {launcher_steps}"
+        if config.get(TOTAL) is not None and config.get(MICRO) is not None:
+            require(launcher_steps == 1, f"{message}, so {TOTAL} does not add up")
+        warn(launcher_steps != 1, message)
+
+
 def section(key: str) -> Any:
     value = config.get(key, {})
     if not isinstance(value, dict):
@@ -80,6 +104,7 @@ def section(key: str) -> Any:
     return value
 
 
+check_sections()
 if section("elasticity").get("enabled"):
     unknown("with elasticity, DeepSpeed chooses the batch sizes itself, which is not modelled")
 if section("tensor_parallel").get("autotp_size", 0) not in (0, 1):
@@ -94,5 +119,7 @@ total, micro, steps = setting(TOTAL), setting(MICRO, launcher_micro), setting(ST
 if any(map(is_auto, (TOTAL, MICRO, STEPS))):
     assuming('a launcher replaces each "auto" with a size that fits')
 replicas = data_parallel_size()
-if total is not None:
+if launcher_micro is not None or launcher_steps is not None:
+    check_under_trainer(total, micro, steps, replicas)
+elif total is not None:
     check_total(total, micro, steps, replicas)

@@ -7,6 +7,7 @@ import pytest
 from checker import ROOT, evaluate, report
 
 TOTAL, MICRO, STEPS = "train_batch_size", "train_micro_batch_size_per_gpu", "gradient_accumulation_steps"
+ZERO = {"zero_optimization": {"stage": 2}}
 EVERY_COUNT = list(range(1, 17))
 
 
@@ -58,12 +59,57 @@ def test_a_config_for_a_cluster_is_no_error_until_gpus_is_declared(write):
 
 
 def test_the_trainers_sizes_pin_auto(write):
-    path = write({TOTAL: 24, MICRO: "auto", STEPS: 2})
+    path = write(ZERO | {TOTAL: 24, MICRO: "auto", STEPS: 2})
     assert check(path, gpus=4, micro_batch=3)["verdict"] == "proved"
     assert check(path, gpus=4, micro_batch=2)["verdict"] == "breaks"
     (error,) = check(path, gpus=4, accumulation=3)["diagnostics"]
     assert error["message"] == f"{STEPS} is 2, but the Trainer has 3"
-    assert check(write({TOTAL: 24, MICRO: 2}), gpus=4, accumulation=2)["verdict"] == "breaks"
+    assert check(write(ZERO | {TOTAL: 24, MICRO: 2}), gpus=4, accumulation=2)["verdict"] == "breaks"
+
+
+@pytest.mark.parametrize(
+    ("config", "severities"),
+    [
+        (ZERO | {TOTAL: 32, MICRO: "auto"}, ["error"]),
+        (ZERO | {TOTAL: "auto", MICRO: "auto"}, ["error"]),
+        (ZERO | {TOTAL: "auto", MICRO: 4}, ["error"]),
+        (ZERO | {TOTAL: 16, MICRO: 4}, ["error"]),
+        (ZERO | {MICRO: "auto"}, ["warning"]),
+        (ZERO | {TOTAL: 32}, ["warning"]),
+        (ZERO | {TOTAL: 32, MICRO: "auto", STEPS: "auto"}, []),
+        ({TOTAL: 32, MICRO: "auto", STEPS: "auto"}, ["error"]),
+    ],
+)
+def test_the_trainer_makes_absent_steps_one_and_needs_zero(write, config, severities):
+    result = check(write(config), gpus=4, micro_batch=4, accumulation=2)
+    assert [found["severity"] for found in result["diagnostics"]] == severities
+
+
+@pytest.mark.parametrize(
+    ("config", "key"),
+    [
+        ({"fp16": {"enabled": True}, "bf16": {"enabled": True}}, "bf16.enabled"),
+        ({"fp16": {"enabled": "true"}, "bfloat16": {"enabled": 1}}, "fp16.enabled"),
+        ({"fp16": {"enabled": "auto"}, "bf16": {"enabled": True}}, None),
+        ({"fp16": {"enabled": "false"}, "bf16": {"enabled": True}}, None),
+        ({"fp16": True}, "fp16"),
+        ({"bf16": {"enable": True}}, "bf16.enable"),
+        ({"fp16": {"enabled": True, "min_loss_scale": 1e-4}}, "fp16.min_loss_scale"),
+        ({"fp16": {"enabled": True, "loss_scale_window": 0}}, "fp16.loss_scale_window"),
+        ({"fp16": {"enabled": True, "loss_scale": 128, "loss_scale_window": 0}}, None),
+        ({"zero_optimization": {"stage": 4}}, "zero_optimization.stage"),
+        ({"zero_optimization": {"stage": 3, "stage3_max_live_parameters": 1e9}}, None),
+        ({"zero_optimization": {"stage3_prefetch_bucket_size": 0.9}}, "zero_optimization.stage3_prefetch_bucket_size"),
+        ({"zero_optimization": {"offload_param": {"device": "gpu"}}}, "zero_optimization.offload_param.device"),
+        ({"zero_optimization": {"stage": 2, "offload_optimizer": {"ratio": 0.5}}}, "zero_optimization.stage"),
+        ({"zero_optimization": {"cpu_offload": True, "offload_optimizer": {}}}, "zero_optimization.cpu_offload"),
+        ({"communication_data_type": "float16"}, "communication_data_type"),
+    ],
+)
+def test_the_other_sections(write, config, key):
+    result = check(write({MICRO: 2} | config))
+    assert result["verdict"] == ("breaks" if key else "proved")
+    assert all(key in [related["key"] for related in error["related"]] for error in result["diagnostics"])
 
 
 def test_a_partial_sequence_group_gets_advice(write):
