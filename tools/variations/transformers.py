@@ -68,6 +68,8 @@ class Draw:
             "factor": self.mostly(2.0, ABSENT),
             "original_max_position_embeddings": self.mostly(4, ABSENT),
             "partial_rotary_factor": self.seldom(0.5, 0.3, 1.0),
+            "rope_theta": self.seldom(500.0, 1, None),
+            "beta_fast": self.seldom(16, 0, -1, None),
         }
         if kind == "llama3":
             settings |= {"low_freq_factor": 1.0, "high_freq_factor": self.mostly(4.0, ABSENT)}
