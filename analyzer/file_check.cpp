@@ -13,8 +13,11 @@ bool is_for_pipeline(const Files& files, const fs::path& path, const Declaration
   try {
     text = files.text(path);
     const bool may_compose = path.extension() != ".json" && text.find("defaults") != std::string::npos;
-    return (may_compose || pipeline::may_be_recognised(text)) &&
-           pipeline::recognise(config::load(files_for(path, files, declared), path).root);
+    if (!may_compose && !pipeline::may_be_recognised(text)) return false;
+    const Files own = files_for(path, files, declared);
+    const config::Document document = config::load(own, path);
+    return pipeline::recognise(document.root) ||
+           (document.is_composed && pipeline::loading_of("", document, own, declared.dims).fails());
   } catch (const ir::InputError&) {
     return pipeline::may_be_recognised(text);
   }

@@ -66,7 +66,12 @@ std::optional<Subject> Subject::open(const Files& all, const fs::path& path, con
     const std::optional<std::string_view> recognised =
         name ? std::nullopt : pipeline::recognise(subject.document_.root);
     if (recognised) name = {std::string(*recognised)};
-    if (!name && !declared.harness) return std::nullopt;
+    subject.loading_ = pipeline::loading_of(name ? name->builtin : "", subject.document_, files, declared.dims);
+    if (subject.loading_.loader == config::Loader::PyYaml) subject.adopt(subject.document_);
+    if (!name && !declared.harness) {
+      subject.pipeline_name_ = "hydra";
+      return subject.loading_.fails() ? std::optional(subject) : std::nullopt;
+    }
   } else if (path.extension() == ".pbtxt") {
     const std::optional<triton::Deployment> deployment = triton::Deployment::open(files, path, declared.overrides);
     if (!deployment) return std::nullopt;
@@ -106,6 +111,7 @@ void Subject::adopt(const triton::Deployment& deployment) {
 
 void Subject::adopt(config::Document document) {
   document_ = std::move(document);
+  if (loading_.loader == config::Loader::PyYaml) document_.root = document_.unresolved;
   job_.config = document_.root;
   settings_.clear();
   index(document_.root);
@@ -147,11 +153,17 @@ std::vector<std::string> Subject::added_keys() const {
 
 Lowering Subject::lowering(std::vector<pipeline::Varied> varied) const {
   Lowering lowering{graph_};
-  if (!script_) return lowering;
+  if (is_graph()) return lowering;
   pipeline::Job job = job_;
   job.varied = std::move(varied);
   job.measured = lowering.measured;
-  lowering.run = script_->lowering(std::move(job));
+  // What a built-in pipeline's framework reads is among the objections.
+  job.dangling_raises = loading_.dangling_raises && !is_builtin();
+  lowering.run = [loading = loading_,
+                  run = script_ ? script_->lowering(std::move(job)) : nullptr](ir::Builder& builder) {
+    pipeline::lower(loading, builder);
+    if (run) run(builder);
+  };
   return lowering;
 }
 

@@ -18,7 +18,9 @@ class Subject {
   const std::string& pipeline_name() const { return pipeline_name_; }
   const ir::DeclaredDims& dims() const { return dims_; }
   /// A served model counts as one.
-  bool is_graph() const { return !script_; }
+  bool is_graph() const { return static_cast<bool>(graph_); }
+  /// False for a config of which all we know is that Hydra refuses it.
+  bool is_recognised() const { return graph_ || script_; }
   /// Null unless it is a served model.
   const triton::Deployment* deployment() const { return deployment_ ? &*deployment_ : nullptr; }
   bool is_builtin() const { return script_ && users_script_.path.empty(); }
@@ -63,6 +65,7 @@ class Subject {
   UsersScript users_script_;
   pipeline::Job job_;
   config::Document document_;
+  config::Loading loading_;
   config::NodePtr written_;
   std::map<std::string, config::NodePtr> settings_;
 };

@@ -211,8 +211,8 @@ Diagnostic lost_proof(const FileReport& report) {
 FileReport new_findings(FileCheck& now, FileCheck& before, Edits edits) {
   const Subject* subject = now.subject();
   const Subject* former = before.subject();
-  if (former && !subject) return no_longer_recognised(now.path(), former->pipeline_name());
-  if (!former) {
+  if (former && former->is_recognised() && !subject) return no_longer_recognised(now.path(), former->pipeline_name());
+  if (!former || !subject) {
     FileReport report = now.report(edits);
     drop_repeated(report, now, before);
     return report;

@@ -1,6 +1,7 @@
 #include "builder.h"
 
 #include <ranges>
+#include <set>
 
 namespace shapeproof::config {
 namespace {
@@ -50,6 +51,19 @@ NodePtr TreeBuilder::edited(NodePtr node) {
   return node;
 }
 
+void TreeBuilder::note(Quirk::Kind kind, size_t offset) {
+  if (source_.file) reading_.quirks.push_back({kind, span_in(source_.file, offset)});
+}
+
+/// OmegaConf compares only the keys that are strings.
+void TreeBuilder::note_duplicates(const std::vector<Node::Entry>& written) {
+  std::set<std::string_view> seen;
+  for (const auto& [key, value] : written) {
+    if (source_.file && key->kind == Kind::String && !seen.insert(key->text).second)
+      reading_.quirks.push_back({Quirk::Kind::DuplicateKey, key->span, key->text});
+  }
+}
+
 NodePtr TreeBuilder::add(Node scalar, Span span) {
   const bool is_key = expects_key();
   scalar.key = is_key ? join_keys(frames_.back().node.key, to_text(scalar)) : next_key();
@@ -82,6 +96,7 @@ void TreeBuilder::open(Kind kind, const Span& span, std::string why_unknown) {
 NodePtr TreeBuilder::close() {
   Frame frame = std::move(frames_.back());
   frames_.pop_back();
+  note_duplicates(frame.node.entries);
   KeyIndex index;
   std::vector<Node::Entry> entries;
   for (auto* written : {&frame.lent, &frame.node.entries}) {

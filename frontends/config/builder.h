@@ -15,6 +15,7 @@ struct Reading {
 
   Budget budget{};
   std::vector<PendingEdit> edits{};
+  std::vector<Quirk> quirks{};
 };
 
 /// Text to parse: a file, or the value of an override.
@@ -45,6 +46,8 @@ class TreeBuilder {
   void open(Kind kind, const Span& span, std::string why_unknown = "");
 
   NodePtr root() const;
+  /// Notes a quirk, if the text is a file's.
+  void note(Quirk::Kind kind, size_t offset);
 
  private:
   struct Frame {
@@ -57,6 +60,7 @@ class TreeBuilder {
 
   std::string next_key() const;
   NodePtr edited(NodePtr node);
+  void note_duplicates(const std::vector<Node::Entry>& written);
   void attach(const NodePtr& node, const Span& span);
   static void borrow(Frame& frame, const Node& lender);
 

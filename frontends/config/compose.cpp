@@ -81,12 +81,17 @@ class Composer {
 
   Document compose() {
     const auto file = read_file(disk_, main_);
-    files_.push_back(file);
-    const Scope scope{"", package_of({}, {}, main_.stem(), package_header(file->text))};
+    document_.files.push_back(file);
+    const Scope scope{"", package_of({}, {}, main_.stem(), header_of(file))};
+    document_.expects_parent = package_header(file->text).value_or("_global_") != "_global_";
     NodePtr content = parse_yaml({file->text, file, scope.package}, reading_);
     std::optional<std::vector<Default>> defaults = take_defaults(content);
     const std::vector<Default> added = read_command_line();
-    if (!defaults && added.empty()) return {under_its_key(content), files_};
+    if (!defaults && added.empty()) return finish(under_its_key(content));
+    has_search_path_ = find(content, "hydra.searchpath") || std::ranges::any_of(overrides_, [](const Override& change) {
+                         return change.key == "hydra.searchpath";
+                       });
+    document_.is_composed = defaults && std::ranges::any_of(*defaults, &Default::is_self);
 
     std::vector<Default> entries = with_self(defaults.value_or(std::vector<Default>{}));
     entries.insert(entries.end(), added.begin(), added.end());
@@ -94,11 +99,12 @@ class Composer {
     Layers layers = expand(entries, as_layer(content), scope);
     const Layers unmatched = unmatched_overrides();
     layers.insert(layers.begin(), unmatched.begin(), unmatched.end());
+    document_.expects_parent |= !unmatched.empty();
 
-    Node result = *merge(layers);
+    Node result = *merge(layers, reading_.quirks);
     std::erase_if(result.entries, [](const Node::Entry& entry) { return entry.key->text == "hydra"; });
     if (result.kind == Kind::Map) result.span = content->span;
-    return {seal(std::move(result)), files_, inclusions_};
+    return finish(seal(std::move(result)));
   }
 
  private:
@@ -110,6 +116,19 @@ class Composer {
     Span span{};
     bool is_used = false;
   };
+
+  Document finish(NodePtr root) {
+    document_.root = std::move(root);
+    return std::move(document_);
+  }
+
+  /// Hydra takes a byte order mark for text, which ends the header before it starts.
+  std::optional<std::string> header_of(const std::shared_ptr<const File>& file) {
+    std::optional<std::string> header = package_header(file->text);
+    if (!header || file->encoding != Encoding::MarkedUtf8) return header;
+    reading_.quirks.push_back({Quirk::Kind::HiddenHeader, {file, 1, 1}});
+    return std::nullopt;
+  }
 
   /// Notes each override that may be a choice of option, and gives the entries that `+group=option` adds.
   std::vector<Default> read_command_line() {
@@ -186,9 +205,11 @@ class Composer {
       }
       for (std::string& option : options) option = with_choices_filled_in(option);
       for (Override& change : overrides_) change.is_group_choice |= chooser && is_choice_for(change, key);
-      if (options.size() == 1 && chosen_.emplace(key, options[0]).first->second != options[0])
-        return {unknown_layer(package_of(entry, parent), entry.span,
-                              "`defaults:` has two options for '" + key + "', which Hydra refuses")};
+      if (options.size() == 1 && chosen_.emplace(key, options[0]).first->second != options[0]) {
+        const std::string reason = "`defaults:` has two options for '" + key + "', which Hydra refuses";
+        if (entry.span.file && !entry.is_optional) reading_.quirks.push_back({Quirk::Kind::Clash, entry.span, reason});
+        return {unknown_layer(package_of(entry, parent), entry.span, reason)};
+      }
     }
     Layers layers;
     for (const std::string& option : std::views::reverse(options)) {
@@ -220,8 +241,16 @@ class Composer {
 
     if (entry.is_optional && is_chosen && bounds_.contain(path)) return {};
     if (chooser && disk_.is_folder(folder_ / group)) throw chooser->error(absence);
+    if (is_chosen && !has_search_path_ && bounds_.contain(path)) note_absence(entry, group, path);
     const bool may_land_anywhere = !entry.package && (!bounds_.contain(path) || has_file_with_header(folder_ / group));
     return {unknown_layer(may_land_anywhere ? "" : package_of(entry, parent, option), entry.span, absence)};
+  }
+
+  void note_absence(const Default& entry, const std::string& group, const fs::path& path) {
+    const bool is_group_here = !group.empty() && disk_.is_folder(folder_ / group);
+    document_.is_composed |= is_group_here;
+    document_.expects_parent |= open_files_.size() == 1 && entry.group.starts_with('/') && !is_group_here;
+    if (entry.span.file) document_.absences.push_back({entry.span, path, !group.empty()});
   }
 
   Layers expand_file(const fs::path& path, const Default& entry, const Scope& parent, const std::string& option) {
@@ -229,13 +258,14 @@ class Composer {
     if (std::ranges::find(open_files_, real) != open_files_.end())
       throw ir::InputError("its `defaults:` go round in a circle through " + path.string());
     if (open_files_.size() > kMaxDepth) throw ir::InputError("its `defaults:` are nested over 100 levels deep");
-    inclusions_.push_back({entry.span, path});
+    document_.inclusions.push_back({entry.span, path});
+    document_.is_composed = true;
     Scope scope{group_path(entry, parent), ""};
     NodePtr content;
     std::optional<std::vector<Default>> defaults;
     try {
       const auto file = file_at(path);
-      scope.package = package_of(entry, parent, option, package_header(file->text));
+      scope.package = package_of(entry, parent, option, header_of(file));
       content = parse_yaml({file->text, file, scope.package}, reading_);
       defaults = take_defaults(content);
     } catch (const ir::InputError& error) {
@@ -266,8 +296,9 @@ class Composer {
   }
 
   std::shared_ptr<const File> file_at(const fs::path& path) {
-    const auto known = std::ranges::find(files_, path.string(), &File::path);
-    auto file = known != files_.end() ? *known : files_.emplace_back(read_file(disk_, path));
+    auto& files = document_.files;
+    const auto known = std::ranges::find(files, path.string(), &File::path);
+    auto file = known != files.end() ? *known : files.emplace_back(read_file(disk_, path));
     total_size_ += file->text.size();
     if (total_size_ > kMaxTotalSize) throw ir::InputError("it makes over 4 MiB that `defaults:` bring in");
     return file;
@@ -301,8 +332,8 @@ class Composer {
   fs::path folder_;
   std::vector<Override>& overrides_;
   Reading& reading_;
-  std::vector<std::shared_ptr<const File>> files_;
-  std::vector<Document::Inclusion> inclusions_;
+  Document document_;
+  bool has_search_path_ = false;
   std::vector<fs::path> open_files_;
   std::map<std::string, Choice> choices_;
   std::map<std::string, std::string> chosen_;

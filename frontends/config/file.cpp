@@ -31,7 +31,7 @@ std::shared_ptr<const File> read_file(const Files& files, const fs::path& path) 
   if (bytes.view().size() > mebibytes << 20)
     throw ir::InputError("it is over " + std::to_string(mebibytes) + " MiB, the limit for a config in its format");
   if (is_lfs_pointer(bytes.view())) throw ir::InputError("it is a Git LFS pointer; `git lfs pull` gets the file");
-  return std::make_shared<const File>(path.string(), decode_text(bytes.view()));
+  return std::make_shared<const File>(path.string(), decode_text(bytes.view()), encoding_of(bytes.view()));
 }
 
 }  // namespace shapeproof::config

@@ -27,6 +27,11 @@ struct Unresolvable : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// The reason is that a reference leads nowhere.
+struct Dangling : Unresolvable {
+  using Unresolvable::Unresolvable;
+};
+
 /// A config's string, such as `runs/${name}`. Throws Unresolvable.
 Expression parse_interpolation(std::string_view text);
 

@@ -21,9 +21,9 @@ class Tokens {
   std::string_view next() {
     for (start_ = end_; start_ < text_.size();) {
       if (text_.compare(start_, 2, "//") == 0) {
-        start_ = after("\n");
+        start_ = after_comment("\n");
       } else if (text_.compare(start_, 2, "/*") == 0) {
-        start_ = after("*/");
+        start_ = after_comment("*/");
       } else if (std::string_view(" \t\r\n,:]}").find(text_[start_]) != std::string_view::npos) {
         ++start_;
       } else {
@@ -35,9 +35,12 @@ class Tokens {
   }
 
   size_t start() const { return start_; }
+  /// Among the text that next() has passed.
+  std::optional<size_t> first_comment() const { return first_comment_; }
 
  private:
-  size_t after(std::string_view closer) const {
+  size_t after_comment(std::string_view closer) {
+    first_comment_ = first_comment_.value_or(start_);
     const size_t at = text_.find(closer, start_ + 2);
     return at == std::string_view::npos ? text_.size() : at + closer.size();
   }
@@ -53,6 +56,7 @@ class Tokens {
   std::string_view text_;
   size_t start_ = 0;
   size_t end_ = 0;
+  std::optional<size_t> first_comment_;
 };
 
 /// Python also writes and reads three floats that JSON lacks. The parser is shown a 0 in their place.
@@ -99,6 +103,11 @@ class JsonHandler final : public Json::json_sax_t {
     throw error_at(builder_.span_at(offset), "invalid JSON: " + cause_of(error, text_, offset));
   }
 
+  void finish() {
+    tokens_.next();
+    if (const std::optional<size_t> comment = tokens_.first_comment()) builder_.note(Quirk::Kind::Comment, *comment);
+  }
+
  private:
   Span next_span() {
     tokens_.next();
@@ -134,6 +143,7 @@ NodePtr parse_json(const Source& source, Reading& reading) {
   JsonHandler handler(source.text, builder);
   Json::sax_parse<std::string, Json::json_sax_t>(without_special_floats(source.text), &handler,
                                                  Json::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true);
+  handler.finish();
   return builder.root();
 }
 

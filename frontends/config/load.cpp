@@ -37,7 +37,9 @@ Document load(const Files& files, const fs::path& path, const std::vector<std::s
   for (const Override& change : changes) {
     if (!change.is_group_choice) document.root = apply_override(document.root, change);
   }
+  document.quirks = std::move(reading.quirks);
   if (!is_yaml) return document;
+  document.unresolved = document.root;
   Resolution resolution(document.root);
   document.root = resolution.result();
   document.references = resolution.references();

@@ -33,6 +33,8 @@ NodePtr as_hydra_holds(const NodePtr& layer, std::span<const NodePtr> earlier, B
 
 class Merger {
  public:
+  explicit Merger(std::vector<Quirk>& quirks) : quirks_(quirks) {}
+
   NodePtr merge_all(const Layers& layers) {
     for (auto layer = layers.begin(); layer != layers.end(); ++layer) {
       layer_ = under_its_key(as_hydra_holds(*layer, {layers.begin(), layer}, budget_));
@@ -46,8 +48,11 @@ class Merger {
     if (is_mandatory(*update)) return old;
     if (!is_container(*update)) return update;
     const NodePtr under = is_interpolation(*old) && update->kind == Kind::Map ? referent(*old) : old;
-    if (is_container(*under) && under->kind != update->kind)
-      return seal_at(*update, unknown_node("`defaults:` merges a list with a map, which Hydra refuses"));
+    if (is_container(*under) && under->kind != update->kind) {
+      quirks_.push_back(
+          {Quirk::Kind::Clash, update->span, "`defaults:` merges a list with a map, which Hydra refuses"});
+      return seal_at(*update, unknown_node(quirks_.back().subject));
+    }
     if (update->kind == Kind::List || (under->kind != Kind::Map && under->kind != Kind::Unknown)) return update;
 
     Node merged = under->kind == Kind::Map ? *under : map_in_place_of(under);
@@ -75,6 +80,7 @@ class Merger {
     return seal_at(reference, unknown_node("`defaults:` merges a map into this reference"));
   }
 
+  std::vector<Quirk>& quirks_;
   NodePtr base_ = seal({.kind = Kind::Map});
   NodePtr layer_;
   Budget budget_;
@@ -82,7 +88,7 @@ class Merger {
 
 }  // namespace
 
-NodePtr merge(const Layers& layers) { return Merger().merge_all(layers); }
+NodePtr merge(const Layers& layers, std::vector<Quirk>& quirks) { return Merger(quirks).merge_all(layers); }
 
 NodePtr under_its_key(NodePtr node) {
   if (node->key.empty()) return node;

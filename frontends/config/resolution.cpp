@@ -13,8 +13,10 @@ Descent descend(size_t& depth) {
   return Descent(depth);
 }
 
-NodePtr circular(const Place& place) {
-  return seal_at(*place.node, unknown_node("its references go round in a circle"));
+constexpr const char* kCircle = "its references go round in a circle";
+
+NodePtr dangling(const Place& place, std::string reason) {
+  return seal_at(*place.node, {.kind = Kind::Unknown, .is_dangling = true, .text = std::move(reason)});
 }
 
 void add_assumption(std::string& assumptions, const std::string& more) {
@@ -66,7 +68,7 @@ Place* Resolution::child(Place& place, const std::string& name) {
   }
   if (node.kind != Kind::List) return nullptr;
   const std::optional<int64_t> index = to_index(name);
-  if (!index) throw Unresolvable("'" + node.key + "' is a list, and '" + name + "' is not an index");
+  if (!index) throw Dangling("'" + node.key + "' is a list, and '" + name + "' is not an index");
   return *index >= 0 && *index < std::ssize(node.items) ? children(place)[*index] : nullptr;
 }
 
@@ -74,7 +76,7 @@ Place* Resolution::look_up(std::string_view path, Place& from) {
   Place* place = path.starts_with('.') ? &from : root_;
   for (; path.starts_with('.'); path.remove_prefix(1)) {
     place = place->parent;
-    if (!place) throw Unresolvable("a relative reference goes above the root");
+    if (!place) throw Dangling("a relative reference goes above the root");
   }
   if (path.empty()) return place;
   for (const std::string& name : split<std::string>(path, '.')) {
@@ -87,10 +89,12 @@ Place* Resolution::look_up(std::string_view path, Place& from) {
 Place& Resolution::target(Place& place) {
   if (place.is_computed || !(is_interpolation(*place.node) || is_mandatory(*place.node))) return place;
   if (place.target) return *place.target;
-  if (place.is_following) return computed(circular(place));
+  if (place.is_following) return computed(dangling(place, kCircle));
   place.is_following = true;
   try {
     place.target = &follow(place);
+  } catch (const Dangling& reason) {
+    place.target = &computed(dangling(place, reason.what()));
   } catch (const Unresolvable& reason) {
     place.target = &computed(seal_at(*place.node, unknown_node(reason.what())));
   } catch (const NeedsUnknown& need) {
@@ -128,7 +132,8 @@ NodePtr Resolution::value(Place& place) {
   if (place.value) return place.value;
   const Descent descent = descend(depth_);
   Place& source = target(place);
-  if (source.is_filling) return circular(place);
+  // OmegaConf can read a reference to a map that holds it, one level at a time.
+  if (source.is_filling) return seal_at(*place.node, unknown_node(kCircle));
   if (!source.value) source.value = fill(source);
   return source.value;
 }
@@ -185,15 +190,18 @@ Place& Resolution::evaluate_reference(const Expression& expression, Place& at) {
     if (operand->kind != Kind::String) throw Unresolvable("a key in `${...}` is not a string");
   }
   Place* found = look_up(path, at);
-  if (!found) throw Unresolvable("it refers to '" + path + "', which the config does not have");
+  if (!found && path.starts_with("hydra.")) throw Unresolvable("it refers to Hydra's own settings");
+  if (!found) throw Dangling("it refers to '" + path + "', which the config does not have");
   return resting_on(target(*found), operands);
 }
 
 Place& Resolution::evaluate_call(const Expression& expression, Place& at) {
   std::vector<NodePtr> name_parts;
   Call call{*this, at, join(expression.parts[0], at, name_parts), {}};
-  for (size_t i = 1; i < expression.parts.size(); ++i)
+  for (size_t i = 1; i < expression.parts.size(); ++i) {
     call.arguments.push_back(value(evaluate(expression.parts[i], at)));
+    if (call.arguments.back()->is_dangling) throw NeedsUnknown{call.arguments.back()};
+  }
   return resting_on(run_resolver(call), name_parts);
 }
 

@@ -32,7 +32,7 @@ Place* look_up(const Call& call) { return call.resolution.look_up(without_bracke
 
 Place& look_up_existing(const Call& call) {
   Place* found = look_up(call);
-  if (!found) throw Unresolvable("it refers to '" + first_text(call) + "', which the config does not have");
+  if (!found) throw Dangling("it refers to '" + first_text(call) + "', which the config does not have");
   return call.resolution.target(*found);
 }
 

@@ -19,7 +19,13 @@ const char* wide_encoding_of(std::string_view bytes) {
   return bytes.starts_with("\xFE\xFF") ? "UTF-16BE" : nullptr;
 }
 
-std::string convert(std::string bytes, const char* from, const char* to) {
+struct Converted {
+  std::string text;
+  size_t bytes_left;
+};
+
+/// As much as is valid.
+Converted convert_start(std::string bytes, const char* from, const char* to) {
   std::string text(bytes.size() * 2, '\0');
   char* in = bytes.data();
   char* out = text.data();
@@ -30,9 +36,14 @@ std::string convert(std::string bytes, const char* from, const char* to) {
     throw ir::InputError("it is UTF-16, which this system cannot convert");
   iconv(converter, &in, &in_left, &out, &out_left);
   iconv_close(converter);
-  if (in_left != 0) throw ir::InputError("it starts as UTF-16, but is not valid UTF-16");
   text.resize(text.size() - out_left);
-  return text;
+  return {std::move(text), in_left};
+}
+
+std::string convert(std::string bytes, const char* from, const char* to) {
+  Converted result = convert_start(std::move(bytes), from, to);
+  if (result.bytes_left != 0) throw ir::InputError("it starts as UTF-16, but is not valid UTF-16");
+  return std::move(result.text);
 }
 
 /// Keeps the byte order mark and the line ends.
@@ -65,6 +76,17 @@ std::string decode_text(std::string_view bytes) {
     if (saved[i] != '\r' || saved[i + 1] != '\n') text += saved[i] == '\r' ? '\n' : saved[i];
   }
   return text;
+}
+
+Encoding encoding_of(std::string_view bytes) {
+  if (wide_encoding_of(bytes)) return Encoding::Utf16;
+  return bytes.starts_with(kByteOrderMark) ? Encoding::MarkedUtf8 : Encoding::Utf8;
+}
+
+size_t first_invalid_byte(std::string_view text) {
+  if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; })) return std::string::npos;
+  const size_t left = convert_start(std::string(text), "UTF-8", "UTF-8").bytes_left;
+  return left == 0 ? std::string::npos : text.size() - left;
 }
 
 std::string edit_encoded(std::string_view bytes, const TextEdit& edit) {

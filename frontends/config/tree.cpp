@@ -31,6 +31,12 @@ ir::InputError error_at(const Span& span, const std::string& cause) {
   return error;
 }
 
+Span span_in(const std::shared_ptr<const File>& file, size_t offset) {
+  const std::string_view before = std::string_view(file->text).substr(0, offset);
+  return {file, 1 + static_cast<size_t>(std::ranges::count(before, '\n')),
+          1 + count_code_points(before.substr(before.rfind('\n') + 1))};
+}
+
 void Budget::spend(const Extent& extent) {
   spent_.values += extent.values;
   spent_.bytes += extent.bytes;

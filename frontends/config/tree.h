@@ -17,6 +17,8 @@ constexpr size_t kMaxDepth = 100;
 /// "line 3: cause", or the cause alone for a value that is in no file.
 ir::InputError error_at(const Span& span, const std::string& cause);
 
+Span span_in(const std::shared_ptr<const File>& file, size_t offset);
+
 /// Counts what one stage of loading has made, so that it stops as soon as the result is bound to be too large.
 class Budget {
  public:

@@ -49,6 +49,52 @@ Node tagged_scalar(const std::string& tag, const std::string& text) {
   return agrees ? value : unknown_node(why_unknown(tag));
 }
 
+/// The length of the quoted scalar that text starts with: 0 if there is none, and npos if it is never closed.
+size_t quoted_length(std::string_view text) {
+  if (!text.starts_with('"') && !text.starts_with('\'')) return 0;
+  const std::string_view escaped_quote = text[0] == '"' ? "\\" : "''";
+  for (size_t i = 1; i < text.size(); ++i) {
+    if (text.substr(i).starts_with(escaped_quote)) {
+      ++i;
+    } else if (text[i] == text[0]) {
+      return i + 1;
+    }
+  }
+  return std::string_view::npos;
+}
+
+/// PyYAML takes a tab only in a comment, in quotes and in a block scalar.
+class TabFinder {
+ public:
+  explicit TabFinder(std::string_view text) : text_(text) {}
+
+  void pass_scalar(size_t start) {
+    if (start < searched_ || start >= text_.size()) return;
+    search_up_to(start);
+    searched_ += quoted_length(text_.substr(start));
+    is_in_block_ = text_[start] == '|' || text_[start] == '>';
+  }
+
+  std::optional<size_t> first_tab() {
+    search_up_to(text_.size());
+    return found_;
+  }
+
+ private:
+  void search_up_to(size_t end) {
+    for (bool is_in_comment = false; searched_ < end; ++searched_) {
+      const char c = text_[searched_];
+      is_in_comment = c == '#' || (is_in_comment && c != '\n');
+      if (c == '\t' && !is_in_comment && !is_in_block_ && !found_) found_ = searched_;
+    }
+  }
+
+  std::string_view text_;
+  size_t searched_ = 0;
+  bool is_in_block_ = false;  ///< Up to the next scalar, since yaml-cpp does not say where a block ends.
+  std::optional<size_t> found_;
+};
+
 class YamlHandler final : public YAML::EventHandler {
  public:
   YamlHandler(std::string_view text, TreeBuilder& builder) : text_(text), builder_(builder) {}
@@ -61,7 +107,9 @@ class YamlHandler final : public YAML::EventHandler {
                                         : "invalid YAML: unexpected text after the end of the document");
     }
   }
-  void OnDocumentEnd() override {}
+  void OnDocumentEnd() override {
+    if (const std::optional<size_t> tab = tabs_.first_tab()) builder_.note(Quirk::Kind::Tab, *tab);
+  }
 
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     // yaml-cpp takes a stray word on the last line for a key, and marks its value at the word itself.
@@ -88,7 +136,10 @@ class YamlHandler final : public YAML::EventHandler {
     last_scalar_ = mark.pos;
     const size_t start = after_properties(mark.pos);
     const Span span = builder_.span_at(start);
-    if (lacks_closing_quote(from(start))) throw error_at(span, "invalid YAML: the quote is never closed");
+    // yaml-cpp lets a quote run to the end of the file, which would swallow every key after it.
+    if (quoted_length(from(start)) == std::string_view::npos)
+      throw error_at(span, "invalid YAML: the quote is never closed");
+    tabs_.pass_scalar(start);
     if (text == "<<" && tag == kPlain && builder_.expects_key()) return builder_.add_merge_key(span);
     remember(anchor, builder_.add(tagged_scalar(short_tag(tag), with_escapes_in_utf8(text)), span));
   }
@@ -122,20 +173,6 @@ class YamlHandler final : public YAML::EventHandler {
     return offset;
   }
 
-  /// yaml-cpp lets a quote run to the end of the file, which would swallow every key after it.
-  static bool lacks_closing_quote(std::string_view text) {
-    if (!text.starts_with('"') && !text.starts_with('\'')) return false;
-    const std::string_view escaped_quote = text[0] == '"' ? "\\" : "''";
-    for (size_t i = 1; i < text.size(); ++i) {
-      if (text.substr(i).starts_with(escaped_quote)) {
-        ++i;
-      } else if (text[i] == text[0]) {
-        return false;
-      }
-    }
-    return true;
-  }
-
   void open(Kind kind, const YAML::Mark& mark, const std::string& tag, Collection collection) {
     const bool is_ordinary = tag == kPlain || tag == kQuoted || tag == (kind == Kind::List ? "!!seq" : "!!map");
     builder_.open(kind, span_at(mark), is_ordinary ? "" : why_unknown(tag));
@@ -153,6 +190,7 @@ class YamlHandler final : public YAML::EventHandler {
 
   std::string_view text_;
   TreeBuilder& builder_;
+  TabFinder tabs_{text_};
   bool has_started_ = false;
   std::unordered_map<YAML::anchor_t, NodePtr> anchors_;
   std::vector<Collection> open_;

@@ -7,6 +7,7 @@
 namespace shapeproof::pipeline {
 namespace {
 
+using config::Loader;
 using config::NodePtr;
 using Kind = config::Node::Kind;
 
@@ -25,15 +26,35 @@ bool ends_with(const NodePtr& root, std::string_view key, std::string_view endin
   return node && node->kind == Kind::String && node->text.ends_with(ending);
 }
 
+bool names_transform(const config::Node::Entry& entry) {
+  const std::string& key = entry.key->text;
+  return (key == "_target_" || key == "class_path" || key == "target") && entry.value->kind == Kind::String &&
+         entry.value->text.starts_with("torchvision.transforms.");
+}
+
 bool declares_transform(const NodePtr& node) {
   return std::ranges::any_of(node->items, declares_transform) ||
          std::ranges::any_of(node->entries, [](const auto& entry) {
-           const std::string& key = entry.key->text;
-           const bool names_class = key == "_target_" || key == "class_path" || key == "target";
-           return (names_class && entry.value->kind == Kind::String &&
-                   entry.value->text.starts_with("torchvision.transforms.")) ||
-                  declares_transform(entry.value);
+           return names_transform(entry) || declares_transform(entry.value);
          });
+}
+
+bool is_read_for_transforms(const config::Node::Entry& entry) {
+  const auto is_transform = [](const NodePtr& node) { return std::ranges::any_of(node->entries, names_transform); };
+  return entry.key->text == "batch_size" || is_transform(entry.value) ||
+         std::ranges::any_of(entry.value->items, is_transform);
+}
+
+/// NeMo resolves each of these sections as a whole.
+bool is_read_by_nemo(const config::Node::Entry& entry) {
+  return entry.key->key == "model" || entry.key->key == "trainer" || entry.key->key == "exp_manager";
+}
+
+/// DeepSpeed has no "auto" for these, so a launcher such as the Trainer reads the file first.
+bool is_for_launcher(const NodePtr& root, const ir::DeclaredDims& dims) {
+  return dims.contains("micro_batch") || dims.contains("accumulation") || ends_with(root, "train_batch_size", "auto") ||
+         ends_with(root, "train_micro_batch_size_per_gpu", "auto") ||
+         ends_with(root, "gradient_accumulation_steps", "auto");
 }
 
 bool is(const NodePtr& root, std::string_view key, Kind kind) {
@@ -84,40 +105,54 @@ struct Builtin {
   std::string_view name;
   std::array<std::string_view, 3> telltales;  ///< A config that matches `mentions` each of these.
   bool (*matches)(const NodePtr& root);
+  config::Framework framework;
 };
+
+constexpr config::Framework kNemo{"Hydra", Loader::OmegaConf, is_read_by_nemo};
 
 constexpr auto kBuiltins = std::to_array<Builtin>({
     {"stable-audio",
      {"model_type", "sample_size", "sample_rate"},
-     [](const NodePtr& root) { return has(root, {"model_type", "sample_size", "sample_rate", "model"}); }},
+     [](const NodePtr& root) { return has(root, {"model_type", "sample_size", "sample_rate", "model"}); },
+     {"stable-audio-tools", Loader::PythonJson}},
     {"styletts2",
      {"slmadv_params"},
      [](const NodePtr& root) {
        return has(root, {"model_params.style_dim", "model_params.decoder.type", "slmadv_params"});
-     }},
+     },
+     {"PyYAML", Loader::PyYaml}},
     {"nemo-talknet",
      {"AudioToCharWithDursF0Dataset", "n_mels"},
      [](const NodePtr& root) {
        return has(root, {"model.d_char", "model.n_mels"}) &&
               ends_with(root, "model.train_ds.dataset._target_", "AudioToCharWithDursF0Dataset");
-     }},
+     },
+     kNemo},
     {"nemo-fastpitch",
      {"input_fft", "pitch_predictor"},
-     [](const NodePtr& root) { return has(root, {"model.input_fft", "model.pitch_predictor"}); }},
+     [](const NodePtr& root) { return has(root, {"model.input_fft", "model.pitch_predictor"}); },
+     kNemo},
     {"nemo-hifigan",
      {"hifigan_modules.Generator"},
-     [](const NodePtr& root) { return ends_with(root, "model.generator._target_", "hifigan_modules.Generator"); }},
+     [](const NodePtr& root) { return ends_with(root, "model.generator._target_", "hifigan_modules.Generator"); },
+     kNemo},
     {"piper",
      {"phoneme_id_map", "num_symbols"},
-     [](const NodePtr& root) { return has(root, {"phoneme_id_map", "num_symbols", "num_speakers"}); }},
-    {"image-transforms", {"torchvision.transforms."}, declares_transform},
+     [](const NodePtr& root) { return has(root, {"phoneme_id_map", "num_symbols", "num_speakers"}); },
+     {"Piper", Loader::PythonJson}},
+    {"image-transforms",
+     {"torchvision.transforms."},
+     declares_transform,
+     {"", Loader::Unknown, is_read_for_transforms}},
     {"transformers",
      {R"("model_type")", R"("architectures"|"hidden_size"|"num_hidden_layers"|"n_embd"|"d_model")"},
-     is_transformers_model},
+     is_transformers_model,
+     {"transformers", Loader::PythonJson}},
     {"deepspeed",
      {R"("train_micro_batch_size_per_gpu"|"zero_optimization"|"train_batch_size"|"gradient_accumulation_steps")",
       R"(_per_gpu"|"zero_optimization"|"steps_per_print"|"wall_clock_breakdown"|"enabled"|"params")"},
-     is_deepspeed},
+     is_deepspeed,
+     {"DeepSpeed", Loader::Hjson}},
 });
 
 }  // namespace
@@ -132,6 +167,16 @@ std::optional<std::string_view> recognise(const NodePtr& root) {
   if (is_report(root)) return std::nullopt;
   const auto* found = std::ranges::find_if(kBuiltins, [&](const Builtin& builtin) { return builtin.matches(root); });
   return found != kBuiltins.end() ? std::optional(found->name) : std::nullopt;
+}
+
+config::Loading loading_of(std::string_view builtin, const config::Document& document, const Files& files,
+                           const ir::DeclaredDims& dims) {
+  const auto* found = std::ranges::find(kBuiltins, builtin, &Builtin::name);
+  config::Framework framework = found != kBuiltins.end() ? found->framework : config::Framework{};
+  if (framework.loader == Loader::Unknown)
+    framework = {document.is_composed ? "Hydra" : "OmegaConf", config::likely_loader(document), framework.reads};
+  if (builtin == "deepspeed" && is_for_launcher(document.root, dims)) framework = {"the Trainer", Loader::PythonJson};
+  return config::load_as(framework, document, files);
 }
 
 bool may_be_recognised(std::string_view text) {

@@ -11,7 +11,7 @@ from repository import EXAMPLES
 HYDRA = {
     "shapeproof.yaml": "data: [.]\nscripts: [alone.py]\noverrides:\n  - {files: main.yaml, pipeline: rows.py}\n",
     "main.yaml": "defaults:\n  - model: small\n  - _self_\nrows: ${model.width}\n",
-    "model/small.yaml": "# @package _global_\nmodel:\n  width: 5\n",
+    "model/small.yaml": "width: 5\n",
     "rows.py": "from shapeproof import config\n\nassert config.rows == 7, f'{config.rows} rows'\n",
     "alone.py": 'raise ValueError("""two\nlines""")\n',
     "pyproject.toml": '[project]\ndependencies = ["torch==1.11.0"]\n',
@@ -26,6 +26,15 @@ SAVED = {
     "no last line end": lambda text, _: text.rstrip().encode(),
     "comment": lambda text, mark: f"{text}{mark} réglé, 設定\n".encode(),
     "windows-1252 comment": lambda text, mark: f"{text}{mark} réglé\n".encode("cp1252"),
+}
+
+# By the framework itself, which the message then says.
+TRITON = {"/triton/classifier/config.pbtxt", "/triton/unet/config.pbtxt"}
+REFUSED = {
+    "byte order mark": {"/transformers/config.json", *TRITON},
+    "utf-16": {"/transformers/config.json", "/main.yaml", *TRITON},
+    "comment": {"/transformers/config.json"},
+    "windows-1252 comment": {"/transformers/config.json", "/main.yaml"},
 }
 
 
@@ -52,9 +61,11 @@ def clean(tmp_path_factory):
 
 
 @pytest.mark.parametrize("way", SAVED)
-def test_every_reader_gives_the_clean_result(clean, tmp_path, way):
+def test_every_reader_gives_the_clean_result_or_the_frameworks_refusal(clean, tmp_path, way):
     files = project(tmp_path / "mes modèles (v2) 模型", SAVED[way])
-    assert files == clean
+    refused = {path for path in files if files[path] != clean[path]}
+    assert refused == REFUSED.get(way, set())
+    assert all(any(" refuses " in found["message"] for found in files[path][1]) for path in refused)
 
 
 @pytest.mark.parametrize(

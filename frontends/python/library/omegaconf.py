@@ -6,20 +6,22 @@ from typing import Any
 import _native
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: Any, resolve: bool = True) -> Any:
     if _native.is_a(value, _Container):
-        return _plain(value._content)
+        return _plain(value._content, resolve)
     if _native.is_a(value, dict):
-        return {key: _plain(value[key]) for key in value}
+        return {key: _plain(item, resolve) for key, item in value.items()}
     if _native.is_a(value, str) and ("${" in value or value == "???"):
         _native.give_up("a reference that Python code puts into a config is not modelled")
-    return [_plain(item) for item in value] if _native.is_a(value, list) else value
+    if _native.is_a(value, list):
+        return [_plain(item, resolve) for item in value]
+    return _native.read_setting(value) if resolve else value
 
 
-def _plain_container(value: Any) -> Any:
+def _plain_container(value: Any, resolve: bool = True) -> Any:
     if not isinstance(value, (dict, list, _Container)):
         _native.give_up(f"a {type(value).__name__} is not modelled as a config")
-    return _plain(value)
+    return _plain(value, resolve)
 
 
 def _storable(value: Any) -> Any:
@@ -51,7 +53,7 @@ class _Container:
         return item in self._content
 
     def __getitem__(self, key: Any) -> Any:
-        return self._wrap(_native.item(self._content, key))
+        return self._wrap(_native.read_setting(_native.item(self._content, key)))
 
     def __setitem__(self, key: Any, value: Any) -> None:
         _native.set_item(self._content, key, self._wrap(_storable(value)))
@@ -73,19 +75,19 @@ class ListConfig(_Container, Sequence):  # type: ignore[type-arg]
 
 class DictConfig(_Container, Mapping):  # type: ignore[type-arg]
     def __init__(self, content: Any) -> None:
-        _native.set_own(self, "_content", {key: self._wrap(content[key]) for key in content})
+        _native.set_own(self, "_content", {key: self._wrap(value) for key, value in content.items()})
         # The interpreter finds these without asking a class that it knows only in part.
         vars(self).update({key: value for key, value in self._content.items() if _is_attribute(key)})
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        self._content[key] = value = self._wrap(_plain(_storable(value)))
+        self._content[key] = value = self._wrap(_plain(_storable(value), resolve=False))
         if _is_attribute(key):
             _native.set_own(self, key, value)
 
     __setattr__ = __setitem__
 
     def get(self, key: Any, default_value: Any = None) -> Any:
-        return self._content.get(key, default_value)
+        return _native.read_setting(self._content.get(key, default_value))
 
     def keys(self) -> Any:
         return self._content.keys()
@@ -102,5 +104,5 @@ def _is_attribute(key: Any) -> Any:
 
 
 class OmegaConf:
-    create = staticmethod(lambda content: _Container._wrap(_plain_container(_storable(content))))
-    to_container = staticmethod(lambda config, resolve=False: _plain(config))
+    create = staticmethod(lambda content: _Container._wrap(_plain_container(_storable(content), resolve=False)))
+    to_container = staticmethod(lambda config, resolve=False: _plain(config, resolve))

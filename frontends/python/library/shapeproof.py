@@ -18,7 +18,19 @@ class Section(dict[Any, Any]):
         return self[name]
 
 
-config = _native.load_config(Section)
+class _WarySection(Section):
+    """It holds a `${...}` that leads nowhere, and raises when that is read."""
+
+    _unmodelled = " "
+
+    def __getitem__(self, key: Any) -> Any:
+        return _native.read_setting(_native.item(self, key))
+
+    def get(self, key: Any, default: Any = None) -> Any:
+        return self[key] if key in self else default  # noqa: SIM401
+
+
+config = _native.load_config(Section, _WarySection)
 
 
 def dim(

@@ -10,7 +10,8 @@ using ConfigKind = config::Node::Kind;
 
 class Converter {
  public:
-  Converter(Interpreter& in, Class* section) : in_(in), workspace_(in.builder().workspace()), section_(section) {}
+  Converter(Interpreter& in, Class* section, Class* wary_section)
+      : in_(in), workspace_(in.builder().workspace()), section_(section), wary_section_(wary_section) {}
 
   Value convert(const config::Node& node) {
     in_.check_stack();
@@ -30,6 +31,11 @@ class Converter {
       case ConfigKind::Map: return tagged(mapping(node), tags);
       case ConfigKind::Unknown: break;
     }
+    if (is_unreadable(node)) {
+      Unknown* unknown = in_.make_unknown(config::why_unreadable(node));
+      unknown->is_unreadable = true;
+      return tagged(unknown, tags);
+    }
     const std::string what = node.key.empty() ? "the config" : "the value of " + node.key;
     return tagged(in_.make_unknown(what + " is unknown: " + node.text), tags);
   }
@@ -39,6 +45,8 @@ class Converter {
     object->tags = tags;
     return object;
   }
+
+  bool is_unreadable(const config::Node& node) const { return node.is_dangling && in_.host().job.dangling_raises; }
 
   static bool is_arithmetic(const config::Node& node) { return node.resolver == "multiply" || node.resolver == "sum"; }
 
@@ -84,7 +92,9 @@ class Converter {
   }
 
   Dict* mapping(const config::Node& node) {
-    auto* dict = in_.make<Dict>(section_);
+    const bool may_raise =
+        std::ranges::any_of(node.entries, [&](const auto& entry) { return is_unreadable(*entry.value); });
+    auto* dict = in_.make<Dict>(may_raise ? wary_section_ : section_);
     for (const auto& [key, value] : node.entries) {
       Value name = key->kind == ConfigKind::Unknown ? in_.make_str(key->text) : convert(*key);
       if (name.object()) name.object()->tags = {};
@@ -97,12 +107,19 @@ class Converter {
   Interpreter& in_;
   ir::Workspace& workspace_;
   Class* section_;
+  Class* wary_section_;
 };
 
 Value load_config(Interpreter& in, const Arguments& args) {
   auto& section = expect<Class>(in, args[0]);
   const config::NodePtr& root = in.host().job.config;
-  return root ? Converter(in, &section).convert(*root) : in.allocate(&section);
+  return root ? Converter(in, &section, &expect<Class>(in, args[1])).convert(*root) : in.allocate(&section);
+}
+
+/// The value itself, unless reading it from a config raises.
+Value read_setting(Interpreter& in, const Arguments& args) {
+  Unknown* unknown = args[0].as<Unknown>();
+  return unknown && unknown->is_unreadable ? in.use(unknown) : args[0];
 }
 
 /// For each input of the graph beside the config, the rows of the table that it indexes, or None.
@@ -154,7 +171,8 @@ Value stored_weights(Interpreter& in, const Arguments& /*none*/) {
 
 constexpr auto kConfigPrimitives = std::to_array<Primitive>({
     {"graph_inputs", 0, graph_inputs},
-    {"load_config", 1, load_config},
+    {"load_config", 2, load_config},
+    {"read_setting", 1, read_setting, kAny},
     {"stored_weights", 0, stored_weights},
 });
 

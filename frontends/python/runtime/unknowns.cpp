@@ -78,6 +78,7 @@ void Interpreter::report_gap(Unknown* unknown) {
 }
 
 Value Interpreter::use(Unknown* unknown) {
+  if (unknown->is_unreadable) raise(call(builtin("ValueError"_n), {make_str(unknown->reason)}), unknown->tags);
   doubt(unknown);
   if (!is_import_trusted()) {
     report_gap(unknown);

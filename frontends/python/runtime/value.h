@@ -249,8 +249,9 @@ struct Unknown : Object {
   std::string reason;
   ir::Problem problem = ir::Problem::Unsupported;
   bool is_reported = false;
-  bool is_pure = false;   ///< Calling it leaves tensors and containers as they are.
-  bool is_float = false;  ///< A float that data decides, such as a loss, on which arithmetic is safe.
+  bool is_pure = false;        ///< Calling it leaves tensors and containers as they are.
+  bool is_float = false;       ///< A float that data decides, such as a loss, on which arithmetic is safe.
+  bool is_unreadable = false;  ///< A config's value that raises when it is read, for the reason given.
 };
 
 template <class T>

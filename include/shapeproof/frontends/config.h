@@ -10,12 +10,14 @@
 #include <vector>
 
 #include "shapeproof/frontends/files.h"
+#include "shapeproof/frontends/text.h"
 
 namespace shapeproof::config {
 
 struct File {
   std::string path;
   std::string text;  ///< As decode_text() gives it.
+  Encoding encoding = Encoding::Utf8;
 };
 
 struct Span {
@@ -44,6 +46,8 @@ struct Node {
   };
 
   Kind kind = Kind::Null;
+  /// Of an Unknown: it is a `${...}` that leads nowhere, so that OmegaConf raises when it is read.
+  bool is_dangling = false;
   int64_t integer = 0;  ///< Also of a Bool.
   double real = 0;
   std::string text{};  ///< A String, or why the value is Unknown.
@@ -77,6 +81,24 @@ std::optional<std::string> to_json(const Node& node);
 /// Whether two values are equal, wherever they are written. Unknown ones are if their reasons are.
 bool same_value(const Node& a, const Node& b);
 
+/// What to say when a value that `is_dangling` is read.
+inline std::string why_unreadable(const Node& node) { return "OmegaConf cannot read " + node.key + ": " + node.text; }
+
+/// Something that we read, and that a framework's own loader may not.
+struct Quirk {
+  enum class Kind : uint8_t {
+    Comment,       ///< In JSON.
+    DuplicateKey,  ///< The subject is the key.
+    Tab,           ///< In YAML, between tokens.
+    HiddenHeader,  ///< `# @package` after a byte order mark.
+    Clash,         ///< Between the entries of `defaults:`. The subject says how.
+  };
+
+  Kind kind;
+  Span span;
+  std::string subject{};
+};
+
 struct Document {
   /// A string with `${...}` in it.
   struct Reference {
@@ -88,11 +110,22 @@ struct Document {
     Span entry;
     std::string path;
   };
+  /// An entry of `defaults:` whose file would lie in the project, and is not there.
+  struct Absence {
+    Span entry;
+    std::filesystem::path path;
+    bool is_of_group;
+  };
 
   NodePtr root;
   std::vector<std::shared_ptr<const File>> files{};  ///< The main file, then those that `defaults:` brought in.
   std::vector<Inclusion> inclusions{};
+  std::vector<Absence> absences{};
   std::vector<Reference> references{};
+  std::vector<Quirk> quirks{};
+  NodePtr unresolved{};         ///< Of YAML: the root with `${...}` and `???` as text.
+  bool is_composed = false;     ///< Its `defaults:` are plainly Hydra's.
+  bool expects_parent = false;  ///< Its header or its `defaults:` make sense only within another file's.
 };
 
 /// Whether the name is that of a JSON file, of a YAML file, and of either.

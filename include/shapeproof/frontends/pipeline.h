@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "shapeproof/frontends/config.h"
+#include "shapeproof/frontends/loader.h"
 #include "shapeproof/frontends/samples.h"
 #include "shapeproof/ir/builder.h"
 
@@ -39,6 +39,8 @@ struct Job {
   std::shared_ptr<std::vector<data::Measured>> measured{};
   /// Over all cases, each of which builds the model anew.
   int64_t max_steps = 120'000'000;
+  /// Whether the script fails when it reads a value that `is_dangling`.
+  bool dangling_raises = false;
 };
 
 /// Whether a script may read this file as it runs, beside the config that it is given.
@@ -104,6 +106,13 @@ void load_builtins();
 
 /// The built-in pipeline for a config, from its content.
 std::optional<std::string_view> recognise(const config::NodePtr& root);
+
+/// How a config is loaded by the framework of a built-in pipeline or, for any other name, by the one that it suggests.
+config::Loading loading_of(std::string_view builtin, const config::Document& document, const Files& files,
+                           const ir::DeclaredDims& dims);
+
+/// Adds the objections to a run. That goes on, to find what would fail once they are met.
+void lower(const config::Loading& loading, ir::Builder& builder);
 
 /// False if a file with this text is surely for no built-in pipeline. Far quicker than reading it as a config.
 bool may_be_recognised(std::string_view text);

@@ -1,6 +1,7 @@
 // Text files as people save them, and places in them.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -8,6 +9,14 @@ namespace shapeproof::config {
 
 /// UTF-8 with LF line ends, whether it was saved with a BOM, CRLF or as UTF-16. Throws ir::InputError.
 std::string decode_text(std::string_view bytes);
+
+enum class Encoding : uint8_t { Utf8, MarkedUtf8, Utf16 };
+
+/// As the byte order mark tells it.
+Encoding encoding_of(std::string_view bytes);
+
+/// Where text stops being UTF-8, or npos.
+size_t first_invalid_byte(std::string_view text);
 
 /// A change to decoded text.
 struct TextEdit {
