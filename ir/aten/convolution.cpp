@@ -45,6 +45,11 @@ Shape mix_channels(Op& op, Expr groups, bool is_transposed) {
   abandon_if_empty(op, part_of(x.dims, 0, -kAxes - 1));
   op.unsure_if(!is_floating(x.type) && x.type == weight.type, "few kernels convolve this type");
   same_type(op, x.type, weight.type);
+  if (op.has_input(2) && is_transposed) {
+    op.unsure_if(op.input(2).type != x.type, "only some kernels take a bias of another type");
+  } else if (op.has_input(2)) {
+    same_type(op, x.type, op.input(2).type);
+  }
   return with_dim(x.dims, -kAxes - 1, filters);
 }
 
@@ -85,6 +90,7 @@ void convolve_transposed(Op& op) {
   const Shape strides = at_least(op, 3, kAxes, "stride", 1);
   const Shape padding = at_least(op, 4, kAxes, "padding", 0);
   const Shape extra = at_least(op, 5, kAxes, "output padding", 0);
+  op.abandon_if(is_empty(op.integers(7)), "only some kernels refuse a dilation of 0");
   const Shape dilations = at_least(op, 7, kAxes, "dilation", 1);
   Shape dims = mix_channels<kAxes>(op, op.integer(6, "groups"), true);
   for (int64_t axis = 0; axis < kAxes; ++axis) {

@@ -3,6 +3,8 @@
 #include <cmath>
 
 #include "arguments.h"
+#include "positions.h"
+#include "ranges.h"
 #include "shapeproof/ir/history.h"
 
 namespace shapeproof::ir::aten {
@@ -24,9 +26,9 @@ void unset(Op& op) {
 
 void full(Op& op) {
   Tensor tensor = sized(op, 0);
-  const Tensor& value = op.input(1);
-  if (is_integral(tensor.type) && has_values(value))
-    tensor.contents.formula = convert(value.contents.elements.at(0), tensor.type);
+  const Tensor& value = op.input(1, 0, "the value");
+  const std::optional<Scalar> element = is_integral(tensor.type) ? element_at(op.workspace(), value, {}) : std::nullopt;
+  if (element) tensor.contents.formula = convert(*element, tensor.type);
   tensor.source = value.source;
   op.output_as_is(std::move(tensor));
 }
@@ -36,8 +38,41 @@ void random_integers(Op& op) {
   const Expr high = op.integer(1, "high");
   op.require(low < high, Problem::InvalidArgument, "no integer lies in {} up to {}", low, high);
   Tensor tensor = sized(op, 2);
-  if (is_integral(tensor.type)) tensor.contents.bounds = {low, high - 1};
+  if (const std::optional<Interval> range = integer_range(tensor.type)) {
+    if (tensor.type != DType::Int64)
+      op.require(is_empty(tensor.dims) || (low >= narrow(range->lo) && high - 1 <= narrow(range->hi)),
+                 Problem::InvalidArgument, "{} up to {} do not fit the type {}", low, high,
+                 std::string(name_of(tensor.type)));
+    tensor.contents.bounds = {low, high - 1};
+  }
   op.output_as_is(std::move(tensor));
+}
+
+void permutation(Op& op) {
+  const Expr count = op.integer(0, "n");
+  op.require(count >= 0, Problem::InvalidArgument, "cannot shuffle {} elements", count);
+  op.output_as_is(chosen_positions({count}, count, true));
+}
+
+void multinomial(Op& op) {
+  constexpr int64_t kMaxCategories = int64_t{1} << 24;
+  const Tensor& weights = op.input(0);
+  if (weights.rank() != 1 && weights.rank() != 2)
+    op.fail(Problem::RankMismatch, "the weights must have rank 1 or 2, but have shape {}", weights.dims);
+  if (!is_floating(weights.type))
+    op.fail(Problem::TypeMismatch, "the weights must be float, but are {}", std::string(name_of(weights.type)));
+  abandon_if_empty(op, weights.dims);
+  const Expr categories = weights.dim(-1);
+  const Expr count = op.integer(1, "the number of samples");
+  const bool replaces = flag_at(op, 2);
+  op.require(count > 0 && (replaces || count <= categories), Problem::InputTooSmall, "cannot draw {} of {}", count,
+             categories);
+  op.require(categories <= kMaxCategories, Problem::InvalidArgument, "there are {} categories, and at most {} can be",
+             categories, kMaxCategories);
+  require_weights(op, 0, FloatRange{}.hi, "a weight");
+  if (float_range(op.builder(), op.input_id(0)).hi == 0) op.fail(Problem::InvalidArgument, "all the weights are 0");
+  op.output_as_is(
+      chosen_positions(with_dim(weights.dims, -1, count), categories, !replaces && op.holds(count == categories)));
 }
 
 void arange(Op& op) {
@@ -53,7 +88,7 @@ void arange(Op& op) {
   op.output(std::move(tensor));
 }
 
-/// The shape, then the elements in order if they are integers.
+/// The shape, then the elements in order if they are followed.
 void literal(Op& op) {
   Tensor tensor = sized(op, 0);
   if (op.has_input(1) && is_integral(tensor.type)) tensor.contents = cast_to(op, op.input(1), tensor.type).contents;
@@ -71,7 +106,11 @@ void linspace(Op& op) {
 Contents truncated_floats(Op& op) {
   constexpr size_t kMaxListed = 256;
   const std::optional<std::vector<KnownFloat>> floats = known_floats(op.builder(), op.input_id(0));
-  if (!floats || floats->empty()) return {};
+  if (!floats || floats->empty()) {
+    const FloatRange range = traced_range(op.builder(), op.input_id(0));
+    if (range.lo < -kExactInFloat || range.hi > kExactInFloat) return {};
+    return {.bounds = Extremes{static_cast<int64_t>(range.lo), static_cast<int64_t>(range.hi)}};
+  }
   std::vector<int64_t> integers;
   for (const KnownFloat element : *floats) {
     const double nearest = std::nearbyint(element.value);
@@ -108,9 +147,11 @@ constexpr auto kCreationRules = std::to_array<ShapeRule>({
     {"aten.empty", unset},
     {"aten.full", full},
     {"aten.linspace", linspace},
+    {"aten.multinomial", multinomial},
     {"aten.rand", unset},
     {"aten.randint", random_integers},
     {"aten.randn", unset},
+    {"aten.randperm", permutation},
     {"aten.tensor", literal},
     {"aten.to", convert_to},
 });

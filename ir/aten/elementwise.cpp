@@ -1,5 +1,7 @@
 // Operators that work element by element. The values of integers are followed, since they become indices.
 #include "arguments.h"
+#include "overlap.h"
+#include "ranges.h"
 
 namespace shapeproof::ir::aten {
 namespace {
@@ -7,6 +9,15 @@ namespace {
 DType as_float(DType type) { return is_integral(type) ? DType::Float32 : type; }
 
 void floating(Op& op) { op.output(as_float(op.input(0).type), op.input(0).dims); }
+
+void refuse_complex(Op& op, DType type) {
+  if (is_complex(type)) op.fail(Problem::TypeMismatch, "it takes no complex numbers");
+}
+
+void real_floating(Op& op) {
+  refuse_complex(op, op.input(0).type);
+  floating(op);
+}
 
 void real_part(Op& op) { op.output(as_real(op.input(0).type), op.input(0).dims); }
 
@@ -16,12 +27,30 @@ void predicate(Op& op) { op.output(DType::Bool, op.input(0).dims); }
 
 void activation(Op& op) {
   require_floating(op, op.input(0));
+  op.unsure_if(is_complex(op.input(0).type), "few kernels take complex numbers");
   same_shape(op);
+}
+
+void draw_bernoulli(Op& op) {
+  const Tensor& x = op.input(0);
+  op.abandon_if(!is_floating(x.type), "only probabilities that are floats are modelled");
+  require_weights(op, 0, 1, "a probability");
+  op.output_as_is(Tensor{x.type, x.dims, {}, Source::Data});
 }
 
 void signed_same_shape(Op& op) {
   op.unsure_if(op.input(0).type == DType::Bool, "few kernels take booleans");
   op.output(as_real(op.input(0).type), op.input(0).dims);
+}
+
+void ordered_same_shape(Op& op) {
+  op.unsure_if(is_complex(op.input(0).type), "few kernels take complex numbers");
+  signed_same_shape(op);
+}
+
+void real_same_shape(Op& op) {
+  refuse_complex(op, op.input(0).type);
+  same_shape(op);
 }
 
 void absolute(Op& op) {
@@ -59,6 +88,9 @@ void output_result(Op& op, Tensor result) {
   if (is_lossy) {
     op.fail(Problem::TypeMismatch, "a result of type {} cannot be written into {}", std::string(name_of(result.type)),
             std::string(name_of(target.type)));
+  }
+  for (size_t input = 1; input < (op.name() == "aten.masked_fill_" ? 2 : op.input_count()); ++input) {
+    if (op.has_input(input)) require_no_overlap(op, input);
   }
   result = cast_to(op, result, target.type);
   if (!is_same(result.dims, target.dims)) result = {target.type, target.dims};
@@ -103,6 +135,11 @@ void floor_divide(Op& op) {
 
 void true_divide(Op& op) { output_result(op, broadcast_to_type(op, as_float(promoted_type(op, {0, 1})))); }
 
+void angle_of_pair(Op& op) {
+  refuse_complex(op, promoted_type(op, {0, 1}));
+  true_divide(op);
+}
+
 void power(Op& op) {
   const DType type = promoted_type(op, {0, 1});
   const std::optional<Extremes> exponent = extremes_of(op.workspace(), op.input(1));
@@ -124,6 +161,7 @@ void logical(Op& op) { op.output(broadcast_to_type(op, DType::Bool)); }
 void complex_pair(Op& op) {
   require_floating(op, op.input(0));
   const DType type = op.common_type(op.input(0).type, op.input(1).type);
+  op.abandon_if(!precision_of(type), "only parts of 32 or 64 bits are modelled");
   op.output(broadcast_to_type(op, type == DType::Float64 ? DType::Complex128 : DType::Complex64));
 }
 
@@ -139,7 +177,7 @@ Tensor blended(Op& op, const Tensor& mask, const Tensor& a, const Tensor& b, DTy
   Tensor result{type, op.broadcast(op.broadcast(mask.dims, a.dims), b.dims)};
   const std::optional<Extremes> x = extremes_of(op.workspace(), a);
   const std::optional<Extremes> y = extremes_of(op.workspace(), b);
-  if (x && y && type == DType::Int64) result.contents.bounds = union_extremes(*x, *y);
+  if (x && y && (type == DType::Int64 || type == DType::Int32)) result.contents.bounds = union_extremes(*x, *y);
   if (result.contents.bounds) result.contents.bounds->attained = false;
   return result;
 }
@@ -167,6 +205,7 @@ void clamp_between(Op& op) {
 void copy_into(Op& op) {
   const Tensor& target = op.input(0);
   op.require_broadcasts_to(op.input(1).dims, target.dims, "the value");
+  require_no_overlap(op, 1);
   Tensor result{target.type, target.dims, {}, op.input(1).source, target.may_be_strided};
   if (target.type == DType::Int64) result.contents.bounds = extremes_of(op.workspace(), op.input(1));
   op.output_as_is(std::move(result));
@@ -174,18 +213,23 @@ void copy_into(Op& op) {
 
 void triangle(Op& op) {
   op.input_of_least_rank(0, 2, "the input");
+  op.integer(1, "the diagonal");
   same_shape(op);
 }
 
 constexpr auto kElementwiseRules = std::to_array<ShapeRule>({
     {"aten.abs", absolute},
     {"aten.acos", floating},
+    {"aten.acosh", floating},
     {"aten.add", binary<Binary::Add>},
     {"aten.add_", binary<Binary::Add>},
     {"aten.angle", phase},
     {"aten.asin", floating},
+    {"aten.asinh", floating},
     {"aten.atan", floating},
-    {"aten.atan2", true_divide},
+    {"aten.atan2", angle_of_pair},
+    {"aten.atanh", floating},
+    {"aten.bernoulli", draw_bernoulli},
     {"aten.bitwise_and", bitwise<Binary::And>},
     {"aten.bitwise_and_", bitwise<Binary::And>},
     {"aten.bitwise_not", invert},
@@ -193,7 +237,7 @@ constexpr auto kElementwiseRules = std::to_array<ShapeRule>({
     {"aten.bitwise_or_", bitwise<Binary::Or>},
     {"aten.bitwise_xor", bitwise<Binary::Xor>},
     {"aten.bitwise_xor_", bitwise<Binary::Xor>},
-    {"aten.ceil", signed_same_shape},
+    {"aten.ceil", ordered_same_shape},
     {"aten.celu", activation},
     {"aten.clamp", clamp_between},
     {"aten.clamp_", clamp_between},
@@ -205,10 +249,13 @@ constexpr auto kElementwiseRules = std::to_array<ShapeRule>({
     {"aten.div_", true_divide},
     {"aten.elu", activation},
     {"aten.eq", binary<Binary::Equal>},
-    {"aten.erf", floating},
+    {"aten.erf", real_floating},
+    {"aten.erfc", real_floating},
+    {"aten.erfinv", real_floating},
     {"aten.exp", floating},
+    {"aten.exp2", floating},
     {"aten.expm1", floating},
-    {"aten.floor", signed_same_shape},
+    {"aten.floor", ordered_same_shape},
     {"aten.floor_divide", floor_divide},
     {"aten.floor_divide_", floor_divide},
     {"aten.ge", binary<Binary::GreaterOrEqual>},
@@ -216,7 +263,7 @@ constexpr auto kElementwiseRules = std::to_array<ShapeRule>({
     {"aten.gt", binary<Binary::Greater>},
     {"aten.hardsigmoid", activation},
     {"aten.hardswish", activation},
-    {"aten.hardtanh", signed_same_shape},
+    {"aten.hardtanh", ordered_same_shape},
     {"aten.isfinite", predicate},
     {"aten.isinf", predicate},
     {"aten.isnan", predicate},
@@ -230,6 +277,8 @@ constexpr auto kElementwiseRules = std::to_array<ShapeRule>({
     {"aten.logical_and", logical},
     {"aten.logical_not", predicate},
     {"aten.logical_or", logical},
+    {"aten.logical_xor", logical},
+    {"aten.logit", real_floating},
     {"aten.lt", binary<Binary::Less>},
     {"aten.masked_fill", masked_fill},
     {"aten.masked_fill_", masked_fill},
@@ -246,17 +295,18 @@ constexpr auto kElementwiseRules = std::to_array<ShapeRule>({
     {"aten.pow_", power},
     {"aten.real", real_part},
     {"aten.reciprocal", floating},
-    {"aten.relu", signed_same_shape},
-    {"aten.relu6", signed_same_shape},
+    {"aten.relu", ordered_same_shape},
+    {"aten.relu6", ordered_same_shape},
     {"aten.remainder", binary<Binary::Modulo>},
     {"aten.remainder_", binary<Binary::Modulo>},
-    {"aten.round", signed_same_shape},
+    {"aten.round", ordered_same_shape},
     {"aten.rsqrt", floating},
     {"aten.selu", activation},
     {"aten.sigmoid", floating},
-    {"aten.sign", same_shape},
+    {"aten.sign", real_same_shape},
     {"aten.silu", activation},
     {"aten.sin", floating},
+    {"aten.sinc", floating},
     {"aten.sinh", floating},
     {"aten.softplus", activation},
     {"aten.sqrt", floating},
@@ -266,7 +316,7 @@ constexpr auto kElementwiseRules = std::to_array<ShapeRule>({
     {"aten.tanh", floating},
     {"aten.tril", triangle},
     {"aten.triu", triangle},
-    {"aten.trunc", signed_same_shape},
+    {"aten.trunc", ordered_same_shape},
     {"aten.where", where},
 });
 

@@ -109,6 +109,7 @@ class FloatEvaluator {
     if (name.ends_with('_')) name.remove_suffix(1);
     const std::vector<ValueId>& inputs = operation.inputs;
     if (inputs.empty() || inputs[0] == kAbsent) return std::nullopt;
+    if (name == "tensor") return inputs.size() > 1 && inputs[1] != kAbsent ? literal(inputs[1], id) : std::nullopt;
     std::optional<Floats> first = elements(inputs[0]);
     if (!first) return std::nullopt;
     for (const char* same : {"alias", "clone", "contiguous", "flatten", "reshape", "squeeze", "unsqueeze", "view"}) {
@@ -116,6 +117,7 @@ class FloatEvaluator {
     }
     if (name == "select" || name == "slice" || name == "split_with_sizes") return part(operation, id, *first, count);
     if ((name == "max" || name == "min") && inputs.size() == 1) return extreme(*first, name == "max");
+    if (name == "median" && inputs.size() == 1) return middle(*first);
     const Tensor& result = tensor(id);
     const std::optional<Floats> second = inputs.size() > 1 && inputs[1] != kAbsent ? elements(inputs[1]) : std::nullopt;
     if (name == "linspace") return second ? spaced(first->at(0), second->at(0), count, result.type) : second;
@@ -138,6 +140,18 @@ class FloatEvaluator {
   static Floats extreme(const Floats& values, bool is_max) {
     const auto [least, greatest] = std::ranges::minmax(values, {}, &KnownFloat::value);
     return {{is_max ? greatest.value : least.value, std::ranges::all_of(values, &KnownFloat::is_exact)}};
+  }
+
+  static Floats middle(Floats values) {
+    std::ranges::sort(values, {}, &KnownFloat::value);
+    return {{values.at((values.size() - 1) / 2).value, std::ranges::all_of(values, &KnownFloat::is_exact)}};
+  }
+
+  std::optional<Floats> literal(ValueId numbers, ValueId id) {
+    std::optional<Floats> values = elements(numbers);
+    if (!values) return std::nullopt;
+    for (KnownFloat& element : *values) element = stored(element.value, element.is_exact, tensor(id).type);
+    return values;
   }
 
   static Floats spaced(KnownFloat start, KnownFloat end, int64_t count, DType type) {

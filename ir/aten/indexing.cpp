@@ -2,6 +2,8 @@
 #include <algorithm>
 
 #include "arguments.h"
+#include "positions.h"
+#include "producers.h"
 
 namespace shapeproof::ir::aten {
 namespace {
@@ -26,6 +28,10 @@ void select_one(Op& op) {
              index, axis, x.dims);
   const Tensor part = slice_along(op, x, axis, op.choose(index >= 0, index, index + size), 1);
   output_part(op, reshaped(op, part, joined(part_of(x.dims, 0, axis), part_of(x.dims, axis + 1))), axis, size.is(1));
+  // Each column of nonzero() holds positions along one axis.
+  if (const Made whole = made(op.builder(), op.input_id(0)); whole.op == "nonzero" && axis == 1 && index.known())
+    op.last_output().contents = {
+        .bounds = Extremes{0, made(op.builder(), whole.input(0)).tensor.dim(op.builder().fix(index)) - 1}};
 }
 
 void slice(Op& op) {
@@ -44,6 +50,7 @@ void narrow_to(Op& op) {
   const Tensor& x = op.input_of_least_rank(0, 1, "the input");
   const int64_t axis = axis_at(op, 1, x.rank());
   const Expr size = x.dim(axis);
+  if (op.input(2).type == DType::Bool) op.fail(Problem::TypeMismatch, "the start is a bool, and must be an integer");
   const Expr stated = op.integer(2, "the start");
   const Expr length = op.integer(3, "the length");
   op.require(length >= 0, Problem::InvalidArgument, "the length is {}", length);
@@ -74,6 +81,8 @@ void output_picked(Op& op, const Tensor& table, const Tensor& indices, Shape dim
                 {.bounds = extremes_of(op.workspace(), table)},
                 std::max(table.source, std::min(indices.source, Source::Data)),
                 may_be_strided};
+  if (table.source == Source::Sizes && indices.source != Source::Sizes && is_integral(table.type))
+    result.source = Source::Counts;
   if (result.contents.bounds && !result.contents.bounds->lo.is(result.contents.bounds->hi))
     result.contents.bounds->attained = false;
   op.output_as_is(std::move(result));
@@ -84,7 +93,7 @@ void embedding(Op& op) {
   const Tensor& indices = op.input(1);
   require_index_type(op, indices);
   abandon_if_empty(op, table.dims);
-  require_indices(op, indices, table.dim(0), 0);
+  require_positions(op, 1, table.dim(0), 0);
   output_picked(op, table, indices, joined(indices.dims, {table.dim(1)}));
 }
 
@@ -96,7 +105,7 @@ void index_select(Op& op) {
   if (indices.rank() > 1)
     op.fail(Problem::IndexOutOfRange, "the indices have shape {}, and must be a list", indices.dims);
   require_index_type(op, indices);
-  require_indices(op, indices, x.dim(axis), 0);
+  require_positions(op, 2, x.dim(axis), 0);
   output_picked(op, x, indices, with_dim(x.dims, axis, indices.size()));
 }
 
@@ -111,7 +120,7 @@ void check_element_indices(Op& op) {
     op.require(other == axis || indices.dim(other) <= x.dim(other), Problem::SizeMismatch,
                "on axis {} the indices have size {}, but the input only {}", other, indices.dim(other), x.dim(other));
   }
-  require_indices(op, indices, x.dim(axis), 0);
+  require_positions(op, 2, x.dim(axis), 0);
 }
 
 void gather(Op& op) {
@@ -175,8 +184,9 @@ void index(Op& op) {
     if (!is_mask) require_index_type(op, indices);
     picked = op.broadcast(picked, is_mask ? Shape{picked_count(op, input)} : indices.dims);
     if (!is_mask) {
-      abandon_if_empty(op, joined(x.dims, picked));
-      require_indices(op, indices, x.dim(axis), -x.dim(axis));
+      op.abandon_if(is_empty(x.dims) || (is_empty(picked) && !is_empty(indices.dims)),
+                    "only some kernels check indices that select nothing");
+      require_positions(op, input, x.dim(axis), -x.dim(axis));
     }
     all_indices.source = std::max(all_indices.source, indices.source);
     axis += covered;
@@ -186,9 +196,12 @@ void index(Op& op) {
   output_picked(op, x, all_indices, std::move(kept), x.may_be_strided);
 }
 
-/// What a tensor holds after input 1 was written into some part of it.
+/// What a tensor holds after input 1, or else values that are not followed, were written into some part of it.
 void overwrite(Op& op) {
   const Tensor& x = op.input(0);
+  if (!op.has_input(1))
+    return op.output_as_is(
+        Tensor{x.type, x.dims, {}, is_integral(x.type) ? Source::Counts : Source::Data, x.may_be_strided});
   const std::optional<Extremes> before = extremes_of(op.workspace(), x);
   const std::optional<Extremes> written = extremes_of(op.workspace(), op.input(1));
   Tensor result{x.type, x.dims, {}, std::max(x.source, op.input(1).source), x.may_be_strided};
@@ -224,7 +237,18 @@ void select_scatter(Op& op) {
 void nonzero(Op& op) {
   const Tensor& x = op.input(0);
   const Expr count = x.type == DType::Bool ? picked_count(op, 0) : op.data_dependent_size(0, x.size());
-  op.output_as_is(Tensor{DType::Int64, {count, x.rank()}, {}, Source::Data, true});
+  Expr longest = 1;
+  for (const Expr size : x.dims) longest = op.greatest(longest, size);
+  op.output_as_is(chosen_positions({count, x.rank()}, longest));
+  op.last_output().may_be_strided = true;
+}
+
+void bucketize(Op& op) {
+  const Tensor& x = op.input(0);
+  const Tensor& boundaries = op.input(1, 1, "the boundaries");
+  op.unsure_if(is_complex(x.type) || is_complex(boundaries.type) || x.type == DType::Bool,
+               "few kernels take this type");
+  op.output_as_is(chosen_positions(x.dims, boundaries.dim(0) + 1));
 }
 
 void one_hot(Op& op) {
@@ -232,11 +256,12 @@ void one_hot(Op& op) {
   const Expr classes = op.integer(1, "the number of classes");
   op.common_type(indices.type, DType::Int64);
   op.abandon_if(classes == -1 || is_empty(indices.dims), "the number of classes depends on data");
-  require_indices(op, indices, classes, 0);
+  require_positions(op, 0, classes, 0);
   output_contiguous(op, {DType::Int64, joined(indices.dims, {classes}), {.bounds = Extremes{0, 1}}});
 }
 
 constexpr auto kIndexingRules = std::to_array<ShapeRule>({
+    {"aten.bucketize", bucketize},
     {"aten.embedding", embedding},
     {"aten.gather", gather},
     {"aten.index", index},

@@ -1,5 +1,7 @@
 // Normalization, losses and recurrent layers.
 #include "arguments.h"
+#include "positions.h"
+#include "ranges.h"
 
 namespace shapeproof::ir::aten {
 namespace {
@@ -8,6 +10,7 @@ const Tensor& normalized_input(Op& op, int64_t least_rank) {
   const Tensor& x = op.input_of_least_rank(0, least_rank, "the input");
   abandon_if_empty(op, x.dims);
   require_floating(op, x);
+  op.unsure_if(is_complex(x.type), "few kernels take complex numbers");
   return x;
 }
 
@@ -58,7 +61,8 @@ void layer_norm(Op& op) {
   }
   op.expect_shape(2, tail, "the weight");
   op.expect_shape(3, tail, "the bias");
-  op.unsure_if(op.has_input(2) && op.input(2).type != x.type, "only some kernels normalize mixed types");
+  for (const size_t input : {2U, 3U})
+    op.unsure_if(op.has_input(input) && op.input(input).type != x.type, "only some kernels normalize mixed types");
   output_contiguous(op, {x.type, x.dims});
 }
 
@@ -83,6 +87,10 @@ void distance_loss(Op& op) {
 void binary_loss(Op& op) {
   op.abandon_if(!is_floating(op.input(0).type) || op.input(0).type != op.input(1).type, "few kernels take these types");
   op.expect_shape(1, op.input(0).dims, "the target");
+  if (op.name() == "aten.binary_cross_entropy") {
+    require_weights(op, 0, 1, "a probability");
+    require_weights(op, 1, 1, "a target");
+  }
   output_loss(op, op.input(0).type, op.input(0).dims);
 }
 
@@ -94,20 +102,16 @@ void class_loss(Op& op) {
   op.expect_shape(2, {scores.dim(axis)}, "the weight");
   if (is_floating(target.type) && op.name() == "aten.cross_entropy_loss") {
     op.expect_shape(1, scores.dims, "the target");
+    op.require(op.integer(3, "the ignored index") < 0, Problem::InvalidArgument,
+               "no class can be ignored if the target holds probabilities");
     return output_loss(op, promoted(scores.type, target.type), rest);
   }
   op.abandon_if(target.type == DType::UInt8 || (scores.rank() == 1 && target.rank() == 1),
                 "this kind of target is not modelled");
   op.common_type(target.type, DType::Int64);
   op.expect_shape(1, rest, "the target");
-  // Any negative label might be the ignored one.
-  const std::optional<Extremes> bounds = extremes_of(op.workspace(), target);
-  const Expr ignored = op.integer(3, "the ignored index");
-  op.abandon_if(bounds && target.source == Source::Sizes
-                    ? (ignored < 0 || ignored >= scores.dim(axis)) && bounds->lo <= ignored && ignored <= bounds->hi
-                    : false,
-                "labels among which one is ignored are not followed");
-  require_indices(op, target, scores.dim(axis), 0);
+  if (op.has_input(2)) same_type(op, scores.type, op.input(2).type);
+  require_labels(op, 1, scores.dim(axis), op.integer(3, "the ignored index"));
   output_loss(op, scores.type, rest);
 }
 

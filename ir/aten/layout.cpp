@@ -10,6 +10,7 @@
 #include <set>
 
 #include "../op.h"
+#include "ranges.h"
 #include "shapeproof/ir/history.h"
 
 namespace shapeproof::ir::aten {
@@ -248,7 +249,8 @@ class Tracer {
   static bool is_elementwise(std::string_view name) {
     return is_among(
         name,
-        " abs acos add asin atan atan2 bitwise_and bitwise_not bitwise_or bitwise_xor ceil celu clamp clone"
+        " abs acos acosh add asin asinh atan atan2 atanh erfc erfinv exp2 logit sinc"
+        " bitwise_and bitwise_not bitwise_or bitwise_xor ceil celu clamp clone"
         " cos cosh div elu eq erf exp expm1 floor floor_divide ge gelu gt hardsigmoid hardswish hardtanh le"
         " leaky_relu log log10 log1p log2 lt maximum minimum mish mul ne neg pow reciprocal relu relu6"
         " remainder round rsqrt selu sigmoid sign silu sin sinh softplus sqrt sub tan tanh to trunc where ");
@@ -357,7 +359,9 @@ std::string history_key(Builder& builder, ValueId id) {
     for (const aten::Place& place : order) key += (place.may_have_gap ? "|" : " ") + std::to_string(place.axis);
     key += ";";
   }
-  if (!precision_of(std::get<Tensor>(builder.value(id)).type)) return key;
+  if (integer_range(std::get<Tensor>(builder.value(id)).type)) return key;
+  const aten::FloatRange range = aten::traced_range(builder, id);
+  for (const double end : {range.lo, range.hi}) key += std::to_string(std::bit_cast<uint64_t>(end)) + ":";
   for (const KnownFloat element : known_floats(builder, id).value_or(std::vector<KnownFloat>{}))
     key += std::to_string(std::bit_cast<uint64_t>(element.value)) + (element.is_exact ? "=" : "~");
   return key;

@@ -16,7 +16,8 @@ void scatter_to_replica(Op& op) {
   // The last replica usually gets what is left, which has a simpler formula.
   if (const Expr rest = floor_mod(size - 1, chunk) + 1; !replica.is(0) && op.holds(length == rest)) length = rest;
   Tensor part{x.type, with_dim(x.dims, axis, length), {.bounds = extremes_of(op.workspace(), x)}};
-  // The extremes lie in some replica, and whichever it is meets the same tables.
+  // The extremes may lie in another replica.
+  if (std::optional<Extremes>& bounds = part.contents.bounds) bounds->attained = bounds->lo.is(bounds->hi);
   op.output(std::move(part));
 }
 

@@ -2,6 +2,8 @@
 #include <algorithm>
 
 #include "arguments.h"
+#include "positions.h"
+#include "shapeproof/ir/history.h"
 
 namespace shapeproof::ir::aten {
 namespace {
@@ -86,16 +88,47 @@ void truth(Op& op) {
   output_contiguous(op, {op.input(0).type == DType::UInt8 ? DType::UInt8 : DType::Bool, reduced_shape(op, false)});
 }
 
-/// Positions along the axis of input `axis_input`, or else in the flattened tensor.
-Tensor positions(Op& op, Shape dims, size_t axis_input) {
+/// The length of the axis of input 1, or else of the flattened tensor.
+Expr lane_length(Op& op) {
   const Tensor& x = op.input(0);
-  const Expr count = op.has_input(axis_input) && x.rank() > 0 ? x.dim(axis_at(op, axis_input, x.rank())) : x.size();
-  return {DType::Int64, std::move(dims), {.bounds = Extremes{0, count - 1}}, Source::Data};
+  return op.has_input(1) && x.rank() > 0 ? x.dim(axis_at(op, 1, x.rank())) : x.size();
 }
+
+/// Where the extreme of each lane lies, if the elements are known and rounding cannot change it.
+std::vector<Scalar> known_extreme_positions(Op& op, bool is_max) {
+  constexpr int64_t kMaxLanes = 256;
+  const Tensor& x = op.input(0);
+  const std::optional<std::vector<KnownFloat>> values = known_floats(op.builder(), op.input_id(0));
+  if (!values || values->empty()) return {};
+  const int64_t length = lane_length(op).known().value_or(1);
+  const int64_t step =
+      op.has_input(1) ? product(part_of(x.dims, axis_at(op, 1, x.rank()) + 1)).known().value_or(1) : int64_t{1};
+  if (std::ssize(*values) / length > kMaxLanes) return {};
+  std::vector<Scalar> found;
+  for (int64_t lane = 0; lane < std::ssize(*values) / length; ++lane) {
+    const auto at = [&](int64_t index) { return values->at((lane / step * length + index) * step + lane % step); };
+    int64_t best = 0;
+    for (int64_t index = 1; index < length; ++index) {
+      if (at(index).may_straddle(at(best).value) || at(best).may_straddle(at(index).value)) return {};
+      if (is_max ? at(index).value > at(best).value : at(index).value < at(best).value) best = index;
+    }
+    found.emplace_back(Expr(best));
+  }
+  return found;
+}
+
+Tensor extreme_positions(Op& op, Shape dims, bool is_max) {
+  std::vector<Scalar> known = known_extreme_positions(op, is_max);
+  if (known.empty()) return chosen_positions(std::move(dims), lane_length(op));
+  return {DType::Int64, std::move(dims), {.elements = std::move(known)}};
+}
+
+void require_order(Op& op) { op.unsure_if(is_complex(op.input(0).type), "few kernels take complex numbers"); }
 
 template <bool kIsMax>
 void extreme(Op& op) {
   const Tensor& x = op.input(0);
+  require_order(op);
   Tensor result{x.type, reduced_shape(op, true)};
   std::optional<Extremes>& bounds = result.contents.bounds = extremes_of(op.workspace(), x);
   if (bounds && bounds->attained && (result.size().is(1) || bounds->lo.is(bounds->hi))) {
@@ -106,12 +139,29 @@ void extreme(Op& op) {
   }
   const Shape dims = result.dims;
   output_contiguous(op, std::move(result));
-  if (op.output_count() > 1) op.output_as_is(positions(op, dims, 1));
+  if (op.output_count() > 1) op.output_as_is(extreme_positions(op, dims, kIsMax));
 }
 
 void extreme_position(Op& op) {
   op.unsure_if(op.input(0).type == DType::Bool, "few kernels take booleans");
-  op.output_as_is(positions(op, reduced_shape(op, true), 1));
+  require_order(op);
+  op.output_as_is(extreme_positions(op, reduced_shape(op, true), op.name() == "aten.argmax"));
+}
+
+void median(Op& op) {
+  const Tensor& x = op.input(0);
+  op.abandon_if(x.type == DType::Bool || is_empty(x.dims), "booleans and empty tensors are not modelled here");
+  require_order(op);
+  const Shape dims = reduced_shape(op, true);
+  Tensor result{x.type, dims, {.bounds = extremes_of(op.workspace(), x)}};
+  if (result.contents.bounds) result.contents.bounds->attained = false;
+  auto values = is_integral(x.type) && product(dims).is(1) ? known_floats(op.builder(), op.input_id(0)) : std::nullopt;
+  if (values && std::ranges::all_of(*values, &KnownFloat::is_exact)) {
+    std::ranges::sort(*values, {}, &KnownFloat::value);
+    result.contents = {.elements = {Expr(static_cast<int64_t>(values->at((values->size() - 1) / 2).value))}};
+  }
+  output_contiguous(op, std::move(result));
+  if (op.output_count() > 1) op.output_as_is(chosen_positions(dims, lane_length(op)));
 }
 
 void cumulative_sum(Op& op) {
@@ -125,6 +175,9 @@ void cumulative_sum(Op& op) {
     for (const Scalar& element : x.contents.elements)
       result.contents.elements.emplace_back(total = total + std::get<Expr>(element));
   }
+  const std::optional<Extremes> terms = x.type == DType::Bool ? Extremes{0, 1} : extremes_of(op.workspace(), x);
+  if (terms && !has_values(result))
+    result.contents.bounds = {min(terms->lo, terms->lo * lane_length(op)), max(terms->hi, terms->hi * lane_length(op))};
   output_contiguous(op, std::move(result));
 }
 
@@ -132,14 +185,16 @@ void softmax(Op& op) {
   axis_at(op, 1, op.input(0).rank());
   abandon_if_empty(op, is_integral(op.input(0).type) ? op.input(0).dims : Shape{});
   require_floating(op, op.input(0));
+  require_order(op);
   output_contiguous(op, {op.input(0).type, op.input(0).dims});
 }
 
 void sort(Op& op) {
   const Tensor& x = op.input(0);
   axis_at(op, 1, x.rank());
+  require_order(op);
   op.output({x.type, x.dims, {.bounds = extremes_of(op.workspace(), x)}});
-  op.output(positions(op, x.dims, 1));
+  op.output(chosen_positions(x.dims, lane_length(op), true));
 }
 
 void top_k(Op& op) {
@@ -148,8 +203,11 @@ void top_k(Op& op) {
   const int64_t axis = axis_at(op, 2, x.rank());
   const Expr k = op.integer(1, "k");
   op.require(k >= 0 && k <= x.dim(axis), Problem::InputTooSmall, "cannot take the top {} of {}", k, x.dim(axis));
-  output_contiguous(op, {x.type, with_dim(x.dims, axis, k)});
-  op.output_as_is(positions(op, with_dim(x.dims, axis, k), 2));
+  require_order(op);
+  Tensor values{x.type, with_dim(x.dims, axis, k), {.bounds = extremes_of(op.workspace(), x)}};
+  if (values.contents.bounds) values.contents.bounds->attained = false;
+  output_contiguous(op, std::move(values));
+  op.output_as_is(chosen_positions(with_dim(x.dims, axis, k), x.dim(axis), op.holds(k == x.dim(axis))));
 }
 
 constexpr auto kReductionRules = std::to_array<ShapeRule>({
@@ -164,6 +222,7 @@ constexpr auto kReductionRules = std::to_array<ShapeRule>({
     {"aten.logsumexp", log_sum_exp},
     {"aten.max", extreme<true>},
     {"aten.mean", statistic},
+    {"aten.median", median},
     {"aten.min", extreme<false>},
     {"aten.norm", statistic},
     {"aten.prod", multiply_all},

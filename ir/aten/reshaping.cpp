@@ -115,8 +115,17 @@ void repeat_interleave(Op& op) {
   const int64_t axis = axis_at(op, 2, x.rank());
   if (repeats.rank() > 1) op.fail(Problem::RankMismatch, "the repeats have shape {}, and must be a list", repeats.dims);
   op.require_broadcasts_to(repeats.dims, {x.dim(axis)}, "the repeats");
-  const std::optional<Scalar> each = is_integral(repeats.type) ? uniform_value(op.workspace(), repeats) : std::nullopt;
-  if (!each) return output_contiguous(op, {x.type, with_dim(x.dims, axis, op.data_dependent_size())});
+  if (repeats.type != DType::Int64 && repeats.type != DType::Int32)
+    op.fail(Problem::TypeMismatch, "the repeats must be integers, but are {}", std::string(name_of(repeats.type)));
+  const std::optional<Scalar> each = uniform_value(op.workspace(), repeats);
+  if (!each) {
+    const std::optional<Extremes> counts = extremes_of(op.workspace(), repeats);
+    if (counts && counts->attained && repeats.source == Source::Sizes)
+      op.require(counts->lo >= 0, Problem::InvalidArgument, "cannot repeat an element {} times", counts->lo);
+    Tensor result{x.type, with_dim(x.dims, axis, op.data_dependent_size()), {.bounds = extremes_of(op.workspace(), x)}};
+    if (result.contents.bounds) result.contents.bounds->attained = false;
+    return output_contiguous(op, std::move(result));
+  }
   const Expr count = std::get<Expr>(*each);
   op.require(count >= 0, Problem::InvalidArgument, "cannot repeat an element {} times", count);
   output_contiguous(op,

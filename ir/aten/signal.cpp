@@ -31,6 +31,8 @@ void stft(Op& op) {
   abandon_if_empty(op, part_of(x.dims, 0, -1));
   const auto [n_fft, hop, window] = frames_of(op);
   op.require(n_fft <= x.dim(-1), Problem::InputTooSmall, "a frame of {} does not fit a signal of {}", n_fft, x.dim(-1));
+  if (flag_at(op, 5) && (is_complex(x.type) || (op.has_input(4) && is_complex(op.input(4).type))))
+    op.fail(Problem::InvalidArgument, "the spectrum of complex numbers cannot be one-sided");
   const Expr bins = flag_at(op, 5) ? floor_div(n_fft, 2) + 1 : n_fft;
   op.output({complex_type(x.type),
              joined(part_of(x.dims, 0, -1), {bins, floor_div(x.dim(-1) - n_fft, hop) + 1}),

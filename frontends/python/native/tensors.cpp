@@ -2,20 +2,12 @@
 #include <cmath>
 
 #include "host.h"
+#include "operands.h"
 #include "shapeproof/ir/contents.h"
 #include "shapeproof/ir/history.h"
 
 namespace shapeproof::python {
 namespace {
-
-/// Operators whose result may share memory with their first input.
-bool is_view(std::string_view op) {
-  static constexpr auto kViews = std::to_array<std::string_view>(
-      {"aten.alias", "aten.contiguous", "aten.expand", "aten.flatten", "aten.narrow", "aten.permute", "aten.reshape",
-       "aten.select", "aten.slice", "aten.split_with_sizes", "aten.squeeze", "aten.to", "aten.transpose", "aten.unfold",
-       "aten.unsqueeze", "aten.view"});
-  return op.ends_with('_') || std::ranges::binary_search(kViews, op);
-}
 
 ir::ValueId base_of(const Storage& storage, ir::ValueId id) {
   const auto found = storage.base_of.find(id);
@@ -41,12 +33,13 @@ ir::ValueId current_id(In in, Value value) {
   if (written == storage.last_written.end() || tensor.id >= written->second) return tensor.id;
   ir::Tensor stale = described(in, tensor.id);
   const bool is_integral = ir::integer_range(stale.type).has_value();
-  if (!is_integral && stale.source != ir::Source::Sizes) return tensor.id;
+  const bool overlaps = storage.overlapping.contains(tensor.id);
   stale.contents = {};
   stale.source = is_integral ? std::max(stale.source, described(in, written->second).source) : ir::Source::Data;
-  tensor.id = in.builder().define(std::make_shared<ir::Call>("aten.alias", in.site(), ir::Dialect::Torch), {tensor.id},
+  tensor.id = in.builder().define(std::make_shared<ir::Call>("aten.write", in.site(), ir::Dialect::Torch), {tensor.id},
                                   1, [&] { return std::vector<ir::Value>{stale}; })[0];
   storage.base_of[tensor.id] = base;
+  if (overlaps) storage.overlapping.insert(tensor.id);
   return tensor.id;
 }
 
@@ -62,8 +55,17 @@ ir::ValueId operand_of(In in, Value value) {
         in, {.type = ir::DType::Float32, .contents = {.elements = {in.real_of(value)}}, .causes = value.tags()});
   if (!value.as<Sequence>())
     in.give_up("a " + in.class_of(value)->name + " is not modelled as an argument of a tensor operation");
+  const std::vector<Value> items = in.collect(value);
+  if (!items.empty() && std::ranges::all_of(items, [](const Value& item) { return item.real() != nullptr; })) {
+    ir::Tensor floats{ir::DType::Float32, {std::ssize(items)}};
+    for (const Value& item : items) {
+      floats.contents.elements.emplace_back(in.real_of(item));
+      floats.causes |= item.tags();
+    }
+    return define_constant(in, floats);
+  }
   ir::Shape sizes;
-  for (const Value& item : in.collect(value)) {
+  for (const Value& item : items) {
     // The rule refuses it, with the tags that say where it came from.
     if (item.real() || item.as<Str>())
       return define_constant(
@@ -102,6 +104,9 @@ Value apply(In in, Args args) {
   std::vector<ir::ValueId> inputs;
   for (const Value& operand : std::span(args.positional).subspan(1)) {
     if (Unknown* unknown = operand.unknown(); unknown && !unknown->is_float) return in.use(unknown);
+    if (const char* wanted = wanted_instead(call->name, inputs.size(), operand))
+      return in.call(in.attribute(in.host().tensor_class, "_refuse"_n),
+                     {in.make_str(call->name), in.make_str(std::string(wanted)), operand});
     inputs.push_back(operand_of(in, operand));
   }
   const size_t gaps_before = in.builder().program().gaps.size();
@@ -117,7 +122,7 @@ Value apply(In in, Args args) {
   std::vector<Value> results;
   for (const ir::ValueId id : outputs) {
     results.push_back(wrapped(in, id));
-    if (!is_view(call->name) || results.back().unknown()) continue;
+    if (!(ir::is_view(call->name) || call->name.ends_with('_')) || results.back().unknown()) continue;
     storage.base_of[id] = base_of(storage, inputs.at(0));
     const bool repeats =
         call->name == "aten.expand" && !in.builder().holds(described(in, id).size() == described(in, inputs[0]).size());

@@ -20,4 +20,10 @@ std::optional<std::vector<KnownFloat>> known_floats(Builder& builder, ValueId id
 /// Equal for two tensors of one shape if the same is known of their floats and of their layouts in memory.
 std::string history_key(Builder& builder, ValueId id);
 
+/// Whether the result of an operator may be another view of the memory of its first input.
+bool is_view(std::string_view op);
+
+/// Whether a failure is about an index that only some random draws give.
+bool is_by_chance(const Finding& failure);
+
 }  // namespace shapeproof::ir

@@ -5,10 +5,11 @@ from typing import Any
 import _native
 
 from . import _creation, _elementwise, _indexing, _reductions, _shapes, _signal, _types  # noqa: F401
+from ._arguments import bound, check_choice, check_number
 from ._tensor import FUNCTIONS, Tensor
 from ._types import Mode, Size, device, dtype, finfo, iinfo, memory_format  # noqa: F401
 
-no_grad = enable_grad = inference_mode = set_grad_enabled = autocast = Mode
+no_grad = enable_grad = inference_mode = set_grad_enabled = Mode
 pi = 3.141592653589793
 e = 2.718281828459045
 inf, nan = _native.float("inf"), _native.float("nan")
@@ -31,7 +32,8 @@ def is_tensor(value: Any) -> bool:
 
 
 def manual_seed(seed: Any) -> None:
-    pass
+    if _native.is_known(seed):
+        check_number(int(seed) if isinstance(seed, str) else seed, "the seed")
 
 
 def get_default_dtype() -> Any:
@@ -50,6 +52,10 @@ set_default_tensor_type = set_default_dtype
 
 
 def compile(model: Any = None, **options: Any) -> Any:
+    bound("compile", {}, (), options, ("fullgraph", "dynamic", "backend", "mode", "options", "disable"))
+    if options.get("backend", "inductor") == "inductor" and model is not None:
+        modes = (None, "default", "lite", "reduce-overhead", "max-autotune", "max-autotune-no-cudagraphs")
+        check_choice(options.get("mode"), "the mode", modes)
     return compile if model is None else model
 
 
@@ -64,6 +70,8 @@ def load(f: Any, *args: Any, **options: Any) -> Any:
 def __getattr__(name: str) -> Any:
     if name in FUNCTIONS:
         return FUNCTIONS[name]
+    if name == "autocast":
+        return _native.import_module("torch.amp").autocast
     if name.startswith(("_", "set_")):
         from ._plumbing import NAMES
 

@@ -3,18 +3,25 @@ from typing import Any
 import _native
 from _native import apply
 
-from ._tensor import Tensor, function, listed, method
+from ._arguments import check_fits, check_flags, check_generator
+from ._tensor import FUNCTIONS, Tensor, as_argument, function, listed, method, unfollowed
 from ._types import Size, boolean, float16, float32, float64, int32, int64, preserve_format, uint8
 
+_MAX_FOLLOWED_FLOATS = 256
 
-def _placed(device: Any = None, requires_grad: bool = False, generator: Any = None, pin_memory: bool = False) -> None:
+
+def _placed(made: Any, device: Any = None, requires_grad: bool = False, pin_memory: bool = False) -> Any:
     """Takes the options that have no bearing on a shape."""
+    if pin_memory is not False and pin_memory is not None:
+        check_flags(pin_memory=pin_memory)
+    if requires_grad is not False and requires_grad is not None:
+        made.requires_grad_(requires_grad)
+    return made
 
 
-def _as_shape(size: Any, name: str) -> Any:
-    if _native.is_a(size, int):
-        raise TypeError(f"the size in torch.{name} must be a tuple, and is an integer")
-    return size
+def _drawn(made: Any, generator: Any = None, **options: Any) -> Any:
+    check_generator(generator)
+    return _placed(made, **options)
 
 
 def _type_of(value: Any) -> Any:
@@ -25,20 +32,26 @@ def _type_of(value: Any) -> Any:
 
 @function
 def full(size: Any, fill_value: Any, *, dtype: Any = None, **options: Any) -> Any:
-    _placed(**options)
-    return apply("full", _as_shape(size, "full"), fill_value, dtype=(dtype or _type_of(fill_value)).number)
+    if dtype is None:
+        dtype = _type_of(fill_value.item() if _native.is_a(fill_value, Tensor) else fill_value)
+    check_fits(fill_value, dtype)
+    return _placed(apply("full", size, fill_value, dtype=dtype.number), **options)
 
 
 def _add_factory(name: str, fill_value: Any) -> None:
+    is_random = name.startswith("rand")
+
     def make(*sizes: Any, size: Any = None, dtype: Any = None, **options: Any) -> Any:
-        _placed(**options)
+        if (size is None) == (not sizes):
+            raise TypeError(f"torch.{name} needs one size")
         shape, number = listed(sizes) if size is None else size, (dtype or float32).number
-        return (
+        made = (
             apply(name, shape, dtype=number) if fill_value is None else apply("full", shape, fill_value, dtype=number)
         )
+        return (_drawn if is_random else _placed)(made, **options) if options else made
 
     def like(input: Any, *, dtype: Any = None, memory_format: Any = preserve_format, **options: Any) -> Any:
-        made = make(input.shape, dtype=dtype or input.dtype, **options)
+        made = make(as_argument(input, f"{name}_like").shape, dtype=dtype or input.dtype, **options)
         if memory_format is not preserve_format:
             return made.contiguous(memory_format)
         # It takes the strides too.
@@ -46,9 +59,11 @@ def _add_factory(name: str, fill_value: Any) -> None:
 
     function(make, name)
     function(like, f"{name}_like")
-    method(
-        lambda self, *sizes, dtype=None, **options: make(*sizes, dtype=dtype or self.dtype, **options), f"new_{name}"
-    )
+    if not is_random:
+        method(
+            lambda self, *sizes, dtype=None, **options: make(*sizes, dtype=dtype or self.dtype, **options),
+            f"new_{name}",
+        )
 
 
 for _name, _value in (("zeros", 0), ("ones", 1), ("empty", None), ("rand", None), ("randn", None)):
@@ -67,46 +82,58 @@ def new_full(self: Any, size: Any, fill_value: Any, *, dtype: Any = None, **opti
 
 @function
 def randint(*args: Any, size: Any = None, dtype: Any = None, **options: Any) -> Any:
-    _placed(**options)
     *bounds, shape = args if size is None else (*args, size)
+    if len(bounds) not in (1, 2):
+        _native.give_up("our model of randint() does not take these arguments")
     low, high = bounds if len(bounds) == 2 else (0, *bounds)
-    return apply("randint", low, high, _as_shape(shape, "randint"), dtype=(dtype or int64).number)
+    if dtype is not None and dtype.is_complex:
+        raise RuntimeError("randint() draws no complex numbers")
+    return _drawn(apply("randint", low, high, shape, dtype=(dtype or int64).number), **options)
 
 
 @function
-def randperm(n: int, **options: Any) -> Any:
-    return randint(max(n, 1), (n,), **options)
+def randperm(n: int, *, dtype: Any = None, **options: Any) -> Any:
+    if dtype not in (None, int64, int32, float32, float64):
+        _native.give_up("randperm() of this type is not modelled")
+    return _drawn(apply("randperm", n).to(dtype), **options)
 
 
 @function
 def arange(*args: Any, start: Any = None, end: Any = None, step: Any = 1, dtype: Any = None, **options: Any) -> Any:
-    _placed(**options)
     args = (*args, *[bound for bound in (start, end) if bound is not None])
     start, end, step = (0, args[0], step) if len(args) == 1 else (*args, step) if len(args) == 2 else args
-    if not any([_type_of(bound).is_floating_point for bound in (start, end, step)]):
-        return apply("arange", start, end, step, dtype=int64.number).to(dtype)
+    if dtype is not None and (dtype is boolean or dtype.is_complex):
+        _native.give_up("a range of this type is not modelled")
+    if not any([_native.is_float(bound) or _type_of(bound).is_floating_point for bound in (start, end, step)]):
+        return _placed(apply("arange", start + 0, end + 0, step + 0, dtype=int64.number).to(dtype), **options)
     if dtype is not None and not dtype.is_floating_point:
         _native.give_up("a range of integers with float bounds is not modelled")
-    return (
-        apply("arange", 0, _native.ceil((end - start) / step), 1, dtype=int64.number).to(dtype or float32) * step
-    ) + start
+    if step == 0 or (end - start) * step < 0:
+        raise RuntimeError(f"steps of {step} do not lead from {start} to {end}")
+    counted = apply("arange", 0, _native.ceil((end - start) / step), 1, dtype=int64.number)
+    return _placed(counted.to(dtype or float32) * step + start, **options)
 
 
 @function
 def linspace(start: Any, end: Any, steps: int, *, dtype: Any = None, **options: Any) -> Any:
-    _placed(**options)
-    return apply("linspace", start, end, steps, dtype=(dtype or float32).number)
+    if dtype is boolean:
+        _native.give_up("a range of this type is not modelled")
+    return _placed(apply("linspace", start, end, steps, dtype=(dtype or float32).number), **options)
 
 
 @function
 def eye(n: int, m: Any = None, *, dtype: Any = None, **options: Any) -> Any:
-    _placed(**options)
-    return apply("tensor", (n, n if m is None else m), dtype=(dtype or float32).number)
+    rows, columns = [apply("arange", 0, count, 1, dtype=int64.number) for count in (n, n if m is None else m)]
+    return _placed((rows.unsqueeze(1) == columns).to(dtype or float32), **options)
 
 
 @function
 def hann_window(window_length: int, periodic: bool = True, **options: Any) -> Any:
-    return linspace(0, 1, window_length, **options).sin()
+    check_flags(periodic=periodic)
+    window = linspace(0, 1, window_length, **options)
+    if not window.is_floating_point():
+        _native.give_up("a window that is not of floats is not modelled")
+    return unfollowed(window)
 
 
 for _name in ("hamming_window", "blackman_window", "bartlett_window", "kaiser_window"):
@@ -119,7 +146,7 @@ def _flattened(data: Any, leaves: Any) -> Any:
         leaves.append(data)
         return ()
     if not isinstance(data, (list, tuple, range)):
-        leaves.append(data.item() if isinstance(data, Tensor) else data + 0 if not isinstance(data, bool) else data)
+        leaves.append(data if isinstance(data, Tensor) else data + 0)
         return ()
     if not [None for row in data if type(row) is not int]:  # Long lists of indices are worth a shorter way.
         leaves += data
@@ -132,24 +159,40 @@ def _flattened(data: Any, leaves: Any) -> Any:
 
 
 @function
-def tensor(data: Any, dtype: Any = None, **options: Any) -> Any:
-    _placed(**options)
+def tensor(data: Any, *, dtype: Any = None, **options: Any) -> Any:
     if _native.defines(type(data), "_as_tensor"):
         data = data._as_tensor()
     if isinstance(data, Tensor):
-        return data.to(dtype).clone()
+        return _placed(data.to(dtype).clone(), **options)
     leaves: Any = []
     shape = _flattened(data, leaves)
-    kinds = [int64 if type(leaf) is int else _type_of(leaf) for leaf in leaves]
-    natural = float32 if float32 in kinds or not kinds else int64 if int64 in kinds else boolean
-    return apply("tensor", shape, None if natural is float32 else leaves, dtype=(dtype or natural).number)
+    natural = float32
+    if leaves and not [None for leaf in leaves if type(leaf) is not int]:
+        natural = int64
+    elif leaves:
+        natural = _type_of(leaves[0])
+        for kind in {_type_of(leaf): None for leaf in leaves}:
+            natural = natural if kind is natural else FUNCTIONS["promote_types"](natural, kind)
+        leaves = [leaf.item() if _native.is_a(leaf, Tensor) else leaf for leaf in leaves]
+    dtype = dtype or natural
+    if dtype.itemsize < 8 and not dtype.is_floating_point and dtype is not boolean:
+        for leaf in leaves:
+            check_fits(leaf, dtype)
+    if not natural.is_floating_point and not natural.is_complex:
+        return _placed(apply("tensor", shape, leaves, dtype=dtype.number), **options)
+    is_followed = 0 < len(leaves) <= _MAX_FOLLOWED_FLOATS and all([_native.is_known(leaf) for leaf in leaves])
+    if is_followed and not shape and dtype.is_floating_point:
+        # A scalar is often a running total, which would never let a loop come to rest.
+        return _placed(apply("full", (), leaves[0], dtype=dtype.number), **options)
+    floats = [float(leaf) for leaf in leaves] if is_followed else None
+    return _placed(apply("tensor", shape, floats, dtype=dtype.number), **options)
 
 
 @function
-def as_tensor(data: Any, dtype: Any = None, **options: Any) -> Any:
+def as_tensor(data: Any, dtype: Any = None, device: Any = None) -> Any:
     if _native.defines(type(data), "_as_tensor"):
         data = data._as_tensor()
-    return data.to(dtype) if isinstance(data, Tensor) else tensor(data, dtype, **options)
+    return data.to(dtype) if isinstance(data, Tensor) else tensor(data, dtype=dtype)
 
 
 @function
@@ -161,7 +204,7 @@ def from_numpy(ndarray: Any) -> Any:
 
 @method
 def new_tensor(self: Any, data: Any, *, dtype: Any = None, **options: Any) -> Any:
-    return tensor(data, dtype or self.dtype, **options)
+    return tensor(data, dtype=dtype or self.dtype, **options)
 
 
 @function
@@ -176,7 +219,7 @@ def _typed(dtype: Any) -> Any:
         if len(args) == 1 and not isinstance(args[0], (int, Size)):
             if isinstance(args[0], Tensor):
                 _native.give_up("a typed constructor of a tensor is not modelled")
-            return tensor(args[0], dtype)
+            return tensor(args[0], dtype=dtype)
         return apply("empty", listed(args or (0,)), dtype=dtype.number)
 
     make.number = dtype.number  # type: ignore[attr-defined]

@@ -3,6 +3,7 @@ from typing import Any
 import _native
 from _native import apply
 
+from ._arguments import check_fits, check_flags
 from ._creation import as_tensor, tensor
 from ._tensor import Tensor, both, method, overwritten, written
 from ._types import boolean, int64
@@ -111,11 +112,15 @@ def __setitem__(self: Any, index: Any, value: Any) -> None:
     if isinstance(value, Tensor):
         if by_axis is not None and value.dtype is not self.dtype:
             _native.give_up("writing another type through tensor indices is not modelled")
+        if by_axis is not None and _native.shares_memory(self, value):
+            _native.unmodelled("writing a view of a tensor into it through tensor indices")()
         while value.ndim > target.ndim and value.shape[0] == 1:
             value = value.squeeze(0)
     elif not isinstance(value, (int, float)):
         _native.give_up("writing anything but a tensor or a number into a tensor is not modelled")
-    apply("copy_", target, value)
+    if not self.is_floating_point():
+        check_fits(value, self.dtype)
+    apply("copy_", target, value, expands=1)
     place = _place_of(self, index, part) if isinstance(value, (Tensor, int)) else None
     if place is None:
         written(self, apply("write", self, value))
@@ -125,12 +130,21 @@ def __setitem__(self: Any, index: Any, value: Any) -> None:
 
 both(lambda input, dim, index: apply("gather", input, dim, index), "gather")
 both(lambda input, dim, index: apply("index_select", input, dim, index), "index_select")
-both(lambda input, dim, index, src: apply("scatter", input, dim, index, src), "scatter")
+
+
+@both
+def scatter(input: Any, dim: int, index: Any, src: Any) -> Any:
+    if _native.is_a(src, Tensor) and src.ndim == 0:
+        _native.give_up("scattering a tensor without axes is not modelled")
+    return apply("scatter", input, dim, index, src)
+
+
 method(lambda self, dim, index, src: overwritten(self, self.scatter(dim, index, src)), "scatter_")
 
 
 @both
 def nonzero(input: Any, *, as_tuple: bool = False) -> Any:
+    check_flags(as_tuple=as_tuple)
     if not as_tuple:
         return apply("nonzero", input)
     return apply("nonzero", input.unsqueeze(0) if input.ndim == 0 else input).unbind(1)

@@ -5,6 +5,7 @@ from typing import Any
 import _native
 from _native import apply
 
+from ._arguments import MISSING, check_integers
 from ._tensor import Tensor, as_argument, both, function, listed, method
 
 
@@ -12,10 +13,13 @@ def _add_sized(name: str, keyword: str) -> None:
     def rearrange(self: Any, *sizes: Any, **named: Any) -> Any:
         if named and (sizes or [*named] != [keyword]):
             _native.give_up(f"our model of {name}() does not take these arguments")
+        if not sizes and not named:
+            raise TypeError(f"{name}() is missing the argument '{keyword}'")
         return apply(name, self, named[keyword] if named else listed(sizes))
 
     method(rearrange, name)
-    method(lambda self, other: apply(name, self, other.shape), f"{name}_as")
+    if name in ("view", "reshape", "expand"):
+        method(lambda self, other: apply(name, self, as_argument(other, f"Tensor.{name}_as").shape), f"{name}_as")
 
 
 for _name, _keyword in (
@@ -35,16 +39,22 @@ function(lambda input, dims: apply("permute", input, dims), "permute")
 function(lambda input, dims: apply("flip", input, dims), "flip")
 both(lambda input, size: apply("expand", input, size), "broadcast_to")
 both(lambda input, dim0, dim1: apply("transpose", input, dim0, dim1), "transpose")
-both(lambda input, dim=None: apply("squeeze", input, dim), "squeeze")
 both(lambda input, dim: apply("unsqueeze", input, dim), "unsqueeze")
 both(lambda input, start_dim=0, end_dim=-1: apply("flatten", input, start_dim, end_dim), "flatten")
 both(lambda input, dim, start, length: apply("narrow", input, dim, start, length), "narrow")
 both(lambda input, dim, index: apply("select", input, dim, index), "select")
 method(lambda self, dimension, size, step: apply("unfold", self, dimension, size, step), "unfold")
-method(lambda self, dim=None: _native.rebind(self, self.squeeze(dim)), "squeeze_")
+method(lambda self, dim=MISSING: _native.rebind(self, self.squeeze(dim)), "squeeze_")
 method(lambda self, dim: _native.rebind(self, self.unsqueeze(dim)), "unsqueeze_")
 Tensor.T = property(lambda self: self.permute([*range(self.ndim)][::-1]))
 Tensor.mT = property(lambda self: self.transpose(-2, -1))
+
+
+@both
+def squeeze(input: Any, dim: Any = MISSING) -> Any:
+    if dim is None:
+        raise RuntimeError("the axis of squeeze() cannot be None; leave it out")
+    return apply("squeeze", input, None if dim is MISSING else dim)
 
 
 @both
@@ -68,6 +78,9 @@ def unflatten(input: Any, dim: int, sizes: Any) -> Any:
 def roll(input: Any, shifts: Any, dims: Any = ()) -> Any:
     if len(listed((shifts,))) != max(len(listed((dims,))), 1) or input.ndim == 0 or input.numel() == 0:
         return _native.unmodelled("torch.roll with these arguments")()
+    for shift in listed((shifts,)):
+        check_integers(shift=shift)
+        _native.index(shift)
     for dim in listed((dims,)) or (0,):
         input = apply("roll", input, dim)
     return input
@@ -75,18 +88,33 @@ def roll(input: Any, shifts: Any, dims: Any = ()) -> Any:
 
 @both
 def repeat_interleave(input: Any, repeats: Any, dim: Any = None) -> Any:
-    return apply("repeat_interleave", input.flatten() if dim is None else input, repeats, dim or 0)
+    return apply("repeat_interleave", input.flatten() if dim is None else input, repeats, 0 if dim is None else dim)
 
 
-@both
+@method
 def tile(input: Any, *dims: Any) -> Any:
     counts = listed(dims)
     return input.repeat([1] * (input.ndim - len(counts)) + [*counts])
 
 
+def _tile(input: Any, dims: Any) -> Any:
+    if isinstance(dims, (int, Tensor)):
+        raise TypeError("torch.tile needs a tuple of repeats")
+    return tile(as_argument(input, "tile"), dims)
+
+
+function(_tile, "tile")
+
+
+def as_list(tensors: Any, name: str) -> Any:
+    if isinstance(tensors, Tensor):
+        raise TypeError(f"torch.{name} needs a list of tensors, and got one tensor")
+    return tensors
+
+
 def _present(tensors: Any, name: str) -> Any:
     """Each tensor of a list with the number of times that it occurs in a row, which may be symbolic."""
-    return [(as_argument(tensor, name), count) for tensor, count in _native.runs(tensors) if count > 0]
+    return [(as_argument(tensor, name), count) for tensor, count in _native.runs(as_list(tensors, name)) if count > 0]
 
 
 @function
@@ -96,6 +124,7 @@ def cat(tensors: Any, dim: int = 0, *, axis: Any = None) -> Any:
         part if _native.holds(count == 1) else part.repeat_interleave(count, dim)
         for part, count in _present(tensors, "cat")
     ]
+    check_integers(dim=dim)
     # Adding 0 hands on the tags of the list.
     return apply("cat", dim + 0 * len(tensors), *parts)
 
@@ -132,6 +161,7 @@ def split(tensor: Any, split_size_or_sections: Any, dim: int = 0) -> Any:
     size, piece = _size_to_split(tensor, dim), split_size_or_sections
     if isinstance(piece, (list, tuple)):
         return apply("split_with_sizes", tensor, piece, dim, outputs=len(piece))
+    check_integers(split_size=piece)
     if (piece < 0) | ((piece == 0) & (size > 0)):
         raise RuntimeError(f"cannot split an axis of size {size} into pieces of {piece}")
     return _split_evenly(tensor, piece, max(-(-size // max(piece, 1)), 1), dim)
@@ -143,6 +173,7 @@ both(lambda input, split_sizes, dim=0: split(input, split_sizes, dim), "split_wi
 
 @both
 def chunk(input: Any, chunks: int, dim: int = 0) -> Any:
+    check_integers(chunks=chunks)
     if chunks <= 0:
         raise RuntimeError(f"cannot make {chunks} chunks")
     size = _size_to_split(input, dim)
@@ -158,7 +189,7 @@ def unbind(input: Any, dim: int = 0) -> Any:
 
 @function
 def broadcast_tensors(*tensors: Any) -> Any:
-    whole = tensors[0]
+    whole = as_argument(tensors[0], "broadcast_tensors")
     for other in tensors[1:]:
         whole = apply("logical_and", whole, other)
     return tuple([other.expand(whole.shape) for other in tensors])

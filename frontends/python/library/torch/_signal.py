@@ -3,6 +3,7 @@ from typing import Any
 import _native
 from _native import apply
 
+from ._arguments import check_choice, check_flags
 from ._tensor import both
 
 
@@ -19,7 +20,9 @@ def stft(
     onesided: Any = None,
     return_complex: Any = None,
 ) -> Any:
+    check_flags(normalized=normalized, return_complex=False if return_complex is None else return_complex)
     if center:
+        check_choice(pad_mode, "pad_mode", ("constant", "reflect", "replicate", "circular"))
         batch = input.shape[:-1]
         padded = apply("pad", input.reshape([1] * (3 - input.ndim) + [*input.shape]), (n_fft // 2,) * 2, mode=pad_mode)
         input = padded.reshape((*batch, padded.shape[-1]))
@@ -45,6 +48,7 @@ def istft(
     length: Any = None,
     return_complex: bool = False,
 ) -> Any:
+    check_flags(normalized=normalized)
     if return_complex or (onesided is not None and onesided != (input.size(-2) != n_fft)):
         _native.give_up("istft with these values of onesided and return_complex is not modelled")
     hop = n_fft // 4 if hop_length is None else hop_length

@@ -6,6 +6,7 @@ import _native
 from _native import apply
 
 from . import _types
+from ._arguments import bound, check_flags, check_integers
 from ._types import DTYPES, Size
 
 FUNCTIONS: dict[str, Any] = {}
@@ -19,6 +20,8 @@ def dtype_among(args: Any, default: Any) -> Any:
             return argument.dtype
         if isinstance(argument, _types.dtype):
             return argument
+        if isinstance(argument, (list, tuple, dict)):
+            raise TypeError(f"to() needs a device, a dtype or a tensor, and got a {type(argument).__name__}")
     return default
 
 
@@ -39,6 +42,13 @@ class Tensor(_TensorBase):  # type: ignore[misc]
             self, FUNCTIONS["tensor"](sizes[0], dtype=_types.float32) if is_data else FUNCTIONS["empty"](*sizes or (0,))
         )
 
+    @staticmethod
+    def _refuse(op: str, wanted: str, value: Any) -> None:
+        """`apply` calls this for an input of the wrong kind."""
+        if value is None or isinstance(value, (int, float, str, list, tuple)):
+            raise TypeError(f"{op.split('.')[1]}() needs {wanted}, and got a value of type '{type(value).__name__}'")
+        _native.give_up(f"a {type(value).__name__} is not modelled as {wanted}")
+
     def dim(self) -> Any:
         return _native.rank(self)
 
@@ -46,6 +56,8 @@ class Tensor(_TensorBase):  # type: ignore[misc]
         shape = _native.shape(self, Size)
         if dim is None:
             return shape
+        if type(dim) is not int:
+            check_integers(dim=dim)
         if not -self.ndim <= dim < self.ndim:
             raise IndexError(f"there is no axis {dim} in the shape {[*shape]}")
         return shape[dim]
@@ -90,6 +102,10 @@ class Tensor(_TensorBase):  # type: ignore[misc]
         return self.item() if self.ndim == 0 else [row.tolist() for row in self]
 
     def backward(self, gradient: Any = None, **options: Any) -> None:
+        if options:
+            bound("backward", {}, (), options, ("retain_graph", "create_graph", "inputs"))
+        if gradient is not None and as_argument(gradient, "autograd.backward").shape != self.shape:
+            raise RuntimeError(f"the gradient has shape {[*gradient.shape]}, and the tensor {[*self.shape]}")
         if gradient is None and self.numel() != 1:
             raise RuntimeError(f"backward() needs a scalar, but the tensor has shape {[*self.shape]}")
 
@@ -102,6 +118,8 @@ class Tensor(_TensorBase):  # type: ignore[misc]
         copy: bool = False,
         memory_format: Any = None,
     ) -> Any:
+        if non_blocking is not False or copy is not False:
+            check_flags(non_blocking=non_blocking, copy=copy)
         dtype = dtype_among(args, dtype)
         result = self if dtype is None or dtype is self.dtype else apply("to", self, dtype=dtype.number)
         if memory_format is not None and memory_format is not _types.preserve_format:
@@ -109,12 +127,19 @@ class Tensor(_TensorBase):  # type: ignore[misc]
         return result.clone() if copy else result
 
     def type(self, dtype: Any, non_blocking: bool = False) -> Any:
-        return self.to(dtype=DTYPES[dtype.number])
+        return self.to(dtype=DTYPES[dtype.number], non_blocking=non_blocking)
 
-    def _unchanged(self, *args: Any, **kwargs: Any) -> Any:
+    def type_as(self, other: Any) -> Any:
+        return self.to(as_argument(other, "Tensor.type_as").dtype)
+
+    def cuda(self, device: Any = None, non_blocking: bool = False) -> Any:
+        return self
+
+    def _unchanged(self) -> Any:
         return self
 
     def requires_grad_(self, requires_grad: bool = True) -> Any:
+        check_flags(requires_grad=requires_grad)
         if requires_grad is True and not (self.is_floating_point() or self.is_complex()):
             raise RuntimeError(f"a tensor of type {self.dtype} cannot require gradients")
         self.requires_grad = requires_grad
@@ -154,8 +179,8 @@ class Tensor(_TensorBase):  # type: ignore[misc]
     def is_complex(self) -> Any:
         return self.dtype.is_complex
 
-    type_as, ndimension, nelement = to, dim, numel
-    cpu = cuda = detach_ = pin_memory = retain_grad = _unchanged
+    ndimension, nelement = dim, numel
+    cpu = detach_ = pin_memory = retain_grad = _unchanged
 
 
 def _converter(target: Any) -> Any:
@@ -194,14 +219,13 @@ def function(definition: Any, name: str = "") -> Any:
 
 
 _TAKE_NUMBERS = (
-    " add bitwise_and bitwise_or bitwise_xor div divide float_power floor_divide mul multiply pow remainder sub"
-    " subtract true_divide xlogy "
+    " add bitwise_and bitwise_or bitwise_xor div divide floor_divide mul multiply pow remainder sub subtract"
+    " true_divide "
 )
 
 
 def as_argument(value: Any, name: str) -> Any:
-    """The rules would take a number or a list for a constant tensor."""
-    if _native.is_a(value, (int, float, list, tuple)):
+    if _native.is_a(value, (int, float, list, tuple, str, type(None))):
         raise TypeError(f"torch.{name} needs a tensor, and got a value of type '{type(value).__name__}'")
     return value
 
@@ -233,6 +257,16 @@ def overwritten(target: Any, result: Any) -> Any:
     return written(target, apply("copy_", target, result))
 
 
+def unfollowed(fresh: Any) -> Any:
+    """For a result that was made with the right shape and type, but not the right values."""
+    return apply("write", fresh)
+
+
+def scrambled(target: Any) -> Any:
+    """Writes values that are not followed into a tensor."""
+    return _native.rebind(target, apply("write", target), True)
+
+
 def in_any_layout(tensor: Any) -> Any:
     """For a result whose strides depend on the kernel. It is a view whose layout is not traced."""
     return tensor if tensor.ndim == 0 else tensor.unfold(0, 1, 1).squeeze(-1) if len(tensor) > 0 else tensor
@@ -261,8 +295,8 @@ for _name in (
 ):
     both(_deferred(_name))
 for _name in (
-    "atleast_1d", "atleast_2d", "cdist", "hstack", "logspace", "normal", "promote_types", "std_mean", "var_mean",
-    "vstack",
+    "atleast_1d", "atleast_2d", "bucketize", "cdist", "hstack", "logspace", "normal", "promote_types", "std_mean",
+    "var_mean", "vstack",
 ):
     function(_deferred(_name))
 # fmt: on

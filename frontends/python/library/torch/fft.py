@@ -5,13 +5,20 @@ from typing import Any
 import _native
 from _native import apply
 
-from ._tensor import in_any_layout
+from ._arguments import check_integers
+from ._tensor import as_argument, in_any_layout, unfollowed
 from ._types import complex64, complex128, float32, float64
+
+
+def _size(input: Any, dim: Any) -> Any:
+    check_integers(dim=dim)
+    return as_argument(input, "fft").size(dim)
 
 
 def _transformed(input: Any, dim: int, points: Any, size: Any, norm: Any, is_complex: bool) -> Any:
     if norm not in (None, "forward", "backward", "ortho"):
         raise RuntimeError(f"a Fourier transform has no normalization {norm!r}")
+    check_integers(n=points)
     if points <= 0:
         raise RuntimeError(f"a Fourier transform needs 1 point or more, and got {points}")
     if input.numel() == 0 or (input.is_floating_point() and input.dtype.itemsize < 4):
@@ -20,11 +27,11 @@ def _transformed(input: Any, dim: int, points: Any, size: Any, norm: Any, is_com
     dtype = ((float32, float64), (complex64, complex128))[is_complex][is_double]
     shape = [*input.shape]
     shape[dim] = size
-    return in_any_layout(apply("empty", shape, dtype=dtype.number))
+    return in_any_layout(unfollowed(apply("empty", shape, dtype=dtype.number)))
 
 
 def fft(input: Any, n: Any = None, dim: int = -1, norm: Any = None) -> Any:
-    size = input.size(dim)
+    size = _size(input, dim)
     points = size if n is None else n
     return _transformed(input, dim, points, points, norm, True)
 
@@ -35,13 +42,13 @@ ifft = fft
 def rfft(input: Any, n: Any = None, dim: int = -1, norm: Any = None) -> Any:
     if input.is_complex():
         raise RuntimeError("rfft needs a real input")
-    size = input.size(dim)
+    size = _size(input, dim)
     points = size if n is None else n
     return _transformed(input, dim, points, points // 2 + 1, norm, True)
 
 
 def irfft(input: Any, n: Any = None, dim: int = -1, norm: Any = None) -> Any:
-    size = input.size(dim)
+    size = _size(input, dim)
     points = 2 * (size - 1) if n is None else n
     return _transformed(input, dim, points, points, norm, False)
 

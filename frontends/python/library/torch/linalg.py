@@ -2,10 +2,13 @@ from typing import Any
 
 import _native
 
+from ._arguments import check_number
+
 
 def vector_norm(x: Any, ord: Any = 2, dim: Any = None, keepdim: bool = False, *, dtype: Any = None) -> Any:
     if x.numel() == 0 or (dtype is not None and dtype is not x.dtype and x.dtype.itemsize >= dtype.itemsize):
         _native.give_up("the norm of an empty tensor, or in a narrower type, is not modelled")
+    check_number(ord, "ord")
     return x.norm(ord, dim, keepdim).to(dtype)
 
 

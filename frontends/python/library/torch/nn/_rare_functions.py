@@ -5,7 +5,8 @@ from typing import Any
 import _native
 from _native import apply
 
-from .._tensor import in_any_layout
+from .._arguments import check_flags, check_integers, check_number, check_positive
+from .._tensor import as_argument, in_any_layout, scrambled, unfollowed
 from . import functional as F
 from .modules.utils import _pair
 
@@ -20,11 +21,15 @@ def _channel_dropout(*ranks: int) -> Any:
 
 
 dropout1d, dropout2d, dropout3d = _channel_dropout(2, 3), _channel_dropout(2, 3, 4, 5), _channel_dropout(4, 5)
-alpha_dropout = F.dropout
+
+
+def alpha_dropout(input: Any, p: float = 0.5, training: bool = False, inplace: bool = False) -> Any:
+    return F.dropout(input, p, training, inplace)
 
 
 def hardshrink(input: Any, lambd: float = 0.5) -> Any:
-    return apply("softplus", input)
+    check_number(lambd, "lambd")
+    return unfollowed(apply("softplus", input))
 
 
 def softsign(input: Any) -> Any:
@@ -40,7 +45,9 @@ def softmin(input: Any, dim: Any = None, *, dtype: Any = None) -> Any:
 
 
 def threshold(input: Any, threshold: float, value: float, inplace: bool = False) -> Any:
-    return F.relu(input, inplace)
+    check_number(threshold, "the threshold")
+    check_number(value, "the value")
+    return scrambled(F.relu(input, inplace))
 
 
 def prelu(input: Any, weight: Any) -> Any:
@@ -49,11 +56,11 @@ def prelu(input: Any, weight: Any) -> Any:
         _native.give_up("prelu with a weight of this rank or type is not modelled")
     if (weight.numel() != 1) & (weight.numel() != channels):
         raise RuntimeError(f"the input {[*input.shape]} gives {channels} channels to a layer that takes {len(weight)}")
-    return apply("leaky_relu", input)
+    return unfollowed(apply("leaky_relu", input))
 
 
 def rms_norm(input: Any, normalized_shape: Any, weight: Any = None, eps: Any = None) -> Any:
-    normalized = F.layer_norm(input, normalized_shape, weight)
+    normalized = unfollowed(F.layer_norm(input, normalized_shape, weight, None, 1e-5 if eps is None else eps))
     # Only the fused kernel makes it contiguous.
     return in_any_layout(normalized) if _native.may_be_strided(input) else normalized
 
@@ -61,13 +68,20 @@ def rms_norm(input: Any, normalized_shape: Any, weight: Any = None, eps: Any = N
 def local_response_norm(input: Any, size: int, alpha: float = 1e-4, beta: float = 0.75, k: float = 1.0) -> Any:
     if input.ndim < 3:
         raise ValueError(f"local_response_norm needs three axes or more, and got {[*input.shape]}")
-    if size < 1 or not input.is_floating_point():
+    if type(size) is not int or size < 1 or not input.is_floating_point():
         _native.give_up("local_response_norm with these arguments is not modelled")
-    return input.cos()
+    for value, role in ((alpha, "alpha"), (beta, "beta"), (k, "k")):
+        check_number(value, role)
+    return unfollowed(input.cos())
 
 
 def cosine_similarity(x1: Any, x2: Any, dim: int = 1, eps: float = 1e-8) -> Any:
-    return (x1 * x2).mean(dim)
+    check_number(eps, "eps")
+    product = as_argument(x1, "cosine_similarity") * as_argument(x2, "cosine_similarity")
+    check_integers(dim=dim)
+    if product.is_complex():
+        raise RuntimeError("cosine_similarity takes no complex numbers")
+    return unfollowed(product.mean(dim))
 
 
 def _windows(sides: Any, kernel_size: Any, dilation: Any, padding: Any, stride: Any) -> Any:
@@ -77,6 +91,7 @@ def _windows(sides: Any, kernel_size: Any, dilation: Any, padding: Any, stride: 
         _native.give_up("windows over other than two axes are not modelled")
     area = count = 1
     for side, kernel, spacing, margin, step in zip(*settings, strict=True):
+        check_integers(kernel_size=kernel, dilation=spacing, padding=margin, stride=step)
         if (kernel <= 0) | (spacing <= 0) | (margin < 0) | (step <= 0):
             raise RuntimeError("the kernel, dilation and stride must be positive, and the padding not negative")
         extent, padded = spacing * (kernel - 1) + 1, side + 2 * margin
@@ -96,7 +111,7 @@ def _check_windowed(name: str, input: Any, rank: int) -> None:
 def unfold(input: Any, kernel_size: Any, dilation: Any = 1, padding: Any = 0, stride: Any = 1) -> Any:
     _check_windowed("unfold", input, 4)
     area, count = _windows(input.shape[-2:], kernel_size, dilation, padding, stride)
-    return input.new_empty((*input.shape[:-3], input.shape[-3] * area, count))
+    return unfollowed(input.new_empty((*input.shape[:-3], input.shape[-3] * area, count)))
 
 
 def fold(input: Any, output_size: Any, kernel_size: Any, dilation: Any = 1, padding: Any = 0, stride: Any = 1) -> Any:
@@ -105,15 +120,17 @@ def fold(input: Any, output_size: Any, kernel_size: Any, dilation: Any = 1, padd
     *batch, rows, columns = input.shape
     if (rows % area != 0) | (columns != count):
         raise RuntimeError(f"the input {[*input.shape]} does not hold {count} windows of {area} for each channel")
-    return input.new_empty((*batch, rows // area, *_pair(output_size)))
+    return unfollowed(input.new_empty((*batch, rows // area, *_pair(output_size))))
 
 
 def _in_any_format(input: Any, output: Any) -> Any:
     """For a kernel that may keep a channels-last input's format."""
-    return in_any_layout(output) if _native.may_be_strided(input) else output.contiguous()
+    copy = output.contiguous().clone()
+    return in_any_layout(copy) if _native.may_be_strided(input) else copy
 
 
 def pixel_unshuffle(input: Any, downscale_factor: int) -> Any:
+    check_integers(downscale_factor=downscale_factor)
     factor = downscale_factor
     if input.ndim < 3 or factor <= 0:
         raise RuntimeError(f"cannot unshuffle the shape {[*input.shape]} by {factor}")
@@ -121,13 +138,18 @@ def pixel_unshuffle(input: Any, downscale_factor: int) -> Any:
         _native.give_up("unshuffling an empty tensor is not modelled")
     *batch, channels, height, width = input.shape
     blocks = input.reshape(*batch, channels, height // factor, factor, width // factor, factor)
+    blocks = blocks.permute(*range(len(batch)), -5, -3, -1, -4, -2)
     return _in_any_format(input, blocks.reshape(*batch, channels * factor * factor, height // factor, width // factor))
 
 
 def channel_shuffle(input: Any, groups: int) -> Any:
+    check_integers(groups=groups)
     if input.ndim < 3 or groups <= 0 or input.size(1) % groups != 0:
         raise RuntimeError(f"cannot shuffle the channels of {[*input.shape]} in {groups} groups")
-    return _in_any_format(input, input.flip(1))
+    if input.numel() == 0:
+        _native.give_up("shuffling an empty tensor is not modelled")
+    grouped = input.reshape(len(input), groups, input.size(1) // groups, *input.shape[2:])
+    return _in_any_format(input, grouped.transpose(1, 2).reshape(input.shape))
 
 
 def grid_sample(
@@ -135,6 +157,7 @@ def grid_sample(
 ) -> Any:
     if mode not in ("bilinear", "nearest", "bicubic") or padding_mode not in ("zeros", "border", "reflection"):
         raise ValueError(f"grid_sample has no mode '{mode}' with the padding '{padding_mode}'")
+    check_flags(align_corners=False if align_corners is None else align_corners)
     ranks = (4,) if mode == "bicubic" else (4, 5)
     if (
         input.ndim not in ranks
@@ -144,23 +167,25 @@ def grid_sample(
         raise RuntimeError(f"the grid {[*grid.shape]} does not fit the input {[*input.shape]}")
     if input.numel() == 0 or grid.dtype is not input.dtype or not input.is_floating_point():
         _native.give_up("grid_sample of an empty tensor or of these types is not modelled")
-    return input.new_empty((*input.shape[:2], *grid.shape[1:-1]))
+    return unfollowed(input.new_empty((*input.shape[:2], *grid.shape[1:-1])))
 
 
 def affine_grid(theta: Any, size: Any, align_corners: Any = None) -> Any:
+    check_flags(align_corners=False if align_corners is None else align_corners)
     axes = len(size) - 2
     if axes not in (2, 3) or not theta.is_floating_point() or not _native.holds(min(size) > 0):
         _native.give_up("affine_grid with these arguments is not modelled")
     if theta.shape != (size[0], axes, axes + 1):
         raise ValueError(f"theta has shape {[*theta.shape]}, and must have {[size[0], axes, axes + 1]}")
-    return theta.new_empty((size[0], *size[2:], axes))
+    return unfollowed(theta.new_empty((size[0], *size[2:], axes)))
 
 
 def huber_loss(input: Any, target: Any, reduction: str = "mean", delta: float = 1.0) -> Any:
-    if delta <= 0:
-        raise RuntimeError(f"delta is {delta}, and must be positive")
-    return F._GENERATED["mse_loss"](input, target, reduction=reduction)
+    check_positive(delta, "delta")
+    return unfollowed(F._GENERATED["mse_loss"](input, target, reduction=reduction))
 
 
 def kl_div(input: Any, target: Any, *, reduction: str = "mean", log_target: bool = False) -> Any:
-    return F._GENERATED["mse_loss"](input, target, reduction="sum" if reduction == "batchmean" else reduction)
+    check_flags(log_target=log_target)
+    reduction = "sum" if reduction == "batchmean" else reduction
+    return unfollowed(F._GENERATED["mse_loss"](input, target, reduction=reduction))

@@ -4,15 +4,15 @@ from typing import Any
 
 import _native
 
+from .._arguments import MISSING, bound
 from .._tensor import Tensor
 from . import functional as F
 from .module import Module
 
-_REQUIRED: Any = (None,)
 _LOSS = {"size_average": None, "reduce": None, "reduction": "mean"}
 _INPLACE = {"inplace": False}
 _TARGET = {"size": None, "scale_factor": None}
-_PATCHES = {"kernel_size": _REQUIRED, "dilation": 1, "padding": 0, "stride": 1}
+_PATCHES = {"kernel_size": MISSING, "dilation": 1, "padding": 0, "stride": 1}
 
 # For each layer, its function and the parameters of its constructor, in order.
 _LAYERS: dict[str, tuple[Any, dict[str, Any]]] = {
@@ -39,14 +39,14 @@ _LAYERS: dict[str, tuple[Any, dict[str, Any]]] = {
     "Softmin": ("softmin", {"dim": None}),
     "Softsign": ("softsign", {}),
     "Tanhshrink": ("tanhshrink", {}),
-    "Threshold": ("threshold", {"threshold": _REQUIRED, "value": _REQUIRED, **_INPLACE}),
-    "ChannelShuffle": ("channel_shuffle", {"groups": _REQUIRED}),
+    "Threshold": ("threshold", {"threshold": MISSING, "value": MISSING, **_INPLACE}),
+    "ChannelShuffle": ("channel_shuffle", {"groups": MISSING}),
     "CosineSimilarity": ("cosine_similarity", {"dim": 1, "eps": 1e-8}),
-    "Fold": ("fold", {"output_size": _REQUIRED, **_PATCHES}),
+    "Fold": ("fold", {"output_size": MISSING, **_PATCHES}),
     "Unfold": ("unfold", _PATCHES),
-    "LocalResponseNorm": ("local_response_norm", {"size": _REQUIRED, "alpha": 1e-4, "beta": 0.75, "k": 1.0}),
-    "PixelUnshuffle": ("pixel_unshuffle", {"downscale_factor": _REQUIRED}),
-    "PixelShuffle": ("pixel_shuffle", {"upscale_factor": _REQUIRED}),
+    "LocalResponseNorm": ("local_response_norm", {"size": MISSING, "alpha": 1e-4, "beta": 0.75, "k": 1.0}),
+    "PixelUnshuffle": ("pixel_unshuffle", {"downscale_factor": MISSING}),
+    "PixelShuffle": ("pixel_shuffle", {"upscale_factor": MISSING}),
     "Upsample": ("interpolate", {**_TARGET, "mode": "nearest", "align_corners": None, "recompute_scale_factor": None}),
     "UpsamplingNearest2d": (lambda input, **target: F.interpolate(input, **target), _TARGET),
     "UpsamplingBilinear2d": (lambda input, **target: F.interpolate(input, mode="bilinear", **target), _TARGET),
@@ -56,7 +56,7 @@ _LAYERS: dict[str, tuple[Any, dict[str, Any]]] = {
     ),
     "Unflatten": (
         lambda input, dim, unflattened_size: input.unflatten(dim, unflattened_size),
-        {"dim": _REQUIRED, "unflattened_size": _REQUIRED},
+        {"dim": MISSING, "unflattened_size": MISSING},
     ),
     "L1Loss": ("l1_loss", _LOSS),
     "MSELoss": ("mse_loss", _LOSS),
@@ -70,12 +70,12 @@ _LAYERS: dict[str, tuple[Any, dict[str, Any]]] = {
         {"weight": None, "size_average": None, "ignore_index": -100, **_LOSS, "label_smoothing": 0.0},
     ),
 }
-_WINDOW = {"kernel_size": _REQUIRED, "stride": None, "padding": 0}
+_WINDOW = {"kernel_size": MISSING, "stride": None, "padding": 0}
 _POOLS = {
     "MaxPool": ("max_pool", {**_WINDOW, "dilation": 1, "return_indices": False, "ceil_mode": False}),
     "AvgPool": ("avg_pool", {**_WINDOW, "ceil_mode": False, "count_include_pad": True, "divisor_override": None}),
-    "AdaptiveMaxPool": ("adaptive_max_pool", {"output_size": _REQUIRED, "return_indices": False}),
-    "AdaptiveAvgPool": ("adaptive_avg_pool", {"output_size": _REQUIRED}),
+    "AdaptiveMaxPool": ("adaptive_max_pool", {"output_size": MISSING, "return_indices": False}),
+    "AdaptiveAvgPool": ("adaptive_avg_pool", {"output_size": MISSING}),
 }
 _PADS = {
     "ZeroPad": "constant",
@@ -90,13 +90,16 @@ _CLASSES: dict[str, Any] = {}
 def _definition(name: str) -> Any:
     stem, ending = name[:-2], name[-2:]
     if ending in ("1d", "2d", "3d") and stem in _POOLS:
-        return _POOLS[stem][0] + ending, _POOLS[stem][1]
+        function, defaults = _POOLS[stem]
+        return function + ending, {
+            key: defaults[key] for key in defaults if (name, key) != ("AvgPool1d", "divisor_override")
+        }
     if ending in ("1d", "2d", "3d") and stem in _PADS:
 
         def pad(input: Any, padding: Any, value: Any = None) -> Any:
             return F.pad(input, padding, _PADS[stem], value)
 
-        return pad, {"padding": _REQUIRED, "value": _REQUIRED} if stem == "ConstantPad" else {"padding": _REQUIRED}
+        return pad, {"padding": MISSING, "value": MISSING} if stem == "ConstantPad" else {"padding": MISSING}
     return None
 
 
@@ -107,15 +110,11 @@ def _make_class(name: str, function: Any, defaults: dict[str, Any]) -> Any:
 
         def __init__(self, *args: Any, **kwargs: Any) -> None:
             super().__init__()
-            settings = defaults | dict(zip(defaults, args, strict=False)) | kwargs
-            if (
-                len(args) > len(defaults)
-                or len(settings) > len(defaults)
-                or any([value is _REQUIRED for value in settings.values()])
-            ):
-                if name == "Hardtanh":
-                    _native.give_up("the old names of Hardtanh's bounds are not modelled")
-                raise TypeError(f"{name}() takes {', '.join(defaults) or 'no arguments'}")
+            if name == "Hardtanh" and (len(args) > len(defaults) or "min_value" in kwargs or "max_value" in kwargs):
+                _native.give_up("the old names of Hardtanh's bounds are not modelled")
+            settings = bound(name, defaults, args, kwargs)
+            if name == "Hardtanh":
+                assert settings["max_val"] > settings["min_val"], "max_val must be greater than min_val"
             for key in ("size_average", "reduce"):
                 if _native.is_a(settings.get(key), Tensor) and settings[key].numel() != 1:
                     raise RuntimeError(f"{name}() got a tensor for {key}; it makes a layer, which takes the tensors")
@@ -124,9 +123,14 @@ def _make_class(name: str, function: Any, defaults: dict[str, Any]) -> Any:
             if name[:-2] in _PADS and isinstance(settings["padding"], int):
                 settings["padding"] = (settings["padding"],) * 2 * int(name[-2])
             for key, value in settings.items():
-                _native.set_own(self, key, value)
+                if key in ("weight", "pos_weight"):
+                    self.register_buffer(key, value)
+                else:
+                    _native.set_own(self, key, value)
 
         def forward(self, *inputs: Any) -> Any:
+            if len(inputs) != (2 if name.endswith(("Loss", "Similarity")) else 1):
+                raise TypeError(f"{name} cannot take {len(inputs)} inputs")
             return function(*inputs, **{key: getattr(self, key) for key in defaults})
 
     return Layer

@@ -10,6 +10,10 @@ def checkpoint(
 
 
 def checkpoint_sequential(functions: Any, segments: int, input: Any, use_reentrant: Any = None) -> Any:
+    if segments == 0:
+        raise ZeroDivisionError("there are no segments")
+    if len(functions) // segments == 0:
+        raise ValueError(f"{len(functions)} functions do not fill {segments} segments")
     for function in functions:
         input = function(input)
     return input

@@ -2,7 +2,8 @@ from typing import Any
 
 import _native
 
-from ..._tensor import in_any_layout
+from ..._arguments import check_integers, check_number
+from ..._tensor import in_any_layout, unfollowed
 from ..._types import boolean
 from .. import functional as F
 from ..module import Module
@@ -16,6 +17,7 @@ class PReLU(Module):
 
     def __init__(self, num_parameters: int = 1, init: float = 0.25, device: Any = None, dtype: Any = None) -> None:
         super().__init__()
+        check_number(init, "init")
         _hold(self, num_parameters=num_parameters, init=init)
         _hold_parameter(self, "weight", (num_parameters,), dtype)
 
@@ -100,6 +102,9 @@ class MultiheadAttention(Module):
         assert query.ndim in (2, 3) and query.ndim == key.ndim == value.ndim, (  # noqa: PT018
             f"the query, key and value must all have rank 2 or all rank 3, but have shapes {shapes}"
         )
+        check_integers(num_heads=self.num_heads)
+        if self.training:
+            check_number(self.dropout, "the dropout probability", None, 1, ValueError if need_weights else RuntimeError)
         is_single = query.ndim == 2
         q, k, v = self._projected(query, key, value)
         if q.numel() == 0 or k.numel() == 0 or (is_causal and attn_mask is None):
@@ -131,5 +136,5 @@ class MultiheadAttention(Module):
             return output, None
         source += (self.bias_k is not None) + bool(self.add_zero_attn)
         heads = () if average_attn_weights else (self.num_heads,)
-        weights = q.new_empty((batch, *heads, length, source))
+        weights = unfollowed(q.new_empty((batch, *heads, length, source)))
         return output, weights[0] if is_single else weights

@@ -51,7 +51,9 @@ class _BatchNorm(_NormBase):
         statistics = (self.running_mean, self.running_var)
         if self.training and not self.track_running_stats:
             statistics = (None, None)
-        return F.batch_norm(input, *statistics, self.weight, self.bias, self.training or statistics[0] is None)
+        uses_batch = self.training or statistics[0] is None
+        momentum = 0.0 if self.momentum is None else self.momentum
+        return F.batch_norm(input, *statistics, self.weight, self.bias, uses_batch, momentum, self.eps)
 
 
 class BatchNorm1d(_BatchNorm):

@@ -24,7 +24,8 @@ class _InstanceNorm(_NormBase):
         is_single = input.ndim == self._ranks[0]
         state = self.running_mean, self.running_var, self.weight, self.bias
         uses_input = self.training or not self.track_running_stats
-        output = F.instance_norm(input.unsqueeze(0) if is_single else input, *state, uses_input)
+        momentum = 0.0 if self.momentum is None else self.momentum
+        output = F.instance_norm(input.unsqueeze(0) if is_single else input, *state, uses_input, momentum, self.eps)
         return output.squeeze(0) if is_single else output
 
 

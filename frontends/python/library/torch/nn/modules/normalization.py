@@ -31,7 +31,7 @@ class LayerNorm(_Normalization):
         self.reset_parameters()
 
     def forward(self, input: Any) -> Any:
-        return F.layer_norm(input, self.normalized_shape, self.weight, self.bias)
+        return F.layer_norm(input, self.normalized_shape, self.weight, self.bias, self.eps)
 
 
 class RMSNorm(_Normalization):
@@ -51,7 +51,7 @@ class RMSNorm(_Normalization):
         self.reset_parameters()
 
     def forward(self, x: Any) -> Any:
-        return F.rms_norm(x, self.normalized_shape, self.weight)
+        return F.rms_norm(x, self.normalized_shape, self.weight, self.eps)
 
 
 class GroupNorm(_Normalization):
@@ -75,4 +75,4 @@ class GroupNorm(_Normalization):
         self.reset_parameters()
 
     def forward(self, input: Any) -> Any:
-        return F.group_norm(input, self.num_groups, self.weight, self.bias)
+        return F.group_norm(input, self.num_groups, self.weight, self.bias, self.eps)

@@ -2,6 +2,7 @@ from typing import Any
 
 import _native
 
+from ..._arguments import check_flags, check_integers
 from ..._tensor import in_any_layout
 from .. import functional as F
 from ..module import Module
@@ -28,6 +29,9 @@ class RNNBase(Module):
     ) -> None:
         super().__init__()
         F._check_probability(dropout)
+        if _native.is_a(dropout, bool):
+            raise ValueError("the dropout probability is a bool; bidirectional comes after it")
+        check_integers(hidden_size=hidden_size, num_layers=num_layers)
         if (hidden_size <= 0) | (num_layers <= 0):
             raise ValueError("hidden_size and num_layers must be positive")
         _hold(self, input_size=input_size, hidden_size=hidden_size, num_layers=num_layers, bias=bias, proj_size=0)
@@ -50,6 +54,9 @@ class RNNBase(Module):
     def forward(self, input: Any, hx: Any = None) -> Any:
         states: Any = () if hx is None else (hx,) if self._states == 1 else (hx[0], hx[1])
         packed = input if isinstance(input, PackedSequence) else None
+        check_flags(bias=self.bias, bidirectional=self.bidirectional)
+        if packed is None:
+            check_flags(batch_first=self.batch_first)
         is_batch_first = self.batch_first and packed is None
         input = input if packed is None else packed._padded
         is_single, batch_axis = input.ndim == 2, 0 if is_batch_first else 1

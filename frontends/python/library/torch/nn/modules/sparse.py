@@ -1,5 +1,6 @@
 from typing import Any
 
+from ..._arguments import check_integers
 from .. import functional as F
 from ..module import Module
 from .utils import _hold, _hold_parameter
@@ -23,6 +24,7 @@ class Embedding(Module):
     ) -> None:
         super().__init__()
         if padding_idx is not None and padding_idx != 0:
+            check_integers(padding_idx=padding_idx)
             assert -num_embeddings <= padding_idx < num_embeddings, "padding_idx lies outside the table"
             padding_idx %= num_embeddings
         _hold(self, num_embeddings=num_embeddings, embedding_dim=embedding_dim, padding_idx=padding_idx)
@@ -34,4 +36,6 @@ class Embedding(Module):
         pass
 
     def forward(self, input: Any) -> Any:
-        return F.embedding(input, self.weight)
+        return F.embedding(
+            input, self.weight, None, self.max_norm, self.norm_type, self.scale_grad_by_freq, self.sparse
+        )

@@ -4,7 +4,7 @@ from typing import Any
 import _native
 from _native import apply
 
-from ..._tensor import in_any_layout
+from ..._tensor import in_any_layout, unfollowed
 from ..._types import float32
 from .. import functional as F
 from ..containers import ModuleList
@@ -203,4 +203,4 @@ class Transformer(Module):
 
     @staticmethod
     def generate_square_subsequent_mask(sz: int, device: Any = None, dtype: Any = None) -> Any:
-        return apply("empty", (sz, sz), dtype=(dtype or float32).number)
+        return unfollowed(apply("empty", (sz, sz), dtype=(dtype or float32).number))

@@ -2,9 +2,10 @@ from typing import Any
 
 import _native
 
+from ..._arguments import check_choice, check_flags, check_number
 from ..._creation import as_tensor
 from ..._shapes import stack
-from ..._tensor import in_any_layout
+from ..._tensor import in_any_layout, unfollowed
 from ..._types import int64
 from .. import functional as F
 
@@ -33,6 +34,7 @@ def _packed(padded: Any, lengths: Any) -> Any:
 
 
 def pack_padded_sequence(input: Any, lengths: Any, batch_first: bool = False, enforce_sorted: bool = True) -> Any:
+    check_flags(batch_first=batch_first)
     lengths = as_tensor(lengths).to(int64)
     if input.ndim < 2 or lengths.ndim != 1:
         raise RuntimeError(f"cannot pack a tensor of shape {[*input.shape]} with lengths of shape {[*lengths.shape]}")
@@ -65,7 +67,7 @@ def pad_packed_sequence(
     steps, *rest = sequence._padded.shape
     if total_length is not None and total_length < steps:
         raise ValueError(f"total_length is {total_length}, but the longest sequence has {steps}")
-    padded = sequence._padded.new_empty((steps if total_length is None else total_length, *rest))
+    padded = unfollowed(sequence._padded.new_empty((steps if total_length is None else total_length, *rest)))
     if batch_first:
         # Whether it is contiguous depends on whether it was sorted.
         padded = in_any_layout(padded.transpose(0, 1))
@@ -75,6 +77,9 @@ def pad_packed_sequence(
 def pad_sequence(
     sequences: Any, batch_first: bool = False, padding_value: float = 0.0, padding_side: str = "right"
 ) -> Any:
+    check_flags(batch_first=batch_first)
+    check_choice(padding_side, "padding_side", ("left", "right"))
+    check_number(padding_value, "padding_value")
     parts = [*sequences]
     if not parts or any([part.ndim == 0 or part.dtype is not parts[0].dtype for part in parts]):
         _native.give_up("padding no sequences, scalars or mixed types is not modelled")
@@ -85,5 +90,6 @@ def pad_sequence(
             part = part.expand(len(part), *parts[0].shape[1:]) if part.ndim == parts[0].ndim else None
         if part is None:
             _native.give_up("padding sequences of different ranks is not modelled")
-        padded.append(F.pad(part, [0, 0] * (part.ndim - 1) + [0, longest - len(part)], value=padding_value or None))
+        margins = [0, longest - len(part)] if padding_side == "right" else [longest - len(part), 0]
+        padded.append(F.pad(part, [0, 0] * (part.ndim - 1) + margins, value=padding_value or None))
     return stack(padded, 0 if batch_first else 1).contiguous()

@@ -17,7 +17,3 @@ def synchronize(device: Any = None) -> None:
 
 def empty_cache() -> None:
     pass
-
-
-def __getattr__(name: str) -> Any:
-    return _native.import_module("torch.amp") if name == "amp" else _native.unmodelled(f"torch.cuda.{name}")
