@@ -5,11 +5,13 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 #include <ranges>
 #include <set>
 
 #include "reenact.h"
 #include "shapeproof/frontends/onnx.h"
+#include "shapeproof/ir/history.h"
 #include "slice.h"
 
 namespace shapeproof {
@@ -60,6 +62,7 @@ std::string_view spelling_of(std::string_view op) {
       {"arange", "torch.arange({all}, dtype={dtype})"},
       {"binary_cross_entropy", "F.{op}({all}, reduction={text})"},
       {"binary_cross_entropy_with_logits", "F.{op}({all}, reduction={text})"},
+      {"bucketize", "torch.bucketize({0}, {1}, right={2})"},
       {"cat", "torch.cat([{rest}], {0})"},
       {"cross_entropy_loss", "F.cross_entropy({0}, {1}, {2}, ignore_index={3}, reduction={text})"},
       {"einsum", "torch.einsum({text}, {all})"},
@@ -78,6 +81,7 @@ std::string_view spelling_of(std::string_view op) {
       {"lstm",
        "torch.nn.LSTM({1}.shape[1], {2}[2], {2}[0], batch_first={3}, bidirectional={2}[1] == 2)({0}, [{states}] or "
        "None)"},
+      {"log_sigmoid", "F.logsigmoid({0})"},
       {"mse_loss", "F.{op}({all}, reduction={text})"},
       {"nll_loss", "F.nll_loss({0}, {1}, {2}, ignore_index={3}, reduction={text})"},
       {"norm", "{0}.norm(2, {1}, {2})"},
@@ -125,16 +129,19 @@ class TorchScript {
   /// The failing operation and the few that lead up to it, as far as they are cheap and their values are not needed.
   std::set<ir::OperationId> choose_lines(ir::OperationId failing) const {
     std::set<ir::OperationId> shown{failing};
+    if (is_about_weights_) return shown;
     for (std::deque pending{failing}; !pending.empty(); pending.pop_front()) {
       for (const ir::ValueId input : program_.operations[pending.front()].inputs) {
-        if (input == ir::kAbsent || shown.size() >= kMaxLines || ir::integer_range(tensor(input).type)) continue;
+        if (input == ir::kAbsent || shown.size() >= kMaxLines) continue;
         const ir::Operation& maker = producer(input);
+        // A view costs nothing, and the failure may be about the memory that it shares.
+        const bool is_free = ir::is_view(maker.call->name) && maker.call->name != "aten.contiguous";
+        const bool is_cheap = is_small(input) && !ir::integer_range(tensor(input).type) &&
+                              std::ranges::all_of(maker.inputs, [&](ir::ValueId id) { return is_small(id); });
         const bool is_plain = maker.call->name != "Constant" && maker.call->name != "aten.write" &&
                               !maker.call->name.ends_with('_') && maker.outputs.size() == 1 &&
                               maker.call->name != "aten.split_with_sizes";
-        if (is_plain && is_small(input) &&
-            std::ranges::all_of(maker.inputs, [&](ir::ValueId id) { return is_small(id); }) &&
-            shown.insert(program_.values[input].producer).second)
+        if (is_plain && (is_free || is_cheap) && shown.insert(program_.values[input].producer).second)
           pending.push_back(program_.values[input].producer);
       }
     }
@@ -144,9 +151,15 @@ class TorchScript {
   std::string name(ir::ValueId id) { return names_.try_emplace(id, "t" + std::to_string(names_.size())).first->second; }
 
   static std::string literal(const ir::Tensor& constant) {
-    if (!ir::integer_range(constant.type)) return constant.rank() == 0 ? "0.5" : "[0.5]";
+    if (constant.contents.elements.empty() && !ir::integer_range(constant.type))
+      return constant.rank() == 0 ? "0.5" : "[0.5]";
     std::vector<std::string> items;
     for (const ir::Scalar& element : constant.contents.elements) {
+      if (const auto* real = std::get_if<Real>(&element)) {
+        const double known = real->known().value_or(0.5);
+        items.push_back(fmt::format("{:#}", std::isfinite(known) ? known : 0.5));
+        continue;
+      }
       const int64_t value = number_of(std::get<Expr>(element));
       items.push_back(constant.type == ir::DType::Bool ? std::array{"False", "True"}.at(value) : std::to_string(value));
     }
@@ -163,7 +176,9 @@ class TorchScript {
     const std::string type =
         tensor(id).type == ir::DType::Float32 ? "" : fmt::format(", dtype=torch.{}", ir::name_of(tensor(id).type));
     if (ir::integer_range(tensor(id).type)) {
-      text_ += fmt::format("{} = torch.full({}, {}{})\n", name(id), sizes, index_value_, type);
+      text_ += fmt::format("{} = torch.full({}, {}{})\n", name(id), sizes, failing_index(program_).value_or(0), type);
+    } else if (is_about_weights_) {
+      text_ += fmt::format("{} = torch.full({}, -1.0{})\n", name(id), sizes, type);
     } else {
       text_ += fmt::format("{} = torch.{}({}{})\n", name(id), is_small(id) ? "ones" : "empty", sizes, type);
     }
@@ -195,16 +210,16 @@ class TorchScript {
     return fmt::vformat(spelling_of(op), arguments);
   }
 
-  /// The index that the failure names, if it is about one. Any other index is 0.
-  int64_t failing_index() const {
+  /// Whether the failure is about floats that are no probabilities.
+  bool fails_on_weights() const {
     const ir::Finding& failure = program_.failures.front();
-    const auto* index =
-        failure.message.format.starts_with("index {}") ? std::get_if<Expr>(failure.message.arguments.data()) : nullptr;
-    return index ? number_of(*index) : 0;
+    const std::string& op = program_.call_of(failure.operation).name;
+    return failure.problem == ir::Problem::InvalidArgument &&
+           (op == "aten.bernoulli" || op == "aten.binary_cross_entropy" || op == "aten.multinomial");
   }
 
   const ir::Program& program_;
-  int64_t index_value_ = failing_index();
+  bool is_about_weights_ = fails_on_weights();
   std::map<ir::ValueId, std::string> names_;
   std::string text_ = "import torch\nimport torch.nn.functional as F\n\n";
 };

@@ -4,6 +4,8 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "shapeproof/ir/history.h"
+
 namespace shapeproof {
 namespace {
 
@@ -37,6 +39,9 @@ Json operation_json(const ir::Program& program, ir::OperationId id) {
     const auto* text = std::get_if<std::string>(&value);
     attributes[name] = text ? Json(*text) : Json(std::get<int64_t>(value));
   }
+  // Only the operators that choose indices heed it.
+  if (!program.failures.empty() && ir::is_by_chance(program.failures.front()) && operation.call->name != "Constant")
+    attributes["draw"] = failing_index(program) < 0 ? "least" : "greatest";
   if (operation.call->name == "Constant")
     attributes["value"] = constant_json(std::get<ir::Tensor>(program.values[operation.outputs[0]].value));
   return {{"op", operation.call->name},
@@ -47,6 +52,12 @@ Json operation_json(const ir::Program& program, ir::OperationId id) {
 }
 
 }  // namespace
+
+std::optional<int64_t> failing_index(const ir::Program& program) {
+  const ir::Message& message = program.failures.front().message;
+  const auto* index = message.format.starts_with("index {}") ? std::get_if<Expr>(message.arguments.data()) : nullptr;
+  return index ? std::optional(number_of(*index)) : std::nullopt;
+}
 
 std::vector<ir::OperationId> slice_to(const ir::Program& program, std::vector<ir::OperationId> last) {
   std::set<ir::OperationId> needed;

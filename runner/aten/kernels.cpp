@@ -65,50 +65,151 @@ Tensors dispatch(const std::string& name, const char* overload, torch::jit::Stac
   return results;
 }
 
-/// A copy to write into. Its memory is not touched unless its values are known.
-at::Tensor writable(C call) {
-  const bool has_data = !std::get<at::Tensor>(call.value(0)).is_meta();
-  return has_data ? call[0].clone() : at::empty_like(call[0]);
+const at::Tensor& held(C call, size_t input) {
+  const auto* tensor = std::get_if<at::Tensor>(&call.value(input));
+  if (!tensor) throw BadReplay(call.op() + " needs a tensor as input " + std::to_string(input));
+  return *tensor;
+}
+
+/// A Python number. It stays on the CPU, which not every CUDA kernel allows of a tensor.
+bool is_number(C call, size_t input) {
+  return call.has(input) && held(call, input).unsafeGetTensorImpl()->is_wrapped_number();
+}
+
+/// The target of an operation in place and its operand. Views of one tensor without data get one memory.
+std::pair<at::Tensor, at::Tensor> in_place(C call) {
+  const at::Tensor& target = held(call, 0);
+  const at::Tensor& operand = held(call, 1);
+  if (call.is_meta() || !target.is_meta()) return {call[0], call[1]};
+  if (!target.is_alias_of(operand)) return {at::empty_like(call[0]), call[1]};
+  const auto count = static_cast<int64_t>(target.storage().nbytes()) / target.element_size();
+  const at::Tensor memory = at::empty({count}, call.options(target.scalar_type()));
+  return {memory.as_strided(target.sizes(), target.strides(), target.storage_offset()),
+          memory.as_strided(operand.sizes(), operand.strides(), operand.storage_offset())};
+}
+
+Tensors clamp(C c) {
+  const bool takes_numbers = is_number(c, 1) || is_number(c, 2);
+  const bool is_in_place = c.op().ends_with('_');
+  torch::jit::Stack stack{is_in_place && held(c, 0).is_meta() ? at::empty_like(c[0]) : c[0]};
+  for (const size_t bound : {1, 2})
+    stack.push_back(takes_numbers && c.has(bound) ? c10::IValue(c.scalar(bound)) : c10::IValue(c.optional(bound)));
+  return dispatch(is_in_place ? "clamp_" : "clamp", takes_numbers ? "" : "Tensor", std::move(stack));
+}
+
+at::Tensor copy_into(C c) {
+  const auto [target, value] = in_place(c);
+  // The meta kernel does not look at the shapes.
+  const at::Tensor expanded = value.expand_as(target);
+  return target.copy_(c.has("expands") ? expanded : value);
+}
+
+/// Indices from `low` up to `high` that chance chose. A replay may state which end its counterexample draws.
+at::Tensor as_drawn(C call, const at::Tensor& indices, int64_t low, int64_t high) {
+  if (!call.has("draw")) return indices;
+  return at::full(indices.sizes(), call.attribute<std::string>("draw") == "least" ? low : high - 1,
+                  call.options(indices.scalar_type()));
 }
 
 void add_elementwise(Table& table) {
-  for (const std::string name : {"abs",         "acos",        "angle",       "asin",        "atan",
-                                 "bitwise_not", "ceil",        "celu",        "cos",         "cosh",
-                                 "elu",         "erf",         "exp",         "expm1",       "floor",
-                                 "gelu",        "hardsigmoid", "hardswish",   "hardtanh",    "isfinite",
-                                 "isinf",       "isnan",       "leaky_relu",  "log",         "log10",
-                                 "log1p",       "log2",        "log_sigmoid", "logical_not", "mish",
-                                 "nan_to_num",  "neg",         "real",        "reciprocal",  "relu",
-                                 "relu6",       "round",       "rsqrt",       "selu",        "sigmoid",
-                                 "sign",        "silu",        "sin",         "sinh",        "softplus",
-                                 "sqrt",        "tan",         "tanh",        "trunc",       "view_as_complex",
+  for (const std::string name : {"abs",
+                                 "acos",
+                                 "acosh",
+                                 "angle",
+                                 "asin",
+                                 "asinh",
+                                 "atan",
+                                 "atanh",
+                                 "bernoulli",
+                                 "bitwise_not",
+                                 "ceil",
+                                 "celu",
+                                 "cos",
+                                 "cosh",
+                                 "elu",
+                                 "erf",
+                                 "erfc",
+                                 "erfinv",
+                                 "exp",
+                                 "exp2",
+                                 "expm1",
+                                 "floor",
+                                 "gelu",
+                                 "hardsigmoid",
+                                 "hardswish",
+                                 "hardtanh",
+                                 "isfinite",
+                                 "isinf",
+                                 "isnan",
+                                 "leaky_relu",
+                                 "log",
+                                 "log10",
+                                 "log1p",
+                                 "log2",
+                                 "log_sigmoid",
+                                 "logical_not",
+                                 "logit",
+                                 "mish",
+                                 "nan_to_num",
+                                 "neg",
+                                 "real",
+                                 "reciprocal",
+                                 "relu",
+                                 "relu6",
+                                 "round",
+                                 "rsqrt",
+                                 "selu",
+                                 "sigmoid",
+                                 "sign",
+                                 "silu",
+                                 "sin",
+                                 "sinc",
+                                 "sinh",
+                                 "softplus",
+                                 "sqrt",
+                                 "tan",
+                                 "tanh",
+                                 "trunc",
+                                 "view_as_complex",
                                  "view_as_real"})
     table.add(name, [name](C c) { return dispatch(name, "", {c[0]}); });
-  for (const std::string name : {"atan2", "bmm", "complex", "logical_and", "logical_or", "matmul", "maximum", "minimum",
-                                 "mm", "polar", "floor_divide"})
+  for (const std::string name : {"atan2", "bmm", "complex", "logical_and", "logical_or", "logical_xor", "matmul",
+                                 "maximum", "minimum", "mm", "polar", "floor_divide"})
     table.add(name, [name](C c) { return dispatch(name, "", {c[0], c[1]}); });
   for (const std::string name : {"add", "bitwise_and", "bitwise_or", "bitwise_xor", "div", "eq", "ge", "gt", "le", "lt",
                                  "mul", "ne", "remainder", "sub"})
     table.add(name, [name](C c) { return dispatch(name, "Tensor", {c[0], c[1]}); });
   for (const std::string name : {"add_", "bitwise_and_", "bitwise_or_", "bitwise_xor_", "div_", "floor_divide_", "mul_",
                                  "pow_", "remainder_", "sub_"})
-    table.add(name, [name](C c) { return dispatch(name, "Tensor", {writable(c), c[1]}); });
+    table.add(name, [name](C c) {
+      const auto [target, operand] = in_place(c);
+      return dispatch(name, "Tensor", {target, operand});
+    });
   table.add("pow", [](C c) { return at::pow(c[0], c[1]); });
-  table.add("clamp", [](C c) { return at::clamp(c[0], c.optional(1), c.optional(2)); });
-  table.add("clamp_", [](C c) { return writable(c).clamp_(c.optional(1), c.optional(2)); });
-  table.add("copy_", [](C c) { return writable(c).copy_(c[1].expand_as(c[0])); });
+  table.add("clamp", clamp);
+  table.add("clamp_", clamp);
+  table.add("copy_", copy_into);
   table.add("where", [](C c) { return at::where(c[0], c[1], c[2]); });
   table.add("masked_fill", [](C c) { return at::masked_fill(c[0], c[1], c[2]); });
-  table.add("masked_fill_", [](C c) { return writable(c).masked_fill_(c[1], c[2]); });
+  table.add("masked_fill_", [](C c) {
+    const auto [target, mask] = in_place(c);
+    return target.masked_fill_(mask, c[2]);
+  });
   table.add("tril", [](C c) { return at::tril(c[0], c.integer(1)); });
   table.add("triu", [](C c) { return at::triu(c[0], c.integer(1)); });
 }
 
 void add_creation(Table& table) {
-  for (const char* name : {"empty", "rand", "randn"})
-    table.add(name, [](C c) { return at::zeros(sizes(c, 0), typed(c)); });
+  table.add("empty", [](C c) { return at::zeros(sizes(c, 0), typed(c)); });
+  // Any draw will do. These are a valid probability and an invalid one.
+  table.add("rand", [](C c) { return at::rand(sizes(c, 0), typed(c)).fill_(0.5); });
+  table.add("randn", [](C c) { return at::randn(sizes(c, 0), typed(c)).fill_(-1); });
   table.add("full", [](C c) { return at::full(sizes(c, 0), c.scalar(1), typed(c)); });
-  table.add("randint", [](C c) { return at::randint(c.integer(0), c.integer(1), sizes(c, 2), typed(c)); });
+  table.add("randint", [](C c) {
+    return as_drawn(c, at::randint(c.integer(0), c.integer(1), sizes(c, 2), typed(c)), c.integer(0), c.integer(1));
+  });
+  table.add("randperm",
+            [](C c) { return as_drawn(c, at::randperm(c.integer(0), c.options(at::kLong)), 0, c.integer(0)); });
   table.add("arange", [](C c) { return at::arange(c.scalar(0), c.scalar(1), c.scalar(2), typed(c)); });
   table.add("linspace", [](C c) { return at::linspace(c.scalar(0), c.scalar(1), c.integer(2), typed(c)); });
   table.add("tensor",
@@ -165,6 +266,7 @@ void add_indexing(Table& table) {
   table.add("narrow", [](C c) { return c[0].narrow(c.integer(1), c.integer(2), c.integer(3)); });
   table.add("split_with_sizes", [](C c) { return c[0].split_with_sizes(sizes(c, 1), c.integer(2)); });
   table.add("nonzero", [](C c) { return c[0].nonzero(); });
+  table.add("bucketize", [](C c) { return at::bucketize(c[0], c[1], false, flag(c, 2)); });
   table.add("embedding", [](C c) { return at::embedding(c[0], c[1]); }, kIndexing);
   table.add("gather", [](C c) { return c[0].gather(c.integer(1), c[2]); }, kIndexing);
   table.add("index", index, kIndexing);
@@ -173,7 +275,8 @@ void add_indexing(Table& table) {
   table.add(
       "scatter",
       [](C c) {
-        return c[3].dim() == 0 ? c[0].scatter(c.integer(1), c[2], 0) : c[0].scatter(c.integer(1), c[2], c[3]);
+        return c[3].dim() == 0 ? c[0].scatter(c.integer(1), c[2], c.is_meta() ? 0 : c[3].item())
+                               : c[0].scatter(c.integer(1), c[2], c[3]);
       },
       kIndexing);
 }
@@ -190,17 +293,46 @@ void add_reductions(Table& table) {
     table.add(name, [=](C c) { return dispatch(name, "dims", {c[0], some_axes(c), flag(c, 2)}); });
   for (const std::string name : {"std", "var"})
     table.add(name, [=](C c) { return dispatch(name, "dim", {c[0], some_axes(c), true, flag(c, 2)}); });
-  for (const std::string name : {"argmax", "argmin"})
-    table.add(name, [name](C c) { return dispatch(name, "", {c[0], optional_integer(c, 1), flag(c, 2)}); });
-  for (const std::string name : {"max", "min"})
-    table.add(name, [name](C c) {
-      return c.has(1) ? dispatch(name, "dim", {c[0], c.integer(1), flag(c, 2)}) : dispatch(name, "", {c[0]});
-    });
   table.add("cumsum", [](C c) { return c[0].cumsum(c.integer(1)); });
   table.add("softmax", [](C c) { return c[0].softmax(c.integer(1)); });
   table.add("log_softmax", [](C c) { return c[0].log_softmax(c.integer(1)); });
-  table.add("sort", [](C c) { return c[0].sort(c.integer(1)); });
-  table.add("topk", [](C c) { return c[0].topk(c.integer(1), c.integer(2)); });
+}
+
+/// Operators whose last output is positions along an axis of their input. Those are needed even where the input has
+/// no data, as any sort order holds every index.
+void add_choices(Table& table) {
+  constexpr int64_t kLargestSearched = int64_t{1} << 24;
+  using Choose = std::function<Tensors(C, const at::Tensor&)>;
+  const auto add = [&](const std::string& name, std::optional<size_t> axis_input, const Choose& choose) {
+    const auto run = [=](C c) {
+      const at::Tensor& given = held(c, 0);
+      const bool gives_positions = c.output_count() > 1 || name.starts_with("arg") || !axis_input;
+      const bool is_searched = given.numel() <= kLargestSearched || !axis_input;
+      Tensors outputs = choose(c, is_searched ? c[0] : given);
+      if (!gives_positions) return outputs;
+      const bool has_axis = given.dim() > 0 && (!axis_input || c.has(*axis_input));
+      const int64_t count = has_axis ? given.size(axis_input ? c.integer(*axis_input) : -1) : given.numel();
+      outputs.back() = as_drawn(c, outputs.back(), 0, count);
+      return outputs;
+    };
+    table.add(name, run, Kernel::Mode::Once);
+  };
+  for (const std::string name : {"argmax", "argmin"})
+    add(name, 1,
+        [name](C c, const at::Tensor& x) { return dispatch(name, "", {x, optional_integer(c, 1), flag(c, 2)}); });
+  for (const std::string name : {"max", "median", "min"})
+    add(name, 1, [name](C c, const at::Tensor& x) {
+      // These have no meta kernel, and the result is the same for one element as for all.
+      if (!c.has(1)) return dispatch(name, "", {x.is_meta() ? at::zeros({}, c.options(x.scalar_type())) : x});
+      return dispatch(name, "dim", {name == "median" ? c[0] : x, c.integer(1), flag(c, 2)});
+    });
+  add("sort", 1, [](C c, const at::Tensor& x) { return dispatch("sort", "", {x, c.integer(1), flag(c, 2)}); });
+  add("topk", 2, [](C c, const at::Tensor& x) { return dispatch("topk", "", {x, c.integer(1), c.integer(2)}); });
+  add("multinomial", std::nullopt, [](C c, const at::Tensor& x) {
+    // Weights without data are all zeros, which it would refuse.
+    const at::Tensor weights = held(c, 0).is_meta() ? at::ones({}, x.options()).expand(x.sizes()) : x;
+    return Tensors{at::multinomial(weights, c.integer(1), flag(c, 2))};
+  });
 }
 
 /// One number stands for each axis.
@@ -217,7 +349,9 @@ void add_windowed(Table& table, size_t rank) {
     const auto run = [name = name + ending, rest](C c, const at::Tensor& x) {
       torch::jit::Stack stack = rest(c);
       stack.insert(stack.begin(), x);
-      return dispatch(name, name.starts_with("conv") && !c.has(4) ? "padding" : "", std::move(stack)).at(0);
+      const char* overload = name.starts_with("conv") && !c.has(4) ? "padding" : "";
+      if (name.starts_with("conv_transpose") && !name.ends_with("1d")) overload = "input";
+      return dispatch(name, overload, std::move(stack)).at(0);
     };
     table.add(name + ending, [run, rank](C c) {
       const at::Tensor x = c[0];
@@ -330,7 +464,10 @@ void add_layers(Table& table) {
     table.add(name, [](C c) {
       if (c[0].sizes() != c[1].sizes())
         throw OwnCheck(c10::str("Target size ", c[1].sizes(), " must be the same as input size ", c[0].sizes()));
-      return at::binary_cross_entropy_with_logits(c[0], c[1], {}, {}, reduction(c));
+      // The other has no meta kernel.
+      if (c.is_meta() || c.op().ends_with("logits"))
+        return at::binary_cross_entropy_with_logits(c[0], c[1], {}, {}, reduction(c));
+      return at::binary_cross_entropy(c[0], c[1], {}, reduction(c));
     });
   }
   table.add(
@@ -369,6 +506,7 @@ void add_sketches(Kernels& kernels) {
 
 void add_aten_kernels(Kernels& kernels) {
   Table table(kernels);
+  add_choices(table);
   add_creation(table);
   add_elementwise(table);
   add_indexing(table);
