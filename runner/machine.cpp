@@ -217,6 +217,10 @@ Values Machine::run_for_real(const Kernel& kernel, const Operation& operation, c
     throw Failure{operation.id, operation.op, message};
   } catch (const std::out_of_range& error) {
     throw Failure{operation.id, operation.op, error.what(), true};
+  } catch (const std::runtime_error& error) {
+    // Older releases refuse a reshape with this type, which otherwise comes from the machine or from the runner.
+    if (!says_any(error.what(), {"is invalid for input of size", "only one dimension can be inferred"})) throw;
+    throw Failure{operation.id, operation.op, error.what()};
   }
 }
 
