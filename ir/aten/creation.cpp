@@ -108,7 +108,8 @@ Contents truncated_floats(Op& op) {
   const std::optional<std::vector<KnownFloat>> floats = known_floats(op.builder(), op.input_id(0));
   if (!floats || floats->empty()) {
     const FloatRange range = traced_range(op.builder(), op.input_id(0));
-    if (range.lo < -kExactInFloat || range.hi > kExactInFloat) return {};
+    const bool is_exact = range.lo >= -kExactInFloat && range.hi <= kExactInFloat;
+    if (!is_exact) return {};
     return {.bounds = Extremes{static_cast<int64_t>(range.lo), static_cast<int64_t>(range.hi)}};
   }
   std::vector<int64_t> integers;

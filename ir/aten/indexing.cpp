@@ -4,6 +4,8 @@
 #include "arguments.h"
 #include "positions.h"
 #include "producers.h"
+#include "ranges.h"
+#include "shapeproof/ir/history.h"
 
 namespace shapeproof::ir::aten {
 namespace {
@@ -29,7 +31,8 @@ void select_one(Op& op) {
   const Tensor part = slice_along(op, x, axis, op.choose(index >= 0, index, index + size), 1);
   output_part(op, reshaped(op, part, joined(part_of(x.dims, 0, axis), part_of(x.dims, axis + 1))), axis, size.is(1));
   // Each column of nonzero() holds positions along one axis.
-  if (const Made whole = made(op.builder(), op.input_id(0)); whole.op == "nonzero" && axis == 1 && index.known())
+  if (const Made whole = made(op.builder(), op.input_id(0));
+      whole.op == "nonzero" && x.source == Source::Counts && axis == 1 && index.known())
     op.last_output().contents = {
         .bounds = Extremes{0, made(op.builder(), whole.input(0)).tensor.dim(op.builder().fix(index)) - 1}};
 }
@@ -50,7 +53,8 @@ void narrow_to(Op& op) {
   const Tensor& x = op.input_of_least_rank(0, 1, "the input");
   const int64_t axis = axis_at(op, 1, x.rank());
   const Expr size = x.dim(axis);
-  if (op.input(2).type == DType::Bool) op.fail(Problem::TypeMismatch, "the start is a bool, and must be an integer");
+  if (op.input(2, 0, "the start").type == DType::Bool)
+    op.fail(Problem::TypeMismatch, "the start is a bool, and must be an integer");
   const Expr stated = op.integer(2, "the start");
   const Expr length = op.integer(3, "the length");
   op.require(length >= 0, Problem::InvalidArgument, "the length is {}", length);
@@ -148,6 +152,8 @@ Expr picked_count(Op& op, size_t input) {
   const Tensor& mask = op.input(input);
   if (const std::optional<Scalar> all = uniform_value(op.workspace(), mask))
     return select(std::get<Expr>(*all) != 0, mask.size(), 0);
+  if (const std::optional<std::vector<KnownFloat>> values = known_floats(op.builder(), op.input_id(input)))
+    return std::ranges::count(*values, 1, &KnownFloat::value);
   std::map<ValueId, Expr>& counts = op.builder().program().mask_counts;
   const auto found = counts.find(op.input_id(input));
   if (found != counts.end()) return found->second;
@@ -234,12 +240,30 @@ void select_scatter(Op& op) {
   op.last_output().contents = std::move(exact);
 }
 
-void nonzero(Op& op) {
+/// The result of nonzero(), if the elements are known and few of them are set.
+std::optional<Tensor> known_nonzero(Op& op) {
+  constexpr size_t kMaxListed = 256;
   const Tensor& x = op.input(0);
-  const Expr count = x.type == DType::Bool ? picked_count(op, 0) : op.data_dependent_size(0, x.size());
+  const std::optional<std::vector<KnownFloat>> values = known_floats(op.builder(), op.input_id(0));
+  if (!values || x.rank() == 0) return std::nullopt;
+  std::vector<Scalar> found;
+  for (int64_t position = 0; position < std::ssize(*values); ++position) {
+    if (values->at(position).may_straddle(0) || found.size() > kMaxListed) return std::nullopt;
+    for (int64_t axis = 0; values->at(position).value != 0 && axis < x.rank(); ++axis)
+      found.emplace_back(floor_mod(floor_div(position, product(part_of(x.dims, axis + 1))), x.dim(axis)));
+  }
+  return Tensor{DType::Int64, {std::ssize(found) / x.rank(), x.rank()}, {.elements = found}, Source::Sizes, true};
+}
+
+void nonzero(Op& op) {
+  if (std::optional<Tensor> known = known_nonzero(op)) return op.output_as_is(std::move(*known));
+  const Tensor& x = op.input(0);
+  const FloatRange range = traced_range(op.builder(), op.input_id(0));
+  Expr count = x.size();
+  if (range.lo <= 0) count = x.type == DType::Bool ? picked_count(op, 0) : op.data_dependent_size(0, x.size());
   Expr longest = 1;
   for (const Expr size : x.dims) longest = op.greatest(longest, size);
-  op.output_as_is(chosen_positions({count, x.rank()}, longest));
+  op.output_as_is(chosen_positions({count, x.rank()}, longest, op.holds(count == x.size())));
   op.last_output().may_be_strided = true;
 }
 

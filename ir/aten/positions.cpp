@@ -24,10 +24,14 @@ bool is_shuffled(Builder& builder, ValueId id) {
   for (int step = 0; step < kMaxDrawsTraced; ++step) {
     const Made value = made(builder, id);
     if (value.is_by(" rand randn ")) return true;
-    const bool keeps_apart =
-        (value.takes_all() || value.takes_some() || value.is_by(" log_softmax sigmoid softmax ")) &&
-        !value.is_by(" expand repeat repeat_interleave unfold ");
-    if (!keeps_apart) break;
+    const bool is_softmax = value.is_by(" log_softmax softmax ") && value.tensor.rank() > 0;
+    // Over one element, it gives a constant.
+    const bool compares =
+        is_softmax &&
+        builder.holds(value.tensor.dim(builder.fix(builder.integers(made(builder, value.input(1)).tensor).at(0))) > 1);
+    const bool is_moved =
+        (value.takes_all() || value.takes_some()) && !value.is_by(" expand repeat repeat_interleave unfold ");
+    if (!compares && !is_moved && value.op != "sigmoid") break;
     id = value.input(0);
   }
   return false;

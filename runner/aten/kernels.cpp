@@ -263,7 +263,10 @@ void add_indexing(Table& table) {
   table.add("select_scatter", [](C c) { return c[0].select_scatter(c[1], c.integer(2), c.integer(3)); });
   table.add("slice",
             [](C c) { return c[0].slice(c.integer(1), optional_integer(c, 2), optional_integer(c, 3), c.integer(4)); });
-  table.add("narrow", [](C c) { return c[0].narrow(c.integer(1), c.integer(2), c.integer(3)); });
+  table.add("narrow", [](C c) {
+    return is_number(c, 2) ? c[0].narrow(c.integer(1), c.integer(2), c.integer(3))
+                           : c[0].narrow(c.integer(1), c[2], c.integer(3));
+  });
   table.add("split_with_sizes", [](C c) { return c[0].split_with_sizes(sizes(c, 1), c.integer(2)); });
   table.add("nonzero", [](C c) { return c[0].nonzero(); });
   table.add("bucketize", [](C c) { return at::bucketize(c[0], c[1], false, flag(c, 2)); });

@@ -25,6 +25,7 @@ FOLLOWED = [
     "F.pixel_unshuffle(i, 2)",
     "F.channel_shuffle(i.view(1, 8, 2), 2)",
     "torch.full((2,), i.max())",
+    "(i[0, 0] % 5 == 1).nonzero()",
 ]
 # These may be right or unknown.
 OTHERS = [
@@ -80,6 +81,7 @@ def test_values_are_right_or_unknown(tmp_path):
         "ones(a)[torch.randint(1, 8, (b,)).sort(descending=True).indices]",
         "ones(a, 2).index_select(0, nn.Linear(2, b)(ones(2)).argsort())",
         "ones(a)[torch.randperm(b) + 1]",
+        "ones(a)[ones(b).nonzero()]",
         "ones(a)[torch.rand(b).topk(b).indices]",
         "ones(a)[torch.multinomial(ones(b), b)]",
         "ones(a + 4)[nn.Linear(2, b)(ones(20, 2)).argmax(1)]",
@@ -112,6 +114,7 @@ def checked(snippet, folder, *options):
         "ones(3)[(torch.rand(20) > 0.5).cumsum(0)]",
         "ones(3)[(torch.rand(20) * 5).long()]",
         "ones(3)[torch.randn(20).long()]",
+        "ones(3)[torch.randn(1, 20).softmax(0).argmax(1)]",
         "ones(3)[torch.cat([torch.empty(20, dtype=torch.long), torch.rand(20, 5).exp().argmax(1)])]",
         "ones(3)[F.max_pool1d(torch.rand(1, 40), 2, return_indices=True)[1]]",
         "ones(3)[torch.cat([torch.zeros(20).long(), torch.randint(9, (20,))])[:20] * 2]",
@@ -143,6 +146,7 @@ def test_indices_that_the_program_never_set_are_data(tmp_path):
         "ones(99)[torch.randn(1, 100).softmax(1).argmin(1)]",
         "ones(99)[torch.multinomial(ones(100), 1)]",
         "ones(4)[nn.Linear(2000, 5)(ones(2000)).expand(300000, 5).sum(0).argsort()]",
+        "ones(3).narrow(0, torch.tensor(True), 1)",
         "F.binary_cross_entropy(torch.randn(1), ones(1))",
         "x = torch.rand(1200, 1200)\nx += x.t()",
     ],

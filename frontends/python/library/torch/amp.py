@@ -3,6 +3,7 @@ from typing import Any
 import _native
 
 from ._arguments import MISSING, bound, check_number
+from ._tensor import Tensor, unfollowed
 from ._types import Mode
 
 _AUTOCAST = {"dtype": None, "enabled": True, "cache_enabled": None}
@@ -42,7 +43,7 @@ class GradScaler:
             assert backoff < 1, f"backoff_factor is {backoff}, and must be below 1"
 
     def scale(self, outputs: Any) -> Any:
-        return outputs
+        return unfollowed(outputs.clone()) if _native.is_a(outputs, Tensor) else outputs
 
     def step(self, optimizer: Any) -> None:
         pass

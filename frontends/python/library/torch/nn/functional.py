@@ -319,6 +319,14 @@ def interpolate(
     )
 
 
+def _update_statistics(mean: Any, variance: Any, is_training: Any) -> None:
+    if (mean is None) != (variance is None):
+        _native.give_up("one running statistic without the other is not modelled")
+    for statistic in (mean, variance) if is_training and mean is not None else ():
+        if not _native.holds_data(statistic):
+            scrambled(statistic)
+
+
 def batch_norm(
     input: Any,
     running_mean: Any,
@@ -331,8 +339,7 @@ def batch_norm(
 ) -> Any:
     check_positive(eps, "eps", ValueError)
     check_number(momentum, "the momentum")
-    if (running_mean is None) != (running_var is None):
-        _native.give_up("one running statistic without the other is not modelled")
+    _update_statistics(running_mean, running_var, training)
     if not training and running_mean is None:
         raise RuntimeError("batch_norm needs running statistics outside training")
     return apply("batch_norm", input, weight, bias, running_mean, running_var, training)
@@ -350,8 +357,7 @@ def instance_norm(
 ) -> Any:
     check_number(eps, "eps")
     check_number(momentum, "the momentum")
-    if (running_mean is None) != (running_var is None):
-        _native.give_up("one running statistic without the other is not modelled")
+    _update_statistics(running_mean, running_var, use_input_stats)
     if not use_input_stats and running_mean is None:
         raise RuntimeError("instance_norm needs running statistics unless it uses those of the input")
     return apply("instance_norm", input, weight, bias, running_mean, running_var, use_input_stats)

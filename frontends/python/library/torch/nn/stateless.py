@@ -115,6 +115,8 @@ def _make_class(name: str, function: Any, defaults: dict[str, Any]) -> Any:
             settings = bound(name, defaults, args, kwargs)
             if name == "Hardtanh":
                 assert settings["max_val"] > settings["min_val"], "max_val must be greater than min_val"
+            if name.startswith("Upsampl") and _native.is_a(settings["scale_factor"], list):
+                raise TypeError(f"{name}() takes a tuple of scale factors, and not a list")
             for key in ("size_average", "reduce"):
                 if _native.is_a(settings.get(key), Tensor) and settings[key].numel() != 1:
                     raise RuntimeError(f"{name}() got a tensor for {key}; it makes a layer, which takes the tensors")

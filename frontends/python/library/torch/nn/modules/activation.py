@@ -102,7 +102,7 @@ class MultiheadAttention(Module):
         assert query.ndim in (2, 3) and query.ndim == key.ndim == value.ndim, (  # noqa: PT018
             f"the query, key and value must all have rank 2 or all rank 3, but have shapes {shapes}"
         )
-        check_integers(num_heads=self.num_heads)
+        check_integers(head_dim=self.head_dim)
         if self.training:
             check_number(self.dropout, "the dropout probability", None, 1, ValueError if need_weights else RuntimeError)
         is_single = query.ndim == 2

@@ -31,7 +31,7 @@ class RNNBase(Module):
         F._check_probability(dropout)
         if _native.is_a(dropout, bool):
             raise ValueError("the dropout probability is a bool; bidirectional comes after it")
-        check_integers(hidden_size=hidden_size, num_layers=num_layers)
+        check_integers(hidden_size=hidden_size * 1, num_layers=num_layers)
         if (hidden_size <= 0) | (num_layers <= 0):
             raise ValueError("hidden_size and num_layers must be positive")
         _hold(self, input_size=input_size, hidden_size=hidden_size, num_layers=num_layers, bias=bias, proj_size=0)

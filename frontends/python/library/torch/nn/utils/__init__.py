@@ -86,7 +86,7 @@ def spectral_norm(
     weight = getattr(module, name)
     if hasattr(module, f"{name}_orig"):
         raise RuntimeError(f"spectral_norm is applied twice to '{name}'")
-    check_integers(n_power_iterations=n_power_iterations)
+    check_integers(n_power_iterations=n_power_iterations * 1)
     check_number(eps, "eps")
     if n_power_iterations <= 0:
         raise ValueError(f"n_power_iterations is {n_power_iterations}, and must be positive")
