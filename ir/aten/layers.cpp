@@ -85,6 +85,8 @@ void distance_loss(Op& op) {
 }
 
 void binary_loss(Op& op) {
+  if (is_floating(op.input(0).type) && is_integral(op.input(1).type))
+    op.fail(Problem::TypeMismatch, "the target must be float, but is {}", std::string(name_of(op.input(1).type)));
   op.abandon_if(!is_floating(op.input(0).type) || op.input(0).type != op.input(1).type, "few kernels take these types");
   op.expect_shape(1, op.input(0).dims, "the target");
   if (op.name() == "aten.binary_cross_entropy") {
