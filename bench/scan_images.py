@@ -18,6 +18,7 @@ from measure import ROOT, check, peak_mb, process, reports, with_cpu_time
 # Resize without a crop, so that the sizes have to be compared with one another.
 CONFIG = ROOT / "examples/image-transforms/broken.yaml"
 FILES_IN_A_FOLDER = 1000
+FORMATS = ["jpg", "png", "webp", "bmp", "gif", "tif"]
 SIDES = range(32, 64)
 
 
@@ -58,7 +59,7 @@ def compare(folder: Path, count: int, runs: int) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--counts", type=int, nargs="+", default=[10_000, 100_000])
-    parser.add_argument("--formats", nargs="+", choices=["jpg", "png", "webp"], default=["jpg", "png", "webp"])
+    parser.add_argument("--formats", nargs="+", choices=FORMATS, default=FORMATS[:3])
     parser.add_argument("--runs", type=int, default=3)
     options = parser.parse_args()
 

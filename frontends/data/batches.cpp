@@ -41,7 +41,7 @@ void Batches::finish() {
 }
 
 void Batches::close_if_full() {
-  if (waiting_.size() + failures_ < batching_->size) return;
+  if (!batching_ || waiting_.size() + failures_ < batching_->size) return;
   has_full_batch_ = true;
   close();
 }

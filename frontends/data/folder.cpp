@@ -94,8 +94,10 @@ class FolderWalk {
   }
 
   /// Without any image, the dataset is merely absent.
-  void refuse_empty_classes() {
-    if (!has_content_) return;
+  void check_classes(const std::string& root) {
+    if (!has_content_ && !has_stray_image_) return;
+    if (!has_content_ && empty_classes_.empty())
+      survey_.add_failure(root, Refused("ImageFolder needs a subfolder for each class, and it has none"));
     for (const std::string& folder : empty_classes_)
       survey_.add_failure(folder, Refused("ImageFolder takes it for a class, and finds no image in it"));
   }
@@ -133,7 +135,10 @@ class FolderWalk {
     // This comes first, since whether the target is a folder tells that it exists.
     if (may_be_link && is_off_limits(survey_.reach(), path, ancestors_.back())) return add_unread(path, kOffLimits);
     const bool is_folder = type == DT_DIR || (may_be_link && fs::is_directory(path, ignored));
-    if (!is_folder && !is_sample(path, ancestors_.size() > 1)) return;
+    if (!is_folder && !is_sample(path, ancestors_.size() > 1)) {
+      has_stray_image_ = has_stray_image_ || is_sample(path, true);
+      return;
+    }
     if (survey_.may_be_replaced(path) && !survey_.files().is_file(path) && !survey_.files().is_folder(path)) return;
     is_folder ? enter(path) : add(path);
   }
@@ -143,6 +148,7 @@ class FolderWalk {
   std::set<fs::path> entered_;           // links may lead in a circle, or to one folder in countless ways
   std::set<std::string> empty_classes_;  // so far; each ends with a slash
   bool has_content_ = false;
+  bool has_stray_image_ = false;  // outside every class
 };
 
 }  // namespace
@@ -152,7 +158,7 @@ void survey_files(Survey& survey, const std::string& source) {
   FolderWalk walk(survey);
   if (std::error_code ignored; fs::is_directory(source, ignored)) walk.enter(source);
   walk.add_vanished(source);
-  walk.refuse_empty_classes();
+  walk.check_classes(source);
 }
 
 }  // namespace shapeproof::data

@@ -68,7 +68,9 @@ size_t Cursor::read(void* into, size_t count) {
 }
 
 int64_t Cursor::seek(int64_t distance, int whence) {
-  const uint64_t target = (whence == SEEK_SET ? 0 : whence == SEEK_CUR ? offset : file.size()) + distance;
+  uint64_t target = distance;
+  if (whence == SEEK_CUR) target += offset;
+  if (whence == SEEK_END) target += file.size();
   if (target > uint64_t{ir::kLargestSize}) return -1;
   offset = target;
   return static_cast<int64_t>(offset);

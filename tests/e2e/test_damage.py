@@ -191,6 +191,14 @@ def test_a_class_without_images():
     assert check(allowing, "--data=set")["verdict"] == "proved"
 
 
+def test_images_without_classes():
+    image("set/a.png", 8, 8)
+    with pytest.raises(FileNotFoundError, match="class folder"):
+        datasets.ImageFolder("set")
+    [reason] = refused(check(write_config(train=image_folder("set"))))
+    assert reason.startswith("set: ImageFolder needs a subfolder")
+
+
 def test_a_clip_that_the_filter_drops_is_never_opened():
     for options, verdict in (({}, "breaks"), ({"min_duration": 0.1}, "proved")):
         config = vocoder([1000, 9000], **options)

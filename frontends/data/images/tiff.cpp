@@ -162,10 +162,9 @@ class TiffPage {
 
 ImageHeader read_tiff(Reader& file) {
   // Most writers put the directory last, so that it is the first thing to be lost. One entry of it takes 12 bytes.
-  const bool is_big_tiff = file.exactly(2, 1) == "+";
-  const uint64_t directory = is_big_tiff                 ? file.little_endian(8, 8)
-                             : file.exactly(0, 1) == "I" ? file.little_endian(4, 4)
-                                                         : file.big_endian(4, 4);
+  const size_t width = file.exactly(2, 1) == "+" ? 8 : 4;
+  const uint64_t directory =
+      file.exactly(0, 1) == "I" ? file.little_endian(width, width) : file.big_endian(width, width);
   if (Wide{directory} + 12 > file.size()) throw cut_short();
   return TiffPage(file).read();
 }
