@@ -4,7 +4,7 @@
   description: Checks tensor shapes in configs and ONNX graphs. Builds shapeproof the first time.
   language: python
   entry: shapeproof check --allow-empty
-  files: &inputs \.(ipynb|json|onnx|pbtxt|py|safetensors|toml|txt|ya?ml)$
+  files: &inputs \.(cfg|ipynb|json|lock|onnx|pbtxt|py|python-version|safetensors|toml|txt|ya?ml)$|(?i:dockerfile|containerfile)
   pass_filenames: false
 
 - id: shapeproof-system

@@ -101,6 +101,8 @@ class Survey {
     const int oldest = plan_.steps.back().must_admit_python;
     if (oldest < wheels().back().required_python && !outcome.pin->specifier.exact())
       forecast_.causes.push_back(fmt::format("the release must also admit Python 3.{}, the project's oldest", oldest));
+    if (!wheel.is_default && !outcome.pin->specifier.variant())
+      forecast_.causes.push_back(fmt::format("it comes from PyTorch's {} index", wheel.variant));
     if (wheel.is_default && wheel.variant == "cpu")
       forecast_.causes.push_back(fmt::format("for Arm hosts, the default index has {} without CUDA", version));
   }

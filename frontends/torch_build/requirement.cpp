@@ -11,10 +11,10 @@ std::optional<Package> package_named(std::string_view name, bool is_capped) {
   if (name == "torch") return Package::Torch;
   if (name == "torchvision") return Package::Vision;
   if (name == "torchaudio") return Package::Audio;
+  if (name == "torchtext") return Package::Text;
   // Of the second kind, the newest release takes any recent torch.
-  const bool is_dependent =
-      is_among(name, {"vllm", "sglang"}) ||
-      (is_capped && is_among(name, {"xformers", "torchtext", "torchdata", "functorch", "fastai"}));
+  const bool is_dependent = is_among(name, {"vllm", "sglang"}) ||
+                            (is_capped && is_among(name, {"xformers", "torchdata", "functorch", "fastai"}));
   if (is_dependent) return Package::Dependent;
   const bool is_user = name.starts_with("pytorch-") ||
                        is_among(name, {"accelerate", "deepspeed", "fastai", "kornia", "lightning", "peft",

@@ -9,6 +9,7 @@ enum class Package : uint8_t {
   Torch,
   Vision,
   Audio,
+  Text,
   Dependent,  ///< Another one that takes only some releases of torch. The tables do not say which.
   User,       ///< Another one that brings torch with it, and so makes a constraint on torch count.
   Unread,     ///< Requirements that we could not read.
@@ -26,10 +27,15 @@ struct Requirement {
   bool is_from_conda = false;        ///< Built by the wheel's recipe, but perhaps with PTX too.
   std::string doubt{};               ///< Why we cannot tell what it installs, if so.
 
+  bool is_of_family() const { return package < Package::Dependent; }
+
   void specify(std::string_view text);
   /// For a wheel's address, or a path or a repository.
   void link_to(std::string_view url);
 };
+
+/// Those that are released with torch, and that the tables have.
+constexpr std::array kCompanions{Package::Vision, Package::Audio, Package::Text};
 
 /// As PEP 503 has it: `Foo_Bar` is `foo-bar`.
 std::string normal_name(std::string_view name);

@@ -14,7 +14,6 @@ using Wanted = std::vector<const Requirement*>;
 
 constexpr Version kBeforeTables{1, 8, 1};
 constexpr Version kUnlimited{999, 0, 0};
-constexpr std::array kCompanionPackages{Package::Vision, Package::Audio};
 
 Outcome doubtful(const Requirement& requirement, std::string doubt) { return {&requirement, {}, std::move(doubt)}; }
 
@@ -29,6 +28,13 @@ const Companion* newest_companion(const Requirement& requirement) {
 /// Whether it limits torch in a way that the tables do not have.
 bool is_opaque(const Requirement& requirement) {
   return requirement.package != Package::Torch && !newest_companion(requirement);
+}
+
+/// Whether it leaves only one release of torch.
+bool fixes_release(const Requirement& requirement) {
+  const Companion* companion = newest_companion(requirement);
+  return requirement.specifier.exact() &&
+         (requirement.package == Package::Torch || (companion && companion->torch.exact()));
 }
 
 bool is_met(const Requirement& requirement, const Wheel& wheel) {
@@ -80,7 +86,7 @@ class Run {
       return doubtful(decisive(), "the package indexes do not settle on a CUDA variant that is in the tables");
     Outcome outcome = resolve(indexes);
     const Requirement* opaque = first(is_opaque);
-    if (!opaque || outcome.has_failed) return outcome;
+    if (!opaque || outcome.has_failed || first(fixes_release)) return outcome;
     outcome.doubt = fmt::format("the tables do not say which torch '{}' takes", opaque->pin.text);
     if (!first([](auto& r) { return r.package == Package::Torch && !r.specifier.admits(kBeforeTables); }))
       return doubtful(decisive(), outcome.doubt);
@@ -119,7 +125,7 @@ class Run {
     // What we could not read is not taken to install another build of the very version that is pinned after it.
     const bool was_unread = before_.pin->package == Package::Unread;
     return !first([&](const Requirement& r) {
-      return r.package == Package::Torch && (r.specifier.variant() || (was_unread && r.specifier.exact()));
+      return (r.package == Package::Torch && r.specifier.variant()) || (was_unread && fixes_release(r));
     });
   }
 
@@ -176,7 +182,7 @@ class Run {
 
   /// The best first. A single null if the step does not ask for the package.
   std::vector<const Companion*> releases_of(size_t which, const std::vector<Index>& indexes) const {
-    const Package package = kCompanionPackages.at(which);
+    const Package package = kCompanions.at(which);
     const auto is_of_it = [&](const Requirement& r) { return r.package == package; };
     if (!first(is_of_it) || first([&](const Requirement& r) { return is_of_it(r) && is_opaque(r); })) return {nullptr};
     std::vector<const Companion*> found;
@@ -203,19 +209,21 @@ class Run {
     const auto suits = [](const Companion* companion, const Wheel* wheel) {
       return !companion || companion->torch.admits(wheel->version);
     };
-    const std::vector<const Companion*> visions = releases_of(0, indexes);
-    const std::vector<const Companion*> audios = releases_of(1, indexes);
-    const auto has_company = [&](const std::vector<const Companion*>& releases, const Wheel* wheel) {
-      return std::ranges::any_of(releases, [&](const Companion* release) { return suits(release, wheel); });
-    };
-    std::erase_if(torches, [&](const Wheel* w) { return !has_company(visions, w) || !has_company(audios, w); });
+    std::array<std::vector<const Companion*>, kCompanions.size()> releases;
+    for (size_t which = 0; which < releases.size(); ++which) {
+      releases.at(which) = releases_of(which, indexes);
+      std::erase_if(torches, [&](const Wheel* wheel) {
+        return std::ranges::none_of(releases.at(which),
+                                    [&](const Companion* release) { return suits(release, wheel); });
+      });
+    }
     if (torches.empty()) {
       return {.pin = &decisive(), .doubt = "no wheel in the tables meets the requirements", .has_failed = true};
     }
     Outcome outcome{.pin = &decisive(), .companions = before_.companions};
     Wheels left = torches;
-    for (const size_t which : {0, 1}) {
-      const Companion* best = *std::ranges::find_if(which == 0 ? visions : audios, [&](const Companion* release) {
+    for (size_t which = 0; which < releases.size(); ++which) {
+      const Companion* best = *std::ranges::find_if(releases.at(which), [&](const Companion* release) {
         return std::ranges::any_of(left, [&](const Wheel* wheel) { return suits(release, wheel); });
       });
       std::erase_if(left, [&](const Wheel* wheel) { return !suits(best, wheel); });
@@ -242,7 +250,8 @@ class Run {
         return doubtful(entry, entry.doubt.empty() ? "it has no version" : entry.doubt);
       const Index source = entry.source.value_or(Index());
       const auto rules_it_out = [&](const Requirement& r) {
-        if (r.package != Package::Torch || !r.marker.holds_on(world_.host)) return false;
+        if (!r.marker.holds_on(world_.host)) return false;
+        if (r.package != Package::Torch) return fixes_release(r) && ceiling_of(r) != *version;
         return !r.specifier.admits(*version) || r.specifier.variant().value_or(source.variant) != source.variant ||
                r.source.value_or(source).variant != source.variant;
       };

@@ -1,4 +1,4 @@
-// Which wheel a plan leaves installed. Of all packages, only torch, torchvision and torchaudio are resolved.
+// Which wheel a plan leaves installed. Of all packages, only torch and its companions are resolved.
 #pragma once
 
 #include <algorithm>
@@ -35,7 +35,7 @@ struct Outcome {
   std::string doubt{};
   Wheels older{};
   bool has_failed = false;  ///< Nothing met the requirements.
-  std::array<const Companion*, 2> companions{};
+  std::array<const Companion*, kCompanions.size()> companions{};
 };
 
 Outcome outcome_in(const Plan& plan, const World& world);

@@ -90,8 +90,9 @@ std::vector<Wheel> read_wheels() {
 std::vector<Companion> read_companions() {
   std::vector<Companion> all;
   for (const Row& row : rows_of(kCompanions)) {
-    all.push_back({row[0] == "torchvision" ? Package::Vision : Package::Audio, version_in(row[1]), version_in(row[2]),
-                   Specifier::parse(row[3]).value_or(Specifier()), pythons_in_cell(row[4])});
+    const Package package = make_requirement(row[0], "").value_or(Requirement()).package;
+    all.push_back({package, version_in(row[1]), version_in(row[2]), Specifier::parse(row[3]).value_or(Specifier()),
+                   pythons_in_cell(row[4])});
   }
   return all;
 }

@@ -4,7 +4,7 @@
 
 namespace shapeproof::torch_build {
 
-/// A release of torchvision or torchaudio.
+/// A release of torchvision, torchaudio or torchtext.
 struct Companion {
   Package package;
   Version version;

@@ -49,6 +49,7 @@ def test_the_torch_that_is_installed_is_judged(files, gpu, expected, tmp_path):
         (["%cd src\n", "!pip install -r a.txt\n"], "breaks 1.12.1+cu102"),
         (["!pip install -r cloned.txt\n", "!pip install torch==1.11.0\n"], "breaks 1.11.0+cu102"),
         (["!pip install torch==1.11.0\n", "!pip install -r cloned.txt\n"], "unknown"),
+        (["!pip install -r cloned.txt\n", "!pip install torchtext==0.12.0\n"], "breaks 1.11.0+cu102"),
         (["if old:\n", "    !pip install torch==1.11.0\n"], "unknown"),
         (["!pip install torch=={version}\n"], "unknown"),
         (["%env PIP_INDEX_URL=https://pytorch.example/whl/cu113\n", "%pip install torch\n"], "proved 1.12.1+cu113"),
@@ -154,6 +155,7 @@ def test_a_walk_reports_each_installation_once_and_runs_no_setup_script(tmp_path
     repo.write("a/setup.py", "from setuptools import setup\nsetup(install_requires=['torch==1.11.0'])")
     repo.write("b/setup.py", "from setuptools import setup\nsetup(install_requires=computed())")
     repo.write("c/setup.py", "import torch\ntorch.zeros(2) + torch.zeros(3)")
+    repo.write("Dockerfile.cpu", "FROM python\nRUN pip install torch==2.4.1+cpu")
     repo.write("web/Dockerfile", "FROM python\nRUN pip install -r cloned.txt")
     assert set(repo.check("--gpu=A100")[1]) == {"pyproject.toml", "a/setup.py"}
     verdicts = {path: file["verdict"] for path, file in repo.check("a/setup.py", "c/setup.py")[1].items()}

@@ -29,15 +29,17 @@ Kind kind_of(const fs::path& path) {
   return has_docker_name && !is_about_one ? Kind::Dockerfile : Kind::Other;
 }
 
+bool is_for_other_hardware(std::string_view name) {
+  return std::ranges::any_of(words_of(name, "-_."), [](std::string_view word) {
+    return is_among(word, {"cpu", "xpu", "mps", "mac", "macos"}) || word.starts_with("rocm");
+  });
+}
+
 /// The project as it is, and with each extra that has a say in its torch.
 std::vector<Plan> plans_for(const Metadata& metadata) {
   std::vector<Plan> plans{{{metadata.step}, metadata.python}};
   for (const auto& [name, requirements] : metadata.extras) {
-    const std::vector<std::string_view> words = words_of(name, "-");
-    const bool is_for_other_hardware = std::ranges::any_of(words, [](std::string_view word) {
-      return is_among(word, {"cpu", "xpu", "mps", "mac", "macos"}) || word.starts_with("rocm");
-    });
-    if (!requirements.empty() && !is_for_other_hardware)
+    if (!requirements.empty() && !is_for_other_hardware(name))
       plans.push_back({{metadata.step_with({name})}, metadata.python, name == Metadata::kAnyExtra ? "" : name});
   }
   return plans;
@@ -60,7 +62,7 @@ std::vector<Plan> plans_in(Reader& reader, const Source& source, Kind kind) {
 bool is_open_to_others(const Plan& plan) {
   const Step& last = plan.steps.back();
   return last.locked.empty() && std::ranges::none_of(last.requirements, [](const Requirement& requirement) {
-           return requirement.package <= Package::Audio && requirement.specifier.exact();
+           return requirement.is_of_family() && requirement.specifier.exact();
          });
 }
 
@@ -92,6 +94,7 @@ bool is_packaging_script(const Files& files, const fs::path& path) {
 
 std::vector<Installation> find_installations(const Files& files, const fs::path& path, bool is_named) {
   const Kind kind = kind_of(path);
+  if (!is_named && is_for_other_hardware(lowered(path.filename().string()))) return {};
   // A lock file is judged with its project.
   if (kind == Kind::Lock && !is_named && path.extension() == ".lock" &&
       files.is_file(path.parent_path() / "pyproject.toml"))

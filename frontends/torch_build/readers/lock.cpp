@@ -61,7 +61,7 @@ void read_lock(Reader& reader, const Source& source, Metadata& metadata) {
     rest.remove_prefix(part.size());
   }
   // Where the project does not ask for torch itself, one of its packages does.
-  if (metadata.step.locked.empty() || metadata.asks_for({Package::Torch, Package::Vision, Package::Audio})) return;
+  if (metadata.step.locked.empty() || metadata.asks_for(&Requirement::is_of_family)) return;
   Requirement any{.pin = metadata.step.locked[0].pin, .marker = Marker::never()};
   for (const Requirement& entry : metadata.step.locked) any.marker = any.marker | entry.marker;
   metadata.step.requirements.push_back(std::move(any));

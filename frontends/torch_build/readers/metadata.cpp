@@ -20,10 +20,9 @@ Step Metadata::step_with(std::set<std::string> names) const {
   return whole;
 }
 
-bool Metadata::asks_for(const std::set<Package>& packages) const {
+bool Metadata::asks_for(const std::function<bool(const Requirement&)>& test) const {
   const auto asks = [&](const std::vector<Requirement>& list) {
-    return std::ranges::any_of(list,
-                               [&](const Requirement& r) { return !r.is_constraint && packages.contains(r.package); });
+    return std::ranges::any_of(list, [&](const Requirement& r) { return !r.is_constraint && test(r); });
   };
   return asks(step.requirements) || std::ranges::any_of(std::views::values(extras), asks);
 }

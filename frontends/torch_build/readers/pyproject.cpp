@@ -189,9 +189,7 @@ class Pyproject {
     add_list(uv["constraint-dependencies"], "");
     for (Requirement& constraint : std::span(base).subspan(first_constraint)) constraint.is_constraint = true;
     for (const char* name : {"exclude-newer", "resolution"}) {
-      if (!uv[name] || text_of(uv[name]) == "highest" ||
-          !metadata_.asks_for({Package::Torch, Package::Vision, Package::Audio}))
-        continue;
+      if (!uv[name] || text_of(uv[name]) == "highest" || !metadata_.asks_for(&Requirement::is_of_family)) continue;
       reader_.add(base, {Package::Dependent, {name}}, source_, line_of(uv[name]));
     }
     // An override takes the place of all that asks for torch, the companions included.
@@ -208,7 +206,7 @@ class Pyproject {
 
   /// They count only for what the project asks for by name.
   void add_uv_sources() {
-    if (!metadata_.asks_for({Package::Torch})) return;
+    if (!metadata_.asks_for([](const Requirement& r) { return r.package == Package::Torch; })) return;
     for (const View origin : one_or_many(tool_["uv"]["sources"]["torch"])) {
       Requirement torch{.pin = {"torch"}, .marker = Marker::parse(text_of(origin["marker"])), .is_constraint = true};
       if (origin["index"]) {

@@ -25,8 +25,8 @@ struct Metadata {
   bool has_dependencies = false;  ///< It says what they are, so that setuptools' files do not.
 
   Step step_with(std::set<std::string> names) const;
-  /// Whether it or an extra installs one of them.
-  bool asks_for(const std::set<Package>& packages) const;
+  /// Whether it or an extra installs something that passes the test.
+  bool asks_for(const std::function<bool(const Requirement&)>& test) const;
 };
 
 /// pip reads only a project's standard tables. uv, Poetry and PDM add their sources and their lock files.
