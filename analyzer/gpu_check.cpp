@@ -47,13 +47,9 @@ bool works_as_pin(const Wheel& pinned, const Installation& installation, const G
 
 /// The nearest release that works with some variant, and the nearest that works as a plain pin.
 std::vector<std::string> working_pins(const Wheel& from, const Installation& installation, const Gpus& gpus) {
-  std::vector<torch_build::Version> nearest;
-  for (const Wheel& wheel : torch_build::wheels()) {
-    if (nearest.empty() || nearest.back() != wheel.version) nearest.push_back(wheel.version);
-  }
-  const auto rank = [order = nearest](const auto& version) {
-    return std::ranges::find(order, version) - order.begin();
-  };
+  const std::vector<torch_build::Version>& releases = torch_build::releases();
+  const auto rank = [&](const auto& version) { return std::ranges::lower_bound(releases, version) - releases.begin(); };
+  std::vector<torch_build::Version> nearest = releases;
   std::ranges::stable_sort(nearest, {},
                            [&](const auto& version) { return std::abs(rank(version) - rank(from.version)); });
   std::vector<std::string> advice;

@@ -49,9 +49,10 @@ Version ceiling_of(const Requirement& requirement) {
     const Companion* companion = newest_companion(requirement);
     return companion ? companion->torch.exact().value_or(kUnlimited) : kUnlimited;
   }
-  const auto all = std::views::reverse(wheels());
-  const auto found = std::ranges::find_if(all, [&](const Wheel& wheel) { return is_met(requirement, wheel); });
-  return found == all.end() ? Version{} : found->version;
+  for (const Version& release : std::views::reverse(releases())) {
+    if (requirement.specifier.admits(release)) return release;
+  }
+  return {};
 }
 
 /// One step in one world.
@@ -159,7 +160,8 @@ class Run {
   Wheels candidates(const std::vector<Index>& indexes) const {
     Wheels found;
     for (const Wheel& wheel : std::views::reverse(wheels())) {
-      const bool is_there = step_.installed != Step::Installed::Replaced && before_.wheels == Wheels{&wheel};
+      const bool is_there =
+          step_.installed != Step::Installed::Replaced && before_.wheels.size() == 1 && before_.wheels[0] == &wheel;
       const bool is_to_be_had = is_offered(wheel, indexes) && wheel.required_python <= step_.must_admit_python;
       if ((is_there || is_to_be_had) && admits(wheel)) found.push_back(&wheel);
     }

@@ -8,6 +8,13 @@ std::string to_string(const Version& version) {
   return std::to_string(version[0]) + "." + std::to_string(version[1]) + "." + std::to_string(version[2]);
 }
 
+Specifier::Clause::Clause(std::string_view op, Version bound, size_t compared)
+    : version(bound),
+      parts(compared),
+      admits_less(is_among(op, {"<", "<=", "!="})),
+      admits_equal(is_among(op, {"<=", "==", ">="})),
+      admits_greater(is_among(op, {">", ">=", "!="})) {}
+
 std::optional<Specifier> Specifier::parse(std::string_view text) {
   constexpr size_t kLongestSpecifier = 128;
   if (text.size() > kLongestSpecifier) return std::nullopt;
@@ -43,10 +50,10 @@ bool Specifier::add(const std::string& op, std::string_view stated) {
   std::vector<Clause>& clauses = alternatives_.back();
   if (is_among(op, {"~=", "~", "^"})) {
     const size_t caret = version[0] == 0 ? 2 : 1;
-    clauses.push_back({">=", version});
-    clauses.push_back({"==", version, op == "~=" ? parts.size() - 1 : std::min(parts.size(), op == "~" ? 2 : caret)});
+    clauses.emplace_back(">=", version);
+    clauses.emplace_back("==", version, op == "~=" ? parts.size() - 1 : std::min(parts.size(), op == "~" ? 2 : caret));
   } else {
-    clauses.push_back({is_equality ? "==" : op, version, is_prefix && (is_equality || op == "!=") ? parts.size() : 3});
+    clauses.emplace_back(is_equality ? "==" : op, version, is_prefix && (is_equality || op == "!=") ? parts.size() : 3);
   }
   return true;
 }
@@ -55,15 +62,16 @@ bool Specifier::admits(const Version& version) const {
   const auto holds = [&](const Clause& clause) {
     const auto order = std::lexicographical_compare_three_way(
         version.begin(), version.begin() + clause.parts, clause.version.begin(), clause.version.begin() + clause.parts);
-    if (clause.op == "!=") return order != 0;
-    return order == 0 ? clause.op.ends_with('=') : clause.op.starts_with(order < 0 ? '<' : '>');
+    return order == 0 ? clause.admits_equal : order < 0 ? clause.admits_less : clause.admits_greater;
   };
   return std::ranges::any_of(alternatives_, [&](const auto& clauses) { return std::ranges::all_of(clauses, holds); });
 }
 
 std::optional<Version> Specifier::exact() const {
   for (const Clause& clause : alternatives_.front()) {
-    if (alternatives_.size() == 1 && clause.op == "==" && clause.parts == 3) return clause.version;
+    if (alternatives_.size() == 1 && !clause.admits_less && clause.admits_equal && !clause.admits_greater &&
+        clause.parts == 3)
+      return clause.version;
   }
   return std::nullopt;
 }

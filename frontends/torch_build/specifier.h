@@ -20,9 +20,13 @@ class Specifier {
  private:
   /// Only the first `parts` of the version are compared.
   struct Clause {
-    std::string op;
+    Clause(std::string_view op, Version bound, size_t compared = 3);
+
     Version version;
-    size_t parts = 3;
+    size_t parts;
+    bool admits_less;
+    bool admits_equal;
+    bool admits_greater;
   };
 
   bool add(const std::string& op, std::string_view stated);

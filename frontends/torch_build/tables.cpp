@@ -123,6 +123,15 @@ const std::vector<Wheel>& wheels() {
   return all;
 }
 
+const std::vector<Version>& releases() {
+  static const std::vector<Version> all = [] {
+    std::vector<Version> versions;
+    std::ranges::unique_copy(wheels() | std::views::transform(&Wheel::version), std::back_inserter(versions));
+    return versions;
+  }();
+  return all;
+}
+
 const std::vector<Companion>& companions() {
   static const std::vector<Companion> all = read_companions();
   return all;

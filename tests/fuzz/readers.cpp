@@ -132,8 +132,9 @@ void read_python(const std::string& input) {
 
 void read_requirements(const std::string& input) {
   const Bundle bundle(input);
-  static const std::optional<torch_build::Gpu> gpu = torch_build::find_gpu("A100");
-  if (gpu && torch_build::may_hold_pins(bundle.first)) check_file(bundle.files, bundle.first, {.gpus = {*gpu}});
+  static const std::vector<torch_build::Gpu> gpus{{"A100", 80}, {"GH200", 90, true}};
+  if (torch_build::may_hold_pins(bundle.first) || torch_build::is_packaging_script(bundle.files, bundle.first))
+    check_file(bundle.files, bundle.first, {.gpus = gpus});
 }
 
 void read_manifest(const Bundle& bundle) {

@@ -168,6 +168,8 @@ def python_syntax_seeds():
 
 
 def requirements_seeds():
+    cases = (ROOT / "tests/e2e/gpu_installs.txt").read_text().split("\n=== ")[1:]
+    yield from (case.partition("\n")[2].replace("--- ", "\x1c\x1c") for case in cases)
     for text in strings_in("gpu"):
         lines = text.splitlines(keepends=True)
         yield from (bundle({name: text}) for name in ("requirements.txt", "pyproject.toml", "environment.yml"))

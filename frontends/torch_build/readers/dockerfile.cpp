@@ -130,6 +130,7 @@ class Build {
     stages_.emplace_back();
     if (words.empty()) return;
     if (const Stage* parent = stage_named(words[0].text)) {
+      spend_on_copy(reader_, parent->shell.variables);
       stage() = *parent;
     } else {
       start_from_image(words[0]);

@@ -6,6 +6,10 @@ namespace shapeproof::torch_build {
 
 using Variables = std::map<std::string, std::string, std::less<>>;
 
+inline void spend_on_copy(Reader& reader, const Variables& variables) {
+  for (const auto& [name, value] : variables) reader.spend(sizeof(Variables::value_type) + name.size() + value.size());
+}
+
 /// Splits a script as a shell does. What it cannot expand stays as it is written, with its `$`.
 class Lexer {
  public:

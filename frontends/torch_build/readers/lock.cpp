@@ -9,6 +9,8 @@ namespace {
 Marker marker_of_entry(View entry) {
   const std::vector<View> forks = children(entry["resolution-markers"]);
   Marker marker = forks.empty() ? Marker() : Marker::never();
+  constexpr size_t kMostForks = 1000;
+  if (forks.size() > kMostForks) return Marker::undecided();
   for (const View fork : forks) marker = marker | Marker::parse(text_of(fork));
   return marker & Marker::parse(text_of(entry["marker"]) + text_of(entry["markers"]));
 }

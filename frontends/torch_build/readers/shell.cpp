@@ -49,7 +49,7 @@ class Session {
         variables_(shell.variables),
         folder_(shell.folder),
         open_conditions_(is_conditional ? 1 : 0) {
-    for (const auto& [name, value] : variables_) reader.spend(64 + name.size() + value.size());
+    spend_on_copy(reader, variables_);
   }
 
   void run(std::string_view script, size_t first_line) {

@@ -47,6 +47,8 @@ struct Wheel {
 
 /// The one that installers like least comes first.
 const std::vector<Wheel>& wheels();
+/// Their versions, the oldest first.
+const std::vector<Version>& releases();
 
 /// A requirement as it is written.
 struct Pin {
