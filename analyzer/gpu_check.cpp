@@ -141,7 +141,8 @@ std::optional<FileReport> check_installations(const std::filesystem::path& path,
     if (served == gpus.end()) continue;
     for (const Gpu& gpu : gpus) {
       const Forecast& forecast = installation.on(gpu);
-      add_once(builds, forecast.wheels.size() == 1 ? "torch " + spelled(*forecast.wheels[0]) : "torch");
+      add_once(builds,
+               forecast.wheels.size() == 1 && !gpu.is_integrated() ? "torch " + spelled(*forecast.wheels[0]) : "torch");
       add_once(machines, forecast.machine == Machine::Arm ? "aarch64" : "x86-64");
       const Pin pin = forecast.pin.value_or(installation.on(*served).pin.value_or(Pin()));
       if (std::optional<Diagnostic> diagnostic = judge(installation, pin, gpu, gpus))

@@ -13,7 +13,8 @@ std::optional<bool> compare_strings(const std::string& left, std::string_view op
 
 std::string mirrored(std::string_view op) {
   std::string other(op);
-  for (char& c : other) c = c == '<' ? '>' : c == '>' ? '<' : c;
+  if (op.starts_with('<')) other[0] = '>';
+  if (op.starts_with('>')) other[0] = '<';
   return other;
 }
 
@@ -106,9 +107,14 @@ class Marker::Parser {
     return {name, true};
   }
 
+  std::string_view comparator() {
+    if (accept("not")) return accept("in") ? "not in" : "";
+    return accept("in") ? "in" : take(rest_, "=<>!~");
+  }
+
   Marker comparison() {
     const Operand left = operand();
-    const std::string_view op = accept("in") ? "in" : accept("not") && accept("in") ? "not in" : take(rest_, "=<>!~");
+    const std::string_view op = comparator();
     const Operand right = operand();
     if (op.empty()) is_malformed_ = true;
     if (op.ends_with("in") || !(left.is_python() || right.is_python())) {

@@ -62,7 +62,8 @@ bool Specifier::admits(const Version& version) const {
   const auto holds = [&](const Clause& clause) {
     const auto order = std::lexicographical_compare_three_way(
         version.begin(), version.begin() + clause.parts, clause.version.begin(), clause.version.begin() + clause.parts);
-    return order == 0 ? clause.admits_equal : order < 0 ? clause.admits_less : clause.admits_greater;
+    if (order == 0) return clause.admits_equal;
+    return order < 0 ? clause.admits_less : clause.admits_greater;
   };
   return std::ranges::any_of(alternatives_, [&](const auto& clauses) { return std::ranges::all_of(clauses, holds); });
 }

@@ -247,7 +247,9 @@ class Build {
     Variables values{{"type", "bind"}, {"source", "."}};
     for (const std::string_view setting : parts_of(settings, ',')) {
       const auto [key, value] = halves_of(setting, '=');
-      values[key == "src" ? "source" : is_among(key, {"dst", "destination"}) ? "target" : std::string(key)] = value;
+      values[std::string(key)] = value;
+      if (key == "src") values["source"] = value;
+      if (is_among(key, {"dst", "destination"})) values["target"] = value;
     }
     if (values["type"] == "bind" && !values.contains("from")) add_copy(values["source"], values["target"]);
   }
@@ -262,7 +264,7 @@ class Build {
       const bool is_named_file =
           !inside.has_parent_path() && fnmatch(copy.from.filename().c_str(), inside.c_str(), 0) == 0;
       for (const fs::path& context : contexts_) {
-        const fs::path from = context / copy.from;
+        fs::path from = context / copy.from;
         if (inside == "." && reader_.has_file(from)) return from;
         if (is_named_file && reader_.has_file(from.parent_path() / inside)) return from.parent_path() / inside;
         if (reader_.has_file(from / inside)) return from / inside;

@@ -10,13 +10,12 @@ std::vector<Word> Lexer::command() {
     const char c = rest_[0];
     if (c == '$' && quote != '\'') {
       const std::string value = expansion();
-      for (const char letter : value) letter == ' ' && !quote && value[0] != '$' ? end_word() : append({&letter, 1});
+      quote || value.starts_with('$') ? append(value) : append_words(value);
       continue;
     }
     rest_.remove_prefix(1);
     if (c == '\\' && !rest_.empty() && (quote != '\'' || rest_[0] == '\n')) {
-      rest_[0] == '\n' ? static_cast<void>(++line_) : append(rest_.substr(0, 1));
-      rest_.remove_prefix(1);
+      take_escaped();
     } else if (c == '\n' || (!quote && contains(";&|()", {&c, 1}))) {
       end_word();
       line_ += c == '\n' ? 1 : 0;
@@ -70,6 +69,19 @@ std::string Lexer::expansion() {
 void Lexer::append(std::string_view text) {
   if (!word_) word_ = {"", line_};
   word_->text += text;
+}
+
+void Lexer::append_words(std::string_view text) {
+  for (const char letter : text) letter == ' ' ? end_word() : append({&letter, 1});
+}
+
+void Lexer::take_escaped() {
+  if (rest_[0] == '\n') {
+    ++line_;
+  } else {
+    append(rest_.substr(0, 1));
+  }
+  rest_.remove_prefix(1);
 }
 
 void Lexer::end_word() {

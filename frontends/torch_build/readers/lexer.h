@@ -25,6 +25,8 @@ class Lexer {
  private:
   std::string expansion();
   void append(std::string_view text);
+  void append_words(std::string_view text);
+  void take_escaped();
   void end_word();
 
   Reader& reader_;

@@ -86,7 +86,7 @@ struct Arguments {
 
   NameAndValue short_options(std::string_view word) {
     for (size_t at = 1; at < word.size(); ++at) {
-      const auto option = std::ranges::find(kOptionsWithValues, std::string{'-', word[at]}, &PipOption::letter);
+      const auto* option = std::ranges::find(kOptionsWithValues, std::string{'-', word[at]}, &PipOption::letter);
       if (option != kOptionsWithValues.end()) return {option->name, word.substr(at + 1)};
       if (word[at] == 'U') flags.emplace("--upgrade");
       if (word[at] == 'I') flags.emplace("--ignore-installed");

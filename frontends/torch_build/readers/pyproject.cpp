@@ -170,9 +170,8 @@ class Pyproject {
     };
     Search& search = metadata_.step.search;
     for (const View source : children(tool_["pdm"]["source"])) {
-      const Index::Role role = text_of(source["type"]) == "find_links" ? Index::Role::Links
-                               : text_of(source["name"]) == "pypi"     ? Index::Role::Main
-                                                                       : Index::Role::Extra;
+      Index::Role role = text_of(source["name"]) == "pypi" ? Index::Role::Main : Index::Role::Extra;
+      if (text_of(source["type"]) == "find_links") role = Index::Role::Links;
       const Index index = Index::at(text_of(source["url"]), role);
       if (names_torch(source["include_packages"])) {
         search = {index};

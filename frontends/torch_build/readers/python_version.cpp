@@ -15,6 +15,20 @@ Pythons pythons_in_version_file(const Source& source) {
   return {};
 }
 
+/// The Python of a Dockerfile, if that installs this file. The reader is a copy, since it counts requirements.
+Python python_of_image(Reader reader, const std::filesystem::path& dockerfile, const std::filesystem::path& file) {
+  Python python;
+  reader.follow(dockerfile, [&](const Source& source) {
+    for (const Plan& plan : plans_in_dockerfile(reader, source)) {
+      for (const Requirement& requirement :
+           plan.steps | std::views::transform(&Step::requirements) | std::views::join) {
+        if (requirement.pin.path == file.lexically_normal()) python = plan.python;
+      }
+    }
+  });
+  return python;
+}
+
 }  // namespace
 
 Pythons pythons_named(std::string_view version) {
@@ -44,7 +58,8 @@ Python python_around(Reader& reader, const std::filesystem::path& file) {
       folders.size() > 1 && folders[0].filename() == "requirements" ? folders[1] : folders[0];
   for (const char* name : {"environment.yml", "environment.yaml"}) consult(home / name, pythons_in_conda_environment);
   consult(home / "pyproject.toml", pythons_in_pyproject);
-  return python;
+  if (python.versions.count() == 1 || !reader.has_file(home / "Dockerfile")) return python;
+  return narrowed(python, python_of_image(reader, home / "Dockerfile", file));
 }
 
 Python narrowed(const Python& python, const Python& other) {

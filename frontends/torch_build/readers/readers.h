@@ -51,7 +51,7 @@ std::optional<Requirement> conda_torch(std::string_view package);
 
 /// For `3.8`, `3.8.10-slim` or `>=3.8`. None for anything else.
 Pythons pythons_named(std::string_view version);
-/// What the nearest `.python-version` says, and an `environment.yml` or `pyproject.toml` beside the file.
+/// What the nearest `.python-version` says, and an environment, a pyproject or a Dockerfile beside the file.
 Python python_around(Reader& reader, const std::filesystem::path& file);
 /// The versions in both. If there are none, then the first.
 Python narrowed(const Python& python, const Python& other);

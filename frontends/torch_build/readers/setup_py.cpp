@@ -54,9 +54,9 @@ class SetupScript {
 
   /// What a constant stands for. Any other node stands for itself.
   const Node& value_of(const Node& node) {
-    if (node.kind != Syntax::Name) return node;
-    const auto found = assigned_.find(node.name.text());
-    return found != assigned_.end() && uses_[node.name.text()] == 1 ? *found->second : node;
+    const bool is_constant =
+        node.kind == Syntax::Name && assigned_.contains(node.name.text()) && uses_[node.name.text()] == 1;
+    return *(is_constant ? assigned_[node.name.text()] : &node);
   }
 
   /// The keywords of a call, or the items of a dict. What hides some of them is added to `doubts`.
