@@ -21,7 +21,7 @@ dependencies:
   - libprotobuf=7.35.1
   - libsndfile=1.2.2
   - libtiff=4.7
-  - libtree-sitter=0.26
+  - libutf8proc=2.11
   - libwebp-base=1.6
   - libz3=5.1.0
   - mimalloc=3.4
@@ -29,7 +29,7 @@ dependencies:
   - mpg123=1.33
   - ninja=1.13
   - nlohmann_json=3.12.0
-  # For npm, which fetches the Python grammar.
+  # For the VS Code extension.
   - nodejs=24
   - python=3.12
   # An old glibc to link against, so that the wheel runs on old clusters.

@@ -13,16 +13,10 @@ add_subdirectory(config)
 add_subdirectory(data)
 add_subdirectory(torch_build)
 
-find_library(TREE_SITTER tree-sitter REQUIRED)
-find_path(PYTHON_GRAMMAR scanner.c PATH_SUFFIXES share/tree-sitter-python/src REQUIRED
-          DOC "The src folder of tree-sitter-python")
-add_library(python_grammar STATIC ${PYTHON_GRAMMAR}/parser.c ${PYTHON_GRAMMAR}/scanner.c)
-target_compile_options(python_grammar PRIVATE -O2 -w)
-target_link_libraries(python_grammar PUBLIC ${TREE_SITTER})
-
+find_package(utf8proc REQUIRED)
 file(GLOB syntax_sources CONFIGURE_DEPENDS python/syntax/*.cpp)
 add_library(python_syntax STATIC ${syntax_sources})
-target_link_libraries(python_syntax PRIVATE python_grammar)
+target_link_libraries(python_syntax PRIVATE fmt::fmt utf8proc::utf8proc)
 compile_in_batches(python_syntax)
 
 file(GLOB sources CONFIGURE_DEPENDS

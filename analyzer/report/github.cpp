@@ -33,10 +33,10 @@ std::string position_of(const Location& at) {
 std::string command_for(const Annotation& annotation) {
   const Diagnostic& diagnostic = annotation.diagnostic;
   const std::string message = shortened(message_of(annotation, "\n"), kMaxMessageLength);
-  return fmt::format("::{} title={},file={},{}::{}\n",
+  return fmt::format("::{} file={},{},title={}::{}\n",
                      diagnostic.severity == Severity::Note ? "notice" : name_of(diagnostic.severity),
-                     property("shapeproof (" + diagnostic.rule + ")"), property(diagnostic.location.path),
-                     position_of(diagnostic.location), escaped(message, "%\n"));
+                     property(diagnostic.location.path), position_of(diagnostic.location),
+                     property("shapeproof (" + diagnostic.rule + ")"), escaped(message, "%\n"));
 }
 
 }  // namespace

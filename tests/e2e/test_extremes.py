@@ -43,33 +43,40 @@ def ladder(depth):
     "source",
     [
         "with " + "a, " * 2000 + "a: pass",
+        "a" + " + a.b()" * 2000,
+        "(" * 30 + "a" + (".b" * 900 + ")") * 30,
+        "match a:\n case " + "1 | " * 2000 + "1: pass",
         "@a\n" * 2000 + "def f(): pass",
         "[a for a in b " + "if a " * 2000 + "]",
         "match a:\n case " + "a." * 2000 + "a: pass",
         "".join(f"{' ' * n}if a: pass\n" + f"{' ' * n}elif a: pass\n" * 290 + f"{' ' * n}else:\n" for n in range(4))
         + "    pass",
     ],
-    ids=["with", "decorators", "comprehension", "dotted pattern", "elif in elif"],
+    ids=["with", "sum", "chains in chains", "choices", "decorators", "comprehension", "dotted pattern", "elif in elif"],
 )
 def test_python_that_is_flat_but_nests_in_our_tree(source):
-    assert refusal(written("a.py", source)).endswith("it chains more than 1000 branches, clauses or decorators")
+    assert refusal(written("a.py", source)).endswith(
+        "it chains more than 1000 operators, branches, clauses or decorators"
+    )
 
 
 def test_private_names_cannot_multiply_a_long_class_name():
     assert refusal(written("a.py", f"class {'A' * 256}: __a = 1")) == "line 1: the name of a class is too long"
 
 
-def test_python_cannot_overrun_the_scanner_of_the_grammar():
-    expected = "over 64 of its lines are indented by more than 300 columns"
-    assert refusal(written("a.py", ladder(600) + "'a'")) == expected
-    continued = "".join((" " * 200 + "\\\n") * (n // 200) + " " * (n % 200) + "if a:\n" for n in range(600))
-    assert refusal(written("a.py", continued + " " * 600 + "'a'")) == expected
-    assert "400 levels" in refusal(written("a.py", ladder(363) + "f'{" * 254 + "1" + "}'" * 254))
-
-
-def test_python_is_parsed_in_chunks_that_may_split_a_character():
-    source = "".join(f"assert len('{'é€😀' * 200}') == 600  #{'.' * shift}\n" for shift in range(9))
-    assert report("check", written("a.py", source))["verdict"] == "proved"
+@pytest.mark.parametrize(
+    "source",
+    [
+        ladder(600) + "a",
+        "f'{" * 254 + "1" + "}'" * 254,
+        "-" * 9999 + "1",
+        "lambda: " * 9999 + "1",
+        "a ** " * 9999 + "a",
+    ],
+    ids=["blocks", "f-strings", "signs", "lambdas", "powers"],
+)
+def test_python_cannot_overrun_the_stack_of_the_parser(source):
+    assert refusal(written("a.py", source)).endswith("it is nested more than 64 levels deep")
 
 
 def test_python_may_have_a_long_block_of_comments():
@@ -130,9 +137,9 @@ def notebook(source):
 
 
 COSTLY = {
-    "brackets": ("a.py", lambda: "(" * 4_000_000, "too long to parse"),
-    "errors": ("a.py", lambda: "a = 1\n" * 999 + 'a b ( : ] "\n' * 100_000, "this is not valid Python"),
-    "comments": ("a.py", lambda: "if a:\n pass\n" + "#{\n" * 1_000_000, "too long to parse"),
+    "brackets": ("a.py", lambda: "(" * 4_000_000, "nested more than 64 levels"),
+    "errors": ("a.py", lambda: "a = 1\n" * 999 + 'a b ( : ] "\n' * 100_000, "does not match"),
+    "tokens": ("a.py", lambda: "a;" * 2_000_000, "over a million tokens"),
     "messages": ("a.onnx", lambda: length_delimited(7, length_delimited(1, b"\x2a\0" * 500) * 10_000), "768 MiB"),
     "dotted key": ("pyproject.toml", lambda: "a." * 200_000 + "a = 1", "over 20,000 dots"),
     "most dots": ("pyproject.toml", lambda: "[" + "a." * 20_000 + "a]", "it does not install torch"),

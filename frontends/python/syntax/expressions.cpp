@@ -1,247 +1,226 @@
-#include <span>
-#include <unordered_map>
+// Operators by precedence, and what follows an operand: attributes, calls and subscripts.
+#include <algorithm>
 
-#include "concrete.h"
+#include "parser.h"
 
 namespace shapeproof::python {
 namespace {
 
-template <Syntax kKind>
-Node with_children(const Concrete& node) {
-  Node result = node.to(kKind);
-  for (const Concrete& child : node.children()) result.kids.push_back(convert_expression(child));
-  return result;
+enum class Precedence : uint8_t {
+  None,
+  Or,
+  And,
+  Not,
+  Comparison,
+  BitOr,
+  BitXor,
+  BitAnd,
+  Shift,
+  Sum,
+  Term,
+  Sign,
+  Power
+};
+
+Precedence above(Precedence precedence) { return static_cast<Precedence>(static_cast<int>(precedence) + 1); }
+
+/// Of a token that follows an operand.
+Precedence precedence_of(const Token& token) {
+  using enum Precedence;
+  constexpr auto kInfixes = std::to_array<std::pair<std::string_view, Precedence>>({
+      {"+", Sum},         {"-", Sum},         {"*", Term},        {"/", Term},         {"//", Term},
+      {"%", Term},        {"@", Term},        {"**", Power},      {"<<", Shift},       {">>", Shift},
+      {"&", BitAnd},      {"^", BitXor},      {"|", BitOr},       {"and", And},        {"or", Or},
+      {"==", Comparison}, {"!=", Comparison}, {"<", Comparison},  {"<=", Comparison},  {">", Comparison},
+      {">=", Comparison}, {"in", Comparison}, {"is", Comparison}, {"not", Comparison},
+  });
+  if (token.kind != Token::Kind::Symbol) return None;
+  const auto* found = std::ranges::find(kInfixes, token.text, [](const auto& infix) { return infix.first; });
+  return found != kInfixes.end() ? found->second : None;
 }
 
-Node only_child(const Concrete& node) { return convert_expression(node.children().at(0)); }
+Node parse_operation(Parser& in, Precedence least);
 
-/// The grammar may read `*a.b` as `(*a).b`.
-Node with_star_outside(Node node) {
-  if (node[0].kind != Syntax::Star) return node;
-  Node star = std::move(node.kids[0]);
-  node.kids[0] = std::move(star.kids[0]);
-  star.kids[0] = std::move(node);
-  return star;
+Node parse_atom(Parser& in) {
+  const Token& token = in.peek();
+  if (token.kind == Token::Kind::Name) return in.named(in.take());
+  if (token.kind == Token::Kind::Number) return parse_number(in);
+  if (token.kind == Token::Kind::StringStart) return parse_strings(in);
+  if (token.nesting() > 0) return parse_display(in);
+  if (in.accept("None")) return node_at(token, Syntax::None);
+  if (in.accept("True") || in.accept("False"))
+    return with(&Node::integer, token.is("True"), node_at(token, Syntax::Bool));
+  if (!in.accept("...")) in.fail("an expression");
+  return with(&Node::text, "...", with(&Node::name, "Ellipsis"_n, node_at(token, Syntax::Name)));
 }
 
-Node with_operator(Node node, std::string_view symbol) {
-  node.op = operator_spelled(symbol);
-  return node;
+Node parse_slice(Parser& in) {
+  const Token& first = in.peek();
+  if (in.accept("*")) return node_at(first, Syntax::Star, parse_expression(in));
+  const auto bound = [&] { return starts_expression(in.peek()) ? parse_expression(in) : node_at(first, Syntax::None); };
+  if (in.peek(1).is(":=")) return parse_named_expression(in);
+  Node start = in.is_at(":") ? bound() : parse_expression(in);
+  if (!in.accept(":")) return start;
+  Node stop = bound();
+  return node_at(first, Syntax::Slice, std::move(start), std::move(stop),
+                 in.accept(":") ? bound() : node_at(first, Syntax::None));
 }
 
-Node with_name(Node node, Name name) {
-  node.name = name;
-  return node;
+Node parse_index(Parser& in, const Token& owner) {
+  Node index = node_at(owner, Syntax::Tuple, parse_slice(in));
+  const bool is_single = !in.is_at(",") && index[0].kind != Syntax::Star;
+  while (in.accept(",") && !in.is_at("]")) index.kids.push_back(parse_slice(in));
+  in.expect("]");
+  return std::move(is_single ? index.kids[0] : index);
 }
 
-Node boolean(const Concrete& node) {
-  Node result = node.to(Syntax::Bool);
-  result.integer = node.type() == "true" ? 1 : 0;
-  return result;
-}
-
-Node binary(const Concrete& node) {
-  const std::string_view symbol = node.field("operator").type();
-  // The grammar binds ^ more tightly than &, and Python less.
-  for (const Concrete& operand : symbol == "&" ? node.children() : std::vector<Concrete>{}) {
-    if (operand.type() == "binary_operator" && operand.field("operator").type() == "^")
-      return node.unsupported("^ beside & without parentheses");
-  }
-  return with_star_outside(
-      with_operator(node.to(Syntax::Binary, field_of(node, "left"), field_of(node, "right")), symbol));
-}
-
-Node comparison(const Concrete& node) {
-  Node result = node.to(Syntax::Comparison);
-  std::string_view symbol;
-  for (const Concrete& part : node.children_and_tokens()) {
-    if (!part.is_named()) {
-      symbol = part.type();
-    } else if (symbol == "<>") {
-      return node.unsupported("the operator <>");
+Node parse_primary(Parser& in) {
+  const Token& first = in.peek();
+  const Parser::Chain chain(in);
+  for (Node node = parse_atom(in);; chain.link()) {
+    if (in.accept(".")) {
+      node =
+          with(&Node::name, in.identifier(in.expect_name().text), node_at(first, Syntax::Attribute, std::move(node)));
+    } else if (in.accept("(")) {
+      node = node_at(first, Syntax::Call, std::move(node));
+      parse_arguments(in, node);
+    } else if (in.accept("[")) {
+      node = node_at(first, Syntax::Subscript, std::move(node), parse_index(in, first));
     } else {
-      Node operand = convert_expression(part);
-      result.kids.push_back(symbol.empty() ? std::move(operand)
-                                           : with_operator(part.to(Syntax::Unary, std::move(operand)), symbol));
+      return node;
     }
   }
-  return result;
 }
 
-Node conditional(const Concrete& node) {
-  const std::vector<Concrete> parts = node.children();
-  const auto choosing = [&](Node then) {
-    return node.to(Syntax::Conditional, convert_expression(parts.at(1)), std::move(then),
-                   convert_expression(parts.at(2)));
-  };
-  Node first = convert_expression(parts.at(0));
-  if (parts[0].type() != "named_expression") return choosing(std::move(first));
-  // The grammar reads `a := b if c else d` as `(a := b) if c else d`.
-  first.kids[1] = choosing(std::move(first.kids[1]));
-  return first;
+Node parse_prefixed(Parser& in, Precedence least) {
+  const Token& first = in.peek();
+  if (least <= Precedence::Not && in.accept("not")) {
+    const Parser::Level level(in);
+    return node_at(first, Syntax::Not, parse_operation(in, Precedence::Not));
+  }
+  if (in.accept("-") || in.accept("+") || in.accept("~")) {
+    const Parser::Level level(in);
+    return with(&Node::op, operator_spelled(first.text),
+                node_at(first, Syntax::Unary, parse_operation(in, Precedence::Sign)));
+  }
+  if (!in.accept("await")) return parse_primary(in);
+  note_await(in, first);
+  return in.unsupported(first, "await", parse_primary(in));
 }
 
-Node subscript(const Concrete& node) {
-  const std::vector<Concrete> parts = node.children();
-  Node index = node.to(Syntax::Tuple);
-  for (const Concrete& part : std::span(parts).subspan(1)) index.kids.push_back(convert_expression(part));
-  const bool is_single = parts.size() == 2 && !node.has_token(",") && index[0].kind != Syntax::Star;
-  return with_star_outside(
-      node.to(Syntax::Subscript, convert_expression(parts[0]), std::move(is_single ? index.kids[0] : index)));
-}
-
-Node slice(const Concrete& node) {
-  Node result = node.to(Syntax::Slice, node.to(Syntax::None), node.to(Syntax::None), node.to(Syntax::None));
-  size_t colons = 0;
-  for (const Concrete& part : node.children_and_tokens()) {
-    if (part.is_named()) result.kids.at(colons) = convert_expression(part);
-    colons += part.is_named() ? 0 : 1;
+Node parse_comparisons(Parser& in, const Token& first, Node left) {
+  Node result = node_at(first, Syntax::Comparison, std::move(left));
+  while (precedence_of(in.peek()) == Precedence::Comparison) {
+    const Token& symbol = in.take();
+    if (symbol.is("not")) in.expect("in");
+    const bool is_not = symbol.is("is") && in.accept("not");
+    const Token& operand = in.peek();
+    result.kids.push_back(node_at(operand, Syntax::Unary, parse_operation(in, Precedence::BitOr)));
+    result.kids.back().op = is_not ? Operator::IsNot : operator_spelled(symbol.is("not") ? "not in" : symbol.text);
   }
   return result;
 }
 
-Node call(const Concrete& node) {
-  const Concrete arguments = node.field("arguments");
-  Node result = node.to(Syntax::Call, field_of(node, "function"));
-  for (const Concrete& argument : arguments.type() == "argument_list" ? arguments.children() : std::vector{arguments})
-    result.kids.push_back(convert_expression(argument));
-  return with_star_outside(std::move(result));
+Node parse_infix(Parser& in, const Token& first, Node left, Precedence precedence) {
+  const Parser::Level level(in);
+  if (precedence == Precedence::Comparison) return parse_comparisons(in, first, std::move(left));
+  const Token& symbol = in.take();
+  Node right = parse_operation(in, precedence == Precedence::Power ? Precedence::Sign : above(precedence));
+  if (precedence <= Precedence::And)
+    return node_at(first, symbol.is("or") ? Syntax::Or : Syntax::And, std::move(left), std::move(right));
+  return with(&Node::op, operator_spelled(symbol.text),
+              node_at(first, Syntax::Binary, std::move(left), std::move(right)));
 }
 
-/// A comprehension is a generator function, called with its first iterable.
-Node generator(const Concrete& node) {
-  const std::vector<Concrete> clauses = node.chained(node.child_count()).children();
-  Node item = convert_expression(clauses[0]);
-  if (item.kind == Syntax::Pair) item.kind = Syntax::Tuple;
-  Node body = node.to(Syntax::Yield, std::move(item));
-  Node result = node.to(Syntax::Generator);
-  bool binds_outside = false;
-  for_each_bound_name(body, [&](Name) { binds_outside = true; });
-  for (size_t i = clauses.size(); i-- > 1;) {
-    const Concrete& clause = clauses[i];
-    if (clause.has_token("async")) return node.unsupported("async");
-    Node operand = clause.type() == "if_clause" ? only_child(clause) : field_of(clause, "right");
-    for_each_bound_name(operand, [&](Name) { binds_outside = true; });
-    if (i == 1) result.kids.push_back(std::exchange(operand, clause.named(Syntax::Name, ".0")));
-    body = clause.type() == "if_clause"
-               ? clause.to(Syntax::If, std::move(operand), std::move(body), Node())
-               : clause.to(Syntax::For, field_of(clause, "left"), std::move(operand), std::move(body), Node());
+Node parse_operation(Parser& in, Precedence least) {
+  const Token& first = in.peek();
+  const Parser::Chain chain(in);
+  Node node = parse_prefixed(in, least);
+  for (Precedence next{}; (next = precedence_of(in.peek())) >= least; chain.link())
+    node = parse_infix(in, first, std::move(node), next);
+  return node;
+}
+
+Node parse_conditional(Parser& in, const Token& first, Node then) {
+  Node condition = parse_operation(in, Precedence::Or);
+  in.expect("else");
+  return node_at(first, Syntax::Conditional, std::move(condition), std::move(then), parse_expression(in));
+}
+
+Node parse_star_expression(Parser& in) { return in.is_at("*") ? parse_star_operand(in) : parse_expression(in); }
+
+Node parse_yield(Parser& in) {
+  const Token& keyword = in.take();
+  if (!in.context.is_function) Parser::fail_at(keyword, "`yield` is outside any function");
+  ++in.context.yields;
+  if (in.accept("from")) {
+    if (in.context.is_async) Parser::fail_at(keyword, "`yield from` is in an async function");
+    return node_at(keyword, Syntax::YieldFrom, parse_expression(in));
   }
-  if (binds_outside) return node.unsupported(":= inside a comprehension");
-  result.code = make_code("<comprehension>"_n, {{".0"_n}}, std::move(body));
-  return result;
-}
-
-Node comprehension(const Concrete& node) {
-  Node items = generator(node);
-  if (items.kind != Syntax::Generator) return items;
-  const std::string_view type = node.type().starts_with("dict") ? "dict" : node.type().substr(0, node.type().find('_'));
-  return with_name(node.to(Syntax::Collect, std::move(items)), Name(type));
-}
-
-Node yield(const Concrete& node) {
-  return node.to(node.has_token("from") ? Syntax::YieldFrom : Syntax::Yield,
-                 node.children().empty() ? node.to(Syntax::None) : only_child(node));
-}
-
-using Converter = Node (*)(const Concrete&);
-
-const std::unordered_map<std::string_view, Converter>& converters() {
-  using C = const Concrete&;
-  static const std::unordered_map<std::string_view, Converter> table{
-      {"identifier", [](C n) { return n.named(Syntax::Name, n.text()); }},
-      {"ellipsis", [](C n) { return n.named(Syntax::Name, "Ellipsis"); }},
-      {"none", [](C n) { return n.to(Syntax::None); }},
-      {"true", boolean},
-      {"false", boolean},
-      {"integer", convert_number},
-      {"float", convert_number},
-      {"string", convert_string},
-      {"concatenated_string", convert_string},
-      {"parenthesized_expression", only_child},
-      {"as_pattern_target", [](C n) { return n.children().empty() ? n.named(Syntax::Name, n.text()) : only_child(n); }},
-      {"tuple", with_children<Syntax::Tuple>},
-      {"expression_list", with_children<Syntax::Tuple>},
-      {"pattern_list", with_children<Syntax::Tuple>},
-      {"tuple_pattern",
-       [](C n) {
-         return n.children().size() == 1 && !n.has_token(",") ? only_child(n) : with_children<Syntax::Tuple>(n);
-       }},
-      {"list", with_children<Syntax::List>},
-      {"list_pattern", with_children<Syntax::List>},
-      {"set", with_children<Syntax::Set>},
-      {"dictionary", with_children<Syntax::Dict>},
-      {"pair", with_children<Syntax::Pair>},
-      {"list_splat", with_children<Syntax::Star>},
-      {"list_splat_pattern", with_children<Syntax::Star>},
-      {"dictionary_splat", with_children<Syntax::DoubleStar>},
-      {"named_expression", with_children<Syntax::Walrus>},
-      {"not_operator", with_children<Syntax::Not>},
-      {"keyword_argument",
-       [](C n) { return with_name(n.to(Syntax::Keyword, field_of(n, "value")), Name(n.field("name").text())); }},
-      {"attribute",
-       [](C n) {
-         return with_star_outside(
-             with_name(n.to(Syntax::Attribute, field_of(n, "object")), n.identifier(n.field("attribute").text())));
-       }},
-      {"unary_operator",
-       [](C n) { return with_operator(n.to(Syntax::Unary, field_of(n, "argument")), n.field("operator").type()); }},
-      {"boolean_operator",
-       [](C n) {
-         return n.field("operator").type() == "and" ? with_children<Syntax::And>(n) : with_children<Syntax::Or>(n);
-       }},
-      {"lambda", [](C n) { return convert_function(n, "<lambda>", n.to(Syntax::Return, field_of(n, "body"))); }},
-      {"binary_operator", binary},
-      {"comparison_operator", comparison},
-      {"conditional_expression", conditional},
-      {"subscript", subscript},
-      {"slice", slice},
-      {"call", call},
-      {"generator_expression", generator},
-      {"list_comprehension", comprehension},
-      {"set_comprehension", comprehension},
-      {"dictionary_comprehension", comprehension},
-      {"yield", yield},
-  };
-  return table;
+  return node_at(keyword, Syntax::Yield,
+                 starts_expression(in.peek()) ? unstarred(parse_expressions(in)) : node_at(keyword, Syntax::None));
 }
 
 }  // namespace
 
-Node convert_expression(const Concrete& node) {
-  if (!node) return {};
-  const auto found = converters().find(node.type());
-  return found != converters().end() ? found->second(node) : node.unsupported(std::string(node.type()));
+bool starts_expression(const Token& token) {
+  constexpr auto kOpeners = std::to_array<std::string_view>(
+      {"(", "[", "{", "-", "+", "~", "*", "...", "None", "True", "False", "not", "lambda", "await"});
+  return token.kind == Token::Kind::Name || token.kind == Token::Kind::Number ||
+         token.kind == Token::Kind::StringStart ||
+         (token.kind == Token::Kind::Symbol && std::ranges::count(kOpeners, token.text) > 0);
 }
 
-Node convert_function(const Concrete& node, std::string_view name, Node body) {
-  using Kind = Parameter::Kind;
-  Node function = node.to(Syntax::Function);
-  std::vector<Parameter> parameters;
-  Kind kind = Kind::Ordinary;
-  const Concrete list = node.field("parameters");
-  for (Concrete written : list ? list.children() : std::vector<Concrete>{}) {
-    if (written.type() == "typed_parameter") written = written.children().at(0);
-    const std::string_view type = written.type();
-    if (type == "positional_separator") {
-      for (Parameter& earlier : parameters) earlier.kind = Kind::PositionalOnly;
-    } else if (type.ends_with("splat_pattern")) {
-      parameters.push_back(
-          {node.identifier(written.children().at(0).text()), type.starts_with("list") ? Kind::Rest : Kind::Keywords});
-    } else if (type.ends_with("default_parameter")) {
-      parameters.push_back({node.identifier(written.field("name").text()), kind, true});
-      function.kids.push_back(field_of(written, "value"));
-    } else if (type != "keyword_separator") {
-      parameters.push_back({node.identifier(written.text()), kind});
-    }
-    if (type == "keyword_separator" || type == "list_splat_pattern") kind = Kind::KeywordOnly;
-  }
-  if (list && node.has_annotations()) {
-    for (const Concrete& written : list.children()) add_annotation(function, written.field("type"));
-    add_annotation(function, node.field("return_type"));
-  }
-  function.code = make_code(Name(name), std::move(parameters), std::move(body));
-  return function;
+Node parse_expression(Parser& in) {
+  const Parser::Level level(in);
+  if (in.is_at("lambda")) return parse_lambda(in);
+  const Token& first = in.peek();
+  Node node = parse_operation(in, Precedence::Or);
+  if (in.accept("if")) node = parse_conditional(in, first, std::move(node));
+  return node;
+}
+
+Node parse_disjunction(Parser& in) {
+  const Parser::Level level(in);
+  return parse_operation(in, Precedence::Or);
+}
+
+Node parse_named_expression(Parser& in) {
+  if (!in.peek(1).is(":=")) return parse_expression(in);
+  const Token& name = in.expect_name();
+  in.take();
+  Node walrus = node_at(name, Syntax::Walrus, in.named(name), parse_expression(in));
+  require_assignable(walrus[0]);
+  return walrus;
+}
+
+Node parse_star_operand(Parser& in) {
+  const Parser::Level level(in);
+  const Token& first = in.peek();
+  const bool has_star = in.accept("*");
+  Node operand = parse_operation(in, Precedence::BitOr);
+  return has_star ? node_at(first, Syntax::Star, std::move(operand)) : operand;
+}
+
+Node parse_tuple(Parser& in, Node (*parse_item)(Parser&)) {
+  const Token& first = in.peek();
+  Node node = parse_item(in);
+  if (in.is_at(",")) node = node_at(first, Syntax::Tuple, std::move(node));
+  while (in.accept(",") && starts_expression(in.peek())) node.kids.push_back(parse_item(in));
+  return node;
+}
+
+Node parse_expressions(Parser& in) { return parse_tuple(in, parse_star_expression); }
+
+Node parse_value(Parser& in) { return in.is_at("yield") ? parse_yield(in) : parse_expressions(in); }
+
+Node unstarred(Node node) {
+  if (node.kind == Syntax::Star) Parser::fail_at(node, "a starred expression stands only in a tuple, a list or a call");
+  return node;
+}
+
+void note_await(Parser& in, const Token& keyword) {
+  if (!in.context.is_async && !in.stray_await) in.stray_await = &keyword;
 }
 
 }  // namespace shapeproof::python

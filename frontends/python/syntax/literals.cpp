@@ -1,8 +1,9 @@
 // Numbers, strings and f-strings.
+#include <algorithm>
 #include <cctype>
 #include <charconv>
 
-#include "concrete.h"
+#include "parser.h"
 #include "unicode.h"
 
 namespace shapeproof::python {
@@ -19,15 +20,15 @@ std::optional<char32_t> take_digits(std::string_view& text, size_t limit, int ba
                                                                                     : std::nullopt;
 }
 
-/// Takes what follows a backslash off the front of `text`. Nothing for `\N{...}` and malformed escapes.
-std::optional<std::string> take_escape(std::string_view& text) {
+/// Takes what follows a backslash off the front of `text`. Nothing if that is malformed.
+std::optional<std::string> take_escape(std::string_view& text, bool is_bytes) {
   constexpr std::string_view kLetters = "\\'\"abfnrtv";
   constexpr std::string_view kMeanings = "\\'\"\a\b\f\n\r\t\v";
   const char letter = text.empty() ? ' ' : text[0];
   const bool is_octal = letter >= '0' && letter <= '7';
   const size_t simple = kLetters.find(letter);
-  const size_t hex = std::string_view("xuU").find(letter);
-  if (letter == 'N') return std::nullopt;
+  const size_t hex = std::string_view(is_bytes ? "x" : "xuU").find(letter);
+  if (letter == 'N' && !is_bytes) return std::nullopt;
   if (!is_octal && simple == std::string_view::npos && hex == std::string_view::npos && letter != '\n') return "\\";
   if (!is_octal) text.remove_prefix(1);
   if (letter == '\n') return "";
@@ -36,90 +37,103 @@ std::optional<std::string> take_escape(std::string_view& text) {
   return point ? std::optional(encoded(*point)) : std::nullopt;
 }
 
-bool is_utf8(std::string_view text) {
-  if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; })) return true;
-  return std::ranges::all_of(characters_of(text), [](std::string_view character) {
-    return character.size() <= 4 && encoded(decoded(character)) == character;
-  });
+Node text_node(const Token& at, std::string text) {
+  return with(&Node::text, std::move(text), node_at(at, Syntax::String));
 }
 
-Node text_node(const Concrete& at, std::string_view text) {
-  Node node = at.to(Syntax::String);
-  node.text = text;
-  return node;
-}
-
-Node convert_content(const Concrete& node, bool is_raw, bool is_formatted) {
+Node parse_text(Parser& in, const Token& start) {
+  const Token& token = in.take();
+  const bool is_bytes = start.has_prefix("bB");
+  if (is_bytes && !is_ascii(token.text)) Parser::fail_at(start, "bytes hold a character that is not ASCII");
+  if (!is_utf8(token.text)) Parser::fail_at(start, kNotUtf8);
+  const bool is_raw = start.has_prefix("rR");
+  const bool has_fields = start.has_prefix("fFtT");
+  bool names_a_character = false;
   std::string result;
-  for (std::string_view text = node.text(); !text.empty();) {
+  for (std::string_view text = token.text; !text.empty();) {
     const char letter = text[0];
-    text.remove_prefix(is_formatted && (text.starts_with("{{") || text.starts_with("}}")) ? 2 : 1);
-    const std::optional<std::string> meaning = letter == '\\' && !is_raw ? take_escape(text) : std::string(1, letter);
-    if (!meaning) return node.unsupported("this escape sequence");
-    result += *meaning;
+    text.remove_prefix(has_fields && (text.starts_with("{{") || text.starts_with("}}")) ? 2 : 1);
+    if (letter != '\\' || is_raw) {
+      result += letter;
+    } else if (!is_bytes && text.starts_with("N{") && text.find('}') != std::string_view::npos) {
+      names_a_character = true;
+      text.remove_prefix(text.find('}') + 1);
+    } else if (const std::optional<std::string> meaning = take_escape(text, is_bytes)) {
+      result += *meaning;
+    } else {
+      Parser::fail_at(start, "the string has a malformed escape; to keep its backslashes, put r before it");
+    }
   }
-  return text_node(node, result);
+  return names_a_character ? in.unsupported(token, "this escape sequence") : text_node(token, std::move(result));
 }
 
-Node convert_interpolation(const Concrete& node) {
-  if (node.has_token("="))
-    return node.to(Syntax::Formatted, convert_expression(node.field("expression")), text_node(node, "="));
-  Node spec = node.to(Syntax::Joined);
-  if (const Concrete written = node.field("format_specifier")) {
-    std::string_view rest = written.text().substr(1);
-    for (const Concrete& inner : written.children()) {
-      const auto length = static_cast<size_t>(inner.text().data() - rest.data());
-      spec.kids.push_back(text_node(node, rest.substr(0, length)));
-      spec.kids.push_back(convert_interpolation(inner));
-      rest.remove_prefix(length + inner.text().size());
-    }
-    spec.kids.push_back(text_node(node, rest));
+void parse_pieces(Parser& in, const Token& start, Node& joined);
+
+void parse_field(Parser& in, const Token& start, Node& joined) {
+  const Token& brace = in.take();
+  Node field = node_at(brace, Syntax::Formatted, unstarred(parse_value(in)), node_at(brace, Syntax::Joined));
+  const bool shows_itself = in.accept("=");
+  if (shows_itself) joined.kids.push_back(text_node(brace, {brace.text.end(), in.peek().text.begin()}));
+  if (const Token& mark = in.peek(); in.accept("!")) {
+    in.expect_name();
+    field.text = in.text_since(mark);
+    if (field.text != "!r" && field.text != "!s" && field.text != "!a")
+      Parser::fail_at(mark, "the conversion in an f-string is !r, !s or !a");
   }
-  Node result = node.to(Syntax::Formatted, convert_expression(node.field("expression")), std::move(spec));
-  if (const Concrete conversion = node.field("type_conversion")) result.text = conversion.text();
-  return result;
+  if (in.accept(":")) {
+    parse_pieces(in, start, field.kids[1]);
+  } else if (shows_itself && field.text.empty()) {
+    field.text = "!r";
+  }
+  in.expect("}");
+  joined.kids.push_back(std::move(field));
+}
+
+/// Texts, with a field between each two.
+void parse_pieces(Parser& in, const Token& start, Node& joined) {
+  for (;; parse_field(in, start, joined)) {
+    if (Node text = parse_text(in, start); !text.text.empty()) joined.kids.push_back(std::move(text));
+    if (!in.is_at("{")) return;
+  }
 }
 
 }  // namespace
 
-Node convert_string(const Concrete& node) {
-  Node whole = node.to(Syntax::Joined);
-  for (const Concrete& literal : node.type() == "string" ? std::vector{node} : node.children()) {
-    const std::vector<Concrete> parts = literal.children();
-    const auto has_prefix = [&](const char* letters) {
-      return parts[0].text().find_first_of(letters) != std::string_view::npos;
-    };
-    if (has_prefix("bBtT")) return node.unsupported("this kind of string");
-    if (!is_utf8(literal.text())) return node.unsupported("a string that is not saved as UTF-8");
-    for (const Concrete& part : parts) {
-      if (part.type() == "interpolation") whole.kids.push_back(convert_interpolation(part));
-      if (part.type() == "string_content")
-        whole.kids.push_back(convert_content(part, has_prefix("rR"), has_prefix("fF")));
-    }
-    // The scanner counts the backslashes at the end of a raw string to its closing quote.
-    if (const std::string_view end = parts.back().text(); end.starts_with('\\'))
-      whole.kids.push_back(text_node(node, end.substr(0, end.rfind('\\') + 1)));
+Node parse_strings(Parser& in) {
+  const Token& first = in.peek();
+  Node whole = node_at(first, Syntax::Joined);
+  while (in.is_at(Token::Kind::StringStart)) {
+    const Token& start = in.take();
+    if (start.has_prefix("bB") != first.has_prefix("bB") || start.has_prefix("tT") != first.has_prefix("tT"))
+      Parser::fail_at(start, "strings of two kinds stand side by side");
+    parse_pieces(in, start, whole);
+    in.take();
   }
+  if (first.has_prefix("tT")) in.needs_version(first, "3.14");
+  if (first.has_prefix("bBtT")) return in.unsupported(first, "this kind of string", whole);
   if (!std::ranges::all_of(whole.kids, [](const Node& part) { return part.kind == Syntax::String; })) return whole;
-  Node constant = text_node(node, "");
+  Node constant = text_node(first, "");
   for (const Node& part : whole.kids) constant.text += part.text;
   return constant;
 }
 
-Node convert_number(const Concrete& node) {
-  std::string digits(node.text());
+Node parse_number(Parser& in) {
+  const Token& token = in.take();
+  std::string digits(token.text);
   std::erase(digits, '_');
   const char* end = digits.data() + digits.size();
-  Node number = node.to(node.type() == "float" ? Syntax::Float : Syntax::Integer);
   const size_t radix = digits.size() > 2 && digits[0] == '0'
                            ? std::string_view("box").find(static_cast<char>(std::tolower(digits[1])))
                            : 3;
+  const bool is_float = radix > 2 && digits.find_first_of(".eE") != std::string::npos;
+  Node number = node_at(token, is_float ? Syntax::Float : Syntax::Integer);
   const char* start = digits.data() + (radix < 3 ? 2 : 0);
   const int base = std::array{2, 8, 16, 10}.at(std::min<size_t>(radix, 3));
-  const std::from_chars_result read = number.kind == Syntax::Float ? std::from_chars(start, end, number.real)
-                                                                   : std::from_chars(start, end, number.integer, base);
-  return read.ec == std::errc() && read.ptr == end ? number
-                                                   : node.unsupported("a number that is complex or beyond 64 bits");
+  const std::from_chars_result read =
+      is_float ? std::from_chars(start, end, number.real) : std::from_chars(start, end, number.integer, base);
+  return read.ec == std::errc() && read.ptr == end
+             ? number
+             : in.unsupported(token, "a number that is complex or beyond 64 bits");
 }
 
 }  // namespace shapeproof::python

@@ -1,200 +1,260 @@
 // `match`, rewritten as a chain of `if`. A pattern becomes a condition that binds its names with `:=`.
-#include <ranges>
-#include <span>
+#include <algorithm>
+#include <set>
 
-#include "concrete.h"
+#include "identifiers.h"
+#include "parser.h"
 
 namespace shapeproof::python {
 namespace {
 
-/// A pattern's tokens and parts: `-1` is two, and `_` is a token.
-using Pieces = std::span<const Concrete>;
-
-Node condition_for(Pieces pattern, Node subject);
-
-Node condition_for(const Concrete& pattern, Node subject) { return condition_for({&pattern, 1}, std::move(subject)); }
-
-Node literal(const Concrete& at, Syntax kind, int64_t value) {
-  Node node = at.to(kind);
-  node.integer = value;
-  return node;
-}
-
-Node test(const Concrete& at, Node left, Operator op, Node right) {
-  Node link = at.to(Syntax::Unary, std::move(right));
-  link.op = op;
-  return at.to(Syntax::Comparison, std::move(left), std::move(link));
-}
-
-/// A tuple with an item is true.
-Node binding(const Concrete& at, const std::string& name, Node value) {
-  return at.to(Syntax::Tuple, at.to(Syntax::Walrus, at.named(Syntax::Name, name), std::move(value)));
-}
-
 // A capture waits under this prefix until the whole pattern has matched.
 constexpr std::string_view kPending = "_?";
 
-Node capture(const Concrete& name, Node value) {
-  return binding(name, std::string(kPending) + std::string(name.text()), std::move(value));
+struct Pattern {
+  /// Makes the condition, once it is known what stands for the subject.
+  std::function<Node(const Node&)> condition;
+  std::set<std::string> captures{};
+  bool always_matches = false;
+  bool is_star = false;
+};
+
+Pattern parse_pattern(Parser& in);
+
+Node variable(const Token& at, std::string_view name) {
+  return with(&Node::name, Name(name), node_at(at, Syntax::Name));
 }
 
-Node with_captures_bound(const Concrete& at, const Node& condition) {
-  Node all = condition;
-  for_each_bound_name(condition, [&](Name name) {
-    if (name.text().starts_with(kPending))
-      all = at.to(Syntax::And, std::move(all),
-                  binding(at, name.text().substr(kPending.size()), at.named(Syntax::Name, name.text())));
-  });
-  return all;
+Node hidden_variable(const Token& at, const char* purpose) {
+  return variable(at, std::string("_.") + purpose + std::to_string(at.line) + ":" + std::to_string(at.column));
 }
 
-Node hidden_variable(const Concrete& at) {
-  const Node place = at.to(Syntax::Name);
-  return at.named(Syntax::Name,
-                  "_." + std::string(at.type()) + std::to_string(place.line) + ":" + std::to_string(place.column));
+Node constant(const Token& at, Syntax kind, int64_t value) { return with(&Node::integer, value, node_at(at, kind)); }
+
+Node test(const Token& at, Node left, Operator op, Node right) {
+  return node_at(at, Syntax::Comparison, std::move(left),
+                 with(&Node::op, op, node_at(at, Syntax::Unary, std::move(right))));
 }
 
-Node value_of(Pieces pieces) {
-  const Concrete& last = pieces.back();
-  if (pieces.size() == 2) {
-    Node negated = last.to(Syntax::Unary, convert_expression(last));
-    negated.op = Operator::Subtract;
-    return negated;
+/// A tuple with an item is true.
+Node binding(const Token& at, std::string_view name, Node value) {
+  return node_at(at, Syntax::Tuple, node_at(at, Syntax::Walrus, variable(at, name), std::move(value)));
+}
+
+void add_captures(Pattern& whole, const Pattern& part, const Token& at) {
+  for (const std::string& name : part.captures) {
+    if (!whole.captures.insert(name).second) Parser::fail_at(at, "the pattern binds " + name + " twice");
   }
-  if (last.type() != "dotted_name") return convert_expression(last);
-  Node value;
-  for (const Concrete& part : last.chained(last.child_count()).children()) {
-    Node next = part.named(value.is_missing() ? Syntax::Name : Syntax::Attribute, part.text());
-    if (!value.is_missing()) next.kids.push_back(std::move(value));
-    value = std::move(next);
+}
+
+/// A name, or `_`.
+Pattern parse_capture(Parser& in) {
+  const Token& token = in.expect_name();
+  if (token.text == "_")
+    return {[&token](const Node& /*subject*/) { return constant(token, Syntax::Bool, 1); }, {}, true};
+  const Node target = in.named(token);
+  require_assignable(target);
+  const std::string& name = target.name.text();
+  return {[&token, &name](const Node& subject) { return binding(token, std::string(kPending) + name, subject); },
+          {name},
+          true};
+}
+
+Node parse_signed_number(Parser& in) {
+  const auto is_imaginary = [&] { return in.last().text.ends_with('j') || in.last().text.ends_with('J'); };
+  const Token& first = in.peek();
+  const bool is_negative = in.accept("-");
+  if (!in.is_at(Token::Kind::Number)) in.fail("a pattern");
+  Node number = parse_number(in);
+  if (!is_imaginary() && (in.accept("+") || in.accept("-"))) {
+    if (!in.accept(Token::Kind::Number) || !is_imaginary()) Parser::fail_at(first, "a pattern cannot do arithmetic");
+    return in.unsupported(first, "a number that is complex");
   }
+  return is_negative ? with(&Node::op, Operator::Subtract, node_at(first, Syntax::Unary, std::move(number))) : number;
+}
+
+/// A literal, or a dotted name.
+Node parse_constant(Parser& in) {
+  const Token& first = in.peek();
+  if (in.accept("None")) return node_at(first, Syntax::None);
+  if (in.accept("True") || in.accept("False")) return constant(first, Syntax::Bool, first.is("True"));
+  if (first.kind == Token::Kind::StringStart) {
+    if (first.has_prefix("fFtT")) Parser::fail_at(first, "an f-string is no pattern");
+    return parse_strings(in);
+  }
+  if (first.kind != Token::Kind::Name) return parse_signed_number(in);
+  const Parser::Chain chain(in);
+  Node value = in.named(in.take());
+  for (; in.accept("."); chain.link())
+    value =
+        with(&Node::name, in.identifier(in.expect_name().text), node_at(first, Syntax::Attribute, std::move(value)));
   return value;
 }
 
-std::vector<std::vector<Concrete>> split_at(Pieces pieces, std::string_view separator) {
-  std::vector<std::vector<Concrete>> groups(1);
-  for (const Concrete& piece : pieces)
-    piece.type() == separator ? void(groups.emplace_back()) : groups.back().push_back(piece);
-  if (groups.back().empty()) groups.pop_back();
-  return groups;
-}
-
-Concrete unwrapped(const Concrete& pattern) {
-  const std::vector<Concrete> parts = pattern.children_and_tokens();
-  return pattern.type() == "case_pattern" && parts.size() == 1 ? parts[0] : pattern;
-}
-
 /// Asks a function of library/_builtin_types/patterns.py for the subject's parts, and matches each of them.
-Node destructure(const Concrete& at, const char* function, std::vector<Node> arguments,
-                 const std::vector<std::vector<Concrete>>& parts) {
-  Node callee = at.named(Syntax::Attribute, function);
-  callee.kids.push_back(at.to(Syntax::Call, at.named(Syntax::Name, "_patterns")));
-  Node call = at.to(Syntax::Call, std::move(callee));
-  std::ranges::move(arguments, std::back_inserter(call.kids));
-  const Node found = hidden_variable(at);
-  Node all = test(at, at.to(Syntax::Walrus, found, std::move(call)), Operator::IsNot, at.to(Syntax::None));
-  for (size_t i = 0; i < parts.size(); ++i) {
-    Node part = at.to(Syntax::Subscript, found, literal(at, Syntax::Integer, static_cast<int64_t>(i)));
-    all = at.to(Syntax::And, std::move(all), condition_for(parts[i], std::move(part)));
-  }
-  return all;
+Pattern destructuring(const Token& at, const char* function, std::vector<Node> arguments, std::vector<Pattern> parts) {
+  Pattern whole;
+  for (const Pattern& part : parts) add_captures(whole, part, at);
+  whole.condition = [&at, function, arguments = std::move(arguments), parts = std::move(parts)](const Node& subject) {
+    const Node module = node_at(at, Syntax::Call, variable(at, "_patterns"));
+    Node call =
+        node_at(at, Syntax::Call, with(&Node::name, Name(function), node_at(at, Syntax::Attribute, module)), subject);
+    call.kids.insert(call.kids.end(), arguments.begin(), arguments.end());
+    const Node found = hidden_variable(at, function);
+    Node all =
+        test(at, node_at(at, Syntax::Walrus, found, std::move(call)), Operator::IsNot, node_at(at, Syntax::None));
+    for (int64_t i = 0; i < std::ssize(parts); ++i) {
+      const Node part = node_at(at, Syntax::Subscript, found, constant(at, Syntax::Integer, i));
+      all = node_at(at, Syntax::And, std::move(all), parts[i].condition(part));
+    }
+    return all;
+  };
+  return whole;
 }
 
-Node sequence_condition(const Concrete& at, const std::vector<Concrete>& items, Node subject) {
-  const auto is_star = [](const Concrete& item) { return unwrapped(item).type() == "splat_pattern"; };
-  if (items.size() == 1 && at.type() != "list_pattern" && !at.has_token(","))
-    return condition_for(items[0], std::move(subject));
-  std::vector<std::vector<Concrete>> parts;
-  parts.reserve(items.size());
-  for (const Concrete& item : items) parts.push_back({item});
-  return destructure(at, "items",
-                     {std::move(subject), literal(at, Syntax::Integer, std::ssize(items)),
-                      literal(at, Syntax::Integer, std::ranges::find_if(items, is_star) - items.begin())},
-                     parts);
+/// From after the token that opens it. Without a comma, only square brackets make a sequence.
+Pattern parse_sequence(Parser& in, const Token& opening) {
+  const Parser::Chain chain(in);
+  std::vector<Pattern> items;
+  bool has_comma = true;
+  for (; has_comma && in.peek().nesting() >= 0 && !in.is_at(":") && !in.is_at("if"); chain.link()) {
+    const bool is_star = in.accept("*");
+    items.push_back(is_star ? parse_capture(in) : parse_pattern(in));
+    items.back().is_star = is_star;
+    has_comma = in.accept(",");
+  }
+  if (items.empty() && opening.nesting() == 0) in.fail("a pattern");
+  if (items.size() == 1 && !has_comma && !opening.is("[")) {
+    if (items[0].is_star) Parser::fail_at(opening, "a starred pattern stands only in a sequence");
+    return std::move(items[0]);
+  }
+  if (std::ranges::count_if(items, &Pattern::is_star) > 1) Parser::fail_at(opening, "two patterns have a star");
+  std::vector arguments{
+      constant(opening, Syntax::Integer, std::ssize(items)),
+      constant(opening, Syntax::Integer, std::ranges::find_if(items, &Pattern::is_star) - items.begin())};
+  return destructuring(opening, "items", std::move(arguments), std::move(items));
 }
 
-Node mapping_condition(const Concrete& pattern, Node subject) {
-  const std::vector<Concrete> pieces = pattern.children_and_tokens();
-  Node keys = pattern.to(Syntax::Tuple);
-  std::vector<std::vector<Concrete>> parts;
-  for (const std::vector<Concrete>& entry : split_at(Pieces(pieces).subspan(1, pieces.size() - 2), ",")) {
-    if (entry.size() > 1) keys.kids.push_back(value_of(Pieces(entry).first(entry.size() - 2)));
-    parts.push_back({entry.back()});
+Pattern parse_mapping(Parser& in, const Token& brace) {
+  const Parser::Chain chain(in);
+  Node keys = node_at(brace, Syntax::Tuple);
+  std::set<std::string_view> literals;
+  std::vector<Pattern> parts;
+  for (bool has_more = true; has_more && !in.is_at("}"); chain.link()) {
+    const Token& first = in.peek();
+    if (in.accept("**")) {
+      if (in.is_at_soft("_")) in.fail("a name");
+      parts.push_back(parse_capture(in));
+    } else {
+      const Syntax kind = keys.kids.emplace_back(parse_constant(in)).kind;
+      if (kind == Syntax::Name) Parser::fail_at(first, "the key in a pattern is a literal or a dotted name");
+      if (kind != Syntax::Attribute && !literals.insert(in.text_since(first)).second)
+        Parser::fail_at(first, "the pattern has one key twice");
+      in.expect(":");
+      parts.push_back(parse_pattern(in));
+    }
+    has_more = in.accept(",") && !first.is("**");
   }
-  return destructure(pattern, "values", {std::move(subject), std::move(keys)}, parts);
+  return destructuring(brace, "values", {std::move(keys)}, std::move(parts));
 }
 
-Node class_condition(const Concrete& pattern, Node subject) {
-  const std::vector<Concrete> pieces = pattern.children();
-  Node names = pattern.to(Syntax::Tuple);
-  std::vector<std::vector<Concrete>> parts;
-  for (const Concrete& argument : Pieces(pieces).subspan(1)) {
-    std::vector<Concrete> inner = unwrapped(argument).children_and_tokens();
-    // The grammar reads `x=1 as y` as `(x=1) as y`.
-    if (unwrapped(argument).type() == "as_pattern" && unwrapped(inner.at(0)).type() == "keyword_pattern")
-      return pattern.unsupported("`as` after a keyword pattern");
-    const bool is_keyword = unwrapped(argument).type() == "keyword_pattern";
-    names.kids.push_back(argument.to(is_keyword ? Syntax::String : Syntax::None));
-    if (is_keyword) names.kids.back().text = inner.at(0).text();
-    parts.push_back(is_keyword ? std::vector(inner.begin() + 2, inner.end()) : std::vector{argument});
+Pattern parse_class_pattern(Parser& in, const Token& first, Node type) {
+  const Parser::Chain chain(in);
+  Node names = node_at(first, Syntax::Tuple);
+  std::set<std::string> keywords;
+  std::vector<Pattern> parts;
+  for (bool has_more = true; has_more && !in.is_at(")"); chain.link()) {
+    Node& name = names.kids.emplace_back(node_at(in.peek(), in.peek(1).is("=") ? Syntax::String : Syntax::None));
+    if (name.kind == Syntax::String) {
+      name.text = normalized(in.expect_name().text);
+      if (!keywords.insert(name.text).second) Parser::fail_at(name, "the pattern has one attribute twice");
+      in.take();
+    } else if (!keywords.empty()) {
+      Parser::fail_at(name, "a positional pattern follows a keyword pattern");
+    }
+    parts.push_back(parse_pattern(in));
+    has_more = in.accept(",");
   }
-  return destructure(pattern, "attributes", {std::move(subject), value_of({pieces.data(), 1}), std::move(names)},
-                     parts);
+  return destructuring(first, "attributes", {std::move(type), std::move(names)}, std::move(parts));
 }
 
-Node condition_for(Pieces pattern, Node subject) {
-  const Concrete& node = pattern.back();
-  const std::string_view type = node.type();
-  const std::vector<Concrete> pieces = node.children_and_tokens();
-  if (type == "_") return literal(node, Syntax::Bool, 1);
-  if (type == "case_pattern") return condition_for(pieces, std::move(subject));
-  if (type == "splat_pattern") return condition_for(pieces.back(), std::move(subject));
-  if (type == "identifier" || (type == "dotted_name" && pieces.size() == 1)) return capture(node, std::move(subject));
-  if (type == "as_pattern")
-    return node.to(Syntax::And, condition_for(pieces.at(0), subject), capture(pieces.back(), subject));
-  if (type == "list_pattern" || type == "tuple_pattern")
-    return sequence_condition(node, node.children(), std::move(subject));
-  if (type == "dict_pattern") return mapping_condition(node, std::move(subject));
-  if (type == "class_pattern") return class_condition(node, std::move(subject));
-  if (type == "union_pattern") {
-    Node any = literal(node, Syntax::Bool, 0);
-    for (const std::vector<Concrete>& choice : split_at(pieces, "|"))
-      any = node.to(Syntax::Or, std::move(any), condition_for(choice, subject));
-    return any;
+Pattern parse_closed_pattern(Parser& in) {
+  const Token& first = in.peek();
+  const auto closed = [&](Pattern pattern) {
+    if (in.peek().nesting() >= 0) in.fail();
+    in.take();
+    return pattern;
+  };
+  if (in.accept("{")) return closed(parse_mapping(in, first));
+  if (in.accept("(") || in.accept("[")) return closed(parse_sequence(in, first));
+  const bool is_name = first.kind == Token::Kind::Name;
+  if (is_name && (first.text == "_" || (!in.peek(1).is(".") && !in.peek(1).is("(")))) return parse_capture(in);
+  Node value = parse_constant(in);
+  if (is_name && in.accept("(")) return closed(parse_class_pattern(in, first, std::move(value)));
+  const Operator op = value.kind == Syntax::None || value.kind == Syntax::Bool ? Operator::Is : Operator::Equal;
+  return {[&first, op, value = std::move(value)](const Node& subject) { return test(first, subject, op, value); }};
+}
+
+/// The condition of the first, `and` or `or` that of the second.
+Pattern joined(const Token& at, Syntax kind, Pattern first, Pattern second) {
+  first.condition = [&at, kind, left = std::move(first.condition), right = std::move(second.condition)](
+                        const Node& subject) { return node_at(at, kind, left(subject), right(subject)); };
+  return first;
+}
+
+Pattern parse_pattern(Parser& in) {
+  const Parser::Level level(in);
+  const Parser::Chain chain(in);
+  const Token& first = in.peek();
+  Pattern pattern = parse_closed_pattern(in);
+  // A choice costs the stack more than an operator does.
+  for (; in.accept("|"); chain.link(2)) {
+    if (pattern.always_matches) Parser::fail_at(first, "a pattern that always matches comes before other choices");
+    Pattern choice = parse_closed_pattern(in);
+    if (choice.captures != pattern.captures) Parser::fail_at(first, "the choices of a pattern bind different names");
+    pattern.always_matches = choice.always_matches;
+    pattern = joined(first, Syntax::Or, std::move(pattern), std::move(choice));
   }
-  const bool is_singleton = type == "none" || type == "true" || type == "false";
-  return test(node, std::move(subject), is_singleton ? Operator::Is : Operator::Equal, value_of(pattern));
+  if (!in.accept("as")) return pattern;
+  if (in.is_at_soft("_")) in.fail("a name");
+  Pattern alias = parse_capture(in);
+  add_captures(pattern, alias, first);
+  return joined(first, Syntax::And, std::move(pattern), std::move(alias));
+}
+
+/// An If without its last kid.
+Node parse_case(Parser& in, const Node& subject) {
+  const Parser::Chain chain(in);
+  if (!in.is_at_soft("case")) in.fail("`case`");
+  const Token& keyword = in.take();
+  const Pattern pattern = parse_sequence(in, keyword);
+  chain.link(pattern.captures.size());
+  Node condition = pattern.condition(subject);
+  for (const std::string& name : pattern.captures) {
+    Node bound = binding(keyword, name, variable(keyword, std::string(kPending) + name));
+    condition = node_at(keyword, Syntax::And, std::move(condition), std::move(bound));
+  }
+  const bool has_guard = in.accept("if");
+  if (has_guard) condition = node_at(keyword, Syntax::And, std::move(condition), parse_named_expression(in));
+  Node branch = node_at(keyword, Syntax::If, std::move(condition), parse_block(in));
+  if (pattern.always_matches && !has_guard && !in.is_at(Token::Kind::Dedent))
+    Parser::fail_at(keyword, "a pattern that always matches comes before other cases");
+  return branch;
 }
 
 }  // namespace
 
-Node convert_match(const Concrete& node) {
-  // Each case and each part of a pattern nests the result one level deeper.
-  constexpr size_t kMaxSize = 300;
-  const std::vector<Concrete> cases = node.field("body").children();
-  const auto is_huge = [](const Concrete& clause) {
-    const std::string_view header =
-        clause.text().substr(0, clause.text().size() - clause.field("consequence").text().size());
-    return std::ranges::count(header, ',') + std::ranges::count(header, '|') > static_cast<ptrdiff_t>(kMaxSize);
-  };
-  if (cases.size() > kMaxSize || std::ranges::any_of(cases, is_huge)) return node.unsupported("so large a match", true);
-
-  const std::vector<Concrete> parts = node.children();
-  Node value = node.to(Syntax::Tuple);
-  for (const Concrete& part : Pieces(parts).first(parts.size() - 1)) value.kids.push_back(convert_expression(part));
-  if (!node.has_token(",")) value = Node(value[0]);
-  const Node subject = hidden_variable(node);
-  Node chain;
-  for (const Concrete& written : std::views::reverse(cases)) {
-    const Concrete clause = written.chained(cases.size());
-    std::vector<Concrete> patterns = clause.children();
-    std::erase_if(patterns, [](const Concrete& part) { return part.type() != "case_pattern"; });
-    Node condition = with_captures_bound(clause, sequence_condition(clause, patterns, subject));
-    if (const Concrete guard = clause.field("guard"))
-      condition = clause.to(Syntax::And, std::move(condition), convert_expression(guard.children().at(0)));
-    chain = clause.to(Syntax::If, std::move(condition), convert_block(clause.field("consequence")), std::move(chain));
-  }
-  return node.to(Syntax::Block, node.to(Syntax::Assign, subject, std::move(value)), std::move(chain));
+Node parse_match(Parser& in) {
+  const Parser::Level level(in);
+  const Parser::Chain chain(in);
+  const Token& keyword = in.take();
+  const Node subject = hidden_variable(keyword, "subject");
+  Node assignment = node_at(keyword, Syntax::Assign, subject, unstarred(parse_tuple(in, parse_star_named_expression)));
+  in.expect(":");
+  if (!in.accept(Token::Kind::Newline) || !in.accept(Token::Kind::Indent)) in.fail("an indented block");
+  std::vector<Node> cases;
+  while (!in.accept(Token::Kind::Dedent)) cases.push_back(parse_case(in, subject));
+  return node_at(keyword, Syntax::Block, std::move(assignment), nested_branches(in, keyword, std::move(cases), {}));
 }
 
 }  // namespace shapeproof::python

@@ -1,222 +1,185 @@
+// Modules, blocks, and the statements that have blocks.
 #include <ranges>
-#include <span>
-#include <unordered_map>
 
-#include "concrete.h"
+#include "parser.h"
 
 namespace shapeproof::python {
 namespace {
 
-Node convert_statement(const Concrete& node);
+Node parse_else(Parser& in) { return in.accept("else") ? parse_block(in) : Node(); }
 
-Node body_of(const Concrete& node) { return node ? convert_block(node.field("body")) : Node(); }
-
-Node child_or(const Concrete& node, size_t index, Node fallback = {}) {
-  const std::vector<Concrete> children = node.children();
-  return index < children.size() ? convert_expression(children[index]) : std::move(fallback);
+Node parse_if(Parser& in, const Token& keyword) {
+  const Parser::Chain chain(in);
+  std::vector<Node> branches;
+  do {
+    Node& branch = branches.emplace_back(node_at(in.last(), Syntax::If));
+    branch.kids.push_back(parse_named_expression(in));
+    branch.kids.push_back(parse_block(in));
+  } while (in.accept("elif"));
+  return nested_branches(in, keyword, std::move(branches), parse_else(in));
 }
 
-Node assignment(const Concrete& node) {
-  Node result = node.to(Syntax::Assign);
-  Concrete value = node;
-  for (; value && value.type() == "assignment"; value = value.field("right"))
-    result.kids.push_back(field_of(value, "left"));
-  result.kids.push_back(convert_expression(value));
-  const Concrete annotation = node.field("type");
-  if (!annotation) return result;
-  const Name name = result[0].kind == Syntax::Name ? result[0].name : Name();
-  Node steps = value ? node.to(Syntax::Block, std::move(result)) : node.to(Syntax::Block);
-  if (!node.is_in_function()) add_annotation(steps, annotation);
-  if (!name.is_empty()) {
-    steps.kids.push_back(node.named(Syntax::Annotate, name.text()));
-    steps.kids.back().text = annotation.text();
+Node with_loop_blocks(Parser& in, Node loop) {
+  const bool was_loop = std::exchange(in.context.is_loop, true);
+  loop.kids.push_back(parse_block(in));
+  in.context.is_loop = was_loop;
+  loop.kids.push_back(parse_else(in));
+  return loop;
+}
+
+Node parse_while(Parser& in, const Token& keyword) {
+  return with_loop_blocks(in, node_at(keyword, Syntax::While, parse_named_expression(in)));
+}
+
+Node parse_for(Parser& in, const Token& keyword) {
+  Node targets = parse_targets(in);
+  return with_loop_blocks(in, node_at(keyword, Syntax::For, std::move(targets), unstarred(parse_expressions(in))));
+}
+
+Node parse_handler(Parser& in, const Token& keyword) {
+  Node handler = node_at(keyword, Syntax::Handler, Node(), Node());
+  if (keyword.is("*") || !in.is_at(":")) {
+    Node& types = handler.kids[1] = parse_expression(in);
+    if (in.is_at(",")) {
+      in.needs_version(keyword, "3.14");
+      types = node_at(keyword, Syntax::Tuple, std::move(types));
+      while (in.accept(",") && !in.is_at(":")) types.kids.push_back(parse_expression(in));
+    } else if (in.accept("as")) {
+      require_assignable(handler.kids[0] = in.named(in.expect_name()));
+    }
   }
-  return steps.kids.size() == 1 ? std::move(steps.kids[0]) : std::move(steps);
+  handler.kids.push_back(parse_block(in));
+  return handler;
 }
 
-Node augmented_assignment(const Concrete& node) {
-  Node result = node.to(Syntax::Augment, field_of(node, "left"), field_of(node, "right"));
-  const std::string_view symbol = node.field("operator").type();
-  result.op = operator_spelled(symbol.substr(0, symbol.size() - 1));
-  return result;
-}
-
-Node expression_statement(const Concrete& node) {
-  const std::vector<Concrete> parts = node.children();
-  if (parts.size() == 1) return convert_statement(parts[0]);
-  Node tuple = node.to(Syntax::Tuple);
-  for (const Concrete& part : parts) tuple.kids.push_back(convert_expression(part));
-  return tuple;
-}
-
-Node if_statement(const Concrete& written) {
-  constexpr size_t kMaxBranches = 300;
-  if (written.child_count() > kMaxBranches) return written.unsupported("a chain of more than 300 branches", true);
-  const Concrete node = written.chained(written.child_count());
-  const std::vector<Concrete> clauses = node.children();
-  Node otherwise;
-  const auto wrap = [&](const Concrete& clause) {
-    return clause.to(Syntax::If, field_of(clause, "condition"), convert_block(clause.field("consequence")),
-                     std::move(otherwise));
-  };
-  for (const Concrete& clause : std::views::reverse(clauses)) {
-    if (clause.type() == "else_clause") otherwise = body_of(clause);
-    if (clause.type() == "elif_clause") otherwise = wrap(clause);
+Node parse_try(Parser& in, const Token& keyword) {
+  Node result = node_at(keyword, Syntax::Try, parse_block(in), node_at(keyword, Syntax::Block), Node(), Node());
+  std::vector<Node>& handlers = result.kids[1].kids;
+  const bool is_for_groups = in.is_at("except") && in.peek(1).is("*");
+  while (in.accept("except")) {
+    if (!handlers.empty() && handlers.back()[1].is_missing())
+      Parser::fail_at(handlers.back(), "a bare `except` must come last");
+    if (in.accept("*") != is_for_groups) Parser::fail_at(in.last(), "one `try` has both `except` and `except*`");
+    const size_t yields = in.context.yields;
+    handlers.push_back(parse_handler(in, in.last()));
+    if (is_for_groups && in.context.yields == yields && may_jump(handlers.back()))
+      Parser::fail_at(handlers.back(), "`break`, `continue` and `return` cannot leave an `except*`");
   }
-  return wrap(node);
+  if (!handlers.empty()) result.kids[2] = parse_else(in);
+  if (in.accept("finally")) result.kids[3] = parse_block(in);
+  if (handlers.empty() && result[3].is_missing()) in.fail("`except` or `finally`");
+  return is_for_groups ? in.unsupported(keyword, "this form of except", result) : result;
 }
 
-/// A node whose first kids are the `b` and the `a` of `a as b`.
-Node with_alias(const Concrete& at, Syntax kind, Concrete written) {
-  if (written.type() == "parenthesized_expression") written = written.children().at(0);
-  if (written.type() != "as_pattern") return at.to(kind, Node(), convert_expression(written));
-  return at.to(kind, field_of(written, "alias"), child_or(written, 0));
+const Token& closing_of(const Token& bracket) {
+  const Token* token = &bracket;
+  for (int depth = 1; depth > 0; depth += token->nesting()) ++token;
+  return *token;
 }
 
-Node try_statement(const Concrete& node) {
-  Node result = node.to(Syntax::Try, body_of(node), node.to(Syntax::Block), Node(), Node());
-  for (const Concrete& clause : node.children()) {
-    if (clause.type() == "else_clause") result.kids[2] = body_of(clause);
-    if (clause.type() == "finally_clause") result.kids[3] = convert_block(clause.children().at(0));
-    if (clause.type() != "except_clause") continue;
-    const std::vector<Concrete> parts = clause.children();
-    if (clause.has_token("*") || clause.has_token(",")) return node.unsupported("this form of except", true);
-    Node handler =
-        parts.size() > 1 ? with_alias(clause, Syntax::Handler, parts[0]) : clause.to(Syntax::Handler, Node(), Node());
-    if (parts.size() > 2) handler.kids[0] = convert_expression(parts[1]);
-    handler.kids.push_back(convert_block(parts.back()));
-    result.kids[1].kids.push_back(std::move(handler));
+/// Whether the parentheses after `with` hold its items, and not just an expression.
+bool holds_items(const Token& bracket) {
+  const Token& closing = closing_of(bracket);
+  if (!(&closing + 1)->is(":") || &closing == &bracket + 1) return false;
+  for (const Token* token = &bracket + 1; token != &closing;
+       token = (token->nesting() > 0 ? &closing_of(*token) : token) + 1) {
+    const bool starts_item = token - 1 == &bracket || (token - 1)->is(",");
+    if (token->is("for") || token->is("yield") || token->is(":=") || (starts_item && token->is("*"))) return false;
   }
-  return result;
+  return true;
 }
 
-Node with_statement(const Concrete& written) {
-  const Concrete node = written.chained(written.children().at(0).child_count());
-  Node body = body_of(node);
-  const std::vector<Concrete> items = node.children().at(0).children();
-  for (const Concrete& item : std::views::reverse(items)) {
-    Node with = with_alias(item, Syntax::With, item.field("value"));
-    with.kids.push_back(std::move(body));
-    body = std::move(with);
+Node parse_with(Parser& in, const Token& /*keyword*/) {
+  const Parser::Chain chain(in);
+  const bool has_parentheses = in.is_at("(") && holds_items(in.peek()) && in.accept("(");
+  std::vector<Node> items;
+  do {
+    const Token& first = in.peek();
+    Node& item = items.emplace_back(node_at(first, Syntax::With, Node(), parse_expression(in)));
+    if (in.accept("as")) require_assignable(item.kids[0] = parse_star_operand(in));
+  } while (in.accept(",") && !(has_parentheses && in.is_at(")")));
+  if (has_parentheses) in.expect(")");
+  Node body = parse_block(in);
+  chain.link(items.size());
+  for (Node& item : std::views::reverse(items)) {
+    item.kids.push_back(std::move(body));
+    body = std::move(item);
   }
   return body;
 }
 
-/// A `def` or a `class` is an assignment, with its decorators as calls.
-Node definition(const Concrete& written) {
-  const bool is_decorated = written.type() == "decorated_definition";
-  const Concrete node =
-      (is_decorated ? written.chained(written.child_count()).field("definition") : written).with_type_parameters();
-  const std::string_view name = node.field("name").text();
-  Node value = node.to(Syntax::Class);
-  if (node.has_token("async")) {
-    value.kind = Syntax::Unsupported;
-    value.text = "async";
-  } else if (node.type() == "function_definition") {
-    value = convert_function(node, name, body_of(node.in_function()));
-  } else {
-    const Concrete bases = node.field("superclasses");
-    for (const Concrete& base : bases ? bases.children() : std::vector<Concrete>{})
-      value.kids.push_back(convert_expression(base));
-    value.code = make_code(Name(name), {}, body_of(node.in_class(name)));
+Node parse_async(Parser& in, const Token& keyword) {
+  if (!in.is_at("for") && !in.is_at("with")) in.fail("`def`, `for` or `with`");
+  note_await(in, keyword);
+  const Token& statement = in.take();
+  return in.unsupported(keyword, "async", statement.is("for") ? parse_for(in, statement) : parse_with(in, statement));
+}
+
+/// `match` is a name too, but no simple statement ends in a colon.
+bool starts_match(const Parser& in) {
+  if (!in.is_at_soft("match")) return false;
+  const Token* token = &in.peek();
+  while ((token + 1)->kind != Token::Kind::Newline) ++token;
+  return token->is(":");
+}
+
+void parse_statement(Parser& in, Node& block) {
+  using Parse = Node (*)(Parser&, const Token&);
+  constexpr auto kByKeyword = std::to_array<std::pair<std::string_view, Parse>>({
+      {"if", parse_if},
+      {"for", parse_for},
+      {"with", parse_with},
+      {"try", parse_try},
+      {"while", parse_while},
+      {"async", parse_async},
+  });
+  if (in.is_at(Token::Kind::Indent)) Parser::fail_at(in.peek(), "its indentation matches no block around it");
+  if (starts_definition(in)) return block.kids.push_back(parse_definition(in));
+  if (starts_match(in)) return block.kids.push_back(parse_match(in));
+  for (const auto& [keyword, parse] : kByKeyword) {
+    if (in.is_at(keyword)) return block.kids.push_back(parse(in, in.take()));
   }
-  const std::vector<Concrete> decorators = is_decorated ? written.children() : std::vector<Concrete>{};
-  for (const Concrete& decorator : std::views::reverse(decorators)) {
-    if (decorator.type() == "decorator") value = decorator.to(Syntax::Call, child_or(decorator, 0), std::move(value));
-  }
-  return node.to(Syntax::Assign, node.named(Syntax::Name, name), std::move(value));
-}
-
-Node alias(const Concrete& node) {
-  const bool is_renamed = node.type() == "aliased_import";
-  const std::string_view imported =
-      is_renamed ? node.field("name").text() : node.text().substr(0, node.text().find('.'));
-  Node result = node.named(Syntax::Alias, is_renamed ? node.field("alias").text() : imported);
-  result.text = imported.find('.') == std::string_view::npos ? node.identifier(imported).text() : imported;
-  return result;
-}
-
-Node import_statement(const Concrete& node) {
-  Node result = node.to(Syntax::Block);
-  for (const Concrete& module : node.children()) {
-    result.kids.push_back(module.to(Syntax::Import, alias(module)));
-    result.kids.back().text = module.type() == "aliased_import" ? module.field("name").text() : module.text();
-  }
-  return result;
-}
-
-Node import_from_statement(const Concrete& node) {
-  const std::vector<Concrete> parts = node.children();
-  const std::string_view module = parts.at(0).text();
-  const size_t dots = std::min(module.find_first_not_of('.'), module.size());
-  Node result = node.to(Syntax::ImportFrom);
-  result.text = module.substr(dots);
-  result.integer = static_cast<int64_t>(dots);
-  for (const Concrete& name : std::span(parts).subspan(1)) {
-    if (name.type() != "wildcard_import") result.kids.push_back(alias(name));
-  }
-  return result;
-}
-
-template <Syntax kKind>
-Node declaration(const Concrete& node) {
-  Node result = node.to(Syntax::Block);
-  for (const Concrete& name : node.children()) result.kids.push_back(name.named(kKind, name.text()));
-  return result;
-}
-
-Node assert_statement(const Concrete& node) {
-  Node result = node.to(Syntax::Assert, child_or(node, 0), child_or(node, 1));
-  result.text = node.children().at(0).text();
-  return result;
-}
-
-Node convert_statement(const Concrete& node) {
-  using C = const Concrete&;
-  static const std::unordered_map<std::string_view, Node (*)(C)> converters{
-      {"expression_statement", expression_statement},
-      {"assignment", assignment},
-      {"augmented_assignment", augmented_assignment},
-      {"if_statement", if_statement},
-      {"while_statement",
-       [](C n) { return n.to(Syntax::While, field_of(n, "condition"), body_of(n), body_of(n.field("alternative"))); }},
-      {"for_statement",
-       [](C n) {
-         return n.to(Syntax::For, field_of(n, "left"), field_of(n, "right"), body_of(n),
-                     body_of(n.field("alternative")));
-       }},
-      {"try_statement", try_statement},
-      {"with_statement", with_statement},
-      {"match_statement", convert_match},
-      {"function_definition", definition},
-      {"class_definition", definition},
-      {"decorated_definition", definition},
-      {"import_statement", import_statement},
-      {"import_from_statement", import_from_statement},
-      {"future_import_statement", [](C n) { return n.to(Syntax::Block); }},
-      {"global_statement", declaration<Syntax::Global>},
-      {"nonlocal_statement", declaration<Syntax::Nonlocal>},
-      {"return_statement", [](C n) { return n.to(Syntax::Return, child_or(n, 0, n.to(Syntax::None))); }},
-      {"raise_statement", [](C n) { return n.to(Syntax::Raise, child_or(n, 0)); }},
-      {"delete_statement", [](C n) { return n.to(Syntax::Delete, child_or(n, 0)); }},
-      {"assert_statement", assert_statement},
-      {"pass_statement", [](C n) { return n.to(Syntax::Block); }},
-      {"break_statement", [](C n) { return n.to(Syntax::Break); }},
-      {"continue_statement", [](C n) { return n.to(Syntax::Continue); }},
-  };
-  const std::string_view type = node.type();
-  if (const auto found = converters.find(type); found != converters.end()) return found->second(node);
-  if (!type.ends_with("_statement")) return convert_expression(node);
-  return node.unsupported("the " + std::string(type.substr(0, type.find('_'))) + " statement", true);
+  parse_simple_statements(in, block);
 }
 
 }  // namespace
 
-Node convert_block(const Concrete& node) {
-  if (!node) return {};
-  Node block = node.to(Syntax::Block);
-  for (const Concrete& statement : node.children()) block.kids.push_back(convert_statement(statement));
+Node parse_block(Parser& in) {
+  const Parser::Level level(in);
+  in.may_import_features = false;
+  in.expect(":");
+  const bool is_indented = in.accept(Token::Kind::Newline);
+  if (is_indented && !in.accept(Token::Kind::Indent)) in.fail("an indented block");
+  Node block = node_at(in.peek(), Syntax::Block);
+  if (!is_indented) parse_simple_statements(in, block);
+  while (is_indented && !in.accept(Token::Kind::Dedent)) parse_statement(in, block);
   return block;
+}
+
+Node nested_branches(Parser& in, const Token& first, std::vector<Node> branches, Node otherwise) {
+  constexpr size_t kMaxBranches = 300;
+  if (branches.size() > kMaxBranches) {
+    branches.push_back(std::move(otherwise));
+    return in.unsupported(first, "a chain of more than 300 branches",
+                          {.kind = Syntax::Block, .kids = std::move(branches)});
+  }
+  in.deepen(branches.size());
+  for (Node& branch : std::views::reverse(branches)) {
+    branch.kids.push_back(std::move(otherwise));
+    otherwise = std::move(branch);
+  }
+  return otherwise;
+}
+
+Node parse(std::string_view source, Annotations annotations) {
+  Parser in(source, annotations);
+  Node module = node_at(in.peek(), Syntax::Block);
+  while (!in.is_at(Token::Kind::End)) parse_statement(in, module);
+  if (const Token* stray = in.stray_await)
+    Parser::fail_at(*stray, "`" + std::string(stray->text) + "` is outside any async function");
+  if (in.has_declarations) require_valid_scopes(module);
+  if (in.version_doubt()) module.kids.insert(module.kids.begin(), *in.version_doubt());
+  return module;
 }
 
 }  // namespace shapeproof::python

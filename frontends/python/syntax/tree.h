@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "errors.h"
 #include "name.h"
-#include "shapeproof/ir/program.h"
 
 namespace shapeproof::python {
 
@@ -160,18 +160,10 @@ void for_each_mentioned_name(const Node& node, const NameVisitor& visit);
 /// Whether control may leave a statement other than at its end or by an exception.
 bool may_jump(const Node& node);
 
-/// Source that Python does not compile, as opposed to one that is beyond our limits.
-struct SyntaxError : ir::InputError {
-  SyntaxError(size_t at, const std::string& cause, const std::string& place = "line ")
-      : InputError(place + std::to_string(at) + ": " + cause), line(at) {}
-
-  size_t line;
-};
-
 /// Skipped is what `from __future__ import annotations` asks for.
 enum class Annotations : uint8_t { Evaluated, Skipped };
 
-/// Throws ir::InputError, which names the line.
-Node parse(const std::string& text, Annotations annotations = Annotations::Evaluated);
+/// Throws SyntaxError, or ir::InputError at a limit. Both name the line.
+Node parse(std::string_view source, Annotations annotations = Annotations::Evaluated);
 
 }  // namespace shapeproof::python

@@ -1,6 +1,7 @@
 // Python's strings are sequences of code points. Ours hold UTF-8.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -33,6 +34,16 @@ inline char32_t decoded(std::string_view character) {
       static_cast<unsigned char>(character[0]) & (character.size() == 1 ? 0xFFU : 0x7FU >> character.size());
   for (const char byte : character.substr(1)) point = point << 6U | (static_cast<unsigned char>(byte) & 0x3FU);
   return point;
+}
+
+inline bool is_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; });
+}
+
+inline bool is_utf8(std::string_view text) {
+  return is_ascii(text) || std::ranges::all_of(characters_of(text), [](std::string_view character) {
+           return character.size() <= 4 && encoded(decoded(character)) == character;
+         });
 }
 
 }  // namespace shapeproof::python
