@@ -9,6 +9,7 @@
 
 #include "datasets.h"
 #include "fix/fixes.h"
+#include "idle_script.h"
 #include "nearest.h"
 #include "served.h"
 #include "severity.h"
@@ -270,6 +271,7 @@ FileReport diagnose(const Subject& subject, Analysis& analysis, const std::vecto
   std::ranges::move(notes_for_gaps(subject, analysis), std::back_inserter(report.diagnostics));
   report_datasets(report, analysis);
   std::ranges::stable_sort(report.diagnostics, {}, &Diagnostic::severity);
+  skip_if_idle(report, subject, analysis);
   return report;
 }
 

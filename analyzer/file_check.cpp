@@ -24,6 +24,9 @@ bool is_for_pipeline(const Files& files, const fs::path& path, const Declaration
 }
 
 bool is_plainly_ours(const Files& files, const fs::path& path, const Declarations& declared) {
+  // Not even a look may be had at it.
+  if (files_for(path, files, declared).access(path) == config::Access::Nothing)
+    return path.extension() == ".py" || declared.pipeline;
   if (triton::has_config_name(path)) return triton::is_finished_config(files, path);
   return has_onnx_name(path) || path.extension() == ".py" || declared.pipeline ||
          is_for_pipeline(files, path, declared);

@@ -24,6 +24,8 @@ class Subject {
   /// Null unless it is a served model.
   const triton::Deployment* deployment() const { return deployment_ ? &*deployment_ : nullptr; }
   bool is_builtin() const { return script_ && users_script_.path.empty(); }
+  /// Null for a graph.
+  const pipeline::Script* script() const { return script_ ? &*script_ : nullptr; }
   /// Of a pipeline that is not built in.
   struct UsersScript {
     std::filesystem::path path{};

@@ -83,8 +83,6 @@ def bundle_checker(prefix: Path, folder: Path) -> None:
 
     headers = [TOOLCHAIN / "include" / name for name in ("CLI/CLI.hpp", "nlohmann/json.hpp", "toml++/toml.h")]
     copy_licences([*libraries.values(), *headers], folder / "licenses")
-    (folder / "licenses/tree-sitter-python").mkdir()
-    shutil.copy(TOOLCHAIN / "share/tree-sitter-python/LICENSE", folder / "licenses/tree-sitter-python")
 
     for shell, path in COMPLETIONS.items():
         (prefix / path).parent.mkdir(parents=True)

@@ -31,7 +31,8 @@ bool has_packages(const fs::path& folder) {
 
 class Guard {
  public:
-  Guard(const Consent& consent, std::optional<Files> base) : opened_(consent.allowed), base_(std::move(base)) {
+  Guard(const Consent& consent, std::optional<Files> base) : opened_(consent.allowed) {
+    if (base) on_base_.emplace(std::move(*base));
     for (const fs::path& path : consent.named) open(path);
   }
 
@@ -53,8 +54,8 @@ class Guard {
   }
 
   bool is_users_folder(const fs::path& folder) const {
-    return config::git_root(folder) != folder && config::is_ignored(folder) &&
-           (!base_ || config::is_ignored(folder, *base_)) && !tracked_.has(folder).value_or(true);
+    return config::git_root(folder) != folder && now_.cover(folder) && (!on_base_ || on_base_->cover(folder)) &&
+           !tracked_.has(folder).value_or(true);
   }
 
   bool is_private(const fs::path& path, const fs::path& real, const fs::path& root) const {
@@ -65,8 +66,8 @@ class Guard {
     for (fs::path place = real;;) {
       const std::optional<fs::path> repository = config::git_root(place.parent_path());
       // Without git nothing is tracked, and most links are as harmless as those between tracked files.
-      const bool is_suspect = (is_linked && (repository || is_hidden(real))) || config::is_ignored(place, {}, root) ||
-                              (base_ && config::is_ignored(place, *base_, root));
+      const bool is_suspect = (is_linked && (repository || is_hidden(real))) || now_.cover(place, root) ||
+                              (on_base_ && on_base_->cover(place, root));
       if (is_suspect && !tracked_.has(place).value_or(false)) return true;
       if (!repository || !config::is_within(repository->parent_path(), root)) return false;
       place = *repository;
@@ -85,7 +86,8 @@ class Guard {
   Tracked tracked_;
   std::vector<fs::path> opened_;
   std::set<fs::path> users_links_;
-  std::optional<Files> base_;
+  config::Ignores now_;
+  std::optional<config::Ignores> on_base_;
 };
 
 }  // namespace

@@ -97,6 +97,10 @@ Files Files::for_sizes() const {
   return result;
 }
 
+config::Access Files::access(const fs::path& path) const {
+  return bounds_ && !stand_in(path) ? bounds_->access(path) : config::Access::Text;
+}
+
 std::string Files::refusal(const fs::path& path) const {
   if (!bounds_ || stand_in(path)) return "";
   if (!bounds_->admit(path))

@@ -65,17 +65,22 @@ bool IgnoreRules::cover(const fs::path& place, bool is_folder) const {
   return false;
 }
 
-bool is_ignored(const fs::path& path, const Files& files, const fs::path& top) {
+const std::optional<IgnoreRules>& Ignores::rules_in(const fs::path& folder, const fs::path& root) const {
+  const auto [entry, is_new] = known_.try_emplace({folder, root});
+  if (!is_new) return entry->second;
+  const std::optional<IgnoreRules> above = folder == root ? IgnoreRules() : rules_in(folder.parent_path(), root);
+  if (above && !above->cover(folder, true)) entry->second = above->inside(files_, folder);
+  return entry->second;
+}
+
+bool Ignores::cover(const fs::path& path, const fs::path& top) const {
   const fs::path place = place_of(path);
-  const fs::path parent = place.parent_path();
-  fs::path at = git_root(parent).value_or(is_within(parent, top) ? top : parent);
-  IgnoreRules rules;
-  for (const fs::path& name : place.lexically_relative(at)) {
-    rules = rules.inside(files, at);
-    at /= name;
-    if (std::error_code ignored; rules.cover(at, at != place || fs::is_directory(at, ignored))) return true;
-  }
-  return false;
+  const fs::path folder = place.parent_path();
+  const std::scoped_lock lock(mutex_);
+  const std::optional<IgnoreRules>& rules =
+      rules_in(folder, git_root(folder).value_or(is_within(folder, top) ? top : folder));
+  std::error_code ignored;
+  return !rules || rules->cover(place, fs::is_directory(place, ignored));
 }
 
 }  // namespace shapeproof::config

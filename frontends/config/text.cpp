@@ -26,14 +26,14 @@ struct Converted {
 
 /// As much as is valid.
 Converted convert_start(std::string bytes, const char* from, const char* to) {
-  std::string text(bytes.size() * 2, '\0');
+  std::string text(bytes.size() * 4, '\0');
   char* in = bytes.data();
   char* out = text.data();
   size_t in_left = bytes.size();
   size_t out_left = text.size();
   iconv_t converter = iconv_open(to, from);
   if (reinterpret_cast<intptr_t>(converter) == -1)
-    throw ir::InputError("it is UTF-16, which this system cannot convert");
+    throw ir::InputError(std::string("its encoding, ") + from + ", is not one that this system can convert");
   iconv(converter, &in, &in_left, &out, &out_left);
   iconv_close(converter);
   text.resize(text.size() - out_left);
@@ -42,7 +42,7 @@ Converted convert_start(std::string bytes, const char* from, const char* to) {
 
 std::string convert(std::string bytes, const char* from, const char* to) {
   Converted result = convert_start(std::move(bytes), from, to);
-  if (result.bytes_left != 0) throw ir::InputError("it starts as UTF-16, but is not valid UTF-16");
+  if (result.bytes_left != 0) throw ir::InputError(std::string("it starts as ") + from + ", but is not valid " + from);
   return std::move(result.text);
 }
 
@@ -87,6 +87,10 @@ size_t first_invalid_byte(std::string_view text) {
   if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; })) return std::string::npos;
   const size_t left = convert_start(std::string(text), "UTF-8", "UTF-8").bytes_left;
   return left == 0 ? std::string::npos : text.size() - left;
+}
+
+std::string to_utf8(std::string_view bytes, const std::string& encoding) {
+  return convert(std::string(bytes), encoding.c_str(), "UTF-8");
 }
 
 std::string edit_encoded(std::string_view bytes, const TextEdit& edit) {

@@ -69,7 +69,11 @@ int64_t count_stray_lines(std::string_view bytes) {
 class Manifest {
  public:
   Manifest(Survey& survey, Batches& batches, const fs::path& path)
-      : survey_(survey), batches_(batches), path_(path), real_(config::real_path(path)) {}
+      : survey_(survey),
+        batches_(batches),
+        path_(path),
+        real_(config::real_path(path)),
+        is_private_(survey.files().access(path) != config::Access::Text) {}
 
   /// Throws ir::InputError if no line can be measured.
   void read() {
@@ -103,7 +107,7 @@ class Manifest {
     require_modest_json(text, "line " + std::to_string(number));
     const Line line = Line::parse(text, nullptr, false);
     std::string name = path_.string() + ":" + std::to_string(number);
-    if (const Line* audio = field_of(line, "audio_filepath"); audio && audio->is_string())
+    if (const Line* audio = field_of(line, "audio_filepath"); audio && audio->is_string() && !is_private_)
       name = audio->get<std::string>() + " (" + name + ")";
     survey_.expect_more(1);
     Table::Row row(survey_.request().columns.size(), Table::kLacking);
@@ -182,9 +186,10 @@ class Manifest {
     return in_file(*path, [&] { return property_of(tensors, column.property); });
   }
 
-  /// Names the file in whatever goes wrong.
+  /// Names the file in whatever goes wrong, unless that name may come from a private manifest.
   template <class Read>
-  static std::invoke_result_t<Read> in_file(const fs::path& path, const Read& read) {
+  std::invoke_result_t<Read> in_file(const fs::path& path, const Read& read) const {
+    if (is_private_) return read();
     try {
       return read();
     } catch (const Refused& error) {
@@ -222,6 +227,7 @@ class Manifest {
   Batches& batches_;
   fs::path path_;
   fs::path real_;
+  bool is_private_;
   int64_t stray_lines_ = 0;
   std::map<std::string, TensorFile> stores_;
 };

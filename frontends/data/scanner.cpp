@@ -134,7 +134,8 @@ struct Scanner::Scan {
   std::optional<Survey::Result> result{};  ///< Nothing if it was too large.
 };
 
-Scanner::Found Scanner::find(const Files& files, const Reach& reach, const Request& request, bool only_given) {
+Scanner::Found Scanner::find(const Files& all, const Reach& reach, const Request& request, bool only_given) {
+  const Files files = all.for_sizes();
   for (const Column& column : request.columns) {
     if (!has_property(request.kind, column.property))
       throw ir::InputError("'" + column.property + "' is no property of " +

@@ -1,5 +1,6 @@
-// What a file's text says about its classes, without running it.
+// What a file's text says about it, without running it.
 #include <algorithm>
+#include <unordered_set>
 
 #include "runtime/sources.h"
 #include "shapeproof/frontends/pipeline.h"
@@ -30,7 +31,53 @@ std::vector<std::string> required_after_self(const python::Code& method) {
   return names;
 }
 
+class TopLevel {
+ public:
+  Activity activity_of(const Node& body) {
+    visit(body, false);
+    const auto is_own = [&](python::Name name) { return defined_.contains(name) || from_shapeproof_.contains(name); };
+    if (!acts_) return Activity::Defines;
+    return defined_.empty() || std::ranges::any_of(used_, is_own) ? Activity::Runs : Activity::DefinesAndSetsUp;
+  }
+
+ private:
+  using Names = std::unordered_set<python::Name, python::Name::Hash>;
+
+  /// A name is used if it stands in something that acts, and not just in a table or an alias.
+  void visit(const Node& node, bool is_acting) {
+    constexpr std::array kActing{Syntax::Call,  Syntax::For,    Syntax::While,      Syntax::With,
+                                 Syntax::Raise, Syntax::Assert, Syntax::Unsupported};
+    const auto add_to = [](Names& names) { return [&names](python::Name name) { names.insert(name); }; };
+    if (defined_by(node, Syntax::Class) || defined_by(node, Syntax::Function))
+      return python::for_each_bound_name(node, add_to(defined_));
+    if (node.text == "shapeproof") python::for_each_bound_name(node, add_to(from_shapeproof_));
+    // What is made of a definition, such as a table of them, is a way to it.
+    if (node.kind == Syntax::Assign && mentions_own(node.kids.back()))
+      python::for_each_bound_name(node, add_to(defined_));
+    // An unsupported value, such as bytes or an async function, mentions nothing that it could call.
+    const bool is_constant = node.kind == Syntax::Unsupported && node.kids.size() <= 1;
+    is_acting |= !is_constant && std::ranges::count(kActing, node.kind) > 0;
+    acts_ |= is_acting;
+    if (is_acting && node.kind == Syntax::Name) used_.insert(node.name);
+    for (const Node& kid : node.kids) visit(kid, is_acting);
+    if (node.kind == Syntax::Generator) visit(node.code->body, true);
+  }
+
+  bool mentions_own(const Node& value) const {
+    bool found = false;
+    python::for_each_mentioned_name(value, [&](python::Name name) { found |= defined_.contains(name); });
+    return found;
+  }
+
+  Names defined_;
+  Names from_shapeproof_;
+  Names used_;
+  bool acts_ = false;
+};
+
 }  // namespace
+
+Activity Script::activity() const { return TopLevel().activity_of(main_->body); }
 
 bool is_expression(const std::string& text) {
   try {

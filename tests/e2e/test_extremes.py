@@ -92,14 +92,6 @@ def test_a_line_in_a_string_is_no_comment(literal):
     assert report("check", written("a.py", f"assert {literal} == {eval(literal)!r}\n"))["verdict"] == "proved"
 
 
-def test_a_string_in_latin_1_is_not_taken_for_utf_8():
-    header = "# coding: latin-1\n# café\n".encode("latin-1")
-    assert report("check", written("a.py", header + b"assert len('cafe') == 4"))["verdict"] == "proved"
-    result = report("check", written("a.py", header + "assert len('café°') == 5".encode("latin-1")))
-    assert result["verdict"] == "unknown"
-    assert "not saved as UTF-8" in messages(result)[0]
-
-
 @pytest.mark.parametrize(
     ("text", "expected"),
     [

@@ -73,6 +73,56 @@ def test_a_change_is_told_of_the_pattern_that_it_empties(repo):
     assert findings(repo.check("--base=main")[1]) == [("unused-pattern", "warning", "shapeproof.yaml", 3)]
 
 
+MODEL = """\
+\"\"\"A model.\"\"\"
+import torch
+from torch import nn
+try:
+    import absent
+except ImportError:
+    absent = None
+WIDTH: int = 4 * 8
+MAGIC = b"a"
+@torch.no_grad()
+def build():
+    return Net()
+class Net(nn.Module):
+    def forward(self, x):
+        return x.view(7)
+MODELS = {"net": Net}
+"""
+SET_UP = MODEL.replace("import absent", "pass") + "import logging\nlog = logging.getLogger(__name__)\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "verdict"),
+    [
+        ("", "skipped"),
+        (MODEL, "skipped"),
+        (SET_UP + "MEAN = torch.tensor([0.5])\nZERO = torch.zeros(3)\ntorch.manual_seed(0)\n", "skipped"),
+        (SET_UP + "build()(torch.zeros(7))\n", "proved"),
+        (SET_UP + "MODELS['net']()\n", "proved"),
+        (SET_UP + "y = torch.zeros(4).view(2, 2)\n", "proved"),
+        (SET_UP + "if __name__ == '__main__':\n    Net()(torch.zeros(8))\n", "breaks"),
+        (SET_UP + "import absent\nabsent.train()\n", "unknown"),
+        (MODEL + "HEADS = WIDTH // 0\n", "breaks"),
+    ],
+)
+def test_a_file_that_only_defines_things_is_skipped(repo, source, verdict):
+    repo.write("model.py", source)
+    assert repo.check("model.py")[1]["model.py"]["verdict"] == verdict
+
+
+def test_a_listed_script_or_a_pipeline_that_only_defines_things_checks_nothing(repo):
+    repo.write("model.py", MODEL)
+    repo.write("a.yaml", "rows: 1")
+    repo.write("shapeproof.yaml", "{scripts: model.py, pipeline: model.py}")
+    done = run("check", cwd=repo.root)
+    assert done.returncode == 2
+    assert "model.py: skipped (it only defines things; to check a model, add --build" in done.stdout
+    assert "a.yaml: skipped (model.py only defines things" in done.stdout
+
+
 def test_a_lost_proof_is_a_warning_on_the_line_that_lost_it(repo):
     repo.write("shapeproof.yaml", "scripts: [check.py]\n")
     repo.write("check.py", f"import part\n{WORKS}".replace("y = x", "y = part.f(x)"))

@@ -170,7 +170,7 @@ def test_imports_packages_from_the_python_path(script, tmp_path):
 def test_a_syntax_error_names_its_line(script):
     done = run("check", script("def f(:\n    pass\n"))
     assert done.returncode == 2
-    assert "script.py: line 5: this is not valid Python" in done.stderr
+    assert "script.py: line 5: the ( is never closed" in done.stderr
 
 
 @pytest.mark.parametrize(

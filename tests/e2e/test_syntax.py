@@ -4,13 +4,16 @@ import ast
 import json
 import random
 import re
+import subprocess
+import sys
 import sysconfig
-import warnings
 from pathlib import Path
 
 import pytest
 
 from checker import run
+
+pytestmark = pytest.mark.filterwarnings("ignore::SyntaxWarning")
 
 # Under a first line that ends the run, so that only the parser has a say.
 STOP = "raise SystemExit\n"
@@ -26,7 +29,7 @@ def f():
 b, [c
   for c in d])
 print(0x_F, 0o1_7, 0b1, 00, 0_0, 09.5, 1e-3, 1.e+2j, .5, 1if a else 2, 1or 2)
-f'{a!r:>{w}.{p}} {b = } {c=:d} {'x'} {{}} {(lambda: 1)()} {d!=e} {g:=5} \N{DASH}' rf'\{a}' """{"""
+f'{a!r:>{w}.{p}} {b = } {c=:d} {'x'} {{}} {(lambda: 1)()} {d!=e} {g:=5} \N{EM DASH}' rf'\{a}' """{"""
 f"{a # note
 }"
 with (a as b, c as d,): pass
@@ -122,8 +125,7 @@ PIECES = re.findall(
 
 def cpythons_refusal(source):
     try:
-        with warnings.catch_warnings(action="ignore"):
-            compile(source, "a.py", "exec", dont_inherit=True)
+        compile(source, "a.py", "exec", dont_inherit=True)
     except SyntaxError as error:
         return error
     return None
@@ -179,8 +181,33 @@ def test_what_only_a_later_python_takes_is_neither_proved_nor_an_error(tmp_path,
     assert (file["verdict"], "needs Python 3.1" in file["diagnostics"][0]["message"]) == ("unknown", True)
 
 
+@pytest.mark.parametrize(
+    ("header", "encoding", "text"),
+    [
+        ("# -*- coding: latin-1 -*-", "latin-1", "café"),
+        ("#!/usr/bin/python\n# vim: set fileencoding=cp1252 :", "cp1252", "œuvre"),
+        ("# coding=gbk", "gbk", "形状"),
+        ("\n# encoding: Shift_JIS", "shift_jis", "表"),
+        ("# coding: utf8", "utf-8", "é"),
+        ("# coding: utf-8", "utf-8-sig", "é"),
+        ("# coding: latin-1", "utf-8-sig", "e"),
+        ("pass\n# coding: latin-1", "latin-1", "é"),
+        ("# é", "latin-1", "e"),
+        ("", "utf-16", "e"),
+    ],
+)
+def test_a_file_is_decoded_as_cpython_decodes_it(tmp_path, header, encoding, text):
+    (tmp_path / "part.py").write_bytes(
+        f"{header}\r\n{text} = '{text}'\r\nassert {text} == {text!a}\r\n".encode(encoding)
+    )
+    (tmp_path / "main.py").write_text("import part\nassert part")
+    for name in ("part.py", "main.py"):
+        runs = subprocess.run([sys.executable, "-BS", name], cwd=tmp_path, capture_output=True).returncode == 0
+        assert (run("check", "--strict", name, cwd=tmp_path).returncode == 0) == runs
+
+
 def test_the_deepest_nesting_fits_the_stack_of_a_generator(tmp_path):
-    (tmp_path / "deep.py").write_text("def f(): return " + "f(a=[" * 39 + "])" * 39 + "\nx = 1")
-    nest = "def down(n):\n    return down(n - 1) if n else __import__('deep').x\n"
+    (tmp_path / "deep.py").write_text("def f(): return " + "f(a=[" * 31 + "])" * 31 + "\nx = 1")
+    nest = "def down(n):\n    if n: return down(n - 1)\n    import deep\n    return deep.x\n"
     sources = [f"{nest}def items(): yield down({depth})\nassert list(items())" for depth in range(0, 400, 8)]
     assert {file["verdict"] for file in checked(tmp_path, sources)} == {"proved", "unknown"}

@@ -16,7 +16,7 @@ assert dedented() == 2
 µ = ﬁlter_size = 3
 assert μ + filter_size == 6 and dict(µ=1) == {"\u03bc": 1}
 
-assert (6 & 3 ^ 1, 6 ^ 3 & 1, -2 ** 2, 2 ** -1 * 4, not 1 == 2, 1 < 2 < 3 is not None) == (3, 7, -4, 2.0, True, True)
+assert (6 & 3 ^ 1, 6 ^ 3 & 1, -2 ** 2, 2 ** -1 * 4, not 1 == 2, 1 < 2 < 3 != 4) == (3, 7, -4, 2.0, True, True)
 assert (first := 1 if shape else 2) == first == 1
 assert f"{first=} {first = :>3} {'a'!r:{first + 3}}|{{}}" == "first=1 first =   1 'a' |{}"
 

@@ -67,7 +67,8 @@ Node parse_try(Parser& in, const Token& keyword) {
   }
   if (!handlers.empty()) result.kids[2] = parse_else(in);
   if (in.accept("finally")) result.kids[3] = parse_block(in);
-  if (handlers.empty() && result[3].is_missing()) in.fail("`except` or `finally`");
+  if (handlers.empty() && result[3].is_missing())
+    Parser::fail_at(keyword, "the `try` has no `except` and no `finally`");
   return is_for_groups ? in.unsupported(keyword, "this form of except", result) : result;
 }
 

@@ -50,6 +50,8 @@ class Files {
   Files within(config::Bounds bounds) const;
   /// The same files, for a reader that takes sizes from them and repeats none of their text. It may read private ones.
   Files for_sizes() const;
+  /// What privacy lets be taken from a file.
+  config::Access access(const std::filesystem::path& path) const;
   /// Why the bounds keep a file from being read, as "it ...". Empty if they do not. This says nothing about the file.
   std::string refusal(const std::filesystem::path& path) const;
   /// Where the paths that a file names may lead: into these bounds, and in any case into its own project.

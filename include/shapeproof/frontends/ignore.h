@@ -1,6 +1,8 @@
 // What `.gitignore` files and `.git/info/exclude` cover. Git's index has no part in this.
 #pragma once
 
+#include <mutex>
+
 #include "shapeproof/frontends/files.h"
 #include "shapeproof/frontends/patterns.h"
 
@@ -28,8 +30,28 @@ class IgnoreRules {
   std::vector<std::shared_ptr<const IgnoreFile>> files_;
 };
 
-/// Whether the rules cover a path or a folder above it. Nothing need be there. Outside a git repository, they are read
-/// from the real folder `top` down, or else only in the path's own folder.
-bool is_ignored(const std::filesystem::path& path, const Files& files = {}, const std::filesystem::path& top = {});
+/// Answers for any path, and reads each folder's rules once. Threads may share it.
+class Ignores {
+ public:
+  explicit Ignores(Files files = {}) : files_(std::move(files)) {}
+
+  /// Whether the rules cover a path or a folder above it. Nothing need be there. Outside a git repository, they are
+  /// read from the real folder `top` down, or else only in the path's own folder.
+  bool cover(const std::filesystem::path& path, const std::filesystem::path& top = {}) const;
+
+ private:
+  /// Nothing if the folder itself is covered.
+  const std::optional<IgnoreRules>& rules_in(const std::filesystem::path& folder,
+                                             const std::filesystem::path& root) const;
+
+  Files files_;
+  mutable std::mutex mutex_;
+  mutable std::map<std::pair<std::filesystem::path, std::filesystem::path>, std::optional<IgnoreRules>> known_;
+};
+
+inline bool is_ignored(const std::filesystem::path& path, const Files& files = {},
+                       const std::filesystem::path& top = {}) {
+  return Ignores(files).cover(path, top);
+}
 
 }  // namespace shapeproof::config

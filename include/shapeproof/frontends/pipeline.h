@@ -49,6 +49,13 @@ inline bool may_be_read(const std::filesystem::path& path) {
          path.extension() == ".json" || !path.has_extension();
 }
 
+/// What the top level of a script does, going by its text.
+enum class Activity : uint8_t {
+  Defines,           ///< Imports, functions, classes and constants.
+  DefinesAndSetsUp,  ///< It uses none of its functions and classes, but calls others', as for a logger.
+  Runs,
+};
+
 class Script {
  public:
   /// A user's script, whose imports are looked up in `folders`. Throws ir::InputError.
@@ -76,6 +83,7 @@ class Script {
     std::vector<Dim> dims{};
   };
   Outline outline() const;
+  Activity activity() const;
 
  private:
   std::shared_ptr<python::Sources> sources_;

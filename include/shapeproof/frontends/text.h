@@ -18,6 +18,9 @@ Encoding encoding_of(std::string_view bytes);
 /// Where text stops being UTF-8, or npos.
 size_t first_invalid_byte(std::string_view text);
 
+/// From an encoding that a file declares, by iconv's name for it. Throws ir::InputError.
+std::string to_utf8(std::string_view bytes, const std::string& encoding);
+
 /// A change to decoded text.
 struct TextEdit {
   size_t begin;

@@ -1,0 +1,37 @@
+#include "idle_script.h"
+
+#include <algorithm>
+
+namespace shapeproof {
+namespace {
+
+/// Making a tensor, as for a constant, checks nothing. Computing with one does.
+bool computes(const ir::Program& program) {
+  const auto was_made = [&](ir::ValueId id) {
+    return id != ir::kAbsent && !program.operations[program.values[id].producer].inputs.empty();
+  };
+  return std::ranges::any_of(program.operations,
+                             [&](const ir::Operation& one) { return std::ranges::any_of(one.inputs, was_made); });
+}
+
+}  // namespace
+
+void skip_if_idle(FileReport& report, const Subject& subject, const Analysis& analysis) {
+  using pipeline::Activity;
+  if (report.verdict == Verdict::Breaks || !subject.script() || subject.is_builtin()) return;
+  const Activity activity = subject.script()->activity();
+  // A call that was not followed may have done anything.
+  const bool is_idle =
+      activity == Activity::Defines || (activity == Activity::DefinesAndSetsUp && report.verdict == Verdict::Proved &&
+                                        analysis.dims().empty() && std::ranges::none_of(analysis.cases(), computes));
+  if (!is_idle) return;
+  const std::filesystem::path& script = subject.users_script().path;
+  report = {.path = report.path,
+            .verdict = Verdict::Skipped,
+            .pipeline = report.pipeline,
+            .scope = (script == subject.path() ? "it" : script.string()) +
+                     " only defines things; to check a model, add --build 'Net()' --input batch,3,height,width, "
+                     "or run `shapeproof init`"};
+}
+
+}  // namespace shapeproof
