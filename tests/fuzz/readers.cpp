@@ -11,6 +11,7 @@
 #include "frontends/data/formats.h"
 #include "frontends/data/pickle.h"
 #include "frontends/onnx/session.h"
+#include "frontends/python/runtime/source_text.h"
 #include "frontends/python/syntax/tree.h"
 #include "shapeproof/frontends/data.h"
 #include "shapeproof/frontends/onnx.h"
@@ -114,7 +115,7 @@ void read_pbtxt(const std::string& input) {
   if (bundle.first.extension() == ".pbtxt") check_file(bundle.files, bundle.first);
 }
 
-void read_python_syntax(const std::string& input) { python::parse(config::decode_text(input)); }
+void read_python_syntax(const std::string& input) { python::parse(python::source_text(input, false)); }
 
 void read_python(const std::string& input) {
   constexpr int64_t kSteps = 200'000;

@@ -5,6 +5,7 @@
 #include "../syntax/packed.h"
 #include "shapeproof/frontends/paths.h"
 #include "shapeproof/ir/program.h"
+#include "source_text.h"
 
 namespace shapeproof::python {
 namespace {
@@ -50,7 +51,8 @@ void unpack_embedded_modules() {
 
 const Source& Sources::read(const fs::path& path) {
   if (const auto found = files_.find(path); found != files_.end()) return found->second;
-  const std::string text = disk_.text(path);
+  // The script is the first file to be read.
+  const std::string text = source_text(disk_.bytes(path).view(), files_.empty());
   if (text.size() > kMaxSourceSize) throw ir::InputError("it is larger than 4 MiB");
   return files_.emplace(path, Source{path.lexically_normal(), parse(text)}).first->second;
 }
