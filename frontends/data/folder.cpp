@@ -34,8 +34,9 @@ void add_tensor_file(Survey& survey, const std::string& path) {
     const TensorFile file =
         read_tensor_file(survey.may_be_replaced(path) ? survey.files().bytes(path) : Bytes::from_disk(path));
     if (file.empty()) throw ir::InputError("it holds no tensor");
+    const bool shows_keys = !file.rbegin()->first.empty() && survey.files().access(path) == config::Access::Text;
     for (const auto& entry : file) {
-      survey.add(entry.first.empty() ? path : path + "[" + entry.first + "]", [&] {
+      survey.add(shows_keys ? path + "[" + entry.first + "]" : path, [&] {
         return row_of(survey.request(), [&](std::string_view name) { return property_of(entry.second, name); });
       });
     }
@@ -135,6 +136,8 @@ class FolderWalk {
     // This comes first, since whether the target is a folder tells that it exists.
     if (may_be_link && is_off_limits(survey_.reach(), path, ancestors_.back())) return add_unread(path, kOffLimits);
     const bool is_folder = type == DT_DIR || (may_be_link && fs::is_directory(path, ignored));
+    if (may_be_link && !is_folder && is_sample(path, true) && survey_.files().access(path) == config::Access::Nothing)
+      return add_unread(path, "it leads to a hidden file, which may hold secrets");
     if (!is_folder && !is_sample(path, ancestors_.size() > 1)) {
       has_stray_image_ = has_stray_image_ || is_sample(path, true);
       return;

@@ -91,7 +91,9 @@ class Net(nn.Module):
         return x.view(7)
 MODELS = {"net": Net}
 """
-SET_UP = MODEL.replace("import absent", "pass") + "import logging\nlog = logging.getLogger(__name__)\n"
+SET_UP = (
+    MODEL.replace("import absent", "pass").replace('b"a"', "1") + "import logging\nlog = logging.getLogger(__name__)\n"
+)
 
 
 @pytest.mark.parametrize(

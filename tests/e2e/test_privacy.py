@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 
+import numpy as np
 import pytest
 
 from checker import run
@@ -156,6 +157,32 @@ def test_private_samples_give_their_sizes(repo):
     commit(repo, {".gitignore": "photos/", "shapeproof.yaml": "data: photos"})
     shutil.copytree(EXAMPLES / "image-transforms/photos", repo.root / "photos")
     assert repo.check()[1]["a.yaml"]["data"][0]["read"] == 3
+
+
+MEASURING = """from shapeproof import measure, require
+sample = measure("n", {!r}, {!r}, {{"n": {!r}}})
+require(sample.n == 1, "it is long")
+"""
+
+
+def test_a_private_manifest_or_archive_gives_sizes_but_no_names(repo):
+    scripts = {"a.py": ("manifest", "a.jsonl", "field:n"), "b.py": ("tensors", "b.npz", "numel")}
+    commit(
+        repo, {name: MEASURING.format(*source) for name, source in scripts.items()} | {".gitignore": "*.jsonl\n*.npz"}
+    )
+    repo.write("a.jsonl", json.dumps({"audio_filepath": CANARY, "n": 2}))
+    np.savez(repo.root / "b.npz", **{CANARY: np.zeros(2)})
+    for script in scripts:
+        assert "it is long" in said(repo, "check", script)
+        assert CANARY not in said(repo, "check", script)
+        assert CANARY in said(repo, "check", script, "--allow-read=.")
+
+
+def test_a_sample_that_leads_to_a_hidden_file_is_not_opened(repo):
+    repo.write("samples/keep", "")
+    commit(repo, {"a.py": MEASURING.format("tensors", "samples", "numel")}, {"samples/a.npy": "../.env"})
+    repo.write(".env", CANARY)
+    assert "may hold secrets" in said(repo, "check", "a.py")
 
 
 @pytest.mark.parametrize("spelling", ["config.json", "./x/../config.json", "hard", "{root}/config.json", "../soft"])

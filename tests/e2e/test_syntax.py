@@ -29,7 +29,7 @@ def f():
 b, [c
   for c in d])
 print(0x_F, 0o1_7, 0b1, 00, 0_0, 09.5, 1e-3, 1.e+2j, .5, 1if a else 2, 1or 2)
-f'{a!r:>{w}.{p}} {b = } {c=:d} {'x'} {{}} {(lambda: 1)()} {d!=e} {g:=5} \N{EM DASH}' rf'\{a}' """{"""
+f'{a!r:>{w}.{p}} {b = } {c=:d} {'x'} {{}} {(lambda: 1)()} {d!=e} {g:=5}' rf'\{a}' """{"""
 f"{a # note
 }"
 with (a as b, c as d,): pass
@@ -140,7 +140,7 @@ def checked(folder, sources):
 
 def test_takes_the_corners_of_the_grammar(tmp_path):
     assert cpythons_refusal(VALID) is None
-    assert checked(tmp_path, [STOP + VALID])[0].get("error") is None
+    assert checked(tmp_path, [STOP + VALID + r"f'\N{EM DASH}{a}'"])[0].get("error") is None
 
 
 def test_refuses_what_cpython_does_on_the_same_line(tmp_path):

@@ -24,6 +24,12 @@ std::string_view coding_in(std::string_view comment) {
   return "";
 }
 
+std::string name_in_iconv(const std::string& name) {
+  if (name.starts_with("latin-1")) return "latin1";
+  // iconv's own Shift JIS reads a backslash as a yen sign.
+  return name == "shift-jis" || name == "sjis" ? "cp932" : name;
+}
+
 /// As PEP 263 has it: in the first line, or in the second if the first has no code.
 std::string declared_encoding(std::string_view text) {
   for (const size_t number : {1, 2}) {
@@ -32,7 +38,7 @@ std::string declared_encoding(std::string_view text) {
     if (!line.empty() && !line.starts_with('#')) break;
     std::string name(coding_in(line));
     for (char& letter : name) letter = letter == '_' ? '-' : static_cast<char>(std::tolower(letter));
-    if (!name.empty()) return name.starts_with("latin-1") ? "latin1" : name;
+    if (!name.empty()) return name_in_iconv(name);
   }
   return "";
 }
