@@ -1,7 +1,10 @@
 #include "severity.h"
 
 #include <algorithm>
+#include <array>
 #include <ranges>
+
+#include "shapeproof/ir/provenance.h"
 
 namespace shapeproof {
 namespace {
@@ -64,6 +67,37 @@ std::optional<Point> inescapable(Analysis& analysis, Cond candidates, Cond fails
   return std::nullopt;
 }
 
+bool is_in_graph(const Issue& issue) {
+  const ir::Call& call = issue.instances.front().program->call_of(issue.first().operation);
+  return call.dialect == ir::Dialect::Onnx && call.site.path.empty();
+}
+
+/// Whether the break is a clash with the shape of a weight.
+bool is_due_to_weight(const Issue& issue, const ir::Dim& dim) {
+  const ir::Program& program = *issue.instances.front().program;
+  const ir::Operation& operation = program.operations[issue.first().operation];
+  const auto is_a = [&](std::string_view kind) { return operation.call->name.find(kind) != std::string::npos; };
+  // A recurrent layer's stored state is no weight, and it has a batch axis.
+  if (is_a("LSTM") || is_a("GRU") || is_a("RNN"))
+    return issue.first().message.format.find("features") != std::string::npos;
+  // Elsewhere than in these, a stored tensor that meets the batch axis was not expanded along it.
+  const bool is_layer = std::ranges::any_of(std::array{"Conv", "Einsum", "Gemm", "MatMul", "Norm"}, is_a);
+  return (is_layer || !dim.is_batch) &&
+         std::ranges::any_of(operation.inputs, [&](ir::ValueId id) { return ir::is_weight(program, id); });
+}
+
+/// The one size at which an undeclared dim works, unless the weights alone would hold it to that.
+std::optional<int64_t> baked_value(Analysis& analysis, const ir::Dim& dim) {
+  if (dim.is_declared) return std::nullopt;
+  const std::optional<int64_t> only = only_value(analysis.solver(), analysis.passes(), dim.symbol);
+  if (!only) return std::nullopt;
+  Cond fits_weights = true;
+  for (const Issue& issue : analysis.breaks()) {
+    if (is_due_to_weight(issue, dim)) fits_weights = fits_weights && !issue.when;
+  }
+  return only_value(analysis.solver(), fits_weights, dim.symbol) ? std::nullopt : only;
+}
+
 }  // namespace
 
 std::optional<int64_t> only_value(Solver& solver, Cond condition, Symbol dim) {
@@ -89,11 +123,11 @@ std::vector<Judgement> judge_breaks(Analysis& analysis, const std::vector<Issue>
   if (analysis.breaks().size() > 1 && std::ranges::none_of(judgements, &Judgement::is_error)) {
     convict([&](const Issue& issue) { return inescapable(analysis, issue.occurs_in_data(), !analysis.passes()); });
   }
+  const bool has_graph = std::ranges::any_of(analysis.breaks(), is_in_graph);
   for (const ir::Dim& dim : analysis.dims()) {
-    const auto only =
-        dim.is_batch && !dim.is_declared ? only_value(solver, analysis.passes(), dim.symbol) : std::nullopt;
+    const auto only = dim.is_batch || has_graph ? baked_value(analysis, dim) : std::nullopt;
     if (!only) continue;
-    // The culprits are the breaks that a change of batch alone brings on.
+    // The culprits are the breaks that a change of this dim alone brings on.
     const Cond otherwise_works = substitute(analysis.passes(), Point{{dim.symbol, *only}});
     convict([&](const Issue& issue) {
       return solver.nearest(issue.occurs_in_data() && otherwise_works, analysis.smallest_sizes());

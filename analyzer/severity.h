@@ -11,8 +11,8 @@ struct Judgement {
 };
 
 /// One for each of the analysis's breaks, or of those given. A break is an error if, for some declared sizes, no choice
-/// of the other dims avoids it (those with a typical value are held at it), or if it confines an undeclared batch axis
-/// to one size.
+/// of the other dims avoids it (those with a typical value are held at it), or if it confines an undeclared axis of a
+/// graph to one size, and no weight does.
 std::vector<Judgement> judge_breaks(Analysis& analysis, const std::vector<Issue>& breaks);
 inline std::vector<Judgement> judge_breaks(Analysis& analysis) { return judge_breaks(analysis, analysis.breaks()); }
 

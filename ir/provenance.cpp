@@ -139,6 +139,22 @@ std::vector<ValueId> trace_causes(const Program& program, const Finding& finding
 
 }  // namespace
 
+bool is_weight(const Program& program, ValueId id) {
+  const auto is_array_of_numbers = [&](ValueId value) {
+    const auto* tensor = value == kAbsent ? nullptr : std::get_if<Tensor>(&program.values[value].value);
+    return tensor && tensor->type != DType::Int64 && tensor->type != DType::Bool && tensor->rank() > 0;
+  };
+  static const std::set<std::string_view> kKeepingWeights{"Cast",    "DequantizeLinear", "Expand",    "Identity",
+                                                          "Reshape", "Squeeze",          "Transpose", "Unsqueeze"};
+  while (is_array_of_numbers(id)) {
+    const Operation& producer = program.operations[program.values[id].producer];
+    if (producer.call->name == "Constant") return true;
+    if (!kKeepingWeights.contains(producer.call->name)) break;
+    id = producer.inputs[0];
+  }
+  return false;
+}
+
 std::vector<ValueId> trace_origins(const Program& program, const Finding& finding) {
   if (program.call_of(finding.operation).dialect == Dialect::Torch) return trace_causes(program, finding);
   Tracer tracer(program);
