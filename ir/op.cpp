@@ -52,20 +52,28 @@ const Tensor& Op::integer_input(size_t index) {
   return tensor;
 }
 
-std::vector<Expr> Op::integers(size_t index) { return builder_.integers(integer_input(index)); }
+std::vector<Expr> Op::integers(size_t index) {
+  std::vector<Expr> values = builder_.integers(integer_input(index));
+  note_supplied(index, values);
+  return values;
+}
 
 std::vector<Expr> Op::integer_list(size_t index, const char* role) {
   const Tensor& list = input(index, 1, role);
   if (precision_of(list.type))
     fail(Problem::TypeMismatch, "{} must be integers, but is {}", role, std::string(name_of(list.type)));
-  return builder_.integers(list);
+  std::vector<Expr> values = builder_.integers(list);
+  note_supplied(index, values);
+  return values;
 }
 
 Expr Op::integer(size_t index, const char* role) {
   Tensor tensor = integer_input(index);
   require(tensor.size() == 1, Problem::InvalidArgument, "{} must be one number, but has shape {}", role, tensor.dims);
   std::ranges::fill(tensor.dims, 1);
-  return builder_.integers(tensor)[0];
+  const std::vector<Expr> values = builder_.integers(tensor);
+  note_supplied(index, values);
+  return values[0];
 }
 
 std::optional<std::vector<Real>> Op::reals(size_t index) {
@@ -148,7 +156,7 @@ std::vector<double> Op::reals_attribute(std::string_view attribute) const {
 const Literal& Op::literal_attribute(std::string_view attribute) const { return attribute_as<Literal>(attribute); }
 
 void Op::unsure_if(Cond condition, const char* reason) {
-  if (!condition.is_false()) builder_.unsure_if(condition, Problem::Unsupported, {reason});
+  if (!condition.is_false() && !trusts(!condition)) builder_.unsure_if(condition, Problem::Unsupported, {reason});
 }
 
 void Op::abandon_if(Cond condition, const char* reason) {

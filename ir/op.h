@@ -41,6 +41,20 @@ class Op {
   /// An argument that older opsets hold in an attribute and newer ones in an input.
   std::optional<std::vector<int64_t>> fixed_list(const char* attribute, size_t index);
 
+  // Arguments that a caller feeds to the graph; see supplied.cpp.
+  /// Whether a value that integers() gave is one.
+  bool is_supplied(Expr value) const;
+  /// Assumes a condition that is about those alone, if it can be met.
+  bool trusts(Cond condition);
+  /// Assumes that an input is valid, if it is the graph's own. The rule must know that some value is.
+  bool trusts_input(size_t index);
+  /// The axes that an input lists, if they are supplied. They are assumed to exist, and to differ.
+  std::optional<Shape> supplied_axes(size_t index, int64_t rank);
+  /// A size that data picks among these.
+  Expr any_one_of(const Shape& sizes);
+  /// What is left of a shape when data picks `count` axes to drop.
+  Shape without_any(const Shape& dims, int64_t count);
+
   // Attributes. One without a fallback is required.
   bool has(std::string_view attribute) const { return find(attribute) != nullptr; }
   int64_t int_attribute(std::string_view attribute, std::optional<int64_t> fallback = {}) const;
@@ -57,7 +71,8 @@ class Op {
   // Obligations. A message says what is wrong when the condition fails.
   template <class... Args>
   void require(Cond condition, Problem problem, const char* format, const Args&... args) {
-    if (!condition.is_true()) builder_.require(condition, problem, {format, {Message::Argument(args)...}});
+    if (!condition.is_true() && !trusts(condition))
+      builder_.require(condition, problem, {format, {Message::Argument(args)...}});
   }
   template <class... Args>
   [[noreturn]] void fail(Problem problem, const char* format, const Args&... args) {
@@ -115,6 +130,8 @@ class Op {
 
  private:
   const Tensor& integer_input(size_t index);
+  const Call* graph_input(size_t index) const;
+  void note_supplied(size_t index, std::span<const Expr> values);
   const Attribute* find(std::string_view attribute) const;
   template <class T>
   const T& attribute_as(std::string_view attribute) const;
@@ -124,6 +141,7 @@ class Op {
   const Call& call_;
   size_t output_count_;
   std::vector<Value> outputs_;
+  std::map<Symbol, const Call*, SymbolOrder> supplied_;  // with the input that each comes from
 };
 
 /// Of two sizes that are equal, the one that later rules will do more with.

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "../trust.h"
 #include "arithmetic.h"
 #include "shared.h"
 
@@ -57,7 +58,28 @@ Tensor cast_to(Op& op, const Tensor& x, DType type) {
 
 namespace {
 
-void cast(Op& op) { op.output_as_is(cast_to(op, op.input(0), dtype_from_number(op.int_attribute("to")))); }
+/// A model that predicts a length clips it from below before it makes an integer of it.
+std::optional<Extremes> bounds_of_clipped(Op& op) {
+  const Program& program = op.builder().program();
+  const Operation& clip = program.operations[program.values[op.input_id(0)].producer];
+  const bool has_only_floor = clip.call->name == "Clip" && clip.inputs.size() >= 2 && clip.inputs[1] != kAbsent &&
+                              (clip.inputs.size() == 2 || clip.inputs[2] == kAbsent);
+  if (!has_only_floor) return std::nullopt;
+  const std::optional<Scalar> limit =
+      uniform_value(op.workspace(), std::get<Tensor>(program.values[clip.inputs[1]].value));
+  const std::optional<int64_t> least = limit ? std::get<Real>(*limit).to_integer().known() : std::nullopt;
+  if (!least || *least < 1 || *least >= kExactInFloat) return std::nullopt;
+  state_assumption(op.builder(), "the values of '" + clip.call->site.node + "' are numbers under 2^24");
+  return Extremes{*least, kExactInFloat};
+}
+
+void cast(Op& op) {
+  const Tensor& x = op.input(0);
+  Tensor result = cast_to(op, x, dtype_from_number(op.int_attribute("to")));
+  if (precision_of(x.type) && x.source == Source::Data && result.type == DType::Int64 && !has_values(result))
+    result.contents.bounds = bounds_of_clipped(op);
+  op.output_as_is(std::move(result));
+}
 
 void cast_like(Op& op) { op.output_as_is(cast_to(op, op.input(0), op.input(1).type)); }
 
@@ -160,6 +182,8 @@ void variadic(Op& op) {
 }
 
 void modulo(Op& op) {
+  if (!op.flag("fmod") && (precision_of(op.input(0).type) || op.input(0).type == DType::Float16))
+    op.fail(Problem::InvalidArgument, "floats need the attribute fmod=1");
   op.output(combined(op, op.flag("fmod") ? Binary::Remainder : Binary::Modulo, op.input(0), op.input(1)));
 }
 

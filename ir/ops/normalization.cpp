@@ -6,6 +6,8 @@ namespace {
 void batch_normalization(Op& op) {
   const Tensor& x = op.input_of_least_rank(0, 1, "the input");
   const Shape statistics = x.rank() == 1 ? Shape{1} : part_of(x.dims, 1, op.flag("spatial", true) ? 2 : x.rank());
+  if (op.version() >= 14 && op.flag("training_mode") != (op.output_count() > 1))
+    op.fail(Problem::InvalidArgument, "it has three outputs in training mode, and otherwise one");
   size_t index = 0;
   for (const char* role : {"the scale", "the bias", "the mean", "the variance"})
     op.expect_shape(++index, statistics, role);
@@ -58,6 +60,7 @@ void mean_variance_normalization(Op& op) {
 
 void local_response_normalization(Op& op) {
   op.input(0, 4, "the input");
+  if (op.count_attribute("size") % 2 == 0) op.fail(Problem::InvalidArgument, "size is even, and must be odd");
   same_shape(op);
 }
 

@@ -1,6 +1,7 @@
 // Operators that work along an axis.
 #include <algorithm>
 
+#include "../trust.h"
 #include "arithmetic.h"
 #include "shared.h"
 
@@ -18,6 +19,38 @@ Source source_of_sum(Op& op, const Tensor& x) {
 }
 
 Source source_of_positions(const Tensor& x) { return x.source == Source::Sizes ? x.source : Source::Counts; }
+
+/// Whether the sum of `x` counts how many of a fixed number of thresholds, all from data, some data has passed.
+/// That is a search among the thresholds, and they alone decide which bins it can give.
+bool is_search(Op& op, const Tensor& x, const std::vector<bool>& is_reduced) {
+  const Program& program = op.builder().program();
+  const Operation& cast = program.operations[program.values[op.input_id(0)].producer];
+  if (cast.call->name != "Cast") return false;
+  const Operation& comparison = program.operations[program.values[cast.inputs[0]].producer];
+  const auto is_computed_float = [&](ValueId id) {
+    const auto& operand = std::get<Tensor>(program.values[id].value);
+    const std::string& maker = program.call_of(program.values[id].producer).name;
+    return precision_of(operand.type) && operand.source != Source::Sizes && maker != "Constant";
+  };
+  for (int64_t axis = 0; axis < x.rank(); ++axis) {
+    if (is_reduced[axis] && !x.dim(axis).is_constant()) return false;
+  }
+  const std::string& name = comparison.call->name;
+  return (name.starts_with("Greater") || name.starts_with("Less")) &&
+         std::ranges::all_of(comparison.inputs, is_computed_float);
+}
+
+/// Assumes that masks select something, where they alone could leave a tensor empty.
+bool trusts_masks(Op& op, Cond is_empty) {
+  const auto is_count = [&](Symbol symbol) {
+    const Call* origin = origin_of(op.builder().program(), symbol);
+    return !origin || origin->name == "NonZero";
+  };
+  return std::ranges::all_of(symbols_of(is_empty), is_count) &&
+         trust(op.builder(), !is_empty, "masks that come from data select at least one element");
+}
+
+bool keeps_dims(const Op& op) { return op.int_attribute("keepdims", 1) == 1; }
 
 struct Reduction {
   Shape dims;
@@ -43,10 +76,11 @@ Reduction reduction_of(Op& op, const Tensor& x, const std::vector<int64_t>& axes
           is_spared, Problem::NonstandardShape,
           {"ONNX Runtime does not reduce axis {} of the empty tensor {}", {axis - x.rank(), x.dims}});
     }
-    if (op.flag("keepdims", true)) {
+    if (keeps_dims(op)) {
       result.dims.push_back(op.choose(is_spared, x.dim(axis), 1));
     } else if (!is_over_dims(is_spared)) {
-      op.unsure_if(is_spared, "ONNX Runtime keeps a negative axis when the tensor is empty, as it may be here");
+      op.unsure_if(is_spared && !trusts_masks(op, is_spared),
+                   "ONNX Runtime keeps a negative axis when the tensor is empty, as it may be here");
     } else if (op.builder().branch(is_spared)) {
       result.dims.push_back(x.dim(axis));
     }
@@ -88,9 +122,24 @@ Contents reduced_contents(Op& op, Binary kind, const Tensor& x, const std::vecto
   return {.bounds = Extremes{bounds->lo, bounds->hi}};
 }
 
+Shape reduced_along_supplied(Op& op, const Tensor& x, const Shape& axes) {
+  if (keeps_dims(op)) {
+    Shape dims = x.dims;
+    for (Expr& size : dims) size = op.any_one_of({size, 1});
+    return dims;
+  }
+  for (const Expr axis : axes)
+    op.unsure_if(axis < 0 && is_empty(x.dims), "ONNX Runtime keeps a negative axis when the tensor is empty");
+  return op.without_any(x.dims, std::ssize(axes));
+}
+
 void reduce(Op& op, std::optional<Binary> kind) {
   const Tensor& x = op.input(0);
   if (op.has_input(1)) op.input(1, 1, "axes");
+  const bool counts = kind == Binary::Add && integer_range(x.type);
+  if (const std::optional<Shape> supplied = op.supplied_axes(1, x.rank())) {
+    return op.output({x.type, reduced_along_supplied(op, x, *supplied), {}, counts ? Source::Counts : Source::Data});
+  }
   const std::vector<int64_t> axes = op.fixed_list("axes", 1).value_or(std::vector<int64_t>{});
   if (axes.empty() && op.flag("noop_with_empty_axes")) {
     op.abandon_if_empty(x.dims);
@@ -99,7 +148,9 @@ void reduce(Op& op, std::optional<Binary> kind) {
   const auto [dims, is_reduced] = reduction_of(op, x, axes);
   Tensor result{x.type, dims};
   if (kind) result.contents = reduced_contents(op, *kind, x, is_reduced, result.dims);
-  if (kind == Binary::Add && integer_range(x.type)) result.source = source_of_sum(op, x);
+  if (counts && is_search(op, x, is_reduced))
+    return op.output_as_is(Tensor{x.type, dims, result.contents, Source::Data});
+  if (counts) result.source = source_of_sum(op, x);
   op.output(std::move(result));
 }
 

@@ -96,7 +96,9 @@ void resize(Op& op) {
   } else if (const std::optional<std::vector<Real>> stated = op.reals(scales)) {
     apply_scales(op, scaling, axes, *stated);
   } else {
-    op.builder().unsure_if(true, Problem::DataDependent, {"the scales are not known"});
+    // Scales of 1 are valid for any input.
+    const bool is_trusted = is_same(op.input(scales).dims, {std::ssize(axes)}) && op.trusts_input(scales);
+    op.builder().unsure_if(!is_trusted, Problem::DataDependent, {"the scales are not known"});
     for (const int64_t axis : axes) scaling.dims[axis] = op.data_dependent_size();
   }
   require_supported_axes(op, x.dims, scaling);

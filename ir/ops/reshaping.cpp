@@ -92,6 +92,12 @@ void reshape(Op& op) {
   const Shape requested = op.integer_list(1, "the target shape");
   const bool zero_copies = !op.is_torch() && !op.flag("allowzero");
   Shape dims = requested;
+  // A -1 beside ones is valid for any input, unless an earlier use has ruled that out.
+  const auto is_free = [&](Expr size) { return op.is_supplied(size) && !op.holds(size >= 0); };
+  if (!dims.empty() && std::ranges::all_of(dims, is_free) && op.trusts_input(1)) {
+    for (Expr& size : dims) size = op.data_dependent_size(op.least(x.size(), 1));
+    return op.output(reshaped(op, x, std::move(dims)));
+  }
   replace_data_dependent(op, dims);
 
   std::optional<size_t> inferred;
@@ -142,6 +148,15 @@ void flatten(Op& op) {
 void squeeze(Op& op) {
   const Tensor& x = op.input(0);
   if (op.has_input(1)) op.input(1, 1, "axes");
+  if (const std::optional<Shape> supplied = op.supplied_axes(1, x.rank())) {
+    Cond are_ones = true;
+    for (const Expr named : *supplied) {
+      for (int64_t axis = 0; axis < x.rank(); ++axis)
+        are_ones = are_ones && (x.dim(axis) == 1 || (named != axis && named != axis - x.rank()));
+    }
+    op.require(are_ones, Problem::SizeMismatch, "cannot squeeze the axes {} of {}", *supplied, x.dims);
+    return op.output(x.type, op.without_any(x.dims, std::ssize(*supplied)));
+  }
   std::set<int64_t> axes;
   for (const int64_t axis : op.fixed_list("axes", 1).value_or(std::vector<int64_t>{}))
     axes.insert(op.axis(axis, x.rank()));
@@ -168,6 +183,13 @@ void squeeze(Op& op) {
 
 void unsqueeze(Op& op) {
   const Tensor& x = op.input(0);
+  const int64_t added = op.has_input(1) ? op.input(1).size().known().value_or(0) : 0;
+  if (op.supplied_axes(1, x.rank() + added)) {
+    Shape dims;
+    for (int64_t axis = 0; axis < x.rank() + added; ++axis)
+      dims.push_back(op.any_one_of(joined(part_of(x.dims, std::max<int64_t>(axis - added, 0), axis + 1), {1})));
+    return op.output(x.type, std::move(dims));
+  }
   const std::optional<std::vector<int64_t>> stated = op.fixed_list("axes", 1);
   if (!stated) op.malformed("lacks its axes");
   std::set<int64_t> axes;

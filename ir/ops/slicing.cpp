@@ -176,10 +176,17 @@ void slice(Op& op) {
   Tensor result = op.input_of_least_rank(0, 1, "the input");
   const Shape starts = attribute_or_input(op, "starts", 1);
   const Shape ends = attribute_or_input(op, "ends", 2);
-  const std::vector<int64_t> axes = op.fixed_list("axes", 3).value_or(first_axes(starts.size()));
+  const std::optional<Shape> supplied = op.supplied_axes(3, result.rank());
+  const std::vector<int64_t> axes =
+      supplied ? first_axes(supplied->size()) : op.fixed_list("axes", 3).value_or(first_axes(starts.size()));
   const Shape steps = op.has_input(4) ? op.integers(4) : Shape(starts.size(), 1);
   if (ends.size() != starts.size() || axes.size() != starts.size() || steps.size() != starts.size()) {
     op.fail(Problem::InvalidArgument, "starts, ends, axes and steps differ in length");
+  }
+  if (supplied) {
+    for (const Expr step : steps) op.require(step != 0, Problem::InvalidArgument, "the step is {}", step);
+    for (Expr& size : result.dims) size = op.data_dependent_size(0, size);
+    return op.output(result.type, result.dims);
   }
   std::set<int64_t> seen;
   for (size_t i = 0; i < axes.size(); ++i) {

@@ -115,7 +115,7 @@ def test_a_break_that_needs_data_comes_with_a_witness(tmp_path):
 
 
 def test_a_shape_from_data_is_unknown_and_never_an_error(tmp_path):
-    path = save(parse("(float[2, 3] x, int64[2] target) => (y) { z = Reshape(x, target)  y = NonZero(z) }"), tmp_path)
+    path = save(parse("(float[2, 3] x, int64[2] target) => (y) { t = Neg(target)  y = Reshape(x, t) }"), tmp_path)
     assert report("check", path)["verdict"] == "unknown"
 
 
