@@ -8,6 +8,7 @@
 #include "confirm/repro.h"
 #include "input_guard.h"
 #include "project/walk.h"
+#include "shapeproof/frontends/onnx.h"
 #include "shapeproof/frontends/paths.h"
 #include "slips.h"
 #include "suppression.h"
@@ -195,14 +196,13 @@ class Run {
   }
 
   void examine_all() {
-    // Reading a served graph forks, and the child would wait for ever on a lock that another thread held.
-    const auto forks = [](const Entry& entry) { return entry.path && entry.path->extension() == ".pbtxt"; };
     in_parallel(entries_.size(), jobs(), [&](size_t index) {
-      if (!forks(entries_[index])) examine(entries_[index]);
+      const onnx::HoldOffForks working;
+      examine(entries_[index]);
     });
     const bool were_crowded = std::min(jobs(), entries_.size()) > 1;
     for (Entry& entry : entries_) {
-      if (forks(entry) || (were_crowded && entry.lacked_memory)) examine(entry);
+      if (were_crowded && entry.lacked_memory) examine(entry);
     }
   }
 

@@ -86,6 +86,7 @@ std::string_view rule_name(ir::Problem problem) {
     case ir::Problem::TypeMismatch: return "type-mismatch";
     case ir::Problem::FailedRequirement: return "failed-requirement";
     case ir::Problem::Exception: return "exception";
+    case ir::Problem::LoadFailure: return "load-failure";
     case ir::Problem::PipelineAdvice: return "pipeline-advice";
     case ir::Problem::Nonstandard:
     case ir::Problem::NonstandardShape: return "nonstandard";

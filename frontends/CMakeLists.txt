@@ -28,6 +28,7 @@ target_link_libraries(shapeproof_frontends
 )
 
 embed_text(triton/model_config.proto)
+include(onnx/schemas.cmake)
 target_include_directories(shapeproof_frontends PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 # The pipelines, the model of Python and PyTorch, and the package that --confirm-with runs are embedded too.

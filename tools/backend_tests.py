@@ -1,16 +1,18 @@
 """Runs shapeproof on the node tests that ship with the onnx package, and compares output shapes."""
 
 import argparse
+import json
 import sys
 import tempfile
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
+from itertools import batched
 from pathlib import Path
 from typing import Any
 
 import onnx
 
-from checker import report
+from checker import report, run
 
 TESTS = Path(onnx.__file__).parent / "backend/test/data/node"
 LARGEST_ARGUMENT = 16
@@ -71,6 +73,16 @@ def judge_all() -> dict[str, str]:
         return dict(zip((folder.name for folder in folders), pool.map(judge, folders, chunksize=16), strict=True))
 
 
+def check_all(paths: list[Path]) -> list[Any]:
+    """The report on each graph, in order."""
+    runs = (run("check", "--format=json", *batch) for batch in batched(paths, 200))
+    return [file for done in runs for file in json.loads(done.stdout)["files"]]
+
+
+def check_as_shipped() -> list[Any]:
+    return check_all(sorted(TESTS.parent.rglob("*.onnx")))
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--verbose", action="store_true", help="also name the tests that are not fully derived")
@@ -84,6 +96,10 @@ def main() -> int:
     print(
         f"onnx {onnx.__version__}: {counts[DERIVED]} of {len(verdicts)} with every output dim derived ({share:.1%}), "
         f"{counts[FALSE_ALARM]} false alarms, {counts[WRONG_SHAPE]} wrong shapes"
+    )
+    shipped = Counter(file["verdict"] for file in check_as_shipped())
+    print(
+        f"all {shipped.total()} models as shipped: " + ", ".join(f"{count} {kind}" for kind, count in shipped.items())
     )
     return int(counts[FALSE_ALARM] + counts[WRONG_SHAPE] > 0 or share < 0.95)
 

@@ -16,7 +16,8 @@ int main(int argc, char** argv) {
     std::map<std::string, int64_t> sizes;
     for (const std::string size : arguments.subspan(4))
       sizes[size.substr(0, size.rfind('='))] = std::stoll(size.substr(size.rfind('=') + 1));
-    std::cout << shapeproof::onnx::replay_file(arguments[1], sizes, fills.at(arguments[2]), arguments[3]) << '\n';
+    std::cout << shapeproof::onnx::replay_file(arguments[1], sizes, fills.at(arguments[2]), arguments[3]).value()
+              << '\n';
     return 0;
   } catch (const std::exception& error) {
     std::cerr << "onnx_replay: " << error.what() << '\n';

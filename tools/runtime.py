@@ -2,7 +2,7 @@
 
 import itertools
 import multiprocessing
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -57,30 +57,52 @@ def outcomes_in_process(path: Path, points: list[Sizes], fill: int) -> Iterator[
             yield str(error)
 
 
-def _send_outcomes(pipe: Connection, path: Path, points: list[Sizes], fill: int) -> None:
-    for outcome in outcomes_in_process(path, points, fill):
-        pipe.send(outcome)
+def _send_all[Item, Result](
+    pipe: Connection, work: Callable[[list[Item]], Iterator[Result]], items: list[Item]
+) -> None:
+    for result in work(items):
+        pipe.send(result)
 
 
-def run_at(path: Path, points: list[Sizes], fill: int = 1, patience_s: float = 20) -> list[Outcome]:
-    """Runs in a child process, since some bad sizes crash or hang the runtime. That counts as a failure."""
+def apart[Item, Result](
+    work: Callable[[list[Item]], Iterator[Result]], items: list[Item], patience_s: float = 20
+) -> list[Result | str]:
+    """Works in a child process, since some bad sizes and graphs crash or hang the runtime. That counts as a failure."""
     context = multiprocessing.get_context("fork")
-    outcomes: list[Outcome] = []
-    while len(outcomes) < len(points):
+    results: list[Result | str] = []
+    while len(results) < len(items):
         reader, writer = context.Pipe(duplex=False)
-        child = context.Process(target=_send_outcomes, args=(writer, path, points[len(outcomes) :], fill))
+        child = context.Process(target=_send_all, args=(writer, work, items[len(results) :]))
         child.start()
         writer.close()
         try:
-            while len(outcomes) < len(points):
+            while len(results) < len(items):
                 if not reader.poll(patience_s):
                     raise TimeoutError
-                outcomes.append(reader.recv())
+                results.append(reader.recv())
         except (EOFError, TimeoutError):
-            outcomes.append("the runtime crashed or hung")
+            results.append("the runtime crashed or hung")
         child.kill()
         child.join()
-    return outcomes
+    return results
+
+
+def run_at(path: Path, points: list[Sizes], fill: int = 1, patience_s: float = 20) -> list[Outcome]:
+    return apart(lambda rest: outcomes_in_process(path, rest, fill), points, patience_s)
+
+
+def load_errors(paths: list[Path]) -> list[str]:
+    """Why the runtime refuses each graph, or an empty string."""
+
+    def errors(rest: list[Path]) -> Iterator[str]:
+        for path in rest:
+            try:
+                open_session(path)
+                yield ""
+            except Exception as error:
+                yield str(error)
+
+    return apart(errors, paths)
 
 
 def grid(ranges: Ranges) -> list[Sizes]:

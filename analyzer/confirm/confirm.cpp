@@ -106,7 +106,8 @@ Outcome run(const std::string& replay, const std::string& device, const ChildLim
 std::optional<Replay> graph_replay(const Subject& subject, const Diagnostic& diagnostic, const NamedSizes& sizes) {
   const auto run = subject.run_of(diagnostic.location.node, sizes, fill_of(diagnostic));
   if (!run) return std::nullopt;
-  return Replay{onnx::replay_file(run->path, sizes, fill_of(diagnostic), run->node, run->shapes), run->node};
+  const auto file = onnx::replay_file(run->path, sizes, fill_of(diagnostic), run->node, run->shapes);
+  return file ? std::optional(Replay{*file, run->node}) : std::nullopt;
 }
 
 std::optional<Replay> failing_replay(const Subject& subject, const Diagnostic& diagnostic) {

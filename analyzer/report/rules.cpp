@@ -23,7 +23,12 @@ constexpr auto kRules = std::to_array<Rule>({
      "Pad or drop the short inputs, or declare the sizes that you use with --dim."},
     {"invalid-argument", Error, "An argument is not valid: a negative size, a step of 0, a division by 0.",
      "Change the values that the argument is computed from."},
-    {"type-mismatch", Error, "Operands that must have one element type have two.", "Cast one of the operands."},
+    {"type-mismatch", Error,
+     "An element type is not one that the operator takes, or that the graph states, or operands that must agree do "
+     "not.",
+     "Cast an operand, or correct the stored type."},
+    {"load-failure", Error, "ONNX Runtime refuses to load the graph, at any size.",
+     "Export it again with an opset that has the operator as it is used, or put its weights beside it."},
     {"failed-requirement", Error, "An `assert`, or a pipeline's `require`, does not hold.",
      "The message is the requirement's own. Change the values that it is computed from."},
     {"exception", Error, "Python code raises an exception that nothing catches.",

@@ -4,16 +4,11 @@
 
 #include <algorithm>
 #include <bit>
-#include <charconv>
 #include <cstring>
-
-#include "../data/reader.h"
-#include "shapeproof/frontends/paths.h"
 
 namespace shapeproof::onnx {
 namespace {
 
-namespace fs = std::filesystem;
 using ir::DType;
 using ::onnx::TensorProto;
 
@@ -22,33 +17,15 @@ static_assert(std::endian::native == std::endian::little, "raw tensor data is co
 constexpr int64_t kMaxIndices = 1 << 17;
 constexpr int64_t kMaxOtherValues = 64;
 
-/// Empty if the file is missing, or lies outside the model's folder.
-std::string external_bytes(const TensorProto& tensor, const Folder& folder, size_t size) {
-  fs::path location;
-  size_t offset = 0;
-  for (const auto& entry : tensor.external_data()) {
-    if (entry.key() == "location") location = entry.value();
-    if (entry.key() == "offset")
-      std::from_chars(entry.value().data(), entry.value().data() + entry.value().size(), offset);
-  }
-  const fs::path file = folder.path / location;
-  if (!config::is_within(config::real_path(file), config::real_path(folder.path)) || !folder.files.is_file(file))
-    return "";
-  data::Reader reader = data::open_in_parts(folder.files, file);
-  const bool is_inside = offset <= reader.size() && size <= reader.size() - offset;
-  return is_inside ? std::string(reader.exactly(offset, size)) : "";
-}
-
 /// The values, whether stored raw as `Stored`, externally, or in the typed field `listed`.
 template <class Stored, class Result, class Field>
-std::vector<Result> decode(const TensorProto& tensor, const Field& listed, size_t count, const Folder& folder) {
+std::vector<Result> decode(const TensorProto& tensor, const Field& listed, size_t count, Storage& storage) {
   if (std::cmp_equal(listed.size(), count)) return {listed.begin(), listed.end()};
+  if (!storage.fault_of(tensor).empty()) return {};
   const bool is_external = tensor.data_location() == TensorProto::EXTERNAL;
-  const std::string external = is_external ? external_bytes(tensor, folder, count * sizeof(Stored)) : "";
+  const std::string external = is_external ? storage.external_bytes(tensor) : "";
   const std::string_view bytes = is_external ? external : tensor.raw_data();
-  if (bytes.empty() && listed.empty()) return {};
-  if (bytes.empty() || bytes.size() != count * sizeof(Stored))
-    throw ir::InputError("the data of tensor '" + tensor.name() + "' does not match its shape");
+  if (bytes.empty() || bytes.size() != count * sizeof(Stored)) return {};
   std::vector<Stored> stored(count);
   std::memcpy(stored.data(), bytes.data(), bytes.size());
   return {stored.begin(), stored.end()};
@@ -62,7 +39,7 @@ ir::Literal header(int32_t type, const google::protobuf::RepeatedField<int64_t>&
 
 }  // namespace
 
-ir::Literal literal_from(const TensorProto& tensor, const Folder& folder) {
+ir::Literal literal_from(const TensorProto& tensor, Storage& storage) {
   ir::Literal literal = header(tensor.data_type(), tensor.dims(), tensor.name());
   Wide elements = 1;
   for (const int64_t size : literal.dims) elements = std::min<Wide>(elements * size, INT32_MAX);
@@ -71,12 +48,12 @@ ir::Literal literal_from(const TensorProto& tensor, const Folder& folder) {
 
   const auto count = static_cast<size_t>(elements);
   const auto narrow_integers = [&]<class Stored>(Stored) {
-    literal.integers = decode<Stored, int64_t>(tensor, tensor.int32_data(), count, folder);
+    literal.integers = decode<Stored, int64_t>(tensor, tensor.int32_data(), count, storage);
   };
   switch (literal.type) {
-    case DType::Float32: literal.reals = decode<float, double>(tensor, tensor.float_data(), count, folder); break;
-    case DType::Float64: literal.reals = decode<double, double>(tensor, tensor.double_data(), count, folder); break;
-    case DType::Int64: literal.integers = decode<int64_t, int64_t>(tensor, tensor.int64_data(), count, folder); break;
+    case DType::Float32: literal.reals = decode<float, double>(tensor, tensor.float_data(), count, storage); break;
+    case DType::Float64: literal.reals = decode<double, double>(tensor, tensor.double_data(), count, storage); break;
+    case DType::Int64: literal.integers = decode<int64_t, int64_t>(tensor, tensor.int64_data(), count, storage); break;
     case DType::Int32: narrow_integers(int32_t{}); break;
     case DType::Int16: narrow_integers(int16_t{}); break;
     case DType::Int8: narrow_integers(int8_t{}); break;

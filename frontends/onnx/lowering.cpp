@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "loading.h"
 #include "shapeproof/frontends/onnx.h"
 #include "signature.h"
 
@@ -29,17 +30,24 @@ void unify_constant(ir::Call& call) {
   }
 }
 
+void fail_to_load(ir::Builder& builder, const Refusal& refusal, ValueIds operands) {
+  builder.define(refusal.call, std::move(operands), 0, [&] {
+    builder.require(false, refusal.problem, {"{}", {refusal.cause}});
+    return std::vector<ir::Value>{};
+  });
+}
+
 }  // namespace
 
 ValueIds lower(const Model& model, Frame frame, const ValueIds& inputs, Claims* claims) {
   ir::Builder& builder = frame.builder();
-  const auto opset = std::make_shared<ir::Call>("Opset", ir::Site{std::to_string(model.opset)});
-  if (model.opset != 0 && model.opset < kOldestOpset) {
-    give_up(builder, opset, 0, "opsets before 7 broadcast differently: upgrade the graph with onnx.version_converter");
+  std::ranges::copy(model.assumptions, std::back_inserter(builder.program().assumptions));
+  for (const std::string& doubt : model.doubts)
+    give_up(builder, std::make_shared<ir::Call>("Opset", ir::Site{std::to_string(model.opset)}), 0, doubt);
+  if (model.is_too_old()) {
+    if (model.refusal) fail_to_load(builder, *model.refusal, {});
     return {};
   }
-  if (model.opset > kNewestOpset)
-    give_up(builder, opset, 0, "the rules were written for opsets up to " + std::to_string(kNewestOpset));
   return frame.run(model.graph, inputs, claims);
 }
 
@@ -81,6 +89,16 @@ Frame::Frame(const Model& model, ir::Builder& builder, const std::string& scope)
     : model_(model),
       builder_(builder),
       caller_(scope.empty() ? nullptr : std::make_shared<ir::Call>("", ir::Site{scope})) {}
+
+void Frame::refuse_at(const Graph& graph, size_t position) const {
+  const std::optional<Refusal>& refusal = model_.refusal;
+  if (!refusal || &graph != &model_.graph || position != refusal->position) return;
+  Refusal scoped = *refusal;
+  scoped.call = resolve({refusal->call}, caller_.get());
+  ValueIds operands;
+  for (const Refusal::Operand& operand : refusal->operands) operands.push_back(lookup(operand.name));
+  fail_to_load(builder_, scoped, std::move(operands));
+}
 
 ir::ValueId Frame::lookup(const std::string& name) const {
   if (name.empty()) return ir::kAbsent;
@@ -131,11 +149,13 @@ ValueIds Frame::run(const Graph& graph, const ValueIds& inputs, Claims* claims) 
   names_.reserve(graph.nodes.size());
   for (size_t i = 0; i < inputs.size(); ++i) bind(graph.inputs.at(i).name, inputs[i]);
   for (const GraphNode& node : graph.nodes) {
+    refuse_at(graph, &node - graph.nodes.data());
     const ValueIds outputs = run_node(node);
     if (outputs.size() < node.outputs.size())
       throw ir::InputError(node.call->name + " node '" + node.call->site.node + "' has too many outputs");
     for (size_t i = 0; i < node.outputs.size(); ++i) bind(node.outputs[i], outputs[i]);
   }
+  refuse_at(graph, graph.nodes.size());
   ValueIds outputs;
   outputs.reserve(graph.outputs.size());
   for (const ValueInfo& output : graph.outputs) outputs.push_back(lookup(output.name));
@@ -154,7 +174,7 @@ ValueIds Frame::run_nested(const Graph& graph, const ValueIds& inputs) const {
 }
 
 std::function<void(ir::Builder&)> load(const Files& files, const std::filesystem::path& path) {
-  return [model = std::make_shared<const Model>(read_model(files, path))](ir::Builder& builder) {
+  return [model = std::make_shared<const Model>(load_model(files, path))](ir::Builder& builder) {
     const ValueIds inputs = define_inputs(builder, model->graph);
     Claims claims(builder, model->graph);
     lower(*model, Frame(*model, builder), inputs, &claims);

@@ -31,6 +31,8 @@ class Frame {
   ValueIds run_nested(const Graph& graph, const ValueIds& inputs) const;
 
  private:
+  /// Ends the run if the model's refusal stands at this place of the main graph.
+  void refuse_at(const Graph& graph, size_t position) const;
   ir::ValueId lookup(const std::string& name) const;
   ValueIds run_node(const GraphNode& node) const;
   ValueIds call_function(const Function& function, const std::shared_ptr<const ir::Call>& call, ValueIds inputs) const;

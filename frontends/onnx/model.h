@@ -5,7 +5,9 @@
 #include <map>
 
 #include "shapeproof/frontends/files.h"
+#include "shapeproof/frontends/onnx.h"
 #include "shapeproof/ir/program.h"
+#include "type.h"
 
 namespace shapeproof::onnx {
 
@@ -22,6 +24,10 @@ struct ValueInfo {
   Kind kind = Kind::Other;
   ir::DType type = ir::DType::Unknown;
   std::optional<std::vector<StatedDim>> dims{};
+  bool is_optional = false;
+  bool lacks_element_type = false;
+
+  Type full_type() const { return {type, kind == Kind::Sequence, is_optional}; }
 };
 
 struct GraphNode;
@@ -47,11 +53,30 @@ struct GraphNode {
   /// In a function: attributes that take the value of one of the function's, by name.
   std::vector<std::pair<std::string, std::string>> references{};
   std::string overload{};
+  /// What the runtime would refuse it for, of the things that only its message shows.
+  std::string fault{};
 };
 
 struct Function {
   Graph body;
   std::vector<std::pair<std::string, ir::Attribute>> defaults;
+};
+
+/// Why ONNX Runtime would not load a model.
+struct Refusal {
+  struct Operand {
+    Type type;
+    std::string name;
+  };
+
+  ir::Problem problem;
+  std::string cause;
+  std::shared_ptr<const ir::Call> call;
+  /// How many nodes of the main graph lead up to it.
+  size_t position = 0;
+  /// For types in the main graph: values that must have one type, which must be among `allowed` unless that is empty.
+  std::vector<Operand> operands{};
+  std::vector<Type> allowed{};
 };
 
 struct Model {
@@ -61,14 +86,24 @@ struct Model {
   std::map<std::pair<std::string, std::string>, Function> functions;
   /// The initializers that are inputs too, and that a caller may replace.
   std::vector<ValueInfo> optional_inputs{};
+  std::optional<Refusal> refusal{};
+  /// Why it may not load, or not mean what the rules say.
+  std::vector<std::string> doubts{};
+  std::vector<std::string> assumptions{};
+
+  /// Earlier opsets broadcast differently.
+  bool is_too_old() const { return opset != 0 && opset < kOldestOpset; }
 };
 
-/// Throws ir::InputError.
-Model read_model(const Files& files, const std::filesystem::path& path);
+/// Where a model's external data lies.
+struct Folder {
+  Files files;
+  std::filesystem::path model;
+};
 
-/// The outputs of a serialised model as ONNX's own inference finds them, without the shapes that they state.
-/// Throws ir::InputError.
-std::vector<ValueInfo> infer_outputs(std::string_view model);
+/// These take a model as it is stored; see load_model(). They throw ir::InputError.
+Model read_model(std::string_view serialised, const Folder& folder);
+Model read_model(const Files& files, const std::filesystem::path& path);
 
 /// Orders the nodes, here and in subgraphs. Throws ir::InputError on a cycle, or a name that is undefined or
 /// defined twice.

@@ -1,21 +1,19 @@
 // From protobuf messages to our own Model.
-#include <onnx/onnx_pb.h>
-#include <onnx/shape_inference/implementation.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
+#include <unordered_map>
+#include <unordered_set>
 
 #include "literal.h"
-#include "model.h"
+#include "messages.h"
 #include "origin.h"
 #include "wire.h"
 
 namespace shapeproof::onnx {
 namespace {
 
-namespace proto = ::onnx;
-template <class T>
-using Repeated = google::protobuf::RepeatedPtrField<T>;
 using Opsets = std::map<std::string, int64_t>;
 
 std::string canonical(const std::string& domain) { return domain == "ai.onnx" ? "" : domain; }
@@ -24,36 +22,21 @@ std::string qualified(const std::string& domain, const std::string& name) {
   return canonical(domain).empty() ? name : domain + "." + name;
 }
 
-Opsets opsets_of(const Repeated<proto::OperatorSetIdProto>& imports, Opsets inherited = {}) {
-  for (const auto& import : imports) inherited[canonical(import.domain())] = import.version();
-  return inherited;
+/// The runtime inlines a function, so the model's opsets hold for its nodes too.
+Opsets opsets_of(const Repeated<proto::OperatorSetIdProto>& imports, Opsets of_model = {}) {
+  Opsets own;
+  for (const auto& import : imports) own[canonical(import.domain())] = import.version();
+  of_model.merge(own);
+  return of_model;
 }
 
-ValueInfo read_info(const proto::ValueInfoProto& message) {
-  ValueInfo info{message.name()};
-  const proto::TypeProto* type = &message.type();
-  if (type->has_optional_type()) type = &type->optional_type().elem_type();
-  const bool is_sequence = type->has_sequence_type();
-  if (is_sequence) type = &type->sequence_type().elem_type();
-  if (!type->has_tensor_type()) return info;
-
-  info.kind = is_sequence ? ValueInfo::Kind::Sequence : ValueInfo::Kind::Tensor;
-  info.type = ir::dtype_from_number(type->tensor_type().elem_type());
-  if (!type->tensor_type().has_shape()) return info;
-  std::vector<StatedDim>& dims = info.dims.emplace();
-  for (const auto& dim : type->tensor_type().shape().dim()) {
-    const bool is_number = dim.has_dim_value() && dim.dim_value() >= 0;
-    // Converters spell "any size" in several ways.
-    const bool is_named = dim.dim_param() != "?" && dim.dim_param() != "-1" && dim.dim_param() != "None";
-    dims.push_back({is_number ? std::optional(dim.dim_value()) : std::nullopt, is_named ? dim.dim_param() : ""});
-  }
-  return info;
-}
-
-std::vector<ValueInfo> read_infos(const Repeated<proto::ValueInfoProto>& messages) {
-  std::vector<ValueInfo> infos;
-  for (const auto& message : messages) infos.push_back(read_info(message));
-  return infos;
+/// What keeps an initializer from serving as the input of its name.
+std::string misfit(const ValueInfo& input, const ir::Literal& stored) {
+  if (input.type != ir::DType::Unknown && input.type != stored.type)
+    return fmt::format("it is {}, but as an input it is {}", ir::name_of(stored.type), ir::name_of(input.type));
+  const auto fits = [](const StatedDim& dim, int64_t size) { return dim.value.value_or(size) == size; };
+  const bool is_as_stated = !input.dims || std::ranges::equal(*input.dims, stored.dims, fits);
+  return is_as_stated ? "" : "it has another shape than the input of its name";
 }
 
 std::vector<std::string> taken(Repeated<std::string>& names) {
@@ -63,23 +46,33 @@ std::vector<std::string> taken(Repeated<std::string>& names) {
 /// Takes the names out of the nodes that it reads. They are most of a graph's bytes.
 class Reader {
  public:
-  Reader(Folder folder, Opsets opsets) : folder_(std::move(folder)), opsets_(std::move(opsets)) {}
+  Reader(Storage& storage, Opsets opsets) : storage_(storage), opsets_(std::move(opsets)) {}
 
   Graph read_graph(proto::GraphProto& message) {
     Graph graph{read_infos(message.input()), read_infos(message.output()), read_infos(message.value_info()), {}};
     graph.nodes.reserve(static_cast<size_t>(message.initializer_size()) + static_cast<size_t>(message.node_size()));
-    std::set<std::string_view> stored;
-    const auto add_constant = [&](const std::string& name, ir::Literal literal) {
+    std::unordered_map<std::string_view, size_t> stored;
+    const auto add_constant = [&](const std::string& name, ir::Literal literal, std::string fault) {
       ir::Call call{"Constant", {name}};
       call.attributes.emplace_back("value", std::move(literal));
-      // ONNX Runtime lets a repeated initializer pass.
-      if (stored.insert(name).second) graph.nodes.push_back({std::make_shared<ir::Call>(std::move(call)), {}, {name}});
+      // Of a repeated initializer, ONNX Runtime takes the last.
+      const auto [place, is_new] = stored.try_emplace(name, graph.nodes.size());
+      GraphNode& node = is_new ? graph.nodes.emplace_back() : graph.nodes[place->second];
+      node = {.call = std::make_shared<ir::Call>(std::move(call)), .outputs = {name}, .fault = std::move(fault)};
     };
-    for (const auto& tensor : message.initializer()) add_constant(tensor.name(), literal_from(tensor, folder_));
-    for (const auto& tensor : message.sparse_initializer()) add_constant(tensor.values().name(), literal_from(tensor));
+    for (const auto& tensor : message.initializer())
+      add_constant(tensor.name(), literal_from(tensor, storage_), storage_.fault_of(tensor));
+    for (const auto& tensor : message.sparse_initializer())
+      add_constant(tensor.values().name(), literal_from(tensor), "");
     // Old exporters list every weight as an input too.
-    std::erase_if(graph.inputs, [&](const ValueInfo& input) { return stored.contains(input.name); });
-    for (auto& node : *message.mutable_node()) graph.nodes.push_back(read_node(node));
+    std::erase_if(graph.inputs, [&](const ValueInfo& input) {
+      const auto place = stored.find(input.name);
+      if (place == stored.end()) return false;
+      GraphNode& node = graph.nodes[place->second];
+      if (node.fault.empty()) node.fault = misfit(input, std::get<ir::Literal>(node.call->attributes[0].second));
+      return true;
+    });
+    read_nodes(*message.mutable_node(), graph.nodes);
     return graph;
   }
 
@@ -87,16 +80,23 @@ class Reader {
     Function function;
     for (const std::string& name : message.input()) function.body.inputs.push_back({name});
     for (const std::string& name : message.output()) function.body.outputs.push_back({name});
-    for (auto& node : *message.mutable_node()) function.body.nodes.push_back(read_node(node));
-    for (const auto& attribute : message.attribute_proto()) {
-      if (std::optional<ir::Attribute> value = read_attribute(attribute))
-        function.defaults.emplace_back(attribute.name(), std::move(*value));
-    }
+    read_nodes(*message.mutable_node(), function.body.nodes);
+    for (const auto& attribute : message.attribute_proto())
+      function.defaults.emplace_back(attribute.name(), read_attribute(attribute));
     return function;
   }
 
  private:
-  std::optional<ir::Attribute> read_attribute(const proto::AttributeProto& message) const {
+  void read_nodes(Repeated<proto::NodeProto>& messages, std::vector<GraphNode>& nodes) {
+    std::unordered_set<std::string_view> names(static_cast<size_t>(messages.size()));
+    for (proto::NodeProto& message : messages) {
+      const bool needs_own_name = !message.name().empty() && message.op_type() != "Constant";
+      GraphNode& node = nodes.emplace_back(read_node(message));
+      if (needs_own_name && !names.insert(node.call->site.node).second) node.fault = "another node has the same name";
+    }
+  }
+
+  ir::Attribute read_attribute(const proto::AttributeProto& message) const {
     switch (message.type()) {
       case proto::AttributeProto::INT: return message.i();
       case proto::AttributeProto::FLOAT: return double{message.f()};
@@ -104,9 +104,9 @@ class Reader {
       case proto::AttributeProto::INTS: return std::vector<int64_t>(message.ints().begin(), message.ints().end());
       case proto::AttributeProto::FLOATS: return std::vector<double>(message.floats().begin(), message.floats().end());
       case proto::AttributeProto::STRINGS: return ir::Literal{ir::DType::String, {message.strings_size()}};
-      case proto::AttributeProto::TENSOR: return literal_from(message.t(), folder_);
+      case proto::AttributeProto::TENSOR: return literal_from(message.t(), storage_);
       case proto::AttributeProto::SPARSE_TENSOR: return literal_from(message.sparse_tensor());
-      default: return std::nullopt;
+      default: return ir::Literal{};
     }
   }
 
@@ -137,82 +137,55 @@ class Reader {
         node.references.emplace_back(attribute.name(), attribute.ref_attr_name());
       } else if (attribute.has_g()) {
         node.subgraphs.push_back({attribute.name(), read_graph(*attribute.mutable_g())});
-      } else if (std::optional<ir::Attribute> value = read_attribute(attribute)) {
-        call.attributes.emplace_back(attribute.name(), std::move(*value));
+        if (attribute.g().name().empty()) node.fault = "its " + attribute.name() + " has no name";
+      } else {
+        call.attributes.emplace_back(attribute.name(), read_attribute(attribute));
+        if (attribute.has_t()) node.fault = storage_.fault_of(attribute.t());
       }
     }
     node.call = std::make_shared<ir::Call>(std::move(call));
     return node;
   }
 
-  Folder folder_;
+  Storage& storage_;
   Opsets opsets_;
 };
 
-/// Two bytes of a file can become a message of hundreds, so what the messages take is limited too.
-google::protobuf::ArenaOptions bounded_arena() {
-  constexpr size_t kMaxBytes = size_t{768} << 20;
-  thread_local size_t taken = 0;
-  google::protobuf::ArenaOptions options;
-  options.block_alloc = [](size_t size) {
-    if (size > kMaxBytes - taken) throw ir::InputError("its messages take more than 768 MiB of memory");
-    void* block = ::operator new(size);
-    taken += size;
-    return block;
-  };
-  options.block_dealloc = [](void* block, size_t size) {
-    taken -= size;
-    ::operator delete(block);
-  };
-  return options;
-}
-
-proto::ModelProto& parse(std::string_view serialised, google::protobuf::Arena& arena) {
-  auto& message = *google::protobuf::Arena::Create<proto::ModelProto>(&arena);
-  if (!message.ParseFromString(serialised))
-    throw ir::InputError("it is damaged, nests subgraphs over 30 deep, or is not an ONNX model");
-  if (!message.has_graph()) throw ir::InputError("it holds no graph: it is cut short, or it is not an ONNX model");
-  if (message.opset_import().empty()) throw ir::InputError("it names no opset: it may be cut short");
-  return message;
-}
-
 }  // namespace
 
-std::vector<ValueInfo> infer_outputs(std::string_view model) {
-  google::protobuf::Arena arena(bounded_arena());
-  proto::ModelProto& message = parse(model, arena);
-  for (auto& output : *message.mutable_graph()->mutable_output()) {
-    if (output.type().has_tensor_type()) output.mutable_type()->mutable_tensor_type()->clear_shape();
-  }
-  try {
-    proto::shape_inference::InferShapes(message);
-  } catch (const std::exception&) {
-    return std::vector<ValueInfo>(message.graph().output_size());
-  }
-  return read_infos(message.graph().output());
-}
-
-Model read_model(const Files& files, const std::filesystem::path& path) {
-  google::protobuf::Arena arena(bounded_arena());
-  proto::ModelProto& message = parse(without_weights(files, path), arena);
-  const Folder folder{files, path.parent_path()};
+Model read_model(std::string_view serialised, const Folder& folder) {
+  const Parsed parsed(serialised);
+  proto::ModelProto& message = *parsed;
+  Storage storage(folder);
   const Opsets opsets = opsets_of(message.opset_import());
-  Model model{Reader(folder, opsets).read_graph(*message.mutable_graph()), opsets.contains("") ? opsets.at("") : 0, {}};
+  Model model{
+      Reader(storage, opsets).read_graph(*message.mutable_graph()), opsets.contains("") ? opsets.at("") : 0, {}};
   sort_nodes(model.graph);
   std::set<std::string_view> required;
   for (const ValueInfo& input : model.graph.inputs) required.insert(input.name);
   // Before version 4, every initializer had to be listed as an input.
-  for (const auto& input : message.graph().input()) {
-    if (message.ir_version() >= 4 && !required.contains(input.name()))
-      model.optional_inputs.push_back(read_info(input));
+  for (ValueInfo& input : read_infos(message.graph().input())) {
+    if (message.ir_version() >= 4 && !required.contains(input.name)) model.optional_inputs.push_back(std::move(input));
   }
   for (auto& stored : *message.mutable_functions()) {
-    Function function = Reader(folder, opsets_of(stored.opset_import(), opsets)).read_function(stored);
+    Function function = Reader(storage, opsets_of(stored.opset_import(), opsets)).read_function(stored);
     sort_nodes(function.body);
     model.functions.insert_or_assign({qualified(stored.domain(), stored.name()), stored.overload()},
                                      std::move(function));
   }
+  model.assumptions = storage.assumptions();
+  if (!message.has_ir_version())
+    model.refusal = {ir::Problem::LoadFailure, "it has no ir_version",
+                     std::make_shared<ir::Call>("Model", ir::Site{message.graph().name()})};
+  if (message.ir_version() > proto::IR_VERSION) {
+    model.doubts.push_back(fmt::format("it has IR version {}, and ONNX Runtime 1.24 loads none after {}",
+                                       message.ir_version(), int{proto::IR_VERSION}));
+  }
   return model;
+}
+
+Model read_model(const Files& files, const std::filesystem::path& path) {
+  return read_model(without_weights(files, path), {files, path});
 }
 
 }  // namespace shapeproof::onnx

@@ -5,6 +5,7 @@
 #include <ranges>
 #include <unordered_set>
 
+#include "loading.h"
 #include "lowering.h"
 #include "shapeproof/frontends/onnx.h"
 #include "signature.h"
@@ -53,12 +54,14 @@ std::vector<std::optional<Feed>> feeds_of(const Graph& graph, const Sizes& sizes
 
 /// An initializer that is given a shape becomes an input.
 Model read_with_shapes(const std::filesystem::path& path, const InputShapes& shapes) {
-  Model model = read_model({}, path);
+  Model model = load_model({}, path);
   Graph& graph = model.graph;
   for (const ValueInfo& input : model.optional_inputs) {
     if (!shapes.contains(input.name)) continue;
     graph.inputs.push_back(input);
-    std::erase_if(graph.nodes, [&](const GraphNode& node) { return node.outputs == Names{input.name}; });
+    const size_t erased =
+        std::erase_if(graph.nodes, [&](const GraphNode& node) { return node.outputs == Names{input.name}; });
+    if (model.refusal) model.refusal->position -= std::min(erased, model.refusal->position);
   }
   for (ValueInfo& input : graph.inputs) {
     if (!shapes.contains(input.name)) continue;
@@ -104,6 +107,28 @@ Json input_json(const ValueInfo& input, const std::optional<Feed>& feed) {
   Json operation = operation_json(feed ? "Constant" : "Input", input.name, {}, {input.name});
   if (feed)
     operation["attributes"]["value"]["tensor"] = {{"type", feed->type}, {"shape", feed->shape}, {"fill", feed->value}};
+  return operation;
+}
+
+/// The runner holds wide unsigned integers in other types, and lacks strings and the narrow types.
+bool is_kept_by_runner(Type type) {
+  using enum ir::DType;
+  return type == Type{type.element} && type.element <= BFloat16 &&
+         std::ranges::count(std::array{Unknown, String, UInt16, UInt32, UInt64}, type.element) == 0;
+}
+
+/// Has the runner put a schema's demand to the tensors that it has computed. Nothing if the demand is not about them.
+std::optional<Json> demand_json(const Refusal& refusal) {
+  if (refusal.operands.empty() || !std::ranges::all_of(refusal.operands, is_kept_by_runner, &Refusal::Operand::type))
+    return std::nullopt;
+  Names operands;
+  std::ranges::transform(refusal.operands, std::back_inserter(operands), &Refusal::Operand::name);
+  Json operation = operation_json("RequireType", refusal.call->site.node, operands, {});
+  if (refusal.allowed.empty()) return operation;
+  Json& among = operation["attributes"]["among"] = Json::array();
+  for (const Type type : refusal.allowed) {
+    if (is_kept_by_runner(type)) among.push_back(static_cast<int>(type.element));
+  }
   return operation;
 }
 
@@ -241,15 +266,20 @@ std::vector<Feed> feeds(const std::filesystem::path& path, const Sizes& sizes, i
   return all;
 }
 
-std::string replay_file(const std::filesystem::path& path, const Sizes& sizes, ir::Fill fill, const std::string& node,
-                        const InputShapes& shapes) {
-  const Model model = read_with_shapes(path, shapes);
+std::optional<std::string> replay_file(const std::filesystem::path& path, const Sizes& sizes, ir::Fill fill,
+                                       const std::string& node, const InputShapes& shapes) {
+  Model model = read_with_shapes(path, shapes);
+  const bool is_refused = model.refusal && model.refusal->call->site.node == node;
+  const std::optional<Json> demand = is_refused ? demand_json(*model.refusal) : std::nullopt;
+  if (is_refused && (!demand || model.is_too_old())) return std::nullopt;
+  if (model.refusal && !node.empty()) model.graph.nodes.resize(model.refusal->position);
   Json operations = Json::array();
   for (const std::optional<Feed>& feed : feeds_of(model.graph, sizes, fill))
     operations.push_back(input_json(model.graph.inputs[operations.size()], feed));
   size_t inlined_calls = 0;
   const Writer writer(model, inlined_calls);
   writer.add_nodes(model.graph, operations);
+  if (demand) operations.push_back(*demand);
 
   Json file{{"version", 1}};
   file["operations"] = node.empty() ? std::move(operations) : leading_to(node, std::move(operations));

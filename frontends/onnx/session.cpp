@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "inference.h"
+#include "loading.h"
 #include "lowering.h"
 #include "signature.h"
 #include "wire.h"
@@ -71,7 +72,7 @@ Reported as_reported(const ValueInfo& stated, const ValueInfo& inferred, const s
 }  // namespace
 
 Session::Session(const Files& files, std::filesystem::path path)
-    : path_(std::move(path)), model_(read_model(files, path_)) {
+    : path_(std::move(path)), model_(load_model(files, path_)) {
   const Graph& graph = model_.graph;
   std::ranges::transform(graph.inputs, std::back_inserter(inputs_), as_stated);
   std::ranges::transform(model_.optional_inputs, std::back_inserter(optional_inputs_), as_stated);
@@ -85,7 +86,7 @@ Session::Session(const Files& files, std::filesystem::path path)
     }
   };
   ir::explore(workspace, ir::Fill::Any, note_outputs, kCasesSampled);
-  const std::vector<ValueInfo> inferred = infer_apart(without_weights(files, path_), cases.size());
+  const std::vector<ValueInfo> inferred = infer_outputs(without_weights(files, path_), cases.size());
   for (size_t i = 0; i < cases.size(); ++i) outputs_.push_back(as_reported(graph.outputs[i], inferred.at(i), cases[i]));
 }
 

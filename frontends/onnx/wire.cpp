@@ -3,14 +3,13 @@
 
 #include <google/protobuf/io/coded_stream.h>
 #include <google/protobuf/wire_format_lite.h>
-#include <onnx/onnx_pb.h>
 
 #include "../data/reader.h"
+#include "messages.h"
 
 namespace shapeproof::onnx {
 namespace {
 
-namespace proto = ::onnx;
 using google::protobuf::internal::WireFormatLite;
 using google::protobuf::io::CodedInputStream;
 using google::protobuf::io::CodedOutputStream;
@@ -134,6 +133,7 @@ class Slimmer {
     using Tensor = proto::TensorProto;
     const bool has_room = tensor.size <= std::min(kLargestIntegerTensor, kMaxIntegerBytes - integer_bytes_);
     const size_t start = out_.size();
+    std::optional<std::string> cut;
     for (Extent rest = tensor; rest.size > 0;) {
       const Field field = take_field(rest);
       const int number = WireFormatLite::GetTagFieldNumber(field.tag);
@@ -144,10 +144,22 @@ class Slimmer {
         out_.resize(start);
         return keep(tensor);
       }
-      if (number == Tensor::kDimsFieldNumber || number == Tensor::kDataTypeFieldNumber ||
-          number == Tensor::kNameFieldNumber)
-        keep(field.whole);
+      switch (number) {
+        case Tensor::kDimsFieldNumber:
+        case Tensor::kDataTypeFieldNumber:
+        case Tensor::kNameFieldNumber:
+        case Tensor::kDataLocationFieldNumber:
+        case Tensor::kExternalDataFieldNumber: keep(field.whole); break;
+        case Tensor::kRawDataFieldNumber: cut = std::to_string(field.payload.size); break;
+        default: cut = cut.value_or("");
+      }
     }
+    if (!cut) return;
+    Tensor note;
+    proto::StringStringEntryProto& entry = *note.add_external_data();
+    entry.set_key(kCutBytes);
+    entry.set_value(*cut);
+    out_ += note.SerializeAsString();
   }
 
   data::Reader& file_;

@@ -53,6 +53,18 @@ Values into_buffer(C call) {
   return {};
 }
 
+Values require_type(C call) {
+  const at::ScalarType type = held(call.value(0)).scalar_type();
+  for (size_t input = 1; input < call.input_count(); ++input) {
+    const at::ScalarType other = held(call.value(input)).scalar_type();
+    require(other == type, "the operator's schema asks for one type, but LibTorch computes ", type, " and ", other);
+  }
+  const auto is_it = [&](int64_t number) { return type_numbered(number) == type; };
+  require(!call.has("among") || std::ranges::any_of(call.attribute<Sizes>("among"), is_it),
+          "LibTorch computes a tensor of ", type, ", which the graph does not allow there");
+  return {};
+}
+
 Values loop(C call) {
   Values carried = inputs_between(call, 2, call.input_count());
   if (call.output_count() < carried.size()) throw BadReplay("a Loop has too few outputs");
@@ -199,6 +211,7 @@ void add_control_flow(Table& table) {
   table.add("Identity", [](C call) { return Values{call.value(0)}; }, Mode::Once);
   table.add("If", branch, Mode::Once);
   table.add("IntoBuffer", into_buffer, Mode::Once);
+  table.add("RequireType", require_type, Mode::Once);
   table.add("Loop", loop, Mode::Once);
   table.add("Scan", scan, Mode::Once);
 

@@ -165,7 +165,7 @@ def test_a_failure_names_its_iteration(tmp_path):
 
 
 def test_a_break_that_data_may_avoid_is_unknown(tmp_path):
-    text = """(float[3] x, bool flag) => (y) <float[2] w = {0, 0}> {
+    text = """(float[n] x, bool flag) => (y) <float[2] w = {0, 0}> {
         y = If <then_branch = t () => (a) { a = Add(x, w) }, else_branch = e () => (c) { c = Relu(x) }> (flag) }"""
     result = report("check", save(parse(text), tmp_path))
     assert result["verdict"] == "unknown"

@@ -4,6 +4,7 @@ from collections import Counter
 
 import backend_tests
 import differential
+import load_differential
 
 # Graphs that meet rare corners: a Concat of empty tensors of two ranks, and refusals at load time.
 CORNERS = [1897, 2348, 4166, 8322]
@@ -22,3 +23,19 @@ def test_backend_node_tests():
     wrong = (backend_tests.FALSE_ALARM, backend_tests.WRONG_SHAPE)
     assert {name: verdict for name, verdict in verdicts.items() if verdict in wrong} == {}
     assert Counter(verdicts.values())[backend_tests.DERIVED] >= 0.95 * len(verdicts)
+
+
+def test_backend_models_are_decided_as_shipped():
+    files = backend_tests.check_as_shipped()
+    verdicts = Counter(file["verdict"] for file in files)
+    assert set(verdicts) == {"proved", "unknown"}
+    assert len(files) == 1827
+    assert verdicts["unknown"] <= 44
+
+
+def test_spoilt_graphs_load_as_in_the_runtime(tmp_path):
+    results = load_differential.try_seeds(range(300), tmp_path)
+    wrong = (load_differential.FALSE_ERROR, load_differential.FALSE_PROOF)
+    assert {path.name: result for path, result in results.items() if result[0] in wrong} == {}
+    kinds = Counter(kind for kind, _ in results.values())
+    assert min(kinds[load_differential.REFUSED], kinds[load_differential.LOADED]) > 100

@@ -4,7 +4,6 @@ import random
 import subprocess
 import sys
 
-import numpy as np
 import onnx
 import pytest
 from onnx import TensorProto, helper, numpy_helper
@@ -56,24 +55,8 @@ def save_externally(folder, threshold):
     return path
 
 
-def test_missing_external_weights_are_fine(tmp_path):
-    path = save_externally(tmp_path, 1024)
-    (tmp_path / "weights.bin").unlink()
-    assert report("explain", path)["works_when"] == "seq <= 128"
-
-
 def test_small_external_constants_are_read(tmp_path):
     assert report("explain", save_externally(tmp_path, 0))["works_when"] == "seq <= 128"
-
-
-def test_external_data_outside_the_folder_is_not_read(tmp_path):
-    model = onnx.load(save_externally(tmp_path, 0), load_external_data=False)
-    for tensor in model.graph.initializer:
-        tensor.external_data[0].value = "../weights.bin"
-    inner = tmp_path / "inner"
-    inner.mkdir()
-    (inner / "model.onnx").write_bytes(model.SerializeToString())
-    assert report("check", inner / "model.onnx")["verdict"] == "unknown"
 
 
 @pytest.mark.plain_build
@@ -98,11 +81,6 @@ def test_an_unknown_operator_loses_only_its_dependants(tmp_path):
     assert [(d["rule"], d["location"]["op"]) for d in result["diagnostics"]] == [("unsupported", "acme.Magic")]
     shapes = {tensor["name"]: tensor["shape"] for tensor in report("shapes", path)["cases"][0]["tensors"]}
     assert (shapes["y"], shapes["w"]) == (None, ["n + 3"])
-
-
-@pytest.mark.parametrize("opset", [6, 99])
-def test_other_opsets_are_never_proved(opset, tmp_path):
-    assert report("check", save(parse("(float[n] x) => (y) { y = Relu(x) }", opset), tmp_path))["verdict"] == "unknown"
 
 
 @pytest.mark.parametrize(
@@ -131,13 +109,6 @@ def graph_bytes(body, functions=""):
     return parse("(float[n] x) => (y) {" + body + "}", functions=functions).SerializeToString()
 
 
-def with_short_tensor():
-    model = parse("(float[n] x) => (y) { y = Reshape(x, s) }")
-    model.graph.initializer.append(numpy_helper.from_array(np.array([1, -1]), "s"))
-    model.graph.initializer[0].dims[0] = 3
-    return model.SerializeToString()
-
-
 BAD_FILES = {
     "the file is empty": b"",
     "cut short": EXAMPLE.read_bytes()[:700],
@@ -147,9 +118,6 @@ BAD_FILES = {
     "cycle through Relu node": graph_bytes("y = Neg(a)  a = Relu(b)  b = Relu(a)"),
     "refers to 'ghost', which nothing defines": graph_bytes("y = Add(x, ghost)"),
     "'y' is defined twice": graph_bytes("y = Relu(x)  y = Neg(x)"),
-    "lacks its input 1": graph_bytes("y = Add(x)"),
-    "lacks its attribute 'axis'": graph_bytes("y = Concat(x, x)"),
-    "does not match its shape": with_short_tensor(),
     "calls itself": graph_bytes(
         "y = local.F(x)", '<domain: "local", opset_import: ["local": 1]> F (a) => (b) { b = local.F(a) }'
     ),

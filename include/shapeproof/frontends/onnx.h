@@ -19,6 +19,16 @@ bool is_control_flow(std::string_view op);
 /// Both may throw ir::InputError.
 std::function<void(ir::Builder&)> load(const Files& files, const std::filesystem::path& path);
 
+/// Reading a graph may fork, and the child would wait for ever on a lock that another thread held.
+/// So a thread that runs beside others keeps one of these while it works.
+class HoldOffForks {
+ public:
+  HoldOffForks();
+  ~HoldOffForks();
+  HoldOffForks(const HoldOffForks&) = delete;
+  HoldOffForks& operator=(const HoldOffForks&) = delete;
+};
+
 struct Input {
   std::string name;
   std::optional<int64_t> table_rows{};  ///< Of the smallest stored table that it indexes directly.
@@ -44,8 +54,9 @@ std::vector<Feed> feeds(const std::filesystem::path& path, const std::map<std::s
                         ir::Fill fill = ir::Fill::Any, const InputShapes& shapes = {});
 
 /// The graph on those feeds, as a file for the runner. If `node` is not empty, the file ends with that node, or with
-/// the one whose subgraph holds it, and has only what that depends on. May throw ir::InputError.
-std::string replay_file(const std::filesystem::path& path, const std::map<std::string, int64_t>& sizes, ir::Fill fill,
-                        const std::string& node, const InputShapes& shapes = {});
+/// the one whose subgraph holds it, and has only what that depends on. Nothing if the runtime refuses to load
+/// that node for a reason that no tensor shows. May throw ir::InputError.
+std::optional<std::string> replay_file(const std::filesystem::path& path, const std::map<std::string, int64_t>& sizes,
+                                       ir::Fill fill, const std::string& node, const InputShapes& shapes = {});
 
 }  // namespace shapeproof::onnx

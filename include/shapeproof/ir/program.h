@@ -96,6 +96,7 @@ enum class Problem : uint8_t {
   TypeMismatch,
   FailedRequirement,  ///< An `assert`, or a pipeline's `require`.
   Exception,
+  LoadFailure,  ///< The runtime refuses a graph before it runs anything.
   // The run goes on.
   Nonstandard,
   NonstandardShape,  ///< The result differs from what the runtime itself infers at load time.
