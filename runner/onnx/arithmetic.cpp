@@ -36,17 +36,20 @@ std::function<Tensor(C)> folding(Binary combine) {
   };
 }
 
-Tensor as_divisor(T x) {
-  // Only the CPU's kernels notice.
-  if (!x.is_cpu() && !x.is_floating_point()) require(x.all().item<bool>(), "integer division by 0");
-  return x;
+/// Only the CPU's kernels notice a zero.
+void require_divisor(T a, T b) {
+  if (!b.is_cpu() && !b.is_floating_point() && a.numel() > 0) require(b.all().item<bool>(), "integer division by 0");
 }
 
-Tensor divided(T a, T b) { return a.is_floating_point() ? a / b : at::div(a, as_divisor(b), "trunc"); }
+Tensor divided(T a, T b) {
+  require_divisor(a, b);
+  return a.is_floating_point() ? a / b : at::div(a, b, "trunc");
+}
 
 Tensor modulo(C call) {
   require_same_type(call[0], call[1]);
-  return flag_of(call, "fmod") ? at::fmod(call[0], as_divisor(call[1])) : at::remainder(call[0], as_divisor(call[1]));
+  require_divisor(call[0], call[1]);
+  return flag_of(call, "fmod") ? at::fmod(call[0], call[1]) : at::remainder(call[0], call[1]);
 }
 
 Tensor shifted(C call) {

@@ -6,8 +6,10 @@ import subprocess
 
 import pytest
 
-from checker import BINARY, ROOT, report, run
+from checker import ROOT, report, run
 from confirm_programs import repro_fault
+from fake_cuda import needs_fake_cuda, runner_with_fake_cuda
+from onnx_replays import RUNNER
 from torch_differential import run_program
 
 HEADER = """import torch
@@ -160,7 +162,12 @@ def test_each_rule_has_a_sample():
     assert set(re.findall(r'^    \{"(?:aten\.)?([\w.]+)", .*\},$', tables, re.MULTILINE)) == set(SAMPLES)
 
 
-def test_each_operator_replays_with_the_real_shape(tmp_path):
+@pytest.mark.parametrize(
+    "runner",
+    [[RUNNER, "--device=cpu"], pytest.param([*runner_with_fake_cuda(), "--device=cuda"], marks=needs_fake_cuda)],
+    ids=["cpu", "fake cuda"],
+)
+def test_each_operator_replays_with_the_real_shape(runner, tmp_path):
     calls = [variant(sample, fails=False) for sample in SAMPLES.values()]
     source = HEADER + "results = [\n" + "".join(f"    {call},\n" for call in calls) + "]\n"
     # A failure that depends on them all.
@@ -170,8 +177,9 @@ def test_each_operator_replays_with_the_real_shape(tmp_path):
     replay["outputs"] = replay["operations"].pop()["inputs"][1:-1]
     assert {operation["op"].removeprefix("aten.") for operation in replay["operations"]} >= set(SAMPLES)
 
-    runner = [BINARY.with_name("shapeproof-run"), "--device=cpu", "-"]
-    done = subprocess.run(runner, input=json.dumps(replay), capture_output=True, text=True, timeout=120, check=False)
+    done = subprocess.run(
+        [*runner, "-"], input=json.dumps(replay), capture_output=True, text=True, timeout=120, check=False
+    )
     assert done.returncode == 0, done.stdout + done.stderr
     # Without a GPU, DataParallel hands the input to its module, and the result has the same shape.
     error, variables = run_program(source.replace(", [0, 1])", ", [])"), {})
