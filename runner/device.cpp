@@ -4,6 +4,7 @@
 #include <torch/cuda.h>
 
 #include <charconv>
+#include <utility>
 
 #include "machine.h"
 
@@ -27,8 +28,8 @@ void launch_a_kernel(c10::Device device) {
   if (device.is_cuda()) {
     if (!at::Context::hasCUDART()) throw Unavailable("CUDA is not available to this runner's torch");
     // With no device at all, the kernel's error says why: the driver may be missing, or too old.
-    const auto count = static_cast<int>(torch::cuda::device_count());
-    if (count > 0 && device.index() >= count)
+    const auto count = torch::cuda::device_count();
+    if (count > 0 && std::cmp_greater_equal(device.index(), count))
       throw Unavailable("there is no CUDA device " + std::to_string(device.index()));
   }
   if ((at::ones({4}, device) * 2).sum().item<float>() != 8) throw std::runtime_error("a kernel gave a wrong result");

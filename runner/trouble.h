@@ -17,7 +17,8 @@ struct Trouble {
 };
 
 inline bool says_any(std::string_view message, std::initializer_list<std::string_view> phrases) {
-  return std::ranges::any_of(phrases, [&](std::string_view phrase) { return message.find(phrase) != message.npos; });
+  return std::ranges::any_of(phrases,
+                             [&](std::string_view phrase) { return message.find(phrase) != std::string_view::npos; });
 }
 
 inline Trouble classify(std::string_view message) {

@@ -100,7 +100,7 @@ Tensor quantized_pool(C call) {
 
 Tensor quantized_gather(C call) {
   const Tensor table = of_rank(call, 0, 2);
-  const Tensor rows = gathered(call, int_of(call, "gather_axis", 0)).to(call[2].scalar_type());
+  Tensor rows = gathered(call, int_of(call, "gather_axis", 0)).to(call[2].scalar_type());
   if (table.scalar_type() != at::kByte) return rows;
   // A byte holds several values.
   return rows.unsqueeze(-1).expand(joined(rows.sizes(), {8 / count_of(call, "bits", 4)})).flatten(-2);

@@ -40,7 +40,7 @@ struct HostMemory : Allocator {
   void copy_data(void* to, const void* from, size_t bytes) const override { default_copy_data(to, from, bytes); }
 } host_memory;
 
-const DispatchKeySet kOnCuda(DispatchKey::CUDA);
+constexpr DispatchKeySet kOnCuda(DispatchKey::CUDA);
 
 Tensor allocated(IntArrayRef sizes, std::optional<ScalarType> type, std::optional<Layout> /*layout*/,
                  std::optional<Device> /*device*/, std::optional<bool> /*pinned*/, std::optional<MemoryFormat> format) {
