@@ -158,6 +158,12 @@ def check_precision(stage: Any) -> None:
     if fp16.get("enabled") and bf16.get("enabled"):
         with hint("turn one of them off", about=(half["enabled"], brain["enabled"])):
             require(False, f"fp16 and {name} cannot both be enabled")
+    amp = plain_section("amp").get("enabled")
+    if amp and not is_auto(amp):
+        with hint("the engine refuses this when it builds the optimizer", about=amp):
+            require(
+                not (fp16.get("enabled") or bf16.get("enabled") or stage), "amp does not go with fp16, bf16 or ZeRO"
+            )
     for key in ("fp16_master_weights_and_grads", "bf16_master_weights_and_grads", "bf16_optimizer_states"):
         if (fp16 | bf16).get(key) and stage is not None:
             require(stage > 0, f"{key} needs ZeRO stage 1, 2 or 3, not {stage}")

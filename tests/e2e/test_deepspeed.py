@@ -92,6 +92,8 @@ def test_the_trainer_makes_absent_steps_one_and_needs_zero(write, config, severi
         ({"fp16": {"enabled": "true"}, "bfloat16": {"enabled": 1}}, "fp16.enabled"),
         ({"fp16": {"enabled": "auto"}, "bf16": {"enabled": True}}, None),
         ({"fp16": {"enabled": "false"}, "bf16": {"enabled": True}}, None),
+        ({"amp": {"enabled": True}, "bf16": {"enabled": True}}, "amp.enabled"),
+        ({"amp": {"enabled": True}}, None),
         ({"fp16": True}, "fp16"),
         ({"bf16": {"enable": True}}, "bf16.enable"),
         ({"fp16": {"enabled": True, "min_loss_scale": 1e-4}}, "fp16.min_loss_scale"),

@@ -8,7 +8,7 @@ COUNTS = [0, 1, 1000, 5e8, "auto", "16", 0.5, -1, True, None]
 OFFLOADS = [None, {}, {"device": "cpu", "pin_memory": True}, {"device": "gpu"}, {"ratio": 0.5}, {"ratio": 2}, "cpu"]
 # The values to draw from, by dotted key.
 SETTINGS: dict[str, list[Any]] = {
-    **dict.fromkeys(("fp16.enabled", "bf16.enabled", "bfloat16.enabled", "bf16.enable", "amp.enabled"), FLAGS),
+    **dict.fromkeys(("fp16.enabled", "bf16.enabled", "bfloat16.enabled", "bf16.enable"), FLAGS),
     **dict.fromkeys(("fp16.fp16_master_weights_and_grads", "bf16.bf16_master_weights_and_grads"), FLAGS),
     **dict.fromkeys(("bf16.bf16_optimizer_states", "tensorboard.enabled", "wandb.name", "amp.opt_level"), FLAGS),
     **dict.fromkeys(("fp16.loss_scale", "fp16.loss_scale_window", "fp16.min_loss_scale", "fp16.hysteresis"), COUNTS),
@@ -22,6 +22,7 @@ SETTINGS: dict[str, list[Any]] = {
     },
     **{f"zero_optimization.offload_{key}": OFFLOADS for key in ("param", "optimizer")},
     "zero_optimization.stage": [0, 2, 3, 3, 4, -1, "2", 2.0, True, None],
+    "amp.enabled": [False, "auto"],  # It is the engine that refuses True, and that is not run.
     "communication_data_type": ["fp32", "BF16", "float16", None],
     "gradient_allreduce_op": ["sum", "Mean", "max", None],
     "checkpoint.tag_validation": ["Warn", "never"],
