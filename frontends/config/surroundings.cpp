@@ -77,8 +77,8 @@ class Registrations {
       std::error_code ignored;
       const bool is_foreign = inner.filename().native().starts_with('.') || inner.filename() == "site-packages" ||
                               fs::is_symlink(inner, ignored);
-      if (inner != done && !is_foreign && !unclaimed_.empty() && !is_ignored(inner / "any.py", files_))
-        scan_folder(inner, done);
+      if (inner == done || is_foreign || unclaimed_.empty()) continue;
+      if (!is_ignored(inner / "__init__.py", files_)) scan_folder(inner, done);
     }
   }
 

@@ -1,5 +1,6 @@
 // Finds the weights of a Hugging Face model folder, and groups their tensors.
 #include <algorithm>
+#include <array>
 #include <tuple>
 
 #include "formats.h"
@@ -14,8 +15,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kSingleFile = "model.safetensors";
-constexpr const char* kIndexFile = "model.safetensors.index.json";
+/// In the order in which transformers looks for them.
+constexpr std::array kCheckpointNames{"model.safetensors", "model.safetensors.index.json", "pytorch_model.bin",
+                                      "pytorch_model.bin.index.json"};
 constexpr size_t kMaxIndexDigits = 9;
 
 /// The folders that the weights of a config may really be in.
@@ -66,8 +68,8 @@ class CheckpointReader {
 
   Checkpoint read(const std::string& name) && {
     std::set<std::string> shards;
-    if (name == kIndexFile) {
-      with_file(name, [&](Reader& file) { shards = read_safetensors_index(file); });
+    if (name.ends_with(".index.json")) {
+      with_file(name, [&](Reader& file) { shards = read_shard_index(file); });
     } else {
       shards.insert(name);
     }
@@ -100,11 +102,24 @@ class CheckpointReader {
     }
   }
 
+  /// A pickle may hold what torch loads and we do not.
+  WeightsHeader read_pickled(const std::string& name) {
+    try {
+      return read_torch_weights(files_.for_sizes().bytes(folder_ / name));
+    } catch (const Refused&) {
+      throw;
+    } catch (const ir::InputError& error) {
+      faults_.push_back({Fault::Kind::Unsupported, name, error.what()});
+      return {};
+    }
+  }
+
   void read_shard(const std::string& name) {
-    if (!name.ends_with(".safetensors") || name.find('\0') != std::string::npos)
-      return unavailable(name, "it is no .safetensors file");
+    const bool is_pickled = name.ends_with(".bin");
+    if (!(is_pickled || name.ends_with(".safetensors")) || name.find('\0') != std::string::npos)
+      return unavailable(name, "it is no .safetensors or .bin file");
     with_file(name, [&](Reader& file) {
-      const SafetensorsHeader header = read_safetensors_header(file);
+      const WeightsHeader header = is_pickled ? read_pickled(name) : read_safetensors_header(file);
       // As in transformers, the last shard that has a name wins.
       for (const StoredTensor& tensor : header.tensors) tensors_[tensor.name] = {tensor, name};
       if (header.is_cut_short) faults_.push_back({Fault::Kind::CutShort, name, "it ends before its last tensor does"});
@@ -145,7 +160,7 @@ class CheckpointReader {
 std::optional<Checkpoint> checkpoint_beside(const Files& files, const fs::path& config) {
   if (config.filename() != "config.json") return std::nullopt;
   CheckpointReader reader(files, config);
-  for (const char* name : {kSingleFile, kIndexFile}) {
+  for (const char* name : kCheckpointNames) {
     if (reader.has(name)) return std::move(reader).read(name);
   }
   return std::nullopt;

@@ -28,19 +28,21 @@ AudioHeader read_audio_header(Reader& file);
 
 struct StoredTensor {
   std::string name;
-  std::string dtype;  ///< As the format spells it, such as `BF16`.
+  std::string dtype;  ///< A float type as safetensors spells it, such as `BF16`.
   std::vector<int64_t> shape;
 };
 
-struct SafetensorsHeader {
+struct WeightsHeader {
   std::vector<StoredTensor> tensors{};
   bool is_cut_short = false;  ///< The file ends before its last tensor does.
 };
 
-SafetensorsHeader read_safetensors_header(Reader& file);
+WeightsHeader read_safetensors_header(Reader& file);
+/// A state dict that `torch.save` wrote, in either of its formats.
+WeightsHeader read_torch_weights(const Bytes& bytes);
 
-/// The files that a `.safetensors.index.json` names, each once and in order.
-std::set<std::string> read_safetensors_index(Reader& file);
+/// The files that a checkpoint's `.index.json` names, each once and in order.
+std::set<std::string> read_shard_index(Reader& file);
 
 struct TensorHeader {
   std::vector<int64_t> shape;

@@ -5,6 +5,7 @@
 
 #include "formats.h"
 #include "shapeproof/frontends/json_size.h"
+#include "shapeproof/frontends/text.h"
 #include "shapeproof/ir/program.h"
 #include "shapeproof/ir/workspace.h"
 
@@ -21,6 +22,8 @@ Json read_object(Reader& file, uint64_t offset, uint64_t length, const std::stri
   if (length > kLargestHeader) throw ir::InputError(what + " is larger than 100 MB");
   const std::string_view text = file.exactly(offset, length);
   require_modest_json(text, what);
+  if (config::encoding_of(text) != config::Encoding::Utf8)
+    throw ir::InputError(what + " starts with a byte order mark");
   Json json = Json::parse(text, nullptr, false);
   if (!json.is_object()) throw ir::InputError(what + " is not a JSON object");
   return json;
@@ -48,7 +51,7 @@ int64_t bits_in(std::string_view dtype) {
 
 }  // namespace
 
-SafetensorsHeader read_safetensors_header(Reader& file) {
+WeightsHeader read_safetensors_header(Reader& file) {
   const uint64_t size = file.size();
   if (size < kLengthBytes) throw ir::InputError("it is too short to have a header");
   const uint64_t length = file.little_endian(0, kLengthBytes);
@@ -56,7 +59,7 @@ SafetensorsHeader read_safetensors_header(Reader& file) {
 
   const Json entries = read_object(file, kLengthBytes, length, "its header");
   const auto stored = static_cast<int64_t>(size - kLengthBytes - length);
-  SafetensorsHeader header;
+  WeightsHeader header;
   std::vector<std::pair<int64_t, int64_t>> extents;
   for (const auto& [name, entry] : entries.get_ref<const Json::object_t&>()) {
     if (name == "__metadata__") continue;
@@ -82,7 +85,7 @@ SafetensorsHeader read_safetensors_header(Reader& file) {
   return header;
 }
 
-std::set<std::string> read_safetensors_index(Reader& file) {
+std::set<std::string> read_shard_index(Reader& file) {
   const Json index = read_object(file, 0, file.size(), "it");
   const auto files = index.find("weight_map");
   if (files == index.end() || !files->is_object() || files->empty() || !std::ranges::all_of(*files, &Json::is_string))

@@ -158,7 +158,7 @@ TensorFile read_tensor_file(const Bytes& bytes) {
     throw ir::InputError(content.starts_with('\x80') ? "it is a bare pickle; save it again with PyTorch 1.6 or later"
                                                      : "it is not a .npy, .npz, .safetensors or .pt file");
   }
-  SafetensorsHeader header = read_safetensors_header(reader);
+  WeightsHeader header = read_safetensors_header(reader);
   if (header.is_cut_short) throw cut_short();
   TensorFile file;
   for (StoredTensor& tensor : header.tensors) file[tensor.name].emplace_back(std::move(tensor.shape));

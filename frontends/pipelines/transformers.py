@@ -1,6 +1,6 @@
 """Hugging Face transformers: building the model of a config.json, and one forward pass.
 
-Models transformers 5.17.0, and for tensor_parallel also vLLM 0.35.0.
+Models transformers 5.27.1, and for tensor_parallel also vLLM 0.35.0.
 
 Each family is a tree of modules whose parameters have the names and shapes of the real model's. One layer stands for
 all that are like it, and is called `0`.

@@ -1,4 +1,4 @@
-"""Compares a model's parameters with the safetensors weights beside its config, as from_pretrained does.
+"""Compares a model's parameters with the weights beside its config, as from_pretrained does.
 
 That raises only for a tensor of the right name and another shape. Names here have `*` for a layer or an expert.
 """
@@ -142,9 +142,9 @@ def report_faults(faults: list[tuple[str, str, str]]) -> bool:
     """Returns whether every header was read."""
     unread: dict[str, list[str]] = {}
     for kind, file, reason in faults:
-        warn(kind != "unavailable", f"{file} cannot be loaded: {reason}")
+        warn(kind in ("damaged", "cut short"), f"{file} cannot be loaded: {reason}")
         if kind != "cut short":
-            unread.setdefault(reason if kind == "unavailable" else "it is damaged", []).append(file)
+            unread.setdefault("it is damaged" if kind == "damaged" else reason, []).append(file)
     for reason, files in unread.items():
         others = f", like {len(files) - 1} more" if len(files) > 1 else ""
         assuming(f"the weights fit ({files[0]} was not compared, since {reason}{others})")
@@ -152,7 +152,11 @@ def report_faults(faults: list[tuple[str, str, str]]) -> bool:
 
 
 def doubt_if_damaged(checkpoint: str, faults: list[Any]) -> None:
-    damaged = [f"{file} cannot be loaded: {reason}" for kind, file, reason in faults if kind != "unavailable"]
+    damaged = [
+        f"{file} {'is not read' if kind == 'unsupported' else 'cannot be loaded'}: {reason}"
+        for kind, file, reason in faults
+        if kind != "unavailable"
+    ]
     if damaged and config.get("transformers_weights") in (None, checkpoint):
         unknown(damaged[0])
 

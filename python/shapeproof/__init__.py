@@ -164,13 +164,14 @@ def graph_inputs() -> dict[str, int | None] | None:
 
 
 def stored_weights() -> Weights | None:
-    """For a `config.json`, the safetensors checkpoint beside it, as `(name, groups, faults)`. None if there is none.
+    """For a `config.json`, the checkpoint beside it, as `(name, groups, faults)`. None if there is none.
 
     A group is `(pattern, dtype, shape, experts, files)`: the tensors whose names differ only in the number of the layer
     and of the expert, which the pattern has `*` for. `experts` counts them in each layer, and is 0 if there are none.
     `files` maps each layer, or else 0, to a file that holds it.
 
-    A fault is `(kind, file, reason)`. A file that is "unavailable" or "damaged" was not read; one "cut short" was.
+    A fault is `(kind, file, reason)`. A file that is "unavailable", "damaged" or "unsupported" was not read; one
+    "cut short" was.
     """
     return current.stored_weights
 

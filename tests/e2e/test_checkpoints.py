@@ -1,4 +1,4 @@
-"""A config.json against the safetensors weights beside it, with the outcomes of transformers 5.17.0."""
+"""A config.json against the weights beside it, with the outcomes of transformers 5.17.0."""
 
 import json
 import math
@@ -7,6 +7,7 @@ import struct
 import subprocess
 
 import pytest
+import torch
 
 from checker import report, run, run_capped
 
@@ -215,6 +216,53 @@ def test_shards_are_compared_as_far_as_they_are_there(tmp_path):
     assert (result["verdict"], result["diagnostics"]) == ("proved", [])
     assert "a.safetensors was not compared, since it is absent" in notes(result)
     assert "lm_head.weight in b.safetensors" in the_error(check(path, "--set", "vocab_size=60"))["message"]
+
+
+def save_pickled(path, shapes, dtype=torch.bfloat16, is_zip=True):
+    tensors = {name: torch.zeros(shape, dtype=dtype) for name, shape in shapes.items()}
+    torch.save(tensors, path, _use_new_zipfile_serialization=is_zip)
+
+
+@pytest.mark.parametrize(
+    ("dtype", "is_zip"), [(torch.bfloat16, True), (torch.float8_e4m3fn, True), (torch.float32, False)]
+)
+def test_pickled_weights_are_compared(tmp_path, dtype, is_zip):
+    path, weights = save(tmp_path), tmp_path / "pytorch_model.bin"
+    save_pickled(weights, decoder_weights(), dtype, is_zip)
+    assert_clean(check(path))
+    assert "in pytorch_model.bin has shape [64, 8]" in the_error(check(path, "--set", "vocab_size=60"))["message"]
+    save(tmp_path, LLAMA, decoder_weights() | {"model.norm.weight": [5]})
+    assert "in model.safetensors" in the_error(check(path))["message"]
+
+
+def test_pickled_shards_are_compared(tmp_path):
+    shards = {name.replace("safetensors", "bin"): shapes for name, shapes in two_shards(decoder_weights()).items()}
+    for file, shapes in shards.items():
+        save_pickled(tmp_path / file, shapes)
+    index = json.dumps({"metadata": {}, "weight_map": {name: file for file in shards for name in shards[file]}})
+    (tmp_path / "pytorch_model.bin.index.json").write_text(index)
+    assert_clean(check(save(tmp_path)))
+    assert blamed(check(save(tmp_path), "--set", "intermediate_size=16")) == {"intermediate_size"}
+    (tmp_path / "pytorch_model.bin.index.json").write_text(index, encoding="utf-8-sig")
+    assert "byte order mark" in messages(check(save(tmp_path)), "warning")[0]
+
+
+@pytest.mark.parametrize("is_zip", [True, False])
+def test_pickled_weights_that_are_cut_short(tmp_path, is_zip):
+    weights = tmp_path / "pytorch_model.bin"
+    save_pickled(weights, decoder_weights() | {"large": [50_000]}, is_zip=is_zip)
+    os.truncate(weights, 50_000)
+    with pytest.raises((RuntimeError, OSError)):
+        torch.load(weights)
+    result = check(save(tmp_path))
+    assert result["verdict"] == "unknown"
+    assert messages(result, "warning")[0].startswith("pytorch_model.bin cannot be loaded: ")
+
+
+def test_a_pickle_of_other_objects_is_unknown(tmp_path):
+    torch.save(torch.nn.Linear(1, 1), tmp_path / "pytorch_model.bin")
+    result = check(save(tmp_path))
+    assert (result["verdict"], messages(result, "warning")) == ("unknown", [])
 
 
 def test_a_git_lfs_pointer_is_an_assumption(tmp_path):

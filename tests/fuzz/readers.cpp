@@ -154,7 +154,7 @@ void read_data(const std::string& input) {
   if (input.starts_with("\x1C\x1C")) {
     read_manifest(Bundle(input));
   } else if (input.starts_with('{')) {
-    data::read_safetensors_index(file);
+    data::read_shard_index(file);
   } else if (starts_with_any({"\xFF\xD8", "\x89PNG", "GIF", "BM", "II", "MM", "P4", "P5", "P6"}) ||
              file.up_to(8, 4) == "WEBP") {
     const data::ImageHeader image = data::read_image_header(file, true);
@@ -162,6 +162,9 @@ void read_data(const std::string& input) {
   } else if (starts_with_any({"RIFF", "FORM", "fLaC", "OggS", "ID3", "\xFF"})) {
     const data::AudioHeader audio = data::read_audio_header(file);
     expect(audio.samples >= 0 && audio.channels > 0 && audio.rate > 0, "audio has a length, channels and a rate");
+  } else if (input.starts_with('\x80')) {
+    for (const data::StoredTensor& tensor : data::read_torch_weights(Bytes(input)).tensors)
+      expect(data::count_elements(tensor.shape) >= 0, "sizes are not negative");
   } else {
     for (const data::TensorHeader& tensor :
          data::read_tensor_file(Bytes(input)) | std::views::values | std::views::join)

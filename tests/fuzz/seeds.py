@@ -227,6 +227,8 @@ def data_seeds():
     header = json.dumps({"__metadata__": {}, "w": {"dtype": "F32", "shape": [2, 3], "data_offsets": [0, 24]}}).encode()
     yield struct.pack("<Q", len(header)) + header + bytes(24)
     yield json.dumps({"metadata": {}, "weight_map": {"w": "a.safetensors"}})
+    torch = importlib.import_module("torch")
+    yield written_by(lambda file: torch.save({"w": torch.zeros(2, 3)}, file, _use_new_zipfile_serialization=False))
     for archive in torch_files():
         yield from (written_by(zipped, archive, method) for method in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED))
     line = json.dumps({"audio_filepath": "a.wav", "duration": 0.5, "offset": 0, "text": "é", "durations": "a.npy"})

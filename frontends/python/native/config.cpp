@@ -152,7 +152,7 @@ Value to_value(Interpreter& in, const data::WeightGroup& group) {
 }
 
 Value to_value(Interpreter& in, const data::Fault& fault) {
-  constexpr std::array kKinds{"unavailable", "damaged", "cut short"};
+  constexpr std::array kKinds{"unavailable", "damaged", "cut short", "unsupported"};
   const std::string kind = kKinds.at(static_cast<size_t>(fault.kind));
   return tuple_of(in, {in.make_str(kind), in.make_str(fault.file), in.make_str(fault.reason)});
 }

@@ -25,6 +25,7 @@ struct Fault {
     Unavailable,  ///< Not read, and nothing suggests that it is broken.
     Damaged,      ///< Not readable.
     CutShort,     ///< Its header was read all the same.
+    Unsupported,  ///< We cannot read it, though transformers may.
   };
 
   Kind kind;
@@ -38,7 +39,7 @@ struct Checkpoint {
   std::vector<Fault> faults{};
 };
 
-/// The safetensors weights that transformers would load with a `config.json`. Nothing if there are none.
+/// The weights that transformers would load with a `config.json`. Nothing if there are none.
 std::optional<Checkpoint> checkpoint_beside(const Files& files, const std::filesystem::path& config);
 
 }  // namespace shapeproof::data
