@@ -64,7 +64,8 @@ std::string_view operand_kinds(const std::string& op) {
 /// for an integer. A float for an integer is left to them, since they know the size that it spoils.
 const char* lacking_kind(char kind, Value value) {
   const auto* list = value.as<Sequence>();
-  if (value.as<Tensor>()) return kind == 'B' ? "a bool" : kind == 'L' ? "a tuple" : nullptr;
+  if (value.as<Tensor>() && kind == 'B') return "a bool";
+  if (value.as<Tensor>()) return kind == 'L' ? "a tuple" : nullptr;
   const bool is_plain = value.is_none() || value.is_number() || value.as<Str>() || list;
   if (!is_plain || (value.is_none() && std::islower(kind) != 0)) return nullptr;
   const bool is_integer = value.is_number() && !value.boolean();
