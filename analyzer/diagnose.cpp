@@ -99,21 +99,6 @@ Diagnostic shown_at(Analysis& analysis, const Issue& issue, Severity severity, c
   return diagnostic;
 }
 
-/// The operator that holds a dim's one working value. A Reshape may do so unnoticed, and leave the failure to another.
-const std::string& holder_of(Issue::Instance instance, Expr dim, int64_t value) {
-  const ir::Program& program = *instance.program;
-  for (const ir::ValueId id : ir::trace_origins(program, *instance.finding)) {
-    const ir::Operation& producer = program.operations[program.values[id].producer];
-    const auto* after = producer.call->name == "Reshape" ? std::get_if<ir::Tensor>(&program.values[id].value) : nullptr;
-    if (!after) continue;
-    const auto& before = std::get<ir::Tensor>(program.values[producer.inputs[0]].value);
-    for (int64_t axis = 0; axis < std::min(before.rank(), after->rank()); ++axis) {
-      if (before.dim(axis).is(dim) && after->dim(axis).is(value)) return producer.call->name;
-    }
-  }
-  return program.call_of(instance.finding->operation).name;
-}
-
 std::optional<std::string> baked_size(Analysis& analysis, const Issue& issue) {
   for (const ir::Dim& dim : analysis.dims()) {
     const std::optional<int64_t> only = only_value(analysis.solver(), !issue.when, dim.symbol);

@@ -72,8 +72,9 @@ bool is_in_graph(const Issue& issue) {
   return call.dialect == ir::Dialect::Onnx && call.site.path.empty();
 }
 
-/// Whether the break is a clash with the shape of a weight.
-bool is_due_to_weight(const Issue& issue, const ir::Dim& dim) {
+/// Whether the break is a clash with the shape of a weight, and not the late effect of a Reshape that has the size.
+bool is_due_to_weight(const Issue& issue, const ir::Dim& dim, int64_t size) {
+  if (holder_of(issue.instances.front(), dim.symbol, size) == "Reshape") return false;
   const ir::Program& program = *issue.instances.front().program;
   const ir::Operation& operation = program.operations[issue.first().operation];
   const auto is_a = [&](std::string_view kind) { return operation.call->name.find(kind) != std::string::npos; };
@@ -82,7 +83,12 @@ bool is_due_to_weight(const Issue& issue, const ir::Dim& dim) {
     return issue.first().message.format.find("features") != std::string::npos;
   // Elsewhere than in these, a stored tensor that meets the batch axis was not expanded along it.
   const bool is_layer = std::ranges::any_of(std::array{"Conv", "Einsum", "Gemm", "MatMul", "Norm"}, is_a);
-  return (is_layer || !dim.is_batch) &&
+  // Nor is a batch that was flattened into the features a matter of channels.
+  const bool has_own_axis = std::ranges::any_of(operation.inputs, [&](ir::ValueId id) {
+    const auto* tensor = id == ir::kAbsent ? nullptr : std::get_if<ir::Tensor>(&program.values[id].value);
+    return tensor && std::ranges::any_of(tensor->dims, [&](Expr axis) { return axis.is(dim.symbol); });
+  });
+  return (!dim.is_batch || (is_layer && has_own_axis)) &&
          std::ranges::any_of(operation.inputs, [&](ir::ValueId id) { return ir::is_weight(program, id); });
 }
 
@@ -93,7 +99,7 @@ std::optional<int64_t> baked_value(Analysis& analysis, const ir::Dim& dim) {
   if (!only) return std::nullopt;
   Cond fits_weights = true;
   for (const Issue& issue : analysis.breaks()) {
-    if (is_due_to_weight(issue, dim)) fits_weights = fits_weights && !issue.when;
+    if (is_due_to_weight(issue, dim, *only)) fits_weights = fits_weights && !issue.when;
   }
   return only_value(analysis.solver(), fits_weights, dim.symbol) ? std::nullopt : only;
 }
@@ -106,6 +112,20 @@ std::optional<int64_t> only_value(Solver& solver, Cond condition, Symbol dim) {
   if (!answer.is_satisfiable()) return std::nullopt;
   const int64_t value = answer.model.at(dim);
   return solver.satisfy(condition && dim != value).is_unsatisfiable() ? std::optional(value) : std::nullopt;
+}
+
+const std::string& holder_of(Issue::Instance instance, Expr dim, int64_t value) {
+  const ir::Program& program = *instance.program;
+  for (const ir::ValueId id : ir::trace_origins(program, *instance.finding)) {
+    const ir::Operation& producer = program.operations[program.values[id].producer];
+    const auto* after = producer.call->name == "Reshape" ? std::get_if<ir::Tensor>(&program.values[id].value) : nullptr;
+    if (!after) continue;
+    const auto& before = std::get<ir::Tensor>(program.values[producer.inputs[0]].value);
+    for (int64_t axis = 0; axis < std::min(before.rank(), after->rank()); ++axis) {
+      if (before.dim(axis).is(dim) && after->dim(axis).is(value)) return producer.call->name;
+    }
+  }
+  return program.call_of(instance.finding->operation).name;
 }
 
 std::vector<Judgement> judge_breaks(Analysis& analysis, const std::vector<Issue>& breaks) {

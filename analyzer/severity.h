@@ -19,4 +19,7 @@ inline std::vector<Judgement> judge_breaks(Analysis& analysis) { return judge_br
 /// The one value that a dim takes wherever `condition` holds, if its range has others.
 std::optional<int64_t> only_value(Solver& solver, Cond condition, Symbol dim);
 
+/// The operator that holds a dim's one working value. A Reshape may do so unnoticed, and leave the failure to another.
+const std::string& holder_of(Issue::Instance instance, Expr dim, int64_t value);
+
 }  // namespace shapeproof

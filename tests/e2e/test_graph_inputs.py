@@ -40,6 +40,14 @@ def test_one_size_is_an_error_unless_a_weight_fixes_it(model, severity, tmp_path
     assert {d["severity"] for d in report("check", save(model, tmp_path))["diagnostics"]} == {severity}
 
 
+@pytest.mark.parametrize(("target", "severity"), [("0, 2, -1", "error"), ("0, 1, -1", "warning")])
+def test_a_weight_does_not_excuse_a_reshape_before_it(target, severity, tmp_path):
+    rows = 2 if severity == "error" else 4
+    weights = f"float[{rows}, 1] w = {{{', '.join('1' * rows)}}}, int64[3] target = {{{target}}}"
+    text = f"(float[b, seq, 2] x) => (y) <{weights}> {{ r = Reshape(x, target)  y = MatMul(r, w) }}"
+    assert {d["severity"] for d in report("check", save(parse(text), tmp_path))["diagnostics"]} == {severity}
+
+
 def test_a_weight_excuses_only_its_own_axis(tmp_path):
     text = """(float[b, seq, d] x) => (y) <float[2, 1] w = {1, 2}, int64[2] target = {0, 16}> {
         p = MatMul(x, w)  y = Reshape(p, target) }"""
