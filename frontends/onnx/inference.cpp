@@ -31,7 +31,7 @@ void prepare(proto::GraphProto& graph, const Constants& around, bool has_fixed_i
   const auto is_replaceable = [&](const auto& tensor) {
     return !has_fixed_initializers && defined.contains(tensor.name());
   };
-  initializers.erase(std::remove_if(initializers.begin(), initializers.end(), is_replaceable), initializers.end());
+  initializers.erase(std::ranges::remove_if(initializers, is_replaceable).begin(), initializers.end());
   for (const auto& tensor : initializers) defined.insert(tensor.name());
 
   Constants constants = around;

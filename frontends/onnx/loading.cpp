@@ -37,9 +37,9 @@ void refuse_failing_subgraph(Model& model, std::string_view serialised) {
   const std::vector<GraphNode>& nodes = model.graph.nodes;
   if (std::ranges::all_of(nodes, [](const GraphNode& node) { return node.subgraphs.empty(); })) return;
   const std::optional<SubgraphFault> fault = find_subgraph_fault(serialised);
-  const auto holder = std::ranges::find_if(nodes, [&](const GraphNode& node) {
-    return fault && !node.subgraphs.empty() && node.call->site.node == fault->holder;
-  });
+  if (!fault) return;
+  const auto holder = std::ranges::find_if(
+      nodes, [&](const GraphNode& node) { return !node.subgraphs.empty() && node.call->site.node == fault->holder; });
   if (holder == nodes.end()) return;
   // What the inference asks of attributes differs between releases.
   if (fault->cause.find("ttribute") != std::string::npos)

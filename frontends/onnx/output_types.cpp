@@ -58,8 +58,10 @@ std::optional<DType> type_named_by(const ir::Call& call, std::string_view attrib
 }  // namespace
 
 Type open_output_type(const ir::Call& call, std::span<const std::optional<Type>> inputs) {
-  if ((call.name == "Optional" || call.name == "OptionalGetElement") && !inputs.empty() && inputs[0])
-    return {inputs[0]->element, inputs[0]->is_sequence, call.name == "Optional"};
+  if ((call.name == "Optional" || call.name == "OptionalGetElement") && !inputs.empty()) {
+    const Type held = inputs[0].value_or(Type{});
+    return {held.element, held.is_sequence, call.name == "Optional"};
+  }
   const auto* rule = std::ranges::find(kTypeRules, call.name, &TypeRule::op);
   if (rule == kTypeRules.end()) return {};
   const std::optional<Type> input = rule->input < inputs.size() ? inputs[rule->input] : std::nullopt;

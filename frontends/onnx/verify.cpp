@@ -49,7 +49,7 @@ class Verifier {
   Types run(const Graph& graph, const Types& inputs) {
     values_.reserve(graph.inputs.size() + graph.nodes.size());
     for (size_t i = 0; i < graph.inputs.size(); ++i) {
-      if (inputs.at(i)) values_[graph.inputs[i].name] = {*inputs[i]};
+      if (const std::optional<Type> type = inputs.at(i)) values_[graph.inputs[i].name] = {*type};
     }
     for (const ValueInfo& info : graph.claims) stored_[info.name] = &info;
     for (const ValueInfo& info : graph.outputs) {

@@ -61,6 +61,10 @@ std::array<uint64_t, 4> masks_of(const OpSchema::FormalParameter& parameter) {
 
 class Tables {
  public:
+  Tables() {
+    for (std::ostringstream* rows : {&parameters_, &attributes_, &schemas_}) *rows << std::boolalpha;
+  }
+
   void add(const OpSchema& schema) {
     schemas_ << "{{\"" << name_of(schema) << "\"}," << schema.since_version() << ',' << schema.Deprecated() << ','
              << !complains_of(schema, schema.min_output(), "?", "Unrecognized attribute") << ",{" << schema.min_input()
