@@ -34,13 +34,14 @@ target_include_directories(shapeproof_frontends PRIVATE ${CMAKE_CURRENT_BINARY_D
 # The pipelines, the model of Python and PyTorch, and the package that --confirm-with runs are embedded too.
 file(GLOB_RECURSE modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} pipelines/*.py python/library/*.py)
 file(GLOB package CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ../python/shapeproof/*.py)
+set(verbatim ${package} python/runtime/catalogue.tsv)
 add_executable(embed_python python/embed/main.cpp)
 target_link_libraries(embed_python PRIVATE python_syntax)
 add_custom_command(
   OUTPUT python_files.inc
-  COMMAND embed_python ${CMAKE_CURRENT_BINARY_DIR}/python_files.inc ${modules} --verbatim ${package}
+  COMMAND embed_python ${CMAKE_CURRENT_BINARY_DIR}/python_files.inc ${modules} --verbatim ${verbatim}
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
-  DEPENDS embed_python ${modules} ${package}
+  DEPENDS embed_python ${modules} ${verbatim}
   VERBATIM)
 target_sources(shapeproof_frontends PRIVATE python_files.inc)
 set_source_files_properties(python/runtime/embedded.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

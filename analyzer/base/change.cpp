@@ -12,6 +12,7 @@ namespace fs = std::filesystem;
 
 Change::Change(Revision base, Declarations flags) : base_(std::move(base)), flags_(std::move(flags)) {
   flags_.bounds.privacy = privacy_for(flags_.consent, base_.files());
+  flags_.bounds.base_has = [files = base_.files()](const fs::path& path) { return files.is_file(path); };
 }
 
 FileCheck Change::open(const Files& files, const fs::path& path) const {

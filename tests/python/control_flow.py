@@ -91,3 +91,17 @@ else:
 assert n == 14
 assert (0 or "x", 1 and [], None or 0, not "") == ("x", [], 0, True)
 assert not 1 < 0 < [][0]
+
+
+def guarded(log):
+    try:
+        yield 1
+        yield 2
+    finally:
+        log.append("closed")
+
+
+closings = []
+for _ in guarded(closings):
+    break
+assert closings == ["closed"]

@@ -148,3 +148,14 @@ try:
 except AttributeError:
     Color.note = "kept"
 assert (Color.RED.value, Color.note) == (1, "kept")
+
+
+class Sized(type):
+    size = property(lambda cls: 2)
+
+
+class Shadowed(metaclass=Sized):
+    size = 1
+
+
+assert (Shadowed.size, Shadowed().size) == (2, 1)

@@ -107,3 +107,20 @@ class Pair(tuple):
 
 
 assert formatted(Pair(["a", "b"]), "-") == "a-b"
+
+
+class Doubling(dict):
+    def __getitem__(self, key):
+        return 2 * super().__getitem__(key)
+
+
+class Listing(Doubling):
+    def __iter__(self):
+        return super().__iter__()
+
+
+assert {**Doubling(a=1)} == dict(Doubling(a=1)) == (lambda **named: named)(**Doubling(a=1)) == {"a": 1}
+assert {**Listing(a=1)} == dict(Listing(a=1)) == {"a": 2}
+Sizes = list[int]
+assert Sizes((1, 2)) == [1, 2]
+assert not isinstance(Sizes, type)

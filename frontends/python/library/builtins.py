@@ -137,10 +137,23 @@ class BaseException:
 
 
 class SystemExit(BaseException):
-    code = property(lambda self: self.args[0] if self.args else None)
+    code = property(lambda self: self.args[0] if len(self.args) == 1 else self.args or None)
+
+
+def exit(code: Any = None) -> None:
+    raise SystemExit(code)
+
+
+quit = exit
+
+
+def _is_failing_status(code: Any) -> Any:
+    """Anything but an int or None is printed, and gives the status 1."""
+    return code % 256 != 0 if isinstance(code, int) else code is not None
 
 
 # fmt: off
+class GeneratorExit(BaseException): ...
 class KeyboardInterrupt(BaseException): ...
 class Exception(BaseException): ...
 class ArithmeticError(Exception): ...
@@ -160,6 +173,7 @@ class FileNotFoundError(OSError): ...
 class RuntimeError(Exception): ...
 class NotImplementedError(RuntimeError): ...
 class StopIteration(Exception): ...
+class SyntaxError(Exception): ...
 class TypeError(Exception): ...
 class ValueError(Exception): ...
 class Warning(Exception): ...
@@ -234,13 +248,10 @@ class range:
         return isinstance(other, range) and list(self) == list(other)
 
 
-def _is_unmodelled(name: str) -> Any:
-    others = (
-        " __builtins__ __debug__ __doc__ __file__ __import__ __package__ __path__ __spec__ __module__ __qualname__"
-        " GeneratorExit aiter anext ascii bin breakpoint bytearray bytes compile complex eval exec exit"
-        " hash help hex input memoryview oct open quit "
-    )
-    return f" {name} " in others or name.endswith(("Error", "Warning", "Group"))
+def _is_implicit(name: Any) -> Any:
+    """Whether Python defines it in a module or in a class."""
+    names = " annotations builtins debug doc file import loader module package path qualname spec "
+    return name.startswith("__") and name.endswith("__") and f" {name[2:-2]} " in names
 
 
 def _iterate_by_index(container: Any) -> Any:
@@ -258,6 +269,12 @@ def _union(a: Any, b: Any) -> Any:
     from types import UnionType
 
     return UnionType((a, type(None) if b is None else b) if a is not None else (type(None), b))
+
+
+def _alias(origin: Any) -> Any:
+    from types import GenericAlias
+
+    return origin if origin.__name__ == "_Form" else GenericAlias(origin)
 
 
 def vars(owner: Any) -> Any:
@@ -379,10 +396,14 @@ class _Numbered:
         index = _native.unmodelled("the index of a batch")
         self._pairs: Any = []
         for batch, count in _native.runs(batches):
-            self._pairs = self._pairs + [(index, batch)] * count
+            self._pairs = self._pairs + [self._numbered(index, batch)] * count
+
+    @staticmethod
+    def _numbered(index: Any, batch: Any) -> Any:
+        return lambda: (index, batch())
 
     def __iter__(self) -> Any:
-        return _native.iter_copies(self._pairs)
+        return _native.iter_batches(self._pairs)
 
 
 def zip(*iterables: Any, strict: bool = False) -> Any:

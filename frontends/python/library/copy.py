@@ -3,15 +3,30 @@ from typing import Any
 import _native
 
 _SHARED = (type(None), int, float, str, range, slice, type, type(lambda: None))
+_HOOKS = ("__copy__", "__deepcopy__", "__getstate__", "__reduce__", "__reduce_ex__", "__setstate__", "_stands_for")
+
+
+def _ask_for(hook: str, owner: Any) -> None:
+    """Python looks for some hooks on the instance, which a `__getattr__` may not expect."""
+    if not _native.defines(type(owner), "__getattr__"):
+        return
+    try:
+        found = _native.call_for_user(type(owner).__getattr__, owner, hook)
+    except AttributeError:
+        return
+    if found is not None or hook == "__setstate__":
+        _native.give_up(f"a {hook} that comes from __getattr__ is not modelled")
 
 
 def _rebuilt(original: Any, convert: Any, made: Any) -> Any:
     kind = type(original)
     if isinstance(original, _SHARED) or _native.defines(kind, "_is_frozen"):
         return original
-    if any([_native.defines(kind, name) for name in ("__copy__", "__deepcopy__", "__getstate__", "_stands_for")]):
+    if any([_native.defines(kind, name) for name in _HOOKS]):
         return _native.unmodelled(f"copying a {kind.__name__}")(original)
     made[id(original)] = result = _native.allocate(kind)
+    if not _native.defines(kind, "_nn_kinds") and _native.own_attributes(original):
+        _ask_for("__setstate__", result)
     if _native.defines(kind, "_is_tensor"):
         _native.rebind(result, original.clone())
     elif isinstance(original, (list, tuple)):
@@ -36,6 +51,9 @@ def deepcopy(original: Any) -> Any:
     def convert(part: Any) -> Any:
         if not _native.is_known(part) or isinstance(part, _SHARED):
             return part
-        return made[id(part)] if id(part) in made else _rebuilt(part, convert, made)
+        if id(part) in made:
+            return made[id(part)]
+        _ask_for("__deepcopy__", part)
+        return _rebuilt(part, convert, made)
 
     return convert(original)

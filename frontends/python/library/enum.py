@@ -25,6 +25,8 @@ def _is_equal(a: Any, b: Any) -> Any:
 
 
 class EnumMeta(type):
+    _takes_members_once = True
+
     def __new__(mcs, name: str, bases: Any, body: Any) -> Any:
         if (
             "__new__" in body

@@ -15,7 +15,7 @@ class partial:
         self.func, self.args, self.keywords = func, args, keywords
 
     def __call__(self, /, *args: Any, **keywords: Any) -> Any:
-        return self.func(*self.args, *args, **{**self.keywords, **keywords})
+        return _native.call_for_user(self.func, *self.args, *args, **{**self.keywords, **keywords})
 
 
 class cached_property:
@@ -57,16 +57,35 @@ def wraps(wrapped: Any) -> Any:
     return lambda wrapper: update_wrapper(wrapper, wrapped)
 
 
+def _has_size(key: Any) -> Any:
+    if isinstance(key, tuple):
+        return any([_has_size(part) for part in key])
+    return isinstance(key, int) and not _native.is_constant(key)
+
+
+def _are_equal(a: Any, b: Any) -> Any:
+    if isinstance(a, tuple) and isinstance(b, tuple):
+        return len(a) == len(b) and all([_are_equal(x, y) for x, y in zip(a, b, strict=True)])
+    return a == b if isinstance(a, int) and isinstance(b, int) else not _has_size((a, b)) and a in {b: None}
+
+
 def _cached(function: Any, maxsize: Any) -> Any:
     results: Any = {}
+    sized: Any = {}  # The entries whose key holds a size.
+
+    def entry_for(key: Any) -> Any:
+        """Hashing a size would split a case for each of its values, and comparing it splits only two."""
+        has_size = _has_size(key)
+        for entry in [*results] if has_size else [entry for entry in sized if entry in results]:
+            if _are_equal(results[entry][0], key):
+                return entry
+        return sized.setdefault(len(sized), len(sized)) if has_size else key
 
     def cached(*args: Any, **kwargs: Any) -> Any:
-        # A size as a key would split a case for each of its values. Without an entry, the call only takes longer.
-        if any([isinstance(value, int) and not _native.is_constant(value) for value in (*args, *kwargs.values())]):
-            return function(*args, **kwargs)
         key = (args, tuple(kwargs.items()))
-        result = results.pop(key) if key in results else function(*args, **kwargs)
-        results[key] = result
+        entry = entry_for(key)
+        result = results.pop(entry)[1] if entry in results else _native.call_for_user(function, *args, **kwargs)
+        results[entry] = (key, result)
         if maxsize is not None and len(results) > maxsize:
             del results[next(iter(results))]
         return result

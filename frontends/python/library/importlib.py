@@ -8,4 +8,4 @@ def import_module(name: str, package: Any = None) -> Any:
     if relative != name:
         base = package.rsplit(".", len(name) - len(relative) - 1)[0]
         name = f"{base}.{relative}" if relative else base
-    return _native.import_module(name)
+    return _native.call_for_user(_native.import_module, name)

@@ -17,7 +17,7 @@ platform = "linux"
 
 
 def exit(status: Any = None) -> None:
-    raise SystemExit(status)
+    raise SystemExit(*status if _native.is_a(status, tuple) else (status,))
 
 
 class _Modules:

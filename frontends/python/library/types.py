@@ -31,6 +31,34 @@ class UnionType(tuple[Any, ...]):
         return UnionType((*self, NoneType if other is None else other))
 
 
+class GenericAlias:
+    """`list[int]`, which works as its class does, except in a test of types."""
+
+    _is_frozen = True
+    _unmodelled = " __args__ __origin__ "
+
+    def __init__(self, origin: Any, arguments: Any = None) -> None:
+        self._aliased = origin
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        return _native.call_for_user(self._aliased, *args, **kwargs)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._aliased, name)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self
+
+    def __eq__(self, other: Any) -> Any:
+        return self is other or (_native.is_a(other, GenericAlias) and _native.unmodelled("comparing aliases")())
+
+    def __or__(self, other: Any) -> Any:
+        return UnionType((self,)) | other
+
+    def __ror__(self, other: Any) -> Any:
+        return UnionType((NoneType if other is None else other, self))
+
+
 class AttributeView:
     """What vars() and `__dict__` give: writing to it sets attributes."""
 

@@ -1,4 +1,4 @@
-"""Annotations are never evaluated, so this only has to get through imports, aliases and base classes."""
+"""What an annotation means is never asked, so this only has to get through imports, aliases and base classes."""
 
 import _native
 

@@ -41,9 +41,28 @@ Value runs(In in, Args args) {
   return in.make_sequence(in.types().list, std::move(pairs));
 }
 
-Value iterate_copies(In in, Args args) {
-  expect<Sequence>(in, args[0]).gives_copies = true;
+Value iterate_batches(In in, Args args) {
+  expect<Sequence>(in, args[0]).makes_items = true;
   return in.iterate(args[0]);
+}
+
+Value iterate_outline(In in, Args args) {
+  auto& outline = expect<Sequence>(in, args[0]);
+  if (std::ranges::none_of(outline.items, &Value::unknown)) return in.iterate(&outline);
+  for (Value& item : outline.items) item = item.unknown() ? item.unknown() : item;
+  Iterator* iterator = in.make_iterator({&outline}, [&in, &outline, at = size_t{0}](Object*) mutable {
+    in.known(outline.items.at(at));
+    return std::optional(outline.items[at++]);
+  });
+  iterator->outline = &outline;
+  return iterator;
+}
+
+Value entries(In in, Args args) {
+  std::vector<Value> pairs;
+  for (const auto& [key, value] : in.entries_of(args[0]))
+    pairs.emplace_back(in.make_sequence(in.types().tuple, {key, value}));
+  return in.make_sequence(in.types().list, std::move(pairs));
 }
 
 /// The batches behind a loader's new iterator, if their number is symbolic or large. Otherwise None.
@@ -51,7 +70,7 @@ Value batches_of(In /*in*/, Args args) {
   const auto* iterator = args[0].as<Iterator>();
   Sequence* batches = iterator && iterator->progress == 0 ? iterator->sequence : nullptr;
   const auto is_few = [](Expr count) { return count.is_constant() && count.offset() <= 64; };
-  return batches && batches->gives_copies && !std::ranges::all_of(batches->repeats, is_few) ? Value(batches) : Value();
+  return batches && batches->makes_items && !std::ranges::all_of(batches->repeats, is_few) ? Value(batches) : Value();
 }
 
 Value set_item(In in, Args args) {
@@ -141,6 +160,7 @@ constexpr auto kContainerPrimitives = std::to_array<Primitive>({
     {"contains", 2, [](In in, Args args) { return in.contains(args[0], args[1], true); }},
     {"count", 3, count},
     {"delete_item", 2, delete_item, kAny},
+    {"entries", 1, entries},
     {"fill", 2, [](In in, Args args) { return fill(in, {{args[0], in.known(args[1])}}); }, kAny},
     {"find", 2, find},
     {"item", 2, [](In in, Args args) { return in.item(args[0], args[1], true); }},
@@ -148,7 +168,8 @@ constexpr auto kContainerPrimitives = std::to_array<Primitive>({
      [](In in, Args args) {
        return args.size() == 1 ? in.iterate(args[0]) : in.make_unknown("iter() with a sentinel is not modelled");
      }},
-    {"iter_copies", 1, iterate_copies},
+    {"iter_batches", 1, iterate_batches},
+    {"iter_outline", 1, iterate_outline},
     {"len", 1, [](In in, Args args) { return in.length(args[0]); }},
     {"mapped", 2, mapped},
     {"next", 1, next, kAny},

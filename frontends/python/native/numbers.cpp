@@ -31,9 +31,10 @@ Value extreme(In /*in*/, Args args) {
   const Expr* a = args[0].integer();
   const Expr* b = args[1].integer();
   if (!a || !b) return {};
-  if (!a->is_constant() || !b->is_constant() || a->is(*b)) return kIsMax ? max(*a, *b) : min(*a, *b);
+  if (!a->is_constant() || !b->is_constant() || a->is(*b))
+    return Value(kIsMax ? max(*a, *b) : min(*a, *b)).as_numpy(args[0].is_numpy() && args[1].is_numpy());
   // The one that lost had no part in the result.
-  return (a->offset() > b->offset()) == kIsMax ? *a : *b;
+  return (a->offset() > b->offset()) == kIsMax ? args[0] : args[1];
 }
 
 Value real_function(In in, Args args) {
@@ -60,6 +61,7 @@ Value opaque_integer(In in, Args args) {
 constexpr auto kNumberPrimitives = std::to_array<Primitive>({
     {"any_float", 0, [](In in, Args) -> Value { return in.make_unknown_float(); }},
     {"any_int", 2, opaque_integer},
+    {"as_numpy", 1, [](In /*in*/, Args args) { return args[0].as_numpy(); }, kAny},
     {"ceil", 1, to_integer<Real::Op::Ceil>},
     {"fix", 1, [](In in, Args args) -> Value { return Expr(in.fix(in.index_of(args[0]))).with_tags(args[0].tags()); }},
     {"float", 1, to_float, kAny},
@@ -67,6 +69,7 @@ constexpr auto kNumberPrimitives = std::to_array<Primitive>({
     {"holds", 1, [](In in, Args args) -> Value { return Cond(in.builder().holds(in.truth_of(args[0]))); }},
     {"index", 1, [](In in, Args args) -> Value { return in.index_of(args[0]); }},
     {"is_constant", 1, [](In in, Args args) -> Value { return Cond(in.index_of(args[0]).is_constant()); }},
+    {"is_numpy", 1, [](In /*in*/, Args args) -> Value { return Cond(args[0].is_numpy()); }, kAny},
     {"max", 2, extreme<true>, kAny},
     {"min", 2, extreme<false>, kAny},
     {"real_function", 2, real_function, kAny},

@@ -33,6 +33,8 @@ Value is_subclass(In in, Args args) {
     }
     return Cond(false);
   }
+  if (args[1].as<Object>() && args[1].object()->attributes.find("_aliased"_n))
+    in.fail("TypeError", "a subscripted class, such as list[int], cannot be tested for");
   if (!in.known(args[1]).as<Class>()) in.give_up("this kind of class test is not modelled");
   auto* base = args[1].as<Class>();
   if (type.derives_from(base)) return Cond(true);
@@ -59,6 +61,9 @@ Value is_instance(In in, Args args) {
     return Cond(std::ranges::any_of(
         choices->items, [&](const Value& choice) { return in.is_true(is_instance(in, {{args[0], choice}})); }));
   }
+  // Of NumPy's scalars, only the floats derive from a type of Python's.
+  const bool asks_for_int = args[1].object() == in.types().integer || args[1].object() == in.types().boolean;
+  if (args[0].is_numpy() && asks_for_int && !in.frame().is_library()) return Cond(false);
   return is_subclass(in, {{unknown ? in.types().real : in.class_of(args[0]), args[1]}});
 }
 
@@ -137,6 +142,14 @@ Value new_class(In in, Args args) {
 Value instantiate(In in, Args args) {
   return in.instantiate(&expect<Class>(in, args[0]),
                         {{args.positional.begin() + 1, args.positional.end()}, args.keywords});
+}
+
+/// The first of an object's own attributes that unfollowed code has made, and that may so be anything. Otherwise None.
+Value unfollowed_attribute(In /*in*/, Args args) {
+  for (const auto& [name, value] : args[0].object()->attributes.entries()) {
+    if (const auto* unknown = value.as<Unknown>(); unknown && unknown->is_reported && !unknown->is_float) return value;
+  }
+  return {};
 }
 
 /// An instance of a subclass of str.
@@ -232,6 +245,7 @@ constexpr auto kObjectPrimitives = std::to_array<Primitive>({
     {"setattr", 3, set_attribute<false>, kAny},
     {"str", 1, [](In in, Args args) { return in.to_text(args[0], false); }, kAny},
     {"super", 0, make_super},
+    {"unfollowed_attribute", 1, unfollowed_attribute},
     {"unmodelled", 1, [](In in, Args args) -> Value { return in.unmodelled_attribute({}, in.bytes_of(args[0])); }},
 });
 

@@ -67,7 +67,12 @@ Value guess(In in, Args args) {
   return {};
 }
 
+Value call_for_user(In in, Args args) {
+  return in.call_for_user(args[0], {{args.positional.begin() + 1, args.positional.end()}, args.keywords});
+}
+
 constexpr auto kReflectionPrimitives = std::to_array<Primitive>({
+    {"call_for_user", 1, call_for_user, kAny | Primitive::kTakesKeywords},
     {"callers_module", 0, callers_module},
     {"callers_variables", 0, callers_variables},
     {"guess", 1, guess},
@@ -76,11 +81,14 @@ constexpr auto kReflectionPrimitives = std::to_array<Primitive>({
        return in.import_member(args[0], expect<Module>(in, args[0]).name, Name(in.bytes_of(args[1])));
      }},
     {"import_module", 1, [](In in, Args args) { return in.import(in.bytes_of(args[0])); }},
+    {"is_catching", 0, [](In in, Args) -> Value { return Cond(in.is_catching()); }},
     {"is_function", 1, is_function},
     {"is_imported", 1, [](In in, Args args) -> Value { return Cond(in.modules().contains(in.bytes_of(args[0]))); }},
     {"is_method", 1, [](In /*in*/, Args args) -> Value { return Cond(args[0].as<Method>() != nullptr); }},
     {"may_handle", 1, may_handle},
     {"parameters", 1, parameters},
+    {"raise_in_place_of", 2,
+     [](In in, Args args) -> Value { in.raise_in_place_of(args[0].object(), args[1].object()); }},
     {"set_module", 2, set_module, kAny},
 });
 

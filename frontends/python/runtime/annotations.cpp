@@ -15,8 +15,6 @@ std::optional<size_t> arity_of(Name name) {
 }  // namespace
 
 void Interpreter::check_annotation(const Node& annotation) {
-  // An installed library imports, and its annotations would have modules read that nothing else needs.
-  if (frame_->module->source->is_installed) return;
   const Deferred restore([this, doubts = doubts_, last = last_doubt_] {
     doubts_ = doubts;
     last_doubt_ = last;

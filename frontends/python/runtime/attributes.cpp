@@ -13,6 +13,20 @@ bool is_pure_name(const std::string& path) {
   return is_computation && !has_effect && !path.ends_with('_');
 }
 
+bool is_harmless_name(const std::string& path) {
+  const auto is_in = [&](std::string_view prefix) { return path.starts_with(prefix); };
+  constexpr auto kHarmless = std::to_array<std::string_view>(
+      {"os.path.", "os.getcwd", "sys.", "typing.", "logging.", "Logger.", "warnings.", "cuda.", "cudnn."});
+  return std::ranges::any_of(kHarmless, is_in) && !is_in("os.path.get");
+}
+
+/// The methods of a path that need a file to be there.
+bool touches_disk(Name method) {
+  const std::string& name = method.text();
+  return name.starts_with("read") || name.starts_with("write") || name.ends_with("dir") || name == "open" ||
+         name == "stat" || name == "unlink" || name == "rename";
+}
+
 }  // namespace
 
 Value Interpreter::bind(Value member, const Value* self, Class* type) {
@@ -29,6 +43,8 @@ Value Interpreter::bind(Value member, const Value* self, Class* type) {
 Value Interpreter::unmodelled_attribute(Value owner, const std::string& path) {
   Unknown* unknown = make_unknown(path + " is not modelled");
   unknown->is_pure = is_pure_name(path);
+  unknown->is_harmless = is_harmless_name(path);
+  may_have_new_path_ |= path == "sys.path" || path == "sys.meta_path";
   // It may be a method, whose call no longer shows the object that it changes.
   if (!unknown->is_pure) unknown->attributes.set("__self__"_n, owner);
   return unknown;
@@ -43,6 +59,9 @@ std::optional<Value> Interpreter::find_on_module(Module& module, Name name) {
   if (is_library && sources_.exists(module.name + "." + name.text())) return import(module.name + "." + name.text());
   if (const Value* hook = module.attributes.find("__getattr__"_n))
     return call(resolved(*hook), {make_str(name.text())});
+  // A folder without `__init__.py` gives way to an installed package of its name.
+  if (module.source->is_bare_folder && !name.is_dunder() && !sources_.is_surely_imported(module.name))
+    return stand_in_for(module.name + "." + name.text(), &module);
   const bool is_by_convention = name == "__all__"_n || name == "__version__"_n;
   if (is_library || (name.is_dunder() && !is_by_convention))
     return unmodelled_attribute(&module, module.name + "." + name.text());
@@ -56,9 +75,13 @@ std::optional<Value> Interpreter::find_on_class(Class* type, Name name) {
   if (name == "__annotations__"_n && !frame_->is_library())
     return unmodelled_attribute({}, type->name + "." + name.text());
   if (name == "__mro__"_n) return make_sequence(types_.tuple, {type->mro.begin(), type->mro.end()});
-  if (const std::optional<Value> member = find_in_class(type, name)) return bind(*member, nullptr, type);
-  if (Value self = type; type->type != types_.type) {
-    if (const std::optional<Value> member = find_in_class(type->type, name)) return bind(*member, &self, type->type);
+  const Value self = type;
+  const std::optional<Value> shared = type->type != types_.type ? find_in_class(type->type, name) : std::nullopt;
+  // A property of the metaclass comes before what the class itself has.
+  const bool is_property = shared && shared->as<Object>() && find_in_class(class_of(*shared), "__set__"_n);
+  if (const auto member = is_property ? std::nullopt : find_in_class(type, name)) return bind(*member, nullptr, type);
+  if (shared) return bind(*shared, &self, type->type);
+  if (type->type != types_.type) {
     const bool may_ask = !name.is_dunder() && is_complete(type, name);
     if (const auto found = may_ask ? call_special(self, "__getattr__"_n, {make_str(name.text())}) : std::nullopt)
       return found;
@@ -102,12 +125,18 @@ std::optional<Value> Interpreter::find_on_instance(Value owner, Name name) {
 }
 
 std::optional<Value> Interpreter::find_attribute(Value owner, Name name) {
+  const std::optional<Value> found = find_in_model(owner, name);
+  return found && found->object() && !frame_->module->source->is_embedded ? in_reality(owner, name, *found) : found;
+}
+
+std::optional<Value> Interpreter::find_in_model(Value owner, Name name) {
   if (Unknown* unknown = owner.unknown()) {
     if (unknown->is_reported || !owner.as<Unknown>() || !unknown->tags.is_empty() || unknown->is_float)
       return use(unknown);
     // Naming part of a module that we lack is harmless until that part is used.
     Unknown* part = make_unknown(unknown->reason, unknown->problem);
     part->is_pure = unknown->is_pure && !name.text().ends_with('_');
+    part->is_harmless = unknown->is_harmless && !touches_disk(name);
     part->attributes = unknown->attributes;
     doubt(part);
     return part;
@@ -130,10 +159,12 @@ std::optional<Value> Interpreter::find_attribute(Value owner, Name name) {
 }
 
 Value Interpreter::attribute(Value owner, Name name) {
-  if (const std::optional<Value> found = find_attribute(owner, name)) return *found;
-  const std::string described =
-      owner.as<Module>() ? "module " + owner.as<Module>()->name : "a value of type '" + class_of(owner)->name + "'";
-  fail("AttributeError", described + " has no attribute '" + name.text() + "'", owner.tags());
+  if (const std::optional<Value> found = find_attribute(owner, name))
+    return found->as<Unknown>() && found->unknown()->may_not_exist ? use(found->unknown()) : *found;
+  const Name space = real_namespace(owner);
+  std::string described = space.is_empty() ? "a value of type '" + class_of(owner)->name + "'" : space.text();
+  if (const auto* module = owner.as<Module>()) described = "module " + module->name;
+  fail("AttributeError", described + " has no attribute '" + name.text() + "'" + advice_for(owner, name), owner.tags());
 }
 
 /// An instance has no `__dict__` if each of its classes has `__slots__`. Those of the library may.
@@ -153,6 +184,7 @@ void Interpreter::require_slot(Class* type, Name name) {
 }
 
 void Interpreter::set_attribute(Value owner, Name name, Value value, bool is_plain) {
+  if (!frame_->is_library() && (owner.as<Tensor>() || !real_namespace(owner).is_empty())) stored_names_.insert(name);
   if (Unknown* unknown = owner.unknown()) return lose({value}, use(unknown).unknown());
   Class* type = class_of(owner);
   if (!type->is_builtin) {

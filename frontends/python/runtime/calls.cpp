@@ -30,7 +30,7 @@ Function* Interpreter::make_function(const Node& definition) {
 void Interpreter::refuse_arguments(const Function& function, const std::string& complaint) {
   const std::string message = function.code->name.text() + "() " + complaint;
   if (function.module->source->is_library) give_up("our model of " + message);
-  // A module or a partial only hands on what the user gave it.
+  // A module only hands on what the user gave it.
   const Code* caller = frame_->scope->code;
   if (caller && caller->name == "__call__"_n) raise(call(builtin("TypeError"_n), {make_str(message)}));
   fail("TypeError", message);
@@ -70,7 +70,7 @@ void Interpreter::bind_arguments(const Function& function, Arguments& arguments,
   if (!keywords.empty()) complain("takes no argument '" + keywords[0].first.text() + "'");
 }
 
-Value Interpreter::run_function(Function& function, Arguments& arguments, Sequence* collected) {
+Value Interpreter::run_function(Function& function, Arguments& arguments, Sequence* collected, bool* has_started) {
   const Code& code = *function.code;
   const bool is_generator = code.is_generator && !collected;
   Scope local;
@@ -79,6 +79,7 @@ Value Interpreter::run_function(Function& function, Arguments& arguments, Sequen
   scope->outer = function.closure;
   scope->attributes.reserve(std::min(code.locals.size(), kUsualLocals));
   bind_arguments(function, arguments, *scope);
+  if (has_started) *has_started = true;
   if (is_generator) return start_generator(function, scope);
 
   Frame frame{function.module, scope};
@@ -93,8 +94,11 @@ Value Interpreter::call_function(Function& function, Arguments& arguments) {
   const bool is_library = function.module->source->is_library;
   if (is_library && frame_->is_library()) return run_function(function, arguments);
   Value result;
-  Unknown* cause = follow([&] { result = run_function(function, arguments); });
+  bool has_started = false;
+  Unknown* cause = follow([&] { result = run_function(function, arguments, nullptr, &has_started); });
   if (!cause) return result;
+  // Nothing has forgotten what the body would have done, such as setting an object's attributes.
+  if (!is_library && !has_started) throw Unfollowed{cause};
   // The user's statements have each forgotten what they touch. The library gives up as a whole.
   if (is_library) {
     for (const auto& [name, value] : arguments.keywords) {
@@ -132,6 +136,18 @@ Value Interpreter::call(Value callee, Arguments arguments) {
   // `__call__` may be another callable object, without end.
   check_stack();
   return call(bind(*special, &callee, class_of(callee)), std::move(arguments));
+}
+
+Value Interpreter::call_for_user(Value callee, Arguments arguments) {
+  Frame* user = frame_;
+  while (user->is_library()) user = user->caller;
+  const Deferred restore([this, user, library = frame_, outer = std::exchange(user->control, control())] {
+    frame_ = library;
+    user->control = outer;
+  });
+  frame_ = user;
+  check_keywords(callee, arguments);
+  return call(callee, std::move(arguments));
 }
 
 std::optional<Value> Interpreter::call_special(Value self, Name name, std::initializer_list<Value> arguments) {

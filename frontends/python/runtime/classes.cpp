@@ -86,12 +86,36 @@ Class* Interpreter::metaclass_for(Arguments& header) {
   return winner;
 }
 
+/// In an enum, only a method or a property may be defined again.
+void Interpreter::refuse_repeated_members(const Node& body) {
+  const auto is_definition = [](const Node* value) {
+    while (value->kind == Syntax::Call && value->kids.size() == 2) value = &value->kids[1];
+    return value->kind == Syntax::Function;
+  };
+  std::unordered_map<Name, bool, Name::Hash> is_member;
+  for (const Node& statement : body.kids) {
+    if (statement.kind != Syntax::Assign || statement[0].kind != Syntax::Name) continue;
+    const Name name = statement[0].name;
+    const bool is_value = !is_definition(&statement.kids.back());
+    const auto [earlier, is_new] = is_member.try_emplace(name, is_value);
+    if (is_new || name.text().starts_with('_') || (!is_value && !earlier->second)) continue;
+    frame_->at = &statement;
+    fail("TypeError", "'" + name.text() + "' is defined twice in an enum");
+  }
+}
+
 Value Interpreter::make_class(const Node& definition) {
   const std::string& name = definition.code->name.text();
   Arguments header = evaluate_arguments(definition.kids);
-  for (const Value& base : header.positional) {
+  for (Value& base : header.positional) {
     // Nothing runs until the class is used, so an unknown base is no gap yet.
-    if (base.unknown()) return make_unknown(base.unknown()->reason, base.unknown()->problem);
+    if (const Unknown* cause = base.unknown()) {
+      Unknown* type = make_unknown(cause->reason, cause->problem);
+      type->is_harmless = cause->is_harmless;
+      return type;
+    }
+    if (const Value* origin = base.as<Object>() ? base.object()->attributes.find("_aliased"_n) : nullptr)
+      base = *origin;
     if (!base.as<Class>() || base.as<Class>()->layout == Kind::Unknown)
       return make_unknown("the base of class " + name + " is not modelled");
   }
@@ -106,6 +130,8 @@ Value Interpreter::make_class(const Node& definition) {
     Frame frame{frame_->module, body};
     const Entered entered(*this, frame);
     run(definition.code->body);
+    if (metaclass != types_.type && find_in_class(metaclass, "_takes_members_once"_n))
+      refuse_repeated_members(definition.code->body);
   }
   if (metaclass == types_.type) return new_class(metaclass, name, header, body->attributes, body);
 
@@ -155,6 +181,8 @@ Class* Interpreter::new_class(Class* metaclass, std::string name, const Argument
   if (type->mro.empty()) give_up("the bases of class " + type->name + " have no order in our model");
   for (const Class* base : bases) type->layout = std::max(type->layout, base->layout);
   if (body) body->attributes.set("__class__"_n, type);
+  // What is computed from a tensor of a subclass is of that subclass, and in our model a plain tensor.
+  has_unseen_code_ |= !is_library && type->layout == Kind::Tensor;
 
   for (const auto& [key, member] : members.entries()) {
     if (member.as<Object>()) call_special(member, "__set_name__"_n, {type, make_str(key.text())});
@@ -177,8 +205,10 @@ Object* Interpreter::allocate(Class* type) {
 }
 
 Value Interpreter::instantiate(Class* type, Arguments arguments) {
-  if (type == types_.type && arguments.size() == 1)
+  if (type == types_.type && arguments.size() == 1) {
+    if (arguments[0].is_numpy() && !frame_->is_library()) give_up("the types of NumPy's scalars are not modelled");
     return arguments[0].as<Unknown>() ? use(arguments[0].unknown()) : class_of(arguments[0]);
+  }
   // What only `object` defines does nothing.
   const auto find_own = [&](Class* owner, Name name) {
     const std::optional<Value> member = find_in_class(owner, name);
@@ -205,6 +235,8 @@ Value Interpreter::instantiate(Class* type, Arguments arguments) {
   } else if (!constructor && arguments.size() + arguments.keywords.size() > 0) {
     refuse(self, "takes no arguments");
   }
+  if (const std::optional<Value> finalizer = type->is_library ? std::nullopt : find_in_class(type, "__del__"_n))
+    lose({*finalizer}, make_unknown("when " + type->name + ".__del__ runs is not followed"));
   return self;
 }
 

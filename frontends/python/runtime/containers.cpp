@@ -55,7 +55,7 @@ std::string Interpreter::key_of(Value value) {
   check_stack();
   if (const std::optional<Expr> whole = known(value).whole()) return fmt::format("i{}", fix(*whole));
   if (const Float* real = value.real()) {
-    if (real->formula) give_up("a float that depends on the sizes is used as a key");
+    if (real->formula || value.is_nan()) give_up("NaN, or a float that depends on the sizes, is used as a key");
     return std::trunc(real->constant) == real->constant ? fmt::format("i{:.0f}", real->constant + 0.0)
                                                         : fmt::format("f{}", real->constant);
   }
@@ -84,6 +84,26 @@ void Interpreter::insert(Dict& dict, Value key, Value value) {
   limit_items(*this, std::ssize(dict.entries));
   const auto [position, is_new] = dict.positions.try_emplace(std::move(text), dict.entries.size());
   is_new ? void(dict.entries.emplace_back(key, value)) : void(dict.entries[position->second].second = value);
+}
+
+std::vector<std::pair<Value, Value>> Interpreter::entries_of(Value mapping) {
+  // CPython passes over a subclass's methods, unless it has an `__iter__` of its own, as OrderedDict has.
+  const auto iterates_as_dict = [&](Class* type) {
+    return type->is_builtin || (!type->attributes.find("__iter__"_n) && type->name != "OrderedDict");
+  };
+  const Class* type = class_of(known(mapping));
+  const bool is_plain = type->derives_from(types_.dict) && std::ranges::all_of(type->mro, iterates_as_dict);
+  const bool asks_for_items = !is_plain || type->is_library;
+  std::vector<std::pair<Value, Value>> entries;
+  for (const Value& key : collect(is_plain ? iterate(mapping, true) : call(attribute(mapping, "keys"_n), {})))
+    entries.emplace_back(key, item(mapping, key, !asks_for_items));
+  return entries;
+}
+
+/// How containers compare their items.
+Cond Interpreter::is_same_or_equal(Value a, Value b) {
+  if (a.is_nan() && b.is_nan()) return truth_of(is_same(a, b));
+  return a.object() && !a.unknown() && a.object() == b.object() ? Cond(true) : truth_of(compare(Operator::Equal, a, b));
 }
 
 Value Interpreter::length(Value container, bool is_plain) {
@@ -176,7 +196,8 @@ Value Interpreter::class_item(Value container, Value index) {
   };
   if (!hook && type != types_.object && std::ranges::all_of(type->mro, is_plain_class))
     fail("TypeError", "the class " + type->name + " cannot be subscripted");
-  return hook ? call(bind(*hook, hook->as<Function>() ? &container : nullptr, type), {index}) : container;
+  if (hook) return call(bind(*hook, hook->as<Function>() ? &container : nullptr, type), {index});
+  return frame_->module->source->is_embedded ? container : call(builtin("_alias"_n), {container});
 }
 
 Value Interpreter::item(Value container, Value index, bool is_plain) {
@@ -265,9 +286,7 @@ Value Interpreter::contains(Value container, Value item, bool is_plain) {
   Cond found = Cond(false).with_tags(tags);
   const Value iterator = iterate(container);
   for (std::optional<Value> member; !found.is_true() && (member = next(iterator));)
-    found = found ||
-            (item.object() && item.object() == member->object() ? Cond(true)
-                                                                : truth_of(compare(Operator::Equal, *member, item)));
+    found = found || is_same_or_equal(*member, item);
   return found;
 }
 
@@ -328,8 +347,7 @@ std::optional<Value> Interpreter::compare_containers(Operator op, Value a, Value
   spend(std::max(std::ssize(left), std::ssize(right)));
   Cond all_equal = Cond(op != Operator::Equal || left.size() == right.size()).with_tags(tags);
   for (size_t i = 0; i < std::min(left.size(), right.size()) && !all_equal.is_false(); ++i) {
-    if (left[i].object() && !left[i].unknown() && left[i].object() == right[i].object()) continue;
-    const Cond is_equal = truth_of(compare(Operator::Equal, left[i], right[i]));
+    const Cond is_equal = is_same_or_equal(left[i], right[i]);
     if (op != Operator::Equal && !decide(is_equal)) return compare(op, left[i], right[i]);
     all_equal = all_equal && is_equal;
   }

@@ -71,10 +71,22 @@ void Interpreter::raise(const ir::Finding& failure) {
   throw Raise{exception};
 }
 
+void Interpreter::raise_in_place_of(Object* exception, Object* original) {
+  origins_.try_emplace(exception, origins_.at(original));
+  throw Raise{exception};
+}
+
+/// True too if the status is unknown, which is then a gap.
+bool Interpreter::ends_in_success(Object* exception) {
+  bool fails = !is_a(exception, "SystemExit");
+  follow([&] { fails = fails || is_true(call(builtin("_is_failing_status"_n), {attribute(exception, "code"_n)})); });
+  return !fails;
+}
+
 void Interpreter::report(Object* exception) {
   const Origin& origin = origins_.at(exception);
   if (origin.failure) builder_.fail_with(*origin.failure);
-  if (is_a(exception, "SystemExit") && !is_true(attribute(exception, "code"_n))) throw Halt{};
+  if (ends_in_success(exception)) throw Halt{};
   Value words;
   follow([&] { words = to_text(exception, false); });
   const bool is_assertion = exception->type == builtin("AssertionError"_n).object();
@@ -118,6 +130,8 @@ Object* Interpreter::attempt(const std::function<void()>& body, bool may_catch) 
   }
   // Something that we passed over may have raised, so we cannot tell which way the run went.
   if (may_catch && doubts_ != doubts_before && !frame.is_library()) throw Unfollowed{last_doubt_};
+  // No handler and no `finally` sees `os._exit`.
+  if (raised && raised->attributes.find("_is_immediate"_n)) report(raised);
   return raised;
 }
 

@@ -1,3 +1,4 @@
+#include "catalogue.h"
 #include "interpreter.h"
 #include "quota.h"
 
@@ -44,8 +45,13 @@ Value Interpreter::look_up(Name name) {
     if (const std::optional<Value> found = find_unread(*frame_->module, name)) return *found;
   }
   if (const Value* star = frame_->module->attributes.find("*"_n)) return *star;
-  if (is_true(call(builtin("_is_unmodelled"_n), {make_str(name.text())})))
-    return make_unknown(name.text() + " is not modelled");
+  if (catalogue::has("builtins", name.text()) || is_true(call(builtin("_is_implicit"_n), {make_str(name.text())}))) {
+    Unknown* unknown = make_unknown(name.text() + " is not modelled");
+    unknown->is_harmless = name.is_dunder() && name != "__import__"_n;
+    has_unseen_code_ |= name == "exec"_n || name == "__import__"_n;
+    may_have_new_path_ |= name == "__path__"_n;
+    return unknown;
+  }
   fail("NameError", "name '" + name.text() + "' is not defined");
 }
 
@@ -60,9 +66,8 @@ Arguments Interpreter::evaluate_arguments(std::span<const Node> nodes) {
       std::ranges::copy(collect(evaluate(node[0])), std::back_inserter(arguments.positional));
       limit_items(*this, std::ssize(arguments.positional));
     } else if (node.kind == Syntax::DoubleStar) {
-      const Value mapping = known(evaluate(node[0]));
-      for (const Value& key : collect(mapping.as<Dict>() ? mapping : call(attribute(mapping, "keys"_n), {})))
-        arguments.keywords.emplace_back(Name(bytes_of(key)), item(mapping, key));
+      for (const auto& [key, value] : entries_of(evaluate(node[0])))
+        arguments.keywords.emplace_back(Name(bytes_of(key)), value);
     } else {
       arguments.positional.push_back(evaluate(node));
     }
@@ -85,8 +90,7 @@ Value Interpreter::evaluate_display(const Node& node) {
       insert(*dict, first, evaluate(entry[1]));
       continue;
     }
-    for (const Value& key : collect(first.as<Dict>() ? first : call(attribute(first, "keys"_n), {})))
-      insert(*dict, key, item(first, key));
+    for (const auto& [key, value] : entries_of(first)) insert(*dict, key, value);
   }
   return dict;
 }
@@ -130,6 +134,8 @@ Value Interpreter::evaluate_call(const Node& node) {
   const Value callee = evaluate(node[0]);
   Arguments arguments = evaluate_arguments(std::span(node.kids).subspan(1));
   frame_->at = &node;
+  check_keywords(callee, arguments);
+  if (callee.as<Unknown>()) stop_if_parser_exits(node, callee.unknown());
   // These may stop early, and nothing else can resume a generator that is written in their call.
   const auto is_callee = [&](Name name) { return callee.object() == builtin(name).object(); };
   const bool is_dropped = node.kids.size() > 1 && node[1].kind == Syntax::Generator &&
@@ -209,7 +215,11 @@ Value Interpreter::evaluate(const Node& node) {
       while (const std::optional<Value> value = next(inner)) yield(*value);
       return make_unknown("the result of `yield from` is not followed");
     }
-    default: give_up((here(node.text).empty() ? "this syntax" : node.text) + " is not supported");
+    default: {
+      Unknown* cause = make_unknown((here(node.text).empty() ? "this syntax" : node.text) + " is not supported");
+      cause->is_harmless = node.text == "async";
+      give_up(cause);
+    }
   }
 }
 

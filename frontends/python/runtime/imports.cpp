@@ -7,21 +7,6 @@ constexpr size_t kLongestModuleName = 1000;
 // Looking for a module asks the disk.
 constexpr int64_t kStepsPerSearch = 500;
 
-std::string parent_of(const std::string& module) {
-  return module.substr(0, module.rfind('.') == std::string::npos ? 0 : module.rfind('.'));
-}
-
-Name last_part_of(const std::string& module) { return Name(module.substr(module.rfind('.') + 1)); }
-
-std::string why_not_found(const std::string& module) {
-  constexpr std::string_view kStandard =
-      " argparse ast asyncio base64 bisect csv datetime decimal fnmatch fractions gc glob gzip hashlib heapq io json"
-      " multiprocessing pathlib pickle pkgutil platform pprint queue shutil statistics struct subprocess tempfile"
-      " textwrap threading traceback uuid weakref zipfile ";
-  if (kStandard.find(" " + module + " ") != std::string_view::npos) return "Python's " + module + " is not modelled";
-  return "the module '" + module + "' was not found; name its folder with --python-path";
-}
-
 }  // namespace
 
 Value Interpreter::builtin(Name name) { return attribute(builtins_, name); }
@@ -29,6 +14,7 @@ Value Interpreter::builtin(Name name) { return attribute(builtins_, name); }
 Module* Interpreter::make_module(const std::string& name, const Source& source) {
   auto* module = make<Module>(types_.module);
   module->name = name;
+  module->held_as = Name(name);
   module->source = &source;
   module->sees_sizes = name == "shapeproof";
   module->attributes.set("__name__"_n, make_str(name));
@@ -38,7 +24,7 @@ Module* Interpreter::make_module(const std::string& name, const Source& source) 
 
 void Interpreter::run_module(Module& module) {
   if (module.name == "builtins") builtins_ = &module;
-  if (module.name == "_native") {
+  if (module.source->path == "_native") {
     for (const Primitive* primitive : primitives_) {
       auto* native = make<Native>(types_.function);
       native->primitive = primitive;
@@ -68,38 +54,41 @@ Value Interpreter::load(const std::string& name, const Source& source) {
                                 origins_.at(raised).site.source);
     doubt(module->lost);
   }
+  has_unseen_code_ |= source.is_installed || module->lost;
+  if (name == "torch" && source.is_library) doubt_hidden_standard_modules();
   finish_import(*module);
   // A module may put something else in its own place.
   return modules_[name];
 }
 
 Value Interpreter::import(const std::string& name) {
-  static const Source native{"_native", {}, true, true};
   if (name.size() > kLongestModuleName) give_up("the name of this module is too long to be followed");
   const std::string parent_name = parent_of(name);
   const Value parent = parent_name.empty() || modules_.contains(name) ? Value() : import(parent_name);
   if (const auto found = modules_.find(name); found != modules_.end()) {
-    if (found->second.is_none()) raise(call(builtin("ModuleNotFoundError"_n), {make_str("no module " + name)}));
+    if (found->second.is_none()) raise_no_module(name);
     return found->second;
   }
-  if (parent.object() && !parent.as<Module>()) return attribute(parent, last_part_of(name));
+  auto* package = parent.as<Module>();
+  if (parent.object() && !package) return modelled_submodule(parent, name);
 
   spend(kStepsPerSearch);
   const Source* source = nullptr;
-  std::string reason = why_not_found(name);
   try {
-    source = name == "_native" ? &native : sources_.find(name);
+    source = sources_.find(name);
   } catch (const ir::InputError& error) {
-    reason = "the module '" + name + "' cannot be read: " + error.what();
+    const auto* mistake = dynamic_cast<const SyntaxError*>(&error);
+    if (mistake && !sources_.is_installed(name)) raise_syntax_error(name, *mistake);
+    has_unseen_code_ = true;
+    Unknown* unread = make_unknown("the module '" + name + "' cannot be read: " + error.what());
+    doubt(unread);
+    return sources_.is_installed(name) ? unread : use(unread);
   }
-  auto* package = parent.as<Module>();
+  if (!source && package && package->source->is_library) return modelled_submodule(parent, name);
   if (!source) {
-    // The library may model a submodule as a plain attribute.
-    const Value missing =
-        package && package->source->is_library ? attribute(parent, last_part_of(name)) : make_unknown(reason);
-    // It may be missing for real, which a `try` around the import would notice.
-    if (missing.unknown()) doubt(missing.unknown());
-    return missing;
+    const std::optional<Value> stand_in = stand_in_for(name, package);
+    if (!stand_in) raise_no_module(name);
+    return *stand_in;
   }
   const Value module = load(name, *source);
   // An installed package has run ahead of its submodules, and what it bound since then comes first.
@@ -111,14 +100,28 @@ Value Interpreter::import(const std::string& name) {
 
 Value Interpreter::import_here(const std::string& name) {
   const Value module = import(name);
-  if (const auto* imported = module.as<Module>()) frame_->module->sees_sizes |= imported->sees_sizes;
+  const auto* imported = module.as<Module>();
+  if (!imported) return module;
+  frame_->module->sees_sizes |= imported->sees_sizes;
+  // Our model has files that PyTorch does not.
+  const bool is_models_own = imported->source->is_library && !frame_->module->source->is_embedded &&
+                             name == imported->name &&
+                             presence_of(parent_of(name), last_part_of(name)) == catalogue::Presence::Never;
+  if (is_models_own) raise_no_module(name);
   return module;
+}
+
+/// Our library imports its own modules, even where the project has one of the same name.
+std::string Interpreter::as_written_here(const std::string& name) {
+  return frame_->is_library() && sources_.hides(name) ? Sources::kHidden + name : name;
 }
 
 void Interpreter::run_import(const Node& statement) {
   const Node& alias = statement[0];
   const bool is_lazy = may_put_off(statement.text);
-  const auto get = [&](const std::string& name) { return is_lazy ? lazy_import(name, {}) : import_here(name); };
+  const auto get = [&](const std::string& name) {
+    return is_lazy ? lazy_import(name, {}) : import_here(as_written_here(name));
+  };
   const Value module = get(statement.text);
   scope_for(frame_->scope, alias.name)
       ->attributes.set(alias.name, alias.text == statement.text ? module : get(alias.text));
@@ -128,9 +131,15 @@ Value Interpreter::import_member(Value module, const std::string& module_name, N
   const auto* package = module.as<Module>();
   if (package && package->lost) return package->lost;
   std::optional<Value> value = find_attribute(module, member);
-  if (!value && package && !package->source->folders.empty()) value = import_here(module_name + "." + member.text());
-  if (!value) fail("ImportError", "cannot import '" + member.text() + "' from '" + module_name + "'");
-  return *value;
+  const std::string submodule = module_name + "." + member.text();
+  if (package && !package->source->folders.empty() && (!value || package->source->is_bare_folder)) {
+    const bool is_there = modules_.contains(submodule) || sources_.exists(submodule);
+    if (is_there || !value) value = is_there ? import_here(submodule) : stand_in_for(submodule, package);
+  }
+  if (!value)
+    fail("ImportError",
+         "cannot import '" + member.text() + "' from '" + module_name + "'" + advice_for(module, member));
+  return value->as<Unknown>() && value->unknown()->may_not_exist ? use(value->unknown()) : *value;
 }
 
 void Interpreter::import_all(Value module) {
@@ -149,7 +158,9 @@ void Interpreter::import_all(Value module) {
     return;
   }
   for (const auto& [member, value] : std::vector(from->attributes.entries())) {
-    if (!member.text().starts_with('_')) variables.set(member, value);
+    if (member.text().starts_with('_')) continue;
+    variables.set(member, value);
+    if (from->source->is_library) note_real_path(value, from->held_as, member);
   }
   for (const std::string& star : std::vector(from->unread_stars)) {
     if (!put_off_star(star)) import_all(import(star));
@@ -162,7 +173,7 @@ void Interpreter::run_import_from(const Node& statement) {
   std::string name = statement.integer > 0 ? frame_->module->name : "";
   for (int64_t level = is_package ? 1 : 0; level < statement.integer; ++level) name = parent_of(name);
   if (statement.integer > 0 && name.empty()) give_up("a relative import outside a package is not followed");
-  name += (name.empty() || statement.text.empty() ? "" : ".") + statement.text;
+  name = name.empty() ? as_written_here(statement.text) : name + (statement.text.empty() ? "" : ".") + statement.text;
   const bool is_lazy = may_put_off(name);
   if (statement.kids.empty()) {
     if (!is_lazy || !is_package || !put_off_star(name)) import_all(import_here(name));

@@ -9,7 +9,9 @@
 
 #include <deque>
 #include <map>
+#include <set>
 #include <span>
+#include <unordered_set>
 
 #include "coroutine.h"
 #include "shapeproof/ir/builder.h"
@@ -145,6 +147,8 @@ class Interpreter {
   /// A TypeError, unless the culprit's class is one that we model only in part.
   [[noreturn]] void refuse(Value culprit, const std::string& complaint);
   [[noreturn]] void raise(const ir::Finding& failure);
+  /// Raises one exception for another, as coming from the same place.
+  [[noreturn]] void raise_in_place_of(Object* exception, Object* original);
   bool is_catching() const;
   bool is_a(Object* exception, const char* type);
 
@@ -167,6 +171,8 @@ class Interpreter {
   // Calls (calls.cpp).
   Value call(Value callee, Arguments arguments);
   Value call(Value callee, std::initializer_list<Value> arguments) { return call(callee, Arguments{arguments}); }
+  /// A call that the library only hands on, so that a mistake in it is the user's.
+  Value call_for_user(Value callee, Arguments arguments);
   /// Calls a special method, if the value's class has one.
   std::optional<Value> call_special(Value self, Name name, std::initializer_list<Value> arguments = {});
 
@@ -209,6 +215,8 @@ class Interpreter {
   /// Text that is equal for values that are equal as keys.
   std::string key_of(Value value);
   void insert(Dict& dict, Value key, Value value);
+  /// What `**` makes of a mapping.
+  std::vector<std::pair<Value, Value>> entries_of(Value mapping);
 
   // Iteration (iteration.cpp).
   Value iterate(Value iterable, bool is_plain = false);
@@ -253,6 +261,15 @@ class Interpreter {
     Unknown* guess = nullptr;
   };
 
+  /// A name in a real module or class.
+  struct RealPath {
+    Name space;
+    Name name;
+
+    bool operator==(const RealPath&) const = default;
+    std::string text() const { return space.text() + "." + name.text(); }
+  };
+
   /// Something that holds for as long as no operator has run.
   template <class T>
   struct SinceOperator {
@@ -295,10 +312,13 @@ class Interpreter {
 
   // iteration.cpp
   Value copy_of(Value value);
+  Value drawn(Value item, bool is_made);
   Value iterate_sequence(Sequence* sequence);
   Flow run_for(const Node& loop);
+  Flow run_outlined(const Node& loop, const Sequence& outline);
+  void close_if_dropped(const Node& written, Value iterator);
   std::string next_fingerprint(const Node& loop, Value item);
-  Flow run_repeats(const Node& loop, Value item, Expr count, bool gives_copies);
+  Flow run_repeats(const Node& loop, Value item, Expr count, bool is_made);
   Value start_generator(Function& function, Scope* scope);
   std::optional<Value> resume(Generator& generator, const Code& code, Object* exception);
   Value run_comprehension(const Node& generator, Name type);
@@ -313,6 +333,7 @@ class Interpreter {
   [[noreturn]] void raise(Value exception, Tags causes = {});
   void run_assert(const Node& statement);
   [[noreturn]] void report(Object* exception);
+  bool ends_in_success(Object* exception);
 
   // unknowns.cpp
   /// Runs `body`, and gives what it could not follow.
@@ -331,7 +352,7 @@ class Interpreter {
   }
   /// Notes that something was passed over which might have raised an exception.
   void doubt(Unknown* cause);
-  bool is_import_trusted() const;
+  bool is_import_trusted(const Unknown* unknown) const;
   void report_gap(Unknown* unknown);
   void forget_globals_if_exposed(const Node& statement);
   void distrust_if_class_escapes(const std::vector<Value>& given, Unknown* cause);
@@ -343,10 +364,28 @@ class Interpreter {
   std::string fingerprint(const Node& body);
   std::string own_state(Value value);
 
+  // skipped.cpp
+  Value peek(Scope* scope, const Node& node);
+  bool may_exit(Scope* scope, const Node& node, std::set<const Code*>& seen);
+  void stop_if_may_exit(const Node& statement, Unknown* cause);
+  void stop_if_parser_exits(const Node& call, Unknown* callee);
+  bool may_raise(const Node& node);
+
+  // real_names.cpp
+  catalogue::Presence presence_of(const std::string& key, Name word);
+  Name real_namespace(Value owner) const;
+  void note_real_path(Value value, Name space, Name name);
+  std::optional<Value> in_reality(Value owner, Name name, Value found);
+  /// To end the message about a missing attribute with.
+  std::string advice_for(Value owner, Name name) const;
+  std::vector<std::string> real_callees(Value callee);
+  void check_keywords(Value callee, const Arguments& arguments);
+
   // calls.cpp
   Function* make_function(const Node& definition);
   Value call_function(Function& function, Arguments& arguments);
-  Value run_function(Function& function, Arguments& arguments, Sequence* collected = nullptr);
+  Value run_function(Function& function, Arguments& arguments, Sequence* collected = nullptr,
+                     bool* has_started = nullptr);
   Value call_native(const Primitive& primitive, const Arguments& arguments);
   [[noreturn]] void refuse_arguments(const Function& function, const std::string& complaint);
   void bind_arguments(const Function& function, Arguments& arguments, Scope& scope);
@@ -355,6 +394,8 @@ class Interpreter {
   void make_builtin_types();
   Value make_class(const Node& definition);
   Class* metaclass_for(Arguments& header);
+  void refuse_repeated_members(const Node& body);
+  std::optional<Value> find_in_model(Value owner, Name name);
   std::optional<Value> find_on_instance(Value owner, Name name);
   Value bind_or_fall_back(Value member, Value owner, Name name);
   void require_slot(Class* type, Name name);
@@ -369,6 +410,7 @@ class Interpreter {
   std::optional<Value> compare_containers(Operator op, Value a, Value b);
   std::optional<Value> try_method(Value self, Name name, Value other);
   Value is_same(Value a, Value b);
+  Cond is_same_or_equal(Value a, Value b);
   Value sequence_item(Sequence& sequence, Value index);
   Value class_item(Value container, Value index);
   size_t position_in(Object& container, size_t size, Value index);
@@ -378,10 +420,19 @@ class Interpreter {
   void run_import(const Node& statement);
   void run_import_from(const Node& statement);
   Value import_here(const std::string& name);
+  std::string as_written_here(const std::string& name);
   void import_all(Value module);
   Value load(const std::string& name, const Source& source);
   Module* make_module(const std::string& name, const Source& source);
   void run_module(Module& module);
+
+  // failed_imports.cpp
+  [[noreturn]] void raise_no_module(const std::string& name, const std::string& advice = "");
+  [[noreturn]] void raise_syntax_error(const std::string& name, const SyntaxError& error);
+  Value modelled_submodule(Value parent, const std::string& name);
+  /// What stands for a module that is not found. Nothing if Python would not find it either.
+  std::optional<Value> stand_in_for(const std::string& name, const Module* package);
+  void doubt_hidden_standard_modules();
 
   // lazy_imports.cpp
   bool may_put_off(const std::string& module);
@@ -405,6 +456,10 @@ class Interpreter {
   SinceOperator<Module> importing_;
   SinceOperator<Unknown> guess_;
   std::map<Object*, Origin> origins_;
+  std::unordered_map<const Object*, std::vector<RealPath>> real_paths_;  // of the model's objects
+  std::unordered_set<Name, Name::Hash> stored_names_;  // what the program may have set on the model, or on a tensor
+  bool has_unseen_code_ = false;                       // which may have added names to PyTorch
+  bool may_have_new_path_ = false;                     // `sys.path` was touched
   std::vector<ir::Hint> hints_;
   std::vector<ir::ValueId> lost_tensors_;
   Types types_{};

@@ -52,6 +52,8 @@ Value Interpreter::copy_of(Value value) {
   return copy;
 }
 
+Value Interpreter::drawn(Value item, bool is_made) { return is_made ? copy_of(call(item, {})) : item; }
+
 Value Interpreter::iterate_sequence(Sequence* sequence) {
   // A run of repeats may be spelled out between two steps, so the plain position is kept too.
   auto advance = [this, sequence, given = size_t{0}, at = size_t{0},
@@ -60,8 +62,7 @@ Value Interpreter::iterate_sequence(Sequence* sequence) {
     if (sequence->repeats.empty()) std::tie(at, done) = std::pair(given, 1);
     if (at >= sequence->items.size()) return std::nullopt;
     ++given;
-    const Value item = sequence->items[at];
-    return sequence->gives_copies ? copy_of(item) : item;
+    return drawn(sequence->items[at], sequence->makes_items);
   };
   Iterator* iterator = make_iterator({sequence}, std::move(advance));
   iterator->sequence = sequence;
@@ -135,6 +136,11 @@ Interpreter::Flow Interpreter::run_for(const Node& loop) {
   const Value iterator = iterate(iterable);
   const Sequence* sequence =
       iterator.as<Iterator>() && !iterable.as<Iterator>() ? iterator.as<Iterator>()->sequence : nullptr;
+  // What a comprehension collects would be of the wrong length.
+  const Sequence* outline = iterator.as<Iterator>() ? iterator.as<Iterator>()->outline : nullptr;
+  if (outline && iterator.as<Iterator>()->progress == 0 && !frame_->is_library() && !frame_->collected &&
+      !frame_->generator)
+    return run_outlined(loop, *outline);
   Flow flow = Flow::Next;
   const auto goes_on = [&] { return flow == Flow::Next || flow == Flow::Continue; };
   // What a generator yields is out of its sight, so it cannot tell that an iteration changed nothing.
@@ -143,17 +149,41 @@ Interpreter::Flow Interpreter::run_for(const Node& loop) {
     const std::vector<Value> items = sequence->items;
     const std::vector<Expr> repeats = sequence->repeats;
     for (size_t at = 0; at < items.size() && goes_on(); ++at)
-      flow = run_repeats(loop, items[at], repeats[at], sequence->gives_copies);
+      flow = run_repeats(loop, items[at], repeats[at], sequence->makes_items);
     if (sequence->lost || sequence->repeats.size() != repeats.size())
       give_up("a list of symbolic length changes while a loop goes through it");
   } else {
-    for (std::optional<Value> value; goes_on() && (value = next(iterator));) {
+    for (std::optional<Value> value; goes_on() && (frame_->at = &loop, value = next(iterator));) {
       assign(loop[0], *value);
       flow = run(loop[2]);
     }
   }
   if (goes_on()) return run(loop[3]);
+  close_if_dropped(loop[1], iterator);
   return flow == Flow::Break ? Flow::Next : flow;
+}
+
+/// The body runs for each known item, and once for all that an unknown one stands for.
+Interpreter::Flow Interpreter::run_outlined(const Node& loop, const Sequence& outline) {
+  Unknown* cause = nullptr;
+  for (const Value& item : outline.items) {
+    assign(loop[0], item);
+    const Flow flow = run(loop[2]);
+    if (item.unknown()) cause = use(item.unknown()).unknown();
+    if (flow != Flow::Next && flow != Flow::Continue && cause) give_up(cause);
+    if (flow == Flow::Break) return Flow::Next;
+    if (flow == Flow::Return) return flow;
+    if (item.unknown())
+      for_each_bound_name(loop[2], [&](Name name) { scope_for(frame_->scope, name)->attributes.set(name, cause); });
+  }
+  return run(loop[3]);
+}
+
+/// A generator that only a loop holds is closed when the loop is left, which runs its `finally`.
+void Interpreter::close_if_dropped(const Node& written, Value iterator) {
+  const Value maker = written.kind == Syntax::Call ? peek(frame_->scope, written[0]) : Value();
+  if (!is_users(maker) || !maker.as<Function>()->code->is_generator || iterator.unknown()) return;
+  attempt([&] { next(iterator, call(builtin("GeneratorExit"_n), {}).object()); }, false);
 }
 
 /// The state in which the next iteration would start.
@@ -165,19 +195,20 @@ std::string Interpreter::next_fingerprint(const Node& loop, Value item) {
 }
 
 /// Once an iteration leaves the state as it found it, so will all the others on the same item.
-Interpreter::Flow Interpreter::run_repeats(const Node& loop, Value item, Expr count, bool gives_copies) {
+Interpreter::Flow Interpreter::run_repeats(const Node& loop, Value item, Expr count, bool is_made) {
   Sequence* collected = frame_->collected;
   for (int64_t done = 0; decide(count > done); ++done) {
     if (done == kMaxUnrolled && !count.known())
       give_up(make_unknown("each iteration of this loop differs, and the sizes decide how many there are",
                            ir::Problem::AnalysisLimit));
-    assign(loop[0], gives_copies ? copy_of(item) : item);
+    frame_->at = &loop;
+    assign(loop[0], drawn(item, is_made));
     const size_t opaque_before = builder_.program().opaque_origins.size();
     const bool may_settle = done < kSettlingIterations && !(count <= done + 1).is_true();
     const std::string before = may_settle ? fingerprint(loop[2]) : "";
     const size_t size_before = collected ? collected->items.size() : 0;
     if (const Flow flow = run(loop[2]); flow == Flow::Break || flow == Flow::Return) return flow;
-    if (!may_settle || next_fingerprint(loop, gives_copies ? copy_of(item) : item) != before) continue;
+    if (!may_settle || next_fingerprint(loop, drawn(item, is_made)) != before) continue;
     if (!collected || collected->items.size() == size_before) break;
     // The repeats would be one object, so it must be one that nobody changes.
     const Value& made = collected->items.back();

@@ -56,7 +56,16 @@ bool Interpreter::overrules(Value right, Value left) const {
 }
 
 Value Interpreter::binary(Operator op, Value a, Value b, bool is_in_place) {
-  if (a.is_number() && b.is_number()) return arithmetic(op, a, b);
+  if (a.is_numpy() || b.is_numpy()) {
+    const bool divides = op >= Operator::Divide && op <= Operator::Modulo && b.is_number();
+    const bool is_negative_power = op == Operator::Power && b.whole() && a.whole() && decide(*b.whole() < 0);
+    const bool makes_array =
+        (a.as<Sequence>() || b.as<Sequence>()) && (op != Operator::Multiply || a.real() || b.real());
+    if ((divides && !is_true(b)) || is_negative_power || makes_array ||
+        (a.boolean() && b.boolean() && op < Operator::BitAnd))
+      give_up("NumPy's scalars differ from Python's numbers here, which is not modelled");
+  }
+  if (a.is_number() && b.is_number()) return arithmetic(op, a, b).as_numpy(a.is_numpy() || b.is_numpy());
   const bool meets_tensor = (a.as<Tensor>() && is_unknown_float(b)) || (b.as<Tensor>() && is_unknown_float(a));
   if (Unknown* unknown = a.unknown() ? a.unknown() : b.unknown(); unknown && !meets_tensor) {
     const auto is_float = [](Value value) { return value.is_number() || is_unknown_float(value); };
@@ -88,6 +97,9 @@ Value Interpreter::binary(Operator op, Value a, Value b, bool is_in_place) {
 
 Value Interpreter::unary(Operator op, Value value) {
   if (value.unknown()) return is_unknown_float(value) ? value : use(value.unknown());
+  if (value.is_numpy())
+    return (value.boolean() && op == Operator::Invert ? !*value.boolean() : unary(op, value.as_numpy(false)))
+        .as_numpy();
   if (const std::optional<Expr> whole = value.whole())
     return op == Operator::Add ? *whole : -*whole - (op == Operator::Invert ? 1 : 0);
   if (value.real() && op != Operator::Invert)
@@ -105,7 +117,8 @@ Value Interpreter::is_same(Value a, Value b) {
     return a.as<Unknown>() ? a : b;
   }
   const Tags tags = a.tags() | b.tags();
-  if (class_of(a) != class_of(b)) return Cond(false).with_tags(tags);
+  if (class_of(a) != class_of(b) || a.is_numpy() != b.is_numpy()) return Cond(false).with_tags(tags);
+  if (a.is_nan() && b.is_nan()) give_up("whether two NaNs are one object is not followed");
   // Whether equal numbers and strings are one object is up to the implementation, so no program may ask.
   if (a.is_number() || a.as<Str>()) return compare(Operator::Equal, a, b);
   if (a.object() == b.object() && !frame_->is_library() && models_several(a.as<Function>()))
@@ -120,7 +133,7 @@ Value Interpreter::compare(Operator op, Value a, Value b) {
   }
   if (op == Operator::Is) return is_same(a, b);
   if (op == Operator::In) return contains(b, a);
-  if (a.is_number() && b.is_number()) return compare_numbers(op, a, b);
+  if (a.is_number() && b.is_number()) return Value(compare_numbers(op, a, b)).as_numpy(a.is_numpy() || b.is_numpy());
   const bool meets_tensor = (a.as<Tensor>() && is_unknown_float(b)) || (b.as<Tensor>() && is_unknown_float(a));
   if (Unknown* unknown = a.unknown() ? a.unknown() : b.unknown(); unknown && !meets_tensor) return use(unknown);
 

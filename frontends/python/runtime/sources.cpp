@@ -28,13 +28,10 @@ const Source* find_embedded(const std::string& folder, const std::string& file) 
   return &unpacked.emplace(folder + file, Source{file, unpack(packed->second), folder == kLibrary, true}).first->second;
 }
 
-/// The path of a module under library/, if it is there.
-std::optional<std::string> library_file(std::string module) {
-  std::ranges::replace(module, '.', '/');
-  for (const char* ending : {".py", "/__init__.py"}) {
-    if (embedded_files().contains(kLibrary + module + ending)) return module + ending;
-  }
-  return std::nullopt;
+/// Python has these before it looks in any folder. The last two are ours in any case.
+bool cannot_be_hidden(const std::string& package) {
+  constexpr std::string_view kBuiltIn = " abc builtins io itertools math os sys time _builtin_types shapeproof ";
+  return kBuiltIn.find(" " + package + " ") != std::string_view::npos;
 }
 
 bool is_identifier_letter(char letter) { return std::isalnum(static_cast<unsigned char>(letter)) || letter == '_'; }
@@ -49,12 +46,35 @@ void unpack_embedded_modules() {
   }
 }
 
-const Source& Sources::read(const fs::path& path) {
+std::optional<std::string> Sources::library_file(const std::string& module) {
+  std::string stem = module.substr(module.starts_with(kHidden) ? 1 : 0);
+  std::ranges::replace(stem, '.', '/');
+  for (const char* ending : {".py", "/__init__.py"}) {
+    if (embedded_files().contains(kLibrary + stem + ending) && !hides(module)) return stem + ending;
+  }
+  return std::nullopt;
+}
+
+bool Sources::hides(const std::string& module) {
+  const std::string package = module.substr(0, module.find('.'));
+  const auto [entry, is_new] = hiding_.try_emplace(package, false);
+  if (!is_new || cannot_be_hidden(package) || package.starts_with(kHidden)) return entry->second;
+  for (size_t at = 0; at < folders_.size() && !entry->second; ++at) {
+    // We look in the project's root for want of better, but Python does so only if the script lies there.
+    const fs::path& folder = folders_[at];
+    entry->second = at != 1 &&
+                    (disk_.is_file(folder / (package + ".py")) || disk_.is_file(folder / package / "__init__.py")) &&
+                    is_in_project(folder);
+  }
+  return entry->second;
+}
+
+const Source& Sources::read(const fs::path& path, Annotations annotations) {
   if (const auto found = files_.find(path); found != files_.end()) return found->second;
   // The script is the first file to be read.
   const std::string text = source_text(disk_.bytes(path).view(), files_.empty());
   if (text.size() > kMaxSourceSize) throw ir::InputError("it is larger than 4 MiB");
-  return files_.emplace(path, Source{path.lexically_normal(), parse(text)}).first->second;
+  return files_.emplace(path, Source{path.lexically_normal(), parse(text, annotations)}).first->second;
 }
 
 const Source* Sources::find(const std::string& module) {
@@ -63,15 +83,20 @@ const Source* Sources::find(const std::string& module) {
 }
 
 const Source* Sources::parse_module(const std::string& module) {
+  static const Source native{"_native", {}, true, true};
+  if (module == (hides("_native") ? kHidden + native.path : native.path)) return &native;
   if (const auto file = library_file(module)) return find_embedded(kLibrary, *file);
   if (has_pipelines_) return find_embedded(kPipelines, module + ".py");
   const Place* place = locate(module);
   if (!place) return nullptr;
   const fs::path& path = place->file.empty() ? place->folders[0] : place->file;
-  place->file.empty() ? void(files_.try_emplace(path, path)) : void(read(path));
+  // An installed library imports, and its annotations would have modules read that nothing else needs.
+  const Annotations annotations = place->is_installed ? Annotations::Skipped : Annotations::Evaluated;
+  place->file.empty() ? void(files_.try_emplace(path, path)) : void(read(path, annotations));
   Source& source = files_.at(path);
   source.folders = place->folders;
   source.is_installed = place->is_installed;
+  source.is_bare_folder = place->file.empty();
   return &source;
 }
 
@@ -99,7 +124,7 @@ std::optional<Sources::Place> Sources::search(const std::string& module) {
     portions.is_installed = is_installed() && (portions.folders.empty() || portions.is_installed);
     portions.folders.push_back(folder / name);
   }
-  return portions.folders.empty() ? std::nullopt : std::optional(portions);
+  return portions.folders.empty() || (!parent && catalogue::is_standard(name)) ? std::nullopt : std::optional(portions);
 }
 
 bool Sources::is_in_project(const fs::path& folder) const {
@@ -116,6 +141,11 @@ bool Sources::exists(const std::string& module) { return library_file(module) ||
 bool Sources::is_installed(const std::string& module) {
   const Place* place = locate(module);
   return place && place->is_installed;
+}
+
+bool Sources::is_projects(const std::string& module) {
+  const Place* place = locate(module.substr(0, module.find('.')));
+  return place && !place->is_installed;
 }
 
 bool Sources::is_installed_package(const std::string& module) {

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "../syntax/tree.h"
+#include "catalogue.h"
 #include "shapeproof/frontends/files.h"
 
 namespace shapeproof::python {
@@ -17,7 +18,14 @@ struct Source {
   bool is_embedded = false;   ///< Not a file that the user can open.
   bool is_installed = false;  ///< From a folder of libraries, and not part of the user's project.
   std::vector<std::filesystem::path> folders{};  ///< Of a package.
+  bool is_bare_folder = false;                   ///< A package without `__init__.py`.
 };
+
+inline std::string parent_of(const std::string& module) {
+  return module.substr(0, module.rfind('.') == std::string::npos ? 0 : module.rfind('.'));
+}
+
+inline Name last_part_of(const std::string& module) { return Name(module.substr(module.rfind('.') + 1)); }
 
 /// The files that are compiled into the program, by their paths under `frontends/`. A module that we run is packed.
 const std::map<std::string_view, std::string_view>& embedded_files();
@@ -27,6 +35,12 @@ void unpack_embedded_modules();
 
 class Sources {
  public:
+  /// Before a name, it asks for the module of our library that one of the project's hides.
+  static constexpr char kHidden = '~';
+
+  /// Whether a module that we do not find is missing where the job runs too.
+  enum class Absence : uint8_t { Excused, Likely, Certain };
+
   /// A built-in pipeline imports its neighbours, and a user's what lies in `folders`. The first is the script's
   /// and the second the project's root. One outside that root, or one that pip has filled, has installed libraries.
   Sources(Files disk, std::vector<std::filesystem::path> folders, bool has_pipelines)
@@ -34,12 +48,22 @@ class Sources {
 
   /// These throw ir::InputError. Null if there is no such module.
   const Source* find(const std::string& module);
-  const Source& read(const std::filesystem::path& path);
+  const Source& read(const std::filesystem::path& path, Annotations annotations = Annotations::Evaluated);
 
   // These parse nothing.
   bool exists(const std::string& module);
   bool is_installed(const std::string& module);
   bool is_installed_package(const std::string& module);
+  bool is_projects(const std::string& module);
+  /// Whether Python would find the project's module of this name, or of its package's, before an installed one.
+  bool hides(const std::string& module);
+  /// False for a folder without `__init__.py`, which an installed package that we do not see may come before.
+  bool is_surely_imported(const std::string& package);
+  Absence absence_of(const std::string& module);
+  /// Of a module that is on the disk.
+  const std::filesystem::path& file_of(const std::string& module) { return locate(module)->file; }
+  /// The installed one, or else those that the project's requirements admit. Empty if nothing says.
+  const std::vector<catalogue::Series>& torch_releases();
   /// Whether the text of an installed module has this word. False if it cannot be read.
   bool mentions(const std::string& module, std::string_view word);
 
@@ -56,11 +80,17 @@ class Sources {
   std::optional<Place> search(const std::string& module);
   bool is_in_project(const std::filesystem::path& folder) const;
   const Source* parse_module(const std::string& module);
+  /// The path of a module under library/, if that is where it comes from.
+  std::optional<std::string> library_file(const std::string& module);
+  bool holds_python(const std::filesystem::path& folder) const;
+  bool may_be_built(const std::filesystem::path& folder, const std::string& name) const;
 
   Files disk_;
   std::vector<std::filesystem::path> folders_;
   bool has_pipelines_;
   std::map<std::string, std::optional<Place>> places_;
+  std::map<std::string, bool> hiding_;
+  std::optional<std::vector<catalogue::Series>> torch_releases_;
   std::map<std::string, const Source*> modules_;
   std::map<std::filesystem::path, Source> files_;
 };

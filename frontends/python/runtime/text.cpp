@@ -71,6 +71,7 @@ Value Interpreter::to_text(Value value, bool is_repr) {
   };
   if (value.unknown()) return value.as<Unknown>() && !value.unknown()->is_float ? value : unknown_text();
   if (value.is_none()) return make_str("None");
+  if (value.is_numpy() && is_repr) return unknown_text();
   if (const Cond* truth = value.boolean()) return tagged({decide(*truth) ? "True" : "False"});
   if (const Expr* integer = value.integer())
     return tagged(integer->is_constant() ? Text{std::to_string(integer->offset())} : Text{"", {{0, *integer}}});

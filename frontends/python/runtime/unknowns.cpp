@@ -3,6 +3,7 @@
 
 #include <unordered_set>
 
+#include "catalogue.h"
 #include "interpreter.h"
 #include "quota.h"
 #include "shapeproof/ir/history.h"
@@ -61,11 +62,12 @@ void Interpreter::guess(std::string doubt) {
   guess_ = {make_unknown(std::move(doubt)), builder_.program().operations.size()};
 }
 
-/// We take it that importing a module works, unless it gets to run tensor code or to see the sizes.
-bool Interpreter::is_import_trusted() const {
+/// We take it that importing an installed library works. A module of the project may use what is harmless, until it
+/// gets to run tensor code or to see the sizes.
+bool Interpreter::is_import_trusted(const Unknown* unknown) const {
   const Module* module = importing_.subject;
-  return module && (module->source->is_installed ||
-                    (!module->sees_sizes && builder_.program().operations.size() == importing_.operators));
+  return module && (module->source->is_installed || (unknown->is_harmless && !module->sees_sizes &&
+                                                     builder_.program().operations.size() == importing_.operators));
 }
 
 void Interpreter::report_gap(Unknown* unknown) {
@@ -80,22 +82,26 @@ void Interpreter::report_gap(Unknown* unknown) {
 Value Interpreter::use(Unknown* unknown) {
   if (unknown->is_unreadable) raise(call(builtin("ValueError"_n), {make_str(unknown->reason)}), unknown->tags);
   doubt(unknown);
-  if (!is_import_trusted()) {
+  // It now stands for what comes of it too.
+  real_paths_.erase(unknown);
+  if (!is_import_trusted(unknown)) {
     report_gap(unknown);
   } else if (!importing_.subject->source->is_installed) {
-    builder_.program().assumptions.push_back("importing " + importing_.subject->name + " works");
+    builder_.program().assumptions.push_back("the calls that " + importing_.subject->name +
+                                             " makes to other packages on import return");
   }
   if (!unknown->is_pure && !unknown->is_float) return unknown;
   // What comes of it may be anything.
   Unknown* result = make_unknown(unknown->reason, unknown->problem);
   result->is_reported = unknown->is_reported;
+  result->is_harmless = unknown->is_harmless;
   return result;
 }
 
 /// A class may be a table of settings, and what is set on it would go unnoticed.
 void Interpreter::distrust_if_class_escapes(const std::vector<Value>& given, Unknown* cause) {
   const auto is_own_class = [](const Value& value) { return value.as<Class>() && !value.as<Class>()->is_library; };
-  if (is_import_trusted() && !importing_.subject->source->is_installed && std::ranges::any_of(given, is_own_class))
+  if (is_import_trusted(cause) && !importing_.subject->source->is_installed && std::ranges::any_of(given, is_own_class))
     report_gap(cause);
 }
 
@@ -110,6 +116,7 @@ void Interpreter::forget_globals_if_exposed(const Node& statement) {
     names_module |= name == "__name__"_n;
     has_sys |= name == "sys"_n;
   });
+  has_unseen_code_ |= is_exposed;
   if (!is_exposed && !(names_module && has_sys)) return;
   Namespace& variables = frame_->module->attributes;
   for (const auto& [name, value] : std::vector(variables.entries())) {
@@ -204,6 +211,8 @@ void Interpreter::lose(std::vector<Value> roots, Unknown* cause, bool spares_ten
 
 void Interpreter::abandon(const Node& statement, Unknown* cause) {
   spend(kStepsPerDetour);
+  stop_if_may_exit(statement, cause);
+  if (is_import_trusted(cause) && !importing_.subject->source->is_installed && may_raise(statement)) report_gap(cause);
   std::vector<Value> reached;
   for_each_variable(frame_->scope, statement, [&](Value value) { reached.push_back(value); });
   for (Value& value : reached) value = resolved(value);
@@ -226,10 +235,15 @@ void Interpreter::forget_stores(Scope* scope, const Node& statement, Unknown* ca
   const bool is_setattr =
       statement.kind == Syntax::Call && statement.kids.size() > 1 && statement[0].name == "setattr"_n;
   if (Object* owner = is_setattr ? owner_named(statement[1]) : nullptr) owner->lost = cause;
+  const bool imports = statement.kind == Syntax::Import || statement.kind == Syntax::ImportFrom;
+  has_unseen_code_ |= is_setattr || (imports && !catalogue::is_standard(statement.text));
+  may_have_new_path_ |=
+      statement.kind == Syntax::Attribute && statement.name == "path"_n && statement[0].name == "sys"_n;
   if (statement.kind == Syntax::ImportFrom && statement.kids.empty()) frame_->module->attributes.set("*"_n, cause);
   for (const Node& kid : statement.kids) {
     const bool is_target =
         (statement.kind == Syntax::Assign || statement.kind == Syntax::Augment) && &kid != &statement.kids.back();
+    if (is_target && kid.kind == Syntax::Attribute) stored_names_.insert(kid.name);
     if (Object* owner = is_target && kid.kind == Syntax::Attribute ? owner_named(kid[0]) : nullptr)
       owner->attributes.set(kid.name, cause);
     forget_stores(scope, kid, cause);

@@ -1,6 +1,7 @@
 // Python's values. Numbers may be symbolic; everything else is an object that one Interpreter owns.
 #pragma once
 
+#include <cmath>
 #include <functional>
 #include <unordered_map>
 #include <variant>
@@ -64,8 +65,18 @@ class Value {
   Unknown* unknown() const;
   Tags tags() const;
 
+  /// A number may be one of NumPy's scalars, which differ from Python's in a few corners.
+  bool is_numpy() const { return is_numpy_; }
+  Value as_numpy(bool is_numpy = true) const {
+    Value marked = *this;
+    marked.is_numpy_ = is_numpy && is_number();
+    return marked;
+  }
+  bool is_nan() const { return real() && std::isnan(real()->constant); }
+
  private:
-  std::variant<std::monostate, Cond, Expr, Float, Object*> held_;
+  [[no_unique_address]] std::variant<std::monostate, Cond, Expr, Float, Object*> held_;
+  bool is_numpy_ = false;
 };
 
 /// Names in the order in which they were bound.
@@ -109,7 +120,7 @@ struct Object {
   Unknown* lost = nullptr;  ///< Why its state is no longer known.
   Tags tags;
   Object* holder = nullptr;  ///< What it last became an attribute of, for the paths of modules.
-  Name held_as;
+  Name held_as;              ///< For a module its name, and for a method the attribute that it was made for.
 };
 
 /// Text, in which symbolic integers may stand, as after `f"{batch} rows"`.
@@ -137,7 +148,7 @@ struct Sequence : Object {
   std::vector<Value> items;
   std::vector<Expr> repeats;   ///< If not empty, how often each item occurs. This makes the length symbolic.
   std::optional<Expr> length;  ///< The sum of the repeats, if there is a simpler formula for it.
-  bool gives_copies = false;   ///< Iterating gives a new copy each time, as a loader makes each batch anew.
+  bool makes_items = false;    ///< Each item is a function, and iterating gives a copy of its result: a loader's batch.
 };
 
 /// A dict, or a set of its keys.
@@ -235,6 +246,7 @@ struct Iterator : Object {
   std::function<void()> release;  ///< Frees a generator's stack, after which it is exhausted.
   size_t progress = 0;
   Sequence* sequence = nullptr;  ///< Set if it just goes through one.
+  Sequence* outline = nullptr;   ///< Its items, if an unknown one among them stands for any number.
 };
 
 struct Tensor : Object {
@@ -248,6 +260,10 @@ struct Unknown : Object {
   static constexpr Kind kKind = Kind::Unknown;
   std::string reason;
   ir::Problem problem = ir::Problem::Unsupported;
+  /// It is from a package that we lack, or works on a path's text: what it raises is not the project's doing.
+  bool is_harmless = false;
+  /// A name that the real module may lack, so that merely naming it is a gap.
+  bool may_not_exist = false;
   bool is_reported = false;
   bool is_pure = false;        ///< Calling it leaves tensors and containers as they are.
   bool is_float = false;       ///< A float that data decides, such as a loss, on which arithmetic is safe.

@@ -22,6 +22,8 @@ struct Bounds {
   /// What the user named, as they spelled it. The links on the way there are theirs.
   std::vector<std::filesystem::path> named{};
   Privacy privacy{};
+  /// With `--base`, whether that revision has a file at this path.
+  std::function<bool(const std::filesystem::path&)> base_has{};
 
   /// With the project of a file added: the git repository around it, or else `root`.
   Bounds around(const std::filesystem::path& file, const std::filesystem::path& root) const;

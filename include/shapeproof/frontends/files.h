@@ -68,6 +68,10 @@ class Files {
 
   bool is_file(const std::filesystem::path& path) const;
   bool is_folder(const std::filesystem::path& path) const;
+  /// Whether the revision that these files are compared with has this file. False if there is none.
+  bool was_file(const std::filesystem::path& path) const {
+    return bounds_ && bounds_->base_has && bounds_->base_has(path);
+  }
   /// The files, and the folders, directly in a folder, in the order of their names.
   std::vector<std::filesystem::path> list(const std::filesystem::path& folder) const;
   std::vector<std::filesystem::path> list_folders(const std::filesystem::path& folder) const;

@@ -109,7 +109,7 @@ class _Dict:
 
     def update(self, source: Any = (), /, **more: Any) -> None:
         is_mapping = _native.defines(type(source), "keys")
-        for key, value in [(key, source[key]) for key in source.keys()] if is_mapping else source:  # noqa: SIM118
+        for key, value in _native.entries(source) if is_mapping else source:
             _native.set_item(self, key, value)
         for key in more:
             _native.set_item(self, key, more[key])

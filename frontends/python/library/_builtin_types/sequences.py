@@ -23,7 +23,7 @@ class _Sequence:
         raise ValueError(f"{value!r} is not in the {type(self).__name__}")
 
     def count(self: Any, value: Any, /) -> Any:
-        return sum(item == value for item in self)
+        return sum(item is value or item == value for item in self)
 
 
 class _Tuple:

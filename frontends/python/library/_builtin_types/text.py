@@ -171,24 +171,7 @@ class _Str:
         return "".join([*pieces, rest.replace("}}", "}")])
 
     def __mod__(self: Any, values: Any) -> Any:
-        pending = [*values] if isinstance(values, tuple) else [values]
-        pieces, rest = [], self
-        while "%" in rest:
-            before, _, rest = rest.partition("%")
-            length = len(rest) - len(rest.lstrip("0123456789."))
-            spec, letter, rest = rest[:length], rest[length : length + 1], rest[length + 1 :]
-            if letter in ("s", "r", "f", "d") and not pending:
-                raise TypeError("the format has more fields than there are values")
-            value = "%" if letter == "%" else pending.pop(0) if pending else None
-            if letter in ("s", "r", "%") and not spec:
-                pieces += [before, repr(value) if letter == "r" else str(value)]
-            elif letter == "f" or (letter == "d" and isinstance(value, int)):
-                pieces += [before, format(value, spec + letter if spec or letter == "f" else "")]
-            else:
-                return _native.unmodelled("this % format")
-        if pending and isinstance(values, (tuple, int, float, str)):
-            raise TypeError("the format has fewer fields than there are values")
-        return "".join([*pieces, rest])
+        return _native.import_module("_builtin_types.percent").interpolated(self, values)
 
 
 _native.extend(str, _Str)

@@ -11,14 +11,27 @@ _RESERVED = ("_target_", "_args_", "_partial_", "_recursive_", "_convert_")
 
 def get_object(path: str) -> Any:
     first, *rest = path.split(".")
-    found = _native.import_module(first)
+    found = _native.call_for_user(_native.import_module, first)
     for name in rest:
-        is_submodule = _native.is_a(found, type(_native)) and not _native.has_own(found, name)
-        found = _native.import_member(found, name) if is_submodule else getattr(found, name)
+        step = _native.import_member if _native.is_a(found, type(_native)) else getattr
+        # Under this test, an error is blamed on the setting that the path is from.
+        found = _native.call_for_user(step, found, name) if path else found
     return found
 
 
 get_class = get_method = get_object
+
+
+def _wrapping_errors(callee: Any, /, *args: Any, **kwargs: Any) -> Any:
+    """Hydra raises an exception of its own. That matters only to a handler, and the original says more."""
+    try:
+        return _native.call_for_user(callee, *args, **kwargs)
+    except Exception as error:
+        if not _native.is_catching():
+            raise
+        from .errors import InstantiationException
+
+        _native.raise_in_place_of(InstantiationException(error), error)
 
 
 def _merged(base: Any, changes: Any) -> Any:
@@ -44,10 +57,14 @@ def _built(node: Any, convert: str, is_recursive: bool, args: Any = ()) -> Any:
         return _built(value, convert, True) if is_recursive else DictConfig._wrap(value) if convert == "none" else value
 
     target = node["_target_"]
-    target = get_object(target) if isinstance(target, str) else target
+    target = _wrapping_errors(get_object, target) if isinstance(target, str) else target
     positional = [argument(value) for value in args or node.get("_args_", ())]
     named = {key: argument(node[key]) for key in node if key not in _RESERVED}
-    return partial(target, *positional, **named) if node.get("_partial_") else target(*positional, **named)
+    return (
+        partial(target, *positional, **named)
+        if node.get("_partial_")
+        else _wrapping_errors(target, *positional, **named)
+    )
 
 
 def instantiate(config: Any, *args: Any, **kwargs: Any) -> Any:

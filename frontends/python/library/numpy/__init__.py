@@ -1,4 +1,4 @@
-"""What model code uses NumPy for: arithmetic on a few numbers. Its scalars are Python's own."""
+"""What model code uses NumPy for: arithmetic on a few numbers. Its scalars are Python's own, with a mark."""
 
 import builtins
 import math

@@ -36,7 +36,9 @@ def items_of(values: Any) -> Any:
 
 
 def each(function: Any, x: Any) -> Any:
-    return function(x) if isinstance(x, (int, float)) else ndarray.of([function(item) for item in items_of(x)])
+    if isinstance(x, (int, float)):
+        return _native.as_numpy(function(x))
+    return ndarray.of([function(item) for item in items_of(x)])
 
 
 class ndarray:
@@ -54,7 +56,7 @@ class ndarray:
             _native.give_up("arrays are modelled only with one axis of numbers")
         made = _native.allocate(ndarray)
         made.dtype = dtype or (int64 if items and all([isinstance(item, int) for item in items]) else float64)
-        made._items = items if made.dtype is int64 else [float(item) for item in items]
+        made._items = [_native.as_numpy(item if made.dtype is int64 else float(item)) for item in items]
         made._sharing = [made]
         return made
 
@@ -84,20 +86,20 @@ class ndarray:
         _native.give_up("this operation on an array is not modelled")
 
     def tolist(self) -> Any:
-        return [*self._items]
+        return [int(item) if self.dtype is int64 else float(item) for item in self._items]
 
     def astype(self, dtype: Any) -> Any:
         dtype = _type_named(dtype)
         return ndarray.of([int(item) if dtype is int64 else item for item in self._items], dtype)
 
     def sum(self) -> Any:
-        return sum(self._items, 0 if self.dtype is int64 else 0.0)
+        return sum(self._items, _native.as_numpy(0 if self.dtype is int64 else 0.0))
 
     def mean(self) -> Any:
         return self.sum() / len(self) if self._items else _native.any_float()
 
     def prod(self) -> Any:
-        total = 1 if self.dtype is int64 else 1.0
+        total = _native.as_numpy(1 if self.dtype is int64 else 1.0)
         for item in self._items:
             total *= item
         return total

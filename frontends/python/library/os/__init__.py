@@ -8,6 +8,12 @@ sep = "/"
 _set_by_program: Any = {}
 
 
+def _exit(status: Any) -> None:
+    ending: Any = SystemExit(_native.call_for_user(_native.index, status))
+    ending._is_immediate = True
+    raise ending
+
+
 class PathLike:
     def _includes(cls: Any) -> Any:
         return _native.defines(cls, "__fspath__")

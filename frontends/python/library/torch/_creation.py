@@ -140,6 +140,10 @@ for _name in ("hamming_window", "blackman_window", "bartlett_window", "kaiser_wi
     function(hann_window, _name)
 
 
+def _leaf_type(leaf: Any) -> Any:
+    return float64 if _native.is_numpy(leaf) and isinstance(leaf, float) else _type_of(leaf)
+
+
 def _flattened(data: Any, leaves: Any) -> Any:
     """The shape of nested lists."""
     if isinstance(data, (int, float)):
@@ -170,8 +174,8 @@ def tensor(data: Any, *, dtype: Any = None, **options: Any) -> Any:
     if leaves and not [None for leaf in leaves if type(leaf) is not int]:
         natural = int64
     elif leaves:
-        natural = _type_of(leaves[0])
-        for kind in {_type_of(leaf): None for leaf in leaves}:
+        natural = _leaf_type(leaves[0])
+        for kind in {_leaf_type(leaf): None for leaf in leaves}:
             natural = natural if kind is natural else FUNCTIONS["promote_types"](natural, kind)
         leaves = [leaf.item() if _native.is_a(leaf, Tensor) else leaf for leaf in leaves]
     dtype = dtype or natural

@@ -145,41 +145,53 @@ class Module:
         return iter([child for _, child in self.named_children()])
 
     def _nn_gather(self, path: str, found: Any) -> Any:
-        if id(self) not in found:
-            found[id(self)] = (path, self)
-            for name, child in self._nn_members("module"):
+        """Pairs of a path and a module. An unknown one stands for any number of them, and has no id to be known by."""
+        if id(self) in found:
+            return found
+        found[id(self)] = (path, self)
+        stray = _native.unfollowed_attribute(self)
+        for name, child in self._nn_slots("module") if _is_none(stray) else [("", stray), *self._nn_slots("module")]:
+            if not _native.is_known(child):
+                found[len(found)] = (path, child)
+            elif child is not None:
                 child._nn_gather(f"{path}.{name}" if path else name, found)
         return found
 
-    def named_modules(self, *, prefix: str = "") -> Any:
+    def _nn_modules(self, prefix: str = "") -> Any:
         found = self._nn_gather(prefix, {})
-        return iter([found[key] for key in found])
+        return [found[key] for key in found]
+
+    def _nn_known_modules(self) -> Any:
+        return [module for _, module in self._nn_modules() if _native.is_known(module)]
+
+    def named_modules(self, *, prefix: str = "") -> Any:
+        return _pairs(self._nn_modules(prefix))
 
     def modules(self) -> Any:
-        return iter([module for _, module in self.named_modules()])
+        return _values(self._nn_modules())
 
     def _nn_named(self, kind: str, prefix: str, recurse: bool) -> Any:
-        owners = self.named_modules(prefix=prefix) if recurse else [(prefix, self)]
-        found = [
-            (f"{path}.{name}" if path else name, value)
-            for path, owner in owners
-            for name, value in owner._nn_members(kind)
-        ]
-        return iter(_without_repeats(found))
+        found = []
+        for path, owner in self._nn_modules(prefix) if recurse else [(prefix, self)]:
+            for name, value in owner._nn_slots(kind) if _native.is_known(owner) else [("", owner)]:
+                if not _is_none(value):
+                    found.append((f"{path}.{name}" if path else name, value))
+        stray = None if recurse else _native.unfollowed_attribute(self)
+        return _without_repeats(found if _is_none(stray) else [*found, ("", stray)])
 
     def named_parameters(self, prefix: str = "", recurse: bool = True) -> Any:
-        if any([_native.has_own(owner, "parametrizations") for owner in self.modules()]):
+        if any([_native.has_own(owner, "parametrizations") for owner in self._nn_known_modules()]):
             _native.give_up("the names of a parametrized module's parameters are not modelled")
-        return self._nn_named("parameter", prefix, recurse)
+        return _pairs(self._nn_named("parameter", prefix, recurse))
 
     def parameters(self, recurse: bool = True) -> Any:
-        return iter([parameter for _, parameter in self._nn_named("parameter", "", recurse)])
+        return _values(self._nn_named("parameter", "", recurse))
 
     def named_buffers(self, prefix: str = "", recurse: bool = True) -> Any:
-        return self._nn_named("buffer", prefix, recurse)
+        return _pairs(self._nn_named("buffer", prefix, recurse))
 
     def buffers(self, recurse: bool = True) -> Any:
-        return iter([buffer for _, buffer in self._nn_named("buffer", "", recurse)])
+        return _values(self._nn_named("buffer", "", recurse))
 
     def get_submodule(self, target: str) -> Any:
         found = self
@@ -194,17 +206,24 @@ class Module:
 
         if _native.has_own(self, "parametrizations"):
             _native.give_up("the keys of a parametrized module are not modelled")
-        tensors = self._nn_members("parameter") + self._nn_members("buffer")
+        for _, part in [("", _native.unfollowed_attribute(self)), *self._nn_slots("module")]:
+            if not _native.is_known(part):
+                return _native.unmodelled("the state of a module of which a part is unknown")
+        slots = self._nn_slots("parameter") + self._nn_slots("buffer")
+        tensors = [slot for slot in slots if not _is_none(slot[1])]
         state = OrderedDict(
             {prefix + name: value.detach() for name, value in tensors if name not in self._nn_transient}
         )
         for name, child in self._nn_members("module"):
-            state |= child.state_dict(prefix=f"{prefix}{name}.")
+            inner = child.state_dict(prefix=f"{prefix}{name}.")
+            if not _native.is_known(inner):
+                return inner
+            state |= inner
         return state
 
     def load_state_dict(self, state_dict: Any, strict: bool = True) -> Any:
         """The module keeps its shapes."""
-        for module in self.modules():
+        for module in self._nn_known_modules():
             for name, buffer in module._nn_members("buffer"):
                 if name not in module._nn_transient and not buffer.is_floating_point():
                     _native.rebind(buffer, buffer.new_empty(buffer.shape))
@@ -238,7 +257,7 @@ class Module:
 
     def to(self, *args: Any, dtype: Any = None, device: Any = None, non_blocking: bool = False) -> Any:
         dtype = dtype_among(args, dtype)
-        for module in self.modules() if dtype is not None else ():
+        for module in self._nn_known_modules() if dtype is not None else ():
             for _, tensor in module._nn_members("parameter") + module._nn_members("buffer"):
                 if tensor.is_floating_point():
                     _native.rebind(tensor, tensor.to(dtype))
@@ -250,8 +269,9 @@ class Module:
     compile = cpu = cuda = share_memory = zero_grad = _nn_unchanged
 
     def requires_grad_(self, requires_grad: bool = True) -> Any:
-        for parameter in self.parameters():
-            parameter.requires_grad = requires_grad
+        for module in self._nn_known_modules():
+            for _, parameter in module._nn_members("parameter"):
+                parameter.requires_grad = requires_grad
         return self
 
     def half(self) -> Any:
@@ -326,9 +346,24 @@ class _Handle:
         _native.set_own(self._owner, self._stage, tuple(others))
 
 
+def _is_none(value: Any) -> bool:
+    """False for an unknown value, without a gap."""
+    return _native.is_a(value, type(None))
+
+
+def _pairs(named: Any) -> Any:
+    return _native.iter_outline([pair if _native.is_known(pair[1]) else pair[1] for pair in named])
+
+
+def _values(named: Any) -> Any:
+    return _native.iter_outline([pair[1] for pair in named])
+
+
 def _without_repeats(named: Any) -> Any:
     first: Any = {}
     for pair in named:
-        if id(pair[1]) not in first:
+        if not _native.is_known(pair[1]):
+            first[len(first)] = pair
+        elif id(pair[1]) not in first:
             first[id(pair[1])] = pair
     return [first[key] for key in first]

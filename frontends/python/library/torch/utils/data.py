@@ -65,6 +65,22 @@ def _are_alike(a: Any, b: Any) -> Any:
     return type(a) is type(b)
 
 
+def _given(value: Any) -> Any:
+    return lambda: value
+
+
+def _once(function: Any, *args: Any) -> Any:
+    """Puts off a call, and keeps its result."""
+    results: Any = []
+
+    def result() -> Any:
+        if not results:
+            results.append(function(*args))
+        return results[0]
+
+    return result
+
+
 class DataLoader:
     def __init__(
         self,
@@ -86,6 +102,8 @@ class DataLoader:
             raise ValueError(f"{option} needs workers, and num_workers is 0")
         if batch_size is None or prefetch_factor == 0:
             _native.give_up("a loader without batches or without prefetching is not modelled")
+        if _native.is_numpy(batch_size):
+            raise ValueError("batch_size must be an int of Python's, and is one of NumPy's scalars")
         if batch_size <= 0:
             raise ValueError(f"batch_size is {batch_size}, and must be positive")
         if shuffle and len(dataset) == 0:
@@ -97,35 +115,50 @@ class DataLoader:
         return (len(self.dataset) + (0 if self.drop_last else self.batch_size - 1)) // self.batch_size
 
     def _samples(self, total: int) -> Any:
-        """The first samples one by one, and one that stands for all the others."""
-        if isinstance(self.dataset, (list, tuple)):
-            *first, (rest, _) = _native.runs(self.dataset)
-            return [sample for sample, count in first for _ in range(count)], rest
+        """Functions that fetch the first samples one by one, and one for a sample that stands for all the others."""
+        dataset = self.dataset
+        if isinstance(dataset, (list, tuple)):
+            *first, (rest, _) = _native.runs(dataset)
+            return [_given(sample) for sample, count in first for _ in range(count)], _given(rest)
         if _native.holds(total <= _MAX_LISTED) and _native.is_constant(total):
-            return [self.dataset[index] for index in range(total - 1)], self.dataset[total - 1]
-        first = [self.dataset[0], self.dataset[1]] if _native.holds(total > 2) else []
+            listed = [_once(self._sample, index) for index in range(total)]
+            return listed, listed[-1]
+        first = [_once(self._sample, 0), _once(self._sample, 1)] if _native.holds(total > 2) else []
+        return first, _once(self._any_sample, total)
+
+    def _sample(self, index: int) -> Any:
+        return self.dataset[index]
+
+    def _any_sample(self, total: int) -> Any:
         one, another = self.dataset[_native.any_int(0, total - 1)], self.dataset[_native.any_int(0, total - 1)]
         if not _are_alike(one, another):
             _native.unmodelled("a long dataset whose samples differ in shape")()
-        return first, one
+        return one
+
+    def _batch(self, listed: Any, rest: Any, count: int) -> Any:
+        samples = [fetch() for fetch in listed]
+        return self.collate_fn(samples if _native.holds(count == 0) else samples + [rest()] * count)
 
     def __iter__(self) -> Any:
+        """A batch is made when the loop gets to it, which a loop that stops early never does."""
         size, total = self.batch_size, len(self.dataset)
         end = total // size * size if self.drop_last else total
         if end == 0:
             return iter(())
         first, rest = self._samples(total)
+        # Any sample may come first.
+        is_mixed = self._shuffle and not all([_are_alike(fetch(), rest()) for fetch in [*first, rest]])
         batches, start = [], 0
         while start < min(len(first), end):
             stop = min(start + size, end)
-            listed = [sample for index, sample in enumerate(first) if start <= index < stop]
-            batches += [self.collate_fn(listed + [rest] * (stop - start - len(listed)))]
+            listed = [fetch for index, fetch in enumerate(first) if start <= index < stop]
+            batches += [_once(self._batch, listed, rest, stop - start - len(listed))]
             start = stop
         whole, short = divmod(end - start, size)
         if whole > 0:
-            batches += [self.collate_fn([rest] * size)] * whole
+            batches += [_once(self._batch, (), rest, size)] * whole
         if short > 0:
-            batches += [self.collate_fn([rest] * short)]
-        if self._shuffle and not all(_are_alike(sample, rest) for sample in first):
+            batches += [_once(self._batch, (), rest, short)]
+        if is_mixed:
             _native.unmodelled("shuffling samples of different shapes")()
-        return _native.iter_copies(batches)
+        return _native.iter_batches(batches)
