@@ -132,7 +132,7 @@ def test_a_module_that_is_not_used_is_not_read(checked):
         (
             {"p/__init__.py": "from . import more\nfrom .table import T", "p/table.py": "T = {'a': 1}"}
             | {"p/more.py": "from .table import T\nT['B'.lower()] = 2"},
-            "from p import T\nT['b']",
+            "from p import T\nassert T['b']",
         ),
         ({"a.py": "import json\nX = json.loads('2')"}, "import a\nassert a.X == 2"),
         (
@@ -164,7 +164,7 @@ def test_the_projects_own_modules_run_for_their_effects(checked):
     ],
 )
 def test_an_import_is_trusted_until_it_meets_tensors_or_sizes(checked, module, verdict):
-    assert checked({}, "import own", {"own.py": module}, runs=None)["verdict"] == verdict
+    assert checked({}, "import own\nassert own", {"own.py": module}, runs=None)["verdict"] == verdict
 
 
 def test_names_the_environment_that_it_assumes(checked):

@@ -118,7 +118,7 @@ Value load_config(Interpreter& in, const Arguments& args) {
 
 /// The value itself, unless reading it from a config raises.
 Value read_setting(Interpreter& in, const Arguments& args) {
-  Unknown* unknown = args[0].as<Unknown>();
+  auto* unknown = args[0].as<Unknown>();
   return unknown && unknown->is_unreadable ? in.use(unknown) : args[0];
 }
 

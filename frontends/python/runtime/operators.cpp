@@ -41,6 +41,15 @@ bool models_several(const Function* function) {
   return std::ranges::count_if(function->module->attributes.entries(), is_it) > 1;
 }
 
+/// NumPy divides by 0, refuses an int's negative power, adds bools as bools, and makes an array of a list.
+bool differs_in_numpy(Interpreter& in, Operator op, Value a, Value b) {
+  if (a.as<Sequence>() || b.as<Sequence>()) return op != Operator::Multiply || a.real() || b.real();
+  if (a.boolean() && b.boolean()) return op < Operator::BitAnd;
+  if (op >= Operator::Divide && op <= Operator::Modulo) return b.is_number() && !in.is_true(b);
+  const std::optional<Expr> exponent = b.whole();
+  return op == Operator::Power && a.whole() && exponent && in.decide(*exponent < 0);
+}
+
 }  // namespace
 
 std::optional<Value> Interpreter::try_method(Value self, Name name, Value other) {
@@ -56,15 +65,8 @@ bool Interpreter::overrules(Value right, Value left) const {
 }
 
 Value Interpreter::binary(Operator op, Value a, Value b, bool is_in_place) {
-  if (a.is_numpy() || b.is_numpy()) {
-    const bool divides = op >= Operator::Divide && op <= Operator::Modulo && b.is_number();
-    const bool is_negative_power = op == Operator::Power && b.whole() && a.whole() && decide(*b.whole() < 0);
-    const bool makes_array =
-        (a.as<Sequence>() || b.as<Sequence>()) && (op != Operator::Multiply || a.real() || b.real());
-    if ((divides && !is_true(b)) || is_negative_power || makes_array ||
-        (a.boolean() && b.boolean() && op < Operator::BitAnd))
-      give_up("NumPy's scalars differ from Python's numbers here, which is not modelled");
-  }
+  if ((a.is_numpy() || b.is_numpy()) && differs_in_numpy(*this, op, a, b))
+    give_up("NumPy's scalars differ from Python's numbers here, which is not modelled");
   if (a.is_number() && b.is_number()) return arithmetic(op, a, b).as_numpy(a.is_numpy() || b.is_numpy());
   const bool meets_tensor = (a.as<Tensor>() && is_unknown_float(b)) || (b.as<Tensor>() && is_unknown_float(a));
   if (Unknown* unknown = a.unknown() ? a.unknown() : b.unknown(); unknown && !meets_tensor) {

@@ -87,7 +87,8 @@ std::vector<std::string> Interpreter::real_callees(Value callee) {
   if (callee.unknown() || !callee.object()) return {};
   const auto* method = callee.as<Method>();
   Class* type = callee.as<Class>() ? callee.as<Class>() : class_of(method ? method->self : callee);
-  const Name name = method ? method->held_as : callee.as<Class>() ? "__init__"_n : "forward"_n;
+  const Name implied = callee.as<Class>() ? "__init__"_n : "forward"_n;
+  const Name name = method ? method->held_as : implied;
   Class* model = *std::ranges::find_if(type->mro, &Class::is_library);
   if (name.is_empty() || model->is_builtin || type->type != model->type || stored_names_.contains(name)) return {};
 
