@@ -28,6 +28,7 @@ def refreshed(page: str, folder: Path) -> str:
         if name := GRAPH_NAME.match(body):
             onnx.save(onnx.parser.parse_model(HEADER + body), folder / name[1])
         if name := FILE_NAME.match(body):
+            (folder / name[1]).parent.mkdir(exist_ok=True)
             (folder / name[1]).write_text(body)
         if kind != "console" or not (command := COMMAND.match(body)):
             return block[0]

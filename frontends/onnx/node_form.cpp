@@ -74,7 +74,8 @@ std::string wrong_ends(const GraphNode& node, const ir::Call& call, const Schema
   std::string fault = wrong_count(call, node.inputs.size(), schema.input_count, "input");
   if (fault.empty()) fault = wrong_count(call, node.outputs.size(), schema.output_count, "output");
   for (size_t i = 0; fault.empty() && i < node.inputs.size(); ++i) {
-    if (node.inputs[i].empty() && schema.typing().input(i).is_required)
+    const bool gives_the_type = i == 0 && schema.input_count.most == INT32_MAX && !is_one_of(call.name, "Loop Scan");
+    if (node.inputs[i].empty() && (schema.typing().input(i).is_required || gives_the_type))
       fault = fmt::format("it lacks its input '{}'", schema.typing().input(i).name.view());
   }
   for (size_t i = 0; fault.empty() && i < node.outputs.size(); ++i) {
@@ -111,6 +112,14 @@ std::string wrong_word(const ir::Call& call, const std::string& attribute, const
                      fmt::join(split(choice->words, ' '), ", "));
 }
 
+std::string wrong_number(const ir::Call& call, const std::string& attribute, int64_t number) {
+  const bool is_switch = (call.name == "Mod" && attribute == "fmod") || call.name == "ReverseSequence";
+  if (is_switch && number != 0 && number != 1)
+    return fmt::format("its {} is {}, and must be 0 or 1", attribute, number);
+  const bool is_no_type = attribute == "dtype" && number != 0 && ir::dtype_from_number(number) == ir::DType::Unknown;
+  return is_no_type ? fmt::format("its dtype is {}, which is no element type", number) : "";
+}
+
 std::string wrong_attributes(const GraphNode& node, const ir::Call& call, const Schema& schema) {
   const std::span<const AttributeSchema> known = schema.attributes();
   std::bitset<64> given;
@@ -128,6 +137,8 @@ std::string wrong_attributes(const GraphNode& node, const ir::Call& call, const 
     std::string fault = take(name, kind_of(value));
     if (const auto* word = std::get_if<std::string>(&value); word && fault.empty())
       fault = wrong_word(call, name, *word);
+    if (const auto* number = std::get_if<int64_t>(&value); number && fault.empty())
+      fault = wrong_number(call, name, *number);
     if (!fault.empty()) return fault;
   }
   for (const Subgraph& subgraph : node.subgraphs) {

@@ -1,5 +1,6 @@
 // Operators that interpolate.
 #include <numeric>
+#include <set>
 
 #include "shared.h"
 
@@ -84,6 +85,8 @@ void resize(Op& op) {
   std::iota(axes.begin(), axes.end(), 0);
   axes = op.ints_attribute("axes", axes);
   for (int64_t& axis : axes) axis = op.axis(axis, x.rank());
+  if (std::set(axes.begin(), axes.end()).size() < axes.size())
+    op.fail(Problem::InvalidArgument, "an axis is named twice");
 
   Scaling scaling{x.dims, std::vector<Cond>(x.dims.size(), true)};
   const size_t scales = op.name() == "Resize" && op.version() >= 11 ? 2 : 1;

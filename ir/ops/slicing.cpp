@@ -247,9 +247,12 @@ void pad(Op& op) {
     op.fail(Problem::RankMismatch, "the pads {} do not fit the shape {}", pads, x.dims);
   Shape before(x.dims.size(), 0);
   Shape after = before;
+  std::set<int64_t> seen;
   for (size_t i = 0; i < axes.size(); ++i) {
-    before[op.axis(axes[i], x.rank())] = pads[i];
-    after[op.axis(axes[i], x.rank())] = pads[i + axes.size()];
+    const int64_t axis = op.axis(axes[i], x.rank());
+    op.abandon_if(!seen.insert(axis).second, "ONNX Runtime refuses a repeated axis if it sees it at load time");
+    before[axis] = pads[i];
+    after[axis] = pads[i + axes.size()];
   }
   Tensor result{x.type, x.dims};
   for (size_t axis = 0; axis < x.dims.size(); ++axis) {
@@ -301,8 +304,11 @@ void trilu(Op& op) {
 
 void reverse_sequence(Op& op) {
   const Tensor& x = op.input_of_least_rank(0, 2, "the input");
-  op.expect_shape(1, {x.dim(op.axis(op.int_attribute("batch_axis", 1), 2))}, "the lengths");
-  require_indices(op, op.input(1), x.dim(op.axis(op.int_attribute("time_axis", 0), 2)) + 1, 0);
+  const int64_t batch = op.axis(op.int_attribute("batch_axis", 1), 2);
+  const int64_t time = op.axis(op.int_attribute("time_axis", 0), 2);
+  if (batch == time) op.fail(Problem::InvalidArgument, "the batch axis and the time axis are both {}", time);
+  op.expect_shape(1, {x.dim(batch)}, "the lengths");
+  require_indices(op, op.input(1), x.dim(time) + 1, 0);
   same_shape(op);
 }
 

@@ -83,6 +83,13 @@ REFUSED = WRONG_TYPES | {
     "it has 2 inputs, but ReduceMean has 1 at opset 17": graph(
         "y = ReduceMean(x, a)", "float[n] x, int64[1] a", opset=17
     ),
+    "its fmod is 2": graph("y = Mod <fmod = 2> (x, x)"),
+    "its dtype is 99": graph("y = EyeLike <dtype = 99> (x)", "float[2, 2] x"),
+    "the time axis are both 1": graph("y = ReverseSequence <time_axis = 1> (x, k)", "float[2, 2] x, int64[2] k"),
+    "an axis is named twice": graph("y = Resize <axes = [1, -1]> (x, , s)", "float[2, 2] x", "float[2] s = {2, 2}"),
+    "it lacks its input 'data_0'": edited(
+        dead("p = Sum(x, x)"), lambda m: m.graph.node[0].attribute[0].g.node[0].input.__setitem__(0, "")
+    ),
     "it has 2 outputs": graph("y, z = Relu(x)"),
     "another node has the same name": edited(graph(TWO_NODES), naming_all),
     "it has no ir_version": edited(graph(TWO_NODES), lambda model: model.ClearField("ir_version")),
@@ -155,6 +162,11 @@ def test_a_near_miss_is_proved(name, tmp_path):
 def test_the_runner_checks_the_types_that_it_computes(cause, status, tmp_path):
     (error,) = errors_of(report("check", save(REFUSED[cause], tmp_path), None, "--confirm"))
     assert error["confirmation"]["status"] == status
+
+
+def test_a_repeated_axis_of_a_pad_is_not_proved(tmp_path):
+    path = save(graph("y = Pad(x, p, , a)", stored="int64[4] p = {1, 1, 1, 1}, int64[2] a = {0, -1}"), tmp_path)
+    assert (load_errors([path]) != [""], report("check", path)["verdict"]) == (True, "unknown")
 
 
 def test_a_remainder_of_floats_needs_fmod(tmp_path):
