@@ -20,11 +20,10 @@ void skip_if_idle(FileReport& report, const Subject& subject, const Analysis& an
   using pipeline::Activity;
   if (report.verdict == Verdict::Breaks || !subject.script() || subject.is_builtin()) return;
   const Activity activity = subject.script()->activity();
-  // A call that was not followed may have done anything.
-  const bool is_idle =
-      activity == Activity::Defines || (activity == Activity::DefinesAndSetsUp && report.verdict == Verdict::Proved &&
-                                        analysis.dims().empty() && std::ranges::none_of(analysis.cases(), computes));
-  if (!is_idle) return;
+  // What was not followed may have done anything, unless it was only needed to define a function or a class.
+  if (activity == Activity::Runs || (activity == Activity::SetsUp && report.verdict != Verdict::Proved)) return;
+  // A module that it imports may do the work.
+  if (!analysis.dims().empty() || std::ranges::any_of(analysis.cases(), computes)) return;
   const std::filesystem::path& script = subject.users_script().path;
   report = {.path = report.path,
             .verdict = Verdict::Skipped,

@@ -74,6 +74,7 @@ class CheckpointReader {
       shards.insert(name);
     }
     for (const std::string& shard : shards) read_shard(shard);
+    for (Fault& fault : faults_) withhold_private_text(fault, name);
     return {name, groups(), std::move(faults_)};
   }
 
@@ -84,6 +85,16 @@ class CheckpointReader {
   };
 
   bool is_inside(const std::string& name) const { return stays_within(config::real_path(folder_) / name, bounds_); }
+
+  bool is_private(const std::string& name) const { return files_.access(folder_ / name) != config::Access::Text; }
+
+  /// A reason may quote its file, and the name of a shard that is not there comes from the index alone.
+  void withhold_private_text(Fault& fault, const std::string& index) const {
+    const bool may_quote = fault.kind == Fault::Kind::Damaged || fault.kind == Fault::Kind::Unsupported;
+    if (may_quote && is_private(fault.file)) fault.reason = std::string("the cause is private") + config::kHowToAllow;
+    if (fault.file != index && is_private(index) && !(is_inside(fault.file) && files_.is_file(folder_ / fault.file)))
+      fault.file = "a shard of " + index;
+  }
 
   void unavailable(const std::string& name, const char* reason) {
     faults_.push_back({Fault::Kind::Unavailable, name, reason});

@@ -36,8 +36,8 @@ class TopLevel {
   Activity activity_of(const Node& body) {
     visit(body, false);
     const auto is_own = [&](python::Name name) { return defined_.contains(name) || from_shapeproof_.contains(name); };
-    if (!acts_) return Activity::Defines;
-    return defined_.empty() || std::ranges::any_of(used_, is_own) ? Activity::Runs : Activity::DefinesAndSetsUp;
+    if (!acts_) return defined_.empty() ? Activity::SetsUp : Activity::Defines;
+    return defined_.empty() || std::ranges::any_of(used_, is_own) ? Activity::Runs : Activity::SetsUp;
   }
 
  private:

@@ -10,6 +10,7 @@ import pytest
 import torch
 
 from checker import report, run, run_capped
+from repository import Repository
 
 INDEX = "model.safetensors.index.json"
 LFS_POINTER = b"version https://git-lfs.github.com/spec/v1\noid sha256:" + b"0" * 64 + b"\nsize 1000\n"
@@ -58,6 +59,18 @@ def save_shards(folder, shards):
         (folder / file).write_bytes(safetensors(shapes))
     files = {name: file for file, shapes in shards.items() for name in shapes}
     (folder / INDEX).write_text(json.dumps({"metadata": {}, "weight_map": files}))
+
+
+def test_an_ignored_checkpoint_gives_sizes_but_no_names(tmp_path):
+    Repository(tmp_path).write(".gitignore", "*.safetensors*")
+    config = save(tmp_path, LLAMA | {"vocab_size": 65}, decoder_weights() | {"canary": [1]})
+    assert report("check", config)["verdict"] == "breaks"
+    (tmp_path / "show.py").write_text("import _native\nraise ValueError(str(_native.stored_weights()))")
+    assert "canary" not in run("check", config, "--pipeline", tmp_path / "show.py").stdout
+    (tmp_path / "model.safetensors").unlink()
+    (tmp_path / INDEX).write_text(json.dumps({"weight_map": {"a": "canary.safetensors"}}))
+    assert "canary" not in run("check", config).stdout
+    assert "canary" in run("check", config, "--allow-read", tmp_path).stdout
 
 
 def two_shards(weights):

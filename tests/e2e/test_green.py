@@ -115,6 +115,12 @@ def test_a_file_that_only_defines_things_is_skipped(repo, source, verdict):
     assert repo.check("model.py")[1]["model.py"]["verdict"] == verdict
 
 
+def test_a_script_whose_import_does_the_work_is_checked(repo):
+    repo.write("train.py", WORKS)
+    repo.write("main.py", "import train\ndef unused(): pass\n")
+    assert repo.check("main.py")[1]["main.py"]["verdict"] == "proved"
+
+
 def test_a_listed_script_or_a_pipeline_that_only_defines_things_checks_nothing(repo):
     repo.write("model.py", MODEL)
     repo.write("a.yaml", "rows: 1")

@@ -159,6 +159,8 @@ Value to_value(Interpreter& in, const data::Fault& fault) {
 
 /// The name, the groups and the faults of the checkpoint beside the config, or None.
 Value stored_weights(Interpreter& in, const Arguments& /*none*/) {
+  // A user's script could print the names in a private checkpoint.
+  if (!in.site().path.empty()) in.give_up("only the built-in pipeline reads a checkpoint");
   const std::optional<data::Checkpoint> checkpoint = data::checkpoint_beside(in.host().job.files, in.host().job.path);
   if (!checkpoint) return {};
   const auto all = [&](const auto& parts) {

@@ -51,8 +51,8 @@ inline bool may_be_read(const std::filesystem::path& path) {
 
 /// What the top level of a script does, going by its text.
 enum class Activity : uint8_t {
-  Defines,           ///< Imports, functions, classes and constants.
-  DefinesAndSetsUp,  ///< It uses none of its functions and classes, but calls others', as for a logger.
+  Defines,  ///< Functions or classes, with imports and constants.
+  SetsUp,   ///< Imports and constants alone; or beside definitions that it never uses, calls such as for a logger.
   Runs,
 };
 
