@@ -52,7 +52,8 @@ bool Interpreter::may_exit(Scope* scope, const Node& node, std::set<const Code*>
     if ((is_exit && (node.kids.size() == 1 || !is_failing_status(node[1]))) || does_inside(callee)) return true;
     Class* type = callee.as<Class>() ? callee.as<Class>() : class_of(callee);
     for (const Name entry : callee.as<Class>() ? std::vector{"__init__"_n} : std::vector{"__call__"_n, "forward"_n}) {
-      if (!type->is_library && does_inside(find_in_class(type, entry).value_or(Value()))) return true;
+      const std::optional<Value> method = type->is_library ? std::nullopt : find_in_class(type, entry);
+      if (method && does_inside(*method)) return true;
     }
   }
   const bool runs_here = node.code && node.kind != Syntax::Function;
