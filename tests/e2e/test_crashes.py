@@ -21,7 +21,10 @@ def failing_lines(path):
     sys.path.insert(0, str(path.parent))
     try:
         with contextlib.redirect_stdout(io.StringIO()):
-            exec(compile(path.read_text(), path, "exec", dont_inherit=True), {"__name__": "__main__"})
+            exec(
+                compile(path.read_text(), path, "exec", dont_inherit=True),
+                {"__name__": "__main__", "__file__": str(path)},
+            )
     except BaseException as error:
         if not isinstance(error, SystemExit) or not (
             error.code is None or (isinstance(error.code, int) and error.code % 256 == 0)
@@ -472,3 +475,122 @@ def test_corners_of_python_that_raise(agrees, body):
 )
 def test_corners_of_python_that_are_not_followed(checked, tmp_path, body):
     assert (checked(body)["verdict"], failing_lines(tmp_path / "main.py")) == ("unknown", None)
+
+
+PLUGINS = {"table.py": "MODELS = {}\n", "plugins/first.py": "import table\ntable.MODELS['first'] = 1\n"}
+LISTED = "[name[:-3] for name in os.listdir(os.path.dirname(__file__) + '/plugins') if name[0] != '_']"
+
+
+@pytest.mark.parametrize(
+    "load",
+    [
+        f"for name in {LISTED}:\n    importlib.import_module('plugins.' + name)",
+        f"def load(name):\n    __import__('plugins.' + name)\nfor name in {LISTED}:\n    load(name)",
+        f"module = importlib.import_module('plugins.' + {LISTED}[0])",
+        f"if {LISTED}:\n    from plugins import first",
+    ],
+)
+@pytest.mark.parametrize("use", ["import table\ntable.MODELS['first']", "plugins.first"])
+@pytest.mark.parametrize("early", ["plugins", "plugins, table"])
+def test_an_import_that_is_not_followed_may_fill_a_registry(checked, tmp_path, early, load, use):
+    result = checked(f"import importlib, {early}\n{load}\n{use}", PLUGINS | {"plugins/__init__.py": ""})
+    assert (result["verdict"], failing_lines(tmp_path / "main.py")) == ("unknown", None)
+
+
+OPTIMIZER = "layer = nn.Linear(2, 2)\nfrom torch.optim import SGD, lr_scheduler\noptimizer = SGD([layer.weight])\n"
+RIVALS = {"own.py": "", "lib/own.py": "WIDTH = 2\n"}
+LIB_FIRST = "sys.path.insert(0, os.path.dirname(__file__) + '/lib')\n"
+
+
+@pytest.mark.parametrize(
+    ("body", "files"),
+    [
+        (LIB_FIRST + "from own import WIDTH", RIVALS),
+        (LIB_FIRST + "import own\nown.WIDTH", RIVALS),
+        ("import layers.norm\nsys.modules.setdefault('layers.old', layers.norm)\nimport layers.old", PACKAGE),
+        ("import layers.norm\nsys.modules[layers.norm.__spec__.name + '2'] = layers\nimport layers.norm2", PACKAGE),
+        ("y = torch.randint(0, 20, (4,))\na = y.numpy()\na[a > 4] = 0\nnn.Embedding(5, 2)(y)", {}),
+        ("assert sys.version_info >= (3, 12, 1)", {}),
+        ("def f[T]():\n    return T.__name__\nassert f() == 'T'", {}),
+        (
+            OPTIMIZER + "optimizer.add_param_group({'params': [layer.bias]})\n"
+            "lr_scheduler.ReduceLROnPlateau(optimizer, min_lr=[0, 0])",
+            {},
+        ),
+    ],
+)
+def test_a_change_that_is_not_followed_gives_no_error(checked, tmp_path, body, files):
+    assert (checked(body, files)["verdict"], failing_lines(tmp_path / "main.py")) == ("unknown", None)
+
+
+@pytest.mark.parametrize(
+    ("body", "verdict"),
+    [
+        ("class R[T]: pass\nclass S[T](R[T]): pass\nclass U(S[int]): pass\ndef f(x: R[int]): pass\nS[int]()", "proved"),
+        ("class R[T](nn.Linear): pass\nlayer: R[int] = R(2, 3)\nlayer(torch.zeros(2))", "proved"),
+        ("import typing\ndef f[T](x):\n    return typing.cast(T, x)\nassert f(1) == 1", "proved"),
+        ("def f[T](x):\n    B, T = x.shape\n    assert T == 2\nf(torch.zeros(2, 3))", "breaks"),
+        ("List = list\ndef f(x: List[int, int]): pass", "proved"),
+        ("from typing import List\ndef f(x: List[int, int]): pass", "breaks"),
+        ("def f(x: callable[[int], int]): pass", "breaks"),
+        ("def f(x: torch.tensor | None): pass", "breaks"),
+        ("import numpy\ndef f(x: numpy.array[int]): pass", "breaks"),
+        (
+            "def f(x: torch.FloatTensor | None, y: enumerate[int], z: torch.device | str, t: torch.tensor): pass",
+            "proved",
+        ),
+        ("assert (3, 8, 1) <= sys.version_info and sys.version_info >= (3, 12)", "proved"),
+        (
+            OPTIMIZER + "s = lr_scheduler.CosineAnnealingLR(optimizer, 0)\ns.T_max = 5\noptimizer.step()\ns.step()",
+            "proved",
+        ),
+    ],
+)
+def test_types_and_settings_are_taken_for_what_they_are(agrees, body, verdict):
+    assert agrees(body) == verdict
+
+
+@pytest.mark.parametrize(
+    "module",
+    [
+        "import os\nif not os.path.exists(os.path.dirname(__file__)):\n    os.makedirs('out', exist_ok=True)",
+        "import argparse\nparser = argparse.ArgumentParser()\nparser.add_argument('--width')",
+        "import pathlib, sys\nROOT = pathlib.Path(__file__).parent\n"
+        "if str(ROOT) not in sys.path:\n    sys.path.append(str(ROOT))",
+        "import os\nWORKERS = min(8, os.cpu_count()) + int(os.environ.get('MORE_WORKERS') or 10)",
+        "import torch\ntorch.set_printoptions(precision=4)",
+        "import re, threading\nLOCK, NUMBER = threading.Lock(), re.compile(r'(?<=x)\\d+(?=x)')",
+        "try:\n    from ._version import NUMBER\nexcept ImportError:\n    NUMBER = 0",
+        "try:\n    from . import _C\nexcept ImportError:\n    _C = None",
+    ],
+)
+def test_setting_up_on_import_is_assumed_to_return(agrees, module):
+    assert agrees("import own", {"own/__init__.py": module + "\n"}) == "proved"
+
+
+@pytest.mark.parametrize("line", ["argparse.ArgumentParser().parse_args()", "if os.cpu_count():\n    sys.exit(1)"])
+def test_setting_up_that_may_end_the_run_is_not_assumed_to_return(checked, line):
+    assert checked("import own", {"own.py": f"import argparse, os, sys\n{line}\n"})["verdict"] == "unknown"
+
+
+def test_a_private_version_file_costs_nothing_until_it_is_used(tmp_path, monkeypatch):
+    repository = Repository(tmp_path)
+    repository.write(".gitignore", "_version.py\n")
+    repository.write("own/__init__.py", "from ._version import NUMBER\n")
+    repository.write("own/_version.py", "NUMBER = 1\n")
+    monkeypatch.chdir(tmp_path)
+    repository.write("main.py", PRELUDE + "import own\n")
+    assert report("check", tmp_path / "main.py", {})["verdict"] == "proved"
+
+
+def test_a_module_in_a_package_does_not_import_its_siblings_by_their_bare_names(tmp_path, monkeypatch):
+    repository = Repository(tmp_path)
+    for name in ("own/__init__.py", "own/typing.py", "own/json.py", "own/layers.py", "layers/__init__.py"):
+        repository.write(name, "")
+    repository.write("layers/norm.py", "WIDTH = 2\n")
+    repository.write(
+        "own/net.py", PRELUDE + "from typing import Any\nfrom json import loads\nfrom layers.norm import WIDTH\n"
+    )
+    monkeypatch.chdir(tmp_path)
+    subprocess.run([sys.executable, "-m", "own.net"], check=True)
+    assert report("check", tmp_path / "own/net.py", {})["verdict"] == "proved"

@@ -87,7 +87,7 @@ class Parser:
 
     def _insist(self, condition: bool) -> None:
         if not condition:
-            _native.give_up("this form of regular expression is not modelled")
+            _native.give_up(_native.harmless("this form of regular expression is not modelled"))
 
     def whole(self) -> Any:
         step = self._choice()

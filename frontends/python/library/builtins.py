@@ -271,6 +271,13 @@ def _union(a: Any, b: Any) -> Any:
     return UnionType((a, type(None) if b is None else b) if a is not None else (type(None), b))
 
 
+class _Generic:
+    """The last base of a class with type parameters."""
+
+
+_type_parameter = _native.harmless("the value of a type parameter is not modelled")
+
+
 def _alias(origin: Any) -> Any:
     from types import GenericAlias
 

@@ -53,7 +53,7 @@ class Pattern:
 
     def __init__(self, pattern: str, flags: int) -> None:
         if flags not in (0, IGNORECASE):
-            _native.give_up("these flags of a regular expression are not modelled")
+            _native.give_up(_native.harmless("these flags of a regular expression are not modelled"))
         parser = Parser(pattern, flags == IGNORECASE)
         self.pattern, self._step = pattern, parser.whole()
         self.groups, self.groupindex = parser.groups, parser.names

@@ -12,7 +12,7 @@ class _Version(NamedTuple):
 
 
 maxsize = 9223372036854775807
-version_info = _Version(3, 12, 0, "final", 0)
+version_info = _Version(3, 12, _native.unmodelled("sys.version_info.micro"), "final", 0)
 platform = "linux"
 
 
@@ -32,6 +32,8 @@ class _Modules:
         return name in self and _native.import_module(name)
 
     def __setitem__(self, name: str, module: Any) -> None:
+        if not _native.is_known(name):
+            _native.give_up(_native.unmodelled("_Modules.__setitem__"))
         _native.set_module(name, module)
 
     def get(self, name: str, default: Any = None) -> Any:

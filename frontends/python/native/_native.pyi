@@ -82,7 +82,12 @@ def set_module(name: builtins.str, module: Any) -> None: ...
 def guess(doubt: builtins.str) -> None:
     """An exception that is raised before the next operator runs is unknown for this reason."""
 
-def give_up(reason: builtins.str) -> NoReturn: ...
+def harmless(reason: builtins.str) -> Any:
+    """An unknown value that a module of the project may use on import, at the price of an assumption."""
+
+def give_up(reason: builtins.str) -> NoReturn:
+    """The reason may also be an unknown value."""
+
 def is_known(value: Any) -> bool: ...
 def unfollowed_attribute(owner: Any) -> Any:
     """One of its own attributes that came of a gap, or None."""

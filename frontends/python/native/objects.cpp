@@ -218,7 +218,13 @@ constexpr auto kObjectPrimitives = std::to_array<Primitive>({
     {"extend", 2, extend},
     {"format", 2, [](In in, Args args) { return in.format(args[0], in.bytes_of(args[1])); }, kAny},
     {"getattr", 2, get_attribute, kAny},
-    {"give_up", 1, [](In in, Args args) -> Value { in.give_up(in.bytes_of(args[0])); }},
+    {"give_up", 1, [](In in, Args args) -> Value { in.give_up(in.bytes_of(in.known(args[0]))); }, kAny},
+    {"harmless", 1,
+     [](In in, Args args) -> Value {
+       Unknown* unknown = in.make_unknown(in.bytes_of(args[0]));
+       unknown->is_harmless = true;
+       return unknown;
+     }},
     {"hasattr", 2, has_attribute},
     {"has_own", 2,
      [](In in, Args args) -> Value {

@@ -13,18 +13,11 @@ bool is_pure_name(const std::string& path) {
   return is_computation && !has_effect && !path.ends_with('_');
 }
 
-bool is_harmless_name(const std::string& path) {
-  const auto is_in = [&](std::string_view prefix) { return path.starts_with(prefix); };
-  constexpr auto kHarmless = std::to_array<std::string_view>(
-      {"os.path.", "os.getcwd", "sys.", "typing.", "logging.", "Logger.", "warnings.", "cuda.", "cudnn."});
-  return std::ranges::any_of(kHarmless, is_in) && !is_in("os.path.get");
-}
-
-/// The methods of a path that need a file to be there.
-bool touches_disk(Name method) {
+/// The methods that need a file to be there, read the command line or start a thread.
+bool reaches_outside(Name method) {
   const std::string& name = method.text();
   return name.starts_with("read") || name.starts_with("write") || name.ends_with("dir") || name == "open" ||
-         name == "stat" || name == "unlink" || name == "rename";
+         name == "stat" || name == "unlink" || name == "rename" || name.starts_with("parse_") || name == "start";
 }
 
 }  // namespace
@@ -44,7 +37,7 @@ Value Interpreter::unmodelled_attribute(Value owner, const std::string& path) {
   Unknown* unknown = make_unknown(path + " is not modelled");
   unknown->is_pure = is_pure_name(path);
   unknown->is_harmless = is_harmless_name(path);
-  may_have_new_path_ |= path == "sys.path" || path == "sys.meta_path";
+  may_have_new_path_ |= path == "sys.path" || path == "sys.meta_path" || path.starts_with("_Modules.");
   // It may be a method, whose call no longer shows the object that it changes.
   if (!unknown->is_pure) unknown->attributes.set("__self__"_n, owner);
   return unknown;
@@ -136,7 +129,7 @@ std::optional<Value> Interpreter::find_in_model(Value owner, Name name) {
     // Naming part of a module that we lack is harmless until that part is used.
     Unknown* part = make_unknown(unknown->reason, unknown->problem);
     part->is_pure = unknown->is_pure && !name.text().ends_with('_');
-    part->is_harmless = unknown->is_harmless && !touches_disk(name);
+    part->is_harmless = unknown->is_harmless && !reaches_outside(name);
     part->attributes = unknown->attributes;
     doubt(part);
     return part;
@@ -161,6 +154,7 @@ std::optional<Value> Interpreter::find_in_model(Value owner, Name name) {
 Value Interpreter::attribute(Value owner, Name name) {
   if (const std::optional<Value> found = find_attribute(owner, name))
     return found->as<Unknown>() && found->unknown()->may_not_exist ? use(found->unknown()) : *found;
+  give_up_if_replaceable(owner);
   const Name space = real_namespace(owner);
   std::string described = space.is_empty() ? "a value of type '" + class_of(owner)->name + "'" : space.text();
   if (const auto* module = owner.as<Module>()) described = "module " + module->name;

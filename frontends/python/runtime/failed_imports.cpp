@@ -45,14 +45,22 @@ std::optional<Value> Interpreter::stand_in_for(const std::string& name, const Mo
   if (absence == Absence::Certain) return std::nullopt;
 
   const bool is_standard = catalogue::is_standard(name);
+  const bool is_set_up = name == "argparse" || name == "pathlib" || name == "threading";
   Unknown* unknown =
       make_unknown(is_standard ? "Python's " + name + " is not modelled"
                                : "the module '" + name + "' was not found; name its folder with --python-path");
-  unknown->is_harmless = absence == Absence::Excused && (!is_standard || name == "pathlib");
+  unknown->is_harmless = absence == Absence::Excused && (!is_standard || is_set_up);
   has_unseen_code_ |= !is_standard;
   // It may be missing for real, which a `try` around the import would notice.
   doubt(unknown);
   return absence == Absence::Likely && !frame_->module->source->is_installed ? use(unknown) : unknown;
+}
+
+/// A name that a module of the project lacks may be in another module of its name, which Python finds first.
+void Interpreter::give_up_if_replaceable(Value module) {
+  const auto* found = module.as<Module>();
+  if (may_have_new_path_ && found && !found->source->is_embedded && sources_.is_projects(found->name))
+    give_up("the name is not in " + found->source->path + ", but Python may find another '" + found->name + "' first");
 }
 
 /// PyTorch would get the project's module in place of Python's, and our model of it does not.

@@ -7,6 +7,10 @@ constexpr size_t kLongestModuleName = 1000;
 // Looking for a module asks the disk.
 constexpr int64_t kStepsPerSearch = 500;
 
+bool is_package(const Module& module) {
+  return !module.source->folders.empty() || module.source->path.ends_with("__init__.py");
+}
+
 }  // namespace
 
 Value Interpreter::builtin(Name name) { return attribute(builtins_, name); }
@@ -44,6 +48,7 @@ void Interpreter::run_module(Module& module) {
 
 Value Interpreter::load(const std::string& name, const Source& source) {
   Module* module = make_module(name, source);
+  Unknown* earlier_import = source.is_embedded || source.is_installed ? nullptr : skipped_import_;
   if (Object* raised = attempt([&] { run_module(*module); }, false)) {
     if (!source.is_installed) {
       modules_.erase(name);
@@ -57,6 +62,8 @@ Value Interpreter::load(const std::string& name, const Source& source) {
   has_unseen_code_ |= source.is_installed || module->lost;
   if (name == "torch" && source.is_library) doubt_hidden_standard_modules();
   finish_import(*module);
+  // A module that was not run may have imported this one already, and added to it.
+  if (earlier_import) lose(expose_to_import(earlier_import, module), earlier_import);
   // A module may put something else in its own place.
   return modules_[name];
 }
@@ -73,6 +80,7 @@ Value Interpreter::import(const std::string& name) {
   if (parent.object() && !package) return modelled_submodule(parent, name);
 
   spend(kStepsPerSearch);
+  may_have_new_path_ |= sources_.has_rival(name);
   const Source* source = nullptr;
   try {
     source = sources_.find(name);
@@ -82,7 +90,8 @@ Value Interpreter::import(const std::string& name) {
     has_unseen_code_ = true;
     Unknown* unread = make_unknown("the module '" + name + "' cannot be read: " + error.what());
     doubt(unread);
-    return sources_.is_installed(name) ? unread : use(unread);
+    unread->is_harmless = sources_.is_private_version(name);
+    return sources_.is_installed(name) || unread->is_harmless ? unread : use(unread);
   }
   if (!source && package && package->source->is_library) return modelled_submodule(parent, name);
   if (!source) {
@@ -136,9 +145,11 @@ Value Interpreter::import_member(Value module, const std::string& module_name, N
     const bool is_there = modules_.contains(submodule) || sources_.exists(submodule);
     if (is_there || !value) value = is_there ? import_here(submodule) : stand_in_for(submodule, package);
   }
-  if (!value)
+  if (!value) {
+    give_up_if_replaceable(module);
     fail("ImportError",
          "cannot import '" + member.text() + "' from '" + module_name + "'" + advice_for(module, member));
+  }
   return value->as<Unknown>() && value->unknown()->may_not_exist ? use(value->unknown()) : *value;
 }
 
@@ -167,16 +178,19 @@ void Interpreter::import_all(Value module) {
   }
 }
 
+std::string Interpreter::module_named(const Node& statement) {
+  if (statement.integer == 0) return as_written_here(statement.text);
+  std::string name = frame_->module->name;
+  for (int64_t level = is_package(*frame_->module) ? 1 : 0; level < statement.integer; ++level) name = parent_of(name);
+  return name.empty() || statement.text.empty() ? name : name + "." + statement.text;
+}
+
 void Interpreter::run_import_from(const Node& statement) {
-  const Source& source = *frame_->module->source;
-  const bool is_package = !source.folders.empty() || source.path.ends_with("__init__.py");
-  std::string name = statement.integer > 0 ? frame_->module->name : "";
-  for (int64_t level = is_package ? 1 : 0; level < statement.integer; ++level) name = parent_of(name);
-  if (statement.integer > 0 && name.empty()) give_up("a relative import outside a package is not followed");
-  name = name.empty() ? as_written_here(statement.text) : name + (statement.text.empty() ? "" : ".") + statement.text;
+  const std::string name = module_named(statement);
+  if (name.empty()) give_up("a relative import outside a package is not followed");
   const bool is_lazy = may_put_off(name);
   if (statement.kids.empty()) {
-    if (!is_lazy || !is_package || !put_off_star(name)) import_all(import_here(name));
+    if (!is_lazy || !is_package(*frame_->module) || !put_off_star(name)) import_all(import_here(name));
     return;
   }
   const Value module = is_lazy ? Value() : import_here(name);

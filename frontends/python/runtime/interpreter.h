@@ -83,6 +83,12 @@ inline bool is_users(Value function) {
   return function.as<Function>() && !function.as<Function>()->module->source->is_library;
 }
 
+/// Whether a name of a library that we do not model, such as `os.makedirs`, is taken to return when it is called.
+bool is_harmless_name(const std::string& path);
+
+/// Whether a call by this name runs a module that its arguments choose.
+bool is_loader_name(Name name);
+
 /// What primitives need from outside the language.
 struct Host;
 
@@ -308,6 +314,8 @@ class Interpreter {
   /// Nothing if it is not followed.
   std::optional<Value> type_named(const Node& node);
   void check_subscript(const Node& node, Value generic);
+  bool is_real_function(Value value);
+  bool is_from_typing(const Node& written);
   void check_union(const Node& node, Value a, Value b);
 
   // iteration.cpp
@@ -361,6 +369,7 @@ class Interpreter {
   void for_each_reference(Object& object, const std::function<void(Value)>& visit);
   void for_each_variable(Scope* scope, const Node& code, const std::function<void(Value)>& visit);
   void forget_stores(Scope* scope, const Node& statement, Unknown* cause);
+  void forget_stores(const Function& function, Unknown* cause);
   std::string fingerprint(const Node& body);
   std::string own_state(Value value);
 
@@ -370,6 +379,11 @@ class Interpreter {
   void stop_if_may_exit(const Node& statement, Unknown* cause);
   void stop_if_parser_exits(const Node& call, Unknown* callee);
   bool may_raise(const Node& node);
+  bool is_harmless_call(const Node& call);
+  bool may_import_raise(const Node& statement);
+  bool has_unrun_import(const Node& node);
+  /// What a module of the project that was not run may have changed. Packages get unknown submodules.
+  std::vector<Value> expose_to_import(Unknown* cause, const Module* only = nullptr);
 
   // real_names.cpp
   catalogue::Presence presence_of(const std::string& key, Name word);
@@ -419,6 +433,8 @@ class Interpreter {
   // imports.cpp
   void run_import(const Node& statement);
   void run_import_from(const Node& statement);
+  /// The module of an import statement. Empty for a relative one outside a package.
+  std::string module_named(const Node& statement);
   Value import_here(const std::string& name);
   std::string as_written_here(const std::string& name);
   void import_all(Value module);
@@ -432,6 +448,7 @@ class Interpreter {
   Value modelled_submodule(Value parent, const std::string& name);
   /// What stands for a module that is not found. Nothing if Python would not find it either.
   std::optional<Value> stand_in_for(const std::string& name, const Module* package);
+  void give_up_if_replaceable(Value module);
   void doubt_hidden_standard_modules();
 
   // lazy_imports.cpp
@@ -459,7 +476,8 @@ class Interpreter {
   std::unordered_map<const Object*, std::vector<RealPath>> real_paths_;  // of the model's objects
   std::unordered_set<Name, Name::Hash> stored_names_;  // what the program may have set on the model, or on a tensor
   bool has_unseen_code_ = false;                       // which may have added names to PyTorch
-  bool may_have_new_path_ = false;                     // `sys.path` was touched
+  bool may_have_new_path_ = false;                     // Python may find other modules than we do
+  Unknown* skipped_import_ = nullptr;                  // which may have run any module of the project
   std::vector<ir::Hint> hints_;
   std::vector<ir::ValueId> lost_tensors_;
   Types types_{};

@@ -22,6 +22,37 @@ bool is_failing_status(const Node& status) {
 
 }  // namespace
 
+bool is_harmless_name(const std::string& path) {
+  const auto is_in = [&](std::string_view prefix) { return path.starts_with(prefix); };
+  constexpr auto kHarmless = std::to_array<std::string_view>({"os.path.",
+                                                              "os.getcwd",
+                                                              "os.getpid",
+                                                              "os.getenv",
+                                                              "os.environ.get",
+                                                              "os.makedirs",
+                                                              "os.cpu_count",
+                                                              "sys.",
+                                                              "typing.",
+                                                              "logging.",
+                                                              "Logger.",
+                                                              "warnings.",
+                                                              "cuda.",
+                                                              "cudnn.",
+                                                              "numpy.set_printoptions",
+                                                              "numpy.seterr",
+                                                              "torch.set_printoptions",
+                                                              "torch.set_num_",
+                                                              "torch.set_flush_denormal",
+                                                              "torch.autograd.set_detect_anomaly",
+                                                              "torch.multiprocessing"});
+  return std::ranges::any_of(kHarmless, is_in) && !is_in("os.path.get") && !is_in("sys.exit");
+}
+
+bool is_loader_name(Name name) {
+  return name == "import_module"_n || name == "__import__"_n || name == "exec_module"_n || name == "load_module"_n ||
+         name == "walk_packages"_n;
+}
+
 /// What a name or a chain of attributes holds, as far as that shows without running anything. Otherwise None.
 Value Interpreter::peek(Scope* scope, const Node& node) {
   const Value* found = node.kind == Syntax::Name ? find_variable(scope, node.name) : nullptr;
@@ -80,6 +111,61 @@ void Interpreter::stop_if_parser_exits(const Node& call, Unknown* callee) {
   throw Halt{};
 }
 
+bool Interpreter::is_harmless_call(const Node& call) {
+  const Node* root = call.kids.data();
+  std::string path;
+  for (; root->kind == Syntax::Attribute; root = root->kids.data()) path.insert(0, "." + root->name.text());
+  const Value owner = peek(frame_->scope, *root);
+  const bool says = root->name == "print"_n || root->name == "logging"_n || root->name == "warnings"_n ||
+                    class_of(owner)->name == "Logger";
+  const auto* module = owner.as<Module>();
+  const bool converts = std::ranges::count(std::array{"float"_n, "int"_n, "max"_n, "min"_n, "str"_n}, root->name) > 0;
+  return says || converts || owner.is_none() || (owner.as<Unknown>() && owner.unknown()->is_harmless) ||
+         (module && module->source->is_library && is_harmless_name(module->name + path));
+}
+
+/// A module that the project's build makes is like a package that we lack.
+bool Interpreter::may_import_raise(const Node& statement) {
+  const std::string name = module_named(statement);
+  if (name.empty()) return true;
+  const auto is_built = [&](const std::string& module) {
+    return sources_.exists(module) ? sources_.is_private_version(module)
+                                   : sources_.absence_of(module) == Sources::Absence::Excused;
+  };
+  if (statement.integer == 0 && !sources_.is_projects(name)) return false;
+  const auto is_built_member = [&](const Node& alias) { return is_built(name + "." + alias.text); };
+  const bool has_members = statement.kind == Syntax::ImportFrom && !statement.kids.empty() && modules_.contains(name);
+  return !is_built(name) && !(has_members && std::ranges::all_of(statement.kids, is_built_member));
+}
+
+/// Whether it has an import statement for a module of the project that has not run.
+bool Interpreter::has_unrun_import(const Node& node) {
+  if (node.kind != Syntax::Import && node.kind != Syntax::ImportFrom)
+    return std::ranges::any_of(node.kids, [&](const Node& kid) { return has_unrun_import(kid); });
+  const auto is_unrun = [&](const std::string& module) {
+    return !modules_.contains(module) && sources_.is_projects(module) && sources_.exists(module) &&
+           !sources_.is_private_version(module);
+  };
+  const std::string name = module_named(node);
+  return is_unrun(name) ||
+         std::ranges::any_of(node.kids, [&](const Node& alias) { return is_unrun(name + "." + alias.text); });
+}
+
+std::vector<Value> Interpreter::expose_to_import(Unknown* cause, const Module* only) {
+  skipped_import_ = cause;
+  std::vector<Value> exposed;
+  for (const auto& [name, value] : modules_) {
+    auto* module = value.as<Module>();
+    if (!module || module->source->is_embedded || module->source->is_installed || name == "__main__") continue;
+    if (only && module != only) continue;
+    if (!module->source->folders.empty()) module->attributes.set("*"_n, cause);
+    for (const auto& [member, held] : module->attributes.entries()) {
+      if (!held.as<Module>()) exposed.push_back(held);
+    }
+  }
+  return exposed;
+}
+
 /// False if it only defines names, says something, or uses what is harmless.
 bool Interpreter::may_raise(const Node& node) {
   switch (node.kind) {
@@ -89,17 +175,11 @@ bool Interpreter::may_raise(const Node& node) {
     case Syntax::Delete: return true;
     case Syntax::Unsupported: return node.text != "async";
     case Syntax::Import:
-    case Syntax::ImportFrom: return node.integer > 0 || sources_.is_projects(node.text);
+    case Syntax::ImportFrom: return may_import_raise(node);
     case Syntax::Annotation: return false;
-    case Syntax::Call: {
-      const Node* root = node.kids.data();
-      while (root->kind == Syntax::Attribute) root = root->kids.data();
-      const Value owner = peek(frame_->scope, *root);
-      const bool says = root->name == "print"_n || root->name == "logging"_n || root->name == "warnings"_n ||
-                        class_of(owner)->name == "Logger";
-      if (!says && !owner.is_none() && !(owner.as<Unknown>() && owner.unknown()->is_harmless)) return true;
+    case Syntax::Call:
+      if (!is_harmless_call(node)) return true;
       break;
-    }
     default: break;
   }
   return (node.code && node.kind != Syntax::Function && may_raise(node.code->body)) ||

@@ -34,6 +34,8 @@ bool cannot_be_hidden(const std::string& package) {
   return kBuiltIn.find(" " + package + " ") != std::string_view::npos;
 }
 
+fs::path real_folder(const fs::path& path) { return config::real_path(path.empty() ? "." : path); }
+
 bool is_identifier_letter(char letter) { return std::isalnum(static_cast<unsigned char>(letter)) || letter == '_'; }
 
 }  // namespace
@@ -55,6 +57,34 @@ std::optional<std::string> Sources::library_file(const std::string& module) {
   return std::nullopt;
 }
 
+bool Sources::has_module(const fs::path& folder, const std::string& name) const {
+  return disk_.is_file(folder / (name + ".py")) || disk_.is_file(folder / name / "__init__.py");
+}
+
+bool Sources::is_script_in_package() const {
+  return folders_.size() > 1 && disk_.is_file(folders_[0] / "__init__.py") &&
+         real_folder(folders_[0]) != real_folder(folders_[1]);
+}
+
+std::vector<fs::path> Sources::folders_for(const std::string& name) const {
+  std::vector<fs::path> folders = folders_;
+  if (!is_script_in_package()) return folders;
+  std::swap(folders[0], folders[1]);
+  if (catalogue::is_standard(name)) folders.erase(folders.begin() + 1);
+  return folders;
+}
+
+bool Sources::has_rival(const std::string& module) {
+  return parent_of(module).empty() && locate(module) && is_script_in_package() && has_module(folders_[0], module) &&
+         has_module(folders_[1], module);
+}
+
+bool Sources::is_private_version(const std::string& module) {
+  const Name name = last_part_of(module);
+  const Place* place = name == "_version"_n || name == "version"_n ? locate(module) : nullptr;
+  return place && !place->file.empty() && !disk_.refusal(place->file).empty();
+}
+
 bool Sources::hides(const std::string& module) {
   const std::string package = module.substr(0, module.find('.'));
   const auto [entry, is_new] = hiding_.try_emplace(package, false);
@@ -62,9 +92,8 @@ bool Sources::hides(const std::string& module) {
   for (size_t at = 0; at < folders_.size() && !entry->second; ++at) {
     // We look in the project's root for want of better, but Python does so only if the script lies there.
     const fs::path& folder = folders_[at];
-    entry->second = at != 1 &&
-                    (disk_.is_file(folder / (package + ".py")) || disk_.is_file(folder / package / "__init__.py")) &&
-                    is_in_project(folder);
+    entry->second =
+        at != 1 && has_module(folder, package) && is_in_project(folder) && (at > 0 || !is_script_in_package());
   }
   return entry->second;
 }
@@ -115,7 +144,7 @@ std::optional<Sources::Place> Sources::search(const std::string& module) {
   // importlib takes any text, which must not lead out of the folders.
   if (name.empty() || name.find_first_of(std::string_view("/\0", 2)) != std::string::npos) return std::nullopt;
   Place portions;
-  for (const fs::path& folder : parent ? parent->folders : folders_) {
+  for (const fs::path& folder : parent ? parent->folders : folders_for(name)) {
     const auto is_installed = [&] { return parent ? parent->is_installed : !is_in_project(folder); };
     if (const fs::path file = folder / name / "__init__.py"; disk_.is_file(file))
       return Place{file, {folder / name}, is_installed()};
@@ -129,11 +158,10 @@ std::optional<Sources::Place> Sources::search(const std::string& module) {
 
 bool Sources::is_in_project(const fs::path& folder) const {
   if (folder == folders_.at(0)) return true;
-  const auto place = [](const fs::path& path) { return config::real_path(path.empty() ? "." : path); };
-  if (folders_.size() < 2 || !config::is_within(place(folder), place(folders_[1]))) return false;
+  if (folders_.size() < 2 || !config::is_within(real_folder(folder), real_folder(folders_[1]))) return false;
   const auto is_record = [](const fs::path& entry) { return entry.extension() == ".dist-info"; };
-  return folder == folders_[1] ||
-         (place(folder).filename() != "site-packages" && std::ranges::none_of(disk_.list_folders(folder), is_record));
+  return folder == folders_[1] || (real_folder(folder).filename() != "site-packages" &&
+                                   std::ranges::none_of(disk_.list_folders(folder), is_record));
 }
 
 bool Sources::exists(const std::string& module) { return library_file(module) || locate(module); }

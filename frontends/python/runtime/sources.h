@@ -59,6 +59,10 @@ class Sources {
   bool hides(const std::string& module);
   /// False for a folder without `__init__.py`, which an installed package that we do not see may come before.
   bool is_surely_imported(const std::string& package);
+  /// Whether both the root and the package that the script lies in have this module. How it is started then decides.
+  bool has_rival(const std::string& module);
+  /// Whether it is a file with the project's version, which the build writes and privacy keeps us from reading.
+  bool is_private_version(const std::string& module);
   Absence absence_of(const std::string& module);
   /// Of a module that is on the disk.
   const std::filesystem::path& file_of(const std::string& module) { return locate(module)->file; }
@@ -78,6 +82,11 @@ class Sources {
   /// Null if it is not on the disk, or if an embedded module comes first.
   Place* locate(const std::string& module);
   std::optional<Place> search(const std::string& module);
+  /// Where to look for a module that is in no package, in order.
+  std::vector<std::filesystem::path> folders_for(const std::string& name) const;
+  /// Such a script is usually imported, or run with `-m`, and Python then does not look beside it.
+  bool is_script_in_package() const;
+  bool has_module(const std::filesystem::path& folder, const std::string& name) const;
   bool is_in_project(const std::filesystem::path& folder) const;
   const Source* parse_module(const std::string& module);
   /// The path of a module under library/, if that is where it comes from.

@@ -23,6 +23,11 @@ bool has_state(const Object& object, const Types& types) {
   return object.kind == Kind::Dict || object.kind == Kind::Iterator || object.kind == Kind::Tensor;
 }
 
+bool calls_loader(const Node& node) {
+  return (node.kind == Syntax::Call && is_loader_name(node[0].name)) || (node.code && calls_loader(node.code->body)) ||
+         std::ranges::any_of(node.kids, calls_loader);
+}
+
 std::string identity_of(Expr size) { return fmt::format("{}{:+},", fmt::ptr(size.node()), size.offset()); }
 
 std::string identity_of(const ir::Tensor& tensor) {
@@ -192,20 +197,28 @@ void Interpreter::lose(std::vector<Value> roots, Unknown* cause, bool spares_ten
     Object* object = value.object();
     if (!object || !seen.insert(object).second) continue;
     for_each_reference(*object, [&](Value inner) { roots.push_back(inner); });
+    // A write to an array that is lost would no longer show the tensor that it changes.
+    if (value.as<Object>() && object->type->attributes.find("_shares_memory"_n)) spares_tensors = false;
     if (!object->lost && has_state(*object, types_) && !(spares_tensors && value.as<Tensor>())) {
       object->lost = cause;
       if (const auto* tensor = value.as<Tensor>(); tensor && tensor->id != ir::kAbsent)
         lost_tensors_.push_back(tensor->id);
     }
     if (const auto* function = value.as<Function>(); function && !function->module->source->is_library) {
-      forget_stores(function->closure, function->code->body, cause);
-      Scope inside;
-      inside.code = function->code;
-      inside.outer = function->closure;
-      for (const std::vector<Name>* names : {&function->code->globals, &function->code->nonlocals}) {
-        for (const Name name : *names) scope_for(&inside, name)->attributes.set(name, cause);
-      }
+      forget_stores(*function, cause);
+      if (!function->module->source->is_installed && calls_loader(function->code->body))
+        std::ranges::copy(expose_to_import(cause), std::back_inserter(roots));
     }
+  }
+}
+
+void Interpreter::forget_stores(const Function& function, Unknown* cause) {
+  forget_stores(function.closure, function.code->body, cause);
+  Scope inside;
+  inside.code = function.code;
+  inside.outer = function.closure;
+  for (const std::vector<Name>* names : {&function.code->globals, &function.code->nonlocals}) {
+    for (const Name name : *names) scope_for(&inside, name)->attributes.set(name, cause);
   }
 }
 
@@ -220,6 +233,8 @@ void Interpreter::abandon(const Node& statement, Unknown* cause) {
     if (name == "super"_n) reached.push_back(frame_->self);
   });
   distrust_if_class_escapes(reached, cause);
+  if (!frame_->module->source->is_installed && (calls_loader(statement) || has_unrun_import(statement)))
+    lose(expose_to_import(cause), cause);
   lose(std::move(reached), cause);
   forget_stores(frame_->scope, statement, cause);
   for_each_bound_name(statement, [&](Name name) { scope_for(frame_->scope, name)->attributes.set(name, cause); });
@@ -237,8 +252,8 @@ void Interpreter::forget_stores(Scope* scope, const Node& statement, Unknown* ca
   if (Object* owner = is_setattr ? owner_named(statement[1]) : nullptr) owner->lost = cause;
   const bool imports = statement.kind == Syntax::Import || statement.kind == Syntax::ImportFrom;
   has_unseen_code_ |= is_setattr || (imports && !catalogue::is_standard(statement.text));
-  may_have_new_path_ |=
-      statement.kind == Syntax::Attribute && statement.name == "path"_n && statement[0].name == "sys"_n;
+  may_have_new_path_ |= statement.kind == Syntax::Attribute &&
+                        (statement.name == "path"_n || statement.name == "modules"_n) && statement[0].name == "sys"_n;
   if (statement.kind == Syntax::ImportFrom && statement.kids.empty()) frame_->module->attributes.set("*"_n, cause);
   for (const Node& kid : statement.kids) {
     const bool is_target =

@@ -14,6 +14,27 @@ void drop_type_parameters(Node& node, const std::vector<Name>& parameters) {
   for (Node& kid : node.kids) drop_type_parameters(kid, parameters);
 }
 
+void rename_type_parameters(Node& node, const std::vector<Name>& parameters, Name stand_in) {
+  if (node.kind == Syntax::Name && std::ranges::count(parameters, node.name) > 0) node.name = stand_in;
+  for (Node& kid : node.kids) rename_type_parameters(kid, parameters, stand_in);
+}
+
+/// In a body, a type parameter that no variable hides is an unknown value.
+Node with_unknown_types(Node body, std::vector<Name> types, const std::vector<Parameter>& parameters) {
+  if (types.empty()) return body;
+  for (const Parameter& parameter : parameters) std::erase(types, parameter.name);
+  for_each_bound_name(body, [&](Name name) { std::erase(types, name); });
+  rename_type_parameters(body, types, "_type_parameter"_n);
+  return body;
+}
+
+/// As Python does for a class with type parameters.
+void add_generic_base(Node& definition) {
+  const auto is_keyword = [](const Node& kid) { return kid.kind == Syntax::Keyword || kid.kind == Syntax::DoubleStar; };
+  definition.kids.insert(std::ranges::find_if(definition.kids, is_keyword),
+                         with(&Node::name, "_Generic"_n, node_at(definition, Syntax::Name)));
+}
+
 /// Adds them to the context.
 void parse_type_parameters(Parser& in) {
   if (!in.accept("[")) return;
@@ -55,6 +76,7 @@ class Signature {
 
   Node function(Name name, Node body) && {
     std::ranges::move(annotations_.kids, std::back_inserter(function_.kids));
+    body = with_unknown_types(std::move(body), in_.context.type_parameters, parameters_);
     function_.code = make_code(name, std::move(parameters_), std::move(body));
     return std::move(function_);
   }
@@ -127,7 +149,10 @@ Node parse_class(Parser& in, const Token& first, Name name) {
   if (name.text().size() > kLongestClassName) throw beyond_limit(first.line, "the name of a class is too long");
   Node result = node_at(first, Syntax::Class);
   if (in.accept("(")) parse_arguments(in, result);
-  result.code = make_code(name, {}, parse_body(in, {.class_name = name.text()}, parse_block));
+  // In the header, any type does for a type parameter.
+  rename_type_parameters(result, in.context.type_parameters, "_Generic"_n);
+  Node body = parse_body(in, {.class_name = name.text()}, parse_block);
+  result.code = make_code(name, {}, with_unknown_types(std::move(body), in.context.type_parameters, {}));
   return result;
 }
 
@@ -163,6 +188,7 @@ Node parse_definition(Parser& in) {
   parse_type_parameters(in);
   const Name name(normalized(written.text));
   Node value = first.is("class") ? parse_class(in, first, name) : parse_function(in, first, name);
+  if (first.is("class") && in.context.type_parameters.size() > inherited) add_generic_base(value);
   in.context.type_parameters.resize(inherited);
   chain.link(decorators.size());
   for (Node& decorator : std::views::reverse(decorators)) {

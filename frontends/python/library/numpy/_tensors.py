@@ -6,6 +6,8 @@ from ._vectors import ndarray
 class TensorArray(ndarray):
     """What `Tensor.numpy()` gives. It can be read, and handed back to PyTorch."""
 
+    _shares_memory = True
+
     def __init__(self, tensor: Any) -> None:
         self._tensor = tensor
 

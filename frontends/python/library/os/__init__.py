@@ -38,7 +38,9 @@ class _Environment:
 
     def get(self, name: str, default: Any = None) -> Any:
         """Without a default, the program may count on the variable."""
-        return self[name] if default is None or name in self else default
+        if default is None:
+            return _set_by_program.get(name, _native.harmless(f"the environment variable {name} is not modelled"))
+        return self[name] if name in self else default  # noqa: SIM401
 
     def setdefault(self, name: str, default: str) -> Any:
         self[name] = self.get(name, default)

@@ -34,6 +34,10 @@ class Optimizer:
                 if parameter.is_floating_point():
                     scrambled(parameter)
 
+    def add_param_group(self, param_group: Any) -> None:
+        self._nn_group_count += 1
+        _native.give_up("adding a group of parameters to an optimizer is not modelled")
+
     def step(self) -> None:
         pass
 

@@ -29,13 +29,15 @@ class _Scheduler:
                 _native.give_up(f"the scheduler's {name} is no number, which fails once a step reads it")
         if _native.is_known(settings.get("last_epoch")) and settings.get("last_epoch", -1) != -1:
             _native.give_up("resuming a schedule needs the state of the optimizer, which is not followed")
-        self._nn_period = settings.get(self._period, 1)
+        if self._period:
+            setattr(self, self._period, settings[self._period])
 
     def _nn_check(self, settings: Any, optimizer: Any) -> None:
         """For what only one schedule asks."""
 
     def step(self, epoch: Any = None) -> None:
-        if _native.is_known(self._nn_period) and self._nn_period == 0:
+        period = getattr(self, self._period) if self._period else 1
+        if _native.is_known(period) and period == 0:
             raise ZeroDivisionError(f"the scheduler's {self._period} is 0")
 
 
