@@ -84,7 +84,8 @@ class Run {
     const bool has_seen_all_dims = std::ranges::all_of(entries_, &Entry::is_reached);
     guard_.require_untouched(project_files_);
     for (const Entry& entry : entries_) {
-      if (entry.is_input) guard_.require_untouched(entry.files);
+      if (entry.is_input || (entry.path && !guard_.may_be_earlier_report(*entry.path)))
+        guard_.require_untouched(entry.files);
     }
     drop_bystanders();
     if (has_seen_all_dims) warn_of_unused_flags();

@@ -5,13 +5,14 @@
 namespace shapeproof {
 namespace {
 
-/// Making a tensor, as for a constant, checks nothing. Computing with one does.
-bool computes(const ir::Program& program) {
+/// Making a tensor checks nothing, and computing with one does. Beside a model, the top level only makes constants.
+bool computes(const ir::Program& program, bool has_model) {
   const auto was_made = [&](ir::ValueId id) {
     return id != ir::kAbsent && !program.operations[program.values[id].producer].inputs.empty();
   };
-  return std::ranges::any_of(program.operations,
-                             [&](const ir::Operation& one) { return std::ranges::any_of(one.inputs, was_made); });
+  return std::ranges::any_of(program.operations, [&](const ir::Operation& one) {
+    return (!has_model || one.call->site.caller) && std::ranges::any_of(one.inputs, was_made);
+  });
 }
 
 }  // namespace
@@ -22,9 +23,11 @@ void skip_if_idle(FileReport& report, const Subject& subject, const Analysis& an
   const Activity activity = subject.script()->activity();
   // What was not followed may have done anything, unless it was only needed to define a function or a class.
   if (activity == Activity::Runs || (activity == Activity::SetsUp && report.verdict != Verdict::Proved)) return;
-  // A module that it imports may do the work.
-  if (!analysis.dims().empty() || std::ranges::any_of(analysis.cases(), computes)) return;
   const std::filesystem::path& script = subject.users_script().path;
+  const bool has_model = !pipeline::module_classes_in(subject.files(), script).empty();
+  const auto does_work = [&](const ir::Program& program) { return computes(program, has_model); };
+  // A module that it imports may do the work.
+  if (!analysis.dims().empty() || std::ranges::any_of(analysis.cases(), does_work)) return;
   report = {.path = report.path,
             .verdict = Verdict::Skipped,
             .pipeline = report.pipeline,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "global_ignore.h"
 #include "shapeproof/frontends/ignore.h"
 #include "shapeproof/frontends/paths.h"
 #include "tracked.h"
@@ -13,6 +14,11 @@ namespace fs = std::filesystem;
 using config::Access;
 
 bool is_hidden(const fs::path& file) { return file.filename().native().starts_with('.'); }
+
+/// Hidden files that decide a verdict, are often untracked, and hold only a version or patterns.
+bool is_harmless(const fs::path& file) {
+  return file.filename() == ".python-version" || file.filename() == ".gitignore";
+}
 
 /// git-annex and Hugging Face's cache keep a file's content elsewhere, and link to it.
 bool is_in_store(const fs::path& path, const fs::path& real) {
@@ -39,7 +45,11 @@ class Guard {
   Access access(const fs::path& path, const fs::path& root) const {
     const fs::path real = config::real_path(path);
     const auto holds_it = [&](const fs::path& opened) { return config::is_within(real, opened); };
-    if (std::ranges::any_of(opened_, holds_it) || is_in_store(path, real)) return Access::Text;
+    if (std::ranges::any_of(opened_, holds_it) || is_harmless(real)) return Access::Text;
+    // A pull request can track a `.env` of its own, which CI then fills.
+    if (is_hidden(real) && !root.empty() && (is_ignored(real, root) || !tracked_.has(real).value_or(false)))
+      return Access::Nothing;
+    if (is_in_store(path, real)) return Access::Text;
     if (root.empty() ? !tracked_.has_link_on(path) : !is_private(path, real, root)) return Access::Text;
     if (is_hidden(real)) return Access::Nothing;
     return !root.empty() && is_installed(real, root) ? Access::Text : Access::Sizes;
@@ -58,6 +68,12 @@ class Guard {
            !tracked_.has(folder).value_or(true);
   }
 
+  bool is_ignored(const fs::path& place, const fs::path& root) const {
+    const std::optional<fs::path> repository = config::git_root(place.parent_path());
+    return now_.cover(place, root) || (on_base_ && on_base_->cover(place, root)) ||
+           (repository && global_.covers(place, *repository));
+  }
+
   bool is_private(const fs::path& path, const fs::path& real, const fs::path& root) const {
     const bool is_linked = std::ranges::any_of(config::links_on(path), [&](const fs::path& link) {
       return config::is_within(link, root) && !users_links_.contains(link);
@@ -66,8 +82,7 @@ class Guard {
     for (fs::path place = real;;) {
       const std::optional<fs::path> repository = config::git_root(place.parent_path());
       // Without git nothing is tracked, and most links are as harmless as those between tracked files.
-      const bool is_suspect = (is_linked && (repository || is_hidden(real))) || now_.cover(place, root) ||
-                              (on_base_ && on_base_->cover(place, root));
+      const bool is_suspect = (is_linked && repository) || is_ignored(place, root);
       if (is_suspect && !tracked_.has(place).value_or(false)) return true;
       if (!repository || !config::is_within(repository->parent_path(), root)) return false;
       place = *repository;
@@ -87,6 +102,7 @@ class Guard {
   std::vector<fs::path> opened_;
   std::set<fs::path> users_links_;
   config::Ignores now_;
+  GlobalIgnore global_;
   std::optional<config::Ignores> on_base_;
 };
 

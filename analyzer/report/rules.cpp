@@ -17,7 +17,8 @@ constexpr auto kRules = std::to_array<Rule>({
     {"rank-mismatch", Error, "A tensor has the wrong number of axes.",
      "A squeeze without axes is the usual cause, since it also drops a batch of 1. Name the axis, or avoid that size."},
     {"index-out-of-range", Error,
-     "An index that the sizes, an operator or a random draw give lies outside its table, or a position outside its sequence.",
+     "An index that the sizes, an operator or a random draw give lies outside its table, or a position outside its "
+     "sequence.",
      "Make the table longer, or keep the input within its length."},
     {"input-too-small", Error, "An axis is shorter than a kernel, a frame or a `k`.",
      "Pad or drop the short inputs, or declare the sizes that you use with --dim."},

@@ -239,10 +239,10 @@ class Composer {
     const std::string absence = is_chosen ? why_absent(path) : "no option is chosen for the group '" + group + "'";
     if (absence.empty()) return expand_file(path, entry, parent, option);
 
-    if (entry.is_optional && is_chosen && bounds_.contain(path)) return {};
+    if (entry.is_optional && is_chosen && is_in_sight(path)) return {};
     if (chooser && disk_.is_folder(folder_ / group)) throw chooser->error(absence);
-    if (is_chosen && !has_search_path_ && bounds_.contain(path)) note_absence(entry, group, path);
-    const bool may_land_anywhere = !entry.package && (!bounds_.contain(path) || has_file_with_header(folder_ / group));
+    if (is_chosen && !has_search_path_ && is_in_sight(path)) note_absence(entry, group, path);
+    const bool may_land_anywhere = !entry.package && (!is_in_sight(path) || has_file_with_header(folder_ / group));
     return {unknown_layer(may_land_anywhere ? "" : package_of(entry, parent, option), entry.span, absence)};
   }
 
@@ -304,11 +304,18 @@ class Composer {
     return file;
   }
 
+  /// Whether we know what is at a path, if anything is.
+  bool is_in_sight(const fs::path& path) const {
+    return bounds_.contain(path) && (!disk_.is_file(path) || disk_.refusal(path).empty());
+  }
+
   /// Empty for a file that can be read.
   std::string why_absent(const fs::path& path) const {
     if (!bounds_.contain(path))
       return "`defaults:` needs " + path.string() + ", which is outside the project" + kHowToAllow;
-    return disk_.is_file(path) ? "" : "`defaults:` needs " + path.string() + ", which is not on disk";
+    if (!disk_.is_file(path)) return "`defaults:` needs " + path.string() + ", which is not on disk";
+    const std::string refusal = disk_.refusal(path);
+    return refusal.empty() ? "" : "`defaults:` needs " + path.string() + ", but " + refusal;
   }
 
   /// If the options of a group say where they land, as experiments do, then so may the one that we lack.

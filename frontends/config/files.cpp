@@ -108,7 +108,7 @@ std::string Files::refusal(const fs::path& path) const {
                                            : std::string("it leads outside the project") + config::kHowToAllow;
   if (bounds_->access(path) >= needed_) return "";
   const char* route =
-      config::links_on(path).empty() ? "it is a file that git ignores" : "it leads to an untracked file";
+      config::links_on(path).empty() ? "it is a hidden or ignored file" : "it leads to an untracked file";
   return std::string(route) + ", which may hold secrets" + config::kHowToAllow;
 }
 

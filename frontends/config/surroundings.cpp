@@ -83,10 +83,11 @@ class Registrations {
   }
 
   void scan_file(const fs::path& path) try {
-    const Bytes bytes = files_.bytes(path);
+    const Bytes bytes = files_.for_sizes().bytes(path);
     const std::string_view text = bytes.view();
     const auto has = [&](std::string_view words) { return text.find(words) != std::string_view::npos; };
-    has_hydra_program_ |= has("hydra.main");
+    // One that has a library register something may get any schema from there.
+    has_hydra_program_ |= has("hydra.main") && !has("register");
     constexpr std::string_view kCall = ".store(";
     const bool stores = has("ConfigStore") || has("cs.store(");
     if (has("hydra_zen") || has("SearchPathPlugin") || has("hydra.searchpath") || has("register_config") ||

@@ -31,12 +31,26 @@ std::vector<std::string> required_after_self(const python::Code& method) {
   return names;
 }
 
+bool is_module_class(const Node& statement) {
+  const Node* definition = defined_by(statement, Syntax::Class);
+  return definition && std::ranges::any_of(definition->code->body.kids, [](const Node& member) {
+           const Node* method = defined_by(member, Syntax::Function);
+           return method && method->code->name == "forward"_n;
+         });
+}
+
 class TopLevel {
  public:
   Activity activity_of(const Node& body) {
-    visit(body, false);
-    const auto is_own = [&](python::Name name) { return defined_.contains(name) || from_shapeproof_.contains(name); };
+    const bool has_model = std::ranges::any_of(body.kids, is_module_class);
+    for (const Node& statement : body.kids) {
+      // Beside a model, a name that is made from a definition is a constant, such as a default config.
+      counts_uses_ = !has_model || statement.kind != Syntax::Assign;
+      visit(statement, false);
+    }
+    if (checks_) return Activity::Runs;
     if (!acts_) return defined_.empty() ? Activity::SetsUp : Activity::Defines;
+    const auto is_own = [&](python::Name name) { return defined_.contains(name); };
     return defined_.empty() || std::ranges::any_of(used_, is_own) ? Activity::Runs : Activity::SetsUp;
   }
 
@@ -45,12 +59,13 @@ class TopLevel {
 
   /// A name is used if it stands in something that acts, and not just in a table or an alias.
   void visit(const Node& node, bool is_acting) {
-    constexpr std::array kActing{Syntax::Call,  Syntax::For,    Syntax::While,      Syntax::With,
-                                 Syntax::Raise, Syntax::Assert, Syntax::Unsupported};
+    constexpr std::array kActing{Syntax::Call, Syntax::For,   Syntax::While,
+                                 Syntax::With, Syntax::Raise, Syntax::Unsupported};
     const auto add_to = [](Names& names) { return [&names](python::Name name) { names.insert(name); }; };
     if (defined_by(node, Syntax::Class) || defined_by(node, Syntax::Function))
       return python::for_each_bound_name(node, add_to(defined_));
     if (node.text == "shapeproof") python::for_each_bound_name(node, add_to(from_shapeproof_));
+    checks_ |= node.kind == Syntax::Assert || (node.kind == Syntax::Name && from_shapeproof_.contains(node.name));
     // What is made of a definition, such as a table of them, is a way to it.
     if (node.kind == Syntax::Assign && mentions_own(node.kids.back()))
       python::for_each_bound_name(node, add_to(defined_));
@@ -58,7 +73,7 @@ class TopLevel {
     const bool is_constant = node.kind == Syntax::Unsupported && node.kids.size() <= 1;
     is_acting |= !is_constant && std::ranges::count(kActing, node.kind) > 0;
     acts_ |= is_acting;
-    if (is_acting && node.kind == Syntax::Name) used_.insert(node.name);
+    if (is_acting && counts_uses_ && node.kind == Syntax::Name) used_.insert(node.name);
     for (const Node& kid : node.kids) visit(kid, is_acting);
     if (node.kind == Syntax::Generator) visit(node.code->body, true);
   }
@@ -72,7 +87,9 @@ class TopLevel {
   Names defined_;
   Names from_shapeproof_;
   Names used_;
+  bool counts_uses_ = true;
   bool acts_ = false;
+  bool checks_ = false;
 };
 
 }  // namespace

@@ -68,7 +68,7 @@ def test_an_ignored_checkpoint_gives_sizes_but_no_names(tmp_path):
     (tmp_path / "show.py").write_text("import _native\nraise ValueError(str(_native.stored_weights()))")
     assert "canary" not in run("check", config, "--pipeline", tmp_path / "show.py").stdout
     (tmp_path / "model.safetensors").unlink()
-    (tmp_path / INDEX).write_text(json.dumps({"weight_map": {"a": "canary.safetensors"}}))
+    (tmp_path / INDEX).write_text(json.dumps({"metadata": {}, "weight_map": {"a": "canary.safetensors"}}))
     assert "canary" not in run("check", config).stdout
     assert "canary" in run("check", config, "--allow-read", tmp_path).stdout
 

@@ -269,9 +269,9 @@ def test_an_editor_may_send_any_number_as_a_position(far):
 
 
 def test_an_empty_tensor_with_values(tmp_path):
-    model = single_node("Add", "a", floats())
+    model = single_node("Add", "1", floats())
     model.graph.initializer[0].float_data.append(1)
-    assert refusal(save(model, tmp_path)) == "the data of tensor 'x1' does not match its shape"
+    assert report("check", save(model, tmp_path))["verdict"] == "proved", "ONNX Runtime loads it"
 
 
 @pytest.mark.parametrize(("size", "severity"), [(3, "error"), (None, "warning")])

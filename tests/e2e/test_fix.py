@@ -51,7 +51,7 @@ def test_the_founding_examples_become_their_fixed_versions(repo, example, option
 def test_encoding_line_ends_comments_and_permissions_are_kept(repo, encoding, line_end):
     def saved(rows):
         mark = "\ufeff" if encoding == "utf-16-be" else ""
-        text = f"{mark}# café 🎵\n\nother: {{'🎵': &n   {rows}}}   # why\nrows:  ${{other.🎵}}\n"
+        text = f"{mark}# café 🎵\n\n{{'🎵': 1, rows: &n   {rows}}}   # why\n"
         return text.replace("\n", line_end).encode(encoding)
 
     path = repo.root / "config.yaml"

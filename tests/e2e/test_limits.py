@@ -103,7 +103,7 @@ def test_a_folder_meets_a_limit(name):
 
 @pytest.mark.plain_build
 def test_a_lack_of_memory_is_named_and_costs_one_file():
-    write({"p.py": "kept = []\nwhile True:\n    kept.append('a' * 1000 * 4000)\n", "q.py": ""})
+    write({"p.py": "kept = []\nwhile True:\n    kept.append('a' * 1000 * 4000)\n", "q.py": "assert True"})
     output = said("check", "p.py", "q.py", mebibytes=256)
     assert "p.py: there is not enough memory" in output
     assert "q.py: proved" in output
@@ -111,8 +111,8 @@ def test_a_lack_of_memory_is_named_and_costs_one_file():
 
 @pytest.mark.plain_build
 def test_the_parser_may_run_out_of_memory_too():
-    write({"p.py": "a = [1, (2, 3)]\n" * 60_000})
-    assert "p.py: there is not enough memory" in said("check", "p.py", mebibytes=192)
+    write({"p.py": "a;" * 490_000})
+    assert "p.py: there is not enough memory" in said("check", "p.py", mebibytes=160)
 
 
 @pytest.mark.plain_build

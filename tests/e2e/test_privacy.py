@@ -14,7 +14,7 @@ from repository import EXAMPLES, Repository
 
 CANARY = "canary7731"
 RAISES = f"raise ValueError('{CANARY}')\n"
-SHOW_ROWS = "from shapeproof import config\nraise ValueError(config.rows)\n"
+SHOW_ROWS = "from shapeproof import config\nassert config.rows == 7, config.rows\n"
 IMPORTING = {"shapeproof.yaml": "scripts: [main.py]\n", "main.py": "import part\npart.f()\n"}
 WITH_PIPELINE = {"shapeproof.yaml": "overrides: [{files: a.yaml, pipeline: show.py}]\n", "show.py": SHOW_ROWS}
 ROWS = f"# @package _global_\nrows: {CANARY}\n"
@@ -44,6 +44,13 @@ ROUTES = {
     "link to a hidden file": (IMPORTING | {".gitignore": ".env"}, {"part.py": ".env"}, ".env", RAISES),
     "link to an untracked file": (IMPORTING, {"part.py": "token.txt"}, "token.txt", RAISES),
     "link to an untracked folder": (IMPORTING, {"part": "keys"}, "keys/__init__.py", RAISES),
+    "hidden file that nothing ignores": (
+        IMPORTING | {"shapeproof.yaml": "pipeline: ./.env", "a.yaml": "{}"},
+        {},
+        ".env",
+        RAISES,
+    ),
+    "hidden file in a mock store": (IMPORTING, {"part.py": "models--a/blobs/.env"}, "models--a/blobs/.env", RAISES),
     "ignored module": (IMPORTING | {".gitignore": "part.py"}, {}, "part.py", RAISES),
     "module that does not compile": (IMPORTING | {".gitignore": "part.py"}, {}, "part.py", f"{CANARY} {CANARY}"),
     "ignored script": ({"shapeproof.yaml": "scripts: [x/a.py]", ".gitignore": "x/"}, {}, "x/a.py", RAISES),
@@ -106,6 +113,38 @@ def test_what_the_base_ignored_stays_private(repo):
     output = said(repo, "check", "--base=main")
     assert "may hold secrets" in output
     assert CANARY not in output
+
+
+def test_what_the_user_ignores_everywhere_is_private(repo, tmp_path):
+    (tmp_path / "ignore").write_text("part.py\n")
+    repo.git("config", "core.excludesFile", str(tmp_path / "ignore"))
+    commit(repo, IMPORTING)
+    repo.write("part.py", RAISES)
+    assert "may hold secrets" in said(repo, "check")
+
+
+def test_tracking_an_ignored_hidden_file_does_not_open_it(repo):
+    commit(repo, IMPORTING | {".env": ""}, {"part.py": ".env"})
+    repo.write(".gitignore", ".env")
+    repo.write(".env", RAISES)
+    assert "may hold secrets" in said(repo, "check")
+
+
+def test_a_private_group_leaves_the_rest_of_its_config_checked(repo):
+    main = "defaults: [optional local: default, model: mnsit]"
+    commit(repo, {".gitignore": "local/\n_version.py", "conf/main.yaml": main, "conf/model/mnist.yaml": "a: 1"})
+    repo.write("conf/local/default.yaml", ROWS)
+    repo.write("_version.py", "")
+    assert repo.check()[1]["conf/main.yaml"]["verdict"] == "breaks"
+
+
+def test_an_ignored_python_version_counts_and_an_ignored_lock_does_not(repo):
+    project = '[project]\nname = "a"\nversion = "1"\ndependencies = ["torch>=2"]\n'
+    commit(repo, {".gitignore": ".python-version\nuv.lock", "pyproject.toml": project})
+    repo.write("uv.lock", CANARY)
+    assert repo.check("--gpu=B200")[1]["pyproject.toml"]["verdict"] == "proved"
+    repo.write(".python-version", "3.8")
+    assert repo.check("--gpu=B200")[1]["pyproject.toml"]["verdict"] == "breaks"
 
 
 def test_a_private_clone_in_the_project_stays_private(repo):
@@ -205,7 +244,13 @@ def test_nor_anything_else_that_the_check_reads(repo, options):
     save(single_node("Relu", "n"), repo.root)
     settings = "data: photos\noverrides: [{files: a.yaml, pipeline: show.py}]\n"
     texts = {"shapeproof.yaml": settings, "show.py": "import part\npart.f()\n", "part.py": "def f(): pass\n"}
-    texts |= {"a.yaml": "defaults: [g/b]", "g/b.yaml": "{}", ".gitignore": "x"}
+    texts |= {
+        "a.yaml": "defaults: [g/b]",
+        "g/b.yaml": "{}",
+        ".gitignore": "x",
+        "notes.json": "{}",
+        "model.safetensors": "",
+    }
     commit(repo, texts)
     repo.write("new.py", "")
     for name in [*texts, "model.onnx", "photos/field.png"]:

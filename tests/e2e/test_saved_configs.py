@@ -45,7 +45,7 @@ def project(root, save):
         (root / name).parent.mkdir(exist_ok=True)
         (root / name).write_text(text)
     for path in root.rglob("*.*"):
-        if path.suffix != ".onnx":
+        if path.suffix != ".onnx" and path.name != "rows.py":
             path.write_bytes(save(path.read_text(), COMMENT.get(path.suffix, "#")))
     files = json.loads(
         run("check", root, "--gpu=A100", "--format=json").stdout.replace(json.dumps(str(root))[1:-1], "")
@@ -64,6 +64,10 @@ def clean(tmp_path_factory):
 def test_every_reader_gives_the_clean_result_or_the_frameworks_refusal(clean, tmp_path, way):
     files = project(tmp_path / "mes modèles (v2) 模型", SAVED[way])
     refused = {path for path in files if files[path] != clean[path]}
+    if way in ("utf-16", "windows-1252 comment"):
+        # Python would not run the script either.
+        assert files["/alone.py"][0] == "unreadable"
+        refused.remove("/alone.py")
     assert refused == REFUSED.get(way, set())
     assert all(any(" refuses " in found["message"] for found in files[path][1]) for path in refused)
 

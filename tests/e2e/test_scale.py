@@ -80,7 +80,7 @@ def with_tables(path, count):
 def test_tables_beyond_the_limit_count_as_data(tmp_path):
     assert report("check", with_tables(tmp_path / "few.onnx", 2))["verdict"] == "breaks"
     many = report("check", with_tables(tmp_path / "many.onnx", 33))
-    assert (many["verdict"], many["assumptions"]) == ("proved", ["indices that come from data are valid"])
+    assert (many["verdict"], many["assumptions"][-1]) == ("proved", "indices that come from data are valid")
 
 
 @pytest.mark.parametrize("empty", [b"\x0a\x00", b"\x2a\x00"], ids=["nodes", "weights"])

@@ -222,10 +222,10 @@ class Pyproject {
   std::optional<fs::path> lock_file() {
     const fs::path folder = source_.path.parent_path();
     for (const char* name : {"uv.lock", "poetry.lock", "pdm.lock"}) {
-      if (reader_.has_file(folder / name)) return folder / name;
+      if (reader_.has_public_file(folder / name)) return folder / name;
     }
     for (const fs::path& above : reader_.folders_around(source_.path)) {
-      if (!reader_.has_file(above / "uv.lock")) continue;
+      if (!reader_.has_public_file(above / "uv.lock")) continue;
       const std::string member =
           " = \"" + config::real_path(folder).lexically_relative(config::real_path(above)).string() + "\" }";
       bool is_member = false;

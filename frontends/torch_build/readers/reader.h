@@ -24,6 +24,10 @@ class Reader {
   std::optional<std::string> follow(const std::filesystem::path& path, const Read& read);
 
   bool has_file(const std::filesystem::path& path) const { return files_.is_file(path); }
+  /// A private lock file is one machine's, and says nothing of what the project installs.
+  bool has_public_file(const std::filesystem::path& path) const {
+    return has_file(path) && files_.access(path) == config::Access::Text;
+  }
   /// The folder of a file, and those above it in the project.
   std::vector<std::filesystem::path> folders_around(const std::filesystem::path& file) const;
 
