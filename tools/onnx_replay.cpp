@@ -16,8 +16,9 @@ int main(int argc, char** argv) {
     std::map<std::string, int64_t> sizes;
     for (const std::string size : arguments.subspan(4))
       sizes[size.substr(0, size.rfind('='))] = std::stoll(size.substr(size.rfind('=') + 1));
-    std::cout << shapeproof::onnx::replay_file(arguments[1], sizes, fills.at(arguments[2]), arguments[3]).value()
-              << '\n';
+    const auto replay = shapeproof::onnx::replay_file(arguments[1], sizes, fills.at(arguments[2]), arguments[3]);
+    if (!replay) throw std::runtime_error("there is nothing to replay");
+    std::cout << *replay << '\n';
     return 0;
   } catch (const std::exception& error) {
     std::cerr << "onnx_replay: " << error.what() << '\n';

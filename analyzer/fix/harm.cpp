@@ -46,7 +46,7 @@ std::optional<std::string> harmed_by(const Files& files, const Fix::Text& edit, 
 
 std::string summary_for(const Fix& fix, const fs::path& in_view) {
   const bool is_elsewhere = fix.text && config::real_path(fix.text->path) != config::real_path(in_view);
-  const std::string summary = is_elsewhere ? fix.summary + ", in " + fix.text->path : fix.summary;
+  std::string summary = is_elsewhere ? fix.summary + ", in " + fix.text->path : fix.summary;
   if (!fix.text || fix.text->aliases.empty()) return summary;
   return fmt::format("{}, and with it {}", summary, fmt::join(fix.text->aliases, ", "));
 }

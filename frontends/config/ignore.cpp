@@ -75,10 +75,10 @@ const std::optional<IgnoreRules>& Ignores::rules_in(const fs::path& folder, cons
 
 bool Ignores::cover(const fs::path& path, const fs::path& top) const {
   const fs::path place = place_of(path);
-  const fs::path folder = place.parent_path();
+  const fs::path parent = place.parent_path();
   const std::scoped_lock lock(mutex_);
   const std::optional<IgnoreRules>& rules =
-      rules_in(folder, git_root(folder).value_or(is_within(folder, top) ? top : folder));
+      rules_in(parent, git_root(parent).value_or(is_within(parent, top) ? top : parent));
   std::error_code ignored;
   return !rules || rules->cover(place, fs::is_directory(place, ignored));
 }

@@ -134,8 +134,8 @@ struct Scanner::Scan {
   std::optional<Survey::Result> result{};  ///< Nothing if it was too large.
 };
 
-Scanner::Found Scanner::find(const Files& all, const Reach& reach, const Request& request, bool only_given) {
-  const Files files = all.for_sizes();
+Scanner::Found Scanner::find(const Files& files, const Reach& reach, const Request& request, bool only_given) {
+  const Files for_sizes = files.for_sizes();
   for (const Column& column : request.columns) {
     if (!has_property(request.kind, column.property))
       throw ir::InputError("'" + column.property + "' is no property of " +
@@ -149,19 +149,19 @@ Scanner::Found Scanner::find(const Files& all, const Reach& reach, const Request
                      request.rate,
                      are_given && request.kind == Kind::ClassFolders,
                      request.filter};
-    for (Column& column : resolved.columns) column.file = store_for(files, reach, column, are_given);
-    return {table_for(files, reach, resolved, are_given), are_given};
+    for (Column& column : resolved.columns) column.file = store_for(for_sizes, reach, column, are_given);
+    return {table_for(for_sizes, reach, resolved, are_given), are_given};
   };
 
   std::vector<std::string> own;
   for (const std::string& written : request.paths) {
-    if (const std::optional<fs::path> path = locate(files, reach, written)) own.push_back(*path);
+    if (const std::optional<fs::path> path = locate(for_sizes, reach, written)) own.push_back(*path);
   }
   // Part of a dataset proves nothing about the rest.
   if (own.size() < request.paths.size()) own.clear();
   if (!own.empty() && std::ranges::all_of(own, [&](const std::string& path) { return is_given(reach, path); }))
     return read(own, false);
-  const Found given = read(given_sources(files, reach, request.kind), true);
+  const Found given = read(given_sources(for_sizes, reach, request.kind), true);
   return given.table || only_given ? given : read(own, false);
 }
 
