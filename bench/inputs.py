@@ -36,6 +36,7 @@ block (float[batch, seq, 64] x) => (y) <
     y = Add(x, scaled)
 }
 """
+SHARED_WEIGHTS = "weights.bin"
 NODES_IN_A_BLOCK = 20
 
 ENCODER = """
@@ -66,7 +67,7 @@ def weights(prefix: str, inner: int, is_inline: bool) -> Iterator[onnx.TensorPro
         else:
             tensor = onnx.TensorProto(name=prefix + name, dims=shape, data_type=onnx.TensorProto.FLOAT)
             tensor.data_location = onnx.TensorProto.EXTERNAL
-            tensor.external_data.add(key="location", value="absent.bin")
+            tensor.external_data.add(key="location", value=SHARED_WEIGHTS)
             yield tensor
 
 
@@ -92,6 +93,7 @@ def transformer_graph(path: Path, nodes: int, weight_bytes: float = 0) -> Path:
             inputs, outputs = ([renamed(name, index) for name in names] for names in (node.input, node.output))
             model.graph.node.add(op_type=node.op_type, input=inputs, output=outputs, attribute=node.attribute)
     path.write_bytes(model.SerializeToString())
+    path.with_name(SHARED_WEIGHTS).write_bytes(bytes(64 * 256 * 4))
     return path
 
 

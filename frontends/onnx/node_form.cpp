@@ -113,7 +113,7 @@ std::string wrong_word(const ir::Call& call, const std::string& attribute, const
 }
 
 std::string wrong_number(const ir::Call& call, const std::string& attribute, int64_t number) {
-  const bool is_switch = (call.name == "Mod" && attribute == "fmod") || call.name == "ReverseSequence";
+  const bool is_switch = (call.name == "Mod" && attribute == "fmod") || (call.name == "ReverseSequence" && number > 0);
   if (is_switch && number != 0 && number != 1)
     return fmt::format("its {} is {}, and must be 0 or 1", attribute, number);
   const bool is_no_type = attribute == "dtype" && number != 0 && ir::dtype_from_number(number) == ir::DType::Unknown;

@@ -253,6 +253,8 @@ void clip(Op& op) {
 }
 
 void dropout(Op& op) {
+  for (const size_t index : {1, 2})
+    op.unsure_if(op.has_input(index) && op.input(index).rank() > 0, "ONNX Runtime may insist on scalars here");
   op.output({op.input(0).type, op.input(0).dims, {}, Source::Data});
   op.output({op.version() >= 10 ? DType::Bool : op.input(0).type, op.input(0).dims, {}, Source::Data});
 }

@@ -203,6 +203,8 @@ void split(Op& op) {
   const Expr size = x.dim(axis);
   const auto count = static_cast<int64_t>(op.output_count());
   Shape sizes = op.has("split") || op.has_input(1) ? attribute_or_input(op, "split", 1) : Shape{};
+  op.unsure_if(op.version() >= 18 && !op.has_input(1) && !op.has("num_outputs"),
+               "ONNX Runtime refuses a Split with no sizes and no num_outputs, if it sees the rank at load time");
   if (sizes.empty() && op.has("num_outputs")) {
     const Expr chunk = ceil_div(size, count);
     sizes.assign(op.output_count() - 1, chunk);
@@ -304,8 +306,9 @@ void trilu(Op& op) {
 
 void reverse_sequence(Op& op) {
   const Tensor& x = op.input_of_least_rank(0, 2, "the input");
-  const int64_t batch = op.axis(op.int_attribute("batch_axis", 1), 2);
-  const int64_t time = op.axis(op.int_attribute("time_axis", 0), 2);
+  const int64_t batch = op.int_attribute("batch_axis", 1);
+  const int64_t time = op.int_attribute("time_axis", 0);
+  op.abandon_if(batch < 0 || time < 0, "ONNX Runtime neither refuses a negative axis here nor counts it from the end");
   if (batch == time) op.fail(Problem::InvalidArgument, "the batch axis and the time axis are both {}", time);
   op.expect_shape(1, {x.dim(batch)}, "the lengths");
   require_indices(op, op.input(1), x.dim(time) + 1, 0);

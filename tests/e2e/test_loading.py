@@ -164,8 +164,9 @@ def test_the_runner_checks_the_types_that_it_computes(cause, status, tmp_path):
     assert error["confirmation"]["status"] == status
 
 
-def test_a_repeated_axis_of_a_pad_is_not_proved(tmp_path):
-    path = save(graph("y = Pad(x, p, , a)", stored="int64[4] p = {1, 1, 1, 1}, int64[2] a = {0, -1}"), tmp_path)
+@pytest.mark.parametrize("body", ["y = Pad(x, p, , a)", "y, z = Split(x)", "y = Dropout(x, x)"])
+def test_a_refusal_that_depends_on_what_the_runtime_infers_is_not_proved(body, tmp_path):
+    path = save(graph(body, "float[2] x", "int64[4] p = {1, 1, 1, 1}, int64[2] a = {0, -1}"), tmp_path)
     assert (load_errors([path]) != [""], report("check", path)["verdict"]) == (True, "unknown")
 
 

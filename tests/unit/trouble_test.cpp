@@ -49,8 +49,7 @@ TEST_CASE("a lack of memory is the machine's fault") {
 TEST_CASE("so is a build without code for the GPU") {
   check_kind("no-kernel-image", false,
              {
-                 ("CUDA error: no kernel image is available for execution on the device\n"
-                  "Compile with `TORCH_USE_CUDA_DSA` to enable device-side assertions."),
+                 "CUDA error: no kernel image is available for execution on the device\nCompile with",
                  "CUDA error: invalid device function",
                  "CUDA error: the provided PTX was compiled with an unsupported toolchain.",
                  "CUDA error: CUBLAS_STATUS_ARCH_MISMATCH when calling `cublasCreate(handle)`",
