@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-sys.path += [str(ROOT / "tools"), str(ROOT / "tests/e2e")]
+sys.path += [str(ROOT / folder) for folder in ("python", "tools", "tests/e2e")]
 
 from seeds import SEEDS, encoded  # noqa: E402
 
