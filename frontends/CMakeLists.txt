@@ -47,3 +47,8 @@ target_sources(shapeproof_frontends PRIVATE python_files.inc)
 set_source_files_properties(python/runtime/embedded.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 compile_in_batches(shapeproof_frontends)
+
+# All that clang-tidy needs of a build.
+get_target_property(generated shapeproof_frontends SOURCES)
+list(FILTER generated INCLUDE REGEX "\\.inc$")
+add_custom_target(generated_sources DEPENDS ${generated})
