@@ -32,7 +32,7 @@ include(onnx/schemas.cmake)
 target_include_directories(shapeproof_frontends PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 # The pipelines, the model of Python and PyTorch, and the package that --confirm-with runs are embedded too.
-file(GLOB_RECURSE modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} pipelines/*.py python/library/*.py)
+file(GLOB_RECURSE modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} pipelines/*.py python/models/*.py)
 file(GLOB package CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ../python/shapeproof/*.py)
 set(verbatim ${package} python/runtime/catalogue.tsv)
 add_executable(embed_python python/embed/main.cpp)

@@ -4,7 +4,7 @@
 #include <unordered_map>
 
 #include "aten/families.h"
-#include "ops/families.h"
+#include "onnx/families.h"
 
 namespace shapeproof::ir {
 

@@ -64,7 +64,7 @@ void print_page() {
       << " operators in ONNX's standard domain, for opsets " << shapeproof::onnx::kOldestOpset << " to "
       << shapeproof::onnx::kNewestOpset << ". The newest opset in libonnx is "
       << ::onnx::OpSchemaRegistry::DomainToVersionRange::Instance().Map().at("").second << ".\n"
-      << "Each family but the last is a file in `ir/ops/`. SimplifiedLayerNormalization, which ONNX Runtime adds to "
+      << "Each family but the last is a file in `ir/onnx/`. SimplifiedLayerNormalization, which ONNX Runtime adds to "
          "that domain, is not counted.\n\n";
   print_families();
   std::cout << "| control flow | " << listed(control) << " |  |\n\n## Without a rule\n\n"

@@ -2,7 +2,7 @@
 // small tensor, so that it may be symbolic, and None is an absent input.
 #pragma once
 
-#include "../ops/shared.h"
+#include "../onnx/shared.h"
 #include "families.h"
 
 namespace shapeproof::ir::aten {

@@ -1,4 +1,4 @@
-"""The primitives on which library/ is built. The C++ files beside this one implement them.
+"""The primitives on which models/ is built. The C++ files beside this one implement them.
 
 Unless it says otherwise, a primitive that gets an unknown value records a gap and returns an unknown value.
 """

@@ -1,4 +1,4 @@
-// The primitives of the `_native` module, which library/_native.pyi describes, and the state that they share.
+// The primitives of the `_native` module, which models/_native.pyi describes, and the state that they share.
 #pragma once
 
 #include <set>

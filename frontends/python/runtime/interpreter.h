@@ -3,7 +3,7 @@
 // One Interpreter follows one case. A branch that can go both ways asks the ir::Builder to split off another case,
 // for which everything runs again from the start, so no state is ever copied.
 //
-// Most of Python and all of PyTorch are modelled in Python, under library/. That model may be incomplete, so a
+// Most of Python and all of PyTorch are modelled in Python, under models/. That model may be incomplete, so a
 // mistake inside it, other than an explicit `raise`, makes the call unknown and is never blamed on the user.
 #pragma once
 

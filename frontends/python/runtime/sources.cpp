@@ -13,7 +13,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr size_t kMaxSourceSize = size_t{4} << 20;
-constexpr const char* kLibrary = "python/library/";
+constexpr const char* kLibrary = "python/models/";
 constexpr const char* kPipelines = "pipelines/";
 
 /// Unpacked once for the whole process, and never freed, which would only delay its end.

@@ -89,7 +89,7 @@ class Sources {
   bool has_module(const std::filesystem::path& folder, const std::string& name) const;
   bool is_in_project(const std::filesystem::path& folder) const;
   const Source* parse_module(const std::string& module);
-  /// The path of a module under library/, if that is where it comes from.
+  /// The path of a module under models/, if that is where it comes from.
   std::optional<std::string> library_file(const std::string& module);
   bool holds_python(const std::filesystem::path& folder) const;
   bool may_be_built(const std::filesystem::path& folder, const std::string& name) const;

@@ -91,7 +91,7 @@ Node parse_constant(Parser& in) {
   return value;
 }
 
-/// Asks a function of library/_builtin_types/patterns.py for the subject's parts, and matches each of them.
+/// Asks a function of models/_builtin_types/patterns.py for the subject's parts, and matches each of them.
 Pattern destructuring(const Token& at, const char* function, std::vector<Node> arguments, std::vector<Pattern> parts) {
   Pattern whole;
   for (const Pattern& part : parts) add_captures(whole, part, at);
