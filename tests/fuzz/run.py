@@ -12,10 +12,8 @@ import tempfile
 import time
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
-sys.path += [str(ROOT / folder) for folder in ("python", "tools", "tests/e2e")]
-
-from seeds import SEEDS, encoded  # noqa: E402
+from tests.fuzz.seeds import SEEDS, encoded
+from tools.checker import ROOT
 
 FUZZER = Path(os.environ.get("SHAPEPROOF_FUZZER", ROOT / "build/address/bin/fuzzer"))
 WORK = ROOT / "build/fuzz"

@@ -20,15 +20,25 @@ import numpy as np
 import onnx
 from PIL import Image
 
-from checker import ROOT
-from graphs import parse
+from tests.support.graphs import parse
+from tools.checker import ROOT
 
 EXAMPLES = ROOT / "examples"
+PROGRAMS = ROOT / "tests/frontends/python/programs"
+
+
+def file_of(suite):
+    folder, _, name = suite.rpartition("/")
+    return ROOT / "tests" / folder / f"test_{name}.py"
+
+
+def import_suite(suite):
+    return importlib.import_module(".".join(file_of(suite).relative_to(ROOT).with_suffix("").parts))
 
 
 def strings_in(*suites):
     """The literals of some test files, which are mostly inputs of one format."""
-    trees = [ast.parse((ROOT / f"tests/e2e/test_{suite}.py").read_text()) for suite in suites]
+    trees = [ast.parse(file_of(suite).read_text()) for suite in suites]
     values = [node.value for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Constant)]
     return sorted({value for value in values if isinstance(value, str) and len(value) > 4})
 
@@ -69,11 +79,16 @@ def backend_models():
 
 
 def onnx_seeds():
-    operators = importlib.import_module("test_operators")
+    operators = import_suite("ir/onnx/operators")
     models = [case.values[0] for case in operators.STANDARD + operators.CONTRIB]
-    for suite in map(importlib.import_module, ("test_control_flow", "test_values")):
+    for suite in map(import_suite, ("frontends/onnx/control_flow", "ir/onnx/sizes_from_values")):
         models += [parse(suite.PREAMBLE + case[0] + "}") for case in suite.CASES.values()]
-    for text in strings_in("control_flow", "values", "reading", "commands"):
+    for text in strings_in(
+        "frontends/onnx/control_flow",
+        "ir/onnx/sizes_from_values",
+        "frontends/onnx/reading",
+        "analyzer/commands/command_line",
+    ):
         with suppress(onnx.parser.ParseError):
             models.append(parse(text))
     return map(with_typed_data, [*models, *backend_models()])
@@ -81,18 +96,20 @@ def onnx_seeds():
 
 def json_seeds():
     yield from (path.read_bytes() for path in EXAMPLES.rglob("*.json"))
-    yield from (text for text in strings_in("config") if re.match(r'\s*[{\["/]', text))
+    yield from (text for text in strings_in("frontends/config/json_and_yaml") if re.match(r'\s*[{\["/]', text))
     yield from ('{"é": [1e400, -0, "\\ud83d\\ude00"]}\r\n'.encode(codec) for codec in ("utf-16", "utf-8-sig"))
 
 
 def yaml_seeds():
     yield from (bundle({path.name: path.read_bytes()}) for path in EXAMPLES.rglob("*.y*ml"))
-    for text in strings_in("config", "interpolation", "composition"):
+    for text in strings_in(
+        "frontends/config/json_and_yaml", "frontends/config/interpolation", "frontends/config/composition"
+    ):
         yield bundle({"a.yaml": text if ":" in text.partition("${")[0] else f"n: 3\nm: [1, 2]\nv: {text}\n"})
-    for text in strings_in("overrides"):
+    for text in strings_in("frontends/config/overrides"):
         yield bundle({"a.yaml": "a: {b: 1, c: [1, 2]}\nd: ${a.b}\n", "overrides": text})
-    yield from (bundle({"shapeproof.yaml": text}) for text in strings_in("project") if ":" in text)
-    composition = importlib.import_module("test_composition")
+    yield from (bundle({"shapeproof.yaml": text}) for text in strings_in("analyzer/project/project") if ":" in text)
+    composition = import_suite("frontends/config/composition")
     for seed in range(30):
         with tempfile.TemporaryDirectory() as folder, chdir(folder):
             overrides = composition.random_project(random.Random(seed), ".")
@@ -101,7 +118,7 @@ def yaml_seeds():
 
 
 def pbtxt_seeds():
-    suite = importlib.import_module("test_triton")
+    suite = import_suite("frontends/triton/models")
 
     def served(name, text, graph=suite.RELU):
         return {f"{name}/config.pbtxt": text, f"{name}/1/model.onnx": parse(graph).SerializeToString()}
@@ -110,7 +127,11 @@ def pbtxt_seeds():
         for mark in getattr(test, "pytestmark", ()):
             if mark.name == "parametrize" and mark.args[0][:2] == ("text", "graph"):
                 yield from (bundle(served("model", *case[:2])) for case in mark.args[1] if all(case[:2]))
-    yield from (bundle(served("model", suite.config(more=text))) for text in strings_in("triton") if "{" in text)
+    yield from (
+        bundle(served("model", suite.config(more=text)))
+        for text in strings_in("frontends/triton/models")
+        if "{" in text
+    )
     steps = [
         f'{{ model_name: "m" model_version: -1 input_map {{ key: "x" value: "{a}" }} '
         f'output_map {{ key: "y" value: "{b}" }} }}'
@@ -121,8 +142,8 @@ def pbtxt_seeds():
 
 
 def statements_of_programs():
-    """The programs of tests/python, a few statements at a time, each with the imports that it may need."""
-    for path in sorted((ROOT / "tests/python").glob("*.py")):
+    """The interpreter's test programs, a few statements at a time, each with the imports that it may need."""
+    for path in sorted(PROGRAMS.glob("*.py")):
         body = ast.parse(path.read_text()).body
         imports = [node for node in body if isinstance(node, ast.Import | ast.ImportFrom)]
         piece = []
@@ -143,7 +164,9 @@ def scripts():
         r"\bnp\.": "import numpy as np\n",
         r"\b(rearrange|repeat|reduce|pack)\(": "from einops import *\n",
     }
-    for text in map(textwrap.dedent, strings_in("interpreter", "torch_library")):
+    for text in map(
+        textwrap.dedent, strings_in("frontends/python/interpreter", "frontends/python/models/torch_library")
+    ):
         with suppress(SyntaxError, ValueError):
             if "(" in text and ast.parse(text):
                 yield "".join(lines for pattern, lines in imports.items() if re.search(pattern, text)) + dims + text
@@ -156,21 +179,21 @@ def python_seeds():
 
 def torch_seeds():
     yield from (script for script in scripts() if "torch" in script)
-    programs = importlib.import_module("random_programs")
+    programs = importlib.import_module("tools.random_inputs.programs")
     yield from (programs.random_program(seed) for seed in range(80))
 
 
 def python_syntax_seeds():
     yield from (path.read_bytes() for path in EXAMPLES.rglob("*.py"))
-    yield from map(textwrap.dedent, strings_in("interpreter"))
-    for path in (ROOT / "tests/python").glob("*.py"):
+    yield from map(textwrap.dedent, strings_in("frontends/python/interpreter"))
+    for path in PROGRAMS.glob("*.py"):
         yield from path.read_text().split("\n\n")
 
 
 def requirements_seeds():
-    cases = (ROOT / "tests/e2e/gpu_installs.txt").read_text().split("\n=== ")[1:]
+    cases = (ROOT / "tests/frontends/torch_build/installs.txt").read_text().split("\n=== ")[1:]
     yield from (case.partition("\n")[2].replace("--- ", "\x1c\x1c") for case in cases)
-    for text in strings_in("gpu"):
+    for text in strings_in("frontends/torch_build/gpus"):
         lines = text.splitlines(keepends=True)
         yield from (bundle({name: text}) for name in ("requirements.txt", "pyproject.toml", "environment.yml"))
         yield bundle({"a.ipynb": json.dumps({"cells": [{"cell_type": "code", "source": ["!pip install ", *lines]}]})})
@@ -216,7 +239,7 @@ def data_seeds():
     for kind in ("GIF", "BMP", "PPM", "TIFF"):
         yield from (written_by(Image.new(mode, (3, 2)).save, kind) for mode in ("1", "L", "RGB"))
     yield written_by(Image.new("RGBA", (3, 2)).save, "TIFF", compression="tiff_lzw")
-    yield importlib.import_module("test_damage").run_length_bmp()
+    yield import_suite("frontends/data/damaged_files").run_length_bmp()
     soundfile = importlib.import_module("soundfile")
     for kind, subtype in (("FLAC", None), ("AIFF", None), ("MP3", None), ("OGG", "VORBIS"), ("OGG", "OPUS")):
         audio = written_by(soundfile.write, np.zeros(9), 16000, subtype, format=kind)

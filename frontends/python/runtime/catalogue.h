@@ -1,4 +1,5 @@
-// The names and keywords that PyTorch and the other modelled modules really have, as tools/known_names.py lists them.
+// The names and keywords that PyTorch and the other modelled modules really have, as tools/generate/known_names.py
+// lists them.
 //
 // A key is a namespace, such as `torch.nn`, or a signature, such as `torch.nn.Linear()`. The table is searched as the
 // text that it is, so it costs nothing until it is asked.

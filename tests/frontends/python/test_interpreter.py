@@ -1,0 +1,234 @@
+"""The interpreter against CPython, and what it does with code that it cannot follow."""
+
+import runpy
+import textwrap
+
+import pytest
+
+from tools.checker import ROOT, report, run
+
+PRELUDE = 'import torch\nfrom torch import nn\nfrom shapeproof import dim, require\nn = dim("n", 1, 100)\n'
+CLASH = "torch.zeros(2) + torch.zeros(3)\n"
+
+
+@pytest.fixture
+def script(tmp_path):
+    def write(body, name="script.py", prelude=PRELUDE):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(prelude + textwrap.dedent(body))
+        return path
+
+    return write
+
+
+@pytest.mark.parametrize(
+    "program", sorted((ROOT / "tests/frontends/python/programs").glob("*.py")), ids=lambda path: path.stem
+)
+def test_agrees_with_cpython(program, script):
+    runpy.run_path(str(program))
+    # The last line shows that the run got there.
+    result = report("check", script(program.read_text() + "raise ValueError('the end')\n", prelude=""))
+    assert [diagnostic["message"] for diagnostic in result["diagnostics"]] == ["ValueError: the end"]
+
+
+@pytest.mark.parametrize(
+    ("body", "condition"),
+    [
+        ("assert n % 4 == 0", "n % 4 == 0"),
+        ("require(2 < n <= 9, 'out of range')", "3 <= n <= 9"),
+        ("10 // (n - 5)", "n != 5"),
+        ("[1, 2, 3][n]", "n <= 2"),
+        ("{1: 'a', 2: 'b'}[min(n, 3)]", "n <= 2"),
+        ("assert len([0] * n + [1]) <= 8", "n <= 7"),
+        ("assert len([2 * x for x in [1] * n]) == n", "True"),
+        ("assert f'layer{min(n, 2)}' == 'layer1'", "n == 1"),
+        ("assert sum(range(min(n, 9))) < 10", "n <= 4"),
+        ("assert int(n * 0.1) < 3", "n <= 29"),
+        ("x = torch.zeros(4)\nfor _ in [0] * n:\n    x = x * 2\nx.view(2, 2)", "True"),
+        ("x = torch.zeros(8)\nfor _ in [0] * n:\n    x = x[::2]\nx[1]", "n <= 2"),
+        ("try:\n    torch.zeros(n).view(2, -1)\nexcept RuntimeError:\n    assert n < 50", "n <= 50 or n % 2 == 0"),
+        ("try:\n    torch.zeros(5)[n]\nexcept RuntimeError:\n    pass", "n <= 4"),
+        ("ids = torch.arange(n)\nids += 90\nnn.Embedding(100, 2)(ids)", "n <= 10"),
+        ("nn.BatchNorm1d(2)(torch.zeros(n, 2))", "n >= 2"),
+        ("nn.BatchNorm1d(2).eval()(torch.zeros(n, 2))", "True"),
+        ("torch.zeros(n / 2)", "False"),
+        (
+            "import functools\ncalls = []\nf = functools.cache(calls.append)\nf(n), f(7), f(n)\nassert len(calls) == 2",
+            "n != 7",
+        ),
+        ("match n % 3:\n    case 0 | 1:\n        pass\n    case _:\n        assert n < 9", "n < 9 or n % 3 != 2"),
+        ("for _ in range(2000):\n    assert any(x for x in [1, 1]) and [*zip(map(abs, [1, 2]), [3])]", "True"),
+    ],
+)
+def test_finds_the_exact_sizes(script, body, condition):
+    found = report("explain", script(body))["works_when"]
+    assert found is not None
+    assert [n for n in range(1, 101) if eval(found)] == [n for n in range(1, 101) if eval(condition)]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "import missing\nx = torch.zeros(2)\nmissing.grow(x)\nx + torch.zeros(3)",
+        "import missing\nsizes = [2]\nmissing.fill({'deep': (sizes,)})\nassert sizes[0] == 3",
+        "import missing\nsize = 2\nif missing.flag:\n    size = 3\nassert size == 3",
+        "import missing\nsize = 2\ndef grow():\n    global size\n    size = 3\nmissing.call(grow)\nassert size == 3",
+        "import missing\ndef f():\n    if missing.flag:\n        return 3\n    return 2\nassert f() == 3",
+        "import missing\nclass A:\n    size = 2\nif missing.flag:\n    A.size = 3\nassert A.size == 3",
+        "try:\n    import missing\n    size = 2\nexcept ImportError:\n    size = 3\nassert size == 3",
+        "import missing\ntry:\n    missing.f()\n    raise KeyError\nexcept OSError:\n    pass",
+        "import missing\nsize = 2\nmatch missing.pair:\n    case size, _:\n        pass\nassert size == 3",
+        "import missing\nfor _ in range(missing.count):\n    pass",
+        "from missing import *\nhelper()",
+        "open('/etc/hostname').read()",
+        "torch.lobpcg(torch.zeros(2))",
+        "torch.zeros(2, names=['rows'])",
+        "x = torch.zeros(2)\nx.resize_(3)\nx + torch.zeros(3)",
+        "if torch.randn(1).item() > 0:\n    " + CLASH,
+        "torch.zeros(2, n + 1).t().view(-1)",
+        "ids = torch.zeros(4, dtype=torch.long)\nids[:2].add_(9)\nnn.Embedding(5, 2)(ids)",
+        "ids = torch.full((4,), 9)\nids.view(2, 2).zero_()\nnn.Embedding(5, 2)(ids)",
+        "count = 0\nfor _ in [0] * n:\n    count += 1\nassert count < 90",
+        "class Late:\n    pass\nLate.__slots__ = ()\nLate().size = 1",
+        "class A:\n    size = property(lambda self: 3)\nvars(A()).update(size=1)",
+        "{}.get('size', default=1)",
+        "isinstance(1, [int])",
+        "assert 2**70 > 0",
+        "def f():\n    return f()\nf()",
+        "a = []\na.append(a)\nb = []\nb.append(b)\nassert a == b",
+        "while True:\n    pass",
+        "text = 'ab'\nwhile True:\n    text += text",
+        "[0, 1] * 10**12",
+    ],
+)
+def test_is_neither_proved_nor_blamed(script, body):
+    result = report("check", script(body))
+    assert result["verdict"] == "unknown"
+    assert all(diagnostic["location"]["line"] > PRELUDE.count("\n") for diagnostic in result["diagnostics"])
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "import missing\nmissing.log('text', 3)",
+        "import missing\nif missing.flag:\n    other = 1",
+        "torch.lobpcg(torch.zeros(2))",
+        "async def f():\n    pass",
+    ],
+)
+def test_a_gap_does_not_hide_what_is_independent_of_it(script, body):
+    assert report("check", script(body + "\n" + CLASH))["verdict"] == "breaks"
+
+
+def test_unused_imports_logging_and_initialisation_cost_nothing(script):
+    body = """
+        import logging
+        import missing
+        layer = nn.Linear(2, 3)
+        nn.init.xavier_uniform_(layer.weight)
+        optimizer = torch.optim.Adam(layer.parameters())
+        loss = layer(torch.zeros(n, 2)).mean()
+        loss.backward()
+        optimizer.step()
+        print(f"{loss.item() * 2:.3f}", loss)
+        logging.getLogger(__name__).info("loss %s", loss)
+    """
+    assert report("check", script(body))["verdict"] == "proved"
+
+
+def test_a_loader_has_a_short_last_batch(script):
+    body = """
+        from torch.utils.data import DataLoader
+        net = nn.Sequential(nn.Linear(4, 4), nn.BatchNorm1d(4))
+        total = 0.0
+        for x, label in DataLoader([(torch.zeros(4), 1)] * n, batch_size=8, shuffle=True, drop_last=DROPS):
+            total += nn.functional.cross_entropy(net(x), label).item()
+    """
+    assert report("explain", script(body.replace("DROPS", "False")))["works_when"] == "n % 8 != 1"
+    assert report("explain", script(body.replace("DROPS", "True")))["works_when"] == "True"
+
+
+def test_a_loader_stacks_its_samples(script):
+    body = """
+        from torch.utils.data import DataLoader
+        first, second = dim("width", 1, 9, count=2)
+        for batch in DataLoader([{"x": torch.zeros(first)}] + [{"x": torch.zeros(second)}] * 99, batch_size=min(n, 4)):
+            pass
+    """
+    condition = report("explain", script(body))["works_when"]
+    assert [eval(condition, {"n": n, "width_0_": 2, "width_1_": w}) for n, w in [(1, 3), (2, 3), (2, 2)]] == [
+        True,
+        False,
+        True,
+    ]
+
+
+def test_imports_packages_from_the_python_path(script, tmp_path):
+    script("from .layers import WIDTH\n", "site/models/__init__.py", prelude="")
+    script("from . import sizes\nWIDTH = sizes.BASE * 2\n", "site/models/layers.py", prelude="")
+    script("BASE = 4\n", "site/models/sizes.py", prelude="")
+    path = script("import models\nassert n <= models.WIDTH", "project/script.py")
+    assert report("explain", path)["works_when"] is None
+    assert report("explain", path, {}, "--python-path", str(tmp_path / "site"))["works_when"] == "n <= 8"
+
+
+def test_a_syntax_error_names_its_line(script):
+    done = run("check", script("def f(:\n    pass\n"))
+    assert done.returncode == 2
+    assert "script.py: line 5: the ( is never closed" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "x = 1\n    y = 2",
+        "# first\n  x = 1",
+        "if 1:\n    x = 1\n  y = 2",
+        "if 1:\n\tx = 1\n        y = 2",
+        "if 1: x = 1\n    y = 2",
+        "if 1:\n    if 1:\n        x = 1\n      else:\n        x = 2",
+        "class A:\n    @staticmethod\n     def f(): pass",
+        "match 1:\n    case 1:\n        x = 1\n          y = 2",
+        "def f():\npass",
+        "return",
+        "def f():\n    class A:\n        return",
+        "for _ in []:\n    def f():\n        break",
+        "while 0:\n    pass\nelse:\n    continue",
+        "def f(a, a): pass",
+        "def f(a=1, b: int): pass",
+    ],
+)
+def test_refuses_what_cpython_does_not_compile(script, source):
+    with pytest.raises(SyntaxError) as refusal:
+        compile(source, "script.py", "exec")
+    done = run("check", script(source + "\n", prelude=""))
+    assert done.returncode == 2
+    lines = [refusal.value.lineno, refusal.value.lineno - 1]
+    assert any(f"script.py: line {line}: " in done.stderr for line in lines)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "if 1: x = 1; \\\n        y = 2",
+        "if 1:\n\tx = 1\n\tif x:\n\t  y = 2\n  # aside\n\tz = 3",
+        "\fx = 1\nif x: \\\n  y = 2\nelse: y = 3",
+        "for _ in [1]:\n    while 0:\n        pass\n    else:\n        break",
+        "def f(a, /, b=1, *c, d, e: int = 2, **g): return\ndef h(a=1, *, b): return",
+    ],
+)
+def test_accepts_odd_layouts_that_cpython_compiles(script, source):
+    compile(source, "script.py", "exec")
+    assert report("check", script(source + "\n", prelude=""))["verdict"] in ("proved", "skipped")
+
+
+def test_deep_nesting_is_refused(script):
+    done = run("check", script("x = " + "(" * 5000 + "1" + ")" * 5000))
+    assert (done.returncode, "nested" in done.stderr) == (2, True)
+
+
+def test_a_failure_is_at_its_line_and_its_text_stays_text(script):
+    (diagnostic,) = report("check", script('é = 1; require(n < 0, f"{{}} {n} \\x1b")'))["diagnostics"]
+    assert diagnostic["message"] == "{} 1 \x1b"
+    assert (diagnostic["location"]["line"], diagnostic["location"]["column"]) == (5, 8)

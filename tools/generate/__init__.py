@@ -1,0 +1,1 @@
+"""Writers of the tables and docs that the repository keeps."""

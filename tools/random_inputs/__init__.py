@@ -1,0 +1,1 @@
+"""Seeded random inputs, for the comparisons and the fuzzers."""

@@ -1,0 +1,1 @@
+"""Small random configs, in one module for each built-in pipeline."""
