@@ -7,7 +7,7 @@ add_subdirectory(project)
 add_subdirectory(report)
 
 file(GLOB sources CONFIGURE_DEPENDS
-     *.cpp base/*.cpp confirm/*.cpp editor/*.cpp fix/*.cpp lsp/*.cpp starter/*.cpp)
+     inputs/*.cpp verdict/*.cpp diagnostics/*.cpp confirm/*.cpp base/*.cpp init/*.cpp commands/*.cpp editor/*.cpp lsp/*.cpp)
 add_library(shapeproof_analyzer STATIC ${sources})
 target_link_libraries(shapeproof_analyzer PUBLIC shapeproof_frontends shapeproof_project shapeproof_report shapeproof_system
                       PRIVATE fmt::fmt nlohmann_json::nlohmann_json)

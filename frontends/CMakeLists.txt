@@ -9,6 +9,7 @@ function(embed_text)
   endforeach()
 endfunction()
 
+add_subdirectory(files)
 add_subdirectory(config)
 add_subdirectory(data)
 add_subdirectory(torch_build)

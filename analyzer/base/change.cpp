@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "../suppression.h"
+#include "../diagnostics/suppression.h"
+#include "../inputs/recognition.h"
 #include "culprit.h"
 #include "shapeproof/frontends/paths.h"
 
@@ -54,7 +55,7 @@ std::optional<FileCheck> Change::on_base(const fs::path& path) const {
   if (!former || (is_excluded(base_.files(), *former) && !is_excluded({}, path))) return std::nullopt;
   FileCheck opened = open(base_.files(), *former);
   // So that whatever makes it unreadable shows here.
-  if (opened.subject()) {
+  if (opened.input()) {
     opened.analysis();
   } else {
     opened.report(Edits::Skipped);
@@ -64,9 +65,9 @@ std::optional<FileCheck> Change::on_base(const fs::path& path) const {
 
 std::optional<FileReport> Change::report(FileCheck& now, Edits edits) const {
   // What a script imports shows only when it runs, and a file without sizes is read only when it is checked.
-  if (!now.subject()) {
+  if (!now.input()) {
     now.report(Edits::Skipped);
-  } else if (!now.subject()->is_graph() && std::ranges::any_of(base_.changes(), pipeline::may_be_read)) {
+  } else if (!now.input()->is_graph() && std::ranges::any_of(base_.changes(), pipeline::may_be_read)) {
     now.analysis();
   }
   if (!reaches(now.path(), now.files())) return std::nullopt;

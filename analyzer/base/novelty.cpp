@@ -5,10 +5,10 @@
 
 #include <algorithm>
 
-#include "../blame.h"
-#include "../severity.h"
-#include "../suppression.h"
-#include "../wording.h"
+#include "../diagnostics/locations.h"
+#include "../diagnostics/suppression.h"
+#include "../diagnostics/wording.h"
+#include "../verdict/severity.h"
 #include "shapeproof/solver/solution_set.h"
 
 namespace shapeproof {
@@ -46,30 +46,30 @@ class Translation {
 };
 
 /// A break, in the terms in which two revisions can be compared.
-struct Break {
+struct ComparableBreak {
   const Issue* issue;
   std::vector<config::NodePtr> settings;
   std::optional<Severity> level;  ///< Nothing if it is suppressed.
   /// Lines, node names and function names are left out where possible, since edits and exports change them.
   std::tuple<ir::Problem, std::string, std::set<std::string>> cause;
 
-  const ir::Site& site() const { return issue->instances.front().program->call_of(issue->first().operation).site; }
+  const ir::Site& site() const { return issue->instances.front().call().site; }
 };
 
-std::vector<Break> breaks_of(FileCheck& check) {
+std::vector<ComparableBreak> breaks_of(FileCheck& check) {
   Analysis& analysis = check.analysis();
-  const Subject& subject = *check.subject();
+  const Input& input = *check.input();
   const std::vector<Judgement> judgements = judge_breaks(analysis);
-  std::vector<Break> breaks;
+  std::vector<ComparableBreak> breaks;
   for (const Issue& issue : analysis.breaks()) {
     const Judgement& judgement = judgements[breaks.size()];
     const Issue::Instance instance = issue.at(judgement.counterexample);
-    const ir::Call& call = instance.program->call_of(instance.finding->operation);
-    const Blame blame = subject.is_graph() ? Blame{} : blame_for(subject, analysis, instance);
+    const ir::Call& call = instance.call();
+    const Blame blame = input.is_graph() ? Blame{} : blame_for(input.config, analysis, instance);
     FileReport alone{check.path(), Verdict::Breaks};
     alone.diagnostics = {
         {std::string(rule_name(issue.first().problem)), judgement.is_error ? Severity::Error : Severity::Warning, ""}};
-    if (!subject.is_graph()) locate(alone.diagnostics[0], subject, blame, call.site);
+    if (!input.is_graph()) locate(alone.diagnostics[0], input, blame, call.site);
     suppress(alone, check.declared(), check.files());
 
     std::set<std::string> names;
@@ -84,7 +84,7 @@ std::vector<Break> breaks_of(FileCheck& check) {
 }
 
 /// Whether what the base reported covers what would be reported now. An error comes before a warning.
-bool was_as_bad(const Break& old, const Break& current) {
+bool was_as_bad(const ComparableBreak& old, const ComparableBreak& current) {
   return !current.level || (old.level && old.level <= current.level);
 }
 
@@ -99,7 +99,7 @@ class Comparison {
 
   std::vector<Issue> new_breaks() {
     std::vector<Issue> fresh;
-    for (const Break& current : current_) {
+    for (const ComparableBreak& current : current_) {
       Issue issue = *current.issue;
       issue.occurs = issue.occurs && !failed_on_base(current);
       const Answer::Status status = now_.analysis().look_for(issue);
@@ -129,9 +129,9 @@ class Comparison {
 
  private:
   /// The sizes at which the base failed at least as badly.
-  Cond failed_on_base(const Break& current) const {
+  Cond failed_on_base(const ComparableBreak& current) const {
     Cond failed = false;
-    for (const Break& old : old_) {
+    for (const ComparableBreak& old : old_) {
       // Where a dim was renamed, only the cause can be compared.
       const Cond if_renamed = translate_.covered() && old.cause == current.cause;
       if (was_as_bad(old, current)) failed = failed || translate_(old.issue->when).value_or(if_renamed);
@@ -140,13 +140,13 @@ class Comparison {
   }
 
   /// An old failure hides those after it. One that comes to light is new only if the change had a hand in it.
-  bool has_new_cause(const Break& current) const {
-    if (std::ranges::count(old_, current.cause, &Break::cause) > 0) return false;
+  bool has_new_cause(const ComparableBreak& current) const {
+    if (std::ranges::count(old_, current.cause, &ComparableBreak::cause) > 0) return false;
     const auto has_changed = [&](const config::NodePtr& node) {
-      const config::NodePtr old = before_.subject()->setting(node->key);
+      const config::NodePtr old = before_.input()->config.setting(node->key);
       return !old || !config::same_value(*node, *old);
     };
-    return now_.subject()->is_graph() || std::ranges::any_of(current.settings, has_changed) ||
+    return now_.input()->is_graph() || std::ranges::any_of(current.settings, has_changed) ||
            has_changed_code(current.site().path);
   }
 
@@ -168,8 +168,8 @@ class Comparison {
   FileCheck& now_;
   FileCheck& before_;
   Translation translate_;
-  std::vector<Break> current_;
-  std::vector<Break> old_;
+  std::vector<ComparableBreak> current_;
+  std::vector<ComparableBreak> old_;
 };
 
 /// For findings that have no set of sizes to compare: advice, notes and torch pins.
@@ -209,17 +209,18 @@ Diagnostic lost_proof(const FileReport& report) {
 }
 
 FileReport new_findings(FileCheck& now, FileCheck& before, Edits edits) {
-  const Subject* subject = now.subject();
-  const Subject* former = before.subject();
-  if (former && former->is_recognised() && !subject) return no_longer_recognised(now.path(), former->pipeline_name());
-  if (!former || !subject) {
+  const Input* input = now.input();
+  const Input* former = before.input();
+  if (former && (former->is_graph() || former->script()) && !input)
+    return no_longer_recognised(now.path(), former->pipeline_name);
+  if (!former || !input) {
     FileReport report = now.report(edits);
     drop_repeated(report, now, before);
     return report;
   }
   Comparison comparison(now, before);
   const std::vector<Issue> fresh = comparison.new_breaks();
-  FileReport report = diagnose(*subject, now.analysis(), fresh, edits);
+  FileReport report = diagnose(*input, now.analysis(), investigate(*input, now.analysis(), fresh, edits));
   report.on_base = now.analysis().breaks().size() - fresh.size();
   const std::string narrowing = fresh.empty() ? "" : comparison.narrowing();
   for (Diagnostic& diagnostic : report.diagnostics) {
@@ -233,7 +234,7 @@ FileReport new_findings(FileCheck& now, FileCheck& before, Edits edits) {
 
 FileReport report_new(FileCheck& now, FileCheck& before, Edits edits) {
   FileReport report = new_findings(now, before, edits);
-  const bool is_unchecked = report.verdict == Verdict::Unknown || (report.verdict == Verdict::Skipped && now.subject());
+  const bool is_unchecked = report.verdict == Verdict::Unknown || (report.verdict == Verdict::Skipped && now.input());
   if (is_unchecked && before.report(Edits::Skipped).verdict == Verdict::Proved)
     report.diagnostics.insert(report.diagnostics.begin(), lost_proof(report));
   return report;

@@ -1,7 +1,7 @@
 // Which of a file's findings the base did not have. Failures are compared as sets of sizes, not as messages.
 #pragma once
 
-#include "../file_check.h"
+#include "../diagnostics/file_check.h"
 
 namespace shapeproof {
 

@@ -5,11 +5,11 @@
 #include <fstream>
 #include <iostream>
 
-#include "../commands.h"
-#include "../file_check.h"
+#include "../commands/commands.h"
+#include "../diagnostics/unchecked.h"
+#include "../diagnostics/unused_settings.h"
 #include "../lsp/server.h"
 #include "../report/formats.h"
-#include "../slips.h"
 #include "options.h"
 #include "shapeproof/ir/program.h"
 

@@ -44,8 +44,8 @@ VaryRequest parse_vary(const std::string& text) {
   return {key, range};
 }
 
-Harness parse_harness(const std::string& build, const std::vector<std::string>& inputs,
-                      const std::vector<std::string>& paths) {
+ModelCall parse_model_call(const std::string& build, const std::vector<std::string>& inputs,
+                           const std::vector<std::string>& paths) {
   const auto can_build = [](const std::string& path) { return path.ends_with(".py") || config::has_config_name(path); };
   if (paths.empty() || !std::ranges::all_of(paths, can_build))
     throw UsageError("--build needs the Python file that has the model, or a config");
@@ -53,15 +53,15 @@ Harness parse_harness(const std::string& build, const std::vector<std::string>& 
     throw UsageError("--build " + build + ": expected one Python expression, such as 'Net(width=64)'");
   if (inputs.empty())
     throw UsageError("--build needs an --input for each argument of the model, such as batch,3,height,width");
-  Harness harness{build};
+  ModelCall call{build};
   for (const std::string& text : inputs) {
     try {
-      harness.inputs.push_back(parse_input(text));
+      call.inputs.push_back(parse_input(text));
     } catch (const ir::InputError& error) {
       throw UsageError("--input " + text + ": " + error.what());
     }
   }
-  return harness;
+  return call;
 }
 
 std::string complaint_about_device(const std::string& name) {
@@ -263,7 +263,7 @@ std::optional<Options> parse_options(int argc, char** argv) {
     if (check->count(limit) > 0 && !*confirms && !*executes)
       throw UsageError(std::string(limit) + " requires --confirm");
   }
-  if (build) options.declared.harness = parse_harness(*build, inputs, paths);
+  if (build) options.declared.model_call = parse_model_call(*build, inputs, paths);
   std::ranges::transform(outputs, std::back_inserter(options.outputs), parse_output);
   for (const std::string& text : dims) {
     const auto [name, range] = parse_range("--dim", text);

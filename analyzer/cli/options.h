@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <stdexcept>
 
-#include "../commands.h"
+#include "../commands/commands.h"
 
 namespace shapeproof {
 

@@ -103,16 +103,16 @@ Outcome run(const std::string& replay, const std::string& device, const ChildLim
   return on_cpu;
 }
 
-std::optional<Replay> graph_replay(const Subject& subject, const Diagnostic& diagnostic, const NamedSizes& sizes) {
-  const auto run = subject.run_of(diagnostic.location.node, sizes, fill_of(diagnostic));
+std::optional<Replay> graph_replay(const Input& input, const Diagnostic& diagnostic, const NamedSizes& sizes) {
+  const auto run = graph_run_of(input, diagnostic.location.node, sizes, fill_of(diagnostic));
   if (!run) return std::nullopt;
   const auto file = onnx::replay_file(run->path, sizes, fill_of(diagnostic), run->node, run->shapes);
   return file ? std::optional(Replay{*file, run->node}) : std::nullopt;
 }
 
-std::optional<Replay> failing_replay(const Subject& subject, const Diagnostic& diagnostic) {
-  if (subject.is_graph()) return graph_replay(subject, diagnostic, sizes_of(diagnostic));
-  const Reenactment run(subject, sizes_of(diagnostic));
+std::optional<Replay> failing_replay(const Input& input, const Diagnostic& diagnostic) {
+  if (input.is_graph()) return graph_replay(input, diagnostic, sizes_of(diagnostic));
+  const Reenactment run(input, sizes_of(diagnostic));
   const std::vector<ir::Finding>& failures = run.program().failures;
   if (failures.empty() || run.program().call_of(failures[0].operation).site.source != diagnostic.location.source)
     throw ir::InputError("with its dims declared as in the counterexample, the pipeline takes another way");
@@ -122,8 +122,8 @@ std::optional<Replay> failing_replay(const Subject& subject, const Diagnostic& d
 }
 
 /// The same place in a pipeline where it works. If the run no longer gets there, all of the run.
-std::string working_replay(const Subject& subject, const NamedSizes& sizes, const std::string& source) {
-  const Reenactment run(subject, sizes);
+std::string working_replay(const Input& input, const NamedSizes& sizes, const std::string& source) {
+  const Reenactment run(input, sizes);
   const ir::Program& program = run.program();
   std::vector<ir::OperationId> all;
   for (ir::OperationId id = 0; id < program.operations.size(); ++id) {
@@ -135,19 +135,19 @@ std::string working_replay(const Subject& subject, const NamedSizes& sizes, cons
   return replay_file(program, slice_to(program, there.empty() ? all : there));
 }
 
-std::optional<std::string> control_replay(const Subject& subject, const Diagnostic& diagnostic) {
+std::optional<std::string> control_replay(const Input& input, const Diagnostic& diagnostic) {
   NamedSizes sizes = sizes_of(diagnostic);
   if (const auto& fix = diagnostic.fix)
-    return working_replay(subject.edited(fix->key, fix->value), sizes, diagnostic.location.source);
+    return working_replay(edited(input, fix->key, fix->value), sizes, diagnostic.location.source);
   if (diagnostic.nearest.empty()) return std::nullopt;
   for (const auto& [name, size] : diagnostic.nearest[0]) sizes[name] = size;
-  if (!subject.is_graph()) return working_replay(subject, sizes, diagnostic.location.source);
-  const std::optional<Replay> replay = graph_replay(subject, diagnostic, sizes);
+  if (!input.is_graph()) return working_replay(input, sizes, diagnostic.location.source);
+  const std::optional<Replay> replay = graph_replay(input, diagnostic, sizes);
   return replay ? std::optional(replay->file) : std::nullopt;
 }
 
-Confirmation judge(const Subject& subject, const Diagnostic& diagnostic, const ConfirmOptions& options) {
-  const std::optional<Replay> replay = failing_replay(subject, diagnostic);
+Confirmation judge(const Input& input, const Diagnostic& diagnostic, const ConfirmOptions& options) {
+  const std::optional<Replay> replay = failing_replay(input, diagnostic);
   if (!replay) return {Status::NothingToReplay, "no tensor operation is involved"};
   const Outcome outcome = run(replay->file, options.device, options.limits);
   const auto verdict = [&](Status status, std::string message) {
@@ -159,7 +159,7 @@ Confirmation judge(const Subject& subject, const Diagnostic& diagnostic, const C
   if (outcome.operation != replay->failing_id)
     return verdict(Status::NotReproduced, "another operation fails first, " + outcome.op + ": " + outcome.message);
 
-  const std::optional<std::string> control = control_replay(subject, diagnostic);
+  const std::optional<std::string> control = control_replay(input, diagnostic);
   const Outcome working =
       control ? run(*control, outcome.fallback ? "cpu" : options.device, options.limits) : Outcome{"passed"};
   if (working.status == "failed")
@@ -172,23 +172,22 @@ Confirmation judge(const Subject& subject, const Diagnostic& diagnostic, const C
 
 }  // namespace
 
-Confirmation confirm(const Subject& subject, const Diagnostic& diagnostic, const ConfirmOptions& options) {
-  if (!options.python.empty() && !subject.users_script().path.empty())
-    return confirm_by_running(subject, diagnostic, options);
+Confirmation confirm(const Input& input, const Diagnostic& diagnostic, const ConfirmOptions& options) {
+  if (!options.python.empty() && input.users_script()) return confirm_by_running(input, diagnostic, options);
   Confirmation confirmation;
   try {
-    confirmation = judge(subject, diagnostic, options);
+    confirmation = judge(input, diagnostic, options);
   } catch (const std::runtime_error& error) {
     confirmation = {Status::Unavailable, std::string("no replay file could be written: ") + error.what()};
   }
   confirmation.replayed = Confirmation::Replayed::Graph;
-  if (!subject.is_graph())
-    confirmation.replayed = subject.is_builtin() ? Confirmation::Replayed::Summary : Confirmation::Replayed::Pipeline;
+  if (!input.is_graph())
+    confirmation.replayed = input.is_builtin() ? Confirmation::Replayed::Summary : Confirmation::Replayed::Pipeline;
   return confirmation;
 }
 
-std::optional<std::string> counterexample_replay(const Subject& subject, const Diagnostic& diagnostic) {
-  const std::optional<Replay> replay = failing_replay(subject, diagnostic);
+std::optional<std::string> counterexample_replay(const Input& input, const Diagnostic& diagnostic) {
+  const std::optional<Replay> replay = failing_replay(input, diagnostic);
   return replay ? std::optional(replay->file) : std::nullopt;
 }
 

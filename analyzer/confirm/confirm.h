@@ -1,8 +1,8 @@
 // Has LibTorch check a counterexample.
 #pragma once
 
+#include "../inputs/input.h"
 #include "../report/report.h"
-#include "../subject.h"
 #include "../system/child.h"
 
 namespace shapeproof {
@@ -14,9 +14,9 @@ struct ConfirmOptions {
 };
 
 /// Replays a break's counterexample and, if the diagnostic suggests a fix or other sizes, those as a control.
-Confirmation confirm(const Subject& subject, const Diagnostic& diagnostic, const ConfirmOptions& options);
+Confirmation confirm(const Input& input, const Diagnostic& diagnostic, const ConfirmOptions& options);
 
 /// The replay file of the counterexample. Nothing if no tensor operation fails. May throw ir::InputError.
-std::optional<std::string> counterexample_replay(const Subject& subject, const Diagnostic& diagnostic);
+std::optional<std::string> counterexample_replay(const Input& input, const Diagnostic& diagnostic);
 
 }  // namespace shapeproof

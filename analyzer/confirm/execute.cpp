@@ -36,10 +36,9 @@ nlohmann::ordered_json resolved_part_of(const config::Node& node) {
   return json;
 }
 
-Execution execute(const Subject& subject, const NamedSizes& sizes, const Location& code,
-                  const ConfirmOptions& options) {
-  const Subject::UsersScript& script = subject.users_script();
-  const config::NodePtr& root = subject.document().root;
+Execution execute(const Input& input, const NamedSizes& sizes, const Location& code, const ConfirmOptions& options) {
+  const UsersScript& script = *input.users_script();
+  const config::NodePtr& root = input.config.document().root;
   nlohmann::ordered_json request{{"script", script.path}, {"python_path", script.python_paths},
                                  {"dims", sizes},         {"config", root ? resolved_part_of(*root) : nullptr},
                                  {"place", code.path},    {"line", code.line}};
@@ -48,8 +47,8 @@ Execution execute(const Subject& subject, const NamedSizes& sizes, const Locatio
   // `-c` would put the current folder first, where a json.py of the project's would pass for Python's own.
   const std::string program = "import sys\nsys.path = [path for path in sys.path if path]\n" +
                               request["package"]["_confirm.py"].get<std::string>();
-  const std::string input = request.dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
-  const ChildResult child = run_child(options.python, {"-B", "-c", program}, input, options.limits);
+  const std::string question = request.dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
+  const ChildResult child = run_child(options.python, {"-B", "-c", program}, question, options.limits);
   if (!child.trouble.empty()) return {.message = options.python + " " + child.trouble};
   const auto answer = nlohmann::ordered_json::parse(child.output, nullptr, false);
   if (!answer.is_object()) {
@@ -68,20 +67,20 @@ Execution execute(const Subject& subject, const NamedSizes& sizes, const Locatio
           std::string(trouble.is_the_models ? "" : trouble.kind)};
 }
 
-std::optional<Execution> execute_control(const Subject& subject, const Diagnostic& diagnostic, const Location& code,
+std::optional<Execution> execute_control(const Input& input, const Diagnostic& diagnostic, const Location& code,
                                          const ConfirmOptions& options) {
   NamedSizes sizes = sizes_of(diagnostic);
-  if (const auto& fix = diagnostic.fix) return execute(subject.edited(fix->key, fix->value), sizes, code, options);
+  if (const auto& fix = diagnostic.fix) return execute(edited(input, fix->key, fix->value), sizes, code, options);
   if (diagnostic.nearest.empty()) return std::nullopt;
   for (const auto& [name, size] : diagnostic.nearest[0]) sizes[name] = size;
-  return execute(subject, sizes, code, options);
+  return execute(input, sizes, code, options);
 }
 
 }  // namespace
 
-Confirmation confirm_by_running(const Subject& subject, const Diagnostic& diagnostic, const ConfirmOptions& options) {
+Confirmation confirm_by_running(const Input& input, const Diagnostic& diagnostic, const ConfirmOptions& options) {
   const Location code = diagnostic.code.value_or(Location{});
-  const Execution run = execute(subject, sizes_of(diagnostic), code, options);
+  const Execution run = execute(input, sizes_of(diagnostic), code, options);
   const auto verdict = [&](Status status, std::string message) {
     return Confirmation{.status = status,
                         .message = std::move(message),
@@ -98,7 +97,7 @@ Confirmation confirm_by_running(const Subject& subject, const Diagnostic& diagno
   if (!run.is_there)
     return verdict(Status::Unavailable, "the run fails elsewhere, at " + run.place + ": " + run.message);
 
-  const std::optional<Execution> control = execute_control(subject, diagnostic, code, options);
+  const std::optional<Execution> control = execute_control(input, diagnostic, code, options);
   if (control && control->is_there && control->message == run.message)
     return verdict(Status::Unavailable, "what should work fails in the same way: " + run.message);
   Confirmation confirmed = verdict(Status::Confirmed, run.message);

@@ -6,6 +6,6 @@
 namespace shapeproof {
 
 /// Runs the user's pipeline under their own Python at the counterexample, and then with what is suggested.
-Confirmation confirm_by_running(const Subject& subject, const Diagnostic& diagnostic, const ConfirmOptions& options);
+Confirmation confirm_by_running(const Input& input, const Diagnostic& diagnostic, const ConfirmOptions& options);
 
 }  // namespace shapeproof

@@ -21,9 +21,9 @@ ir::Fill fill_of(const Diagnostic& diagnostic) {
   return diagnostic.witness == "ones" ? ir::Fill::Ones : ir::Fill::Zeros;
 }
 
-Reenactment::Reenactment(const Subject& subject, const NamedSizes& sizes)
+Reenactment::Reenactment(const Input& input, const NamedSizes& sizes)
     : workspace_(pinned(sizes)),
-      program_(std::move(ir::explore(workspace_, ir::Fill::Any, subject.lowering().run, 1).front())) {}
+      program_(std::move(ir::explore(workspace_, ir::Fill::Any, lowering_of(input).run, 1).front())) {}
 
 std::optional<ir::OperationId> Reenactment::failing_operation() const {
   if (program_.failures.empty()) return std::nullopt;

@@ -1,8 +1,8 @@
 // A diagnostic's counterexample, as one run at concrete sizes.
 #pragma once
 
+#include "../inputs/input.h"
 #include "../report/report.h"
-#include "../subject.h"
 
 namespace shapeproof {
 
@@ -14,7 +14,7 @@ ir::Fill fill_of(const Diagnostic& diagnostic);
 /// A pipeline, run again with every dim pinned.
 class Reenactment {
  public:
-  Reenactment(const Subject& subject, const NamedSizes& sizes);
+  Reenactment(const Input& input, const NamedSizes& sizes);
 
   const ir::Program& program() const { return program_; }
   /// The tensor operation that fails. Nothing if none does, as when Python code raises.

@@ -33,8 +33,8 @@ std::string python_text(std::string_view text) {
   return is_ascii ? '"' + escaped + '"' : "b\"" + escaped + R"(".decode(errors="surrogateescape"))";
 }
 
-std::optional<std::string> graph_script(const Subject& subject, const Diagnostic& diagnostic) {
-  const auto run = subject.run_of(diagnostic.location.node, sizes_of(diagnostic), fill_of(diagnostic));
+std::optional<std::string> graph_script(const Input& input, const Diagnostic& diagnostic) {
+  const auto run = graph_run_of(input, diagnostic.location.node, sizes_of(diagnostic), fill_of(diagnostic));
   if (!run) return std::nullopt;
   std::string feeds;
   for (const onnx::Feed& feed : onnx::feeds(run->path, sizes_of(diagnostic), fill_of(diagnostic), run->shapes))
@@ -226,9 +226,9 @@ class TorchScript {
 
 }  // namespace
 
-std::optional<std::string> repro_script(const Subject& subject, const Diagnostic& diagnostic) {
-  if (subject.is_graph()) return graph_script(subject, diagnostic);
-  const Reenactment run(subject, sizes_of(diagnostic));
+std::optional<std::string> repro_script(const Input& input, const Diagnostic& diagnostic) {
+  if (input.is_graph()) return graph_script(input, diagnostic);
+  const Reenactment run(input, sizes_of(diagnostic));
   const std::optional<ir::OperationId> failing = run.failing_operation();
   return failing ? std::optional(TorchScript(run.program(), *failing).text()) : std::nullopt;
 }

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <ranges>
 
-#include "../readers.h"
+#include "../inputs/entry_points.h"
+#include "../inputs/open.h"
 #include "shapeproof/frontends/paths.h"
 #include "shapeproof/frontends/rewrite.h"
 
@@ -13,7 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 
 // A group that a hundred experiments share is checked again at every keystroke.
-constexpr size_t kMaxReaders = 8;
+constexpr size_t kMaxEntryPoints = 8;
 
 /// One that asks for a config would only complain of missing keys.
 bool is_pipeline_by_itself(const Files& files, const fs::path& script) {
@@ -53,46 +54,47 @@ Declarations editor_flags() {
 }
 
 std::vector<fs::path> files_to_check(const Files& files, const fs::path& path) {
-  std::vector<fs::path> readers = readers_of(files, path);
+  std::vector<fs::path> entry_points = entry_points_of(files, path);
   if (path.extension() == ".py") {
-    std::erase(readers, path);
-    if (is_pipeline_by_itself(files, path)) readers.insert(readers.begin(), path);
+    std::erase(entry_points, path);
+    if (is_pipeline_by_itself(files, path)) entry_points.insert(entry_points.begin(), path);
   }
-  std::erase_if(readers, [&](const fs::path& reader) { return !is_of_interest(files, reader); });
-  readers.resize(std::min(readers.size(), kMaxReaders));
-  for (fs::path& reader : readers) reader = config::place_of(reader).lexically_proximate(config::real_path("."));
-  return readers;
+  std::erase_if(entry_points, [&](const fs::path& entry_point) { return !is_of_interest(files, entry_point); });
+  entry_points.resize(std::min(entry_points.size(), kMaxEntryPoints));
+  for (fs::path& entry_point : entry_points)
+    entry_point = config::place_of(entry_point).lexically_proximate(config::real_path("."));
+  return entry_points;
 }
 
-std::vector<Subject> subjects_for(const Files& files, const fs::path& path) {
-  std::vector<Subject> subjects;
-  for (const fs::path& reader : files_to_check(files, path)) {
+std::vector<Input> inputs_for(const Files& files, const fs::path& path) {
+  std::vector<Input> inputs;
+  for (const fs::path& entry_point : files_to_check(files, path)) {
     try {
-      std::optional<Subject> subject =
-          Subject::open(files, reader, declarations_for(reader, open_project(files, reader), editor_flags()));
-      if (subject && !subject->is_graph()) subjects.push_back(std::move(*subject));
+      std::optional<Input> input = open_input(
+          files, entry_point, declarations_for(entry_point, open_project(files, entry_point), editor_flags()));
+      if (input && !input->is_graph()) inputs.push_back(std::move(*input));
     } catch (const ir::InputError&) {
       continue;
     }
   }
   // The config that breaks is the one whose diagnostic the user is looking into.
-  const auto breaks = [](const Subject& subject) {
+  const auto breaks = [](const Input& input) {
     try {
-      return !Analysis(subject.lowering(), subject.dims()).breaks().empty();
+      return !Analysis(input).breaks().empty();
     } catch (const ir::InputError&) {
       return false;
     }
   };
-  if (subjects.size() > 1) std::ranges::stable_partition(subjects, breaks);
-  return subjects;
+  if (inputs.size() > 1) std::ranges::stable_partition(inputs, breaks);
+  return inputs;
 }
 
 std::vector<config::Document> documents_for(const Files& files, const fs::path& path) {
   std::vector<config::Document> documents;
   if (!config::has_config_name(path)) return documents;
-  for (const fs::path& reader : files_to_check(files, path)) {
+  for (const fs::path& entry_point : files_to_check(files, path)) {
     try {
-      documents.push_back(config::load(files, reader));
+      documents.push_back(config::load(files, entry_point));
     } catch (const ir::InputError&) {
       continue;
     }

@@ -1,7 +1,8 @@
 // What the queries share: the configs in which an open file has a part, and places in it.
 #pragma once
 
-#include "../subject.h"
+#include "../inputs/declarations.h"
+#include "../verdict/analysis.h"
 #include "queries.h"
 
 namespace shapeproof::editor {
@@ -13,7 +14,7 @@ std::vector<std::filesystem::path> files_to_check(const Files& files, const std:
 Declarations editor_flags();
 
 /// Those of them that can be read and have a pipeline. Those that break come first.
-std::vector<Subject> subjects_for(const Files& files, const std::filesystem::path& path);
+std::vector<Input> inputs_for(const Files& files, const std::filesystem::path& path);
 /// Those that can be read as configs, with or without one.
 std::vector<config::Document> documents_for(const Files& files, const std::filesystem::path& path);
 

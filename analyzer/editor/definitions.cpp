@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "../blame.h"
+#include "../diagnostics/locations.h"
 #include "context.h"
 #include "shapeproof/frontends/text.h"
 

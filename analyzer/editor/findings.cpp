@@ -2,9 +2,9 @@
 #include <charconv>
 #include <ranges>
 
-#include "../commands.h"
+#include "../commands/commands.h"
+#include "../diagnostics/suppression.h"
 #include "../report/details.h"
-#include "../suppression.h"
 #include "context.h"
 #include "shapeproof/frontends/text.h"
 

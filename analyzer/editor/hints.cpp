@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <ranges>
 
-#include "../blame.h"
-#include "../wording.h"
+#include "../diagnostics/locations.h"
+#include "../diagnostics/wording.h"
 #include "context.h"
 #include "shapeproof/frontends/text.h"
 
@@ -82,9 +82,9 @@ const ir::Definition* derived_from(const Analysis& analysis, const config::Node&
 }
 
 /// The length of each long list that matters, and what follows from each number that has a line to itself.
-void add_derived(Hints& hints, const Subject& subject, const Analysis& analysis, const fs::path& path) {
+void add_derived(Hints& hints, const Input& input, const Analysis& analysis, const fs::path& path) {
   for (const ir::Cause& cause : analysis.causes(analysis.used_tags())) {
-    const config::NodePtr node = cause.kind == ir::Cause::Kind::Setting ? subject.setting(cause.name) : nullptr;
+    const config::NodePtr node = input.config.setting(cause);
     if (!node || !node->operands.empty() || !is_written_in(*node, path)) continue;
     const Location location = location_of(*node);
     if (node->items.size() >= kLeastCountedItems && node->items.back()->span.line != location.line)
@@ -116,13 +116,13 @@ void add_shapes(Hints& hints, const Analysis& analysis, const fs::path& path, st
 std::vector<Hint> hints_in(const Files& files, const fs::path& path) {
   Hints hints;
   for (const config::Document& document : documents_for(files, path)) add_references(hints, document, path);
-  for (const Subject& subject : subjects_for(files, path)) {
+  for (const Input& input : inputs_for(files, path)) {
     try {
-      const Analysis analysis(subject.lowering(), subject.dims());
+      const Analysis analysis(input);
       if (path.extension() == ".py") {
         add_shapes(hints, analysis, path, files.text(path));
       } else {
-        add_derived(hints, subject, analysis, path);
+        add_derived(hints, input, analysis, path);
         break;
       }
     } catch (const ir::InputError&) {

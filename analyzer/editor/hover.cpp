@@ -3,9 +3,10 @@
 
 #include <algorithm>
 
-#include "../fix/fixes.h"
-#include "../vary.h"
-#include "../wording.h"
+#include "../diagnostics/locations.h"
+#include "../diagnostics/wording.h"
+#include "../verdict/fixes.h"
+#include "../verdict/variation.h"
 #include "context.h"
 #include "shapeproof/frontends/text.h"
 #include "shapeproof/solver/solution_set.h"
@@ -64,13 +65,13 @@ struct WorkingValues {
   bool do_matter;  ///< Whether some fare otherwise than others.
 };
 
-WorkingValues values_that_work(const Subject& subject, const config::NodePtr& node) {
+WorkingValues values_that_work(const Input& input, const config::NodePtr& node) {
   const std::string kind = node->kind == config::Node::Kind::List ? "length" : "value";
   std::string name = node->key.substr(node->key.rfind('.') + 1);
   if (kind == "length" || name.empty() || std::isdigit(static_cast<unsigned char>(name[0]))) name = kind;
-  ir::DeclaredDims dims = subject.dims();
+  ir::DeclaredDims dims = input.dims;
   const ir::Range range = dims[kLeverDim] = default_range(*node);
-  Analysis analysis(subject.lowering({{kLeverDim, node}}), std::move(dims), kMaxCases);
+  Analysis analysis(lowering_of(input, {{kLeverDim, node}}), std::move(dims), kMaxCases);
   Description works = describe(analysis.solver(), substitute(analysis.passes(), analysis.typical_sizes()));
   const bool do_matter = works.text.find(kLeverDim) != std::string::npos;
   works.text = with_lever_named(works.text, name);
@@ -109,33 +110,33 @@ std::vector<std::string> describe_tensors(const std::vector<SizedTensor>& sized)
   return lines;
 }
 
-std::optional<Hover> hover_in(const Subject& subject, const Cursor& cursor) {
-  const std::optional<Location> anchor = anchor_of_alias(subject.files(), cursor);
+std::optional<Hover> hover_in(const Input& input, const Cursor& cursor) {
+  const std::optional<Location> anchor = anchor_of_alias(input.files, cursor);
   const std::optional<Target> target =
-      target_in(subject.document(), anchor ? Cursor{cursor.path, anchor->line, anchor->end_column + 1} : cursor);
+      target_in(input.config.document(), anchor ? Cursor{cursor.path, anchor->line, anchor->end_column + 1} : cursor);
   if (!target) return std::nullopt;
   const config::NodePtr& value = target->value;
-  const Analysis analysis(subject.lowering(), subject.dims());
-  Hover hover{anchor ? whole_line(subject.files(), cursor.path, cursor.line) : location_of(*target->written),
+  const Analysis analysis(input);
+  Hover hover{anchor ? whole_line(input.files, cursor.path, cursor.line) : location_of(*target->written),
               label_of(*value),
               {},
               describe_tensors(tensors_sized_by(analysis, value->key))};
   bool matters = !hover.tensors.empty();
   if (pipeline::size_of(*value).value_or(0) > 0 && value->operands.empty()) {
-    const auto [sentence, do_matter] = values_that_work(subject, value);
+    const auto [sentence, do_matter] = values_that_work(input, value);
     hover.lines.push_back(sentence);
     matters =
         matters || do_matter ||
         std::ranges::count(analysis.causes(analysis.used_tags()), ir::Cause{ir::Cause::Kind::Setting, value->key}) > 0;
   }
-  if (!is_same_file(subject.path(), cursor.path)) hover.lines.push_back("As part of " + subject.path().string() + ".");
+  if (!is_same_file(input.path, cursor.path)) hover.lines.push_back("As part of " + input.path.string() + ".");
   return matters ? std::optional(hover) : std::nullopt;
 }
 
 /// Every shape that the name under the cursor has there, and the config keys that size it.
-std::optional<Hover> hover_in_python(const Subject& subject, const Cursor& cursor) {
-  const Analysis analysis(subject.lowering(), subject.dims());
-  Hover hover{whole_line(subject.files(), cursor.path, cursor.line), ""};
+std::optional<Hover> hover_in_python(const Input& input, const Cursor& cursor) {
+  const Analysis analysis(input);
+  Hover hover{whole_line(input.files, cursor.path, cursor.line), ""};
   const std::string& line = hover.location.excerpt;
   const auto column_at = [&](size_t byte) { return config::count_code_points(line.substr(0, byte)) + 1; };
   const auto add = [](std::vector<std::string>& texts, const std::string& text) {
@@ -153,7 +154,7 @@ std::optional<Hover> hover_in_python(const Subject& subject, const Cursor& curso
       hover.location.end_column = column_at(binding.end);
       add(shapes, fmt::format("{} {}", name_of(binding.type), render({"{}", {binding.dims}}, formula_of)));
       for (const ir::Cause& cause : analysis.causes(ir::tags_of(binding.dims))) {
-        const config::NodePtr node = cause.kind == ir::Cause::Kind::Setting ? subject.setting(cause.name) : nullptr;
+        const config::NodePtr node = input.config.setting(cause);
         if (node && node->kind != config::Node::Kind::Map) add(keys, label_of(*node));
       }
     }
@@ -163,7 +164,7 @@ std::optional<Hover> hover_in_python(const Subject& subject, const Cursor& curso
   for (size_t i = 1; i < std::min(shapes.size(), kMaxTensors); ++i) hover.lines.push_back("or " + shapes[i]);
   if (shapes.size() > kMaxTensors) hover.lines.push_back(fmt::format("or {} more", shapes.size() - kMaxTensors));
   if (!keys.empty()) hover.lines.push_back(fmt::format("From {}.", fmt::join(keys, ", ")));
-  if (!is_same_file(subject.path(), cursor.path)) hover.lines.push_back("As run for " + subject.path().string() + ".");
+  if (!is_same_file(input.path, cursor.path)) hover.lines.push_back("As run for " + input.path.string() + ".");
   return hover;
 }
 
@@ -172,9 +173,9 @@ std::optional<Hover> hover_in_python(const Subject& subject, const Cursor& curso
 std::optional<Hover> hover_at(const Files& files, const Cursor& cursor) {
   const bool is_python = cursor.path.extension() == ".py";
   if (!is_python && !config::has_config_name(cursor.path)) return std::nullopt;
-  for (const Subject& subject : subjects_for(files, cursor.path)) {
+  for (const Input& input : inputs_for(files, cursor.path)) {
     try {
-      if (std::optional<Hover> hover = is_python ? hover_in_python(subject, cursor) : hover_in(subject, cursor))
+      if (std::optional<Hover> hover = is_python ? hover_in_python(input, cursor) : hover_in(input, cursor))
         return hover;
     } catch (const ir::InputError&) {
       continue;

@@ -1,8 +1,8 @@
 // What an editor asks about a file, apart from any protocol. Lines and columns count from 1, in code points.
 #pragma once
 
-#include "../fix/edits.h"
 #include "../report/report.h"
+#include "../verdict/edits.h"
 #include "shapeproof/frontends/files.h"
 
 namespace shapeproof::editor {

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "../commands/harm.h"
 #include "../editor/queries.h"
-#include "../fix/harm.h"
 #include "../report/printable.h"
 #include "shapeproof/frontends/paths.h"
 #include "shapeproof/frontends/text.h"

@@ -9,7 +9,7 @@
 #include <cstring>
 #include <system_error>
 
-#include "../file_check.h"
+#include "../diagnostics/unchecked.h"
 
 namespace shapeproof::lsp {
 namespace {

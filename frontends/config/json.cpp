@@ -5,7 +5,7 @@
 
 #include "builder.h"
 #include "scalar.h"
-#include "shapeproof/frontends/typos.h"
+#include "syntax_errors.h"
 
 namespace shapeproof::config {
 namespace {

@@ -7,7 +7,7 @@ add_library(shapeproof_data STATIC ${sources})
 target_compile_options(shapeproof_data PRIVATE ${COLD_CODE_OPTIONS})
 # giflib, libtiff, libsndfile and mpg123 are not linked: see shared_library.h.
 target_link_libraries(shapeproof_data
-  PUBLIC shapeproof_config
+  PUBLIC shapeproof_files
   PRIVATE JPEG::JPEG miniz::miniz nlohmann_json::nlohmann_json ${PNG} ${WEBP_DECODER} ${CMAKE_DL_LIBS}
 )
 

@@ -24,7 +24,9 @@ def test_every_standard_operator_has_a_rule():
 def test_the_rules_page_agrees_with_the_catalogue():
     log = json.loads(run("check", ROOT / "examples/classifier_fixed.onnx", "--format", "sarif").stdout)
     rules = {rule["id"]: rule for rule in log["runs"][0]["tool"]["driver"]["rules"] if rule["id"] != "unreadable"}
-    assert set(re.findall(r'return "([a-z-]+)";', (ROOT / "analyzer/wording.cpp").read_text())) <= set(rules)
+    assert set(re.findall(r'return "([a-z-]+)";', (ROOT / "analyzer/diagnostics/wording.cpp").read_text())) <= set(
+        rules
+    )
     page = (ROOT / "docs/rules.md").read_text()
     sections = dict(re.findall(r"^### (\S+)\n\n(.*?)(?=^##|\Z)", page, re.M | re.S))
     assert list(sections) == list(rules)

@@ -3,8 +3,8 @@
 #include <iostream>
 #include <ranges>
 
-#include "analyzer/commands.h"
-#include "analyzer/file_check.h"
+#include "analyzer/commands/commands.h"
+#include "analyzer/diagnostics/file_check.h"
 #include "analyzer/lsp/framing.h"
 #include "analyzer/lsp/session.h"
 #include "analyzer/report/formats.h"

@@ -1,0 +1,37 @@
+#include "diagnose.h"
+
+#include <algorithm>
+
+#include "datasets.h"
+#include "examples.h"
+#include "idle_script.h"
+#include "notes.h"
+#include "unused_settings.h"
+#include "wording.h"
+
+namespace shapeproof {
+
+FileReport diagnose(const Input& input, Analysis& analysis, const Findings& findings) {
+  FileReport report{.path = input.path,
+                    .verdict = findings.verdict,
+                    .pipeline = input.pipeline_name,
+                    .has_gaps = !analysis.gaps().empty(),
+                    .ranges = ranges_of(analysis.dims()),
+                    .assumptions = findings.assumptions,
+                    .integer_keys = input.config.integer_keys()};
+  if (const std::string obstacle = input.deployment() ? input.deployment()->obstacle() : ""; !obstacle.empty())
+    report.scope = input.pipeline_name + ": " + obstacle;
+
+  std::vector<Diagnostic>& all = report.diagnostics;
+  if (findings.verdict == Verdict::Proved) all = warn_of_unused_settings(input, analysis);
+  for (const Break& found : findings.breaks) all.push_back(for_break(input, analysis, found));
+  for (const Example& example : findings.advice) all.push_back(for_advice(input, analysis, example));
+  std::ranges::move(notes_for_undecided(input, analysis), std::back_inserter(all));
+  std::ranges::move(notes_for_gaps(input, analysis), std::back_inserter(all));
+  report_datasets(report, analysis);
+  std::ranges::stable_sort(all, {}, &Diagnostic::severity);
+  skip_if_idle(report, input, analysis);
+  return report;
+}
+
+}  // namespace shapeproof

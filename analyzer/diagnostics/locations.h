@@ -1,0 +1,22 @@
+// The lines of the config, and of the Python code, that a diagnostic points at.
+#pragma once
+
+#include "../report/report.h"
+#include "../verdict/blame.h"
+
+namespace shapeproof {
+
+/// Points a diagnostic at the lines of the config that have a part in it, with its fix's first, or else at the Python
+/// code. That of a plain graph stays at its node.
+void point_at_causes(Diagnostic& diagnostic, const Input& input, const Analysis& analysis, Issue::Instance instance);
+
+/// The same for a pipeline whose blame is known.
+void locate(Diagnostic& diagnostic, const Input& input, const Blame& blame, const ir::Site& site);
+
+/// Where a config value is written. Without a line if it came from an override.
+Location location_of(const config::Node& node);
+
+/// Such as `batch_size = 4`, or `strides has 3 entries`.
+std::string label_of(const config::Node& node);
+
+}  // namespace shapeproof

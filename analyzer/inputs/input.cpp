@@ -1,0 +1,53 @@
+#include "input.h"
+
+namespace shapeproof {
+
+const triton::Deployment* Input::deployment() const {
+  const auto* graph = std::get_if<LoadedGraph>(&program);
+  return graph && graph->deployment ? &*graph->deployment : nullptr;
+}
+
+const pipeline::Script* Input::script() const {
+  const auto* loaded = std::get_if<LoadedPipeline>(&program);
+  return loaded && loaded->script ? &*loaded->script : nullptr;
+}
+
+const UsersScript* Input::users_script() const {
+  const auto* loaded = std::get_if<LoadedPipeline>(&program);
+  return loaded && loaded->users_script ? &*loaded->users_script : nullptr;
+}
+
+Input edited(const Input& input, const std::string& key, const std::string& json) {
+  return {input.path,          input.files,   input.dims,
+          input.pipeline_name, input.program, input.config.edited(input.files, input.path, key, json),
+          input.parts};
+}
+
+Lowering lowering_of(const Input& input, std::vector<pipeline::Varied> varied) {
+  if (input.is_graph()) return {std::get<LoadedGraph>(input.program).lower};
+  const auto& loaded = std::get<LoadedPipeline>(input.program);
+  Lowering lowering;
+  pipeline::Job job{.path = input.path,
+                    .config = input.config.document().root,
+                    .release = loaded.release,
+                    .varied = std::move(varied),
+                    .files = input.files,
+                    .reach = loaded.reach,
+                    .scanner = loaded.scanner,
+                    .measured = lowering.measured,
+                    // What a built-in pipeline's framework reads is among the objections.
+                    .dangling_raises = loaded.loading.dangling_raises && !input.is_builtin()};
+  lowering.run = [loading = loaded.loading,
+                  run = loaded.script ? loaded.script->lowering(std::move(job)) : nullptr](ir::Builder& builder) {
+    pipeline::lower(loading, builder);
+    if (run) run(builder);
+  };
+  return lowering;
+}
+
+std::optional<triton::GraphRun> graph_run_of(const Input& input, const std::string& node,
+                                             const std::map<std::string, int64_t>& sizes, ir::Fill fill) {
+  return input.deployment() ? input.deployment()->run_of(node, sizes, fill) : triton::GraphRun{input.path, node};
+}
+
+}  // namespace shapeproof

@@ -1,0 +1,45 @@
+// From the paths of a command to the files that they stand for.
+#pragma once
+
+#include <mutex>
+#include <set>
+
+#include "declarations.h"
+
+namespace shapeproof {
+
+/// The project of each folder, opened once. Threads may share it.
+class Projects {
+ public:
+  Projects(Files files, config::Bounds bounds) : files_(std::move(files)), bounds_(std::move(bounds)) {}
+
+  /// Throws ir::InputError.
+  const Project& of(const std::filesystem::path& folder);
+  /// What they are read through.
+  const Files& files() const { return files_; }
+
+ private:
+  Files files_;
+  config::Bounds bounds_;
+  std::mutex mutex_;
+  std::map<std::filesystem::path, Project> by_folder_;
+};
+
+struct SelectedFile {
+  std::filesystem::path path{};
+  bool is_named = false;
+  std::optional<std::string> trouble{};  ///< Why a walk could not look at it.
+};
+
+struct Selection {
+  std::vector<SelectedFile> files;        ///< Named files first, in their order, then what the folders hold.
+  std::set<std::filesystem::path> paths;  ///< Of those without trouble, in normal form.
+  std::vector<std::filesystem::path> folders;
+  std::map<std::filesystem::path, const Project*> projects;  ///< Of the folders, by their real roots.
+  std::vector<const Project*> whole_projects;                ///< Those that were walked from their roots.
+};
+
+/// Unless `are_files_named`, a file among the paths is treated as a folder walk would treat it.
+Selection select_files(const std::vector<std::filesystem::path>& paths, Projects& projects, bool are_files_named);
+
+}  // namespace shapeproof
