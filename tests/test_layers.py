@@ -7,13 +7,18 @@ from pathlib import Path
 from tools.checker import ROOT
 
 # A file may include from its own line and from those below. A name is a folder, without its subfolders, or one file
-# that stands apart from its folder. include/shapeproof/X counts as X, so `frontends` is the config reader's headers.
+# that stands apart from its folder. include/shapeproof/X counts as X, so `frontends` is the headers of files/.
 LAYERS = """
 analyzer/cli
 analyzer/lsp
 analyzer/editor
-analyzer/starter
-analyzer  analyzer/base  analyzer/confirm  analyzer/fix
+analyzer/commands
+analyzer/init
+analyzer/base
+analyzer/confirm
+analyzer/diagnostics
+analyzer/verdict
+analyzer/inputs
 analyzer/report
 analyzer/project
 analyzer/system
@@ -33,7 +38,8 @@ frontends/onnx  frontends/onnx.h
 frontends/data/audio
 frontends/data/images
 frontends/data  frontends/data.h  frontends/samples.h
-frontends/config  frontends
+frontends/config  frontends/config.h  frontends/loader.h  frontends/rewrite.h
+frontends/files  frontends
 
 ir/rules.cpp
 ir/aten
