@@ -21,7 +21,8 @@ target_link_libraries(python_syntax PRIVATE fmt::fmt utf8proc::utf8proc)
 compile_in_batches(python_syntax)
 
 file(GLOB sources CONFIGURE_DEPENDS
-     onnx/*.cpp pipelines/*.cpp python/*.cpp python/native/*.cpp python/runtime/*.cpp triton/*.cpp)
+     onnx/*.cpp pipelines/*.cpp triton/*.cpp python/heap/*.cpp python/context/*.cpp python/imports/*.cpp
+     python/flow/*.cpp python/eval/*.cpp python/native/*.cpp python/script/*.cpp)
 add_library(shapeproof_frontends STATIC ${sources})
 target_link_libraries(shapeproof_frontends
   PUBLIC shapeproof_config shapeproof_data shapeproof_ir shapeproof_torch_build
@@ -35,7 +36,7 @@ target_include_directories(shapeproof_frontends PRIVATE ${CMAKE_CURRENT_BINARY_D
 # The pipelines, the model of Python and PyTorch, and the package that --confirm-with runs are embedded too.
 file(GLOB_RECURSE modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} pipelines/*.py python/models/*.py)
 file(GLOB package CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ../python/shapeproof/*.py)
-set(verbatim ${package} python/runtime/catalogue.tsv)
+set(verbatim ${package} python/imports/catalogue.tsv)
 add_executable(embed_python python/embed/main.cpp)
 target_link_libraries(embed_python PRIVATE python_syntax)
 add_custom_command(
@@ -45,7 +46,7 @@ add_custom_command(
   DEPENDS embed_python ${modules} ${verbatim}
   VERBATIM)
 target_sources(shapeproof_frontends PRIVATE python_files.inc)
-set_source_files_properties(python/runtime/embedded.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(python/imports/embedded.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 compile_in_batches(shapeproof_frontends)
 

@@ -25,10 +25,14 @@ analyzer/system
 
 frontends/triton  frontends/triton.h
 frontends/pipelines
-frontends/python
+frontends/python/script
 frontends/python/native
 frontends/pipeline.h
-frontends/python/runtime
+frontends/python/eval
+frontends/python/flow
+frontends/python/imports
+frontends/python/context
+frontends/python/heap
 frontends/torch_build/readers
 frontends/torch_build  frontends/torch_build.h
 frontends/python/embed

@@ -11,7 +11,7 @@
 #include "frontends/data/formats.h"
 #include "frontends/data/pickle.h"
 #include "frontends/onnx/session.h"
-#include "frontends/python/runtime/source_text.h"
+#include "frontends/python/imports/source_text.h"
 #include "frontends/python/syntax/tree.h"
 #include "shapeproof/frontends/data.h"
 #include "shapeproof/frontends/onnx.h"

@@ -23,7 +23,7 @@ import torch
 from tools.checker import ROOT
 from tools.generate.torch_release import ANY_KEYWORD, Release
 
-TABLE = ROOT / "frontends/python/runtime/catalogue.tsv"
+TABLE = ROOT / "frontends/python/imports/catalogue.tsv"
 # fmt: off
 WITH_KEYWORDS = [
     "torch", "torch.Tensor", "torch.amp", "torch.autograd", "torch.cuda.amp", "torch.fft", "torch.linalg", "torch.nn",

@@ -1,9 +1,11 @@
-// The primitives of the `_native` module, which models/_native.pyi describes, and the state that they share.
+// The primitives of the `_native` module, which _native.pyi describes, and the state that they share.
 #pragma once
 
 #include <set>
 
-#include "../runtime/interpreter.h"
+#include "../context/exceptions.h"
+#include "../context/gaps.h"
+#include "../context/primitive.h"
 #include "shapeproof/frontends/pipeline.h"
 
 namespace shapeproof::python {
@@ -17,12 +19,12 @@ struct Storage {
 
 struct Host {
   const pipeline::Job& job;
-  Class* tensor_class = nullptr;
+  const Class* tensor_class = nullptr;
   Storage storage{};
   std::map<std::string, int64_t> identities{};  ///< Of the values that `id()` was asked about.
 };
 
-using In = Interpreter&;
+using In = Context&;
 using Args = const Arguments&;
 constexpr uint8_t kAny = Primitive::kTakesUnknown;
 
@@ -37,13 +39,13 @@ std::span<const Primitive> tensor_primitives();
 
 /// An argument that must be an object of one kind.
 template <class T>
-T& expect(Interpreter& in, Value value) {
-  T* object = in.known(value).as<T>();
-  if (!object) in.refuse(value, "is the wrong kind of argument");
+const T& expect(Context& in, Value value) {
+  const T* object = in.gaps.known(value).as<T>();
+  if (!object) in.exceptions.refuse(value, "is the wrong kind of argument");
   return *object;
 }
 
 /// Runs a step with obligations. Inside a `try`, a failing one raises.
-void run_checked(Interpreter& in, const std::function<void()>& step);
+void run_checked(Context& in, const std::function<void()>& step);
 
 }  // namespace shapeproof::python

@@ -2,6 +2,10 @@
 #include <charconv>
 #include <cmath>
 
+#include "../context/decisions.h"
+#include "../context/gaps.h"
+#include "../eval/numbers.h"
+#include "../eval/operators.h"
 #include "host.h"
 
 namespace shapeproof::python {
@@ -10,15 +14,15 @@ namespace {
 template <Real::Op kRounding>
 Value to_integer(In in, Args args) {
   if (const std::optional<Expr> whole = args[0].whole()) return *whole;
-  const Expr integer = in.real_of(args[0]).apply(kRounding).to_integer();
-  if (!in.builder().holds(integer > INT64_MIN)) in.give_up("a float that may be infinite or huge becomes an int");
+  const Expr integer = real_of(in, args[0]).apply(kRounding).to_integer();
+  if (!in.builder.holds(integer > INT64_MIN)) in.gaps.give_up("a float that may be infinite or huge becomes an int");
   return integer.with_tags(args[0].tags());
 }
 
 Value to_float(In in, Args args) {
   if (args[0].as<Unknown>() && args[0].unknown()->is_float) return args[0];
-  if (!args[0].as<Str>()) return in.make_float(in.real_of(args[0]), args[0].tags());
-  const std::string& text = in.bytes_of(args[0]);
+  if (!args[0].as<Str>()) return in.heap.make_float(real_of(in, args[0]), args[0].tags());
+  const std::string& text = bytes_of(in, args[0]);
   double value = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   return error == std::errc() && end == text.data() + text.size() ? Value(Float{value, nullptr, args[0].tags()})
@@ -44,38 +48,39 @@ Value real_function(In in, Args args) {
       {"sqrt", std::sqrt}, {"tan", std::tan},     {"tanh", std::tanh},
   };
   if (args[1].as<Unknown>() && args[1].unknown()->is_float) return args[1];
-  const std::string& name = in.bytes_of(args[0]);
-  const Real real = in.real_of(args[1]);
+  const std::string& name = bytes_of(in, args[0]);
+  const Real real = real_of(in, args[1]);
   if (const std::optional<double> value = real.known())
     return Float{functions.at(name)(*value), nullptr, args[1].tags()};
   if (name == "sqrt" || name == "log")
-    return in.make_float(real.apply(name == "log" ? Real::Op::Log : Real::Op::Sqrt), args[1].tags());
-  return in.make_unknown_float();
+    return in.heap.make_float(real.apply(name == "log" ? Real::Op::Log : Real::Op::Sqrt), args[1].tags());
+  return in.heap.make_unknown_float();
 }
 
 Value opaque_integer(In in, Args args) {
-  in.mark("random");
-  return in.builder().opaque(in.index_of(args[0]), in.index_of(args[1]));
+  mark(in, "random");
+  return in.builder.opaque(index_of(in, args[0]), index_of(in, args[1]));
 }
 
 constexpr auto kNumberPrimitives = std::to_array<Primitive>({
-    {"any_float", 0, [](In in, Args) -> Value { return in.make_unknown_float(); }},
+    {"any_float", 0, [](In in, Args) -> Value { return in.heap.make_unknown_float(); }},
     {"any_int", 2, opaque_integer},
     {"as_numpy", 1, [](In /*in*/, Args args) { return args[0].as_numpy(); }, kAny},
     {"ceil", 1, to_integer<Real::Op::Ceil>},
-    {"fix", 1, [](In in, Args args) -> Value { return Expr(in.fix(in.index_of(args[0]))).with_tags(args[0].tags()); }},
+    {"fix", 1,
+     [](In in, Args args) -> Value { return Expr(fix(in, index_of(in, args[0]))).with_tags(args[0].tags()); }},
     {"float", 1, to_float, kAny},
     {"floor", 1, to_integer<Real::Op::Floor>},
-    {"holds", 1, [](In in, Args args) -> Value { return Cond(in.builder().holds(in.truth_of(args[0]))); }},
-    {"index", 1, [](In in, Args args) -> Value { return in.index_of(args[0]); }},
-    {"is_constant", 1, [](In in, Args args) -> Value { return Cond(in.index_of(args[0]).is_constant()); }},
+    {"holds", 1, [](In in, Args args) -> Value { return Cond(in.builder.holds(truth_of(in, args[0]))); }},
+    {"index", 1, [](In in, Args args) -> Value { return index_of(in, args[0]); }},
+    {"is_constant", 1, [](In in, Args args) -> Value { return Cond(index_of(in, args[0]).is_constant()); }},
     {"is_numpy", 1, [](In /*in*/, Args args) -> Value { return Cond(args[0].is_numpy()); }, kAny},
     {"max", 2, extreme<true>, kAny},
     {"min", 2, extreme<false>, kAny},
     {"real_function", 2, real_function, kAny},
     {"round", 1, to_integer<Real::Op::Round>},
     {"trunc", 1, to_integer<Real::Op::Trunc>},
-    {"truth", 1, [](In in, Args args) -> Value { return in.truth_of(args[0]); }},
+    {"truth", 1, [](In in, Args args) -> Value { return truth_of(in, args[0]); }},
 });
 
 }  // namespace

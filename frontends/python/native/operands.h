@@ -1,7 +1,7 @@
 // Which Python values PyTorch takes for each input of an operator.
 #pragma once
 
-#include "../runtime/value.h"
+#include "../heap/objects.h"
 
 namespace shapeproof::python {
 

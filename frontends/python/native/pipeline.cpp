@@ -1,7 +1,12 @@
 // The primitives behind the `shapeproof` module.
 #include <nlohmann/json.hpp>
 
-#include "../runtime/quota.h"
+#include "../context/decisions.h"
+#include "../context/gaps.h"
+#include "../eval/formatting.h"
+#include "../eval/iteration.h"
+#include "../eval/numbers.h"
+#include "../eval/operators.h"
 #include "host.h"
 
 namespace shapeproof::python {
@@ -11,42 +16,44 @@ constexpr size_t kMaxDims = 1000;
 
 /// `dim(name, lo, hi, typical, optional)`.
 Value dim(In in, Args args) {
-  ir::Workspace& workspace = in.builder().workspace();
-  const std::string& name = in.bytes_of(args[0]);
+  ir::Workspace& workspace = in.builder.workspace();
+  const std::string& name = bytes_of(in, args[0]);
   const bool has_range = !args[2].is_none();
-  ir::Range usual{in.fix(in.index_of(args[1]))};
-  if (has_range) usual.hi = in.fix(in.index_of(args[2]));
+  ir::Range usual{fix(in, index_of(in, args[1]))};
+  if (has_range) usual.hi = fix(in, index_of(in, args[2]));
   if (usual.lo < 0 || usual.lo > usual.hi || usual.hi > ir::kLargestSize)
-    throw ir::InputError(in.site().source + ": the range of dim '" + name + "' must lie in 0..2^48, and not be empty");
-  if (in.is_true(args[4]) && !workspace.is_declared(name)) return {};
-  const std::optional<int64_t> typical = args[3].is_none() ? std::nullopt : std::optional(in.fix(in.index_of(args[3])));
+    throw ir::InputError(in.stack.site().source + ": the range of dim '" + name +
+                         "' must lie in 0..2^48, and not be empty");
+  if (is_true(in, args[4]) && !workspace.is_declared(name)) return {};
+  const std::optional<int64_t> typical =
+      args[3].is_none() ? std::nullopt : std::optional(fix(in, index_of(in, args[3])));
   if (typical && (*typical < usual.lo || *typical > usual.hi))
-    throw ir::InputError(in.site().source + ": the typical value of dim '" + name + "' lies outside its range");
-  if (workspace.dims().size() > kMaxDims) throw ir::InputError(in.site().source + ": it has over 1,000 dims");
+    throw ir::InputError(in.stack.site().source + ": the typical value of dim '" + name + "' lies outside its range");
+  if (workspace.dims().size() > kMaxDims) throw ir::InputError(in.stack.site().source + ": it has over 1,000 dims");
   ir::Dim& found = workspace.dim(name, usual);
   if (typical) found.typical = typical;
   // A built-in pipeline, which has no path, only guesses at the user's sizes.
-  if (has_range && !typical && !in.site().path.empty()) found.is_declared = true;
+  if (has_range && !typical && !in.stack.site().path.empty()) found.is_declared = true;
   const Symbol symbol = found.symbol;
   return (symbol.lo() == symbol.hi() ? Expr(symbol.lo()) : symbol)
       .with_tags(workspace.tag({ir::Cause::Kind::Dim, name}));
 }
 
 Value release(In in, Args /*none*/) {
-  const std::string& chosen = in.host().job.release;
-  return chosen.empty() ? Value() : in.make_str(chosen);
+  const std::string& chosen = in.host.job.release;
+  return chosen.empty() ? Value() : in.heap.make_str(chosen);
 }
 
 ir::Message message_of(In in, Value text) {
-  const Value words = in.to_text(text, false);
+  const Value words = to_text(in, text, false);
   return words.as<Str>() ? words.as<Str>()->text.message() : ir::Message{"a requirement of the pipeline is not met"};
 }
 
 /// A message names the sizes that matter, even where the condition is a plain False.
 Cond with_causes(In in, Args args) {
-  const Cond condition = in.truth_of(args[0]);
-  const Tags causes = condition.tags().is_empty() ? args[1].tags() | in.control() : condition.tags();
-  in.builder().program().causes |= causes;
+  const Cond condition = truth_of(in, args[0]);
+  const Tags causes = condition.tags().is_empty() ? args[1].tags() | in.stack.control() : condition.tags();
+  in.builder.program().causes |= causes;
   return condition.with_tags(causes);
 }
 
@@ -54,8 +61,8 @@ Value require(In in, Args args) {
   const Cond condition = with_causes(in, args);
   if (condition.is_true()) return {};
   const ir::Message message = message_of(in, args[1]);
-  in.mark("require");
-  run_checked(in, [&] { in.builder().require(condition, ir::Problem::FailedRequirement, message); });
+  mark(in, "require");
+  run_checked(in, [&] { in.builder.require(condition, ir::Problem::FailedRequirement, message); });
   return {};
 }
 
@@ -63,18 +70,18 @@ Value warn(In in, Args args) {
   const Cond condition = with_causes(in, args);
   if (condition.is_false()) return {};
   const ir::Message message = message_of(in, args[1]);
-  in.mark("warn");
-  in.builder().advise_if(condition, ir::Problem::PipelineAdvice, message);
+  mark(in, "warn");
+  in.builder.advise_if(condition, ir::Problem::PipelineAdvice, message);
   return {};
 }
 
 Value halt(In in, Args args) {
   const ir::Message message = message_of(in, args[0]);
-  in.mark("unknown");
-  std::vector<ir::Finding>& gaps = in.builder().program().gaps;
+  mark(in, "unknown");
+  std::vector<ir::Finding>& gaps = in.builder.program().gaps;
   const size_t count = gaps.size();
-  in.builder().unsure_if(true, ir::Problem::Unsupported, message);
-  if (gaps.size() > count) gaps.back().causes = args[0].tags().is_empty() ? in.control() : args[0].tags();
+  in.builder.unsure_if(true, ir::Problem::Unsupported, message);
+  if (gaps.size() > count) gaps.back().causes = args[0].tags().is_empty() ? in.stack.control() : args[0].tags();
   throw Halt{};
 }
 
@@ -82,8 +89,8 @@ using Json = nlohmann::ordered_json;
 
 /// False for a value that JSON cannot hold, or that depends on the sizes.
 bool to_json(In in, Value value, Json& json) {
-  in.check_stack();
-  in.spend(1);
+  in.budget.check_stack();
+  in.budget.spend(1);
   if (value.unknown()) return false;
   if (const auto* sequence = value.as<Sequence>()) {
     json = Json::array();
@@ -93,7 +100,7 @@ bool to_json(In in, Value value, Json& json) {
   if (const auto* dict = value.as<Dict>()) {
     json = Json::object();
     return std::ranges::all_of(dict->entries, [&](const std::pair<Value, Value>& entry) {
-      return entry.first.as<Str>() && to_json(in, entry.second, json[in.bytes_of(entry.first)]);
+      return entry.first.as<Str>() && to_json(in, entry.second, json[bytes_of(in, entry.first)]);
     });
   }
   if (value.boolean() && !value.boolean()->node()) json = value.boolean()->is_true();
@@ -108,31 +115,31 @@ Value offer(In in, Args args) {
   const auto* summary = args[2].as<Str>();
   if (to_json(in, args[1], json) && summary && summary->text.holes.empty()) {
     const std::string text = json.dump(-1, ' ', false, Json::error_handler_t::replace);
-    in.builder().program().offers.push_back({in.bytes_of(args[0]), text, summary->text.bytes});
+    in.builder.program().offers.push_back({bytes_of(in, args[0]), text, summary->text.bytes});
   }
   return {};
 }
 
 Value push_hint(In in, Args args) {
-  const Value text = in.to_text(args[0], false);
+  const Value text = to_text(in, args[0], false);
   Tags causes = args[1].tags();
-  for (const Value& part : in.class_of(args[1]) == in.types().tuple ? in.collect(args[1]) : std::vector<Value>{})
+  for (const Value& part : in.heap.class_of(args[1]) == in.types().tuple ? collect(in, args[1]) : std::vector<Value>{})
     causes |= part.tags();
-  if (text.as<Str>()) in.hints().push_back({text.as<Str>()->text.message(), causes});
+  if (text.as<Str>()) in.stack.add_hint({text.as<Str>()->text.message(), causes});
   return {};
 }
 
 Value assuming(In in, Args args) {
-  const std::string& text = in.bytes_of(args[0]);
-  pay_for_text(in, text.size(), Pass::Copy);
-  in.builder().program().assumptions.push_back(text);
+  const std::string& text = bytes_of(in, args[0]);
+  in.budget.pay_for_text(text.size(), Pass::Copy);
+  in.builder.program().assumptions.push_back(text);
   return {};
 }
 
-Value is_declared(In in, Args args) { return Cond(in.builder().workspace().is_declared(in.bytes_of(args[0]))); }
+Value is_declared(In in, Args args) { return Cond(in.builder.workspace().is_declared(bytes_of(in, args[0]))); }
 
 Value keep(In in, Args args) {
-  in.builder().program().kept |= args[0].tags();
+  in.builder.program().kept |= args[0].tags();
   return args[0];
 }
 

@@ -1,4 +1,11 @@
 // Primitives on functions and modules.
+#include "../context/decisions.h"
+#include "../context/exceptions.h"
+#include "../context/gaps.h"
+#include "../eval/calls.h"
+#include "../eval/containers.h"
+#include "../imports/import_statements.h"
+#include "../imports/modules.h"
 #include "host.h"
 
 namespace shapeproof::python {
@@ -7,23 +14,24 @@ namespace {
 /// For each parameter of the user's function: its name, its kind and, if it has one, its default.
 Value parameters(In in, Args args) {
   const auto* function = args[0].as<Function>();
-  if (!function || function->module->source->is_library) in.give_up("the signature of this callable is not modelled");
+  if (!function || function->module->source->is_modelled)
+    in.gaps.give_up("the signature of this callable is not modelled");
   std::vector<Value> rows;
   auto fallback = function->defaults.begin();
   for (const Parameter& parameter : function->code->parameters) {
-    std::vector<Value> row{in.make_str(parameter.name.text()), Expr(static_cast<int64_t>(parameter.kind))};
+    std::vector<Value> row{in.heap.make_str(parameter.name.text()), Expr(static_cast<int64_t>(parameter.kind))};
     if (parameter.has_default) row.push_back(*fallback++);
-    rows.emplace_back(in.make_sequence(in.types().tuple, std::move(row)));
+    rows.emplace_back(in.heap.make_sequence(in.types().tuple, std::move(row)));
   }
-  return in.make_sequence(in.types().list, std::move(rows));
+  return in.heap.make_sequence(in.types().list, std::move(rows));
 }
 
 /// What stands for a function of Python's or PyTorch's may be of another kind in reality.
 Value is_function(In in, Args args) {
-  auto* function = args[0].as<Function>();
+  const auto* function = args[0].as<Function>();
   if (args[0].as<Native>() ||
-      (function && function->module->source->is_library && !function->attributes.find("__wrapped__"_n)))
-    in.give_up("what kind of function this is, is not modelled");
+      (function && function->module->source->is_modelled && !function->attributes.find("__wrapped__"_n)))
+    in.gaps.give_up("what kind of function this is, is not modelled");
   return Cond(function != nullptr);
 }
 
@@ -38,37 +46,32 @@ Value may_handle(In /*in*/, Args args) {
   return Cond(!function || has_try(function->code->body));
 }
 
-Value callers_module(In in, Args /*none*/) {
-  const Frame* frame = &in.frame();
-  while (frame->is_library()) frame = frame->caller;
-  return frame->module;
-}
+Value callers_module(In in, Args /*none*/) { return in.stack.users_frame().module; }
 
 /// Of the innermost function of the user's.
 Value callers_variables(In in, Args /*none*/) {
-  const Frame* frame = &in.frame();
-  while (frame->is_library()) frame = frame->caller;
-  const Code* code = frame->scope->code;
-  if (!code || frame->scope->is_class_body || (frame->scope->outer->code && !frame->scope->outer->is_class_body))
-    in.give_up("locals() is modelled only in a function that is inside no other");
-  auto* variables = in.make<Dict>(in.types().dict);
-  for (const auto& [name, value] : frame->scope->attributes.entries())
-    in.insert(*variables, in.make_str(name.text()), value);
+  const Scope* scope = in.stack.users_frame().scope;
+  const Code* code = scope->code;
+  if (!code || scope->is_class_body || (scope->outer->code && !scope->outer->is_class_body))
+    in.gaps.give_up("locals() is modelled only in a function that is inside no other");
+  const auto* variables = in.heap.make<Dict>(in.types().dict);
+  for (const auto& [name, value] : scope->attributes.entries())
+    insert(in, *variables, in.heap.make_str(name.text()), value);
   return variables;
 }
 
 Value set_module(In in, Args args) {
-  in.modules()[in.bytes_of(args[0])] = args[1];
+  in.modules.set(bytes_of(in, args[0]), args[1]);
   return {};
 }
 
 Value guess(In in, Args args) {
-  in.guess(in.bytes_of(args[0]));
+  in.gaps.guess(bytes_of(in, args[0]));
   return {};
 }
 
 Value call_for_user(In in, Args args) {
-  return in.call_for_user(args[0], {{args.positional.begin() + 1, args.positional.end()}, args.keywords});
+  return call_for_user(in, args[0], {{args.positional.begin() + 1, args.positional.end()}, args.keywords});
 }
 
 constexpr auto kReflectionPrimitives = std::to_array<Primitive>({
@@ -78,17 +81,19 @@ constexpr auto kReflectionPrimitives = std::to_array<Primitive>({
     {"guess", 1, guess},
     {"import_member", 2,
      [](In in, Args args) {
-       return in.import_member(args[0], expect<Module>(in, args[0]).name, Name(in.bytes_of(args[1])));
+       return import_member(in, args[0], expect<Module>(in, args[0]).name, Name(bytes_of(in, args[1])));
      }},
-    {"import_module", 1, [](In in, Args args) { return in.import(in.bytes_of(args[0])); }},
-    {"is_catching", 0, [](In in, Args) -> Value { return Cond(in.is_catching()); }},
+    {"import_module", 1, [](In in, Args args) { return in.modules.import(bytes_of(in, args[0])); }},
+    {"is_catching", 0, [](In in, Args) -> Value { return Cond(in.stack.is_catching()); }},
     {"is_function", 1, is_function},
-    {"is_imported", 1, [](In in, Args args) -> Value { return Cond(in.modules().contains(in.bytes_of(args[0]))); }},
+    {"is_imported", 1, [](In in, Args args) -> Value { return Cond(in.modules.contains(bytes_of(in, args[0]))); }},
     {"is_method", 1, [](In /*in*/, Args args) -> Value { return Cond(args[0].as<Method>() != nullptr); }},
     {"may_handle", 1, may_handle},
     {"parameters", 1, parameters},
     {"raise_in_place_of", 2,
-     [](In in, Args args) -> Value { in.raise_in_place_of(args[0].object(), args[1].object()); }},
+     [](In in, Args args) -> Value {
+       in.exceptions.raise_from(args[0].object(), in.exceptions.origin_of(args[1].object()));
+     }},
     {"set_module", 2, set_module, kAny},
 });
 

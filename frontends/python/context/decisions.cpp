@@ -1,0 +1,45 @@
+#include "decisions.h"
+
+#include "exceptions.h"
+#include "gaps.h"
+
+namespace shapeproof::python {
+
+bool decide(Context& in, Cond condition) {
+  in.frame().control |= condition.tags();
+  in.builder.program().causes |= condition.tags();
+  return condition.node() ? in.builder.branch(condition) : condition.is_true();
+}
+
+int64_t fix(Context& in, Expr size) {
+  in.frame().control |= size.tags();
+  in.builder.program().causes |= size.tags();
+  return in.builder.fix(size);
+}
+
+const std::vector<Value>& items_of(Context& in, const Sequence& sequence) {
+  if (sequence.repeats.empty()) return sequence.items;
+  std::vector<Value> items;
+  for (size_t at = 0; at < sequence.items.size(); ++at) {
+    const int64_t count = fix(in, sequence.repeats[at]);
+    in.budget.limit_items(Wide{count} + std::ssize(items));
+    in.budget.spend(count);
+    in.budget.pay_for_items(count);
+    in.heap.set(sequence, &Object::tags, sequence.tags | sequence.repeats[at].tags());
+    items.insert(items.end(), static_cast<size_t>(count), sequence.items[at]);
+  }
+  in.heap.set(sequence, &Sequence::repeats, {});
+  in.heap.set(sequence, &Sequence::items, std::move(items));
+  return sequence.items;
+}
+
+const std::string& bytes_of(Context& in, Value text) {
+  const auto* str = in.gaps.known(text).as<Str>();
+  if (!str) in.exceptions.refuse(text, "is not a str");
+  while (!str->text.holes.empty()) in.heap.fill_last_hole(*str, fix(in, str->text.holes.back().value));
+  // Whoever asks goes through them.
+  in.budget.pay_for_text(str->text.bytes.size(), Pass::Read);
+  return str->text.bytes;
+}
+
+}  // namespace shapeproof::python

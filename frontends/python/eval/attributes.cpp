@@ -1,0 +1,196 @@
+#include "attributes.h"
+
+#include "../context/decisions.h"
+#include "../context/exceptions.h"
+#include "../context/gaps.h"
+#include "../flow/effects.h"
+#include "../imports/failed_imports.h"
+#include "../imports/module_attributes.h"
+#include "../imports/real_api.h"
+#include "../imports/unmodelled.h"
+#include "calls.h"
+#include "classes.h"
+#include "iteration.h"
+
+namespace shapeproof::python {
+namespace {
+
+/// The methods that need a file to be there, read the command line or start a thread.
+bool reaches_outside(Name method) {
+  const std::string& name = method.text();
+  return name.starts_with("read") || name.starts_with("write") || name.ends_with("dir") || name == "open" ||
+         name == "stat" || name == "unlink" || name == "rename" || name.starts_with("parse_") || name == "start";
+}
+
+std::optional<Value> find_on_class(Context& in, const Class* type, Name name) {
+  if (name == "__name__"_n && !type->attributes.find(name)) return in.heap.make_str(type->name);
+  if (name == "__module__"_n && type->is_modelled) return unmodelled_attribute(in, {}, type->name + ".__module__");
+  // Annotations are kept as text, which only the models may see.
+  if (name == "__annotations__"_n && !in.frame().is_modelled())
+    return unmodelled_attribute(in, {}, type->name + "." + name.text());
+  if (name == "__mro__"_n) return in.heap.make_sequence(in.types().tuple, {type->mro.begin(), type->mro.end()});
+  const Value self = type;
+  const std::optional<Value> shared =
+      type->type != in.types().type ? find_in_class(in, type->type, name) : std::nullopt;
+  // A property of the metaclass comes before what the class itself has.
+  const bool is_property = shared && shared->as<Object>() && find_in_class(in, in.heap.class_of(*shared), "__set__"_n);
+  if (const auto member = is_property ? std::nullopt : find_in_class(in, type, name))
+    return bind_member(in, *member, nullptr, type);
+  if (shared) return bind_member(in, *shared, &self, type->type);
+  if (type->type != in.types().type) {
+    const bool may_ask = !name.is_dunder() && type->is_complete(name);
+    if (const auto found =
+            may_ask ? call_special(in, self, "__getattr__"_n, {in.heap.make_str(name.text())}) : std::nullopt)
+      return found;
+  }
+  if (name.is_dunder() || name == "mro"_n || !type->is_complete(name))
+    return unmodelled_attribute(in, type, type->name + "." + name.text());
+  return std::nullopt;
+}
+
+/// `__getattr__` is also asked when a property raises AttributeError.
+Value bind_or_fall_back(Context& in, Value member, Value owner, Name name) {
+  const Class* type = in.heap.class_of(owner);
+  const bool may_fall_back = member.as<Object>() && !member.as<Function>() && !type->is_modelled;
+  const std::optional<Value> hook = may_fall_back ? find_in_class(in, type, "__getattr__"_n) : std::nullopt;
+  if (!hook || !is_users(*hook)) return bind_member(in, member, &owner, type);
+  Value found;
+  const Object* raised = in.exceptions.attempt([&] { found = bind_member(in, member, &owner, type); }, true);
+  if (!raised) return found;
+  if (!in.exceptions.is_a(raised, "AttributeError")) throw Raise{raised};
+  return call(in, *hook, {owner, in.heap.make_str(name.text())});
+}
+
+std::optional<Value> find_on_instance(Context& in, Value owner, Name name) {
+  if (const Value* own = owner.object() ? owner.object()->attributes.find(name) : nullptr) return *own;
+  const Class* type = in.heap.class_of(owner);
+  if (name == "__annotations__"_n) return find_on_class(in, type, name);
+  if (const std::optional<Value> member = find_in_class(in, type, name))
+    return name == "__new__"_n ? bind_member(in, *member, nullptr, type) : bind_or_fall_back(in, *member, owner, name);
+  if (const auto* function = owner.as<Function>()) {
+    if (name == "__name__"_n) return in.heap.make_str(function->code->name.text());
+    // What stands for a function of Python's or PyTorch's may lack attributes, and the user's own only special ones.
+    if (is_users(owner) && name == "__module__"_n) return in.heap.make_str(function->module->name);
+    if (is_users(owner) && !name.is_dunder()) return std::nullopt;
+  }
+  if (const auto* method = owner.as<Method>()) {
+    if (name == "__func__"_n) return method->function;
+    return name == "__self__"_n ? method->self : find_attribute(in, method->function, name);
+  }
+  if (!type->is_complete(name)) return unmodelled_attribute(in, owner, type->name + "." + name.text());
+  return call_special(in, owner, "__getattr__"_n, {in.heap.make_str(name.text())});
+}
+
+std::optional<Value> find_in_model(Context& in, Value owner, Name name) {
+  if (const Unknown* unknown = owner.unknown()) {
+    if (unknown->is_reported || !owner.as<Unknown>() || !unknown->tags.is_empty() || unknown->is_float)
+      return in.gaps.use(unknown);
+    // Naming part of a module that we lack is harmless until that part is used.
+    const Unknown* part =
+        in.heap.make_unknown(unknown->reason, {.problem = unknown->problem,
+                                               .is_harmless = unknown->is_harmless && !reaches_outside(name),
+                                               .is_pure = unknown->is_pure && !name.text().ends_with('_')});
+    in.heap.set(*part, &Object::attributes, unknown->attributes);
+    in.gaps.doubt(part);
+    return part;
+  }
+  if (name == "__class__"_n) return in.heap.class_of(owner);
+  if (name == "__dict__"_n && owner.object()) return call(in, builtin(in, "vars"_n), {owner});
+  if (const auto* module = owner.as<Module>()) return find_on_module(in, *module, name);
+  if (const auto* type = owner.as<Class>()) return find_on_class(in, type, name);
+  const auto* parent = owner.as<Super>();
+  if (!parent) return find_on_instance(in, owner, name);
+
+  // In a metaclass's methods, a class is an instance.
+  const auto* as_class = parent->self.as<Class>();
+  if (as_class && !as_class->derives_from(parent->after)) as_class = nullptr;
+  const Class* type = as_class ? as_class : in.heap.class_of(parent->self);
+  const std::optional<Value> member = find_in_class(in, type, name, parent->after);
+  if (!member) return unmodelled_attribute(in, parent->self, "super()." + name.text());
+  const bool binds_class = as_class && name == "__init_subclass__"_n && member->as<Function>();
+  return bind_member(in, *member, binds_class || (!as_class && name != "__new__"_n) ? &parent->self : nullptr, type);
+}
+
+/// An instance has no `__dict__` if each of its classes has `__slots__`. Those of the models may.
+void require_slot(Context& in, const Class* type, Name name) {
+  bool is_certain = !in.frame().is_modelled();
+  for (const Class* base : type->mro) {
+    is_certain &= base->is_builtin || !base->is_modelled;
+    if (base->is_builtin || base->is_modelled) continue;
+    const Value* slots = base->attributes.find("__slots__"_n);
+    if (!slots) return;
+    for (const Value& slot : slots->as<Str>() ? std::vector{*slots} : collect(in, *slots)) {
+      if (mangled(bytes_of(in, slot), base->name) == name || bytes_of(in, slot) == "__dict__") return;
+    }
+  }
+  const std::string message = "a value of type '" + type->name + "' has no slot for '" + name.text() + "'";
+  is_certain ? in.exceptions.fail("AttributeError", message) : in.gaps.give_up(message + " in our model");
+}
+
+}  // namespace
+
+Value bind_member(Context& in, Value member, const Value* self, const Class* type) {
+  if (member.as<Function>() && self) {
+    return in.heap.make<Method>(in.types().function, [&](Method& method) {
+      method.function = member;
+      method.self = *self;
+    });
+  }
+  if (!member.as<Object>() || member.unknown()) return member;
+  return call_special(in, member, "__get__"_n, {self ? *self : Value(), type}).value_or(member);
+}
+
+std::optional<Value> find_attribute(Context& in, Value owner, Name name) {
+  const std::optional<Value> found = find_in_model(in, owner, name);
+  return found && found->object() && !in.frame().module->source->is_embedded
+             ? in.real_api.in_reality(owner, name, *found)
+             : found;
+}
+
+Value get_attribute(Context& in, Value owner, Name name) {
+  if (const std::optional<Value> found = find_attribute(in, owner, name))
+    return found->as<Unknown>() && found->unknown()->may_not_exist ? in.gaps.use(found->unknown()) : *found;
+  give_up_if_replaceable(in, owner);
+  const Name space = in.real_api.namespace_of(owner);
+  std::string described = space.is_empty() ? "a value of type '" + in.heap.class_of(owner)->name + "'" : space.text();
+  if (const auto* module = owner.as<Module>()) described = "module " + module->name;
+  in.exceptions.fail("AttributeError",
+                     described + " has no attribute '" + name.text() + "'" + in.real_api.advice_for(owner, name),
+                     owner.tags());
+}
+
+void set_attribute(Context& in, Value owner, Name name, Value value, bool is_plain) {
+  if (!in.frame().is_modelled() && (owner.as<Tensor>() || !in.real_api.namespace_of(owner).is_empty()))
+    in.real_api.note_store(name);
+  if (const Unknown* unknown = owner.unknown()) return in.effects.lose({value}, in.gaps.use(unknown).unknown());
+  const Class* type = in.heap.class_of(owner);
+  if (!type->is_builtin) {
+    const std::optional<Value> hook = is_plain ? std::nullopt : find_in_class(in, type, "__setattr__"_n);
+    const Value* plain = in.types().object->attributes.find("__setattr__"_n);
+    if (hook && plain && hook->object() != plain->object())
+      return void(call(in, *hook, {owner, in.heap.make_str(name.text()), value}));
+    const std::optional<Value> member = find_in_class(in, type, name);
+    if (member && member->as<Object>() && call_special(in, *member, "__set__"_n, {owner, value})) return;
+    if (!type->is_modelled && !owner.as<Class>()) require_slot(in, type, name);
+  } else if (!owner.as<Class>() && !owner.as<Module>() && !owner.as<Function>()) {
+    in.exceptions.fail("AttributeError", "cannot set '" + name.text() + "' on a value of type '" + type->name + "'");
+  }
+  const bool is_late_slots = name == "__slots__"_n && owner.as<Class>() && !in.frame().is_modelled();
+  if (name == "__class__"_n || name == "__dict__"_n || is_late_slots)
+    in.gaps.give_up("replacing " + name.text() + " is not supported");
+  in.heap.store(*owner.object(), name, value);
+  if (const auto* part = owner.as<Object>() ? value.as<Object>() : nullptr) {
+    in.heap.set(*part, &Object::holder, owner.object());
+    in.heap.set(*part, &Object::held_as, name);
+  }
+}
+
+void delete_attribute(Context& in, Value owner, Name name) {
+  if (call_special(in, in.gaps.known(owner), "__delattr__"_n, {in.heap.make_str(name.text())})) return;
+  if (!owner.object() || !in.heap.erase(*owner.object(), name))
+    in.gaps.give_up("deleting '" + name.text() + "' is not followed");
+}
+
+Value builtin(Context& in, Name name) { return get_attribute(in, in.stack.builtins(), name); }
+
+}  // namespace shapeproof::python

@@ -1,0 +1,178 @@
+#include "calls.h"
+
+#include "../context/exceptions.h"
+#include "../context/gaps.h"
+#include "../flow/effects.h"
+#include "../flow/generators.h"
+#include "../imports/real_api.h"
+#include "annotations.h"
+#include "attributes.h"
+#include "classes.h"
+#include "containers.h"
+#include "expressions.h"
+#include "statements.h"
+
+namespace shapeproof::python {
+namespace {
+
+using ParameterKind = Parameter::Kind;
+
+constexpr size_t kUsualLocals = 8;
+
+bool changes_tensors(const Function& definition) {
+  const Value* given = definition.attributes.find("__name__"_n);
+  const std::string& function = given && given->as<Str>() ? given->as<Str>()->text.bytes : definition.code->name.text();
+  return function.starts_with("__") ? function.starts_with("__i") || function == "__setitem__"
+                                    : function.ends_with('_');
+}
+
+void refuse_arguments(Context& in, const Function& function, const std::string& complaint) {
+  const std::string message = function.code->name.text() + "() " + complaint;
+  if (function.module->source->is_modelled) in.gaps.give_up("our model of " + message);
+  // A module only hands on what the user gave it.
+  const Code* caller = in.frame().scope->code;
+  if (caller && caller->name == "__call__"_n)
+    in.exceptions.raise(in.exceptions.make("TypeError"_n, in.heap.make_str(message)));
+  in.exceptions.fail("TypeError", message);
+}
+
+void bind_arguments(Context& in, const Function& function, Arguments& arguments, const Scope& scope) {
+  const auto complain = [&](const std::string& complaint) { refuse_arguments(in, function, complaint); };
+  auto positional = arguments.positional.begin();
+  auto fallback = function.defaults.begin();
+  auto keywords = arguments.keywords;
+  for (const Parameter& parameter : function.code->parameters) {
+    std::optional<Value> value;
+    if (parameter.kind == ParameterKind::Rest) {
+      value = in.heap.make_sequence(
+          in.types().tuple, {std::exchange(positional, arguments.positional.end()), arguments.positional.end()});
+    } else if (parameter.kind == ParameterKind::Keywords) {
+      const auto* rest = in.heap.make<Dict>(in.types().dict);
+      for (const auto& [name, given] : keywords) insert(in, *rest, in.heap.make_str(name.text()), given);
+      if (rest->entries.size() < std::exchange(keywords, {}).size()) complain("got a keyword argument twice");
+      value = rest;
+    } else {
+      if (parameter.kind != ParameterKind::KeywordOnly && positional != arguments.positional.end())
+        value = *positional++;
+      const auto named = std::ranges::find(keywords, parameter.name, &std::pair<Name, Value>::first);
+      if (named != keywords.end() && parameter.kind != ParameterKind::PositionalOnly) {
+        if (value) complain("got two values for '" + parameter.name.text() + "'");
+        value = named->second;
+        keywords.erase(named);
+      }
+    }
+    if (!value && !parameter.has_default) complain("is missing the argument '" + parameter.name.text() + "'");
+    in.heap.store(scope, parameter.name, value ? *value : *fallback);
+    if (parameter.has_default) ++fallback;
+  }
+  if (positional != arguments.positional.end())
+    complain("takes fewer than " + std::to_string(arguments.size()) + " positional arguments");
+  if (!keywords.empty()) complain("takes no argument '" + keywords[0].first.text() + "'");
+}
+
+Value call_function(Context& in, const Function& function, Arguments& arguments) {
+  const bool is_modelled = function.module->source->is_modelled;
+  if (is_modelled && in.frame().is_modelled()) return run_function(in, function, arguments);
+  Value result;
+  bool has_started = false;
+  const Unknown* cause = in.gaps.follow([&] { result = run_function(in, function, arguments, nullptr, &has_started); });
+  if (!cause) return result;
+  // Nothing has forgotten what the body would have done, such as setting an object's attributes.
+  if (!is_modelled && !has_started) throw Unfollowed{cause};
+  // The user's statements have each forgotten what they touch. A model gives up as a whole.
+  if (is_modelled) {
+    for (const auto& [name, value] : arguments.keywords) {
+      if (name == "out"_n) in.effects.lose({value}, cause);
+      arguments.positional.push_back(value);
+    }
+    arguments.positional.emplace_back(&function);
+    in.effects.lose(std::move(arguments.positional), cause, !changes_tensors(function));
+  }
+  return cause;
+}
+
+Value call_native(Context& in, const Primitive& primitive, const Arguments& arguments) {
+  const bool takes_keywords = (primitive.flags & Primitive::kTakesKeywords) != 0;
+  if (arguments.size() < primitive.least_arguments || (!arguments.keywords.empty() && !takes_keywords))
+    in.gaps.give_up("our model of " + std::string(primitive.name) + "() does not take these arguments");
+  for (const Value& argument : arguments.positional) {
+    if (argument.unknown() && (primitive.flags & Primitive::kTakesUnknown) == 0) return in.gaps.use(argument.unknown());
+  }
+  return primitive.run(in, arguments);
+}
+
+}  // namespace
+
+const Function* make_function(Context& in, const Node& definition) {
+  std::vector<Value> defaults;
+  if (definition.kind == Syntax::Function) {
+    for (const Node& part : definition.kids)
+      part.kind == Syntax::Annotation ? check_annotation(in, part) : defaults.push_back(evaluate(in, part));
+  }
+  return in.heap.make<Function>(in.types().function, [&](Function& function) {
+    function.code = definition.code.get();
+    function.module = in.frame().module;
+    function.closure = in.frame().scope;
+    function.defaults = std::move(defaults);
+  });
+}
+
+Value run_function(Context& in, const Function& function, Arguments& arguments, const Sequence* collected,
+                   bool* has_started) {
+  const Code& code = *function.code;
+  const bool is_generator = code.is_generator && !collected;
+  const auto initialize = [&](Scope& fresh) {
+    fresh.code = &code;
+    fresh.outer = function.closure;
+    fresh.attributes.reserve(std::min(code.locals.size(), kUsualLocals));
+  };
+  std::optional<TransientScope> transient;
+  const Scope* scope = code.has_inner_code || is_generator ? in.heap.make<Scope>(nullptr, initialize)
+                                                           : transient.emplace(initialize).get();
+  bind_arguments(in, function, arguments, *scope);
+  if (has_started) *has_started = true;
+  if (is_generator) return in.generators.start(function, scope);
+
+  Frame frame{function.module, scope};
+  frame.collected = collected;
+  if (!scope->attributes.entries().empty()) frame.self = scope->attributes.entries()[0].second;
+  const auto entered = in.stack.enter(frame);
+  execute(in, code.body);
+  return frame.result;
+}
+
+Value call(Context& in, Value callee, Arguments arguments) {
+  if (const Unknown* unknown = callee.unknown()) return in.effects.call_unknown(unknown, arguments);
+  if (const auto* function = callee.as<Function>()) return call_function(in, *function, arguments);
+  if (const auto* native = callee.as<Native>()) return call_native(in, *native->primitive, arguments);
+  if (const auto* type = callee.as<Class>(); type && type->type == in.types().type)
+    return instantiate(in, type, std::move(arguments));
+  if (const auto* method = callee.as<Method>()) {
+    arguments.positional.insert(arguments.positional.begin(), method->self);
+    return call(in, method->function, std::move(arguments));
+  }
+  const std::optional<Value> special = find_in_class(in, in.heap.class_of(callee), "__call__"_n);
+  if (!special) in.exceptions.refuse(callee, "is not callable");
+  // `__call__` may be another callable object, without end.
+  in.budget.check_stack();
+  return call(in, bind_member(in, *special, &callee, in.heap.class_of(callee)), std::move(arguments));
+}
+
+Value call_for_user(Context& in, Value callee, Arguments arguments) {
+  const auto as_user = in.stack.return_to_user();
+  in.real_api.check_keywords(callee, arguments);
+  return call(in, callee, std::move(arguments));
+}
+
+std::optional<Value> call_special(Context& in, Value self, Name name, std::initializer_list<Value> arguments) {
+  const std::optional<Value> method = find_in_class(in, in.heap.class_of(self), name);
+  if (!method || method->is_none()) return std::nullopt;
+  if (!method->as<Function>()) return call(in, bind_member(in, *method, &self, in.heap.class_of(self)), arguments);
+  Arguments all;
+  all.positional.reserve(arguments.size() + 1);
+  all.positional.push_back(self);
+  all.positional.insert(all.positional.end(), arguments);
+  return call(in, *method, std::move(all));
+}
+
+}  // namespace shapeproof::python

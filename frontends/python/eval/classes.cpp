@@ -1,0 +1,237 @@
+#include "classes.h"
+
+#include <set>
+
+#include "../context/exceptions.h"
+#include "../context/gaps.h"
+#include "../flow/effects.h"
+#include "../imports/modules.h"
+#include "../imports/real_api.h"
+#include "attributes.h"
+#include "calls.h"
+#include "containers.h"
+#include "expressions.h"
+#include "statements.h"
+
+namespace shapeproof::python {
+namespace {
+
+/// C3 linearization. Empty if the bases admit no order.
+std::vector<const Class*> linearize(const Class* type, const std::vector<const Class*>& bases) {
+  std::vector<std::span<const Class* const>> lists;
+  lists.reserve(bases.size() + 1);
+  for (const Class* base : bases) lists.emplace_back(base->mro);
+  lists.emplace_back(bases);
+  std::vector<const Class*> order{type};
+  while (true) {
+    std::erase_if(lists, [](auto list) { return list.empty(); });
+    if (lists.empty()) return order;
+    const auto next = std::ranges::find_if(lists, [&](auto candidate) {
+      return std::ranges::none_of(lists,
+                                  [&](auto list) { return std::ranges::count(list.subspan(1), candidate[0]) > 0; });
+    });
+    if (next == lists.end()) return {};
+    order.push_back(next->front());
+    for (auto& list : lists) list = list.subspan(list[0] == order.back() ? 1 : 0);
+  }
+}
+
+/// Takes `metaclass=` out of a class's header.
+const Class* metaclass_for(Context& in, Arguments& header) {
+  std::vector<const Class*> candidates;
+  const auto stated = std::ranges::find(header.keywords, "metaclass"_n, &std::pair<Name, Value>::first);
+  if (stated != header.keywords.end()) {
+    const auto* metaclass = in.gaps.known(stated->second).as<Class>();
+    if (!metaclass || !metaclass->derives_from(in.types().type))
+      in.gaps.give_up("a metaclass that is no type is not supported");
+    candidates.push_back(metaclass);
+    header.keywords.erase(stated);
+  }
+  for (const Value& base : header.positional) candidates.push_back(in.heap.class_of(base));
+  const Class* winner = in.types().type;
+  for (const Class* candidate : candidates) {
+    if (candidate->derives_from(winner)) winner = candidate;
+  }
+  if (!std::ranges::all_of(candidates, [&](const Class* candidate) { return winner->derives_from(candidate); }))
+    in.gaps.give_up("the metaclasses of this class conflict in our model");
+  if (winner != in.types().type && find_in_class(in, winner, "__prepare__"_n))
+    in.gaps.give_up("__prepare__ is not supported");
+  return winner;
+}
+
+/// In an enum, only a method or a property may be defined again.
+void refuse_repeated_members(Context& in, const Node& body) {
+  const auto is_definition = [](const Node* value) {
+    while (value->kind == Syntax::Call && value->kids.size() == 2) value = &value->kids[1];
+    return value->kind == Syntax::Function;
+  };
+  std::unordered_map<Name, bool, Name::Hash> is_member;
+  for (const Node& statement : body.kids) {
+    if (statement.kind != Syntax::Assign || statement[0].kind != Syntax::Name) continue;
+    const Name name = statement[0].name;
+    const bool is_value = !is_definition(&statement.kids.back());
+    const auto [earlier, is_new] = is_member.try_emplace(name, is_value);
+    if (is_new || name.text().starts_with('_') || (!is_value && !earlier->second)) continue;
+    in.frame().at = &statement;
+    in.exceptions.fail("TypeError", "'" + name.text() + "' is defined twice in an enum");
+  }
+}
+
+}  // namespace
+
+Value make_class(Context& in, const Node& definition) {
+  const std::string& name = definition.code->name.text();
+  Arguments header = evaluate_arguments(in, definition.kids);
+  for (Value& base : header.positional) {
+    // Nothing runs until the class is used, so an unknown base is no gap yet.
+    if (const Unknown* cause = base.unknown())
+      return in.heap.make_unknown(cause->reason, {.problem = cause->problem, .is_harmless = cause->is_harmless});
+    if (const Value* origin = base.as<Object>() ? base.object()->attributes.find("_aliased"_n) : nullptr)
+      base = *origin;
+    if (!base.as<Class>() || base.as<Class>()->layout == Kind::Unknown)
+      return in.heap.make_unknown("the base of class " + name + " is not modelled");
+  }
+  const Class* metaclass = metaclass_for(in, header);
+
+  const auto* body = in.heap.make<Scope>(in.types().object, [&](Scope& fresh) {
+    fresh.code = definition.code.get();
+    fresh.outer = in.frame().scope;
+    fresh.is_class_body = true;
+  });
+  if (!in.frame().is_modelled()) in.heap.store(*body, "__module__"_n, in.heap.make_str(in.frame().module->name));
+  {
+    Frame frame{in.frame().module, body};
+    const auto entered = in.stack.enter(frame);
+    execute(in, definition.code->body);
+    if (metaclass != in.types().type && find_in_class(in, metaclass, "_takes_members_once"_n))
+      refuse_repeated_members(in, definition.code->body);
+  }
+  if (metaclass == in.types().type) return new_class(in, metaclass, name, header, body->attributes, body);
+
+  const auto* members = in.heap.make<Dict>(in.types().dict);
+  for (const auto& [member, value] : body->attributes.entries())
+    insert(in, *members, in.heap.make_str(member.text()), value);
+  insert(in, *members, in.heap.make_str("__classcell__"), body);
+  const Value type = call(
+      in, metaclass,
+      {{in.heap.make_str(name), in.heap.make_sequence(in.types().tuple, header.positional), members}, header.keywords});
+  in.heap.store(*body, "__class__"_n, type);
+  return type;
+}
+
+const Class* new_class(Context& in, const Class* metaclass, std::string name, const Arguments& header,
+                       const Namespace& members, const Scope* body) {
+  std::vector<const Class*> bases;
+  for (const Value& stated : header.positional) {
+    const auto* base = in.gaps.known(stated).as<Class>();
+    if (!base || base->layout == Kind::Unknown) in.gaps.give_up("the base of class " + name + " is not modelled");
+    // Our model has one class for several of typing's.
+    if (std::ranges::find(bases, base) == bases.end()) {
+      bases.push_back(base);
+    } else if (!base->is_modelled && !base->is_builtin) {
+      in.exceptions.fail("TypeError", "class " + name + " has the base " + base->name + " twice");
+    }
+  }
+  if (bases.empty()) bases.push_back(in.types().object);
+  const bool is_modelled = body && !members.find("__module__"_n);
+  if (!is_modelled && members.find("__getattribute__"_n)) in.gaps.give_up("__getattribute__ is not supported");
+
+  const auto* type = in.heap.make<Class>(metaclass, [&](Class& fresh) {
+    fresh.name = std::move(name);
+    fresh.is_modelled = is_modelled;
+    fresh.attributes = members;
+    for (const Class* base : bases) fresh.layout = std::max(fresh.layout, base->layout);
+  });
+  if (type->name.size() > kLongestClassName)
+    in.gaps.give_up(in.heap.make_unknown("the name of a class is too long", ir::Problem::AnalysisLimit));
+  constexpr size_t kMaxAncestors = 200;
+  size_t ancestors = 0;
+  std::set<const Class*> distinct;
+  for (const Class* base : bases) {
+    ancestors += base->mro.size();
+    distinct.insert(base->mro.begin(), base->mro.end());
+  }
+  if (distinct.size() > kMaxAncestors)
+    in.gaps.give_up(in.heap.make_unknown("a class has over 200 ancestors", ir::Problem::AnalysisLimit));
+  in.budget.spend(static_cast<int64_t>(ancestors * bases.size()));
+  in.heap.set(*type, &Class::mro, linearize(type, bases));
+  if (type->mro.empty()) in.gaps.give_up("the bases of class " + type->name + " have no order in our model");
+  if (body) in.heap.store(*body, "__class__"_n, type);
+  // What is computed from a tensor of a subclass is of that subclass, and in our model a plain tensor.
+  if (!is_modelled && type->layout == Kind::Tensor) in.real_api.note_unseen_code();
+
+  for (const auto& [key, member] : members.entries()) {
+    if (member.as<Object>()) call_special(in, member, "__set_name__"_n, {type, in.heap.make_str(key.text())});
+  }
+  if (const std::optional<Value> hook = find_in_class(in, type, "__init_subclass__"_n, type))
+    hook->as<Function>() ? call(in, *hook, {{type}, header.keywords})
+                         : call(in, bind_member(in, *hook, nullptr, type), {{}, header.keywords});
+  return type;
+}
+
+const Object* allocate(Context& in, const Class* type) {
+  switch (type->layout) {
+    case Kind::Instance: return in.heap.make<Object>(type);
+    case Kind::Str: return in.heap.make<Str>(type);
+    case Kind::Sequence: return in.heap.make<Sequence>(type);
+    case Kind::Dict: return in.heap.make<Dict>(type);
+    case Kind::Tensor: return in.heap.make<Tensor>(type);
+    default: in.gaps.give_up("making a " + type->name + " this way is not modelled");
+  }
+}
+
+Value instantiate(Context& in, const Class* type, Arguments arguments) {
+  if (type == in.types().type && arguments.size() == 1) {
+    if (arguments[0].is_numpy() && !in.frame().is_modelled())
+      in.gaps.give_up("the types of NumPy's scalars are not modelled");
+    return arguments[0].as<Unknown>() ? in.gaps.use(arguments[0].unknown()) : in.heap.class_of(arguments[0]);
+  }
+  // What only `object` defines does nothing.
+  const auto find_own = [&](const Class* owner, Name name) {
+    const std::optional<Value> member = find_in_class(in, owner, name);
+    const Value* plain = in.types().object->attributes.find(name);
+    return member && plain && plain->object() == member->object() ? std::nullopt : member;
+  };
+  const std::optional<Value> constructor = find_own(type, "__new__"_n);
+  Value self;
+  if (constructor) {
+    Arguments with_class = arguments;
+    with_class.positional.insert(with_class.positional.begin(), type);
+    self = call(in, bind_member(in, *constructor, nullptr, type), std::move(with_class));
+    if (self.unknown() || !in.heap.class_of(self)->derives_from(type)) return self;
+  } else {
+    self = allocate(in, type);
+  }
+  const std::optional<Value> initializer = find_own(in.heap.class_of(self), "__init__"_n);
+  if (initializer) {
+    // An object that never changes cannot be lost, so a half-made one must not get out.
+    const Value result = call(in, bind_member(in, *initializer, &self, type), std::move(arguments));
+    if (result.as<Unknown>() && type->is_modelled && !self.unknown()) return result;
+    if (is_users(*initializer) && !result.is_none() && !result.unknown())
+      in.exceptions.fail("TypeError", type->name + ".__init__() must return None");
+  } else if (!constructor && arguments.size() + arguments.keywords.size() > 0) {
+    in.exceptions.refuse(self, "takes no arguments");
+  }
+  if (const std::optional<Value> finalizer = type->is_modelled ? std::nullopt : find_in_class(in, type, "__del__"_n))
+    in.effects.lose({*finalizer}, in.heap.make_unknown("when " + type->name + ".__del__ runs is not followed"));
+  return self;
+}
+
+std::optional<Value> find_in_class(Context& in, const Class* type, Name name, const Class* after) {
+  for (const Class* owner : type->mro) {
+    if (after) {
+      if (owner == after) after = nullptr;
+      continue;
+    }
+    // No builtin has that hook, so deriving from one need not load its methods.
+    if (!owner->methods.empty() && name != "__init_subclass__"_n) {
+      const std::string module(owner->methods);
+      in.heap.set(*owner, &Class::methods, {});
+      in.modules.import(module);
+    }
+    if (const Value* member = owner->attributes.find(name)) return *member;
+  }
+  return std::nullopt;
+}
+
+}  // namespace shapeproof::python

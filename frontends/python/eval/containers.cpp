@@ -1,0 +1,202 @@
+#include "containers.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <numeric>
+
+#include "../context/decisions.h"
+#include "../context/exceptions.h"
+#include "../context/gaps.h"
+#include "../imports/lazy_imports.h"
+#include "attributes.h"
+#include "calls.h"
+#include "classes.h"
+#include "iteration.h"
+#include "numbers.h"
+#include "operators.h"
+#include "shapeproof/frontends/text.h"
+#include "subscripts.h"
+
+namespace shapeproof::python {
+namespace {
+
+std::vector<Expr> repeats_of(const Sequence& sequence) {
+  return sequence.repeats.empty() ? std::vector<Expr>(sequence.items.size(), 1) : sequence.repeats;
+}
+
+/// How containers compare their items.
+Cond is_same_or_equal(Context& in, Value a, Value b) {
+  if (a.is_nan() && b.is_nan()) return truth_of(in, is_same(in, a, b));
+  return a.object() && !a.unknown() && a.object() == b.object() ? Cond(true)
+                                                                : truth_of(in, compare(in, Operator::Equal, a, b));
+}
+
+}  // namespace
+
+std::string key_of(Context& in, Value value) {
+  in.budget.check_stack();
+  if (const std::optional<Expr> whole = in.gaps.known(value).whole()) return fmt::format("i{}", fix(in, *whole));
+  if (const Float* real = value.real()) {
+    if (real->formula || value.is_nan()) in.gaps.give_up("NaN, or a float that depends on the sizes, is used as a key");
+    return std::trunc(real->constant) == real->constant ? fmt::format("i{:.0f}", real->constant + 0.0)
+                                                        : fmt::format("f{}", real->constant);
+  }
+  if (value.as<Str>()) return "s" + bytes_of(in, value);
+  if (in.heap.class_of(value)->derives_from(in.types().tuple)) {
+    std::string key = "(";
+    for (const Value& part : items_of(in, *value.as<Sequence>())) {
+      const std::string inner = key_of(in, part);
+      in.budget.spend(1);
+      in.budget.pay_for_text(inner.size(), Pass::Copy);
+      key += fmt::format("{}:{}", inner.size(), inner);
+    }
+    return key;
+  }
+  if (in.heap.class_of(value)->is_builtin && (value.as<Sequence>() || value.as<Dict>()))
+    in.exceptions.refuse(value, "is unhashable");
+  if (value.as<Method>() || (!value.as<Tensor>() && !in.heap.class_of(value)->is_builtin &&
+                             find_in_class(in, in.heap.class_of(value), "__eq__"_n)))
+    in.gaps.give_up("keys with an equality of their own are not modelled");
+  return fmt::format("{}", fmt::ptr(value.object()));
+}
+
+void insert(Context& in, const Dict& dict, Value key, Value value) {
+  std::string text = key_of(in, key);
+  in.budget.spend(4);
+  in.budget.pay_for_text(text.size(), Pass::Copy);
+  in.budget.limit_items(std::ssize(dict.entries));
+  in.heap.put(dict, std::move(text), key, value);
+}
+
+std::vector<std::pair<Value, Value>> entries_of(Context& in, Value mapping) {
+  // CPython passes over a subclass's methods, unless it has an `__iter__` of its own, as OrderedDict has.
+  const auto iterates_as_dict = [&](const Class* type) {
+    return type->is_builtin || (!type->attributes.find("__iter__"_n) && type->name != "OrderedDict");
+  };
+  const Class* type = in.heap.class_of(in.gaps.known(mapping));
+  const bool is_plain = type->derives_from(in.types().dict) && std::ranges::all_of(type->mro, iterates_as_dict);
+  const bool asks_for_items = !is_plain || type->is_modelled;
+  std::vector<std::pair<Value, Value>> entries;
+  for (const Value& key :
+       collect(in, is_plain ? iterate(in, mapping, true) : call(in, get_attribute(in, mapping, "keys"_n), {})))
+    entries.emplace_back(key, get_item(in, mapping, key, !asks_for_items));
+  return entries;
+}
+
+Value length_of(Context& in, Value container, bool is_plain) {
+  if (container.unknown()) return in.gaps.use(container.unknown());
+  if (!is_plain && !in.heap.class_of(container)->is_builtin) {
+    if (const std::optional<Value> size = call_special(in, container, "__len__"_n)) {
+      const Class* type = in.heap.class_of(container);
+      if (!type->is_modelled && (size->real() || size->is_none()))
+        in.exceptions.fail("TypeError", type->name + ".__len__() must return an integer", size->tags());
+      if (!type->is_modelled && size->integer() && !decide(in, *size->integer() >= 0))
+        in.exceptions.fail("ValueError", type->name + ".__len__() returns less than 0", size->tags());
+      return *size;
+    }
+  }
+  in.lazy_imports.complete(container);
+  const Tags tags = container.tags();
+  if (container.as<Str>())
+    return Expr(static_cast<int64_t>(config::count_code_points(bytes_of(in, container)))).with_tags(tags);
+  if (const auto* dict = container.as<Dict>())
+    return dict->rest ? in.gaps.use(dict->rest) : Expr(std::ssize(dict->entries)).with_tags(tags);
+  const auto* sequence = container.as<Sequence>();
+  if (!sequence) in.exceptions.refuse(container, "has no length");
+  if (sequence->repeats.empty()) return Expr(std::ssize(sequence->items)).with_tags(tags);
+  in.budget.pay_for_items(std::ssize(sequence->repeats));
+  const Expr total = std::accumulate(sequence->repeats.begin(), sequence->repeats.end(), Expr(0));
+  // A list that was cut to a length knows it in a simpler form than the sum.
+  return (sequence->length && in.builder.holds(*sequence->length == total) ? *sequence->length : total).also_from(tags);
+}
+
+Value contains(Context& in, Value container, Value item, bool is_plain) {
+  if (const Unknown* unknown = container.unknown() ? container.unknown() : item.unknown()) return in.gaps.use(unknown);
+  if (!is_plain && !in.heap.class_of(container)->is_builtin) {
+    if (const std::optional<Value> found = call_special(in, container, "__contains__"_n, {item}))
+      return truth_of(in, *found);
+  }
+  in.lazy_imports.complete(container, &item);
+  const Tags tags = container.tags() | item.tags();
+  if (const auto* dict = container.as<Dict>()) {
+    const bool is_listed = dict->positions.contains(key_of(in, item));
+    return !is_listed && dict->rest ? in.gaps.use(dict->rest) : Cond(is_listed).with_tags(tags);
+  }
+  if (container.as<Str>())
+    return Cond(find_text(bytes_of(in, container), bytes_of(in, item)) != std::string::npos).with_tags(tags);
+  Cond found = Cond(false).with_tags(tags);
+  const Value iterator = iterate(in, container);
+  for (std::optional<Value> member; !found.is_true() && (member = next_item(in, iterator));)
+    found = found || is_same_or_equal(in, *member, item);
+  return found;
+}
+
+std::optional<Value> combine_containers(Context& in, Operator op, Value a, Value b) {
+  in.lazy_imports.complete(a);
+  in.lazy_imports.complete(b);
+  if (op == Operator::Multiply && a.whole()) std::swap(a, b);
+  const bool is_repeat = op == Operator::Multiply && b.whole();
+  if (const auto* str = a.as<Str>(); str && (is_repeat || (op == Operator::Add && b.as<Str>()))) {
+    Text text = is_repeat ? Text{} : str->text;
+    for (int64_t count = is_repeat ? fix(in, index_of(in, b)) : 1; count > 0; --count) {
+      in.budget.spend(1);
+      in.budget.pay_for_copy(str->text);
+      text += (is_repeat ? str : b.as<Str>())->text;
+      in.budget.limit_text(text);
+    }
+    return in.heap.make_str(std::move(text));
+  }
+  const auto* first = a.as<Sequence>();
+  const auto* second = b.as<Sequence>();
+  if (!first) return std::nullopt;
+  const Class* plain = first->type->derives_from(in.types().tuple) ? in.types().tuple : in.types().list;
+  if (!is_repeat && (op != Operator::Add || !second || !second->type->derives_from(plain))) return std::nullopt;
+  const Tags tags = a.tags() | b.tags();
+  std::vector<Value> items;
+  std::vector<Expr> repeats;
+  const auto append = [&](const Sequence& part) {
+    in.budget.spend(std::ssize(part.items) + 1);
+    std::ranges::copy(part.items, std::back_inserter(items));
+    std::ranges::copy(repeats_of(part), std::back_inserter(repeats));
+  };
+  const Expr times = is_repeat ? max(index_of(in, b), 0) : 1;
+  // Many repeats of one item are counted, not spelled out.
+  const bool stays_counted =
+      first->items.size() == 1 && !times.bounds().within({0, 1}) && (!times.known() || times.bounds().lo > 16);
+  const int64_t copies = stays_counted ? 1 : fix(in, times);
+  in.budget.pay_for_items(Wide{copies} * std::ssize(first->items) + (second ? std::ssize(second->items) : 0));
+  in.budget.spend(copies);
+  for (int64_t copy = 0; copy < copies; ++copy) append(*first);
+  if (stays_counted) repeats[0] = repeats[0] * times;
+  if (second) append(*second);
+  return in.heap.make<Sequence>(first->type->is_modelled ? first->type : plain, [&](Sequence& result) {
+    result.tags = tags;
+    result.items = std::move(items);
+    if (!std::ranges::all_of(repeats, [](Expr count) { return count.is(1); })) result.repeats = std::move(repeats);
+  });
+}
+
+std::optional<Value> compare_containers(Context& in, Operator op, Value a, Value b) {
+  in.budget.check_stack();
+  in.lazy_imports.complete(a);
+  in.lazy_imports.complete(b);
+  const Tags tags = a.tags() | b.tags();
+  if (a.as<Str>() && b.as<Str>())
+    return compare_numbers(in, op, Expr(bytes_of(in, a).compare(bytes_of(in, b))).with_tags(tags), Expr(0));
+  if (!a.as<Sequence>() || !b.as<Sequence>() ||
+      in.heap.class_of(a)->derives_from(in.types().tuple) != in.heap.class_of(b)->derives_from(in.types().tuple))
+    return std::nullopt;
+  const std::vector<Value> left = items_of(in, *a.as<Sequence>());
+  const std::vector<Value> right = items_of(in, *b.as<Sequence>());
+  in.budget.spend(std::max(std::ssize(left), std::ssize(right)));
+  Cond all_equal = Cond(op != Operator::Equal || left.size() == right.size()).with_tags(tags);
+  for (size_t i = 0; i < std::min(left.size(), right.size()) && !all_equal.is_false(); ++i) {
+    const Cond is_equal = is_same_or_equal(in, left[i], right[i]);
+    if (op != Operator::Equal && !decide(in, is_equal)) return compare(in, op, left[i], right[i]);
+    all_equal = all_equal && is_equal;
+  }
+  return op == Operator::Equal ? all_equal : compare_numbers(in, op, Expr(std::ssize(left)), Expr(std::ssize(right)));
+}
+
+}  // namespace shapeproof::python

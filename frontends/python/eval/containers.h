@@ -1,0 +1,21 @@
+// The operations on whole lists, tuples, strings and dicts from which the models build their methods.
+// The plain forms pass over a subclass's own methods.
+#pragma once
+
+#include "../context/context.h"
+
+namespace shapeproof::python {
+
+Value length_of(Context& in, Value container, bool is_plain = false);
+Value contains(Context& in, Value container, Value item, bool is_plain = false);
+/// `+` and `*`. Nothing if they are not containers that take it.
+std::optional<Value> combine_containers(Context& in, Operator op, Value a, Value b);
+std::optional<Value> compare_containers(Context& in, Operator op, Value a, Value b);
+
+/// Text that is equal for values that are equal as keys.
+std::string key_of(Context& in, Value value);
+void insert(Context& in, const Dict& dict, Value key, Value value);
+/// What `**` makes of a mapping.
+std::vector<std::pair<Value, Value>> entries_of(Context& in, Value mapping);
+
+}  // namespace shapeproof::python

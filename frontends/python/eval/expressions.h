@@ -1,0 +1,13 @@
+#pragma once
+
+#include "../context/context.h"
+#include "../context/primitive.h"
+
+namespace shapeproof::python {
+
+Value evaluate(Context& in, const Node& node);
+Arguments evaluate_arguments(Context& in, std::span<const Node> nodes);
+/// A variable of the running code.
+Value look_up(Context& in, Name name);
+
+}  // namespace shapeproof::python

@@ -1,0 +1,195 @@
+#include "operators.h"
+
+#include "../context/decisions.h"
+#include "../context/exceptions.h"
+#include "../context/gaps.h"
+#include "../flow/effects.h"
+#include "attributes.h"
+#include "calls.h"
+#include "classes.h"
+#include "containers.h"
+#include "numbers.h"
+
+namespace shapeproof::python {
+namespace {
+
+struct MethodNames {
+  Name plain;
+  Name reflected;
+  Name in_place;
+};
+
+const MethodNames& methods_of(Operator op) {
+  static const auto table = [] {
+    std::array<MethodNames, static_cast<size_t>(Operator::Invert) + 1> names;
+    for (size_t i = 0; i < names.size(); ++i) {
+      const std::string stem(spelling_of(static_cast<Operator>(i)).method);
+      names.at(i) = {Name("__" + stem + "__"), Name("__r" + stem + "__"), Name("__i" + stem + "__")};
+    }
+    return names;
+  }();
+  return table.at(static_cast<size_t>(op));
+}
+
+Operator mirrored(Operator op) {
+  switch (op) {
+    case Operator::Less: return Operator::Greater;
+    case Operator::LessOrEqual: return Operator::GreaterOrEqual;
+    case Operator::Greater: return Operator::Less;
+    case Operator::GreaterOrEqual: return Operator::LessOrEqual;
+    default: return op;
+  }
+}
+
+bool is_unknown_float(Value value) { return value.as<Unknown>() && value.as<Unknown>()->is_float; }
+
+/// Whether the models have it under several names, as they have `xavier_uniform_` and `xavier_normal_`.
+bool models_several(const Function* function) {
+  if (!function || !function->module->source->is_modelled) return false;
+  const auto is_it = [&](const Namespace::Entry& entry) { return entry.second.object() == function; };
+  return std::ranges::count_if(function->module->attributes.entries(), is_it) > 1;
+}
+
+/// NumPy divides by 0, refuses an int's negative power, adds bools as bools, and makes an array of a list.
+bool differs_in_numpy(Context& in, Operator op, Value a, Value b) {
+  if (a.as<Sequence>() || b.as<Sequence>()) return op != Operator::Multiply || a.real() || b.real();
+  if (a.boolean() && b.boolean()) return op < Operator::BitAnd;
+  if (op >= Operator::Divide && op <= Operator::Modulo) return b.is_number() && !is_true(in, b);
+  const std::optional<Expr> exponent = b.whole();
+  return op == Operator::Power && a.whole() && exponent && decide(in, *exponent < 0);
+}
+
+std::optional<Value> try_method(Context& in, Value self, Name name, Value other) {
+  if (!self.object()) return std::nullopt;
+  const std::optional<Value> result = call_special(in, self, name, {other});
+  return result && result->object() == builtin(in, "NotImplemented"_n).object() ? std::nullopt : result;
+}
+
+/// The right operand is asked first if its class derives from that of the left.
+bool overrules(Context& in, Value right, Value left) {
+  const Class* type = in.heap.class_of(right);
+  return !type->is_builtin && !type->is_modelled && type != in.heap.class_of(left) &&
+         type->derives_from(in.heap.class_of(left));
+}
+
+}  // namespace
+
+Value binary(Context& in, Operator op, Value a, Value b, bool is_in_place) {
+  if ((a.is_numpy() || b.is_numpy()) && differs_in_numpy(in, op, a, b))
+    in.gaps.give_up("NumPy's scalars differ from Python's numbers here, which is not modelled");
+  if (a.is_number() && b.is_number()) return arithmetic(in, op, a, b).as_numpy(a.is_numpy() || b.is_numpy());
+  const bool meets_tensor = (a.as<Tensor>() && is_unknown_float(b)) || (b.as<Tensor>() && is_unknown_float(a));
+  if (const Unknown* unknown = a.unknown() ? a.unknown() : b.unknown(); unknown && !meets_tensor) {
+    const auto is_float = [](Value value) { return value.is_number() || is_unknown_float(value); };
+    if (!is_float(a) || !is_float(b) || op > Operator::Power) {
+      if (is_in_place) in.effects.lose({a}, in.gaps.use(unknown).unknown());
+      return in.gaps.use(unknown);
+    }
+    if (op >= Operator::Divide && op != Operator::Power && b.is_number() && !is_true(in, b))
+      in.exceptions.fail("ZeroDivisionError", "division by zero");
+    return unknown;
+  }
+  const MethodNames& names = methods_of(op);
+  const bool are_builtin = in.heap.class_of(a)->is_builtin && in.heap.class_of(b)->is_builtin;
+  if (const auto result = is_in_place && !a.as<Str>() ? try_method(in, a, names.in_place, b) : std::nullopt)
+    return *result;
+  if (const auto result = are_builtin ? combine_containers(in, op, a, b) : std::nullopt) return *result;
+  const auto reflected_of = [&](Value of) {
+    return find_in_class(in, in.heap.class_of(of), names.reflected).value_or(Value());
+  };
+  const bool is_right_first = overrules(in, b, a) && reflected_of(b).object() != reflected_of(a).object();
+  if (const auto result = is_right_first ? try_method(in, b, names.reflected, a) : std::nullopt) return *result;
+  if (const auto result = try_method(in, a, names.plain, b)) return *result;
+  if (const auto result = is_right_first ? std::nullopt : try_method(in, b, names.reflected, a)) return *result;
+  if (const auto result = combine_containers(in, op, a, b)) return *result;
+  // `int | None`, in an alias for annotations.
+  if (op == Operator::BitOr && (a.as<Class>() || b.as<Class>())) return call(in, builtin(in, "_union"_n), {a, b});
+  in.frame().control |= a.tags() | b.tags();
+  const bool blames_first = in.heap.class_of(b)->is_builtin;
+  in.exceptions.refuse(blames_first ? a : b, "does not support " + std::string(spelling_of(op).symbol) + " with '" +
+                                                 in.heap.class_of(blames_first ? b : a)->name + "'");
+}
+
+Value unary(Context& in, Operator op, Value value) {
+  if (value.unknown()) return is_unknown_float(value) ? value : in.gaps.use(value.unknown());
+  if (value.is_numpy())
+    return (value.boolean() && op == Operator::Invert ? !*value.boolean() : unary(in, op, value.as_numpy(false)))
+        .as_numpy();
+  if (const std::optional<Expr> whole = value.whole())
+    return op == Operator::Add ? *whole : -*whole - (op == Operator::Invert ? 1 : 0);
+  if (value.real() && op != Operator::Invert)
+    return op == Operator::Add ? value : in.heap.make_float(real_of(in, value).apply(Real::Op::Negate), value.tags());
+  Name method = op == Operator::Add ? "__pos__"_n : "__neg__"_n;
+  if (op == Operator::Invert) method = "__invert__"_n;
+  const std::optional<Value> result = call_special(in, value, method);
+  if (!result) in.exceptions.refuse(value, "does not support unary " + std::string(spelling_of(op).symbol));
+  return *result;
+}
+
+Value is_same(Context& in, Value a, Value b) {
+  if (a.as<Unknown>() || b.as<Unknown>()) {
+    if ((is_unknown_float(a) && b.is_none()) || (is_unknown_float(b) && a.is_none())) return Cond(false);
+    return a.as<Unknown>() ? a : b;
+  }
+  const Tags tags = a.tags() | b.tags();
+  if (in.heap.class_of(a) != in.heap.class_of(b) || a.is_numpy() != b.is_numpy()) return Cond(false).with_tags(tags);
+  if (a.is_nan() && b.is_nan()) in.gaps.give_up("whether two NaNs are one object is not followed");
+  // Whether equal numbers and strings are one object is up to the implementation, so no program may ask.
+  if (a.is_number() || a.as<Str>()) return compare(in, Operator::Equal, a, b);
+  if (a.object() == b.object() && !in.frame().is_modelled() && models_several(a.as<Function>()))
+    in.gaps.give_up("several functions are one in our model, so they cannot be compared");
+  return Cond(a.object() == b.object()).with_tags(tags);
+}
+
+Value compare(Context& in, Operator op, Value a, Value b) {
+  if (op == Operator::IsNot || op == Operator::NotIn) {
+    const Value result = compare(in, op == Operator::IsNot ? Operator::Is : Operator::In, a, b);
+    return result.unknown() ? result : !truth_of(in, result);
+  }
+  if (op == Operator::Is) return is_same(in, a, b);
+  if (op == Operator::In) return contains(in, b, a);
+  if (a.is_number() && b.is_number())
+    return Value(compare_numbers(in, op, a, b)).as_numpy(a.is_numpy() || b.is_numpy());
+  const bool meets_tensor = (a.as<Tensor>() && is_unknown_float(b)) || (b.as<Tensor>() && is_unknown_float(a));
+  if (const Unknown* unknown = a.unknown() ? a.unknown() : b.unknown(); unknown && !meets_tensor)
+    return in.gaps.use(unknown);
+
+  const bool are_builtin = in.heap.class_of(a)->is_builtin && in.heap.class_of(b)->is_builtin;
+  const bool is_equality = op == Operator::Equal || op == Operator::NotEqual;
+  if (!are_builtin || a.as<Dict>()) {
+    const Name reflected = methods_of(mirrored(op)).plain;
+    const bool is_right_first = overrules(in, b, a);
+    if (const auto result = is_right_first ? try_method(in, b, reflected, a) : std::nullopt) return *result;
+    if (const auto result = try_method(in, a, methods_of(op).plain, b)) return *result;
+    if (const auto result = is_right_first ? std::nullopt : try_method(in, b, reflected, a)) return *result;
+  }
+  if (op == Operator::NotEqual) return !truth_of(in, compare(in, Operator::Equal, a, b));
+  if (const auto result = compare_containers(in, op, a, b)) return *result;
+  if (a.as<Method>() && b.as<Method>()) in.gaps.give_up("comparing methods is not modelled");
+  if (is_equality) return is_same(in, a, b);
+  in.frame().control |= a.tags() | b.tags();
+  in.exceptions.refuse(
+      in.heap.class_of(b)->is_builtin ? a : b,
+      "cannot be ordered with '" + in.heap.class_of(in.heap.class_of(b)->is_builtin ? b : a)->name + "'");
+}
+
+Cond truth_of(Context& in, Value value) {
+  if (value.boolean()) return *value.boolean();
+  if (value.is_number()) return compare_numbers(in, Operator::NotEqual, value, Expr(0));
+  if (in.gaps.known(value).is_none()) return false;
+  in.budget.check_stack();
+  if (const auto* str = value.as<Str>())
+    return Cond(!str->text.bytes.empty() || !str->text.holes.empty()).with_tags(str->tags);
+  if (!in.heap.class_of(value)->is_builtin) {
+    if (const std::optional<Value> truth = call_special(in, value, "__bool__"_n)) {
+      if (!in.gaps.known(*truth).boolean() &&
+          is_users(find_in_class(in, in.heap.class_of(value), "__bool__"_n).value_or(Value())))
+        in.exceptions.fail("TypeError", in.heap.class_of(value)->name + ".__bool__() must return a bool");
+      return truth_of(in, *truth);
+    }
+    if (find_in_class(in, in.heap.class_of(value), "__len__"_n)) return truth_of(in, length_of(in, value));
+  }
+  return value.as<Sequence>() || value.as<Dict>() ? truth_of(in, length_of(in, value, true)) : Cond(true);
+}
+
+}  // namespace shapeproof::python

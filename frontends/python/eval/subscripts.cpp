@@ -1,0 +1,188 @@
+#include "subscripts.h"
+
+#include <fmt/format.h>
+
+#include "../context/decisions.h"
+#include "../context/exceptions.h"
+#include "../context/gaps.h"
+#include "../flow/effects.h"
+#include "../imports/lazy_imports.h"
+#include "../syntax/unicode.h"
+#include "attributes.h"
+#include "calls.h"
+#include "classes.h"
+#include "containers.h"
+#include "formatting.h"
+#include "iteration.h"
+#include "numbers.h"
+
+namespace shapeproof::python {
+namespace {
+
+/// A shortcut for the commonest slices, whose bounds are literals and whose step is left out.
+std::optional<std::vector<size_t>> constant_slice(const Object& slice, int64_t size) {
+  const auto bound = [&](Name name, int64_t absent) -> std::optional<int64_t> {
+    const Value& stated = *slice.attributes.find(name);
+    if (stated.is_none()) return absent;
+    if (!stated.integer() || !stated.integer()->is_constant() || !stated.tags().is_empty()) return std::nullopt;
+    const int64_t at = stated.integer()->offset();
+    return std::clamp<int64_t>(at < 0 ? at + size : at, 0, size);
+  };
+  if (slice.attributes.entries().size() != 3 || !slice.attributes.find("step"_n)->is_none()) return std::nullopt;
+  const std::optional<int64_t> start = bound("start"_n, 0);
+  const std::optional<int64_t> stop = bound("stop"_n, size);
+  if (!start || !stop) return std::nullopt;
+  std::vector<size_t> positions;
+  for (int64_t at = *start; at < *stop; ++at) positions.push_back(static_cast<size_t>(at));
+  return positions;
+}
+
+size_t position_in(Context& in, const Object& container, size_t size, Value index) {
+  const Expr stated = index_of(in, index);
+  const auto count = static_cast<int64_t>(size);
+  if (!decide(in, stated >= -count && stated < count)) {
+    Text message{"index "};
+    message += to_text(in, stated, false).as<Str>()->text;
+    in.exceptions.fail("IndexError",
+                       message += {fmt::format(" is out of range for a {} of {}", container.type->name, size)},
+                       container.tags);
+  }
+  const int64_t position = fix(in, stated);
+  return static_cast<size_t>(position < 0 ? position + count : position);
+}
+
+std::optional<std::vector<size_t>> slice_positions(Context& in, Value index, size_t size) {
+  if (!index.object() || index.object()->type != builtin(in, "slice"_n).object()) return std::nullopt;
+  if (std::optional<std::vector<size_t>> positions = constant_slice(*index.object(), static_cast<int64_t>(size)))
+    return positions;
+  const std::vector<Value> bounds =
+      collect(in, call(in, get_attribute(in, index, "indices"_n), {Expr(static_cast<int64_t>(size))}));
+  const int64_t stop = fix(in, index_of(in, bounds.at(1)));
+  const int64_t step = fix(in, index_of(in, bounds.at(2)));
+  std::vector<size_t> positions;
+  for (Wide at = fix(in, index_of(in, bounds[0])); step > 0 ? at < stop : at > stop; at += step)
+    positions.push_back(static_cast<size_t>(at));
+  return positions;
+}
+
+Value sequence_item(Context& in, const Sequence& sequence, Value index) {
+  if (!sequence.repeats.empty() && index.integer()) {
+    const bool is_from_end = !decide(in, *index.integer() >= 0);
+    Expr position = is_from_end ? -1 - *index.integer() : *index.integer();
+    in.budget.pay_for_items(std::ssize(sequence.repeats));
+    for (size_t passed = 0; passed < sequence.items.size(); ++passed) {
+      const size_t at = is_from_end ? sequence.items.size() - 1 - passed : passed;
+      if (decide(in, position < sequence.repeats[at])) return sequence.items[at];
+      position = position - sequence.repeats[at];
+    }
+  }
+  const size_t size = index.object() ? items_of(in, sequence).size() : 0;
+  const auto positions = slice_positions(in, index, size);
+  if (!positions) return sequence.items[position_in(in, sequence, items_of(in, sequence).size(), index)];
+  if (sequence.items.size() != size) in.gaps.give_up("a list changes while it is sliced");
+  in.budget.pay_for_items(std::ssize(*positions));
+  std::vector<Value> part;
+  part.reserve(positions->size());
+  for (const size_t at : *positions) part.push_back(sequence.items[at]);
+  // A slice of a torch.Size is one too.
+  const Class* plain = sequence.type->derives_from(in.types().tuple) ? in.types().tuple : in.types().list;
+  return in.heap.make_sequence(sequence.type->is_modelled ? sequence.type : plain, std::move(part), sequence.tags);
+}
+
+/// `list[int]` and the like, in aliases and base classes.
+Value class_item(Context& in, Value container, Value index) {
+  const auto* type = container.as<Class>();
+  if (const auto found =
+          type->type != in.types().type ? call_special(in, container, "__getitem__"_n, {index}) : std::nullopt)
+    return *found;
+  const std::optional<Value> hook = find_in_class(in, type, "__class_getitem__"_n);
+  const auto is_plain_class = [&](const Class* base) {
+    return base == in.types().object || (!base->is_modelled && !base->is_builtin);
+  };
+  if (!hook && type != in.types().object && std::ranges::all_of(type->mro, is_plain_class))
+    in.exceptions.fail("TypeError", "the class " + type->name + " cannot be subscripted");
+  if (hook) return call(in, bind_member(in, *hook, hook->as<Function>() ? &container : nullptr, type), {index});
+  return in.frame().module->source->is_embedded ? container : call(in, builtin(in, "_alias"_n), {container});
+}
+
+}  // namespace
+
+Value get_item(Context& in, Value container, Value index, bool is_plain) {
+  if (container.unknown())
+    return container.as<Unknown>() && index.as<Class>() ? container : in.gaps.use(container.unknown());
+  if (container.as<Class>()) return class_item(in, container, index);
+  if (!is_plain && !in.heap.class_of(container)->is_builtin) {
+    if (const std::optional<Value> found = call_special(in, container, "__getitem__"_n, {index})) return *found;
+  }
+  if (index.unknown()) return in.gaps.use(index.unknown());
+  in.lazy_imports.complete(container, &index);
+  if (const auto* sequence = container.as<Sequence>()) return sequence_item(in, *sequence, index);
+  if (const auto* dict = container.as<Dict>(); dict && !dict->type->derives_from(in.types().set)) {
+    const auto found = dict->positions.find(key_of(in, index));
+    if (found != dict->positions.end()) return dict->entries[found->second].second;
+    if (dict->rest) return dict->rest;
+    if (const std::optional<Value> fallback = call_special(in, container, "__missing__"_n, {index})) return *fallback;
+    if (in.frame().is_modelled() && dict->type->is_builtin && !is_plain)
+      in.exceptions.fail("KeyError", index.as<Str>() ? bytes_of(in, index) : "a missing key");
+    in.exceptions.raise(in.exceptions.make("KeyError"_n, index), dict->tags | index.tags());
+  }
+  if (!container.as<Str>()) in.exceptions.refuse(container, "cannot be indexed");
+  const std::vector<std::string_view> characters = characters_of(bytes_of(in, container));
+  in.budget.pay_for_text(characters.size(), Pass::Split);
+  std::optional<std::vector<size_t>> positions = slice_positions(in, index, characters.size());
+  if (!positions) positions = {position_in(in, *container.object(), characters.size(), index)};
+  std::string text;
+  for (const size_t at : *positions) text += characters[at];
+  return in.heap.make_str(std::move(text), container.tags());
+}
+
+void set_item(Context& in, Value container, Value index, Value value, bool is_plain) {
+  if (const Unknown* unknown = container.unknown()) return in.effects.lose({value}, in.gaps.use(unknown).unknown());
+  if (!is_plain && !in.heap.class_of(container)->is_builtin &&
+      call_special(in, container, "__setitem__"_n, {index, value}))
+    return;
+  if (in.heap.class_of(container)->derives_from(in.types().dict))
+    return insert(in, *container.as<Dict>(), index, value);
+  if (!in.heap.class_of(container)->derives_from(in.types().list))
+    in.exceptions.refuse(container, "does not support item assignment");
+  const Sequence& list = *container.as<Sequence>();
+  const std::vector<Value>& items = items_of(in, list);
+  const auto positions = slice_positions(in, in.gaps.known(index), items.size());
+  if (!positions) return in.heap.replace(list, position_in(in, list, items.size(), index), value);
+  if (!get_attribute(in, index, "step"_n).is_none())
+    in.gaps.give_up("assigning to a slice with a step is not modelled");
+  const std::vector<Value> values = collect(in, value);
+  in.budget.limit_items(std::ssize(items) + std::ssize(values) - std::ssize(*positions));
+  const int64_t start = fix(
+      in,
+      index_of(in, get_item(in, call(in, get_attribute(in, index, "indices"_n), {Expr(std::ssize(items))}), Expr(0))));
+  in.heap.splice(list, start, std::ssize(*positions), values);
+  in.budget.spend(std::ssize(values) + (std::ssize(items) - start) / 8);
+}
+
+void delete_item(Context& in, Value container, Value index, bool is_plain) {
+  if (!is_plain && !in.heap.class_of(in.gaps.known(container))->is_builtin &&
+      call_special(in, container, "__delitem__"_n, {index}))
+    return;
+  if (const auto* dict = container.as<Dict>()) {
+    const std::string key = key_of(in, index);
+    if (!dict->positions.contains(key)) in.exceptions.raise(in.exceptions.make("KeyError"_n, index), dict->tags);
+    // Renumbering a table that has outgrown the cache takes far longer.
+    constexpr int64_t kCached = 10'000;
+    in.budget.spend(std::ssize(dict->entries) / (std::ssize(dict->entries) > kCached ? 1 : 8));
+    return in.heap.remove(*dict, key);
+  }
+  if (!in.heap.class_of(container)->derives_from(in.types().list))
+    in.exceptions.refuse(container, "does not support item deletion");
+  const Sequence& list = *container.as<Sequence>();
+  const std::vector<Value>& items = items_of(in, list);
+  std::optional<std::vector<size_t>> positions = slice_positions(in, in.gaps.known(index), items.size());
+  if (!positions) positions = {position_in(in, list, items.size(), index)};
+  std::ranges::sort(*positions, std::greater());
+  for (const size_t at : *positions) {
+    in.budget.spend(static_cast<int64_t>(items.size() - at) / 8);
+    in.heap.splice(list, static_cast<int64_t>(at), 1, {});
+  }
+}
+
+}  // namespace shapeproof::python

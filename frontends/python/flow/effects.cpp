@@ -1,0 +1,175 @@
+#include "effects.h"
+
+#include <unordered_set>
+
+#include "../context/gaps.h"
+#include "../context/variables.h"
+#include "../imports/catalogue.h"
+#include "../imports/import_statements.h"
+#include "../imports/lazy_imports.h"
+#include "../imports/modules.h"
+#include "../imports/real_api.h"
+#include "../imports/sources.h"
+#include "reach.h"
+#include "unseen_exits.h"
+#include "unseen_raises.h"
+
+namespace shapeproof::python {
+namespace {
+
+bool has_state(const Object& object, const Types& types) {
+  if (object.kind == Kind::Sequence) return !object.type->derives_from(types.tuple);
+  // The models' objects that never change say so, which spares the dtypes and devices that everything shares.
+  if (object.kind == Kind::Instance) return !object.type->attributes.find("_is_frozen"_n);
+  return object.kind == Kind::Dict || object.kind == Kind::Iterator || object.kind == Kind::Tensor;
+}
+
+bool calls_loader(const Node& node) {
+  return (node.kind == Syntax::Call && is_loader_name(node[0].name)) || (node.code && calls_loader(node.code->body)) ||
+         std::ranges::any_of(node.kids, calls_loader);
+}
+
+/// Whether it has an import statement for a module of the project that has not run.
+bool has_unrun_import(Context& in, const Node& node) {
+  if (node.kind != Syntax::Import && node.kind != Syntax::ImportFrom)
+    return std::ranges::any_of(node.kids, [&](const Node& kid) { return has_unrun_import(in, kid); });
+  const auto is_unrun = [&](const std::string& module) {
+    return !in.modules.contains(module) && in.sources.is_projects(module) && in.sources.exists(module) &&
+           !in.sources.is_private_version(module);
+  };
+  const std::string name = module_named(in, node);
+  return is_unrun(name) ||
+         std::ranges::any_of(node.kids, [&](const Node& alias) { return is_unrun(name + "." + alias.text); });
+}
+
+/// A class may be a table of settings, and what is set on it would go unnoticed.
+void distrust_if_class_escapes(Context& in, const std::vector<Value>& given, const Unknown* cause) {
+  const auto is_own_class = [](const Value& value) { return value.as<Class>() && !value.as<Class>()->is_modelled; };
+  if (in.gaps.is_excused_by_import(cause) && std::ranges::any_of(given, is_own_class)) in.gaps.report(cause);
+}
+
+/// Classes and modules are never lost as a whole, so what the statement assigns on them is forgotten by name.
+void forget_stores(Context& in, const Scope* scope, const Node& statement, const Unknown* cause) {
+  const auto owner_named = [&](const Node& node) {
+    const Value* variable = node.kind == Syntax::Name ? find_variable(in, scope, node.name) : nullptr;
+    const Value owner = variable ? in.lazy_imports.resolved(*variable) : Value();
+    return owner.as<Class>() || owner.as<Module>() ? owner.object() : nullptr;
+  };
+  const bool is_setattr =
+      statement.kind == Syntax::Call && statement.kids.size() > 1 && statement[0].name == "setattr"_n;
+  if (const Object* owner = is_setattr ? owner_named(statement[1]) : nullptr) in.heap.set(*owner, &Object::lost, cause);
+  const bool imports = statement.kind == Syntax::Import || statement.kind == Syntax::ImportFrom;
+  if (is_setattr || (imports && !catalogue::is_standard(statement.text))) in.real_api.note_unseen_code();
+  if (statement.kind == Syntax::Attribute && (statement.name == "path"_n || statement.name == "modules"_n) &&
+      statement[0].name == "sys"_n)
+    in.modules.note_new_path();
+  if (statement.kind == Syntax::ImportFrom && statement.kids.empty()) in.heap.store(*in.frame().module, "*"_n, cause);
+  for (const Node& kid : statement.kids) {
+    const bool is_target =
+        (statement.kind == Syntax::Assign || statement.kind == Syntax::Augment) && &kid != &statement.kids.back();
+    if (is_target && kid.kind == Syntax::Attribute) in.real_api.note_store(kid.name);
+    if (const Object* owner = is_target && kid.kind == Syntax::Attribute ? owner_named(kid[0]) : nullptr)
+      in.heap.store(*owner, kid.name, cause);
+    forget_stores(in, scope, kid, cause);
+  }
+}
+
+void forget_function_stores(Context& in, const Function& function, const Unknown* cause) {
+  forget_stores(in, function.closure, function.code->body, cause);
+  const TransientScope inside([&](Scope& scope) {
+    scope.code = function.code;
+    scope.outer = function.closure;
+  });
+  for (const std::vector<Name>* names : {&function.code->globals, &function.code->nonlocals}) {
+    for (const Name name : *names) in.heap.store(*scope_for(inside.get(), name), name, cause);
+  }
+}
+
+}  // namespace
+
+bool is_loader_name(Name name) {
+  return name == "import_module"_n || name == "__import__"_n || name == "exec_module"_n || name == "load_module"_n ||
+         name == "walk_packages"_n;
+}
+
+void Effects::lose(std::vector<Value> roots, const Unknown* cause, bool spares_tensors) {
+  std::unordered_set<const Object*> seen;
+  while (!roots.empty()) {
+    const Value value = roots.back();
+    roots.pop_back();
+    in_.budget.spend(1);
+    const Object* object = value.object();
+    if (!object || !seen.insert(object).second) continue;
+    for_each_reference(in_, *object, [&](Value inner) { roots.push_back(inner); });
+    // A write to an array that is lost would no longer show the tensor that it changes.
+    if (value.as<Object>() && object->type->attributes.find("_shares_memory"_n)) spares_tensors = false;
+    if (!object->lost && has_state(*object, in_.types()) && !(spares_tensors && value.as<Tensor>())) {
+      in_.heap.set(*object, &Object::lost, cause);
+      if (const auto* tensor = value.as<Tensor>(); tensor && tensor->id != ir::kAbsent)
+        lost_tensors_.push_back(tensor->id);
+    }
+    if (const auto* function = value.as<Function>(); function && !function->module->source->is_modelled) {
+      forget_function_stores(in_, *function, cause);
+      if (!function->module->source->is_installed && calls_loader(function->code->body))
+        std::ranges::copy(in_.modules.expose_to_import(cause), std::back_inserter(roots));
+    }
+  }
+}
+
+Value Effects::call_unknown(const Unknown* callee, const Arguments& arguments) {
+  const Value result = in_.gaps.use(callee);
+  if (const Value* owner = callee->attributes.find("__self__"_n)) lose({*owner}, result.unknown());
+  std::vector<Value> reached = arguments.positional;
+  for (const auto& [name, value] : arguments.keywords) reached.push_back(value);
+  distrust_if_class_escapes(in_, reached, result.unknown());
+  const auto may_run_code = [&](const Value& value) {
+    return value.as<Function>() || value.as<Method>() || !in_.heap.class_of(value)->is_modelled ||
+           (value.as<Object>() && has_state(*value.object(), in_.types()));
+  };
+  const bool has_out =
+      std::ranges::find(arguments.keywords, "out"_n, &std::pair<Name, Value>::first) != arguments.keywords.end();
+  if (!callee->is_pure || has_out || std::ranges::any_of(reached, may_run_code))
+    lose(std::move(reached), result.unknown());
+  return result;
+}
+
+void Effects::abandon(const Node& statement, const Unknown* cause) {
+  in_.budget.spend(kStepsPerDetour);
+  stop_if_may_exit(in_, statement, cause);
+  if (in_.gaps.is_excused_by_import(cause) && may_raise(in_, statement)) in_.gaps.report(cause);
+  std::vector<Value> reached;
+  for_each_variable(in_, in_.frame().scope, statement, [&](Value value) { reached.push_back(value); });
+  for (Value& value : reached) value = in_.lazy_imports.resolved(value);
+  for_each_mentioned_name(statement, [&](Name name) {
+    if (name == "super"_n) reached.push_back(in_.frame().self);
+  });
+  distrust_if_class_escapes(in_, reached, cause);
+  if (!in_.frame().module->source->is_installed && (calls_loader(statement) || has_unrun_import(in_, statement)))
+    lose(in_.modules.expose_to_import(cause), cause);
+  lose(std::move(reached), cause);
+  forget_stores(in_, in_.frame().scope, statement, cause);
+  for_each_bound_name(statement, [&](Name name) { set_variable(in_, name, cause); });
+}
+
+/// After a statement that was not wholly followed: through these, it may have set any variable of its module.
+void Effects::forget_globals_if_exposed(const Node& statement) {
+  bool is_exposed = false;
+  bool names_module = false;
+  bool has_sys = false;
+  for_each_mentioned_name(statement, [&](Name name) {
+    is_exposed |= name == "globals"_n || name == "exec"_n ||
+                  (in_.frame().scope == in_.frame().module && (name == "vars"_n || name == "locals"_n));
+    names_module |= name == "__name__"_n;
+    has_sys |= name == "sys"_n;
+  });
+  if (is_exposed) in_.real_api.note_unseen_code();
+  if (!is_exposed && !(names_module && has_sys)) return;
+  const Module& module = *in_.frame().module;
+  for (const auto& [name, value] : std::vector(module.attributes.entries())) {
+    const bool is_code = value.as<Function>() || value.as<Class>() || value.as<Module>() || value.as<LazyImport>();
+    if (!is_code && !name.is_dunder()) in_.heap.store(module, name, in_.gaps.last_doubt());
+  }
+  in_.heap.store(module, "*"_n, in_.gaps.last_doubt());
+}
+
+}  // namespace shapeproof::python

@@ -1,0 +1,28 @@
+#include "objects.h"
+
+namespace shapeproof::python {
+
+std::optional<Expr> Value::whole() const {
+  if (boolean()) return select(*boolean(), 1, 0);
+  return integer() ? std::optional(*integer()) : std::nullopt;
+}
+
+Tags Value::tags() const {
+  if (boolean()) return boolean()->tags();
+  if (integer()) return integer()->tags();
+  if (real()) return real()->tags;
+  return object() ? object()->tags : Tags();
+}
+
+/// A modelled class that has attributes vouches for having all of them by listing the rest in `_unmodelled`.
+bool Class::is_complete(Name attribute) const {
+  return std::ranges::all_of(mro, [&](const Class* owner) {
+    if (!owner->is_modelled || (!owner->is_builtin && owner->attributes.entries().empty())) return true;
+    const Value* missing = owner->attributes.find("_unmodelled"_n);
+    const bool is_object = owner == mro.back();
+    if (!missing || (owner->is_builtin && !is_object && attribute.is_dunder())) return false;
+    return missing->as<Str>()->text.bytes.find(" " + attribute.text() + " ") == std::string::npos;
+  });
+}
+
+}  // namespace shapeproof::python

@@ -1,0 +1,204 @@
+// The kinds of object. Outside the Heap they are const, and so is all that they point to.
+#pragma once
+
+#include <functional>
+#include <unordered_map>
+
+#include "namespace.h"
+#include "source.h"
+#include "text.h"
+#include "value.h"
+
+namespace shapeproof::python {
+
+struct Class;
+struct Primitive;
+
+enum class Kind : uint8_t {
+  Instance,
+  Str,
+  Sequence,
+  Dict,
+  Function,
+  Native,
+  Method,
+  Class,
+  Module,
+  Scope,
+  Super,
+  Iterator,
+  LazyImport,
+  Tensor,
+  Unknown
+};
+
+/// Whether modules that have not been read may have added to a container. See LazyImports.
+enum class Sharing : uint8_t { Private, Table, Registry };
+
+struct Object {
+  static constexpr Kind kKind = Kind::Instance;
+
+  Object() = default;
+  Object(const Object&) = delete;
+  Object& operator=(const Object&) = delete;
+  virtual ~Object() = default;
+
+  Kind kind = Kind::Instance;
+  Sharing sharing = Sharing::Private;
+  const Class* type = nullptr;
+  Namespace attributes;
+  const Unknown* lost = nullptr;  ///< Why its state is no longer known.
+  Tags tags;
+  const Object* holder = nullptr;  ///< What it last became an attribute of, for the paths of modules.
+  Name held_as;                    ///< For a module its name, and for a method the attribute that it was made for.
+};
+
+struct Str : Object {
+  static constexpr Kind kKind = Kind::Str;
+  Text text;
+};
+
+/// A list or a tuple.
+struct Sequence : Object {
+  static constexpr Kind kKind = Kind::Sequence;
+  std::vector<Value> items;
+  std::vector<Expr> repeats;   ///< If not empty, how often each item occurs. This makes the length symbolic.
+  std::optional<Expr> length;  ///< The sum of the repeats, if there is a simpler formula for it.
+  bool makes_items = false;    ///< Each item is a function, and iterating gives a copy of its result: a loader's batch.
+};
+
+/// A dict, or a set of its keys.
+struct Dict : Object {
+  static constexpr Kind kKind = Kind::Dict;
+  std::vector<std::pair<Value, Value>> entries;
+  std::unordered_map<std::string, size_t> positions;  ///< By `key_of`.
+  const Unknown* rest = nullptr;                      ///< Set if it may have other keys too.
+};
+
+/// The variables, as attributes, of a module, a class body or a call.
+struct Scope : Object {
+  static constexpr Kind kKind = Kind::Scope;
+  const Scope* outer = nullptr;
+  const Code* code = nullptr;  ///< Null for a module.
+  bool is_class_body = false;
+};
+
+struct Module : Scope {
+  static constexpr Kind kKind = Kind::Module;
+  std::string name;
+  const Source* source = nullptr;
+  std::vector<std::string> unread_stars;  ///< The modules of its `from ... import *` that were put off.
+  bool sees_sizes = false;                ///< It imports the pipeline API, perhaps through other modules.
+};
+
+/// What an import binds until its first use. Only a module's variables hold one.
+struct LazyImport : Object {
+  static constexpr Kind kKind = Kind::LazyImport;
+  std::string module;
+  Name member;  ///< Empty for the module itself.
+  std::optional<Value> value;
+};
+
+struct Function : Object {
+  static constexpr Kind kKind = Kind::Function;
+  const Code* code = nullptr;
+  const Module* module = nullptr;
+  const Scope* closure = nullptr;
+  std::vector<Value> defaults;
+};
+
+struct Native : Object {
+  static constexpr Kind kKind = Kind::Native;
+  const Primitive* primitive = nullptr;
+};
+
+struct Method : Object {
+  static constexpr Kind kKind = Kind::Method;
+  Value function;
+  Value self;
+};
+
+struct Class : Object {
+  static constexpr Kind kKind = Kind::Class;
+  std::string name;
+  std::vector<const Class*> mro;  ///< Starts with itself.
+  Kind layout = Kind::Instance;
+  bool is_modelled = true;
+  bool is_builtin = false;
+  std::string_view methods;  ///< For a builtin, the module of models/ with its methods, until that is loaded.
+
+  bool derives_from(const Class* base) const { return std::ranges::find(mro, base) != mro.end(); }
+  /// Whether an instance that lacks this attribute here lacks it in reality too.
+  bool is_complete(Name attribute) const;
+};
+
+struct Super : Object {
+  static constexpr Kind kKind = Kind::Super;
+  const Class* after = nullptr;
+  Value self;
+};
+
+struct Iterator : Object {
+  static constexpr Kind kKind = Kind::Iterator;
+  /// Given an exception, a generator raises it where it stopped.
+  using Step = std::function<std::optional<Value>(const Object* exception)>;
+
+  std::vector<Value> holds;       ///< What its step can reach.
+  std::function<void()> release;  ///< Frees a generator's stack, after which it is exhausted.
+  size_t progress = 0;
+  const Sequence* sequence = nullptr;  ///< Set if it just goes through one.
+  const Sequence* outline = nullptr;   ///< Its items, if an unknown one among them stands for any number.
+
+  void start(Step step) { step_ = std::move(step); }
+  std::optional<Value> advance(const Object* exception) {
+    ++progress;
+    return step_(exception);
+  }
+
+ private:
+  Step step_;  // It keeps its position, which even a const std::function would let anyone change.
+};
+
+struct Tensor : Object {
+  static constexpr Kind kKind = Kind::Tensor;
+  ir::ValueId id = ir::kAbsent;
+  bool stands_for_many = false;  ///< For all the equal results of a comprehension.
+};
+
+struct UnknownTraits {
+  ir::Problem problem = ir::Problem::Unsupported;
+  /// It is from a package that we lack, or works on a path's text: what it raises is not the project's doing.
+  bool is_harmless = false;
+  /// A name that the real module may lack, so that merely naming it is a gap.
+  bool may_not_exist = false;
+  bool is_reported = false;
+  bool is_pure = false;        ///< Calling it leaves tensors and containers as they are.
+  bool is_float = false;       ///< A float that data decides, such as a loss, on which arithmetic is safe.
+  bool is_unreadable = false;  ///< A config's value that raises when it is read, for the reason given.
+};
+
+/// A value that we cannot follow. Merely holding one costs nothing; the first use records a gap.
+struct Unknown : Object, UnknownTraits {
+  static constexpr Kind kKind = Kind::Unknown;
+  std::string reason;
+  /// It stands for just the real name by which it was got. Once it is used, it stands for what comes of it too.
+  bool is_named = false;
+};
+
+template <class T>
+const T* Value::as() const {
+  const Object* held = object();
+  return held && held->kind == T::kKind ? static_cast<const T*>(held) : nullptr;
+}
+
+inline const Unknown* Value::unknown() const {
+  if (const auto* itself = as<Unknown>()) return itself;
+  return object() ? object()->lost : nullptr;
+}
+
+/// Whether it is a function of the checked program, and not of our models.
+inline bool is_users(Value function) {
+  return function.as<Function>() && !function.as<Function>()->module->source->is_modelled;
+}
+
+}  // namespace shapeproof::python

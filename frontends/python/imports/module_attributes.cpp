@@ -1,0 +1,31 @@
+#include "module_attributes.h"
+
+#include "../context/evaluator.h"
+#include "failed_imports.h"
+#include "lazy_imports.h"
+#include "modules.h"
+#include "sources.h"
+#include "unmodelled.h"
+
+namespace shapeproof::python {
+
+std::optional<Value> find_on_module(Context& in, const Module& module, Name name) {
+  if (const Value* found = module.attributes.find(name)) return in.lazy_imports.resolved(*found);
+  if (const std::optional<Value> found = in.lazy_imports.find_unread(module, name)) return found;
+  if (const Value* star = module.attributes.find("*"_n)) return *star;
+  const bool is_modelled = module.source->is_modelled;
+  // A model's submodules load on first use, where the real ones are imported up front.
+  if (is_modelled && in.sources.exists(module.name + "." + name.text()))
+    return in.modules.import(module.name + "." + name.text());
+  if (const Value* hook = module.attributes.find("__getattr__"_n))
+    return in.evaluator.call(in.lazy_imports.resolved(*hook), {in.heap.make_str(name.text())});
+  // A folder without `__init__.py` gives way to an installed package of its name.
+  if (module.source->is_bare_folder && !name.is_dunder() && !in.sources.is_surely_imported(module.name))
+    return stand_in_for(in, module.name + "." + name.text(), &module);
+  const bool is_by_convention = name == "__all__"_n || name == "__version__"_n;
+  if (is_modelled || (name.is_dunder() && !is_by_convention))
+    return unmodelled_attribute(in, &module, module.name + "." + name.text());
+  return std::nullopt;
+}
+
+}  // namespace shapeproof::python

@@ -1,0 +1,132 @@
+#include "modules.h"
+
+#include "../context/evaluator.h"
+#include "../context/exceptions.h"
+#include "../context/gaps.h"
+#include "../context/primitive.h"
+#include "failed_imports.h"
+#include "lazy_imports.h"
+#include "real_api.h"
+#include "sources.h"
+
+namespace shapeproof::python {
+namespace {
+
+constexpr size_t kLongestModuleName = 1000;
+// Looking for a module asks the disk.
+constexpr int64_t kStepsPerSearch = 500;
+
+}  // namespace
+
+const Value* Modules::find(const std::string& name) const {
+  const auto found = loaded_.find(name);
+  return found != loaded_.end() ? &found->second : nullptr;
+}
+
+const Module* Modules::make_module(const std::string& name, const Source& source) {
+  const auto* module = in_.heap.make<Module>(in_.types().module, [&](Module& fresh) {
+    fresh.name = name;
+    fresh.held_as = Name(name);
+    fresh.source = &source;
+    fresh.sees_sizes = name == "shapeproof";
+  });
+  in_.heap.store(*module, "__name__"_n, in_.heap.make_str(name));
+  loaded_[name] = module;
+  return module;
+}
+
+void Modules::run_module(const Module& module) {
+  if (module.name == "builtins") in_.stack.set_builtins(module);
+  if (module.source->path == "_native") {
+    for (const Primitive* primitive : primitives_) {
+      const auto* native =
+          in_.heap.make<Native>(in_.types().function, [&](Native& fresh) { fresh.primitive = primitive; });
+      in_.heap.store(module, Name(primitive->name), native);
+    }
+    return;
+  }
+  Frame frame{&module, &module};
+  const auto entered = in_.stack.enter(frame);
+  const auto importing = in_.gaps.enter_import(module);
+  if (const Unknown* cause = in_.gaps.follow([&] { in_.evaluator.execute(module.source->body); }))
+    in_.heap.set(module, &Object::lost, cause);
+}
+
+Value Modules::load(const std::string& name, const Source& source) {
+  const Module* module = make_module(name, source);
+  const Unknown* earlier_import = source.is_embedded || source.is_installed ? nullptr : skipped_import_;
+  if (const Object* raised = in_.exceptions.attempt([&] { run_module(*module); }, false)) {
+    if (!source.is_installed) {
+      loaded_.erase(name);
+      throw Raise{raised};
+    }
+    // An installed library imports, so the mistake is more likely ours.
+    const Unknown* cause = in_.heap.make_unknown("importing " + name + " seems to raise " + raised->type->name +
+                                                 " at " + in_.exceptions.origin_of(raised).site.source);
+    in_.heap.set(*module, &Object::lost, cause);
+    in_.gaps.doubt(cause);
+  }
+  if (source.is_installed || module->lost) in_.real_api.note_unseen_code();
+  if (name == "torch" && source.is_modelled) doubt_hidden_standard_modules(in_);
+  in_.lazy_imports.finish_import(*module);
+  // A module that was not run may have imported this one already, and added to it.
+  if (earlier_import) in_.evaluator.lose(expose_to_import(earlier_import, module), earlier_import);
+  // A module may put something else in its own place.
+  return loaded_[name];
+}
+
+Value Modules::import(const std::string& name) {
+  if (name.size() > kLongestModuleName) in_.gaps.give_up("the name of this module is too long to be followed");
+  const std::string parent_name = parent_of(name);
+  const Value parent = parent_name.empty() || contains(name) ? Value() : import(parent_name);
+  if (const Value* found = find(name)) {
+    if (found->is_none()) raise_no_module(in_, name);
+    return *found;
+  }
+  const auto* package = parent.as<Module>();
+  if (parent.object() && !package) return modelled_submodule(in_, parent, name);
+
+  in_.budget.spend(kStepsPerSearch);
+  if (in_.sources.has_rival(name)) note_new_path();
+  const Source* source = nullptr;
+  try {
+    source = in_.sources.find(name);
+  } catch (const ir::InputError& error) {
+    const auto* mistake = dynamic_cast<const SyntaxError*>(&error);
+    if (mistake && !in_.sources.is_installed(name)) raise_syntax_error(in_, name, *mistake);
+    in_.real_api.note_unseen_code();
+    const Unknown* unread = in_.heap.make_unknown("the module '" + name + "' cannot be read: " + error.what(),
+                                                  {.is_harmless = in_.sources.is_private_version(name)});
+    in_.gaps.doubt(unread);
+    return in_.sources.is_installed(name) || unread->is_harmless ? unread : in_.gaps.use(unread);
+  }
+  if (!source && package && package->source->is_modelled) return modelled_submodule(in_, parent, name);
+  if (!source) {
+    const std::optional<Value> stand_in = stand_in_for(in_, name, package);
+    if (!stand_in) raise_no_module(in_, name);
+    return *stand_in;
+  }
+  const Value module = load(name, *source);
+  // An installed package has run ahead of its submodules, and what it bound since then comes first.
+  const bool is_late = package && package->source->is_installed &&
+                       (!package->unread_stars.empty() || package->attributes.find(last_part_of(name)));
+  if (package && !is_late) in_.heap.store(*package, last_part_of(name), module);
+  return module;
+}
+
+std::vector<Value> Modules::expose_to_import(const Unknown* cause, const Module* only) {
+  skipped_import_ = cause;
+  std::vector<Value> exposed;
+  for (const auto& [name, value] : loaded_) {
+    const auto* module = value.as<Module>();
+    if (!module || module->source->is_embedded || module->source->is_installed || name == "__main__") continue;
+    if (only && module != only) continue;
+    if (!module->source->folders.empty()) in_.heap.store(*module, "*"_n, cause);
+    for (const auto& [member, held] : module->attributes.entries()) {
+      if (!held.as<Module>()) exposed.push_back(held);
+    }
+  }
+  return exposed;
+}
+
+}  // namespace shapeproof::python

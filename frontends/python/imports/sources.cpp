@@ -1,0 +1,206 @@
+#include "sources.h"
+
+#include <mutex>
+
+#include "../syntax/packed.h"
+#include "shapeproof/frontends/paths.h"
+#include "shapeproof/ir/program.h"
+#include "source_text.h"
+
+namespace shapeproof::python {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t kMaxSourceSize = size_t{4} << 20;
+constexpr const char* kModels = "python/models/";
+constexpr const char* kPipelines = "pipelines/";
+
+/// Unpacked once for the whole process, and never freed, which would only delay its end.
+const Source* find_embedded(const std::string& folder, const std::string& file) {
+  static std::mutex mutex;
+  static auto& unpacked = *new std::map<std::string, Source>;
+  const auto packed = embedded_files().find(folder + file);
+  if (packed == embedded_files().end()) return nullptr;
+  const std::scoped_lock lock(mutex);
+  const auto found = unpacked.find(folder + file);
+  if (found != unpacked.end()) return &found->second;
+  return &unpacked.emplace(folder + file, Source{file, unpack(packed->second), folder == kModels, true}).first->second;
+}
+
+/// Python has these before it looks in any folder. The last two are ours in any case.
+bool cannot_be_hidden(const std::string& package) {
+  constexpr std::string_view kBuiltIn = " abc builtins io itertools math os sys time _builtin_types shapeproof ";
+  return kBuiltIn.find(" " + package + " ") != std::string_view::npos;
+}
+
+fs::path real_folder(const fs::path& path) { return config::real_path(path.empty() ? "." : path); }
+
+bool is_identifier_letter(char letter) { return std::isalnum(static_cast<unsigned char>(letter)) || letter == '_'; }
+
+}  // namespace
+
+void unpack_embedded_modules() {
+  for (const std::string folder : {kModels, kPipelines}) {
+    for (const auto& [path, packed] : embedded_files()) {
+      if (path.starts_with(folder)) find_embedded(folder, std::string(path.substr(folder.size())));
+    }
+  }
+}
+
+std::optional<std::string> Sources::model_file(const std::string& module) {
+  std::string stem = module.substr(module.starts_with(kHidden) ? 1 : 0);
+  std::ranges::replace(stem, '.', '/');
+  for (const char* ending : {".py", "/__init__.py"}) {
+    if (embedded_files().contains(kModels + stem + ending) && !hides(module)) return stem + ending;
+  }
+  return std::nullopt;
+}
+
+bool Sources::has_module(const fs::path& folder, const std::string& name) const {
+  return disk_.is_file(folder / (name + ".py")) || disk_.is_file(folder / name / "__init__.py");
+}
+
+bool Sources::is_script_in_package() const {
+  return folders_.size() > 1 && disk_.is_file(folders_[0] / "__init__.py") &&
+         real_folder(folders_[0]) != real_folder(folders_[1]);
+}
+
+std::vector<fs::path> Sources::folders_for(const std::string& name) const {
+  std::vector<fs::path> folders = folders_;
+  if (!is_script_in_package()) return folders;
+  std::swap(folders[0], folders[1]);
+  if (catalogue::is_standard(name)) folders.erase(folders.begin() + 1);
+  return folders;
+}
+
+bool Sources::has_rival(const std::string& module) {
+  return parent_of(module).empty() && locate(module) && is_script_in_package() && has_module(folders_[0], module) &&
+         has_module(folders_[1], module);
+}
+
+bool Sources::is_private_version(const std::string& module) {
+  const Name name = last_part_of(module);
+  const Place* place = name == "_version"_n || name == "version"_n ? locate(module) : nullptr;
+  return place && !place->file.empty() && !disk_.refusal(place->file).empty();
+}
+
+bool Sources::hides(const std::string& module) {
+  const std::string package = module.substr(0, module.find('.'));
+  const auto [entry, is_new] = hiding_.try_emplace(package, false);
+  if (!is_new || cannot_be_hidden(package) || package.starts_with(kHidden)) return entry->second;
+  for (size_t at = 0; at < folders_.size() && !entry->second; ++at) {
+    // We look in the project's root for want of better, but Python does so only if the script lies there.
+    const fs::path& folder = folders_[at];
+    entry->second =
+        at != 1 && has_module(folder, package) && is_in_project(folder) && (at > 0 || !is_script_in_package());
+  }
+  return entry->second;
+}
+
+const Source& Sources::read(const fs::path& path, Annotations annotations) {
+  if (const auto found = files_.find(path); found != files_.end()) return found->second;
+  // The script is the first file to be read.
+  const std::string text = source_text(disk_.bytes(path).view(), files_.empty());
+  if (text.size() > kMaxSourceSize) throw ir::InputError("it is larger than 4 MiB");
+  return files_.emplace(path, Source{path.lexically_normal(), parse(text, annotations)}).first->second;
+}
+
+const Source* Sources::find(const std::string& module) {
+  const auto found = modules_.find(module);
+  return found != modules_.end() ? found->second : modules_[module] = parse_module(module);
+}
+
+const Source* Sources::parse_module(const std::string& module) {
+  static const Source native{"_native", {}, true, true};
+  if (module == (hides("_native") ? kHidden + native.path : native.path)) return &native;
+  if (const auto file = model_file(module)) return find_embedded(kModels, *file);
+  if (has_pipelines_) return find_embedded(kPipelines, module + ".py");
+  const Place* place = locate(module);
+  if (!place) return nullptr;
+  const fs::path& path = place->file.empty() ? place->folders[0] : place->file;
+  // An installed library imports, and its annotations would have modules read that nothing else needs.
+  const Annotations annotations = place->is_installed ? Annotations::Skipped : Annotations::Evaluated;
+  place->file.empty() ? void(files_.try_emplace(path, path)) : void(read(path, annotations));
+  Source& source = files_.at(path);
+  source.folders = place->folders;
+  source.is_installed = place->is_installed;
+  source.is_bare_folder = place->file.empty();
+  return &source;
+}
+
+Sources::Place* Sources::locate(const std::string& module) {
+  auto found = places_.find(module);
+  if (found == places_.end()) found = places_.emplace(module, search(module)).first;
+  std::optional<Place>& place = found->second;
+  return place ? &*place : nullptr;
+}
+
+std::optional<Sources::Place> Sources::search(const std::string& module) {
+  const size_t dot = module.rfind('.');
+  const Place* parent = dot != std::string::npos ? locate(module.substr(0, dot)) : nullptr;
+  if ((dot != std::string::npos && !parent) || model_file(module)) return std::nullopt;
+  const std::string name = parent ? module.substr(dot + 1) : module;
+  // importlib takes any text, which must not lead out of the folders.
+  if (name.empty() || name.find_first_of(std::string_view("/\0", 2)) != std::string::npos) return std::nullopt;
+  Place portions;
+  for (const fs::path& folder : parent ? parent->folders : folders_for(name)) {
+    const auto is_installed = [&] { return parent ? parent->is_installed : !is_in_project(folder); };
+    if (const fs::path file = folder / name / "__init__.py"; disk_.is_file(file))
+      return Place{file, {folder / name}, is_installed()};
+    if (const fs::path file = folder / (name + ".py"); disk_.is_file(file)) return Place{file, {}, is_installed()};
+    if (!disk_.is_folder(folder / name)) continue;
+    portions.is_installed = is_installed() && (portions.folders.empty() || portions.is_installed);
+    portions.folders.push_back(folder / name);
+  }
+  return portions.folders.empty() || (!parent && catalogue::is_standard(name)) ? std::nullopt : std::optional(portions);
+}
+
+bool Sources::is_in_project(const fs::path& folder) const {
+  if (folder == folders_.at(0)) return true;
+  if (folders_.size() < 2 || !config::is_within(real_folder(folder), real_folder(folders_[1]))) return false;
+  const auto is_record = [](const fs::path& entry) { return entry.extension() == ".dist-info"; };
+  return folder == folders_[1] || (real_folder(folder).filename() != "site-packages" &&
+                                   std::ranges::none_of(disk_.list_folders(folder), is_record));
+}
+
+bool Sources::exists(const std::string& module) { return model_file(module) || locate(module); }
+
+bool Sources::is_installed(const std::string& module) {
+  const Place* place = locate(module);
+  return place && place->is_installed;
+}
+
+bool Sources::is_projects(const std::string& module) {
+  const Place* place = locate(module.substr(0, module.find('.')));
+  return place && !place->is_installed;
+}
+
+bool Sources::is_installed_package(const std::string& module) {
+  return is_installed(module) && !locate(module)->folders.empty();
+}
+
+bool Sources::mentions(const std::string& module, std::string_view word) {
+  Place* place = locate(module);
+  if (!place || place->file.empty() || word.empty()) return false;
+  try {
+    if (!place->text) place->text = disk_.text(place->file);
+  } catch (const ir::InputError&) {
+    place->text = "";
+  }
+  const std::string& text = *place->text;
+  for (size_t at = text.find(word); at != std::string::npos; at = text.find(word, at + 1)) {
+    if ((at == 0 || !is_identifier_letter(text[at - 1])) && !is_identifier_letter(text[at + word.size()])) return true;
+  }
+  return false;
+}
+
+std::string Sources::text_or_nothing(const fs::path& path) const {
+  try {
+    return disk_.is_file(path) ? disk_.text(path) : "";
+  } catch (const ir::InputError&) {
+    return "";
+  }
+}
+
+}  // namespace shapeproof::python

@@ -1,0 +1,99 @@
+// Finds and parses modules. This is the interpreter's only access to files.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+
+#include "../heap/source.h"
+#include "catalogue.h"
+#include "shapeproof/frontends/files.h"
+
+namespace shapeproof::python {
+
+inline std::string parent_of(const std::string& module) {
+  return module.substr(0, module.rfind('.') == std::string::npos ? 0 : module.rfind('.'));
+}
+
+inline Name last_part_of(const std::string& module) { return Name(module.substr(module.rfind('.') + 1)); }
+
+/// The files that are compiled into the program, by their paths under `frontends/`. A module that we run is packed.
+const std::map<std::string_view, std::string_view>& embedded_files();
+
+/// Otherwise each is unpacked when it is first imported.
+void unpack_embedded_modules();
+
+class Sources {
+ public:
+  /// Before a name, it asks for the model that a module of the project's hides.
+  static constexpr char kHidden = '~';
+
+  /// Whether a module that we do not find is missing where the job runs too.
+  enum class Absence : uint8_t { Excused, Likely, Certain };
+
+  /// A built-in pipeline imports its neighbours, and a user's what lies in `folders`. The first is the script's
+  /// and the second the project's root. One outside that root, or one that pip has filled, has installed libraries.
+  Sources(Files disk, std::vector<std::filesystem::path> folders, bool has_pipelines)
+      : disk_(std::move(disk)), folders_(std::move(folders)), has_pipelines_(has_pipelines) {}
+
+  /// These throw ir::InputError. Null if there is no such module.
+  const Source* find(const std::string& module);
+  const Source& read(const std::filesystem::path& path, Annotations annotations = Annotations::Evaluated);
+
+  // These parse nothing.
+  bool exists(const std::string& module);
+  bool is_installed(const std::string& module);
+  bool is_installed_package(const std::string& module);
+  bool is_projects(const std::string& module);
+  /// Whether Python would find the project's module of this name, or of its package's, before an installed one.
+  bool hides(const std::string& module);
+  /// False for a folder without `__init__.py`, which an installed package that we do not see may come before.
+  bool is_surely_imported(const std::string& package);
+  /// Whether both the root and the package that the script lies in have this module. How it is started then decides.
+  bool has_rival(const std::string& module);
+  /// Whether it is a file with the project's version, which the build writes and privacy keeps us from reading.
+  bool is_private_version(const std::string& module);
+  Absence absence_of(const std::string& module);
+  /// Of a module that is on the disk.
+  const std::filesystem::path& file_of(const std::string& module) { return locate(module)->file; }
+  /// The installed one, or else those that the project's requirements admit. Empty if nothing says.
+  const std::vector<catalogue::Series>& torch_releases();
+  /// Whether the text of an installed module has this word. False if it cannot be read.
+  bool mentions(const std::string& module, std::string_view word);
+
+ private:
+  struct Place {
+    std::filesystem::path file{};  ///< Empty for a package without `__init__.py`.
+    std::vector<std::filesystem::path> folders{};
+    bool is_installed = false;
+    std::optional<std::string> text{};  ///< Once mentions() has read it.
+  };
+
+  /// Null if it is not on the disk, or if an embedded module comes first.
+  Place* locate(const std::string& module);
+  std::optional<Place> search(const std::string& module);
+  /// Where to look for a module that is in no package, in order.
+  std::vector<std::filesystem::path> folders_for(const std::string& name) const;
+  /// Such a script is usually imported, or run with `-m`, and Python then does not look beside it.
+  bool is_script_in_package() const;
+  bool has_module(const std::filesystem::path& folder, const std::string& name) const;
+  bool is_in_project(const std::filesystem::path& folder) const;
+  const Source* parse_module(const std::string& module);
+  /// The path of a module under models/, if that is where it comes from.
+  std::optional<std::string> model_file(const std::string& module);
+  /// Empty if it cannot be read.
+  std::string text_or_nothing(const std::filesystem::path& path) const;
+  bool holds_python(const std::filesystem::path& folder) const;
+  bool may_be_built(const std::filesystem::path& folder, const std::string& name) const;
+
+  Files disk_;
+  std::vector<std::filesystem::path> folders_;
+  bool has_pipelines_;
+  std::map<std::string, std::optional<Place>> places_;
+  std::map<std::string, bool> hiding_;
+  std::optional<std::vector<catalogue::Series>> torch_releases_;
+  std::map<std::string, const Source*> modules_;
+  std::map<std::filesystem::path, Source> files_;
+};
+
+}  // namespace shapeproof::python

@@ -1,0 +1,114 @@
+// Puts the parts of a run together.
+#include "interpreter.h"
+
+#include "../context/exceptions.h"
+#include "../context/gaps.h"
+#include "../eval/assignments.h"
+#include "../eval/attributes.h"
+#include "../eval/calls.h"
+#include "../eval/classes.h"
+#include "../eval/containers.h"
+#include "../eval/iteration.h"
+#include "../eval/operators.h"
+#include "../eval/statements.h"
+#include "../eval/uncaught.h"
+#include "../flow/effects.h"
+#include "../flow/generators.h"
+#include "../imports/lazy_imports.h"
+#include "../imports/modules.h"
+#include "../imports/real_api.h"
+
+namespace shapeproof::python {
+namespace {
+
+// Of the thread's 8 MiB.
+constexpr ptrdiff_t kUsableStack = ptrdiff_t{3} << 20;
+
+std::vector<const Primitive*> all_primitives() {
+  std::vector<const Primitive*> all;
+  for (const auto group : {config_primitives(), container_primitives(), number_primitives(), object_primitives(),
+                           pipeline_primitives(), sample_primitives(), reflection_primitives(), tensor_primitives()}) {
+    for (const Primitive& primitive : group) all.push_back(&primitive);
+  }
+  return all;
+}
+
+class TreeEvaluator final : public Evaluator {
+ public:
+  explicit TreeEvaluator(Context& in) : in_(in) {}
+
+  Flow execute(const Node& statement) override { return python::execute(in_, statement); }
+  void assign(const Node& target, Value value) override { python::assign(in_, target, value); }
+  Value call(Value callee, std::initializer_list<Value> arguments) override {
+    return python::call(in_, callee, arguments);
+  }
+  Value builtin(Name name) override { return python::builtin(in_, name); }
+  std::optional<Value> find_attribute(Value owner, Name name) override {
+    return python::find_attribute(in_, owner, name);
+  }
+  std::optional<Value> find_in_class(const Class* type, Name name) override {
+    return python::find_in_class(in_, type, name);
+  }
+  std::vector<Value> collect(Value iterable) override { return python::collect(in_, iterable); }
+  bool has_item(Value container, Value item) override { return is_true(in_, contains(in_, container, item)); }
+  std::string key_of(Value value) override { return python::key_of(in_, value); }
+  void lose(std::vector<Value> roots, const Unknown* cause) override { in_.effects.lose(std::move(roots), cause); }
+  void report_uncaught(const Object* exception) override { python::report_uncaught(in_, exception); }
+
+ private:
+  Context& in_;
+};
+
+struct Parts {
+  Parts(Sources& sources, Host& host, ir::Builder& builder)
+      : context{.budget = Budget([this](Budget::Limit limit) { gaps.give_up_at(limit); }),
+                .builder = builder,
+                .gaps = gaps,
+                .exceptions = exceptions,
+                .evaluator = evaluator,
+                .sources = sources,
+                .modules = modules,
+                .lazy_imports = lazy_imports,
+                .real_api = real_api,
+                .effects = effects,
+                .generators = generators,
+                .host = host} {}
+
+  Context context;
+  Gaps gaps{context};
+  Exceptions exceptions{context};
+  TreeEvaluator evaluator{context};
+  Modules modules{context, all_primitives()};
+  LazyImports lazy_imports{context};
+  RealApi real_api{context};
+  Effects effects{context};
+  Generators generators{context};  // last, so that it is destroyed first
+};
+
+}  // namespace
+
+void interpret(const Source& script, Sources& sources, Host& host, ir::Builder& builder, int64_t& steps) {
+  Parts parts(sources, host, builder);
+  Context& in = parts.context;
+  in.budget.switch_stack(static_cast<const char*>(__builtin_frame_address(0)) - kUsableStack);
+  const Module* main = in.modules.make_module("__main__", script);
+  Frame outermost{main, main};
+  const auto entered = in.stack.enter(outermost);
+  // Findings need an operator to stand at.
+  mark(in, "start");
+  in.budget.allow(steps);
+  const Deferred settle([&] {
+    steps = in.budget.steps_left();
+    if (in.lazy_imports.has_unread())
+      builder.program().assumptions.emplace_back("the library modules that are not used change nothing");
+  });
+  try {
+    in.modules.import("builtins");
+    const Object* uncaught = in.exceptions.attempt([&] { in.gaps.follow([&] { execute(in, script.body); }); }, false);
+    if (uncaught) report_uncaught(in, uncaught);
+  } catch (const Halt&) {
+    return;
+  }
+}
+
+}  // namespace shapeproof::python

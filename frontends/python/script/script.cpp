@@ -1,0 +1,48 @@
+#include "../imports/sources.h"
+#include "interpreter.h"
+
+namespace shapeproof::pipeline {
+namespace {
+
+// An endless loop uses this up in a few seconds.
+constexpr int64_t kMaxStepsInCase = 30'000'000;
+
+const python::Source* find_builtin(python::Sources& sources, std::string_view name) {
+  std::string module(name);
+  std::ranges::replace(module, '-', '_');
+  return sources.find(module);
+}
+
+}  // namespace
+
+Script::Script(const Files& files, const std::filesystem::path& path, std::vector<std::filesystem::path> folders)
+    : sources_(std::make_shared<python::Sources>(files, std::move(folders), false)), main_(&sources_->read(path)) {}
+
+Script::Script(std::string_view builtin)
+    : sources_(std::make_shared<python::Sources>(Files(), std::vector<std::filesystem::path>{}, true)),
+      main_(find_builtin(*sources_, builtin)) {}
+
+std::function<void(ir::Builder&)> Script::lowering(Job job) const {
+  return [script = *this, job = std::move(job), budget = int64_t{0}](ir::Builder& builder) mutable {
+    const bool is_first_case = builder.program().path.is_true();
+    if (is_first_case) budget = job.max_steps;
+    for (const Varied& varied : job.varied) builder.workspace().dim(varied.name).typical = size_of(*varied.node);
+    python::Host host{job};
+    const int64_t allowance = std::min(budget, kMaxStepsInCase);
+    int64_t left = allowance;
+    // A case that never ends is likely not the only one.
+    const python::Deferred settle([&] { budget = left < 0 ? 0 : budget - (allowance - left); });
+    python::interpret(*script.main_, *script.sources_, host, builder, left);
+  };
+}
+
+std::vector<std::pair<std::string_view, std::string_view>> python_package() {
+  std::vector<std::pair<std::string_view, std::string_view>> files;
+  for (const std::string_view name : {"__init__.py", "_confirm.py", "_devices.py", "_run.py"})
+    files.emplace_back(name, python::embedded_files().at("../python/shapeproof/" + std::string(name)));
+  return files;
+}
+
+void load_builtins() { python::unpack_embedded_modules(); }
+
+}  // namespace shapeproof::pipeline
