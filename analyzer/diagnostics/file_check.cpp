@@ -19,7 +19,8 @@ Analysis& FileCheck::analysis() {
 }
 
 FileReport FileCheck::report(Edits edits) {
-  if (input_) return diagnose(*input_, analysis(), investigate(*input_, analysis(), analysis().breaks(), edits));
+  if (const Input* opened = input())
+    return diagnose(*opened, analysis(), investigate(*opened, analysis(), analysis().breaks(), edits));
   return holds_pins(files_, path_, declared_) ? check_pins() : skipped(path_, "nothing recognises it");
 }
 
