@@ -65,7 +65,7 @@ void Exceptions::raise(const ir::Finding& failure) {
 }
 
 void Exceptions::raise_from(const Object* exception, Origin origin) {
-  origins_.try_emplace(exception, std::move(origin));
+  origins_.insert({exception, std::move(origin)});
   throw Raise{exception};
 }
 

@@ -94,15 +94,15 @@ Value LazyImports::import_late(const std::string& name) {
 
 Value LazyImports::carry_out(const LazyImport& lazy) {
   in_.budget.check_stack();
-  if (!lazy.value) {
-    const Value module = import_late(lazy.module);
-    std::optional<Value> found = module;
-    if (!lazy.member.is_empty() && !module.unknown()) found = in_.evaluator.find_attribute(module, lazy.member);
-    // Not an error: in a circle of imports, Python's order may have defined it by now.
-    if (!found) return in_.heap.make_unknown("'" + lazy.member.text() + "' was not found in " + lazy.module);
-    in_.heap.set(lazy, &LazyImport::value, module.unknown() ? module.unknown() : *found);
-  }
-  return resolved(*lazy.value);
+  if (lazy.value) return resolved(*lazy.value);
+  const Value module = import_late(lazy.module);
+  std::optional<Value> found = module;
+  if (!lazy.member.is_empty() && !module.unknown()) found = in_.evaluator.find_attribute(module, lazy.member);
+  // Not an error: in a circle of imports, Python's order may have defined it by now.
+  if (!found) return in_.heap.make_unknown("'" + lazy.member.text() + "' was not found in " + lazy.module);
+  const Value value = module.unknown() ? module.unknown() : *found;
+  in_.heap.set(lazy, &LazyImport::value, value);
+  return resolved(value);
 }
 
 std::optional<Value> LazyImports::find_in_star(const std::string& star, Name name) {
