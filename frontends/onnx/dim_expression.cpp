@@ -117,7 +117,8 @@ class Parser {
 
 std::optional<Expr> parse_dim_expression(std::string_view text, const DimLookup& lookup) {
   if (text.empty() || text.size() > kMaxLength) return std::nullopt;
-  // A graph may have thousands of names such as `unk__12`, and an exception for each is slow.
+  // A graph may have thousands of names such as `unk__12` or `present.0.key_dim_2`, and an exception for each is slow.
+  if (text.find('.') != std::string_view::npos) return std::nullopt;
   if (!std::isdigit(static_cast<unsigned char>(text.front())) && std::ranges::all_of(text, is_in_word))
     return lookup(std::string(text));
   try {

@@ -47,9 +47,25 @@ bool has_flag(const ir::Call& call, std::string_view name) {
   });
 }
 
+ir::DType element_of(InputTypes inputs, size_t index) {
+  return index < inputs.size() ? inputs[index].value_or(Type{}).element : Unknown;
+}
+
 }  // namespace
 
-std::string missing_kernel(const ir::Call& call, ir::DType type) {
+bool has_ill_typed_expansion(const ir::Call& call, InputTypes inputs) {
+  const std::string_view op = call.name;
+  const ir::DType first = element_of(inputs, 0);
+  if (first == Unknown) return false;
+  if (op == "Attention") return element_of(inputs, 2) != Unknown && element_of(inputs, 2) != first;
+  if (op == "CenterCropPad") return element_of(inputs, 1) == Int32;
+  if (op == "MeanVarianceNormalization") return first != Float32;
+  return first == BFloat16 && (op == "Clip" || op == "SoftmaxCrossEntropyLoss");
+}
+
+std::string missing_kernel(const ir::Call& call, InputTypes inputs) {
+  // A Where's kernel goes by its values, not its condition.
+  const ir::DType type = element_of(inputs, call.name == "Where" ? 1 : 0);
   if (has_flag(call, "layout")) return call.name + " with the batch first";
   if (has_flag(call, "inverse") && has_flag(call, "onesided")) return "the inverse of a one-sided DFT";
   const bool is_missing = std::ranges::any_of(kMissingKernels, [&](const MissingKernels& row) {

@@ -41,8 +41,9 @@ void refuse_failing_subgraph(Model& model, std::string_view serialised) {
   const auto holder = std::ranges::find_if(
       nodes, [&](const GraphNode& node) { return !node.subgraphs.empty() && node.call->site.node == fault->holder; });
   if (holder == nodes.end()) return;
-  // What the inference asks of attributes differs between releases.
-  if (fault->cause.find("ttribute") != std::string::npos)
+  // What the inference asks of attributes, and of a Gemm's inner sizes, differs between releases.
+  const auto mentions = [&](std::string_view words) { return fault->cause.find(words) != std::string::npos; };
+  if (mentions("ttribute") || (fault->cause.starts_with("Gemm ") && mentions("unification")))
     return model.doubts.push_back("the runtime may refuse a subgraph at load time, where " + fault->cause);
   // If the subgraph does run, its own failure says more, and so comes first.
   model.refusal = {ir::Problem::LoadFailure, "the shapes in a subgraph are checked at load time, and " + fault->cause,

@@ -96,16 +96,13 @@ void Frame::refuse_at(const Graph& graph, size_t position) const {
   Refusal scoped = *refusal;
   scoped.call = resolve({refusal->call}, caller_.get());
   ValueIds operands;
-  for (const Refusal::Operand& operand : refusal->operands) operands.push_back(lookup(operand.name));
+  for (const Refusal::Operand& operand : refusal->operands) operands.push_back(lookup(operand.slot));
   fail_to_load(builder_, scoped, std::move(operands));
 }
 
-ir::ValueId Frame::lookup(const std::string& name) const {
-  if (name.empty()) return ir::kAbsent;
-  const auto found = names_.find(name);
-  if (found != names_.end()) return found->second;
-  // Reading the model has ruled out undefined names.
-  return enclosing_ ? enclosing_->lookup(name) : ir::kAbsent;
+ir::ValueId Frame::lookup(Slot slot) const {
+  if (slot.graphs_out > 0) return enclosing_->lookup({slot.index, slot.graphs_out - 1});
+  return slot.index == Slot::kLeftOut ? ir::kAbsent : slots_[slot.index];
 }
 
 ValueIds Frame::call_function(const Function& function, const std::shared_ptr<const ir::Call>& call,
@@ -121,7 +118,7 @@ ValueIds Frame::run_node(const GraphNode& node) const {
   std::shared_ptr<const ir::Call> call = resolve(node, caller_.get());
   ValueIds inputs;
   inputs.reserve(node.inputs.size());
-  for (const std::string& name : node.inputs) inputs.push_back(lookup(name));
+  for (const Slot slot : node.input_slots) inputs.push_back(lookup(slot));
   if (node.outputs.empty()) throw ir::InputError(call->name + " node '" + call->site.node + "' has no outputs");
   if (const auto replaced = replaced_.find(node.outputs[0]); replaced != replaced_.end()) return {replaced->second};
 
@@ -138,27 +135,27 @@ ValueIds Frame::run_node(const GraphNode& node) const {
 }
 
 ValueIds Frame::run(const Graph& graph, const ValueIds& inputs, Claims* claims) {
-  const auto bind = [&](const std::string& name, ir::ValueId id) {
-    names_[name] = id;
+  const auto bind = [&](size_t slot, const std::string& name, ir::ValueId id) {
+    slots_[slot] = id;
     if (id == ir::kAbsent || name.empty()) return;
     ir::Definition& definition = builder_.program().values[id];
     // The outermost name is the one that the user knows.
     if (definition.name.empty() || claims) definition.name = name;
     if (claims) claims->check(name, definition.value);
   };
-  names_.reserve(graph.nodes.size());
-  for (size_t i = 0; i < inputs.size(); ++i) bind(graph.inputs.at(i).name, inputs[i]);
+  slots_.assign(graph.slot_count, ir::kAbsent);
+  for (size_t i = 0; i < inputs.size(); ++i) bind(i, graph.inputs.at(i).name, inputs[i]);
   for (const GraphNode& node : graph.nodes) {
     refuse_at(graph, &node - graph.nodes.data());
     const ValueIds outputs = run_node(node);
     if (outputs.size() < node.outputs.size())
       throw ir::InputError(node.call->name + " node '" + node.call->site.node + "' has too many outputs");
-    for (size_t i = 0; i < node.outputs.size(); ++i) bind(node.outputs[i], outputs[i]);
+    for (size_t i = 0; i < node.outputs.size(); ++i) bind(node.first_output_slot + i, node.outputs[i], outputs[i]);
   }
   refuse_at(graph, graph.nodes.size());
   ValueIds outputs;
   outputs.reserve(graph.outputs.size());
-  for (const ValueInfo& output : graph.outputs) outputs.push_back(lookup(output.name));
+  for (const Slot slot : graph.output_slots) outputs.push_back(lookup(slot));
   return outputs;
 }
 

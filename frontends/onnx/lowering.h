@@ -1,7 +1,5 @@
 #pragma once
 
-#include <unordered_map>
-
 #include "model.h"
 #include "shapeproof/ir/builder.h"
 
@@ -33,14 +31,14 @@ class Frame {
  private:
   /// Ends the run if the model's refusal stands at this place of the main graph.
   void refuse_at(const Graph& graph, size_t position) const;
-  ir::ValueId lookup(const std::string& name) const;
+  ir::ValueId lookup(Slot slot) const;
   ValueIds run_node(const GraphNode& node) const;
   ValueIds call_function(const Function& function, const std::shared_ptr<const ir::Call>& call, ValueIds inputs) const;
 
   const Model& model_;
   ir::Builder& builder_;
   const Frame* enclosing_ = nullptr;
-  std::unordered_map<std::string_view, ir::ValueId> names_;
+  ValueIds slots_;
   std::map<std::string_view, ir::ValueId> replaced_;
   // Inside a function: the call, with the defaults added to its attributes.
   std::shared_ptr<const ir::Call> caller_;

@@ -30,6 +30,14 @@ struct ValueInfo {
   Type full_type() const { return {type, kind == Kind::Sequence, is_optional}; }
 };
 
+/// Where a value is kept while its graph is walked, so that no pass has to look its name up again.
+struct Slot {
+  static constexpr uint32_t kLeftOut = UINT32_MAX;
+
+  uint32_t index = kLeftOut;  ///< The graph's inputs come first.
+  uint32_t graphs_out = 0;    ///< 1 for the graph around this one.
+};
+
 struct GraphNode;
 
 struct Graph {
@@ -38,6 +46,8 @@ struct Graph {
   std::vector<ValueInfo> claims;
   /// The initializers as Constant nodes, then the others, each after those that it reads.
   std::vector<GraphNode> nodes;
+  std::vector<Slot> output_slots{};
+  uint32_t slot_count = 0;
 };
 
 struct Subgraph {
@@ -55,6 +65,10 @@ struct GraphNode {
   std::string overload{};
   /// What the runtime would refuse it for, of the things that only its message shows.
   std::string fault{};
+  std::vector<Slot> input_slots{};
+  uint32_t first_output_slot = 0;
+  /// The values of the graphs around it whose names its outputs use again.
+  std::vector<std::pair<std::string, Slot>> shadowed{};
 };
 
 struct Function {
@@ -67,6 +81,7 @@ struct Refusal {
   struct Operand {
     Type type;
     std::string name;
+    Slot slot;
   };
 
   ir::Problem problem;
@@ -105,8 +120,8 @@ struct Folder {
 Model read_model(std::string_view serialised, const Folder& folder);
 Model read_model(const Files& files, const std::filesystem::path& path);
 
-/// Orders the nodes, here and in subgraphs. Throws ir::InputError on a cycle, or a name that is undefined or
-/// defined twice.
-void sort_nodes(Graph& graph);
+/// Fills in the slots and orders the nodes, here and in subgraphs. Throws ir::InputError on a cycle, or a name that is
+/// undefined or defined twice.
+void link_nodes(Graph& graph);
 
 }  // namespace shapeproof::onnx

@@ -57,7 +57,7 @@ std::optional<DType> type_named_by(const ir::Call& call, std::string_view attrib
 
 }  // namespace
 
-Type open_output_type(const ir::Call& call, std::span<const std::optional<Type>> inputs) {
+Type open_output_type(const ir::Call& call, InputTypes inputs) {
   if ((call.name == "Optional" || call.name == "OptionalGetElement") && !inputs.empty()) {
     const Type held = inputs[0].value_or(Type{});
     return {held.element, held.is_sequence, call.name == "Optional"};

@@ -14,9 +14,9 @@
 namespace shapeproof::onnx {
 namespace {
 
-using Opsets = std::map<std::string, int64_t>;
+using Opsets = std::map<std::string_view, int64_t>;
 
-std::string canonical(const std::string& domain) { return domain == "ai.onnx" ? "" : domain; }
+std::string_view canonical(std::string_view domain) { return domain == "ai.onnx" ? std::string_view() : domain; }
 
 std::string qualified(const std::string& domain, const std::string& name) {
   return canonical(domain).empty() ? name : domain + "." + name;
@@ -41,6 +41,17 @@ std::string misfit(const ValueInfo& input, const ir::Literal& stored) {
 
 std::vector<std::string> taken(Repeated<std::string>& names) {
   return {std::make_move_iterator(names.begin()), std::make_move_iterator(names.end())};
+}
+
+/// The runtime copies a function's nodes before it checks them, and of a repeated attribute the copy has the last.
+void drop_overridden(Repeated<proto::AttributeProto>& attributes) {
+  std::map<std::string, size_t> to_come;
+  for (const auto& attribute : attributes) ++to_come[attribute.name()];
+  int kept = 0;
+  for (int i = 0; i < attributes.size(); ++i) {
+    if (--to_come[attributes[i].name()] == 0) attributes.SwapElements(kept++, i);
+  }
+  attributes.DeleteSubrange(kept, attributes.size() - kept);
 }
 
 /// Takes the names out of the nodes that it reads. They are most of a graph's bytes.
@@ -80,6 +91,7 @@ class Reader {
     Function function;
     for (const std::string& name : message.input()) function.body.inputs.push_back({name});
     for (const std::string& name : message.output()) function.body.outputs.push_back({name});
+    for (proto::NodeProto& node : *message.mutable_node()) drop_overridden(*node.mutable_attribute());
     read_nodes(*message.mutable_node(), function.body.nodes);
     for (const auto& attribute : message.attribute_proto())
       function.defaults.emplace_back(attribute.name(), read_attribute(attribute));
@@ -160,7 +172,7 @@ Model read_model(std::string_view serialised, const Folder& folder) {
   const Opsets opsets = opsets_of(message.opset_import());
   Model model{
       Reader(storage, opsets).read_graph(*message.mutable_graph()), opsets.contains("") ? opsets.at("") : 0, {}};
-  sort_nodes(model.graph);
+  link_nodes(model.graph);
   std::set<std::string_view> required;
   for (const ValueInfo& input : model.graph.inputs) required.insert(input.name);
   // Before version 4, every initializer had to be listed as an input.
@@ -169,7 +181,7 @@ Model read_model(std::string_view serialised, const Folder& folder) {
   }
   for (auto& stored : *message.mutable_functions()) {
     Function function = Reader(storage, opsets_of(stored.opset_import(), opsets)).read_function(stored);
-    sort_nodes(function.body);
+    link_nodes(function.body);
     model.functions.insert_or_assign({qualified(stored.domain(), stored.name()), stored.overload()},
                                      std::move(function));
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <unordered_map>
 
 namespace shapeproof::onnx {
 namespace {
@@ -38,9 +39,16 @@ std::span<const AttributeSchema> Schema::attributes() const {
 }
 
 std::span<const Schema> schemas_of(std::string_view op) {
-  const auto found =
-      std::ranges::equal_range(kSchemas, op, {}, [](const Schema& schema) { return schema.name.view(); });
-  return {found.begin(), found.end()};
+  static const auto by_name = [] {
+    std::unordered_map<std::string_view, std::span<const Schema>> all;
+    for (const Schema& schema : kSchemas) {
+      std::span<const Schema>& versions = all[schema.name.view()];
+      versions = {versions.empty() ? &schema : versions.data(), versions.size() + 1};
+    }
+    return all;
+  }();
+  const auto found = by_name.find(op);
+  return found != by_name.end() ? found->second : std::span<const Schema>();
 }
 
 const Schema* find_schema(std::string_view op, int64_t opset) {

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <optional>
+#include <span>
+
 #include "shapeproof/ir/value.h"
 
 namespace shapeproof::onnx {
@@ -18,5 +21,8 @@ struct Type {
            std::string(ir::name_of(element));
   }
 };
+
+/// An input that is left out has none.
+using InputTypes = std::span<const std::optional<Type>>;
 
 }  // namespace shapeproof::onnx

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "attribute_values.h"
 #include "kernels.h"
 #include "loading.h"
 #include "lowering.h"
@@ -47,10 +48,8 @@ class Verifier {
 
   /// Returns the types of the outputs.
   Types run(const Graph& graph, const Types& inputs) {
-    values_.reserve(graph.inputs.size() + graph.nodes.size());
-    for (size_t i = 0; i < graph.inputs.size(); ++i) {
-      if (const std::optional<Type> type = inputs.at(i)) values_[graph.inputs[i].name] = {*type};
-    }
+    values_.resize(graph.slot_count);
+    for (size_t i = 0; i < graph.inputs.size(); ++i) values_[i].type = inputs.at(i);
     for (const ValueInfo& info : graph.claims) stored_[info.name] = &info;
     for (const ValueInfo& info : graph.outputs) {
       if (info.kind != ValueInfo::Kind::Other) stored_[info.name] = &info;
@@ -63,18 +62,18 @@ class Verifier {
       if (is_main_) ++progress_.position;
     }
     Types outputs;
-    for (const ValueInfo& output : graph.outputs) {
-      if (outer_ && !values_.contains(output.name))
+    for (size_t i = 0; i < graph.outputs.size(); ++i) {
+      if (graph.output_slots[i].graphs_out > 0)
         outer_->refuse("its subgraph returns '{}' of the graph around it, which must go through an Identity",
-                       output.name);
-      outputs.push_back(read(output.name));
+                       graph.outputs[i].name);
+      outputs.push_back(read(graph.output_slots[i]));
     }
     return outputs;
   }
 
  private:
   struct Entry {
-    Type type;
+    std::optional<Type> type;  ///< None until it is defined.
     const GraphNode* producer = nullptr;
   };
 
@@ -84,51 +83,68 @@ class Verifier {
   }
 
   /// The operands must have one type, and that among `allowed` unless it is empty.
-  [[noreturn]] void refuse_types(std::string cause, std::vector<std::string> operands = {},
+  [[noreturn]] void refuse_types(std::string cause, std::vector<Refusal::Operand> operands = {},
                                  std::vector<Type> allowed = {}) const {
     Refusal refusal{Problem::TypeMismatch, std::move(cause), call_, progress_.position};
     if (is_main_) {
-      for (std::string& name : operands) refusal.operands.push_back({values_.at(name).type, std::move(name)});
+      refusal.operands = std::move(operands);
       refusal.allowed = std::move(allowed);
     }
     throw std::move(refusal);
   }
 
-  const Entry* find(const std::string& name) const {
-    const auto found = values_.find(name);
-    if (found != values_.end()) return &found->second;
-    return outer_ ? outer_->find(name) : nullptr;
+  void refuse_for(const std::string& fault) const {
+    if (!fault.empty()) refuse("{}", fault);
   }
 
-  std::optional<Type> read(const std::string& name) const {
-    const Entry* entry = find(name);
-    if (!entry) return std::nullopt;
+  /// The first is enough to keep the model from being proved.
+  void doubt(std::string reason) const {
+    if (progress_.model.doubts.empty()) progress_.model.doubts.push_back(std::move(reason));
+  }
+
+  /// The runtime asks more of such nodes, since ONNX's own inference goes through them first.
+  bool is_function_body() const { return caller_ && !outer_; }
+
+  const Entry& at(Slot slot) const {
+    return slot.graphs_out > 0 ? outer_->at({slot.index, slot.graphs_out - 1}) : values_[slot.index];
+  }
+
+  std::optional<Type> read(Slot slot) const {
+    if (slot.index == Slot::kLeftOut) return std::nullopt;
+    const auto& [type, producer] = at(slot);
     // The runtime drops a stored tensor that nothing reads before it looks at the data.
-    if (const GraphNode* stored = entry->producer; stored && !stored->fault.empty())
-      throw Refusal{Problem::LoadFailure, stored->fault, stored->call, progress_.position};
-    return entry->type;
+    if (producer && !producer->fault.empty())
+      throw Refusal{Problem::LoadFailure, producer->fault, producer->call, progress_.position};
+    return type;
   }
 
   /// The runtime makes an initializer of a Constant. Only in a subgraph does it ask the schema first.
   Type type_of_constant(const GraphNode& node) const {
     if (call_->attributes.empty() || node.outputs.size() != 1) refuse("a Constant has one value and one output");
-    if (const Schema* schema = outer_ && node.references.empty() ? find_schema("Constant", call_->version) : nullptr) {
-      if (const std::string fault = fault_of_form(node, *node.call, schema); !fault.empty()) refuse("{}", fault);
+    if (outer_ && node.references.empty()) {
+      if (const Schema* schema = find_schema("Constant", call_->version))
+        refuse_for(fault_of_form(node, *node.call, schema));
     }
+    if (is_function_body()) refuse_for(fault_of_kinds(*node.call, schemas_of("Constant").back()));
     return open_output_type(*call_, {});
   }
 
   Types types_of(const GraphNode& node) {
     const ir::Call& call = *call_;
     if (call.name == "Constant") return {type_of_constant(node)};
-    if (!node.fault.empty()) refuse("{}", node.fault);
+    refuse_for(node.fault);
     Types inputs;
     inputs.reserve(node.inputs.size());
-    for (const std::string& name : node.inputs) inputs.push_back(read(name));
+    for (const Slot slot : node.input_slots) inputs.push_back(read(slot));
 
     const Schema* schema = find_schema(call.name, call.version);
-    if (const std::string fault = fault_of_form(node, call, schema); !fault.empty()) refuse("{}", fault);
-    if (schema) return derived(node, schema->typing(), inputs);
+    refuse_for(fault_of_form(node, call, schema));
+    if (schema) {
+      refuse_for(fault_of_values(call));
+      return derived(node, schema->typing(), inputs);
+    }
+    if (caller_ && (call.name == "LayerNormalization" || call.name == "SimplifiedLayerNormalization"))
+      doubt(fmt::format("ONNX Runtime 1.24 crashes on its own {} inside a function", call.name));
     if (const std::optional<Typing> typing = contrib_typing(call.name)) return derived(node, *typing, inputs);
     const auto& functions = progress_.model.functions;
     const auto function = functions.find({call.name, node.overload});
@@ -138,67 +154,87 @@ class Verifier {
   Types derived(const GraphNode& node, Typing typing, const Types& inputs) {
     // For each of the type variables, the first input that has it.
     std::array<std::optional<size_t>, 16> bound;
+    const auto operand = [&](size_t i) {
+      return Refusal::Operand{inputs[i].value_or(Type{}), node.inputs[i], node.input_slots[i]};
+    };
     for (size_t i = 0; i < inputs.size(); ++i) {
       const Type type = inputs[i].value_or(Type{});
       if (!type.is_known()) continue;
       const Parameter& parameter = typing.input(i);
-      if (!parameter.types.has(type)) refuse_input(node.inputs[i], type, parameter);
+      if (!parameter.types.has(type)) refuse_input(operand(i), parameter);
       if (!parameter.is_homogeneous) continue;
       std::optional<size_t>& first = bound.at(parameter.variable);
       if (!first) first = i;
       if (const Type other = inputs[*first].value_or(type); other != type) {
         refuse_types(fmt::format("one input is {} and another is {}", other.name(), type.name()),
-                     {node.inputs[*first], node.inputs[i]});
+                     {operand(*first), operand(i)});
       }
     }
-    // A Where's kernel goes by its values, not its condition.
-    if (!inputs.empty()) note_kernel(inputs[call_->name == "Where" ? 1 : 0].value_or(Type{}));
+    note_kernel(inputs);
+    if (outer_ && call_->name == "CenterCropPad")
+      doubt("ONNX Runtime checks what it expands a CenterCropPad to at load time, even in a subgraph that never runs");
     if (!node.subgraphs.empty() && is_control_flow(call_->name)) return through_subgraphs(node, inputs);
 
     Types outputs(node.outputs.size());
     for (size_t i = 0; i < outputs.size(); ++i) {
       const Parameter& parameter = typing.output(i);
       const std::optional<size_t> like = bound.at(parameter.variable);
-      Type type = like ? inputs[*like].value_or(Type{}) : parameter.types.only_member();
-      // Only the statistics of a LayerNormalization have its stash_type.
-      if (!type.is_known() && (i > 0 || call_->name != "LayerNormalization")) type = open_output_type(*call_, inputs);
-      // The runtime casts to any type that it knows, whatever the opset.
-      if (call_->name == "Cast" ? !type.is_known() : type.is_known() && !parameter.types.has(type))
-        refuse_types(fmt::format("{} cannot give {} at opset {}", call_->name,
-                                 type.is_known() ? type.name() : "that type", call_->version));
-      outputs[i] = type;
+      outputs[i] =
+          output_type(parameter, like ? inputs[*like].value_or(Type{}) : parameter.types.only_member(), inputs, i);
     }
     return outputs;
   }
 
-  void note_kernel(Type type) const {
-    const std::string kernel = missing_kernel(*call_, type.element);
+  /// `by_schema` is not known where the schema leaves the type to an attribute, or the inputs' types are not known.
+  Type output_type(const Parameter& parameter, Type by_schema, const Types& inputs, size_t index) const {
+    const std::string_view op = call_->name;
+    // Only the statistics of a LayerNormalization have its stash_type.
+    if (op == "LayerNormalization" && index == 0) return by_schema;
+    if (op == "QuantizeLinear" && clash(by_schema, open_output_type(*call_, inputs)))
+      refuse_types(fmt::format("its output_dtype is not the {} of its zero point", by_schema.name()));
+    const Type type = by_schema.is_known() ? by_schema : open_output_type(*call_, inputs);
+    // The runtime itself casts to any type that it knows, whatever the opset.
+    const bool is_allowed = type.is_known() ? parameter.types.has(type) || (op == "Cast" && !is_function_body())
+                                            : op != "Cast" && op != "LayerNormalization";
+    if (!is_allowed)
+      refuse_types(fmt::format("{} cannot give {} at opset {}", op, type.is_known() ? type.name() : "that type",
+                               call_->version));
+    return type;
+  }
+
+  void note_kernel(const Types& inputs) const {
+    if (has_ill_typed_expansion(*call_, inputs))
+      doubt(
+          fmt::format("ONNX Runtime 1.24's CPU has no {} for these types, and refuses the operators that it expands to",
+                      call_->name));
+    const std::string kernel = missing_kernel(*call_, inputs);
     if (kernel.empty()) return;
     std::vector<std::string>& assumptions = progress_.model.assumptions;
     std::string text = fmt::format("the provider has {}, as ONNX Runtime 1.24's CPU does not", kernel);
     if (std::ranges::count(assumptions, text) == 0) assumptions.push_back(std::move(text));
   }
 
-  [[noreturn]] void refuse_input(const std::string& name, Type type, const Parameter& parameter) const {
+  [[noreturn]] void refuse_input(const Refusal::Operand& input, const Parameter& parameter) const {
     std::vector<Type> allowed = parameter.types.members();
     std::vector<std::string> names;
     for (const Type other : allowed) {
       if (other.is_sequence == allowed[0].is_sequence && other.is_optional == allowed[0].is_optional)
         names.push_back(other.name());
     }
-    refuse_types(fmt::format("'{}' is {}, but at opset {} the input {} of {} takes {}", name, type.name(),
+    refuse_types(fmt::format("'{}' is {}, but at opset {} the input {} of {} takes {}", input.name, input.type.name(),
                              call_->version, parameter.name.view(), call_->name, fmt::join(names, ", ")),
-                 {name}, std::move(allowed));
+                 {input}, std::move(allowed));
   }
 
   void define(const GraphNode& node, const Types& types) {
     const bool is_stored = call_->name == "Constant";
+    if (!is_stored) check_shadowing(node);
     for (size_t i = 0; i < node.outputs.size(); ++i) {
       const std::string& name = node.outputs[i];
       if (name.empty()) continue;
-      if (!is_stored) check_shadowing(name);
       const Type type = i < types.size() ? types[i].value_or(Type{}) : Type{};
-      Entry& entry = values_[name] = {type, &node};
+      const Slot slot{node.first_output_slot + static_cast<uint32_t>(i)};
+      Entry& entry = values_[slot.index] = {type, &node};
       const auto stored = is_stored ? stored_.end() : stored_.find(name);
       if (stored == stored_.end()) continue;
       const ValueInfo& info = *stored->second;
@@ -207,20 +243,21 @@ class Verifier {
         if (is_main_) ++progress_.position;
         refuse_types(
             fmt::format("the graph says that '{}' is {}, but it is {}", name, info.full_type().name(), type.name()),
-            {name}, {info.full_type()});
+            {{type, name, slot}}, {info.full_type()});
       }
       entry.type = either(type, info.full_type());
     }
   }
 
-  void check_shadowing(const std::string& name) const {
-    const Entry* hidden = outer_ ? outer_->find(name) : nullptr;
-    if (!hidden) return;
-    if (!hidden->producer || hidden->producer->call->name == "Constant")
-      refuse("its output '{}' has the name of a value in the graph around it", name);
-    if (progress_.model.doubts.empty())
-      progress_.model.doubts.push_back(fmt::format(
-          "a subgraph defines '{}' again, which ONNX Runtime refuses if it comes to the other one first", name));
+  void check_shadowing(const GraphNode& node) const {
+    for (const auto& [name, slot] : node.shadowed) {
+      const Entry& hidden = at(slot);
+      if (!hidden.type) continue;
+      if (!hidden.producer || hidden.producer->call->name == "Constant")
+        refuse("its output '{}' has the name of a value in the graph around it", name);
+      doubt(fmt::format("a subgraph defines '{}' again, which ONNX Runtime refuses if it comes to the other one first",
+                        name));
+    }
   }
 
   Types called(const Function& function, Types inputs) const {
@@ -292,7 +329,7 @@ class Verifier {
   Progress& progress_;
   const Verifier* outer_ = nullptr;
   bool is_main_ = false;
-  std::unordered_map<std::string_view, Entry> values_;
+  std::vector<Entry> values_;  // by slot
   std::unordered_map<std::string_view, const ValueInfo*> stored_;
   std::shared_ptr<const ir::Call> call_;  // of the node at hand
   std::shared_ptr<const ir::Call> caller_;

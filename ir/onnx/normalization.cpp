@@ -60,7 +60,6 @@ void mean_variance_normalization(Op& op) {
 
 void local_response_normalization(Op& op) {
   op.input(0, 4, "the input");
-  if (op.count_attribute("size") % 2 == 0) op.fail(Problem::InvalidArgument, "size is even, and must be odd");
   same_shape(op);
 }
 

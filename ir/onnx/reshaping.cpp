@@ -141,6 +141,8 @@ namespace {
 void flatten(Op& op) {
   const Tensor& x = op.input(0);
   const int64_t stated = op.int_attribute("axis", 1);
+  op.unsure_if(stated < 0 && op.version() < 11,
+               "before opset 11, ONNX Runtime refuses a negative axis if it knows the rank at load time");
   const int64_t axis = stated == x.rank() ? stated : op.axis(stated, x.rank());
   op.output(reshaped(op, x, {product(part_of(x.dims, 0, axis)), product(part_of(x.dims, axis))}));
 }

@@ -23,6 +23,7 @@ void dft(Op& op) {
   const int64_t fallback = op.version() >= 20 ? -2 : 1;
   const int64_t axis = op.axis(
       op.has_input(2) ? op.fixed(op.integer(2, "the axis"), "the axis") : op.int_attribute("axis", fallback), x.rank());
+  op.abandon_if(axis == x.rank() - 1, "ONNX Runtime refuses the last axis if it knows the rank at load time");
   const bool is_onesided = op.flag("onesided");
   const bool is_to_real = is_onesided && op.flag("inverse");
   Expr length = is_to_real ? (x.dim(axis) - 1) * 2 : x.dim(axis);

@@ -291,9 +291,12 @@ void center_crop_pad(Op& op) {
   if (sizes.size() != axes.size())
     op.fail(Problem::RankMismatch, "the target {} does not fit the shape {}", sizes, x.dims);
   Shape dims = x.dims;
+  std::set<int64_t> seen;
   for (size_t i = 0; i < axes.size(); ++i) {
     op.require(sizes[i] >= 0, Problem::InvalidArgument, "the target has the negative size {}", sizes[i]);
-    dims[op.axis(axes[i], x.rank())] = sizes[i];
+    const int64_t axis = op.axis(axes[i], x.rank());
+    op.abandon_if(!seen.insert(axis).second, "ONNX Runtime refuses a repeated axis if it knows the rank at load time");
+    dims[axis] = sizes[i];
   }
   op.output(x.type, std::move(dims));
 }
@@ -309,7 +312,6 @@ void reverse_sequence(Op& op) {
   const int64_t batch = op.int_attribute("batch_axis", 1);
   const int64_t time = op.int_attribute("time_axis", 0);
   op.abandon_if(batch < 0 || time < 0, "ONNX Runtime neither refuses a negative axis here nor counts it from the end");
-  if (batch == time) op.fail(Problem::InvalidArgument, "the batch axis and the time axis are both {}", time);
   op.expect_shape(1, {x.dim(batch)}, "the lengths");
   require_indices(op, op.input(1), x.dim(time) + 1, 0);
   same_shape(op);

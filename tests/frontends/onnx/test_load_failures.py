@@ -21,10 +21,9 @@ def dead(body, output="p"):
     return graph(f"y = If (no) <{arms}>", "float[2] x, float[3] z", "bool no = {0}, int64[1] zero = {0}")
 
 
-def called(body, opset=21):
-    return graph(
-        "y = local.F(x)", functions=f'<domain: "local", opset_import: ["": {opset}]> F (a) => (b) {{ {body} }}'
-    )
+def called(body, opset=21, model_opset=21):
+    function = f'<domain: "local", opset_import: ["": {opset}]> F (a) => (b) {{ {body} }}'
+    return graph("y = local.F(x)", opset=model_opset, functions=function)
 
 
 def looped(carried, body):
@@ -32,6 +31,19 @@ def looped(carried, body):
     return graph(
         f"y = Loop (n, , x) <body = b {signature} {{ d = Identity(c)  {body} }}>", "float[2] x", "int64 n = {0}"
     )
+
+
+def without_input(model, index):
+    """Of the first node of the branch that is never taken."""
+    model.graph.node[0].attribute[0].g.node[0].input[index] = ""
+    return model
+
+
+def counting_grams(**changes):
+    attributes = {"min_gram_length": 1, "max_gram_length": 2, "max_skip_count": 0, "ngram_counts": [0, 1]}
+    attributes |= {"ngram_indexes": [0, 1], "pool_int64s": [3, 4, 5], **changes}
+    listed = ", ".join(f"{name} = {value}" for name, value in attributes.items())
+    return graph(f'y = TfIdfVectorizer <mode = "TF", {listed}> (x)', "int64[n] x")
 
 
 def edited(model, edit):
@@ -53,6 +65,7 @@ def stating(name, element):
     return lambda model: model.graph.value_info.append(helper.make_tensor_value_info(name, element, None))
 
 
+IMAGE = "i = Constant <value = float[1, 1, 1, 1] {0}> ()"
 TWO_NODES = "a = Relu(x)  y = Neg(a)"
 WRONG_TYPES = {
     "the input X of Not takes bool": graph("a = Relu(x)  y = Not(a)"),
@@ -87,9 +100,34 @@ REFUSED = WRONG_TYPES | {
     "its dtype is 99": graph("y = EyeLike <dtype = 99> (x)", "float[2, 2] x"),
     "the time axis are both 1": graph("y = ReverseSequence <time_axis = 1> (x, k)", "float[2, 2] x, int64[2] k"),
     "an axis is named twice": graph("y = Resize <axes = [1, -1]> (x, , s)", "float[2, 2] x", "float[2] s = {2, 2}"),
-    "it lacks its input 'data_0'": edited(
-        dead("p = Sum(x, x)"), lambda m: m.graph.node[0].attribute[0].g.node[0].input.__setitem__(0, "")
+    "it lacks its input 'data_0'": without_input(dead("p = Sum(x, x)"), 0),
+    "it lacks its input 'v_initial'": without_input(
+        dead("p = Loop (, no, x) <body = b (int64 i, bool c, float[2] s) => (d, t) { d = Not(c)  t = Neg(s) }>"), 2
     ),
+    "it lacks its input 'initial_state_and_scan_inputs'": without_input(
+        dead("p = Scan (x) <num_scan_inputs = 1, body = b (float s) => (t) { t = Neg(s) }>"), 0
+    ),
+    "its size is -1, and must be at least 1": dead(f"{IMAGE}  l = LRN <size = -1> (i)  p = Relu(x)"),
+    "its beta is 0, and must be positive": dead(f"{IMAGE}  l = LRN <size = 1, beta = 0.0> (i)  p = Relu(x)"),
+    "as large as the window of 1": dead(
+        f"{IMAGE}  l = MaxPool <kernel_shape = [1, 1], pads = [0, 0, 0, 1]> (i)  p = Relu(x)"
+    ),
+    "its nearest_mode is 'simple'": graph('y = Resize <nearest_mode = "simple"> (x, , s)', stored="float[1] s = {2}"),
+    "its output_datatype is -1": graph("y = HannWindow <output_datatype = -1> (k)", stored="int64 k = {4}"),
+    "not the uint8 of its zero point": graph(
+        "y = QuantizeLinear <output_dtype = 3> (x, s, z)", "float[n] x, float s, uint8 z"
+    ),
+    "its ngram_indexes holds -1": counting_grams(ngram_indexes=[0, -1]),
+    "its max_gram_length is 3, and must lie in 1..2": counting_grams(max_gram_length=3),
+    "stay within the pool": counting_grams(ngram_counts=[0, 4]),
+    "3 items for 2-grams": counting_grams(ngram_counts=[0, 0]),
+    "a 1-gram twice": counting_grams(ngram_counts=[0, 2], pool_int64s=[3, 3]),
+    "1 weights for 2": counting_grams(weights=[0.5]),
+    "the attribute 'transA' twice": graph(
+        "y = com.microsoft.FusedMatMul <transA = 0, transA = 1> (x, x)", "float[2, 2] x"
+    ),
+    "'value_float' is an integer": called("b = Constant <value_float = 1> ()"),
+    "Cast cannot give uint4 at opset 19": called("b = Cast <to = 21> (a)", opset=19, model_opset=19),
     "it has 2 outputs": graph("y, z = Relu(x)"),
     "another node has the same name": edited(graph(TWO_NODES), naming_all),
     "it has no ir_version": edited(graph(TWO_NODES), lambda model: model.ClearField("ir_version")),
@@ -113,6 +151,12 @@ LOADED = {
     "the first GroupNormalization": graph(
         "y = GroupNormalization <num_groups = 2> (x, s, s)", "float[1, 2, 3] x, float[2] s", opset=18
     ),
+    "a whole pool of n-grams": counting_grams(),
+    "a repeated attribute in a function": called("b = Concat <axis = 7, axis = 0> (a, a)"),
+    "a nearest_mode that is not read": graph(
+        'y = Resize <mode = "linear", nearest_mode = "simple"> (x, , s)', "float[2, 2] x", "float[2] s = {2, 2}"
+    ),
+    "a Constant's attribute of another kind, outside a function": graph("y = Constant <value_float = 1> ()"),
     "a private attribute": graph("y = Relu <__note = 1> (x)"),
     "a stale type of an input": edited(graph(TWO_NODES), stating("x", TensorProto.INT64)),
     "a stale type of a weight": edited(graph("y = Add(x, w)", stored="float w = {1}"), stating("w", TensorProto.INT64)),
@@ -168,6 +212,32 @@ def test_the_runner_checks_the_types_that_it_computes(cause, status, tmp_path):
 def test_a_refusal_that_depends_on_what_the_runtime_infers_is_not_proved(body, tmp_path):
     path = save(graph(body, "float[2] x", "int64[4] p = {1, 1, 1, 1}, int64[2] a = {0, -1}"), tmp_path)
     assert (load_errors([path]) != [""], report("check", path)["verdict"]) == (True, "unknown")
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        graph("y = Flatten <axis = -1> (x)", opset=9),
+        graph("y = DFT <axis = -1> (x)", "float[1, 4, 2] x", opset=17),
+        graph("y = CenterCropPad <axes = [0, -1]> (x, k)", "float[4] x", "int64[2] k = {2, 2}"),
+        graph("y = CenterCropPad(x, k)", stored="int32[1] k = {2}"),
+        graph("y = MeanVarianceNormalization(x)", "double[2, 2, 2, 2] x"),
+        graph("y = SoftmaxCrossEntropyLoss(x, k)", "bfloat16[2, 3] x, int64[2] k"),
+        graph("y = Clip(x, k, k)", "bfloat16[2] x, bfloat16 k"),
+        graph("y = Attention(x, x, v)", "float[1, 1, 2, 2] x, double[1, 1, 2, 2] v", opset=23),
+        dead("s = Shape(z)  c = CenterCropPad <axes = [3]> (x, s)  p = Relu(x)"),
+        called("b = SimplifiedLayerNormalization(a, a)"),
+    ],
+    ids=lambda model: model.graph.node[0].op_type,
+)
+def test_a_refusal_that_another_provider_may_not_make_is_not_proved(model, tmp_path):
+    path = save(model, tmp_path)
+    assert (load_errors([path]) != [""], report("check", path)["verdict"]) == (True, "unknown")
+
+
+def test_what_only_a_later_inference_refuses_is_no_error(tmp_path):
+    path = save(dead("m = Constant <value = float[1, 2] {0, 0}> ()  g = Gemm(m, m)  p = Relu(x)"), tmp_path)
+    assert (load_errors([path]), report("check", path)["verdict"]) == ([""], "unknown")
 
 
 def test_a_remainder_of_floats_needs_fmod(tmp_path):
