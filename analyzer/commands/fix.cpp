@@ -30,7 +30,7 @@ std::string apply(const Diagnostic& diagnostic, const Fix& fix, const fs::path& 
   if (!fix.text) return "the value is not written in a form that can be edited";
   const Fix::Text& text = *fix.text;
   if (!text.aliases.empty())
-    return fmt::format("that would change {} too, through a YAML anchor", fmt::join(text.aliases, ", "));
+    return fmt::format("that would change {} too, through a YAML anchor or a reference", fmt::join(text.aliases, ", "));
   if (!config::is_within(config::real_path(text.path), config::bounds_around(checked)))
     return text.path + " is a link to a file outside the project";
   try {

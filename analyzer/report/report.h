@@ -64,7 +64,7 @@ struct Fix {
     size_t begin;
     size_t end;
     std::string replacement;
-    std::vector<std::string> aliases{};  ///< The other keys that it changes, since they share an anchor.
+    std::vector<std::string> aliases{};  ///< The other keys that it changes, through an anchor or `${...}`.
   };
 
   std::string key;

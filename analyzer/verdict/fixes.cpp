@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "shapeproof/frontends/rewrite.h"
+#include "shapeproof/frontends/split.h"
 #include "shapeproof/solver/solution_set.h"
 
 namespace shapeproof {
@@ -124,8 +125,40 @@ std::vector<Move> by_change(const std::vector<Lever>& levers) {
   return moves;
 }
 
+/// The last part of a key that is no index.
+std::string_view name_in(std::string_view key) {
+  const std::string_view named = key.substr(0, key.find_last_not_of(".0123456789") + 1);
+  const size_t start = named.rfind('.') + 1;
+  return key.substr(start, key.find('.', start) - start);
+}
+
+/// The keys that would follow an edit through `${...}`, though the fix works without them. One with the edited key's
+/// name is taken for the same setting.
+std::vector<std::string> needless_followers(const Input& input, const Input& after, const Files& rewritten,
+                                            const Fix& fix, const std::function<bool(const Input&)>& is_mended_in) {
+  const config::NodePtr& root = input.config.document().root;
+  const config::NodePtr written = input.config.value_at(fix.key);
+  const std::string_view name = name_in(written ? written->key : fix.key);
+  size_t rechecks = 0;
+  const auto is_needed = [&](const std::string& key) {
+    if (std::ranges::count(split(key, '.'), name) > 0) return true;
+    const config::NodePtr old = config::find(root, key);
+    const std::optional<std::string> json = old ? config::to_json(*old) : std::nullopt;
+    if (!json || ++rechecks > kMaxRechecks) return false;
+    std::vector<std::string> overrides = input.config.overrides();
+    overrides.push_back(key + "=" + *json);
+    Input held_back = after;
+    held_back.config = {config::load(rewritten, input.path, overrides), overrides, nullptr, true};
+    return !is_mended_in(held_back);
+  };
+  std::vector<std::string> keys = config::differing_keys(*root, *after.config.document().root);
+  std::erase_if(keys, is_needed);
+  return keys;
+}
+
 /// Nothing unless the edited text loads as the very config that was checked.
-std::optional<Fix::Text> as_text(const Input& input, const Fix& fix) {
+std::optional<Fix::Text> as_text(const Input& input, const Fix& fix,
+                                 const std::function<bool(const Input&)>& is_mended_in) {
   try {
     const config::NodePtr& root = input.config.document().root;
     const std::optional<config::FileEdit> planned =
@@ -134,12 +167,13 @@ std::optional<Fix::Text> as_text(const Input& input, const Fix& fix) {
     const auto& [file, edit] = *planned;
     const Files rewritten = input.files.with_text(file->path, edit.applied_to(file->text));
     const config::Document written = config::load(rewritten, input.path, input.config.overrides());
-    if (!config::same_value(*written.root, *edited(input, fix.key, fix.value).config.document().root))
-      return std::nullopt;
+    const Input after = edited(input, fix.key, fix.value);
+    if (!config::same_value(*written.root, *after.config.document().root)) return std::nullopt;
     std::vector<std::string> aliases = config::differing_keys(*config::load_verbatim(input.files, file->path).root,
                                                               *config::load_verbatim(rewritten, file->path).root);
     // An anchor comes before its aliases.
     if (!aliases.empty()) aliases.erase(aliases.begin());
+    if (aliases.empty()) aliases = needless_followers(input, after, rewritten, fix, is_mended_in);
     return Fix::Text{file->path, {file, &file->text}, edit.begin, edit.end, edit.text, std::move(aliases)};
   } catch (const ir::InputError&) {
     return std::nullopt;
@@ -204,7 +238,11 @@ std::vector<Fix> find_fixes(const Input& input, Analysis& analysis, const Issue&
   }
   if (edits != Edits::All || fixes.empty()) return fixes;
   fixes.front().is_clear = rivals == 1 && is_exhaustive && rechecks <= kMaxRechecks;
-  for (Fix& fix : fixes) fix.text = as_text(input, fix);
+  const auto is_mended_in = [&](const Input& changed) {
+    Analysis after(changed);
+    return is_mended(after, analysis, judgement);
+  };
+  for (Fix& fix : fixes) fix.text = as_text(input, fix, is_mended_in);
   return fixes;
 }
 

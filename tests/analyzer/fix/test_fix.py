@@ -72,6 +72,13 @@ def test_a_reference_is_fixed_where_its_value_is_written(repo):
     assert (repo.root / "sizes/small.yaml").read_text() == "rows: 7  # five\n"
 
 
+def test_references_that_the_fix_needs_or_that_repeat_its_name_follow_it(repo):
+    text = "size: 5\nrows: ${size}\nloader:\n  size: ${size}\n"
+    repo.write("config.yaml", text)
+    assert fix(repo, "config.yaml")[0] == 0
+    assert (repo.root / "config.yaml").read_text() == text.replace("5", "7")
+
+
 LAYOUTS = [
     ("yaml", "outer:\n  items: [1, 2]  # c\n", [1, 2, 3], "outer:\n  items: [1, 2, 3]  # c\n"),
     ("yaml", "outer:\n  items: [1, 2, 3]\n", [3], "outer:\n  items: [3]\n"),
@@ -125,13 +132,15 @@ def test_text_that_would_not_load_as_checked_is_left(repo):
     [
         ("rows: &n 5\nworkers: *n\nsizes: [1, *n]\n", "workers, sizes.1"),
         ("base: &base {rows: 5}\nother: {<<: *base}\nown: {<<: *base, rows: 1}\nrows: ${base.rows}\n", "other.rows"),
+        ("rows: 5\nworkers: ${rows}\nlog: runs/${rows}\n", "workers, log"),
+        ("size: 5\nrows: ${size}\nsizes: [1, '${size}']\n", "sizes.1"),
     ],
 )
-def test_a_value_that_other_keys_share_by_an_anchor_is_left(repo, text, others):
+def test_a_value_that_other_keys_share_is_left(repo, text, others):
     repo.write("config.yaml", text)
     status, file = fix(repo, "config.yaml")
     assert (status, (repo.root / "config.yaml").read_text()) == (1, text)
-    assert refusal(file) == f"--fix left it, since that would change {others} too, through a YAML anchor"
+    assert refusal(file) == f"--fix left it, since that would change {others} too, through a YAML anchor or a reference"
 
 
 def test_nothing_is_written_for_a_warning(repo):
@@ -208,7 +217,7 @@ def test_a_value_far_from_its_match_is_still_a_choice(repo):
 def test_an_aliased_value_gets_one_suggestion(repo):
     text = (EXAMPLES / "image-transforms/broken.yaml").read_text().replace("transform:", "transform: &shared")
     repo.write("config.yaml", text + "  val_transform: *shared\n")
-    assert "through a YAML anchor" in refusal(repo.check("--fix", PHOTOS)[1]["config.yaml"])
+    assert "through a YAML anchor or a reference" in refusal(repo.check("--fix", PHOTOS)[1]["config.yaml"])
 
 
 def test_a_link_is_followed_only_inside_the_project(repo, tmp_path):
