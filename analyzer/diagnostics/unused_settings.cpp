@@ -6,9 +6,9 @@
 #include <ranges>
 #include <set>
 
-#include "../project/spelling.h"
 #include "../project/walk.h"
 #include "shapeproof/frontends/ignore.h"
+#include "shapeproof/frontends/spelling.h"
 
 namespace shapeproof {
 namespace {

@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <ranges>
 
-#include "../project/spelling.h"
 #include "../report/rules.h"
 #include "shapeproof/frontends/paths.h"
 #include "shapeproof/frontends/pipeline.h"
+#include "shapeproof/frontends/spelling.h"
 
 namespace shapeproof {
 namespace {

@@ -1,6 +1,7 @@
 #include "recognition.h"
 
 #include <algorithm>
+#include <array>
 
 #include "shapeproof/frontends/pipeline.h"
 #include "shapeproof/frontends/triton.h"
@@ -10,17 +11,21 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Whether a config that a folder happens to hold is for a pipeline. If it cannot be read, its text decides.
+bool may_be_hydras(std::string_view text) {
+  constexpr std::array kTelltales{"defaults", "_target_", "${oc.", "???"};
+  return std::ranges::any_of(kTelltales, [&](const char* word) { return text.find(word) != std::string_view::npos; });
+}
+
+/// Whether a config that a folder happens to hold is for a pipeline, or one that Hydra refuses. If it cannot be read,
+/// its text decides.
 bool is_for_pipeline(const Files& files, const fs::path& path, const Declarations& declared) {
   std::string text;
   try {
     text = files.text(path);
-    const bool may_compose = path.extension() != ".json" && text.find("defaults") != std::string::npos;
-    if (!may_compose && !pipeline::may_be_recognised(text)) return false;
+    if (!(config::has_yaml_name(path) && may_be_hydras(text)) && !pipeline::may_be_recognised(text)) return false;
     const Files own = files_for(path, files, declared);
     const config::Document document = config::load(own, path);
-    return pipeline::recognise(document.root) ||
-           (document.is_composed && pipeline::loading_of("", document, own, declared.dims).fails());
+    return pipeline::recognise(document.root) || pipeline::loading_of("", document, own, declared.dims).fails();
   } catch (const ir::InputError&) {
     return pipeline::may_be_recognised(text);
   }

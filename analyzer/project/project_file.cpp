@@ -6,8 +6,8 @@
 
 #include "shapeproof/frontends/config.h"
 #include "shapeproof/frontends/paths.h"
+#include "shapeproof/frontends/spelling.h"
 #include "shapeproof/ir/program.h"
-#include "spelling.h"
 
 namespace shapeproof {
 namespace {

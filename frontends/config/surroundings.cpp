@@ -5,8 +5,10 @@
 #include <set>
 
 #include "defaults.h"
+#include "program_imports.h"
 #include "shapeproof/frontends/ignore.h"
 #include "shapeproof/frontends/paths.h"
+#include "shapeproof/frontends/spelling.h"
 
 namespace shapeproof::config {
 namespace {
@@ -48,6 +50,24 @@ std::optional<std::string> stored_name(std::string_view arguments) {
                                                                                : std::nullopt;
 }
 
+/// Whether the file is on disk under a name, or in a group, that is spelt nearly the same.
+bool is_misspelt(const Files& files, const Document::Absence& absence) {
+  const auto is_slip_for = [](const std::string& written, const std::string& real) {
+    // A schema is often named after its file, as `_config` is.
+    const auto [is_unrelated, distance] = spelling_difference(written, real);
+    return is_unrelated && distance <= 2 && 2 * distance < real.size();
+  };
+  const fs::path folder = absence.path.parent_path();
+  if (!absence.is_of_group) {
+    return std::ranges::any_of(files.list(folder), [&](const fs::path& other) {
+      return has_yaml_name(other) && is_slip_for(absence.path.stem(), other.stem());
+    });
+  }
+  return std::ranges::any_of(files.list_folders(folder.parent_path()), [&](const fs::path& group) {
+    return is_slip_for(folder.filename(), group.filename()) && files.is_file(group / absence.path.filename());
+  });
+}
+
 /// Reads a project's Python as text, for the configs that it registers.
 class Registrations {
  public:
@@ -64,12 +84,15 @@ class Registrations {
 
   bool may_have(const std::string& name) const { return !unclaimed_.contains(name); }
   bool has_hydra_program() const { return has_hydra_program_; }
+  /// An installed library may register any name as it is imported.
+  bool imports_a_library() const { return !std::ranges::includes(own_modules_, imported_); }
 
  private:
   void scan_folder(const fs::path& folder, const fs::path& done) {
     constexpr size_t kMaxFolders = 20'000;
     if (++folders_ > kMaxFolders) unclaimed_.clear();
     if (unclaimed_.empty()) return;
+    own_modules_.insert(folder.filename());
     for (const fs::path& path : files_.list(folder)) {
       if (path.extension() == ".py" || path.extension() == ".ipynb") scan_file(path);
     }
@@ -86,8 +109,9 @@ class Registrations {
     const Bytes bytes = files_.for_sizes().bytes(path);
     const std::string_view text = bytes.view();
     const auto has = [&](std::string_view words) { return text.find(words) != std::string_view::npos; };
-    // One that has a library register something may get any schema from there.
-    has_hydra_program_ |= has("hydra.main") && !has("register");
+    has_hydra_program_ |= has("hydra.main");
+    own_modules_.insert(path.stem());
+    imported_.merge(imports_that_may_register(text));
     constexpr std::string_view kCall = ".store(";
     const bool stores = has("ConfigStore") || has("cs.store(");
     if (has("hydra_zen") || has("SearchPathPlugin") || has("hydra.searchpath") || has("register_config") ||
@@ -104,6 +128,8 @@ class Registrations {
 
   const Files& files_;
   std::set<std::string> unclaimed_;
+  std::set<std::string> own_modules_;
+  std::set<std::string> imported_;
   bool has_hydra_program_ = false;
   size_t folders_ = 0;
 };
@@ -147,10 +173,10 @@ std::vector<Document::Absence> certain_absences(const Files& files, const Docume
   Registrations registrations(files, std::move(names));
   registrations.scan(main.parent_path(), top);
   std::erase_if(absences, [&](const Document::Absence& absence) {
-    // The program may be an installed one, with groups and schemas of its own.
-    const bool is_ours =
-        registrations.has_hydra_program() || (absence.is_of_group && files.is_folder(absence.path.parent_path()));
-    return !is_ours || registrations.may_have(absence.path.stem());
+    if (registrations.may_have(absence.path.stem())) return true;
+    if (absence.is_of_group && files.is_folder(absence.path.parent_path())) return false;
+    // The program may be an installed one, or import one, with groups and schemas of its own.
+    return !registrations.has_hydra_program() || (registrations.imports_a_library() && !is_misspelt(files, absence));
   });
   return absences;
 }

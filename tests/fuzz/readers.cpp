@@ -8,6 +8,7 @@
 #include "analyzer/lsp/framing.h"
 #include "analyzer/lsp/session.h"
 #include "analyzer/report/formats.h"
+#include "frontends/config/program_imports.h"
 #include "frontends/data/formats.h"
 #include "frontends/data/pickle.h"
 #include "frontends/onnx/session.h"
@@ -115,7 +116,10 @@ void read_pbtxt(const std::string& input) {
   if (bundle.first.extension() == ".pbtxt") check_file(bundle.files, bundle.first);
 }
 
-void read_python_syntax(const std::string& input) { python::parse(python::source_text(input, false)); }
+void read_python_syntax(const std::string& input) {
+  config::imports_that_may_register(input);
+  python::parse(python::source_text(input, false));
+}
 
 void read_python(const std::string& input) {
   constexpr int64_t kSteps = 200'000;
