@@ -1,14 +1,3 @@
-# Makes NAME.inc of each file, with its text as a string literal, so that the program is one file.
-function(embed_text)
-  foreach(file ${ARGN})
-    set(path ${CMAKE_CURRENT_SOURCE_DIR}/${file})
-    cmake_path(GET path FILENAME name)
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
-    file(READ ${path} content)
-    file(CONFIGURE OUTPUT ${name}.inc CONTENT "R\"table(@content@)table\"" @ONLY)
-  endforeach()
-endfunction()
-
 add_subdirectory(files)
 add_subdirectory(config)
 add_subdirectory(data)

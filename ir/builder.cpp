@@ -38,8 +38,8 @@ Builder::Builder(Workspace& workspace, Fill fill, Cond path) : workspace_(worksp
   program_.path = path;
 }
 
-std::vector<ValueId> Builder::define(std::shared_ptr<const Call> call, std::vector<ValueId> inputs, size_t output_count,
-                                     const std::function<std::vector<Value>()>& compute) {
+std::vector<ValueId> Builder::define(std::shared_ptr<const Call> call, std::vector<ValueId> inputs, std::optional<size_t> output_count,
+ const std::function<std::vector<Value>()>& compute) {
   if (++operations_run_ > kMaxOperations) throw OutOfBudget{"stopped after 500,000 operators"};
   const auto id = static_cast<OperationId>(program_.operations.size());
   program_.operations.push_back({std::move(call), std::move(inputs), {}, guard_});
@@ -51,12 +51,12 @@ std::vector<ValueId> Builder::define(std::shared_ptr<const Call> call, std::vect
     }
   } catch (const Unmodelled& gap) {
     unsure_if(true, gap.problem, {"{}", {gap.reason}});
-    values.clear();
+    values = {Unknown{}};
   } catch (const Overflow& overflow) {
     unsure_if(true, Problem::AnalysisLimit, {overflow.what()});
-    values.clear();
+    values = {Unknown{}};
   }
-  values.resize(output_count);
+  values.resize(output_count.value_or(values.size()));
   std::vector<ValueId>& outputs = program_.operations[id].outputs;
   for (Value& value : values) {
     outputs.push_back(static_cast<ValueId>(program_.values.size()));

@@ -3,7 +3,6 @@
 #include <array>
 #include <unordered_map>
 
-#include "aten/families.h"
 #include "onnx/families.h"
 
 namespace shapeproof::ir {
@@ -33,29 +32,11 @@ std::span<const RuleFamily> rule_families() {
   return families;
 }
 
-std::span<const RuleFamily> aten_rule_families() {
-  static const auto families = std::to_array<RuleFamily>({
-      {"convolution", aten::convolution_rules()},
-      {"creation", aten::creation_rules()},
-      {"elementwise", aten::elementwise_rules()},
-      {"indexing", aten::indexing_rules()},
-      {"layers", aten::layers_rules()},
-      {"linear", aten::linear_rules()},
-      {"parallel", aten::parallel_rules()},
-      {"reduction", aten::reduction_rules()},
-      {"reshaping", aten::reshaping_rules()},
-      {"signal", aten::signal_rules()},
-  });
-  return families;
-}
-
 const ShapeRule* find_rule(std::string_view name) {
   static const auto index = [] {
     std::unordered_map<std::string_view, const ShapeRule*> by_name;
-    for (const auto families : {rule_families(), aten_rule_families()}) {
-      for (const RuleFamily& family : families) {
-        for (const ShapeRule& rule : family.rules) by_name.emplace(rule.name, &rule);
-      }
+    for (const RuleFamily& family : rule_families()) {
+      for (const ShapeRule& rule : family.rules) by_name.emplace(rule.name, &rule);
     }
     return by_name;
   }();

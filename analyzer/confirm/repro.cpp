@@ -11,7 +11,7 @@
 
 #include "reenact.h"
 #include "shapeproof/frontends/onnx.h"
-#include "shapeproof/ir/history.h"
+#include "shapeproof/ir/aten/history.h"
 #include "slice.h"
 
 namespace shapeproof {

@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "shapeproof/ir/history.h"
+#include "shapeproof/ir/aten/history.h"
 
 namespace shapeproof {
 namespace {

@@ -87,17 +87,8 @@ void replace_data_dependent(Op& op, Shape& target) {
 
 }  // namespace
 
-void reshape(Op& op) {
-  const Tensor& x = op.input(0);
-  const Shape requested = op.integer_list(1, "the target shape");
-  const bool zero_copies = !op.is_torch() && !op.flag("allowzero");
+Shape resolved_target(Op& op, const Tensor& x, const Shape& requested, bool zero_copies) {
   Shape dims = requested;
-  // A -1 beside ones is valid for any input, unless an earlier use has ruled that out.
-  const auto is_free = [&](Expr size) { return op.is_supplied(size) && !op.holds(size >= 0); };
-  if (!dims.empty() && std::ranges::all_of(dims, is_free) && op.trusts_input(1)) {
-    for (Expr& size : dims) size = op.data_dependent_size(op.least(x.size(), 1));
-    return op.output(reshaped(op, x, std::move(dims)));
-  }
   replace_data_dependent(op, dims);
 
   std::optional<size_t> inferred;
@@ -133,10 +124,23 @@ void reshape(Op& op) {
     op.require(supply == demand || is_common_empty, Problem::ReshapeMismatch,
                "cannot reshape {} to {}: {} elements against {}", x.dims, requested, x.size(), product(dims));
   }
-  op.output(reshaped(op, x, std::move(dims)));
+  return dims;
 }
 
 namespace {
+
+void reshape(Op& op) {
+  const Tensor& x = op.input(0);
+  Shape dims = op.integer_list(1, "the target shape");
+  // A -1 beside ones is valid for any input, unless an earlier use has ruled that out.
+  const auto is_free = [&](Expr size) { return op.is_supplied(size) && !op.holds(size >= 0); };
+  if (!dims.empty() && std::ranges::all_of(dims, is_free) && op.trusts_input(1)) {
+    for (Expr& size : dims) size = op.data_dependent_size(op.least(x.size(), 1));
+  } else {
+    dims = resolved_target(op, x, dims, !op.flag("allowzero"));
+  }
+  op.output(reshaped(op, x, std::move(dims)));
+}
 
 void flatten(Op& op) {
   const Tensor& x = op.input(0);
@@ -225,27 +229,26 @@ void transpose(Op& op) {
 
 }  // namespace
 
-void expand(Op& op) {
-  const Tensor& x = op.input(0);
-  Shape target = op.integers(1);
-  for (int64_t back = 1; op.is_torch() && back <= std::min(x.rank(), std::ssize(target)); ++back) {
-    if (Expr& size = target[target.size() - back]; size.is(-1)) size = x.dim(-back);
-  }
-  for (const Expr size : target)
-    op.require(size >= 0, Problem::InvalidArgument, "the target {} has the negative size {}", target, size);
-  if (op.is_torch()) op.require_broadcasts_to(x.dims, target, "the input");
-
-  Tensor result{x.type, op.is_torch() ? target : op.broadcast(x.dims, target)};
+Tensor expanded(Op& op, const Tensor& x, Shape dims) {
+  Tensor result{x.type, std::move(dims)};
   if (has_values(x)) {
     result.contents = tabulate(op.workspace(), result.dims, [&](const Coordinates& at) {
       return broadcast_element(op.workspace(), x, result.dims, at);
     });
   }
   if (result.contents.elements.empty()) result.contents.bounds = extremes_of(op.workspace(), x);
-  op.output(std::move(result));
+  return result;
 }
 
 namespace {
+
+void expand(Op& op) {
+  const Tensor& x = op.input(0);
+  const Shape target = op.integers(1);
+  for (const Expr size : target)
+    op.require(size >= 0, Problem::InvalidArgument, "the target {} has the negative size {}", target, size);
+  op.output(expanded(op, x, op.broadcast(x.dims, target)));
+}
 
 void tile(Op& op) {
   const Tensor& x = op.input(0);

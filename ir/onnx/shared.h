@@ -12,9 +12,10 @@ constexpr int64_t kExactInFloat = (1 << 24) - 1;
 
 /// One output with the type and shape of the first input.
 void same_shape(Op& op);
-/// Input 0 in the shape that input 1 holds.
-void reshape(Op& op);
-void expand(Op& op);
+/// Requires a target to hold the elements of `x`, and works out its -1. With `zero_copies`, a 0 keeps that axis of `x`.
+Shape resolved_target(Op& op, const Tensor& x, const Shape& requested, bool zero_copies);
+/// `x` must broadcast to `dims`.
+Tensor expanded(Op& op, const Tensor& x, Shape dims);
 
 Tensor cast_to(Op& op, const Tensor& x, DType type);
 /// Broadcasts two tensors of one type, and follows their values.

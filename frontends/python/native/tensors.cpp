@@ -12,7 +12,7 @@
 #include "host.h"
 #include "operands.h"
 #include "shapeproof/ir/contents.h"
-#include "shapeproof/ir/history.h"
+#include "shapeproof/ir/aten/history.h"
 
 namespace shapeproof::python {
 namespace {

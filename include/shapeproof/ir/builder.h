@@ -40,12 +40,15 @@ class Builder {
   /// The paths that branch() left for other builders.
   const std::vector<Cond>& other_cases() const { return other_cases_; }
 
-  /// Adds an operator and runs its shape rule.
+  /// Adds an operator of ONNX and runs its shape rule.
   std::vector<ValueId> apply(std::shared_ptr<const Call> call, std::vector<ValueId> inputs, size_t output_count);
 
   /// Adds an operator whose outputs `compute` works out: a graph input, or the join after a branch or loop.
-  std::vector<ValueId> define(std::shared_ptr<const Call> call, std::vector<ValueId> inputs, size_t output_count,
+  /// Without a count there are as many as it gives, or one Unknown if it gives up.
+  std::vector<ValueId> define(std::shared_ptr<const Call> call, std::vector<ValueId> inputs, std::optional<size_t> output_count,
                               const std::function<std::vector<Value>()>& compute);
+  /// Of the ranks of the last operator's inputs.
+  Tags operand_causes(bool with_constants) const;
   /// A tensor that the user supplies.
   Tensor input_tensor(DType type, Shape dims) const;
 
@@ -125,7 +128,6 @@ class Builder {
   Finding finding(Problem problem, Message message, const Projection& projection, Tags causes = {}) const;
   Finding gap(Cond condition, Problem problem, Message message) const;
   void record_undecided(Cond failing, Message message);
-  Tags operand_causes(bool with_constants) const;
   Tags causes_of(Cond condition, Problem problem, const Message& message) const;
   void settle(Tensor& tensor);
 

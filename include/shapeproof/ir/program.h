@@ -11,6 +11,11 @@
 
 namespace shapeproof::ir {
 
+namespace aten {
+struct Derivation;
+struct Schema;
+}  // namespace aten
+
 /// Input that cannot be analysed at all. The message gives the cause; whoever catches it adds the file.
 struct InputError : std::runtime_error {
   using std::runtime_error::runtime_error;
@@ -26,7 +31,7 @@ struct Literal {
 
 using Attribute = std::variant<int64_t, double, std::string, std::vector<int64_t>, std::vector<double>, Literal>;
 
-/// Whose operator it is. PyTorch's take ATen's names and argument order, as in `aten.conv1d`.
+/// Whose operator it is. PyTorch's take ATen's names, as in `aten.conv1d`.
 enum class Dialect : uint8_t { Onnx, Torch };
 
 /// Text with a `{}` for each argument, so that sizes can be shown as formulas or as numbers.
@@ -57,6 +62,12 @@ struct Site {
   std::shared_ptr<const Site> caller{};  ///< Where the running Python function was called.
 };
 
+/// What an input of a PyTorch operator stands for.
+struct Operand {
+  size_t parameter;  ///< Its position in the schema. The items of a list of tensors share one.
+  Expr count = 1;    ///< How often such an item occurs in a row.
+};
+
 /// An operator as the user's input spells it. One Call may run many times.
 struct Call {
   std::string name;  ///< With its domain, unless standard: `Conv`, `com.microsoft.Attention`.
@@ -64,6 +75,9 @@ struct Call {
   Dialect dialect = Dialect::Onnx;
   int64_t version = 0;  ///< The opset.
   std::vector<std::pair<std::string, Attribute>> attributes{};
+  // Of PyTorch's arguments, the tensors and numbers are inputs and the rest attributes. Defaults and None are left out.
+  const aten::Schema* schema = nullptr;
+  std::vector<Operand> operands{};  ///< One for each input.
 };
 
 using ValueId = uint32_t;
@@ -82,6 +96,7 @@ struct Definition {
   Value value;
   OperationId producer;
   std::string name{};
+  std::shared_ptr<const aten::Derivation> derivation{};  ///< Set for each result of a PyTorch operator.
 };
 
 enum class Problem : uint8_t {

@@ -1,4 +1,4 @@
-// The table of shape rules.
+// The table of ONNX's shape rules. PyTorch's is in aten/operators.h.
 #pragma once
 
 #include <span>
@@ -19,9 +19,7 @@ struct RuleFamily {
   std::span<const ShapeRule> rules;
 };
 
-/// ONNX's operators, and PyTorch's.
 std::span<const RuleFamily> rule_families();
-std::span<const RuleFamily> aten_rule_families();
 
 /// Null if the operator has no rule.
 const ShapeRule* find_rule(std::string_view name);

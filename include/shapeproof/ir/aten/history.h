@@ -1,0 +1,26 @@
+// What is worked out about a PyTorch tensor only when it is asked for, from the operators that made it.
+#pragma once
+
+#include "shapeproof/ir/builder.h"
+
+namespace shapeproof::ir {
+
+/// An element of a float tensor. Kernels round in different ways, so one that is not exact may be off in its last bits.
+struct KnownFloat {
+  double value = 0;
+  bool is_exact = true;
+
+  /// Whether the last bits could put it on either side of `boundary`.
+  bool may_straddle(double boundary) const;
+};
+
+/// The elements in row-major order, if the tensor is small and computed from constants alone.
+std::optional<std::vector<KnownFloat>> known_floats(Builder& builder, ValueId id);
+
+/// Equal for two tensors of one shape if the same is known of their floats and of their layouts in memory.
+std::string history_key(Builder& builder, ValueId id);
+
+/// Whether a failure is about an index that only some random draws give.
+bool is_by_chance(const Finding& failure);
+
+}  // namespace shapeproof::ir

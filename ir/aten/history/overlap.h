@@ -1,0 +1,16 @@
+// Whether what an operator writes lies in memory that it also reads.
+#pragma once
+
+#include "../op.h"
+
+namespace shapeproof::ir::aten {
+
+constexpr const char* kMayOverlap = "it fails if what is written in place overlaps what is read";
+
+/// Whether the two may be views of one tensor.
+bool may_overlap(Builder& builder, ValueId a, ValueId b);
+
+/// PyTorch's elementwise kernels refuse to write into a view while they read another of part of the same memory.
+void require_no_overlap(Op& op, ValueId written, ValueId read);
+
+}  // namespace shapeproof::ir::aten

@@ -1,0 +1,138 @@
+#include "positions.h"
+
+#include "producers.h"
+#include "ranges.h"
+#include "shapeproof/ir/aten/history.h"
+
+namespace shapeproof::ir {
+namespace {
+
+constexpr const char* kDrawnIndex = "index {} is out of range for an axis of size {}, and a random draw can give it";
+
+}  // namespace
+
+bool is_by_chance(const Finding& failure) { return failure.message.format == kDrawnIndex; }
+
+namespace aten {
+namespace {
+
+constexpr int kMaxDrawsTraced = 64;
+
+/// Whether chance can put the floats in any order.
+bool is_shuffled(Builder& builder, ValueId id) {
+  for (int step = 0; step < kMaxDrawsTraced; ++step) {
+    const Made value = made(builder, id);
+    if (value.is_by({"rand", "rand_like", "randn", "randn_like"})) return true;
+    const bool is_softmax = value.is_by({"log_softmax", "softmax"}) && value.tensor.rank() > 0;
+    // Over one element, it gives a constant.
+    const bool compares =
+        is_softmax &&
+        builder.holds(value.tensor.dim(builder.fix(builder.integers(made(builder, value.argument("dim")).tensor).at(0))) > 1);
+    const Elements elements = value.derivation.elements;
+    const bool is_moved = elements == Elements::InOrder || elements == Elements::Moved || elements == Elements::Part;
+    if (!compares && !is_moved && value.op != "sigmoid") break;
+    id = is_moved ? value.derivation.source : value.argument("self");
+  }
+  return false;
+}
+
+/// Whether chance can make any element of an operator's result any index within its bounds.
+bool is_draw(Builder& builder, const Made& value) {
+  if (value.is_by({"randint", "randint_like", "randperm"})) return true;
+  const ValueId x = value.argument("self");
+  if (value.op == "multinomial" && float_range(builder, x).lo > 0) return true;
+  return value.is_by({"argmax", "argmin", "argsort", "max", "median", "min", "multinomial", "sort", "topk"}) && is_shuffled(builder, x);
+}
+
+/// Two values that chance can put into a tensor. `is_whole` says that none of it is dropped on the way to its use.
+std::optional<Extremes> drawn_extremes(Builder& builder, ValueId id, bool is_whole, int& budget) {
+  const Made value = made(builder, id);
+  if (--budget < 0 || (value.tensor.type != DType::Int64 && value.tensor.type != DType::Int32)) return std::nullopt;
+  if (is_draw(builder, value)) return value.tensor.contents.bounds;
+  if (value.takes_all() || value.takes_some() || value.derivation.elements == Elements::Converted)
+    return drawn_extremes(builder, value.derivation.source, is_whole && !value.takes_some(), budget);
+  if (value.is_by({"add", "sub"}) && value.has_only({"self", "other"})) {
+    const Tensor& other = made(builder, value.argument("other")).tensor;
+    const std::optional<Scalar> shift =
+        is_integral(other.type) ? uniform_value(builder.workspace(), other) : std::nullopt;
+    const std::optional<Extremes> drawn =
+        shift ? drawn_extremes(builder, value.argument("self"), is_whole, budget) : std::nullopt;
+    if (!shift || !drawn) return std::nullopt;
+    const Expr added = value.op == "add" ? std::get<Expr>(*shift) : -std::get<Expr>(*shift);
+    return Extremes{drawn->lo + added, drawn->hi + added};
+  }
+  if (!is_whole || value.derivation.elements != Elements::Joined) return std::nullopt;
+  for (const ValueId part : value.operands()) {
+    const std::optional<Extremes> drawn = drawn_extremes(builder, part, true, budget);
+    if (drawn && builder.holds(!is_empty(made(builder, part).tensor.dims))) return drawn;
+  }
+  return std::nullopt;
+}
+
+/// The labels as they were before `ignored` was written over some of them.
+ValueId before_masking(Builder& builder, ValueId id, Expr ignored) {
+  const auto is_ignored = [&](ValueId written) {
+    const Tensor& x = made(builder, written).tensor;
+    const std::optional<Scalar> all = is_integral(x.type) ? uniform_value(builder.workspace(), x) : std::nullopt;
+    return all && std::get<Expr>(*all).is(ignored);
+  };
+  for (ValueId unmasked = id;;) {
+    const Made value = made(builder, id);
+    if (value.takes_all() || value.takes_some()) {
+      id = value.derivation.source;
+    } else if (value.is_by({"masked_fill", "write"}) && value.has("value") && is_ignored(value.argument("value"))) {
+      unmasked = id = value.argument("self");
+    } else if (value.op == "where" && value.has("self") && is_ignored(value.argument("self")) != is_ignored(value.argument("other"))) {
+      unmasked = id = value.argument(is_ignored(value.argument("self")) ? "other" : "self");
+    } else {
+      return unmasked;
+    }
+  }
+}
+
+}  // namespace
+
+void require_positions(Op& op, ValueId id, Expr size, Expr lowest) {
+  Tensor indices = op.tensor_at(id);
+  if (is_given(op.builder(), id)) return require_indices(op, indices, size, lowest);
+  const bool is_certain = indices.contents.bounds && indices.contents.bounds->attained;
+  int budget = is_certain ? 0 : kMaxDrawsTraced;
+  if (const std::optional<Extremes> drawn = drawn_extremes(op.builder(), id, true, budget)) {
+    const Cond is_unused = is_empty(indices.dims).with_tags({});
+    op.require(is_unused || drawn->hi < size, Problem::IndexOutOfRange, kDrawnIndex, drawn->hi, size);
+    op.require(is_unused || drawn->lo >= lowest, Problem::IndexOutOfRange, kDrawnIndex, drawn->lo, size);
+  }
+  indices.source = Source::Sizes;
+  require_indices(op, indices, size, lowest);
+}
+
+void require_labels(Op& op, ValueId id, Expr classes, Expr ignored) {
+  const Tensor& labels = op.tensor_at(id);
+  const std::optional<Extremes> bounds = extremes_of(op.workspace(), labels);
+  const Cond may_hold_ignored =
+      bounds && !is_given(op.builder(), id)
+          ? (ignored < 0 || ignored >= classes) && bounds->lo <= ignored && ignored <= bounds->hi
+          : false;
+  if (op.holds(!may_hold_ignored)) return require_positions(op, id, classes, 0);
+
+  const Tensor& unmasked = made(op.builder(), before_masking(op.builder(), id, ignored)).tensor;
+  const std::optional<Extremes> kept = extremes_of(op.workspace(), unmasked);
+  if (kept && op.holds((kept->lo >= 0 || (kept->lo == -1 && ignored == -1)) &&
+                       (kept->hi < classes || (kept->hi == classes && ignored == classes))))
+    return;
+  for (const Scalar& element : labels.contents.elements) {
+    const Expr label = std::get<Expr>(element);
+    op.require(label == ignored || (label >= 0 && label < classes), Problem::IndexOutOfRange,
+               "index {} is out of range for an axis of size {}", label, classes);
+  }
+  if (!labels.contents.elements.empty()) return;
+  op.abandon_if(may_hold_ignored, "labels among which one is ignored are not followed");
+  if (is_over_dims(may_hold_ignored)) require_positions(op, id, classes, 0);
+}
+
+Tensor chosen_positions(Shape dims, Expr count, bool has_all) {
+  return {DType::Int64, std::move(dims), {.bounds = Extremes{0, count - 1, has_all}}, Source::Counts};
+}
+
+}  // namespace aten
+}  // namespace shapeproof::ir

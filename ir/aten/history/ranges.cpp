@@ -1,0 +1,189 @@
+#include "ranges.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "../op.h"
+#include "producers.h"
+#include "shapeproof/ir/aten/history.h"
+
+namespace shapeproof::ir::aten {
+namespace {
+
+constexpr int kMaxRangesTraced = 64;
+constexpr int kMaxArithmeticSteps = 2;
+// A bound must be this far outside before rounding cannot be the cause.
+constexpr double kRoundingMargin = 1e-4;
+
+FloatRange either(FloatRange a, FloatRange b) { return {std::min(a.lo, b.lo), std::max(a.hi, b.hi)}; }
+
+FloatRange only(double value) { return {value, value, true}; }
+
+std::optional<FloatRange> listed_range(Builder& builder, ValueId id) {
+  const std::optional<std::vector<KnownFloat>> floats = known_floats(builder, id);
+  if (!floats || floats->empty()) return std::nullopt;
+  const auto [least, greatest] = std::ranges::minmax(*floats, {}, &KnownFloat::value);
+  return FloatRange{least.value, greatest.value, true};
+}
+
+/// For an operation that is monotonic in each operand.
+template <class Function>
+FloatRange over_corners(FloatRange a, FloatRange b, const Function& function) {
+  const std::array corners{function(a.lo, b.lo), function(a.lo, b.hi), function(a.hi, b.lo), function(a.hi, b.hi)};
+  if (std::ranges::any_of(corners, [](double corner) { return std::isnan(corner); })) return {};
+  return {std::ranges::min(corners), std::ranges::max(corners),
+          a.is_reached && b.is_reached && a.lo == a.hi && b.lo == b.hi};
+}
+
+FloatRange arithmetic_range(std::string_view op, FloatRange a, FloatRange b) {
+  if (op == "add") return over_corners(a, b, std::plus{});
+  if (op == "sub") return over_corners(a, b, std::minus{});
+  if (op == "mul") return over_corners(a, b, [](double x, double y) { return x == 0 || y == 0 ? 0 : x * y; });
+  if (op == "div" && b.lo > 0 && std::isfinite(b.hi)) return over_corners(a, b, std::divides{});
+  if (op == "pow" && a.lo >= 0 && a.hi <= 1 && b.lo >= 0) return {0, 1};
+  return a.lo >= 0 && (op == "pow" || b.lo >= 0) ? FloatRange{.lo = 0} : FloatRange{};
+}
+
+/// As a tensor of this type holds it.
+FloatRange rounded(FloatRange range, DType type) {
+  if (type == DType::Float64) return range;
+  const double largest = type == DType::Float32 ? 1e38 : 256;
+  const auto end = [&](double value, double beyond, double (*outwards)(double)) {
+    if (std::abs(value) > largest) return beyond;
+    return type == DType::Float32 ? static_cast<float>(value) : outwards(value);
+  };
+  const FloatRange held{end(range.lo, FloatRange{}.lo, std::floor), end(range.hi, FloatRange{}.hi, std::ceil)};
+  const auto is_kept = [](double before, double after) {
+    return before == after || std::abs(before - after) < kRoundingMargin;
+  };
+  return {held.lo, held.hi, range.is_reached && is_kept(range.lo, held.lo) && is_kept(range.hi, held.hi)};
+}
+
+class RangeTracer {
+ public:
+  explicit RangeTracer(Builder& builder) : builder_(builder) {}
+
+  FloatRange range_of(ValueId id, int steps) {
+    if (++traced_ > kMaxRangesTraced) return {};
+    const Made value = made(builder_, id);
+    if (is_integral(value.tensor.type)) return of_integers(value.tensor);
+    if (value.op == "Constant") return listed_range(builder_, id).value_or(FloatRange{});
+    if (!is_floating(value.tensor.type)) return {};
+    if (value.is_by({"arange", "linspace", "tensor"})) return listed_range(builder_, id).value_or(FloatRange{});
+    return rounded(computed(value, steps), value.tensor.type);
+  }
+
+ private:
+  using RangeOf = std::function<FloatRange(ValueId)>;
+
+  FloatRange of_integers(const Tensor& x) {
+    const std::optional<Extremes> bounds = extremes_of(builder_.workspace(), x);
+    if (!bounds) return x.type == DType::Bool ? FloatRange{0, 1} : FloatRange{};
+    return {static_cast<double>(bounds->lo.bounds().lo), static_cast<double>(bounds->hi.bounds().hi),
+            bounds->attained && bounds->lo.is_constant() && bounds->hi.is_constant()};
+  }
+
+  FloatRange computed(const Made& value, int steps) {
+    const auto of = [&](ValueId id) { return range_of(id, steps); };
+    const Elements elements = value.derivation.elements;
+    if (elements == Elements::Drawn) return drawn(value, of);
+    if (elements == Elements::Filled) return filled(value, of);
+    if (value.op == "copy_") return of(value.argument("src"));
+    if (value.takes_all() || elements == Elements::Converted) return of(value.derivation.source);
+    if (value.takes_some()) {
+      // Any part of a constant or of a draw is like the whole.
+      const FloatRange whole = of(value.derivation.source);
+      return {whole.lo, whole.hi, whole.is_reached && (whole.lo == whole.hi || std::isinf(whole.lo))};
+    }
+    const std::string_view second = value.op == "pow" ? "exponent" : "other";
+    if (value.is_by({"add", "div", "mul", "pow", "rsub", "sub"}) && value.has_only({"self", second})) {
+      if (steps == kMaxArithmeticSteps) return {};
+      const FloatRange a = range_of(value.argument("self"), steps + 1);
+      const FloatRange b = range_of(value.argument(second), steps + 1);
+      return value.op == "rsub" ? arithmetic_range("sub", b, a) : arithmetic_range(value.op, a, b);
+    }
+    const FloatRange range = elements == Elements::Computed ? of_function(value, of) : handed_on(value, of);
+    return {range.lo, range.hi};
+  }
+
+  static FloatRange filled(const Made& value, const RangeOf& of) {
+    for (const std::string_view name : {"fill_value", "s", "value"}) {
+      if (value.has(name)) return of(value.argument(name));
+    }
+    return only(value.op.find("ones") != std::string_view::npos ? 1 : 0);
+  }
+
+  static FloatRange drawn(const Made& value, const RangeOf& of) {
+    const auto bound = [&](std::string_view name, double fallback) {
+      return value.has(name) ? of(value.argument(name)) : only(fallback);
+    };
+    if (value.is_by({"randn", "randn_like"})) return {.is_reached = true};
+    if (value.is_by({"rand", "rand_like"})) return {0, value.tensor.type == DType::Float32 ? std::nextafter(1.0F, 0.0F) : 1};
+    if (value.is_by({"randint", "randint_like"})) return {bound("low", 0).lo, bound("high", 0).hi - 1};
+    if (value.op == "uniform_") return {bound("from", 0).lo, bound("to", 1).hi};
+    if (value.is_by({"bernoulli", "_sample_dirichlet"})) return {0, 1};
+    const bool is_positive = value.is_by({"_standard_gamma", "binomial", "exponential_", "geometric_", "log_normal_", "poisson"});
+    return is_positive ? FloatRange{.lo = 0} : FloatRange{};
+  }
+
+  /// For the operators that pick among their operands' elements, or average them.
+  static FloatRange handed_on(const Made& value, const RangeOf& of) {
+    const Elements elements = value.derivation.elements;
+    if (elements == Elements::Picked || elements == Elements::Within) return of(value.derivation.source);
+    if (elements == Elements::WithinOrZero) return either(of(value.derivation.source), only(0));
+    if (elements != Elements::Joined && elements != Elements::Blended) return {};
+    std::optional<FloatRange> all;
+    for (const ValueId operand : value.operands()) all = all ? either(*all, of(operand)) : of(operand);
+    return all.value_or(FloatRange{});
+  }
+
+  static FloatRange of_function(const Made& value, const RangeOf& range_of) {
+    const auto of = [&](std::string_view name) { return range_of(value.argument(name)); };
+    if (value.is_by({"hardsigmoid", "sigmoid", "softmax"})) return {0, 1};
+    if (value.is_by({"cos", "sin", "tanh"})) return {-1, 1};
+    if (value.op == "log_softmax") return {.hi = 0};
+    const auto greater = [](double x, double y) { return std::max(x, y); };
+    const auto lesser = [](double x, double y) { return std::min(x, y); };
+    if (value.is_by({"max", "maximum"}) && value.has("other")) return over_corners(of("self"), of("other"), greater);
+    if (value.is_by({"min", "minimum"}) && value.has("other")) return over_corners(of("self"), of("other"), lesser);
+    if (value.op == "relu") return over_corners(of("self"), only(0), greater);
+    if (value.is_by({"clamp", "clamp_max", "clamp_min"})) {
+      const FloatRange raised = value.has("min") ? over_corners(of("self"), of("min"), greater) : of("self");
+      return value.has("max") ? over_corners(raised, of("max"), lesser) : raised;
+    }
+    if (!value.is_by({"abs", "exp", "reciprocal", "sqrt", "square", "sum"})) return {};
+    const FloatRange x = of("self");
+    if (value.op == "abs") return {0, std::max(x.hi, -x.lo)};
+    if (value.op == "exp") return x.hi <= 0 ? FloatRange{0, 1} : FloatRange{.lo = 0};
+    if (value.op == "square") return x.lo >= -1 && x.hi <= 1 ? FloatRange{0, 1} : FloatRange{.lo = 0};
+    if (value.op == "reciprocal") return arithmetic_range("div", only(1), x);
+    if (x.lo < 0) return {};
+    return value.op == "sqrt" && x.hi <= 1 ? FloatRange{0, 1} : FloatRange{.lo = 0};
+  }
+
+  Builder& builder_;
+  int traced_ = 0;
+};
+
+}  // namespace
+
+FloatRange traced_range(Builder& builder, ValueId id) { return RangeTracer(builder).range_of(id, 0); }
+
+FloatRange float_range(Builder& builder, ValueId id) {
+  const std::optional<FloatRange> listed = listed_range(builder, id);
+  return listed ? *listed : traced_range(builder, id);
+}
+
+void require_weights(Op& op, Name name, double most, const char* role) {
+  const FloatRange range = float_range(op.builder(), op.id(name));
+  if ((range.lo >= 0 && range.hi <= most) || is_given(op.builder(), op.id(name))) return;
+  const Cond is_unused = is_empty(op.tensor(name).dims).with_tags({});
+  const std::string fault = std::string(role) + (std::isinf(most) ? " below 0" : " outside 0 to 1");
+  if (range.is_reached && (range.lo < -kRoundingMargin || range.hi > most + kRoundingMargin)) {
+    op.require(is_unused, Problem::InvalidArgument, "it gets {}", fault);
+  } else {
+    op.builder().unsure_if(!is_unused, Problem::DataDependent, {"it fails if it gets {}", {fault}});
+  }
+}
+
+}  // namespace shapeproof::ir::aten

@@ -1,0 +1,24 @@
+// Bounds on the elements of float tensors, for the operators that take probabilities and for casts to indices.
+#pragma once
+
+#include <limits>
+
+#include "../op.h"
+
+namespace shapeproof::ir::aten {
+
+struct FloatRange {
+  double lo = -std::numeric_limits<double>::infinity();
+  double hi = std::numeric_limits<double>::infinity();
+  bool is_reached = false;  ///< The tensor holds both ends, or chance can make it.
+};
+
+/// From the last few operators alone, so that it comes to rest in a loop.
+FloatRange traced_range(Builder& builder, ValueId id);
+/// Exact where the elements are known.
+FloatRange float_range(Builder& builder, ValueId id);
+
+/// Requires the elements of an argument to be at least 0 and at most `most`. `role` names them in the message.
+void require_weights(Op& op, Name name, double most, const char* role);
+
+}  // namespace shapeproof::ir::aten

@@ -1,0 +1,84 @@
+// Operators that take each element from one operand or another, or write over a tensor.
+#include "elementwise.h"
+
+namespace shapeproof::ir::aten {
+namespace {
+
+/// Picks from two tensors by a mask.
+Tensor blended(Op& op, const Tensor& mask, const Tensor& a, const Tensor& b) {
+  op.unsure_if(mask.type == DType::UInt8, "only some operators still take a mask of bytes");
+  if (mask.type != DType::Bool && mask.type != DType::UInt8)
+    op.fail(Problem::TypeMismatch, "the mask must be bool, but is {}", std::string(name_of(mask.type)));
+  Tensor result{op.type(), op.broadcast(op.broadcast(mask.dims, a.dims), b.dims)};
+  const std::optional<Extremes> x = extremes_of(op.workspace(), a);
+  const std::optional<Extremes> y = extremes_of(op.workspace(), b);
+  if (x && y && (op.type() == DType::Int64 || op.type() == DType::Int32)) result.contents.bounds = union_extremes(*x, *y);
+  if (result.contents.bounds) result.contents.bounds->attained = false;
+  return result;
+}
+
+void where(Op& op) {
+  op.abandon_if(!op.has("self"), "where() of a condition alone is not modelled");
+  op.output(blended(op, op.tensor("condition"), op.tensor("self"), op.tensor("other")),
+            {.elements = Elements::Blended, .strides = Strides::Elementwise});
+}
+
+void masked_fill(Op& op) {
+  const Tensor& value = op.tensor("value", 0);
+  require_fits(op, "value", op.type());
+  op.unsure_if(is_integral(op.type()) && !is_integral(value.type) && !op.number("value"), "a float may not fit into integers");
+  op.output(blended(op, op.tensor("mask"), op.self(), value),
+            {.elements = Elements::Blended, .strides = op.is_in_place() ? Strides::Elementwise : Strides::Contiguous});
+}
+
+void clamp_between(Op& op) {
+  if (!op.has("min") && !op.has("max")) op.fail(Problem::InvalidArgument, "it needs a min or a max");
+  const DType type = op.type();
+  for (const Name limit : {"min", "max"}) {
+    if (is_floating(type)) require_fits(op, limit, type);
+  }
+  if (type != DType::Int64) return elementwise(op);
+  Tensor result = cast_to(op, op.self(), type);
+  if (op.has("min")) result = combined(op, Binary::Max, result, cast_to(op, op.tensor("min"), type));
+  if (op.has("max")) result = combined(op, Binary::Min, result, cast_to(op, op.tensor("max"), type));
+  op.output(std::move(result), Strides::Elementwise);
+}
+
+void copy_into(Op& op) {
+  const Tensor& target = op.self();
+  const Tensor& value = op.tensor("src");
+  op.require_broadcasts_to(value.dims, target.dims, "the value");
+  Tensor result{target.type, target.dims, {}, value.source};
+  if (target.type == DType::Int64) result.contents.bounds = extremes_of(op.workspace(), value);
+  op.output_as_is(std::move(result), {.strides = Strides::Elementwise});
+}
+
+/// What a tensor holds after a value, or else values that are not followed, were written into some part of it.
+void overwrite(Op& op) {
+  const Tensor& x = op.self();
+  Tensor result{x.type, x.dims, {}, is_integral(x.type) ? Source::Counts : Source::Data};
+  if (op.has("value")) {
+    const std::optional<Extremes> before = extremes_of(op.workspace(), x);
+    const std::optional<Extremes> written = extremes_of(op.workspace(), op.tensor("value"));
+    result.source = std::max(x.source, op.tensor("value").source);
+    if (before && written && x.type == DType::Int64)
+      result.contents.bounds = {min(before->lo, written->lo), max(before->hi, written->hi)};
+  }
+  op.output_as_is(std::move(result), {op.self_id(), op.has("value") ? Elements::Blended : Elements::Computed, Strides::Kept});
+}
+
+constexpr auto kBlending = std::to_array<Operator>({
+    {"clamp clip", clamp_between, {Common, kComplex, kBool}},
+    {"clamp_max", clamp_between, {Common, kComplex, kBool}},
+    {"clamp_min", clamp_between, {Common, kComplex, kBool}},
+    {"copy_", copy_into},
+    {"masked_fill", masked_fill},
+    {"where", where, {Common}},
+    {"write", overwrite, {}, View},
+});
+
+}  // namespace
+
+std::span<const Operator> blending_operators() { return kBlending; }
+
+}  // namespace shapeproof::ir::aten

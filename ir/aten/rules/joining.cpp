@@ -1,0 +1,87 @@
+// Operators that join a list of tensors, in which one may occur a symbolic number of times.
+#include <algorithm>
+
+#include "families.h"
+
+namespace shapeproof::ir::aten {
+namespace {
+
+/// A tensor of the list, in the shape in which it is joined.
+struct Piece {
+  Tensor tensor;
+  Expr count;
+};
+
+std::vector<Piece> pieces_of(Op& op) {
+  std::vector<Piece> pieces;
+  for (const Op::Run& run : op.runs("tensors")) pieces.push_back({op.tensor_at(run.id), run.count});
+  if (pieces.empty()) op.fail(Problem::InvalidArgument, "there is nothing to join");
+  return pieces;
+}
+
+void output_joined(Op& op, std::vector<Piece> pieces, int64_t axis) {
+  DType type = DType::Bool;
+  for (const Op::Run& run : op.runs("tensors")) type = promoted(type, op.tensor_at(run.id).type);
+  std::vector<const Tensor*> parts;
+  bool may_be_channels_last = false;
+  Tags of_list;
+  for (auto& [part, count] : pieces) {
+    may_be_channels_last |= part.may_be_strided && part.rank() >= 4;
+    of_list |= count.tags();
+    if (axis < part.rank() && !op.holds(count == 1))
+      part = {part.type, with_dim(part.dims, axis, part.dim(axis) * count), {.bounds = extremes_of(op.workspace(), part)}, part.source};
+    parts.push_back(&(part = cast_to(op, part, type)));
+  }
+  Tensor result = concatenated(op, parts, axis);
+  // The list says how many parts there are.
+  result.dims[axis] = result.dims[axis].also_from(of_list);
+  op.output(std::move(result), {.elements = Elements::Joined, .strides = may_be_channels_last ? Strides::Format : Strides::Contiguous});
+}
+
+void concatenate_pieces(Op& op, std::vector<Piece> pieces, Expr stated) {
+  const bool has_matrix = std::ranges::any_of(pieces, [](const Piece& piece) { return piece.tensor.rank() > 1; });
+  std::erase_if(pieces, [&](const Piece& piece) {
+    if (piece.tensor.rank() == 0) op.fail(Problem::RankMismatch, "scalars cannot be joined; use stack");
+    // A tensor of shape [0] joins anything.
+    return has_matrix && piece.tensor.rank() == 1 && op.builder().branch(piece.tensor.dim(0) == 0);
+  });
+  const Tensor& first = pieces[0].tensor;
+  const int64_t axis = op.builder().fix(stated);
+  if (!has_matrix && axis != 0 && axis != -1) op.abandon_if_empty(first.dims);
+  if (axis < -first.rank() || axis >= first.rank())
+    op.fail(Problem::IndexOutOfRange, "there is no axis {} in the shape {}", axis, first.dims);
+  const int64_t from_front = axis < 0 ? axis + first.rank() : axis;
+  output_joined(op, std::move(pieces), from_front);
+}
+
+void concatenate(Op& op) { concatenate_pieces(op, pieces_of(op), op.integer("dim")); }
+
+void stack(Op& op) {
+  std::vector<Piece> pieces = pieces_of(op);
+  const Shape first = pieces[0].tensor.dims;
+  const int64_t axis = op.axis("dim", std::ssize(first) + 1);
+  Shape dims = first;
+  dims.insert(dims.begin() + axis, 1);
+  for (Piece& piece : pieces) {
+    const Tensor part = piece.tensor;
+    if (part.dims.size() != first.size())
+      op.fail(Problem::RankMismatch, "cannot stack shapes {} and {}: their ranks differ", first, part.dims);
+    Cond is_equal = true;
+    for (int64_t other = 0; other < part.rank(); ++other) is_equal = is_equal && first[other] == part.dim(other);
+    op.require(is_equal, Problem::SizeMismatch, "cannot stack tensors of different shapes: {} and {}", first, part.dims);
+    piece.tensor = reshaped(op, {part.type, first, part.contents, part.source}, dims);
+    piece.tensor.may_be_strided = part.may_be_strided;
+  }
+  output_joined(op, std::move(pieces), axis);
+}
+
+constexpr auto kJoining = std::to_array<Operator>({
+    {"cat concat concatenate", concatenate},
+    {"stack", stack},
+});
+
+}  // namespace
+
+std::span<const Operator> joining_operators() { return kJoining; }
+
+}  // namespace shapeproof::ir::aten

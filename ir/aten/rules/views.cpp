@@ -1,0 +1,174 @@
+// Operators that show all of a tensor's elements in another shape.
+#include "views.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "../history/layout.h"
+
+namespace shapeproof::ir::aten {
+
+void output_reshaped(Op& op, ValueId source, Shape dims) {
+  op.output(reshaped(op, op.tensor_at(source), std::move(dims)), {source, Elements::InOrder, Strides::Reshaped});
+}
+
+void output_permuted(Op& op, ValueId source, std::vector<int64_t> order) {
+  const Tensor& x = op.tensor_at(source);
+  Shape dims;
+  std::vector<int64_t> long_axes;
+  for (const int64_t axis : order) {
+    dims.push_back(x.dim(axis));
+    if (!x.dim(axis).is(1)) long_axes.push_back(axis);
+  }
+  const CoordinateMap source_of = [&](const Coordinates& at) {
+    Coordinates from(at.size());
+    for (size_t axis = 0; axis < at.size(); ++axis) from[order[axis]] = at[axis];
+    return from;
+  };
+  Tensor result = rearranged(op, x, std::move(dims), source_of, true);
+  // Kernels choose the channels-last format by the strides of short axes too.
+  result.may_be_strided = !std::ranges::is_sorted(x.rank() >= 4 ? order : long_axes);
+  op.output(std::move(result), {.source = source, .elements = Elements::Moved, .strides = Strides::Permuted, .order = std::move(order)});
+}
+
+void output_expanded(Op& op, ValueId source, Shape dims) {
+  const Tensor& x = op.tensor_at(source);
+  const bool is_unchanged = is_same(dims, x.dims);
+  Tensor result = expanded(op, x, std::move(dims));
+  result.may_be_strided = !is_unchanged;
+  op.output(std::move(result), {source, Elements::Repeated, is_unchanged ? Strides::Kept : Strides::Expanded});
+}
+
+namespace {
+
+/// The sizes that a call asks for, under whichever name.
+Shape requested_sizes(Op& op) {
+  if (op.has("other")) return op.tensor("other").dims;
+  return op.integers(op.has("size") ? "size" : "shape");
+}
+
+void reshape_to(Op& op) { output_reshaped(op, op.self_id(), resolved_target(op, op.self(), requested_sizes(op), false)); }
+
+void view(Op& op) {
+  op.abandon_if(op.has("dtype"), "viewing the bytes as another type is not modelled");
+  reshape_to(op);
+  op.unsure_if(!can_view(op.builder(), op.self_id(), op.last_output().dims),
+               "the tensor may not be contiguous, in which case view() fails; reshape() always works");
+}
+
+void flatten_axes(Op& op) {
+  const Shape& dims = op.self().dims;
+  const int64_t first = op.axis("start_dim", std::ssize(dims));
+  const int64_t last = op.axis("end_dim", std::ssize(dims));
+  if (first > last) op.fail(Problem::InvalidArgument, "the first axis, {}, comes after the last, {}", first, last);
+  if (first == last && !dims.empty()) return op.output_unchanged(op.self_id());
+  const Shape merged{product(part_of(dims, first, last + 1))};
+  output_reshaped(op, op.self_id(), joined(joined(part_of(dims, 0, first), merged), part_of(dims, last + 1)));
+}
+
+void squeeze_axes(Op& op) {
+  const Tensor& x = op.self();
+  if (op.has("dim") && op.integers("dim").empty()) return output_reshaped(op, op.self_id(), x.dims);
+  const std::vector<bool> is_listed = op.axes("dim", x.rank());
+  Shape dims;
+  Shape before = x.dims;
+  Tags dropped;
+  for (int64_t axis = 0; axis < x.rank(); ++axis) {
+    if (is_listed[axis] && op.builder().branch(x.dim(axis) == 1)) {
+      dropped |= x.dim(axis).tags();
+      before[axis] = 1;
+    } else {
+      dims.push_back(x.dim(axis));
+    }
+  }
+  // Whatever made an axis vanish decides where the others end up.
+  for (Expr& size : dims) size = size.also_from(dropped);
+  op.output(reshaped(op, {x.type, before, x.contents, x.source}, std::move(dims)), {op.self_id(), Elements::InOrder, Strides::Reshaped});
+  op.last_output().causes = dropped;
+}
+
+void unsqueeze_axis(Op& op) {
+  const Tensor& x = op.self();
+  const int64_t axis = op.axis("dim", x.rank() + 1);
+  Shape dims = x.dims;
+  dims.insert(dims.begin() + axis, 1);
+  op.output(reshaped(op, x, std::move(dims)), {op.self_id(), Elements::InOrder, Strides::Unsqueezed, axis});
+}
+
+void permute_axes(Op& op) {
+  const Tensor& x = op.self();
+  const Shape stated = op.integers("dims");
+  if (stated.size() != x.dims.size())
+    op.fail(Problem::RankMismatch, "the permutation {} does not fit the shape {}", stated, x.dims);
+  op.axes("dims", x.rank());
+  std::vector<int64_t> order;
+  for (const Expr axis : stated) order.push_back(op.axis(axis, x.rank()));
+  output_permuted(op, op.self_id(), std::move(order));
+}
+
+void output_swapped(Op& op, Expr first, Expr second) {
+  const int64_t rank = op.self().rank();
+  const int64_t a = op.axis(first, rank);
+  const int64_t b = op.axis(second, rank);
+  std::vector<int64_t> order(rank);
+  std::iota(order.begin(), order.end(), 0);
+  if (a != b) std::swap(order[a], order[b]);
+  output_permuted(op, op.self_id(), std::move(order));
+}
+
+void swap_axes(Op& op) {
+  const bool is_numpy_style = op.has("axis0");
+  output_swapped(op, op.integer(is_numpy_style ? "axis0" : "dim0"), op.integer(is_numpy_style ? "axis1" : "dim1"));
+}
+
+void transpose_matrix(Op& op) {
+  if (op.self().rank() > 2) op.fail(Problem::RankMismatch, "it takes at most two axes, and gets {}", op.self().dims);
+  output_swapped(op, 0, -1);
+}
+
+void transpose_matrices(Op& op) {
+  if (op.self().rank() == 1) op.tensor_of_least_rank("self", 2);
+  output_swapped(op, op.self().rank() == 0 ? 0 : -2, -1);
+}
+
+void reverse_axes(Op& op) {
+  std::vector<int64_t> order(op.self().rank());
+  std::iota(order.rbegin(), order.rend(), 0);
+  output_permuted(op, op.self_id(), std::move(order));
+}
+
+void expand_to(Op& op) {
+  const Tensor& x = op.self();
+  Shape target = requested_sizes(op);
+  for (int64_t back = 1; back <= std::min(x.rank(), std::ssize(target)); ++back) {
+    if (Expr& size = target[target.size() - back]; size.is(-1)) size = x.dim(-back);
+  }
+  for (const Expr size : target)
+    op.require(size >= 0, Problem::InvalidArgument, "the target {} has the negative size {}", target, size);
+  op.require_broadcasts_to(x.dims, target, "the input");
+  output_expanded(op, op.self_id(), std::move(target));
+}
+
+constexpr auto kViews = std::to_array<Operator>({
+    {"broadcast_to", expand_to, {}, View},
+    {"expand", expand_to, {}, View},
+    {"expand_as", expand_to, {}, View},
+    {"flatten", flatten_axes, {}, View},
+    {"mT", transpose_matrices, {}, View},
+    {"numpy_T", reverse_axes, {}, View},
+    {"permute", permute_axes, {}, View},
+    {"reshape", reshape_to, {}, View},
+    {"reshape_as", reshape_to, {}, View},
+    {"squeeze", squeeze_axes, {}, View},
+    {"t", transpose_matrix, {}, View},
+    {"transpose swapaxes swapdims", swap_axes, {}, View},
+    {"unsqueeze", unsqueeze_axis, {}, View},
+    {"view", view, {}, View},
+    {"view_as", view, {}, View},
+});
+
+}  // namespace
+
+std::span<const Operator> views_operators() { return kViews; }
+
+}  // namespace shapeproof::ir::aten
