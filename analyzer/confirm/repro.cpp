@@ -11,6 +11,7 @@
 
 #include "reenact.h"
 #include "shapeproof/frontends/onnx.h"
+#include "shapeproof/ir/aten/derivation.h"
 #include "shapeproof/ir/aten/history.h"
 #include "slice.h"
 
@@ -135,7 +136,7 @@ class TorchScript {
         if (input == ir::kAbsent || shown.size() >= kMaxLines) continue;
         const ir::Operation& maker = producer(input);
         // A view costs nothing, and the failure may be about the memory that it shares.
-        const bool is_free = ir::is_view(maker.call->name) && maker.call->name != "aten.contiguous";
+        const bool is_free = program_.values[input].derivation && program_.values[input].derivation->shares_memory;
         const bool is_cheap = is_small(input) && !ir::integer_range(tensor(input).type) &&
                               std::ranges::all_of(maker.inputs, [&](ir::ValueId id) { return is_small(id); });
         const bool is_plain = maker.call->name != "Constant" && maker.call->name != "aten.write" &&

@@ -100,7 +100,7 @@ std::string_view rule_name(ir::Problem problem) {
 
 Location location_of(const ir::Call& call) {
   if (call.dialect == ir::Dialect::Onnx) return {call.site.node, call.name, call.site.module, call.site.source};
-  if (call.name == "aten.full" || call.name == "aten.empty")
+  if (call.name == "aten.empty" || call.name == "aten.full" || call.name == "aten.ones" || call.name == "aten.zeros")
     return {"", "new tensor", call.site.module, call.site.source};
   // A name without a dot only marks a place in the Python code.
   const size_t start = call.name.starts_with("aten.") ? 5 : 0;

@@ -67,6 +67,8 @@ std::optional<Value> find_on_instance(Context& in, Value owner, Name name) {
   if (name == "__annotations__"_n) return find_on_class(in, type, name);
   if (const std::optional<Value> member = find_in_class(in, type, name))
     return name == "__new__"_n ? bind_member(in, *member, nullptr, type) : bind_or_fall_back(in, *member, owner, name);
+  if (owner.as<Native>() && is_modelled_function(owner) && name == "__name__"_n)
+    return in.heap.make_str(owner.object()->held_as.text());
   if (const auto* function = owner.as<Function>()) {
     if (name == "__name__"_n) return in.heap.make_str(function->code->name.text());
     // What stands for a function of Python's or PyTorch's may lack attributes, and the user's own only special ones.
@@ -130,7 +132,7 @@ void require_slot(Context& in, const Class* type, Name name) {
 }  // namespace
 
 Value bind_member(Context& in, Value member, const Value* self, const Class* type) {
-  if (member.as<Function>() && self) {
+  if (binds_self(member) && self) {
     return in.heap.make<Method>(in.types().function, [&](Method& method) {
       method.function = member;
       method.self = *self;

@@ -144,7 +144,10 @@ Value run_function(Context& in, const Function& function, Arguments& arguments, 
 Value call(Context& in, Value callee, Arguments arguments) {
   if (const Unknown* unknown = callee.unknown()) return in.effects.call_unknown(unknown, arguments);
   if (const auto* function = callee.as<Function>()) return call_function(in, *function, arguments);
-  if (const auto* native = callee.as<Native>()) return call_native(in, *native->primitive, arguments);
+  if (const auto* native = callee.as<Native>()) {
+    if (native->key) arguments.positional.insert(arguments.positional.begin(), Expr(*native->key));
+    return call_native(in, *native->primitive, arguments);
+  }
   if (const auto* type = callee.as<Class>(); type && type->type == in.types().type)
     return instantiate(in, type, std::move(arguments));
   if (const auto* method = callee.as<Method>()) {
@@ -167,7 +170,7 @@ Value call_for_user(Context& in, Value callee, Arguments arguments) {
 std::optional<Value> call_special(Context& in, Value self, Name name, std::initializer_list<Value> arguments) {
   const std::optional<Value> method = find_in_class(in, in.heap.class_of(self), name);
   if (!method || method->is_none()) return std::nullopt;
-  if (!method->as<Function>()) return call(in, bind_member(in, *method, &self, in.heap.class_of(self)), arguments);
+  if (!binds_self(*method)) return call(in, bind_member(in, *method, &self, in.heap.class_of(self)), arguments);
   Arguments all;
   all.positional.reserve(arguments.size() + 1);
   all.positional.push_back(self);

@@ -50,7 +50,7 @@ struct Object {
   const Unknown* lost = nullptr;  ///< Why its state is no longer known.
   Tags tags;
   const Object* holder = nullptr;  ///< What it last became an attribute of, for the paths of modules.
-  Name held_as;                    ///< For a module its name, and for a method the attribute that it was made for.
+  Name held_as;                    ///< For a module or a Native its name, and for a method the attribute that it was made for.
 };
 
 struct Str : Object {
@@ -110,6 +110,9 @@ struct Function : Object {
 struct Native : Object {
   static constexpr Kind kKind = Kind::Native;
   const Primitive* primitive = nullptr;
+  /// Where one primitive serves many of a library's functions, which this is. It goes before the arguments.
+  std::optional<int64_t> key;
+  bool is_method = false;
 };
 
 struct Method : Object {
@@ -194,6 +197,17 @@ const T* Value::as() const {
 inline const Unknown* Value::unknown() const {
   if (const auto* itself = as<Unknown>()) return itself;
   return object() ? object()->lost : nullptr;
+}
+
+/// Whether an instance gets it bound to itself.
+inline bool binds_self(Value member) {
+  return member.as<Function>() || (member.as<Native>() && member.as<Native>()->is_method);
+}
+
+/// Whether it stands for a function of Python's or of a library's.
+inline bool is_modelled_function(Value value) {
+  if (const auto* native = value.as<Native>()) return native->key.has_value();
+  return value.as<Function>() && value.as<Function>()->module->source->is_modelled;
 }
 
 /// Whether it is a function of the checked program, and not of our models.

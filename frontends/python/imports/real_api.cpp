@@ -15,7 +15,7 @@ using catalogue::Presence;
 bool is_modelled_code(Value value) {
   if (const auto* type = value.as<Class>()) return type->is_modelled && !type->is_builtin;
   if (const auto* module = value.as<Module>()) return module->source->is_modelled;
-  return value.as<Function>() && !is_users(value);
+  return is_modelled_function(value);
 }
 
 }  // namespace
@@ -93,7 +93,7 @@ std::vector<std::string> RealApi::real_callees(Value callee) {
     for (const RealPath& path : paths_of(object)) paths.push_back(path.text() + ending);
     return paths;
   };
-  if (callee.as<Function>() || callee.as<Unknown>()) return texts_of(callee.object(), "");
+  if (callee.as<Function>() || callee.as<Native>() || callee.as<Unknown>()) return texts_of(callee.object(), "");
   if (callee.unknown() || !callee.object()) return {};
   const auto* method = callee.as<Method>();
   const Class* type = callee.as<Class>() ? callee.as<Class>() : in_.heap.class_of(method ? method->self : callee);

@@ -158,8 +158,11 @@ def fix(size: int) -> int:
 def is_constant(size: int) -> bool: ...
 
 # Tensors.
-def apply(name: builtins.str, *inputs: Any, outputs: int | None = None, **attributes: Any) -> Any:
-    """Adds the operator `aten.NAME` to the IR. With `outputs`, the result is a tuple of that many."""
+def operator(space: builtins.str, name: builtins.str, is_special: bool = False, /) -> Any:
+    """A function of `torch`, `Tensor`, `nn`, `linalg`, `fft`, `special` or `aten`. None unless it has a row.
+
+    A special method answers NotImplemented to what it does not take.
+    """
 
 def element_type(tensor: Any) -> int: ...
 def holds_data(tensor: Any) -> bool:
@@ -169,9 +172,11 @@ def may_be_strided(tensor: Any) -> bool: ...
 def only_element(tensor: Any) -> Any: ...
 def rank(tensor: Any) -> int: ...
 def rebind(tensor: Any, other: Any, is_written: bool = False) -> Any:
-    """Gives a tensor another's value. If that was written in place, its views forget their elements."""
+    """Gives a tensor another's value. If that is written in place, its views change too."""
 
-def register_tensor[T](cls: T) -> T: ...
+def register_tensor[T](cls: T) -> T:
+    """Makes it the class of all results, and gives it each operator's method that it does not define."""
+
 def shape(tensor: Any, cls: Any) -> Any: ...
 def shares_memory(tensor: Any, other: Any) -> bool: ...
 

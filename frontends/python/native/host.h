@@ -10,10 +10,15 @@
 
 namespace shapeproof::python {
 
-/// Which tensors are views of one another, so that writing to one forgets the values of the rest.
+/// Which tensors are views of one another; see storage.h.
 struct Storage {
+  struct Write {
+    ir::ValueId time;  ///< The first value that is up to date.
+    ir::ValueId value = ir::kAbsent;  ///< What the view held afterwards, if that is known.
+  };
+
   std::map<ir::ValueId, ir::ValueId> base_of;
-  std::map<ir::ValueId, ir::ValueId> last_written;  ///< For a base, the first value that is up to date.
+  std::map<ir::ValueId, std::vector<Write>> writes;  ///< For each base, in order.
   std::set<ir::ValueId> overlapping;                ///< Expanded, so that elements may share memory.
 };
 
@@ -21,6 +26,7 @@ struct Host {
   const pipeline::Job& job;
   const Class* tensor_class = nullptr;
   Storage storage{};
+  std::map<int64_t, Value> operators{};  ///< The functions of PyTorch that have been named.
   std::map<std::string, int64_t> identities{};  ///< Of the values that `id()` was asked about.
 };
 
@@ -36,6 +42,7 @@ std::span<const Primitive> pipeline_primitives();
 std::span<const Primitive> sample_primitives();
 std::span<const Primitive> reflection_primitives();
 std::span<const Primitive> tensor_primitives();
+std::span<const Primitive> torch_call_primitives();
 
 /// An argument that must be an object of one kind.
 template <class T>

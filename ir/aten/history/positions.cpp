@@ -82,6 +82,8 @@ ValueId before_masking(Builder& builder, ValueId id, Expr ignored) {
       id = value.derivation.source;
     } else if (value.is_by({"masked_fill", "write"}) && value.has("value") && is_ignored(value.argument("value"))) {
       unmasked = id = value.argument("self");
+    } else if (value.op == "index_put" && !value.has("accumulate") && is_ignored(value.argument("values"))) {
+      unmasked = id = value.argument("self");
     } else if (value.op == "where" && value.has("self") && is_ignored(value.argument("self")) != is_ignored(value.argument("other"))) {
       unmasked = id = value.argument(is_ignored(value.argument("self")) ? "other" : "self");
     } else {

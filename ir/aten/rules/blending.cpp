@@ -49,7 +49,8 @@ void copy_into(Op& op) {
   const Tensor& value = op.tensor("src");
   op.require_broadcasts_to(value.dims, target.dims, "the value");
   Tensor result{target.type, target.dims, {}, value.source};
-  if (target.type == DType::Int64) result.contents.bounds = extremes_of(op.workspace(), value);
+  if (target.type == DType::Int64 && is_integral(value.type))
+    result.contents = {.formula = uniform_value(op.workspace(), value), .bounds = extremes_of(op.workspace(), value)};
   op.output_as_is(std::move(result), {.strides = Strides::Elementwise});
 }
 

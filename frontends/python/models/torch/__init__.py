@@ -1,13 +1,13 @@
-"""PyTorch's shapes and types. Each function sorts out its arguments, and an `aten` rule of the IR does the checking."""
+"""PyTorch. Its operators come from their schemas and the rules in ir/aten/; what it writes in Python is modelled here."""
 
 from typing import Any
 
 import _native
 
-from . import _creation, _elementwise, _indexing, _reductions, _shapes, _signal, _types  # noqa: F401
+from . import _indexing, _types  # noqa: F401
 from ._arguments import bound, check_choice, check_number
-from ._tensor import FUNCTIONS, Tensor
-from ._types import Mode, Size, device, dtype, finfo, iinfo, memory_format  # noqa: F401
+from ._tensor import Tensor, as_argument
+from ._types import Mode, Size, device, dtype, finfo, iinfo, layout, memory_format  # noqa: F401
 
 no_grad = enable_grad = inference_mode = set_grad_enabled = Mode
 pi = 3.141592653589793
@@ -25,10 +25,26 @@ _OTHER_NAMES = {
     "cfloat": "complex64",
     "cdouble": "complex128",
 }
+# What PyTorch binds by hand or writes in Python, by the file that models it. Each file is read on first use.
+_HOMES = {
+    "_creation": " BoolTensor ByteTensor DoubleTensor FloatTensor HalfTensor IntTensor LongTensor as_tensor from_numpy tensor ",
+}
 
 
 def is_tensor(value: Any) -> bool:
     return isinstance(value, Tensor)
+
+
+def is_floating_point(input: Any) -> Any:
+    return as_argument(input, "is_floating_point").is_floating_point()
+
+
+def is_complex(input: Any) -> Any:
+    return as_argument(input, "is_complex").is_complex()
+
+
+def numel(input: Any) -> Any:
+    return as_argument(input, "numel").numel()
 
 
 def manual_seed(seed: Any) -> None:
@@ -68,8 +84,13 @@ def load(f: Any, *args: Any, **options: Any) -> Any:
 
 
 def __getattr__(name: str) -> Any:
-    if name in FUNCTIONS:
-        return FUNCTIONS[name]
+    spaced = f" {name} "
+    for home in _HOMES:
+        if spaced in _HOMES[home]:
+            return getattr(_native.import_module(f"torch.{home}"), name)
+    found = _native.operator("torch", name)
+    if found is not None:
+        return found
     if name == "autocast":
         return _native.import_module("torch.amp").autocast
     if name.startswith(("_", "set_")):
@@ -79,6 +100,6 @@ def __getattr__(name: str) -> Any:
     found = getattr(_types, _OTHER_NAMES.get(name, name))
     return (
         found
-        if _native.is_known(found) and isinstance(found, (dtype, memory_format))
+        if _native.is_known(found) and isinstance(found, (dtype, layout, memory_format))
         else _native.unmodelled(f"torch.{name}")
     )

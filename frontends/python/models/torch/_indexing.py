@@ -1,11 +1,11 @@
+"""`x[...]`, which PyTorch turns into views, `index` and `index_put_`."""
+
 from typing import Any
 
 import _native
-from _native import apply
 
-from ._arguments import check_fits, check_flags
-from ._creation import as_tensor, tensor
-from ._tensor import Tensor, both, method, overwritten, written
+from ._operators import aten
+from ._tensor import Tensor
 from ._types import boolean, int64
 
 
@@ -15,6 +15,8 @@ def _as_index(item: Any) -> Any:
     if isinstance(item, float):
         raise IndexError("an index is a float, and must be an integer; / gives floats and // does not")
     if isinstance(item, (list, range)) and len(item) > 0 and all([isinstance(part, int) for part in item]):
+        from ._creation import tensor
+
         return tensor(item)
     if _native.defines(type(item), "_as_tensor"):
         return item._as_tensor()
@@ -44,12 +46,12 @@ def _view(x: Any, index: Any) -> Any:
             continue
         kept = spare if item is ... else 1
         if item is None:
-            x = apply("unsqueeze", x, axis)
+            x = aten.unsqueeze(x, axis)
         elif isinstance(item, slice):
             if item.start is not None or item.stop is not None or item.step is not None:
-                x = apply("slice", x, axis, item.start, item.stop, 1 if item.step is None else item.step)
+                x = aten.slice(x, axis, item.start, item.stop, 1 if item.step is None else item.step)
         elif item is not ...:
-            x, kept = apply("select", x, axis, item), 0
+            x, kept = aten.select(x, axis, item), 0
         axis += kept
         by_axis += [None] * kept
     return x, by_axis if has_tensor else None
@@ -61,20 +63,19 @@ class _Place:
     def __init__(self, whole: Any, picks: Any, part: Any) -> None:
         self.whole, self.picks, self.shapes = whole, picks, (whole.shape, part.shape)
 
-    def holds(self, part: Any) -> Any:
-        return _native.shares_memory(self.whole, part) and (self.whole.shape, part.shape) == self.shapes
-
-    def write(self, value: Any) -> Any:
-        """Gives the part as it is afterwards."""
+    def absorb(self, part: Any, value: Any) -> Any:
+        """Writes a value into the part and gives the part, unless that no longer lies here."""
+        if not _native.shares_memory(self.whole, part) or (self.whole.shape, part.shape) != self.shapes:
+            return None
         parts = [self.whole]
         for axis, index in self.picks[:-1]:
             parts.append(parts[-1].select(axis, index))
         for axis, index in self.picks[::-1]:
-            value = apply("select_scatter", parts.pop(), value, axis, index)
-        part = written(self.whole, value)
+            value = aten.select_scatter(parts.pop(), value, axis, index)
+        after = _native.rebind(self.whole, value, True)
         for axis, index in self.picks:
-            part = part.select(axis, index)
-        return part
+            after = after.select(axis, index)
+        return _native.rebind(part, after)
 
 
 def _place_of(whole: Any, index: Any, part: Any) -> Any:
@@ -94,57 +95,36 @@ def _place_of(whole: Any, index: Any, part: Any) -> Any:
     return _Place(whole, picks, part) if picks else None
 
 
-@method
-def __getitem__(self: Any, index: Any) -> Any:
+def _get_item(self: Any, index: Any) -> Any:
     part, by_axis = _view(self, index)
     if by_axis is not None:
-        return apply("index", part, *by_axis)
+        return aten.index(part, by_axis)
     if part is self:
-        return part.detach()
+        return aten.alias(self)
     part._place = _place_of(self, index, part)
     return part
 
 
-@method
-def __setitem__(self: Any, index: Any, value: Any) -> None:
-    part, by_axis = _view(self, index)
-    target = part if by_axis is None else apply("index", part, *by_axis)
-    if isinstance(value, Tensor):
-        if by_axis is not None and value.dtype is not self.dtype:
-            _native.give_up("writing another type through tensor indices is not modelled")
-        if by_axis is not None and _native.shares_memory(self, value):
-            _native.unmodelled("writing a view of a tensor into it through tensor indices")()
-        while value.ndim > target.ndim and value.shape[0] == 1:
-            value = value.squeeze(0)
-    elif not isinstance(value, (int, float)):
+def _set_item(self: Any, index: Any, value: Any) -> None:
+    if not isinstance(value, (Tensor, int, float)):
         _native.give_up("writing anything but a tensor or a number into a tensor is not modelled")
-    if not self.is_floating_point():
-        check_fits(value, self.dtype)
-    apply("copy_", target, value, expands=1)
-    place = _place_of(self, index, part) if isinstance(value, (Tensor, int)) else None
-    if place is None:
-        written(self, apply("write", self, value))
+    part, by_axis = _view(self, index)
+    if by_axis is not None:
+        part.index_put_(by_axis, value if isinstance(value, Tensor) else aten.scalar_tensor(value, dtype=self.dtype))
     else:
-        place.write(as_tensor(value).to(int64).expand(part.shape))
+        if part is not self:
+            part._place = _place_of(self, index, part)
+        _assign(part, value)
+    # A loop must see that the whole has changed.
+    _native.rank(self)
 
 
-both(lambda input, dim, index: apply("gather", input, dim, index), "gather")
-both(lambda input, dim, index: apply("index_select", input, dim, index), "index_select")
+def _assign(part: Any, value: Any) -> None:
+    if not isinstance(value, Tensor):
+        return part.fill_(value)
+    while value.ndim > part.ndim and value.shape[0] == 1:
+        value = value.squeeze(0)
+    part.copy_(value.expand_as(part) if _native.shares_memory(part, value) else value)
 
 
-@both
-def scatter(input: Any, dim: int, index: Any, src: Any) -> Any:
-    if _native.is_a(src, Tensor) and src.ndim == 0:
-        _native.give_up("scattering a tensor without axes is not modelled")
-    return apply("scatter", input, dim, index, src)
-
-
-method(lambda self, dim, index, src: overwritten(self, self.scatter(dim, index, src)), "scatter_")
-
-
-@both
-def nonzero(input: Any, *, as_tuple: bool = False) -> Any:
-    check_flags(as_tuple=as_tuple)
-    if not as_tuple:
-        return apply("nonzero", input)
-    return apply("nonzero", input.unsqueeze(0) if input.ndim == 0 else input).unbind(1)
+Tensor.__getitem__, Tensor.__setitem__ = _get_item, _set_item

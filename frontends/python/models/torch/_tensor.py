@@ -1,15 +1,14 @@
-"""The Tensor class. The operations in the neighbouring modules add themselves to it."""
+"""The Tensor class. It gets a method for each operator from the schemas, and defines what PyTorch binds by hand."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import _native
-from _native import apply
 
 from . import _types
 from ._arguments import bound, check_flags, check_integers
+from ._operators import aten
 from ._types import DTYPES, Size
 
-FUNCTIONS: dict[str, Any] = {}
 _TensorBase: Any = _native.builtin_types()[10]
 
 
@@ -25,6 +24,10 @@ def dtype_among(args: Any, default: Any) -> Any:
     return default
 
 
+class _Fields(tuple[Any, ...]):
+    """The results of an operator that names them, such as `values` and `indices`."""
+
+
 @_native.register_tensor
 class Tensor(_TensorBase):  # type: ignore[misc]
     _is_tensor = True
@@ -36,18 +39,30 @@ class Tensor(_TensorBase):  # type: ignore[misc]
     _place: Any = None  # Where in another tensor this one lies, if writing to it should update that one's values.
     data = property(lambda self: self.detach(), _native.rebind)
 
+    T = property(lambda self: aten.numpy_T(self))
+    mT = property(lambda self: aten.mT(self))
+    H = property(lambda self: aten.matrix_H(self))
+    mH = property(lambda self: aten.mH(self))
+    real = property(lambda self: aten.real(self))
+    imag = property(lambda self: aten.imag(self))
+    layout = _types.strided
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...
+
     def __init__(self, *sizes: Any) -> None:
+        from ._creation import tensor
+
         is_data = len(sizes) == 1 and isinstance(sizes[0], (list, tuple, Tensor)) and not isinstance(sizes[0], Size)
-        _native.rebind(
-            self, FUNCTIONS["tensor"](sizes[0], dtype=_types.float32) if is_data else FUNCTIONS["empty"](*sizes or (0,))
-        )
+        _native.rebind(self, tensor(sizes[0], dtype=_types.float32) if is_data else aten.empty(*sizes or (0,)))
 
     @staticmethod
-    def _refuse(op: str, wanted: str, value: Any) -> None:
-        """`apply` calls this for an input of the wrong kind."""
-        if value is None or isinstance(value, (int, float, str, list, tuple)):
-            raise TypeError(f"{op.split('.')[1]}() needs {wanted}, and got a value of type '{type(value).__name__}'")
-        _native.give_up(f"a {type(value).__name__} is not modelled as {wanted}")
+    def _with_fields(results: Any, names: Any) -> Any:
+        named = _Fields(results)
+        for position in range(len(names)):
+            _native.set_own(named, names[position], results[position])
+        return named
 
     def dim(self) -> Any:
         return _native.rank(self)
@@ -118,19 +133,17 @@ class Tensor(_TensorBase):  # type: ignore[misc]
         copy: bool = False,
         memory_format: Any = None,
     ) -> Any:
-        if non_blocking is not False or copy is not False:
-            check_flags(non_blocking=non_blocking, copy=copy)
+        if non_blocking is not False:
+            check_flags(non_blocking=non_blocking)
         dtype = dtype_among(args, dtype)
-        result = self if dtype is None or dtype is self.dtype else apply("to", self, dtype=dtype.number)
-        if memory_format is not None and memory_format is not _types.preserve_format:
-            result = in_any_layout(result.contiguous(memory_format))
-        return result.clone() if copy else result
+        result = self if dtype is None or dtype is self.dtype else aten.to(self, dtype)
+        if copy is not False:
+            return aten.to(result, copy=copy, memory_format=memory_format)
+        is_kept = memory_format is None or memory_format is _types.preserve_format
+        return result if is_kept else result.contiguous(memory_format=memory_format)
 
     def type(self, dtype: Any, non_blocking: bool = False) -> Any:
         return self.to(dtype=DTYPES[dtype.number], non_blocking=non_blocking)
-
-    def type_as(self, other: Any) -> Any:
-        return self.to(as_argument(other, "Tensor.type_as").dtype)
 
     def cuda(self, device: Any = None, non_blocking: bool = False) -> Any:
         return self
@@ -145,8 +158,22 @@ class Tensor(_TensorBase):  # type: ignore[misc]
         self.requires_grad = requires_grad
         return self
 
-    def detach(self) -> Any:
-        return apply("alias", self)
+    def copy_(self, other: Any, non_blocking: bool = False) -> Any:
+        return aten.copy_(self, other, non_blocking)
+
+    def nonzero(self, *, as_tuple: bool = False) -> Any:
+        check_flags(as_tuple=as_tuple)
+        return aten.nonzero_numpy(self) if as_tuple else aten.nonzero(self)
+
+    def new(self, *args: Any, device: Any = None) -> Any:
+        from ._creation import typed_constructor
+
+        return typed_constructor(self.dtype)(*args)
+
+    def new_tensor(self, data: Any, *, dtype: Any = None, **options: Any) -> Any:
+        from ._creation import tensor
+
+        return tensor(data, dtype=dtype or self.dtype, **options)
 
     def numpy(self) -> Any:
         if self.dtype is _types.bfloat16:
@@ -155,15 +182,9 @@ class Tensor(_TensorBase):  # type: ignore[misc]
 
         return TensorArray(self)
 
-    def clone(self, *, memory_format: Any = None) -> Any:
-        copy = apply("clone", self)
-        return copy if memory_format in (None, _types.preserve_format) else copy.contiguous(memory_format)
-
-    def contiguous(self, memory_format: Any = None) -> Any:
-        rank = None if memory_format is None else memory_format._rank
-        if rank is None:
-            return apply("contiguous", self) if _native.may_be_strided(self) else self
-        return self.permute(0, *range(2, rank), 1).contiguous().permute(0, rank - 1, *range(1, rank - 1))
+    def contiguous(self, *, memory_format: Any = None) -> Any:
+        is_unchanged = memory_format is None and not _native.may_be_strided(self)
+        return self if is_unchanged else aten.contiguous(self, memory_format=memory_format)
 
     def is_contiguous(self, memory_format: Any = None) -> Any:
         if _native.may_be_strided(self) or memory_format not in (None, _types.contiguous_format):
@@ -180,7 +201,7 @@ class Tensor(_TensorBase):  # type: ignore[misc]
         return self.dtype.is_complex
 
     ndimension, nelement = dim, numel
-    cpu = detach_ = pin_memory = retain_grad = _unchanged
+    cpu = pin_memory = retain_grad = __pos__ = _unchanged
 
 
 def _converter(target: Any) -> Any:
@@ -200,28 +221,35 @@ for _name, _dtype in (
     ("bool", _types.boolean),
 ):
     setattr(Tensor, _name, _converter(_dtype))
-for _name in ("clone", "detach", "numel", "is_floating_point", "is_complex"):
-    FUNCTIONS[_name] = getattr(Tensor, _name)
 
 
-def method(definition: Any, name: str = "") -> Any:
-    """Makes it `Tensor.name`."""
-    setattr(Tensor, name or definition.__name__, definition)
-    if definition.__name__ == "<lambda>":
-        definition.__name__ = name  # It tells the interpreter whether the method works in place.
-    return definition
+def _reflected(compute: Any) -> Any:
+    return lambda self, other: compute(self, other) if isinstance(other, (Tensor, int, float)) else NotImplemented
 
 
-def function(definition: Any, name: str = "") -> Any:
-    """Makes it `torch.name`."""
-    FUNCTIONS[name or definition.__name__] = definition
-    return definition
-
-
-_TAKE_NUMBERS = (
-    " add bitwise_and bitwise_or bitwise_xor div divide floor_divide mul multiply pow remainder sub subtract"
-    " true_divide "
-)
+# fmt: off
+for _name, _operator in (
+    ("add", "add"), ("radd", "add"), ("iadd", "add_"), ("sub", "sub"), ("isub", "sub_"), ("mul", "mul"),
+    ("rmul", "mul"), ("imul", "mul_"), ("truediv", "div"), ("div", "div"), ("itruediv", "div_"),
+    ("floordiv", "floor_divide"), ("ifloordiv", "floor_divide_"), ("mod", "remainder"), ("imod", "remainder_"),
+    ("pow", "pow"), ("ipow", "pow_"), ("matmul", "matmul"), ("rand", "bitwise_and"), ("ror", "bitwise_or"),
+    ("rxor", "bitwise_xor"), ("eq", "eq"), ("ne", "ne"), ("lt", "lt"), ("le", "le"), ("gt", "gt"), ("ge", "ge"),
+    ("neg", "neg"), ("abs", "abs"), ("invert", "bitwise_not"),
+):
+    setattr(Tensor, f"__{_name}__", _native.operator("Tensor", _operator, True))
+# fmt: on
+for _name, _compute in (
+    ("rsub", lambda self, other: aten.rsub(self, other)),
+    ("rtruediv", lambda self, other: self.reciprocal() * other),
+    ("rdiv", lambda self, other: self.reciprocal() * other),
+    ("rfloordiv", lambda self, other: aten.floor_divide(other, self)),
+    ("rmod", lambda self, other: aten.remainder(other, self)),
+    ("rpow", lambda self, other: aten.pow(other, self)),
+    ("rmatmul", lambda self, other: aten.matmul(other, self)),
+    ("rlshift", lambda self, other: aten.bitwise_left_shift(other, self)),
+    ("rrshift", lambda self, other: aten.bitwise_right_shift(other, self)),
+):
+    setattr(Tensor, f"__{_name}__", _reflected(_compute))
 
 
 def as_argument(value: Any, name: str) -> Any:
@@ -230,75 +258,6 @@ def as_argument(value: Any, name: str) -> Any:
     return value
 
 
-def both(definition: Any, name: str = "") -> Any:
-    """Makes it `torch.name` and `Tensor.name`."""
-    name = name or definition.__name__
-
-    def checked(*args: Any, **kwargs: Any) -> Any:
-        if args:
-            as_argument(args[0], name)
-        return definition(*args, **kwargs)
-
-    function(definition if f" {name} " in _TAKE_NUMBERS else checked, name)
-    return method(definition, name)
-
-
-def written(target: Any, result: Any) -> Any:
-    """Finishes an operation in place."""
-    if target._place is not None and _native.is_known(result) and target._place.holds(target):
-        return _native.rebind(target, target._place.write(result))
-    return _native.rebind(target, result, True)
-
-
-def overwritten(target: Any, result: Any) -> Any:
-    """Makes an operation work in place, given its result. The target keeps its layout."""
-    if result.dtype is not target.dtype:
-        raise RuntimeError(f"a result of type {result.dtype} cannot be written into {target.dtype}")
-    return written(target, apply("copy_", target, result))
-
-
-def unfollowed(fresh: Any) -> Any:
-    """For a result that was made with the right shape and type, but not the right values."""
-    return apply("write", fresh)
-
-
 def scrambled(target: Any) -> Any:
-    """Writes values that are not followed into a tensor."""
-    return _native.rebind(target, apply("write", target), True)
-
-
-def in_any_layout(tensor: Any) -> Any:
-    """For a result whose strides depend on the kernel. It is a view whose layout is not traced."""
-    return tensor if tensor.ndim == 0 else tensor.unfold(0, 1, 1).squeeze(-1) if len(tensor) > 0 else tensor
-
-
-def listed(sizes: Any) -> Any:
-    """`f(2, 3)` and `f((2, 3))` mean the same."""
-    return sizes[0] if len(sizes) == 1 and isinstance(sizes[0], (list, tuple)) else sizes
-
-
-def _deferred(name: str) -> Any:
-    def call(*args: Any, **kwargs: Any) -> Any:
-        from . import _rare
-
-        return getattr(_rare, name)(*args, **kwargs)
-
-    call.__name__ = name
-    return call
-
-
-# fmt: off
-for _name in (
-    "addcdiv", "addcmul", "addmm", "allclose", "baddbmm", "bernoulli", "count_nonzero", "cumprod", "diag", "diff",
-    "dot", "equal", "index_add", "isclose", "lerp", "masked_select", "median", "moveaxis", "movedim", "multinomial",
-    "scatter_add", "tensor_split", "unique",
-):
-    both(_deferred(_name))
-for _name in (
-    "atleast_1d", "atleast_2d", "bucketize", "cdist", "hstack", "logspace", "normal", "promote_types", "std_mean",
-    "var_mean", "vstack",
-):
-    function(_deferred(_name))
-# fmt: on
-for _name in ("addcdiv_", "addcmul_", "index_add_", "lerp_", "scatter_add_"):
-    method(_deferred(_name))
+    """Writes values that are not followed into a tensor, as an optimizer does."""
+    return _native.rebind(target, aten.write(target), True)

@@ -7,6 +7,7 @@ DTYPES: dict[int, Any] = {}
 
 class dtype:
     _is_frozen = True
+    _schema_type = "ScalarType"
 
     def __init__(self, name: str, number: int, itemsize: int, kind: str = "integer") -> None:
         self._name, self.number, self.itemsize = name, number, itemsize
@@ -57,19 +58,32 @@ class iinfo:
 
 class memory_format:
     _is_frozen = True
+    _schema_type = "MemoryFormat"
 
-    def __init__(self, channels_last_rank: Any = None) -> None:
-        self._rank = channels_last_rank
+    def __init__(self, name: str) -> None:
+        self._name = name
 
 
-contiguous_format, preserve_format = memory_format(), memory_format()
-channels_last, channels_last_3d = memory_format(4), memory_format(5)
+contiguous_format, preserve_format = memory_format("contiguous_format"), memory_format("preserve_format")
+channels_last, channels_last_3d = memory_format("channels_last"), memory_format("channels_last_3d")
+
+
+class layout:
+    _is_frozen = True
+    _schema_type = "Layout"
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+
+strided, sparse_coo = layout("strided"), layout("sparse_coo")
 
 
 class device:
     """Where a tensor lives makes no difference to its shape, so all devices are alike."""
 
     _is_frozen = True
+    _schema_type = "Device"
 
     def __init__(self, *where: Any, **named: Any) -> None:
         self._where = (*where, *named.values())

@@ -3,11 +3,12 @@
 from typing import Any
 
 import _native
-from _native import apply
 
 from .._tensor import Tensor
 from ..cuda import device_count
 from .module import Module
+
+_scatter, _gather = _native.operator("aten", "DataParallel.scatter"), _native.operator("aten", "DataParallel.gather")
 
 
 def _map_tensors(function: Any, value: Any, *others: Any) -> Any:
@@ -56,7 +57,7 @@ class DataParallel(Module):
 
     def _nn_run_replica(self, replica: int, args: Any, kwargs: Any) -> Any:
         args, kwargs = _map_tensors(
-            lambda tensor: apply("DataParallel.scatter", tensor, self.dim, self._nn_gpus, replica), (args, kwargs)
+            lambda tensor: _scatter(tensor, self.dim, self._nn_gpus, replica), (args, kwargs)
         )
         return _replica_of(self.module)(*args, **kwargs)
 
@@ -69,4 +70,4 @@ class DataParallel(Module):
             _native.give_up("some replica gets only its keyword arguments or only its positional ones")
         first, last = self._nn_run_replica(0, args, kwargs), self._nn_run_replica(replicas - 1, args, kwargs)
         batch = sizes[0] if sizes else None
-        return _map_tensors(lambda a, b: apply("DataParallel.gather", a, self.dim, replicas, b, batch), first, last)
+        return _map_tensors(lambda a, b: _gather(a, self.dim, replicas, b, batch), first, last)

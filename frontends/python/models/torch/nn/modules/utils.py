@@ -1,8 +1,8 @@
 from typing import Any
 
 import _native
-from _native import apply
 
+from ..._operators import aten
 from ..module import Parameter
 
 
@@ -18,7 +18,7 @@ def _reverse_repeat_tuple(t: Any, n: int) -> Any:
 
 
 def _weight(sizes: Any, dtype: Any = None) -> Any:
-    return Parameter(apply("empty", sizes) if dtype is None else apply("empty", sizes, dtype=dtype.number))
+    return Parameter(aten.empty(sizes, dtype=dtype))
 
 
 def _hold(layer: Any, **settings: Any) -> None:

@@ -1,0 +1,36 @@
+"""torch.nn.functional. Each file is read when one of its functions is first named."""
+
+from typing import Any
+
+import _native
+
+# The functions that PyTorch writes in Python, by the file that models them.
+_HOMES: dict[str, str] = {
+}
+# Those that are operators themselves, by where PyTorch binds them.
+_OPERATORS = {
+    "torch": " bilinear celu_ channel_shuffle conv1d conv2d conv3d conv_tbc conv_transpose1d conv_transpose2d"
+    " conv_transpose3d adaptive_avg_pool1d avg_pool1d cosine_similarity hardshrink native_channel_shuffle"
+    " pairwise_distance pdist pixel_shuffle pixel_unshuffle prelu relu_ rrelu_ selu_ threshold_ ",
+    "nn": " avg_pool2d avg_pool3d elu_ gelu hardtanh_ leaky_relu_ linear logsigmoid one_hot scaled_dot_product_attention"
+    " softplus softshrink ",
+}
+
+
+def _find(name: str) -> Any:
+    spaced = f" {name} "
+    for home in _HOMES:
+        if spaced in _HOMES[home]:
+            return getattr(_native.import_module(f"torch.nn.functional.{home}"), name)
+    for space in _OPERATORS:
+        if spaced in _OPERATORS[space]:
+            return _native.operator(space, "log_sigmoid" if name == "logsigmoid" else name)
+    return None
+
+
+def __getattr__(name: str) -> Any:
+    found = _find(name)
+    if found is None:
+        return _native.unmodelled(f"torch.nn.functional.{name}")
+    _native.set_own(_native.import_module("torch.nn.functional"), name, found)
+    return found

@@ -1,0 +1,7 @@
+from typing import Any
+
+from ._operators import bound
+
+
+def __getattr__(name: str) -> Any:
+    return bound("special", name, "torch.special")

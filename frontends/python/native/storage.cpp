@@ -1,0 +1,111 @@
+#include "storage.h"
+
+#include <algorithm>
+
+#include "../context/decisions.h"
+#include "../eval/attributes.h"
+#include "../eval/calls.h"
+#include "../flow/effects.h"
+#include "shapeproof/ir/aten/derivation.h"
+#include "shapeproof/ir/aten/operators.h"
+
+namespace shapeproof::python {
+namespace {
+
+constexpr ptrdiff_t kMaxWritesFollowed = 8;
+
+ir::ValueId base_of(const Storage& storage, ir::ValueId id) {
+  const auto found = storage.base_of.find(id);
+  return found != storage.base_of.end() ? found->second : id;
+}
+
+const ir::Tensor& tensor_numbered(In in, ir::ValueId id) { return std::get<ir::Tensor>(in.builder.value(id)); }
+
+/// `stale` after some of its elements were replaced by those of `written`, or by unknown ones.
+ir::ValueId after_write(In in, ir::ValueId stale, ir::ValueId written) {
+  static const ir::aten::Overloads& write = *ir::aten::find_overloads("write");
+  auto call = std::make_shared<ir::Call>(write.qualified_name(), in.stack.site(), ir::Dialect::Torch);
+  call->schema = write.schemas().data();
+  call->operands = {{0}};
+  std::vector inputs{stale};
+  if (written != ir::kAbsent && tensor_numbered(in, written).type == tensor_numbered(in, stale).type) {
+    call->operands.push_back({1});
+    inputs.push_back(written);
+  }
+  const ir::ValueId fresh = ir::aten::apply(in.builder, std::move(call), std::move(inputs)).at(0);
+  note_result(in, fresh);
+  return fresh;
+}
+
+}  // namespace
+
+ir::ValueId current_id(In in, Value value) {
+  const auto& tensor = expect<Tensor>(in, value);
+  if (tensor.id == ir::kAbsent) in.gaps.give_up("a tensor that was made this way is not modelled");
+  Storage& storage = in.host.storage;
+  for (const ir::ValueId lost : in.effects.take_lost_tensors())
+    storage.writes[base_of(storage, lost)].push_back({static_cast<ir::ValueId>(in.builder.program().values.size())});
+  const auto found = storage.writes.find(base_of(storage, tensor.id));
+  if (found == storage.writes.end() || tensor.id >= found->second.back().time) return tensor.id;
+  const std::vector<Storage::Write>& writes = found->second;
+  const auto first = std::ranges::upper_bound(writes, tensor.id, {}, &Storage::Write::time);
+  ir::ValueId id = tensor.id;
+  if (writes.end() - first > kMaxWritesFollowed) {
+    id = after_write(in, id, ir::kAbsent);
+  } else {
+    for (const Storage::Write& write : std::span(first, writes.end())) id = after_write(in, id, write.value);
+  }
+  in.heap.set(tensor, &Tensor::id, id);
+  return id;
+}
+
+const ir::Tensor& described_tensor(In in, Value tensor) { return tensor_numbered(in, current_id(in, tensor)); }
+
+bool share_memory(In in, Value a, Value b) {
+  return base_of(in.host.storage, current_id(in, a)) == base_of(in.host.storage, current_id(in, b));
+}
+
+Value tensor_of(In in, ir::ValueId id) {
+  if (!std::holds_alternative<ir::Tensor>(in.builder.value(id)))
+    return in.gaps.use(in.heap.make_unknown("an operator's result is unknown", {.is_reported = true}));
+  return in.heap.make<Tensor>(in.host.tensor_class, [&](Tensor& tensor) { tensor.id = id; });
+}
+
+void note_result(In in, ir::ValueId id) {
+  using ir::aten::Strides;
+  const ir::aten::Derivation* view = in.builder.program().values[id].derivation.get();
+  if (!view || !view->shares_memory) return;
+  Storage& storage = in.host.storage;
+  storage.base_of[id] = base_of(storage, view->source);
+  const bool repeats = view->elements == ir::aten::Elements::RepeatedPart ||
+                       (view->strides == Strides::Expanded &&
+                        !in.builder.holds(tensor_numbered(in, id).size() == tensor_numbered(in, view->source).size()));
+  if (repeats || (storage.overlapping.contains(view->source) && view->strides != Strides::Contiguous))
+    storage.overlapping.insert(id);
+}
+
+void rebind(In in, const Tensor& target, Value value) {
+  if (const Unknown* unknown = value.unknown()) return in.effects.lose({&target}, in.gaps.use(unknown).unknown());
+  if (target.stands_for_many) in.gaps.give_up("changing one of a symbolic number of tensors in place is not followed");
+  in.heap.set(target, &Tensor::id, current_id(in, value));
+}
+
+void write_into(In in, const Tensor& target, Value value) {
+  if (value.unknown()) return rebind(in, target, value);
+  // A part of an integer tensor may know how to keep the values of the whole.
+  if (const Value* place = target.attributes.find("_place"_n); place && !place->is_none()) {
+    if (call(in, get_attribute(in, *place, "absorb"_n), {&target, value}).object()) return;
+  }
+  const ir::ValueId id = current_id(in, value);
+  if (target.stands_for_many && ir::integer_range(tensor_numbered(in, id).type))
+    in.gaps.give_up("changing one of a symbolic number of tensors in place is not followed");
+  Storage& storage = in.host.storage;
+  if (storage.overlapping.contains(target.id))
+    in.gaps.use(in.heap.make_unknown("writing into an expanded tensor fails where its elements share memory"));
+  const ir::ValueId base = base_of(storage, target.id);
+  storage.base_of[id] = base;
+  storage.writes[base].push_back({id, id});
+  in.heap.set(target, &Tensor::id, id);
+}
+
+}  // namespace shapeproof::python

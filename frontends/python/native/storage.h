@@ -1,0 +1,23 @@
+// Which tensors share memory, so that writing to one changes what is known of the rest.
+#pragma once
+
+#include "host.h"
+
+namespace shapeproof::python {
+
+/// A tensor's value, after all that has been written to its memory.
+ir::ValueId current_id(In in, Value tensor);
+const ir::Tensor& described_tensor(In in, Value tensor);
+bool share_memory(In in, Value a, Value b);
+
+/// A new tensor object, or an unknown value if the operator's rule gave up.
+Value tensor_of(In in, ir::ValueId id);
+/// Notes whose memory the result of an operator has.
+void note_result(In in, ir::ValueId id);
+
+/// Makes a tensor stand for another value, which leaves its views as they are.
+void rebind(In in, const Tensor& target, Value value);
+/// Writes a value of the same shape into a tensor's memory.
+void write_into(In in, const Tensor& target, Value value);
+
+}  // namespace shapeproof::python
