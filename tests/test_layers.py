@@ -45,8 +45,11 @@ frontends/data  frontends/data.h  frontends/samples.h
 frontends/config  frontends/config.h  frontends/loader.h  frontends/rewrite.h
 frontends/files  frontends
 
-ir/rules.cpp
+ir/aten/operators.cpp
+ir/aten/rules
+ir/aten/history
 ir/aten
+ir/rules.cpp
 ir/onnx
 ir
 solver

@@ -2,6 +2,7 @@
 
 #include <doctest/doctest.h>
 
+#include "shapeproof/ir/aten/operators.h"
 #include "shapeproof/ir/contents.h"
 #include "shapeproof/solver/solution_set.h"
 
@@ -22,6 +23,15 @@ ValueId input(Builder& builder, Shape dims) {
 
 ValueId apply(Builder& builder, const char* name, std::vector<ValueId> inputs, Dialect dialect = Dialect::Onnx,
               Attributes attributes = {}) {
+  if (dialect == Dialect::Torch) {
+    // The last overload that takes a tensor and a list.
+    auto call = std::make_shared<Call>(name, Site{name}, dialect);
+    for (const aten::Schema& schema : aten::find_overloads(call->name.substr(5))->schemas()) {
+      if (schema.parameters.size() > 1 && schema.parameters[1].kind == aten::Kind::Integers) call->schema = &schema;
+    }
+    call->operands = {{0}, {1}};
+    return aten::apply(builder, call, std::move(inputs))[0];
+  }
   return builder.apply(std::make_shared<Call>(name, Site{name}, dialect, 21, std::move(attributes)), std::move(inputs),
                        1)[0];
 }

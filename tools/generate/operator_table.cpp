@@ -1,13 +1,18 @@
-// Prints docs/operators.md from the rule table, against the operators that libonnx knows.
+// Prints docs/operators.md from the tables of rules, against the operators that libonnx and PyTorch's schemas know.
 #include <onnx/defs/schema.h>
 
+#include <algorithm>
+#include <array>
 #include <iostream>
 #include <set>
 
 #include "shapeproof/frontends/onnx.h"
+#include "shapeproof/ir/aten/operators.h"
 #include "shapeproof/ir/rules.h"
 
 namespace {
+
+namespace aten = shapeproof::ir::aten;
 
 using Names = std::set<std::string>;
 
@@ -32,16 +37,37 @@ void print_families() {
   }
 }
 
+/// As Python spells it. Empty for one that only our models call.
+std::string public_name(const aten::Overloads& overloads) {
+  std::string name(overloads.name());
+  using enum aten::Space;
+  if (overloads.is_in(Linalg) || overloads.is_in(Fft) || overloads.is_in(Special)) name[name.find('_')] = '.';
+  const bool is_bound = std::ranges::any_of(std::array{Torch, Tensor, Nn, Linalg, Fft, Special}, [&](aten::Space space) { return overloads.is_in(space); });
+  return is_bound && !name.starts_with('_') ? name : "";
+}
+
 void print_pytorch() {
-  std::cout
-      << "\n## PyTorch\n\nThe rules behind [the model of PyTorch](python.md). Each family is a file in `ir/aten/`.\n\n"
-         "| Family | Operators |\n|---|---|\n";
-  for (const shapeproof::ir::RuleFamily& family : shapeproof::ir::aten_rule_families()) {
-    Names names;
-    for (const shapeproof::ir::ShapeRule& rule : family.rules)
-      names.emplace(rule.name.substr(rule.name.starts_with("aten.") ? 5 : 0));
-    std::cout << "| " << family.name << " | " << listed(names) << " |\n";
+  std::map<const aten::Operator*, Names> spellings;
+  size_t covered = 0;
+  for (const aten::Overloads* overloads : aten::all_overloads()) {
+    const std::string name = public_name(*overloads);
+    if (name.empty()) continue;
+    const aten::Operator* row = overloads->row();
+    covered += row ? 1 : 0;
+    if (!row || aten::find_operator(overloads->name())) spellings[row].insert("`" + name + "`");
   }
+  std::cout << "\n## PyTorch\n\nRules cover " << covered << " of the " << covered + spellings[nullptr].size()
+            << " operators that PyTorch binds by name, those of one backend such as cuDNN aside.\n"
+               "Each is there with all its overloads: as a function and a method, in place, with `out=`, and ending in `_copy`,\n"
+               "wherever PyTorch has that form. Each family is a file in `ir/aten/rules/`.\n\n"
+               "| Family | Operators | Those that give a view |\n|---|---|---|\n";
+  for (const aten::OperatorFamily& family : aten::operator_families()) {
+    std::array<Names, 2> by_memory;
+    for (const aten::Operator& row : family.operators) by_memory.at(row.memory == aten::Memory::View ? 1 : 0).merge(spellings[&row]);
+    if (!by_memory[0].empty() || !by_memory[1].empty())
+      std::cout << "| " << family.name << " | " << listed(by_memory[0]) << " | " << listed(by_memory[1]) << " |\n";
+  }
+  std::cout << "\nThese have no rule, and give an unknown result: " << listed(spellings[nullptr]) << ".\n";
 }
 
 void print_page() {

@@ -16,7 +16,9 @@ from torchgen.gen import parse_native_yaml
 from torchgen.model import Argument, NativeFunction, Variant
 from torchgen.packaged.autograd.gen_python_functions import group_overloads, load_signatures, should_generate_py_binding
 
-TABLE = Path(__file__).parents[2] / "ir/aten/schemas.tsv"
+from tools.checker import ROOT
+
+TABLE = ROOT / "ir/aten/schemas.tsv"
 PACKAGED = Path(torchgen.__file__).parent / "packaged"
 HEADER = "# Written by tools/generate/schemas.py. Columns: name, overload, bound in, parameters, results, overload of out=\n"
 
