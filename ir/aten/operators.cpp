@@ -57,13 +57,15 @@ void store_in(Op& op, Op::Result& result, ValueId target_id) {
   result.tensor = cast_to(op, result.tensor, target.type);
   if (!is_integral(target.type)) result.tensor.contents = {};
   if (op.is_in_place() && !is_same(result.tensor.dims, target.dims))
-    result.tensor = {target.type, target.dims, {.bounds = extremes_of(op.workspace(), result.tensor)}, result.tensor.source};
+    result.tensor = {
+        target.type, target.dims, {.bounds = extremes_of(op.workspace(), result.tensor)}, result.tensor.source};
   result.tensor.may_be_strided = target.may_be_strided || !keeps_shape;
-  const Elements elements = result.derivation.elements;
-  result.derivation = {.source = target_id,
-                       .elements = result.derivation.source == kAbsent ? elements : Elements::Computed,
-                       .strides = keeps_shape ? Strides::Kept : Strides::Unknown,
-                       .shares_memory = true};
+  const ValueId source = result.derivation.source;
+  result.derivation = {
+      .source = target_id,
+      .elements = source == kAbsent || source == target_id ? result.derivation.elements : Elements::Computed,
+      .strides = keeps_shape ? Strides::Kept : Strides::Unknown,
+      .shares_memory = true};
 }
 
 void write_in_place(Op& op) {
@@ -113,7 +115,8 @@ const Operator* find_operator(std::string_view name) {
     std::unordered_map<std::string_view, const Operator*> by_name;
     for (const OperatorFamily& family : operator_families()) {
       for (const Operator& row : family.operators) {
-        for (const auto alias : std::views::split(row.names, ' ')) by_name.emplace(std::string_view(alias.begin(), alias.end()), &row);
+        for (const auto alias : std::views::split(row.names, ' '))
+          by_name.emplace(std::string_view(alias.begin(), alias.end()), &row);
       }
     }
     return by_name;
@@ -140,7 +143,8 @@ std::vector<ValueId> apply(Builder& builder, std::shared_ptr<const Call> call, s
     return values;
   });
   for (size_t output = 0; output < std::min(outputs.size(), results.size()); ++output)
-    builder.program().values[outputs[output]].derivation = std::make_shared<Derivation>(std::move(results[output].derivation));
+    builder.program().values[outputs[output]].derivation =
+        std::make_shared<Derivation>(std::move(results[output].derivation));
   return outputs;
 }
 

@@ -20,7 +20,9 @@ from tools.checker import ROOT
 
 TABLE = ROOT / "ir/aten/schemas.tsv"
 PACKAGED = Path(torchgen.__file__).parent / "packaged"
-HEADER = "# Written by tools/generate/schemas.py. Columns: name, overload, bound in, parameters, results, overload of out=\n"
+HEADER = (
+    "# Written by tools/generate/schemas.py. Columns: name, overload, bound in, parameters, results, overload of out=\n"
+)
 
 # For one backend or storage format, which a model does not call by name.
 LEFT_OUT = re.compile(r"(cudnn|miopen|mkldnn|fbgemm|quantized|slow|thnn|sym)_.*|.*_backward.*")
@@ -76,7 +78,7 @@ def namespaces(function: NativeFunction) -> str:
 def parameter(argument: Argument) -> str:
     if argument.default is None:
         return f"{argument.type} {argument.name}"
-    return f"{argument.type} {argument.name}={NAMED_DEFAULTS.get(argument.default, argument.default).strip("\"'")}"
+    return f"{argument.type} {argument.name}={NAMED_DEFAULTS.get(argument.default, argument.default).strip('"\'')}"
 
 
 def parameters(group: PythonSignatureGroup) -> str:

@@ -170,6 +170,9 @@ def holds_data(tensor: Any) -> bool:
 
 def may_be_strided(tensor: Any) -> bool: ...
 def only_element(tensor: Any) -> Any: ...
+def placement(tensor: Any) -> tuple[tuple[int, ...], int | None, bool] | None:
+    """Its strides, its offset in its storage, and whether it is contiguous. None for what is not known."""
+
 def rank(tensor: Any) -> int: ...
 def rebind(tensor: Any, other: Any, is_written: bool = False) -> Any:
     """Gives a tensor another's value. If that is written in place, its views change too."""

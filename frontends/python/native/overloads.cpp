@@ -87,7 +87,8 @@ class Matcher {
       if (fit == Fit::Yes) return match;
       if (fit == Fit::Unknown) return unknown_;
       if (fit == Fit::Undecided)
-        return Undecided{"a " + in_.heap.class_of(doubtful_)->name + " is not modelled as an argument of " + name() + "()"};
+        return Undecided{"a " + in_.heap.class_of(doubtful_)->name + " is not modelled as an argument of " + name() +
+                         "()"};
       if (fit == Fit::Fractional && !fractional) fractional = std::move(match);
     }
     if (fractional) return *fractional;
@@ -112,7 +113,9 @@ class Matcher {
     if (bind_positional(match, is_bound) == Fit::No || bind_keywords(match, is_bound) == Fit::No) return Fit::No;
     for (size_t at = 0; at < parameters.size(); ++at) {
       if (!is_bound[at] && !parameters[at].is_optional)
-        return refuse(2, [&missing = parameters[at]] { return "is missing the argument '" + std::string(missing.name == "self" ? "input" : missing.name) + "'"; });
+        return refuse(2, [&missing = parameters[at]] {
+          return "is missing the argument '" + std::string(missing.name == "self" ? "input" : missing.name) + "'";
+        });
     }
     Fit all = Fit::Yes;
     for (size_t at = 0; at < parameters.size(); ++at) {
@@ -122,10 +125,14 @@ class Matcher {
       all = std::max(all, fit(parameter, value));
       if (all != Fit::No) continue;
       const bool is_by_name = parameter.kind == Takes::AxisName || parameter.kind == Takes::AxisNames;
-      return refuse(is_by_name ? 3 : 4 + at, [this, &parameter, value] {
-        return "needs " + std::string(described(parameter)) + " as '" + std::string(parameter.name == "self" ? "input" : parameter.name) +
-               "', and got a value of type '" + in_.heap.class_of(value)->name + "'";
-      }, value.tags());
+      return refuse(
+          is_by_name ? 3 : 4 + at,
+          [this, &parameter, value] {
+            return "needs " + std::string(described(parameter)) + " as '" +
+                   std::string(parameter.name == "self" ? "input" : parameter.name) + "', and got a value of type '" +
+                   in_.heap.class_of(value)->name + "'";
+          },
+          value.tags());
     }
     return all;
   }
@@ -151,7 +158,8 @@ class Matcher {
       return Fit::Yes;
     }
     if (rest.size() > open.size())
-      return refuse(0, [count = rest.size()] { return "does not take " + std::to_string(count) + " positional arguments"; });
+      return refuse(
+          0, [count = rest.size()] { return "does not take " + std::to_string(count) + " positional arguments"; });
     for (size_t next = 0; next < rest.size(); ++next) {
       match.values[open[next]] = rest[next];
       is_bound[open[next]] = true;
@@ -163,16 +171,19 @@ class Matcher {
     const std::vector<aten::Parameter>& parameters = match.schema->parameters;
     for (const auto& [keyword, value] : args_.keywords) {
       const auto found = std::ranges::find_if(parameters, [&](const aten::Parameter& parameter) {
-        return parameter.kind == Takes::Out ? keyword == "out"_n && space_ != aten::Space::Tensor : is_spelt(parameter, space_, keyword.text());
+        return parameter.kind == Takes::Out ? keyword == "out"_n && space_ != aten::Space::Tensor
+                                            : is_spelt(parameter, space_, keyword.text());
       });
       const auto at = static_cast<size_t>(found - parameters.begin());
       if (found == parameters.end() || is_bound[at]) {
         return refuse(1, [keyword, is_known = found != parameters.end()] {
-          return (is_known ? "got two values for '" : "takes no argument '") + keyword.text() + (is_known ? "'" : "' beside the others");
+          return (is_known ? "got two values for '" : "takes no argument '") + keyword.text() +
+                 (is_known ? "'" : "' beside the others");
         });
       }
       // Several results go into a tuple of tensors.
-      const size_t count = found->kind == Takes::Out && !value.is_none() && !value.unknown() ? parameters.size() - at : 1;
+      const size_t count =
+          found->kind == Takes::Out && !value.is_none() && !value.unknown() ? parameters.size() - at : 1;
       const auto* several = count > 1 ? value.as<Sequence>() : nullptr;
       if (count > 1 && (!several || items_of(in_, *several).size() != count))
         return refuse(1, [count] { return "needs a tuple of " + std::to_string(count) + " tensors as 'out'"; });
@@ -187,7 +198,10 @@ class Matcher {
   Fit fit(const aten::Parameter& parameter, Value value) {
     const auto* list = value.unknown() ? nullptr : value.as<Sequence>();
     switch (parameter.kind) {
-      case Takes::Tensors: return list ? fit_of_items(Takes::Tensor, *list, parameter.takes_none_as_item) : fit_of_other(value);
+      case Takes::Tensors:
+        return list
+                   ? fit_of_items(Takes::Tensor, *list, parameter.takes_none_as_item && space_ == aten::Space::Internal)
+                   : fit_of_other(value);
       case Takes::Scalars: return list ? fit_of_items(Takes::Scalar, *list) : fit_of_other(value);
       case Takes::Floats: return list ? fit_of_items(Takes::Float, *list) : fit_of_other(value);
       case Takes::Integers:
@@ -205,7 +219,8 @@ class Matcher {
 
   Fit fit_of_items(Takes kind, const Sequence& list, bool takes_none = false) {
     Fit all = Fit::Yes;
-    for (const Value& item : list.items) all = std::max(all, takes_none && item.is_none() ? Fit::Yes : fit_of_item(kind, item));
+    for (const Value& item : list.items)
+      all = std::max(all, takes_none && item.is_none() ? Fit::Yes : fit_of_item(kind, item));
     return all;
   }
 
@@ -223,7 +238,8 @@ class Matcher {
 
   Fit fit_of_item(Takes kind, Value value) {
     // Where a tensor lives and how it is drawn have no bearing on its shape.
-    if (value.unknown() && !is_number(value)) return kind == Takes::Device || kind == Takes::Generator ? Fit::Yes : fit_of_other(value);
+    if (value.unknown() && !is_number(value))
+      return kind == Takes::Device || kind == Takes::Generator ? Fit::Yes : fit_of_other(value);
     if (value.as<Tensor>()) return fit_of_tensor(kind, value);
     switch (kind) {
       case Takes::Scalar:
@@ -235,11 +251,13 @@ class Matcher {
       case Takes::Flag: return value.boolean() ? fit_if(!value.is_numpy()) : fit_of_other(value);
       case Takes::Text: return value.as<Str>() ? Fit::Yes : fit_of_other(value);
       case Takes::AxisName: return value.as<Str>() || value.is_none() ? Fit::Yes : fit_of_other(value);
-      case Takes::ElementType: return type_of_class(in_, value) || is_option(value, "ScalarType") ? Fit::Yes : fit_of_other(value);
+      case Takes::ElementType:
+        return type_of_class(in_, value) || is_option(value, "ScalarType") ? Fit::Yes : fit_of_other(value);
       case Takes::MemoryFormat: return is_option(value, "MemoryFormat") ? Fit::Yes : fit_of_other(value);
       case Takes::Layout: return is_option(value, "Layout") ? Fit::Yes : fit_of_other(value);
       case Takes::Generator: return is_option(value, "Generator") ? Fit::Yes : fit_of_other(value);
-      case Takes::Device: return value.as<Str>() || value.integer() || is_option(value, "Device") ? Fit::Yes : fit_of_other(value);
+      case Takes::Device:
+        return value.as<Str>() || value.integer() || is_option(value, "Device") ? Fit::Yes : fit_of_other(value);
       default: break;
     }
     return fit_of_other(value);
@@ -267,7 +285,8 @@ class Matcher {
 
   /// The models of dtypes, devices and the like say which type of the schemas they are.
   bool is_option(Value value, std::string_view type) {
-    const std::optional<Value> stated = value.as<Object>() ? find_in_class(in_, value.object()->type, "_schema_type"_n) : std::nullopt;
+    const std::optional<Value> stated =
+        value.as<Object>() ? find_in_class(in_, value.object()->type, "_schema_type"_n) : std::nullopt;
     return stated && bytes_of(in_, *stated) == type;
   }
 
@@ -292,7 +311,8 @@ ir::Attribute attribute_of(In in, Value option) {
   if (const std::optional<ir::DType> type = type_of_class(in, option)) return static_cast<int64_t>(*type);
   if (option.as<Str>()) return bytes_of(in, option);
   const Value* number = option.object()->attributes.find("number"_n);
-  return number ? ir::Attribute(fix(in, *number->integer())) : bytes_of(in, *option.object()->attributes.find("_name"_n));
+  return number ? ir::Attribute(fix(in, *number->integer()))
+                : bytes_of(in, *option.object()->attributes.find("_name"_n));
 }
 
 }  // namespace shapeproof::python

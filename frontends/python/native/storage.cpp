@@ -78,7 +78,7 @@ void note_result(In in, ir::ValueId id) {
   Storage& storage = in.host.storage;
   storage.base_of[id] = base_of(storage, view->source);
   const bool repeats = view->elements == ir::aten::Elements::RepeatedPart ||
-                       (view->strides == Strides::Expanded &&
+                       (view->elements == ir::aten::Elements::Repeated &&
                         !in.builder.holds(tensor_numbered(in, id).size() == tensor_numbered(in, view->source).size()));
   if (repeats || (storage.overlapping.contains(view->source) && view->strides != Strides::Contiguous))
     storage.overlapping.insert(id);

@@ -21,6 +21,23 @@ Value shape(In in, Args args) {
   return in.heap.make_sequence(&expect<Class>(in, args[1]), {dims.begin(), dims.end()});
 }
 
+/// The strides, the offset if it is known, and whether the tensor is contiguous.
+Value placement(In in, Args args) {
+  const ir::Shape dims = tensor_at(in, args).dims;
+  const std::optional<ir::Placement> found = ir::placement_of(in.builder, current_id(in, args[0]));
+  if (!found) return {};
+  std::vector<Value> strides;
+  for (size_t axis = 0; axis < dims.size(); ++axis) {
+    const Cond matters = dims[axis] > 1 && !ir::is_empty(dims);
+    strides.emplace_back(in.builder.holds(matters)
+                             ? found->strides[axis]
+                             : select(matters, found->strides[axis], in.builder.opaque(0, ir::kLargestSize)));
+  }
+  return in.heap.make_sequence(in.types().tuple, {in.heap.make_sequence(in.types().tuple, std::move(strides)),
+                                                  found->in_storage ? Value(found->in_storage->offset) : Value(),
+                                                  ir::is_contiguous(dims, found->strides)});
+}
+
 /// The only element, as a Python number.
 Value only_element(In in, Args args) {
   ir::Tensor tensor = tensor_at(in, args);
@@ -41,6 +58,7 @@ constexpr auto kTensorPrimitives = std::to_array<Primitive>({
     {"holds_data", 1, [](In in, Args args) -> Value { return Cond(tensor_at(in, args).source != ir::Source::Sizes); }},
     {"may_be_strided", 1, [](In in, Args args) -> Value { return Cond(tensor_at(in, args).may_be_strided); }},
     {"only_element", 1, only_element},
+    {"placement", 1, placement},
     {"rank", 1,
      [](In in, Args args) -> Value { return Expr(tensor_at(in, args).rank()).with_tags(tensor_at(in, args).causes); }},
     {"rebind", 2, replace_value, Primitive::kTakesUnknown},

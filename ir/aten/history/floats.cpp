@@ -111,7 +111,9 @@ class FloatEvaluator {
     if (step.elements == Elements::Converted) return stored_as(step.source, type);
     if (step.elements == Elements::Part) return part(step, count);
     if (value.op == "tensor") return value.has("values") ? stored_as(value.argument("values"), type) : std::nullopt;
-    if (value.is_by({"arange", "linspace"})) return sequence(value, count);
+    if (value.is_by({"arange", "linspace", "range"})) return sequence(value, count);
+    if (value.op == "logspace") return powers(value, count);
+    if (value.op == "eye") return identity(value.tensor.dim(1).known().value_or(1), count);
     if (!value.has("self")) return std::nullopt;
     const std::optional<Floats> first = elements(value.argument("self"));
     if (!first) return std::nullopt;
@@ -144,15 +146,31 @@ class FloatEvaluator {
       return value.has(name) ? elements(value.argument(name)) : Floats{{fallback}};
     };
     const std::optional<Floats> start = number("start", 0);
-    const std::optional<Floats> second = number(value.op == "arange" ? "step" : "end", 1);
+    const std::optional<Floats> second = number(value.has("steps") ? "end" : "step", 1);
     if (!start || !second) return std::nullopt;
-    if (value.op == "linspace") return spaced(start->at(0), second->at(0), count, value.tensor.type);
+    if (value.has("steps")) return spaced(start->at(0), second->at(0), count, value.tensor.type);
     const auto is_short = [](KnownFloat x) { return stored(x.value, x.is_exact, DType::Float32).is_exact; };
     const bool is_exact = is_short(start->at(0)) && is_short(second->at(0));
     Floats values;
     for (int64_t position = 0; position < count; ++position)
       values.push_back(stored(start->at(0).value + second->at(0).value * static_cast<double>(position),
                               is_exact || (position == 0 && is_short(start->at(0))), value.tensor.type));
+    return values;
+  }
+
+  std::optional<Floats> powers(const Made& value, int64_t count) {
+    const std::optional<Floats> base = value.has("base") ? elements(value.argument("base")) : Floats{{10}};
+    std::optional<Floats> values = sequence(value, count);
+    if (!base || !values) return std::nullopt;
+    for (KnownFloat& x : *values)
+      x = stored(std::pow(base->at(0).value, x.value), x.is_exact && x.value == 0, value.tensor.type);
+    return values;
+  }
+
+  static Floats identity(int64_t columns, int64_t count) {
+    Floats values;
+    for (int64_t position = 0; position < count; ++position)
+      values.push_back({position / columns == position % columns ? 1.0 : 0.0});
     return values;
   }
 
@@ -194,7 +212,8 @@ class FloatEvaluator {
     const std::optional<int64_t> start = view.start.known();
     const std::optional<int64_t> step = view.step.known();
     const bool is_cut = view.strides == Strides::Sliced || view.strides == Strides::Selected;
-    const std::optional<Floats> whole = is_cut && tensor(view.source).rank() == 1 ? elements(view.source) : std::nullopt;
+    const std::optional<Floats> whole =
+        is_cut && tensor(view.source).rank() == 1 ? elements(view.source) : std::nullopt;
     if (!whole || !start || !step) return std::nullopt;
     const int64_t first = *start < 0 ? std::max<int64_t>(*start + std::ssize(*whole), 0) : *start;
     Floats values;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "producers.h"
+#include "shapeproof/ir/aten/history.h"
 
 namespace shapeproof::ir::aten {
 namespace {
@@ -42,6 +43,11 @@ Shape contiguous_strides(const Shape& dims) {
   return strides;
 }
 
+bool splits_last_axis(const Shape& from, const Shape& to) {
+  return !from.empty() && to.size() >= from.size() &&
+         is_same(part_of(from, 0, -1), part_of(to, 0, std::ssize(from) - 1));
+}
+
 /// The last value of which both are views.
 std::optional<ValueId> common_base(Builder& builder, ValueId a, ValueId b) {
   while (a != b) {
@@ -56,6 +62,9 @@ std::optional<ValueId> common_base(Builder& builder, ValueId a, ValueId b) {
 std::optional<Window> after_view(Builder& builder, Window window, ValueId id) {
   const Made value = made(builder, id);
   const Derivation& view = value.derivation;
+  // Strides count elements, which here change their size.
+  if (bytes_per_element(value.tensor.type) != bytes_per_element(made(builder, view.source).tensor.type))
+    return std::nullopt;
   if (view.strides == Strides::Kept) return window;
   const Shape before = std::exchange(window.dims, value.tensor.dims);
   Shape& strides = window.strides;
@@ -76,6 +85,11 @@ std::optional<Window> after_view(Builder& builder, Window window, ValueId id) {
     for (size_t kept = 0; kept < before.size(); ++kept)
       strides[kept] = builder.choose(before[kept] == window.dims[added + kept], strides[kept], 0);
     strides.insert(strides.begin(), added, 0);
+  } else if (view.strides == Strides::Reshaped && splits_last_axis(before, window.dims)) {
+    const Expr unit = strides.back();
+    strides.pop_back();
+    for (const Expr stride : contiguous_strides(part_of(window.dims, std::ssize(strides))))
+      strides.push_back(stride * unit);
   } else {
     const Cond is_contiguous = Window{before, strides}.has_strides(contiguous_strides(before));
     if (view.strides != Strides::Contiguous && (view.strides != Strides::Reshaped || !builder.holds(is_contiguous)))
@@ -136,3 +150,26 @@ void require_no_overlap(Op& op, ValueId written, ValueId read) {
 }
 
 }  // namespace shapeproof::ir::aten
+
+namespace shapeproof::ir {
+
+std::optional<Placement> placement_of(Builder& builder, ValueId id) {
+  ValueId root = id;
+  while (aten::made(builder, root).derivation.shares_memory) root = aten::made(builder, root).derivation.source;
+  const aten::Made owner = aten::made(builder, root);
+  const std::optional<aten::Window> window =
+      owner.tensor.may_be_strided ? std::nullopt : aten::window_in(builder, root, id);
+  if (!window || !builder.holds(window->is_shared)) {
+    const Tensor& x = aten::made(builder, id).tensor;
+    return x.may_be_strided ? std::nullopt : std::optional(Placement{aten::contiguous_strides(x.dims)});
+  }
+  // What a branch or a loop gives may itself be a view.
+  if (!owner.operation.call->schema) return Placement{window->strides};
+  return Placement{window->strides, Placement::InStorage{window->offset, owner.tensor.size()}};
+}
+
+Cond is_contiguous(const Shape& dims, const Shape& strides) {
+  return is_empty(dims) || aten::Window{dims, strides}.has_strides(aten::contiguous_strides(dims));
+}
+
+}  // namespace shapeproof::ir

@@ -35,13 +35,16 @@ std::vector<ValueId> Made::operands() const {
   for (size_t input = 0; input < operation.call->operands.size(); ++input) {
     const Parameter& parameter = parameter_at(*operation.call, input);
     const Kind kind = parameter.kind;
-    const bool has_elements = kind == Kind::Tensor || kind == Kind::Tensors || kind == Kind::Scalar || kind == Kind::Float;
+    const bool has_elements =
+        kind == Kind::Tensor || kind == Kind::Tensors || kind == Kind::Scalar || kind == Kind::Float;
     if (has_elements && !parameter.picks_elements()) found.push_back(operation.inputs[input]);
   }
   return found;
 }
 
-bool Made::is_by(std::initializer_list<std::string_view> names) const { return std::ranges::find(names, op) != names.end(); }
+bool Made::is_by(std::initializer_list<std::string_view> names) const {
+  return std::ranges::find(names, op) != names.end();
+}
 
 bool Made::takes_all() const {
   const Elements elements = derivation.elements;
@@ -73,10 +76,12 @@ bool is_given(Builder& builder, ValueId id) {
     if (source == Source::Sizes || source == Source::Counts || value.tensor.type == DType::Bool) continue;
     if (elements == Elements::Unset) return true;
     if (elements == Elements::Drawn || elements == Elements::Filled) continue;
-    if (is_integral(value.tensor.type) || elements == Elements::Joined) {
-      std::ranges::copy(value.operation.inputs, std::back_inserter(pending));
-    } else if (value.takes_all() || value.takes_some() || elements == Elements::Converted || value.op == "index") {
+    const bool is_integer = is_integral(value.tensor.type);
+    if (value.takes_all() || value.takes_some() || elements == Elements::Converted ||
+        (value.op == "index" && !is_integer)) {
       pending.push_back(value.derivation.source);
+    } else if (is_integer || elements == Elements::Joined) {
+      std::ranges::copy(value.operation.inputs, std::back_inserter(pending));
     }
   }
   return false;

@@ -69,7 +69,9 @@ class RangeTracer {
     if (is_integral(value.tensor.type)) return of_integers(value.tensor);
     if (value.op == "Constant") return listed_range(builder_, id).value_or(FloatRange{});
     if (!is_floating(value.tensor.type)) return {};
-    if (value.is_by({"arange", "linspace", "tensor"})) return listed_range(builder_, id).value_or(FloatRange{});
+    if (value.op == "eye") return {0, 1};
+    if (value.is_by({"arange", "linspace", "range", "tensor"}))
+      return listed_range(builder_, id).value_or(FloatRange{});
     return rounded(computed(value, steps), value.tensor.type);
   }
 
@@ -118,11 +120,13 @@ class RangeTracer {
       return value.has(name) ? of(value.argument(name)) : only(fallback);
     };
     if (value.is_by({"randn", "randn_like"})) return {.is_reached = true};
-    if (value.is_by({"rand", "rand_like"})) return {0, value.tensor.type == DType::Float32 ? std::nextafter(1.0F, 0.0F) : 1};
+    if (value.is_by({"rand", "rand_like"}))
+      return {0, value.tensor.type == DType::Float32 ? std::nextafter(1.0F, 0.0F) : 1};
     if (value.is_by({"randint", "randint_like"})) return {bound("low", 0).lo, bound("high", 0).hi - 1};
     if (value.op == "uniform_") return {bound("from", 0).lo, bound("to", 1).hi};
     if (value.is_by({"bernoulli", "_sample_dirichlet"})) return {0, 1};
-    const bool is_positive = value.is_by({"_standard_gamma", "binomial", "exponential_", "geometric_", "log_normal_", "poisson"});
+    const bool is_positive =
+        value.is_by({"_standard_gamma", "binomial", "exponential_", "geometric_", "log_normal_", "poisson"});
     return is_positive ? FloatRange{.lo = 0} : FloatRange{};
   }
 

@@ -1,24 +1,24 @@
 // Operators that take each element from one operand or another, or write over a tensor.
 #include "elementwise.h"
+#include "indices.h"
 
 namespace shapeproof::ir::aten {
 namespace {
 
 /// Picks from two tensors by a mask.
 Tensor blended(Op& op, const Tensor& mask, const Tensor& a, const Tensor& b) {
-  op.unsure_if(mask.type == DType::UInt8, "only some operators still take a mask of bytes");
-  if (mask.type != DType::Bool && mask.type != DType::UInt8)
-    op.fail(Problem::TypeMismatch, "the mask must be bool, but is {}", std::string(name_of(mask.type)));
+  if (mask.type != DType::UInt8 || !op.is("where")) require_mask_type(op, mask);
   Tensor result{op.type(), op.broadcast(op.broadcast(mask.dims, a.dims), b.dims)};
   const std::optional<Extremes> x = extremes_of(op.workspace(), a);
   const std::optional<Extremes> y = extremes_of(op.workspace(), b);
-  if (x && y && (op.type() == DType::Int64 || op.type() == DType::Int32)) result.contents.bounds = union_extremes(*x, *y);
+  if (x && y && (op.type() == DType::Int64 || op.type() == DType::Int32))
+    result.contents.bounds = union_extremes(*x, *y);
   if (result.contents.bounds) result.contents.bounds->attained = false;
   return result;
 }
 
 void where(Op& op) {
-  op.abandon_if(!op.has("self"), "where() of a condition alone is not modelled");
+  if (!op.has("self")) return find_nonzero_by_axis(op);
   op.output(blended(op, op.tensor("condition"), op.tensor("self"), op.tensor("other")),
             {.elements = Elements::Blended, .strides = Strides::Elementwise});
 }
@@ -26,7 +26,8 @@ void where(Op& op) {
 void masked_fill(Op& op) {
   const Tensor& value = op.tensor("value", 0);
   require_fits(op, "value", op.type());
-  op.unsure_if(is_integral(op.type()) && !is_integral(value.type) && !op.number("value"), "a float may not fit into integers");
+  op.unsure_if(is_integral(op.type()) && !is_integral(value.type) && !op.number("value"),
+               "a float may not fit into integers");
   op.output(blended(op, op.tensor("mask"), op.self(), value),
             {.elements = Elements::Blended, .strides = op.is_in_place() ? Strides::Elementwise : Strides::Contiguous});
 }
@@ -65,7 +66,8 @@ void overwrite(Op& op) {
     if (before && written && x.type == DType::Int64)
       result.contents.bounds = {min(before->lo, written->lo), max(before->hi, written->hi)};
   }
-  op.output_as_is(std::move(result), {op.self_id(), op.has("value") ? Elements::Blended : Elements::Computed, Strides::Kept});
+  op.output_as_is(std::move(result),
+                  {op.self_id(), op.has("value") ? Elements::Blended : Elements::Computed, Strides::Kept});
 }
 
 constexpr auto kBlending = std::to_array<Operator>({

@@ -1,10 +1,12 @@
-// Operators that give the same elements in another type or layout.
+// Operators that give the same memory or elements in another type or layout, and those that ask about types.
 #include <algorithm>
 #include <cmath>
 
+#include "../history/producers.h"
 #include "../history/ranges.h"
 #include "creation.h"
 #include "shapeproof/ir/aten/history.h"
+#include "views.h"
 
 namespace shapeproof::ir::aten {
 namespace {
@@ -61,16 +63,180 @@ void contiguous(Op& op) {
 
 void alias(Op& op) { op.output_as_is(op.self(), {op.self_id(), Elements::InOrder, Strides::Kept}); }
 
+void resize_storage(Op& op) {
+  const Tensor& x = op.self();
+  op.abandon_if(op.text("memory_format") == "preserve_format", "resizing with preserve_format is not modelled");
+  Tensor result{x.type,
+                op.has("size") ? new_tensor(op).dims : op.tensor("the_template").dims,
+                {},
+                is_integral(x.type) ? Source::Counts : Source::Data};
+  // It keeps its strides if the shape stays.
+  const Strides strides = stated_format(op, result.rank(), Strides::Plain);
+  op.output_as_is(std::move(result), {.strides = strides == Strides::Contiguous ? Strides::Plain : strides});
+}
+
+/// Whether a view only marks its elements as conjugated. Nothing if that depends on whether something made a copy.
+std::optional<bool> is_conjugated(Builder& builder, ValueId id) {
+  bool is_marked = false;
+  bool may_have_copied = false;
+  while (is_complex(made(builder, id).tensor.type) && made(builder, id).derivation.shares_memory) {
+    const Made view = made(builder, id);
+    if (view.op == "resolve_conj") break;
+    id = view.derivation.source;
+    may_have_copied |= view.is_by({"contiguous", "flatten", "ravel", "reshape", "reshape_as"}) &&
+                       made(builder, id).tensor.may_be_strided;
+    if (!view.is_by({"adjoint", "conj", "matrix_H"})) continue;
+    if (may_have_copied) return std::nullopt;
+    is_marked = !is_marked;
+  }
+  return is_marked;
+}
+
+void require_unconjugated(Op& op) {
+  const std::optional<bool> is_marked = is_conjugated(op.builder(), op.self_id());
+  op.unsure_if(!is_marked, "it fails if the tensor is a conjugated view");
+  if (is_marked.value_or(false))
+    op.fail(Problem::InvalidArgument, "the tensor is a conjugated view; call resolve_conj() first");
+}
+
+void conjugate(Op& op) {
+  if (!is_complex(op.type())) return op.output_unchanged(op.self_id());
+  op.output({op.type(), op.self().dims}, {op.self_id(), Elements::Computed, Strides::Kept});
+}
+
+void resolve_marks(Op& op) {
+  // Only the imaginary part of a conjugated view is marked as negated, and that has gaps.
+  const bool is_plain =
+      op.is("resolve_neg") ? !op.self().may_be_strided : is_conjugated(op.builder(), op.self_id()) == false;
+  if (is_plain) return op.output_unchanged(op.self_id());
+  op.output_as_is(op.self(), {op.self_id(), Elements::InOrder, Strides::Plain});
+}
+
+void complex_part(Op& op) {
+  if (!is_complex(op.self().type)) return op.output_unchanged(op.self_id());
+  // The order of the axes stays, and every stride doubles.
+  op.output({.type = op.type(), .dims = op.self().dims, .may_be_strided = op.self().rank() > 0},
+            {op.self_id(), Elements::Computed, Strides::Kept});
+}
+
+/// Requires the last axis to have no gaps, and the tensor to begin and step at multiples of `group` elements.
+void require_packed(Op& op, int64_t group) {
+  constexpr const char* kMayBeLoose = "it fails unless the last axis is contiguous";
+  const Tensor& x = op.self();
+  const std::optional<Placement> placement = placement_of(op.builder(), op.self_id());
+  if (!placement) return op.unsure_if(true, kMayBeLoose);
+  Cond is_loose = placement->in_storage ? floor_mod(placement->in_storage->offset, group) != 0 : Cond(false);
+  Cond may_be_loose = is_loose;
+  for (int64_t axis = 0; axis < x.rank(); ++axis) {
+    const Expr stride = placement->strides[axis];
+    const Cond is_off = axis + 1 == x.rank() ? stride != 1 : floor_mod(stride, group) != 0;
+    is_loose = is_loose || (is_off && x.dim(axis) > 1);
+    may_be_loose = may_be_loose || is_off;
+  }
+  op.require(!is_loose || is_empty(x.dims), Problem::InvalidArgument,
+             "the strides {} do not keep the last axis of {} together; call contiguous() first", placement->strides,
+             x.dims);
+  op.unsure_if(may_be_loose, kMayBeLoose);
+}
+
+void view_as_pairs(Op& op) {
+  require_unconjugated(op);
+  op.output(op.type(), joined(op.self().dims, {2}), Strides::Plain);
+}
+
+void view_pairs_as_complex(Op& op) {
+  const Tensor& x = op.tensor_of_least_rank("self", 1);
+  op.abandon_if(x.type == DType::Float16, "complex halves are not modelled");
+  op.equal(x.dim(-1), 2, "the last axis has size {}, and must have {}");
+  require_packed(op, 2);
+  op.output(as_complex(x.type), part_of(x.dims, 0, -1), Strides::Plain);
+}
+
+/// An answer that has nothing to do with the elements.
+void output_answer(Op& op, Cond answer) {
+  op.output_as_is(integer_scalar(select(answer, 1, 0), DType::Bool), {.strides = Strides::Contiguous});
+}
+
+template <const TypeSet& kTypes>
+void has_type_among(Op& op) {
+  output_answer(op, kTypes.has(op.type()));
+}
+
+constexpr TypeSet kSigned = kFloats | kComplex | DType::Int8 | DType::Int16 | DType::Int32 | DType::Int64;
+
+void ask_conjugated(Op& op) {
+  const std::optional<bool> is_marked = is_conjugated(op.builder(), op.self_id());
+  op.abandon_if(!is_marked, "whether the tensor is a conjugated view depends on its strides");
+  output_answer(op, is_marked.value_or(false));
+}
+
+void ask_same_size(Op& op) {
+  const Shape& a = op.self().dims;
+  const Shape& b = op.tensor("other").dims;
+  Cond is_equal = a.size() == b.size();
+  for (size_t axis = 0; axis < std::min(a.size(), b.size()); ++axis) is_equal = is_equal && a[axis] == b[axis];
+  output_answer(op, is_equal);
+}
+
+void ask_nonzero(Op& op) {
+  op.require(op.self().size() == 1, Problem::InvalidArgument, "a tensor of shape {} is not one number", op.self().dims);
+  op.output(reshaped(op, cast_to(op, op.self(), DType::Bool), {}), Strides::Contiguous);
+}
+
+void ask_castable(Op& op) { output_answer(op, can_cast(op.dtype("from_").value(), op.dtype("to").value())); }
+
+void promote_stated(Op& op) {
+  op.output(promoted(op.dtype("type1").value(), op.dtype("type2").value()), {}, Strides::Contiguous);
+}
+
+void promote_operands(Op& op) {
+  op.output(op.promoted_type({"tensor", "other", "scalar", "scalar1", "scalar2"}), {}, Strides::Contiguous);
+}
+
 constexpr auto kConversion = std::to_array<Operator>({
     {"alias", alias, {}, View},
+    {"can_cast", ask_castable},
     {"clone", clone},
+    {"conj", conjugate, {}, View},
     {"contiguous", contiguous, {}, View},
     {"detach", alias, {}, View},
+    {"imag", complex_part, {ToReal, kIntegral | kFloats}, View},
+    {"is_complex", has_type_among<kComplex>},
+    {"is_conj", ask_conjugated},
+    {"is_floating_point", has_type_among<kFloats>},
+    {"is_nonzero", ask_nonzero},
+    {"is_same_size", ask_same_size},
+    {"is_signed", has_type_among<kSigned>},
+    {"promote_types", promote_stated},
+    {"real", complex_part, {ToReal}, View},
+    {"resize_", resize_storage, {}, View},
+    {"resize_as_", resize_storage, {}, View},
+    {"resolve_conj", resolve_marks, {}, View},
+    {"resolve_neg", resolve_marks, {}, View},
+    {"result_type", promote_operands},
     {"to", convert_to},
     {"type_as", convert_to},
+    {"view_as_complex", view_pairs_as_complex, {First, kNotFloats | DType::BFloat16}, View},
+    {"view_as_real", view_as_pairs, {ToReal, kIntegral | kFloats}, View},
 });
 
 }  // namespace
+
+void view_as_type(Op& op) {
+  const Tensor& x = op.self();
+  const int64_t before = bytes_per_element(x.type);
+  const int64_t after = bytes_per_element(op.type());
+  if (op.type() == x.type) return alias(op);
+  require_unconjugated(op);
+  Tensor result{op.type(), x.dims, {}, is_integral(op.type()) ? Source::Counts : Source::Data};
+  if (before == after) return op.output_as_is(std::move(result), {op.self_id(), Elements::Computed, Strides::Kept});
+  const Expr bytes = op.tensor_of_least_rank("self", 1).dim(-1) * before;
+  op.require(floor_mod(bytes, after) == 0, Problem::SizeMismatch,
+             "the last axis of {} has {} bytes, which are not a multiple of {}", x.dims, bytes, after);
+  require_packed(op, std::max<int64_t>(after / before, 1));
+  result.dims.back() = floor_div(bytes, after);
+  op.output_as_is(std::move(result), {.strides = Strides::Plain});
+}
 
 std::span<const Operator> conversion_operators() { return kConversion; }
 

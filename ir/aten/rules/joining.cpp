@@ -1,7 +1,7 @@
 // Operators that join a list of tensors, in which one may occur a symbolic number of times.
 #include <algorithm>
 
-#include "families.h"
+#include "views.h"
 
 namespace shapeproof::ir::aten {
 namespace {
@@ -29,13 +29,17 @@ void output_joined(Op& op, std::vector<Piece> pieces, int64_t axis) {
     may_be_channels_last |= part.may_be_strided && part.rank() >= 4;
     of_list |= count.tags();
     if (axis < part.rank() && !op.holds(count == 1))
-      part = {part.type, with_dim(part.dims, axis, part.dim(axis) * count), {.bounds = extremes_of(op.workspace(), part)}, part.source};
+      part = {part.type,
+              with_dim(part.dims, axis, part.dim(axis) * count),
+              {.bounds = extremes_of(op.workspace(), part)},
+              part.source};
     parts.push_back(&(part = cast_to(op, part, type)));
   }
   Tensor result = concatenated(op, parts, axis);
   // The list says how many parts there are.
   result.dims[axis] = result.dims[axis].also_from(of_list);
-  op.output(std::move(result), {.elements = Elements::Joined, .strides = may_be_channels_last ? Strides::Format : Strides::Contiguous});
+  op.output(std::move(result),
+            {.elements = Elements::Joined, .strides = may_be_channels_last ? Strides::Format : Strides::Contiguous});
 }
 
 void concatenate_pieces(Op& op, std::vector<Piece> pieces, Expr stated) {
@@ -68,16 +72,67 @@ void stack(Op& op) {
       op.fail(Problem::RankMismatch, "cannot stack shapes {} and {}: their ranks differ", first, part.dims);
     Cond is_equal = true;
     for (int64_t other = 0; other < part.rank(); ++other) is_equal = is_equal && first[other] == part.dim(other);
-    op.require(is_equal, Problem::SizeMismatch, "cannot stack tensors of different shapes: {} and {}", first, part.dims);
+    op.require(is_equal, Problem::SizeMismatch, "cannot stack tensors of different shapes: {} and {}", first,
+               part.dims);
     piece.tensor = reshaped(op, {part.type, first, part.contents, part.source}, dims);
     piece.tensor.may_be_strided = part.may_be_strided;
   }
   output_joined(op, std::move(pieces), axis);
 }
 
+/// NumPy's ways to join, which first give each tensor enough axes.
+void join_as_numpy(Op& op) {
+  const int64_t least_rank = op.is("hstack") ? 1 : op.is("dstack") ? 3 : 2;
+  std::vector<Piece> pieces = pieces_of(op);
+  for (auto& [part, count] : pieces) {
+    if (part.rank() >= least_rank) continue;
+    const bool may_be_strided = part.may_be_strided;
+    part = reshaped(op, part, op.is("column_stack") ? Shape{part.size(), 1} : with_least_rank(part.dims, least_rank));
+    part.may_be_strided = may_be_strided;
+  }
+  const int64_t axis = op.is("dstack") ? 2 : op.is("vstack") || pieces[0].tensor.rank() == 1 ? 0 : 1;
+  concatenate_pieces(op, std::move(pieces), axis);
+}
+
+void join_diagonally(Op& op) {
+  const std::vector<Op::Run> runs = op.runs("tensors");
+  Shape dims{runs.empty() ? 1 : 0, 0};
+  DType type = op.type();
+  for (const Op::Run& run : runs) {
+    const Tensor& block = op.tensor_at(run.id);
+    if (block.rank() > 2)
+      op.fail(Problem::RankMismatch, "a block has at most two axes, and this has shape {}", block.dims);
+    const Shape matrix = with_least_rank(block.dims, 2);
+    dims = {dims[0] + matrix[0] * run.count, dims[1] + matrix[1] * run.count};
+    type = promoted(type, block.type);
+  }
+  op.output(type, std::move(dims), Strides::Contiguous);
+}
+
+void pair_up(Op& op) {
+  const std::vector<const Tensor*> lines = op.tensors("tensors");
+  if (lines.empty()) op.fail(Problem::InvalidArgument, "it needs at least one vector");
+  Expr count = 1;
+  for (const Tensor* line : lines) {
+    if (line->rank() != 1) op.fail(Problem::RankMismatch, "it needs vectors, and gets {}", line->dims);
+    op.common_type(op.type(), line->type);
+    count = count * line->dim(0);
+  }
+  if (lines.size() == 1) return op.output_unchanged(op.self_id());
+  const Tensor all = concatenated(op, lines, 0);
+  op.output({op.type(), {count, std::ssize(lines)}, {.bounds = extremes_of(op.workspace(), all)}},
+            {.elements = Elements::Joined, .strides = Strides::Contiguous});
+}
+
 constexpr auto kJoining = std::to_array<Operator>({
+    {"block_diag", join_diagonally},
+    {"cartesian_prod", pair_up},
     {"cat concat concatenate", concatenate},
+    {"column_stack", join_as_numpy},
+    {"dstack", join_as_numpy},
+    {"hstack", join_as_numpy},
     {"stack", stack},
+    {"vstack row_stack", join_as_numpy},
 });
 
 }  // namespace

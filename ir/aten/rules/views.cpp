@@ -9,7 +9,7 @@
 namespace shapeproof::ir::aten {
 
 void output_reshaped(Op& op, ValueId source, Shape dims) {
-  op.output(reshaped(op, op.tensor_at(source), std::move(dims)), {source, Elements::InOrder, Strides::Reshaped});
+  op.output_as_is(reshaped(op, op.tensor_at(source), std::move(dims)), {source, Elements::InOrder, Strides::Reshaped});
 }
 
 void output_permuted(Op& op, ValueId source, std::vector<int64_t> order) {
@@ -28,7 +28,8 @@ void output_permuted(Op& op, ValueId source, std::vector<int64_t> order) {
   Tensor result = rearranged(op, x, std::move(dims), source_of, true);
   // Kernels choose the channels-last format by the strides of short axes too.
   result.may_be_strided = !std::ranges::is_sorted(x.rank() >= 4 ? order : long_axes);
-  op.output(std::move(result), {.source = source, .elements = Elements::Moved, .strides = Strides::Permuted, .order = std::move(order)});
+  op.output(std::move(result),
+            {.source = source, .elements = Elements::Moved, .strides = Strides::Permuted, .order = std::move(order)});
 }
 
 void output_expanded(Op& op, ValueId source, Shape dims) {
@@ -36,7 +37,18 @@ void output_expanded(Op& op, ValueId source, Shape dims) {
   const bool is_unchanged = is_same(dims, x.dims);
   Tensor result = expanded(op, x, std::move(dims));
   result.may_be_strided = !is_unchanged;
-  op.output(std::move(result), {source, Elements::Repeated, is_unchanged ? Strides::Kept : Strides::Expanded});
+  result.source = x.source;
+  op.output_as_is(std::move(result), {source, Elements::Repeated, is_unchanged ? Strides::Kept : Strides::Expanded});
+}
+
+void doubt_view(Op& op, ValueId source, const Shape& dims) {
+  op.unsure_if(!can_view(op.builder(), source, dims),
+               "the tensor may not be contiguous, in which case view() fails; reshape() always works");
+}
+
+Shape with_least_rank(Shape dims, int64_t rank) {
+  while (std::ssize(dims) < rank) dims.insert(dims.size() < 2 ? dims.begin() : dims.end(), 1);
+  return dims;
 }
 
 namespace {
@@ -47,13 +59,35 @@ Shape requested_sizes(Op& op) {
   return op.integers(op.has("size") ? "size" : "shape");
 }
 
-void reshape_to(Op& op) { output_reshaped(op, op.self_id(), resolved_target(op, op.self(), requested_sizes(op), false)); }
+void reshape_to(Op& op) {
+  output_reshaped(op, op.self_id(), resolved_target(op, op.self(), requested_sizes(op), false));
+}
 
 void view(Op& op) {
-  op.abandon_if(op.has("dtype"), "viewing the bytes as another type is not modelled");
+  if (op.has("dtype")) return view_as_type(op);
   reshape_to(op);
-  op.unsure_if(!can_view(op.builder(), op.self_id(), op.last_output().dims),
-               "the tensor may not be contiguous, in which case view() fails; reshape() always works");
+  doubt_view(op, op.self_id(), op.last_output().dims);
+}
+
+void ravel(Op& op) {
+  op.output(reshaped(op, op.self(), {op.self().size()}), {op.self_id(), Elements::InOrder, Strides::Contiguous});
+}
+
+void unflatten_axis(Op& op) {
+  const Tensor& x = op.tensor_of_least_rank("self", 1);
+  const int64_t axis = op.axis("dim", x.rank());
+  const Shape sizes = op.integers("sizes");
+  if (sizes.empty()) op.fail(Problem::InvalidArgument, "it needs at least one size");
+  const Shape parts = resolved_target(op, {x.type, {x.dim(axis)}}, sizes, false);
+  output_reshaped(op, op.self_id(), joined(joined(part_of(x.dims, 0, axis), parts), part_of(x.dims, axis + 1)));
+}
+
+template <int kRank>
+void raise_rank(Op& op) {
+  for (const ValueId id : op.ids(op.has("self") ? "self" : "tensors")) {
+    const Tensor& x = op.tensor_at(id);
+    x.rank() >= kRank ? op.output_unchanged(id) : output_reshaped(op, id, with_least_rank(x.dims, kRank));
+  }
 }
 
 void flatten_axes(Op& op) {
@@ -83,7 +117,8 @@ void squeeze_axes(Op& op) {
   }
   // Whatever made an axis vanish decides where the others end up.
   for (Expr& size : dims) size = size.also_from(dropped);
-  op.output(reshaped(op, {x.type, before, x.contents, x.source}, std::move(dims)), {op.self_id(), Elements::InOrder, Strides::Reshaped});
+  op.output(reshaped(op, {x.type, before, x.contents, x.source}, std::move(dims)),
+            {op.self_id(), Elements::InOrder, Strides::Reshaped});
   op.last_output().causes = dropped;
 }
 
@@ -103,6 +138,26 @@ void permute_axes(Op& op) {
   op.axes("dims", x.rank());
   std::vector<int64_t> order;
   for (const Expr axis : stated) order.push_back(op.axis(axis, x.rank()));
+  output_permuted(op, op.self_id(), std::move(order));
+}
+
+void move_axes(Op& op) {
+  const int64_t rank = op.self().rank();
+  const Shape sources = op.integers("source");
+  const Shape places = op.integers("destination");
+  if (sources.size() != places.size())
+    op.fail(Problem::InvalidArgument, "cannot move the axes {} to {}", sources, places);
+  const std::vector<bool> is_moved = op.axes("source", rank);
+  const std::vector<bool> is_taken = op.axes("destination", rank);
+  std::vector<int64_t> order(rank);
+  std::iota(order.begin(), order.end(), 0);
+  for (int64_t place = 0, next = 0; !sources.empty() && place < rank; ++place) {
+    if (is_taken[place]) continue;
+    while (is_moved[next]) ++next;
+    order[place] = next++;
+  }
+  for (size_t moved = 0; rank > 0 && moved < sources.size(); ++moved)
+    order[op.axis(places[moved], rank)] = op.axis(sources[moved], rank);
   output_permuted(op, op.self_id(), std::move(order));
 }
 
@@ -127,6 +182,7 @@ void transpose_matrix(Op& op) {
 }
 
 void transpose_matrices(Op& op) {
+  if (op.is("matrix_H") && op.self().rank() > 0) op.tensor("self", 2);
   if (op.self().rank() == 1) op.tensor_of_least_rank("self", 2);
   output_swapped(op, op.self().rank() == 0 ? 0 : -2, -1);
 }
@@ -149,19 +205,57 @@ void expand_to(Op& op) {
   output_expanded(op, op.self_id(), std::move(target));
 }
 
+void broadcast_together(Op& op) {
+  const std::vector<ValueId> ids = op.ids("tensors");
+  Shape dims;
+  for (const ValueId id : ids) dims = op.broadcast(dims, op.tensor_at(id).dims);
+  for (const ValueId id : ids) output_expanded(op, id, dims);
+}
+
+void span_grid(Op& op) {
+  const std::vector<ValueId> lines = op.ids("tensors");
+  const std::string indexing = op.has("indexing") ? op.text("indexing") : "ij";
+  if (lines.empty()) op.fail(Problem::InvalidArgument, "it needs at least one vector");
+  if (indexing != "ij" && indexing != "xy")
+    op.fail(Problem::InvalidArgument, "the indexing is '{}', and must be 'ij' or 'xy'", indexing);
+  const auto axis_of = [&](size_t line) { return indexing == "xy" && line < 2 && lines.size() > 1 ? 1 - line : line; };
+  Shape dims(lines.size());
+  for (size_t line = 0; line < lines.size(); ++line) {
+    const Tensor& x = op.tensor_at(lines[line]);
+    if (x.rank() > 1) op.fail(Problem::RankMismatch, "it needs vectors, and gets {}", x.dims);
+    op.common_type(op.type(), x.type);
+    dims[axis_of(line)] = x.size();
+  }
+  for (size_t line = 0; line < lines.size(); ++line) {
+    const Tensor& x = op.tensor_at(lines[line]);
+    const auto source_of = [&](const Coordinates& at) { return Coordinates(x.dims.size(), at[axis_of(line)]); };
+    op.output_as_is(rearranged(op, x, dims, source_of, true), {lines[line], Elements::Repeated});
+  }
+}
+
 constexpr auto kViews = std::to_array<Operator>({
+    {"adjoint mH", transpose_matrices, {}, View},
+    {"atleast_1d", raise_rank<1>, {}, View},
+    {"atleast_2d", raise_rank<2>, {}, View},
+    {"atleast_3d", raise_rank<3>, {}, View},
+    {"broadcast_tensors", broadcast_together, {}, View},
     {"broadcast_to", expand_to, {}, View},
     {"expand", expand_to, {}, View},
     {"expand_as", expand_to, {}, View},
     {"flatten", flatten_axes, {}, View},
     {"mT", transpose_matrices, {}, View},
+    {"matrix_H", transpose_matrices, {}, View},
+    {"meshgrid", span_grid, {}, View},
+    {"movedim moveaxis", move_axes, {}, View},
     {"numpy_T", reverse_axes, {}, View},
     {"permute", permute_axes, {}, View},
+    {"ravel", ravel, {}, View},
     {"reshape", reshape_to, {}, View},
     {"reshape_as", reshape_to, {}, View},
     {"squeeze", squeeze_axes, {}, View},
     {"t", transpose_matrix, {}, View},
     {"transpose swapaxes swapdims", swap_axes, {}, View},
+    {"unflatten", unflatten_axis, {}, View},
     {"unsqueeze", unsqueeze_axis, {}, View},
     {"view", view, {}, View},
     {"view_as", view, {}, View},

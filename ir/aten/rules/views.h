@@ -11,9 +11,12 @@ void output_reshaped(Op& op, ValueId source, Shape dims);
 void output_permuted(Op& op, ValueId source, std::vector<int64_t> order);
 /// The source must broadcast to `dims`.
 void output_expanded(Op& op, ValueId source, Shape dims);
-/// `count` elements of an axis from `start` on, which must be there.
-void output_narrowed(Op& op, ValueId source, int64_t axis, Expr start, Expr count);
-/// Drops an axis. The index must be valid, and is negative from the end.
-void output_selected(Op& op, ValueId source, int64_t axis, Expr index);
+
+/// For a call that fails unless the strides let `view` give this shape.
+void doubt_view(Op& op, ValueId source, const Shape& dims);
+/// `view(dtype)`.
+void view_as_type(Op& op);
+/// The shape that `atleast_1d`, `atleast_2d` or `atleast_3d` gives.
+Shape with_least_rank(Shape dims, int64_t rank);
 
 }  // namespace shapeproof::ir::aten

@@ -5,7 +5,8 @@ from typing import Any
 import _native
 
 from . import _indexing, _types  # noqa: F401
-from ._arguments import bound, check_choice, check_number
+from ._arguments import bound, check_choice
+from ._operators import aten
 from ._tensor import Tensor, as_argument
 from ._types import Mode, Size, device, dtype, finfo, iinfo, layout, memory_format  # noqa: F401
 
@@ -27,7 +28,11 @@ _OTHER_NAMES = {
 }
 # What PyTorch binds by hand or writes in Python, by the file that models it. Each file is read on first use.
 _HOMES = {
-    "_creation": " BoolTensor ByteTensor DoubleTensor FloatTensor HalfTensor IntTensor LongTensor as_tensor from_numpy tensor ",
+    "_creation": " BoolTensor ByteTensor CharTensor DoubleTensor FloatTensor HalfTensor IntTensor LongTensor"
+    " ShortTensor BFloat16Tensor as_tensor asarray from_numpy tensor ",
+    "_random": " Generator default_generator manual_seed ",
+    "functional._shapes": " atleast_1d atleast_2d atleast_3d block_diag broadcast_shapes broadcast_tensors"
+    " cartesian_prod meshgrid split unravel_index ",
 }
 
 
@@ -35,21 +40,16 @@ def is_tensor(value: Any) -> bool:
     return isinstance(value, Tensor)
 
 
-def is_floating_point(input: Any) -> Any:
-    return as_argument(input, "is_floating_point").is_floating_point()
-
-
-def is_complex(input: Any) -> Any:
-    return as_argument(input, "is_complex").is_complex()
-
-
 def numel(input: Any) -> Any:
     return as_argument(input, "numel").numel()
 
 
-def manual_seed(seed: Any) -> None:
-    if _native.is_known(seed):
-        check_number(int(seed) if isinstance(seed, str) else seed, "the seed")
+def nonzero(input: Tensor, *, as_tuple: bool = False, out: Tensor | None = None) -> Any:
+    return as_argument(input, "nonzero").nonzero(as_tuple=as_tuple) if out is None else aten.nonzero(input, out=out)
+
+
+def unbind(input: Tensor, *args: Any, **kwargs: Any) -> Any:
+    return as_argument(input, "unbind").unbind(*args, **kwargs)
 
 
 def get_default_dtype() -> Any:
@@ -84,6 +84,8 @@ def load(f: Any, *args: Any, **options: Any) -> Any:
 
 
 def __getattr__(name: str) -> Any:
+    if name == "range":
+        return aten.range
     spaced = f" {name} "
     for home in _HOMES:
         if spaced in _HOMES[home]:

@@ -44,8 +44,7 @@ def check_integers(**values: Any) -> None:
 
 
 def check_generator(generator: Any) -> None:
-    """A real one is not modelled, and so is unknown."""
-    if _native.is_known(generator) and generator is not None:
+    if _native.is_known(generator) and generator is not None and not _native.defines(type(generator), "manual_seed"):
         raise TypeError(f"the generator must be a torch.Generator, and is of type '{type(generator).__name__}'")
 
 

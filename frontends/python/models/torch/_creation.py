@@ -7,7 +7,7 @@ import _native
 from ._arguments import check_fits, check_flags
 from ._operators import aten
 from ._tensor import Tensor
-from ._types import Size, boolean, float16, float32, float64, int32, int64, uint8
+from ._types import Size, bfloat16, boolean, float16, float32, float64, int8, int16, int32, int64, uint8
 
 _MAX_FOLLOWED_FLOATS = 256
 
@@ -84,6 +84,15 @@ def as_tensor(data: Any, dtype: Any = None, device: Any = None) -> Any:
     return data.to(dtype) if isinstance(data, Tensor) else tensor(data, dtype=dtype)
 
 
+def asarray(
+    obj: Any, *, dtype: Any = None, device: Any = None, copy: bool | None = None, requires_grad: bool = False
+) -> Any:
+    made = as_tensor(obj, dtype)
+    if copy is False and made is not obj:
+        _native.give_up("whether asarray() can do without a copy is not modelled")
+    return _placed(made.clone() if copy else made, device, requires_grad)
+
+
 def from_numpy(ndarray: Any) -> Any:
     if not _native.defines(type(ndarray), "_as_tensor"):
         raise TypeError(f"from_numpy() needs an array, and got a {type(ndarray).__name__}")
@@ -93,21 +102,26 @@ def from_numpy(ndarray: Any) -> Any:
 def typed_constructor(dtype: Any) -> Any:
     """The old constructors take either sizes or data."""
 
-    def make(*args: Any) -> Any:
+    def make(*args: Any, device: Any = None) -> Any:
         if len(args) == 1 and not isinstance(args[0], (int, Size)):
-            if isinstance(args[0], Tensor):
-                _native.give_up("a typed constructor of a tensor is not modelled")
-            return tensor(args[0], dtype=dtype)
+            if not isinstance(args[0], Tensor):
+                return tensor(args[0], dtype=dtype)
+            if args[0].dtype is not dtype:
+                _native.give_up("a typed constructor of a tensor of another type is not modelled")
+            return aten.alias(args[0])
         return aten.empty(*args or (0,), dtype=dtype)
 
     make.number = dtype.number  # type: ignore[attr-defined]
     return make
 
 
+BFloat16Tensor = typed_constructor(bfloat16)
 BoolTensor = typed_constructor(boolean)
 ByteTensor = typed_constructor(uint8)
+CharTensor = typed_constructor(int8)
 DoubleTensor = typed_constructor(float64)
 FloatTensor = typed_constructor(float32)
 HalfTensor = typed_constructor(float16)
 IntTensor = typed_constructor(int32)
 LongTensor = typed_constructor(int64)
+ShortTensor = typed_constructor(int16)

@@ -6,7 +6,13 @@ import _native
 
 from ._operators import aten
 from ._tensor import Tensor
-from ._types import boolean, int64
+from ._types import bfloat16, boolean, float16, int64, uint8
+
+_MAX_LIST_AS_TUPLE = 31
+
+
+def _is_mask(item: Tensor) -> bool:
+    return item.dtype is boolean or item.dtype is uint8
 
 
 def _as_index(item: Any) -> Any:
@@ -14,24 +20,30 @@ def _as_index(item: Any) -> Any:
         return item
     if isinstance(item, float):
         raise IndexError("an index is a float, and must be an integer; / gives floats and // does not")
-    if isinstance(item, (list, range)) and len(item) > 0 and all([isinstance(part, int) for part in item]):
-        from ._creation import tensor
+    if isinstance(item, (bool, list, tuple, range)) or _native.defines(type(item), "_as_tensor"):
+        from ._creation import as_tensor
 
-        return tensor(item)
-    if _native.defines(type(item), "_as_tensor"):
-        return item._as_tensor()
-    return _native.unmodelled("indexing by a bool")() if isinstance(item, bool) else _native.index(item)
+        listed = as_tensor(item)
+        return listed if _is_mask(listed) else listed.long()
+    return _native.index(item)
 
 
-def _axes_taken(item: Any) -> Any:
+def _items_of(index: Any) -> Any:
+    """A short list of anything but numbers counts as a tuple, as it once did in NumPy."""
+    if isinstance(index, list) and len(index) <= _MAX_LIST_AS_TUPLE:
+        return (index,) if all([isinstance(item, (int, float)) for item in index]) else index
+    return index if isinstance(index, tuple) else (index,)
+
+
+def _axes_taken(item: Any) -> int:
     if item is None or item is ...:
         return 0
-    return item.ndim if isinstance(item, Tensor) and item.dtype is boolean else 1
+    return item.ndim if isinstance(item, Tensor) and _is_mask(item) else 1
 
 
 def _view(x: Any, index: Any) -> Any:
     """Applies the integers and slices. Also gives the tensor indices by axis, if there are any."""
-    items = [_as_index(item) for item in (index if isinstance(index, tuple) else (index,))]
+    items = [_as_index(item) for item in _items_of(index)]
     spare = x.ndim - sum([_axes_taken(item) for item in items])
     if spare < 0:
         raise IndexError(f"there are too many indices for the shape {[*x.shape]}")
@@ -40,7 +52,9 @@ def _view(x: Any, index: Any) -> Any:
     axis, has_tensor = 0, False
     by_axis: Any = []
     for item in items:
-        if isinstance(item, Tensor) and (item.ndim > 0 or item.dtype is boolean):
+        if isinstance(item, Tensor) and (item.ndim > 0 or _is_mask(item) or item.is_floating_point()):
+            if item.ndim == 0 and _is_mask(item):
+                x, item = aten.unsqueeze(x, axis), aten.unsqueeze(item, 0)
             axis, has_tensor = axis + _axes_taken(item), True
             by_axis += [item]
             continue
@@ -84,7 +98,7 @@ def _place_of(whole: Any, index: Any, part: Any) -> Any:
     items = index if isinstance(index, tuple) else (index,)
     axis, picks = 0, []
     for item in items:
-        if isinstance(item, int):
+        if isinstance(item, int) and not isinstance(item, bool):
             picks.append((axis, item))
         elif item is ...:
             axis += whole.ndim - len(items) + 1
@@ -106,11 +120,17 @@ def _get_item(self: Any, index: Any) -> Any:
 
 
 def _set_item(self: Any, index: Any, value: Any) -> None:
+    if value is None or isinstance(value, (list, tuple, str)):
+        raise TypeError(f"a tensor takes a tensor or a number, and not a value of type '{type(value).__name__}'")
     if not isinstance(value, (Tensor, int, float)):
         _native.give_up("writing anything but a tensor or a number into a tensor is not modelled")
+    if index is False:
+        return
+    if not isinstance(value, Tensor) and (self.dtype is float16 or self.dtype is bfloat16):
+        value = aten.scalar_tensor(value).to(self.dtype)  # It may round to infinity.
     part, by_axis = _view(self, index)
     if by_axis is not None:
-        part.index_put_(by_axis, value if isinstance(value, Tensor) else aten.scalar_tensor(value, dtype=self.dtype))
+        _put(part, by_axis, value)
     else:
         if part is not self:
             part._place = _place_of(self, index, part)
@@ -119,11 +139,25 @@ def _set_item(self: Any, index: Any, value: Any) -> None:
     _native.rank(self)
 
 
+def _without_leading_ones(value: Any, rank: int) -> Any:
+    while value.ndim > rank and value.shape[0] == 1:
+        value = value.squeeze(0)
+    return value
+
+
+def _put(part: Any, by_axis: Any, value: Any) -> None:
+    if isinstance(value, Tensor):
+        indices = [item for item in by_axis if item is not None]
+        picked_rank = max([1 if _is_mask(item) else item.ndim for item in indices])
+        value = _without_leading_ones(value, part.ndim - sum([_axes_taken(item) for item in indices]) + picked_rank)
+    aten.index_put_(part, by_axis, value if isinstance(value, Tensor) else aten.scalar_tensor(value, dtype=part.dtype))
+
+
 def _assign(part: Any, value: Any) -> None:
     if not isinstance(value, Tensor):
-        return part.fill_(value)
-    while value.ndim > part.ndim and value.shape[0] == 1:
-        value = value.squeeze(0)
+        part.fill_(value)
+        return
+    value = _without_leading_ones(value, part.ndim)
     part.copy_(value.expand_as(part) if _native.shares_memory(part, value) else value)
 
 

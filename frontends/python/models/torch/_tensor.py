@@ -45,17 +45,19 @@ class Tensor(_TensorBase):  # type: ignore[misc]
     mH = property(lambda self: aten.mH(self))
     real = property(lambda self: aten.real(self))
     imag = property(lambda self: aten.imag(self))
+    itemsize = property(lambda self: self.dtype.itemsize)
+    nbytes = property(lambda self: self.numel() * self.dtype.itemsize)
     layout = _types.strided
 
     if TYPE_CHECKING:
 
         def __getattr__(self, name: str) -> Any: ...
 
-    def __init__(self, *sizes: Any) -> None:
-        from ._creation import tensor
+    def __init__(self, *sizes: Any, device: Any = None) -> None:
+        from ._creation import FloatTensor
 
-        is_data = len(sizes) == 1 and isinstance(sizes[0], (list, tuple, Tensor)) and not isinstance(sizes[0], Size)
-        _native.rebind(self, tensor(sizes[0], dtype=_types.float32) if is_data else aten.empty(*sizes or (0,)))
+        is_tensor = len(sizes) == 1 and isinstance(sizes[0], Tensor)
+        _native.rebind(self, aten.alias(sizes[0]) if is_tensor else FloatTensor(*sizes))
 
     @staticmethod
     def _with_fields(results: Any, names: Any) -> Any:
@@ -87,6 +89,9 @@ class Tensor(_TensorBase):  # type: ignore[misc]
 
     def __iter__(self) -> Any:
         return (self[index] for index in range(len(self)))
+
+    def __reversed__(self) -> Any:
+        return self if self.ndim == 0 else self.flip(0)
 
     def __contains__(self, element: Any) -> Any:
         return (self == element).any().item()
@@ -142,7 +147,13 @@ class Tensor(_TensorBase):  # type: ignore[misc]
         is_kept = memory_format is None or memory_format is _types.preserve_format
         return result if is_kept else result.contiguous(memory_format=memory_format)
 
-    def type(self, dtype: Any, non_blocking: bool = False) -> Any:
+    def type(self, dtype: Any = None, non_blocking: bool = False) -> Any:
+        if dtype is None:
+            return _native.unmodelled("the name of a tensor's type, which depends on its device")
+        if isinstance(dtype, str):
+            dtype = getattr(_native.import_module("torch"), dtype.removeprefix("torch.").removeprefix("cuda."))
+        if dtype is Tensor:
+            dtype = _types.float32
         return self.to(dtype=DTYPES[dtype.number], non_blocking=non_blocking)
 
     def cuda(self, device: Any = None, non_blocking: bool = False) -> Any:
@@ -164,6 +175,19 @@ class Tensor(_TensorBase):  # type: ignore[misc]
     def nonzero(self, *, as_tuple: bool = False) -> Any:
         check_flags(as_tuple=as_tuple)
         return aten.nonzero_numpy(self) if as_tuple else aten.nonzero(self)
+
+    def split(self, split_size: Any, dim: int = 0) -> Any:
+        return aten.split(self, split_size, dim)
+
+    def unflatten(self, dim: int, sizes: Any) -> Any:
+        return aten.unflatten(self, dim, sizes)
+
+    def unbind(self, dim: int = 0, *, axis: int | None = None) -> Any:
+        dim = dim if axis is None else axis
+        if _native.is_constant(self.size(dim)):
+            return aten.unbind(self, dim)
+        # An operator has a fixed number of results, and a comprehension need not.
+        return tuple([self.select(dim, index) for index in range(self.size(dim))])
 
     def new(self, *args: Any, device: Any = None) -> Any:
         from ._creation import typed_constructor
@@ -187,9 +211,24 @@ class Tensor(_TensorBase):  # type: ignore[misc]
         return self if is_unchanged else aten.contiguous(self, memory_format=memory_format)
 
     def is_contiguous(self, memory_format: Any = None) -> Any:
-        if _native.may_be_strided(self) or memory_format not in (None, _types.contiguous_format):
-            return _native.unmodelled("whether this tensor is contiguous")
-        return True
+        if memory_format in (None, _types.contiguous_format):
+            placement = _native.placement(self) if _native.may_be_strided(self) else ((), None, True)
+            if placement is not None:
+                return placement[2]
+        return _native.unmodelled("whether this tensor is contiguous")
+
+    def stride(self, dim: int | None = None) -> Any:
+        self.size(dim)
+        placement = _native.placement(self)
+        if placement is None:
+            return _native.unmodelled("the strides of this tensor")
+        return placement[0] if dim is None else placement[0][dim]
+
+    def storage_offset(self) -> Any:
+        placement = _native.placement(self)
+        if placement is None or placement[1] is None:
+            return _native.unmodelled("where this tensor begins in its storage")
+        return placement[1]
 
     def element_size(self) -> Any:
         return self.dtype.itemsize
@@ -201,11 +240,11 @@ class Tensor(_TensorBase):  # type: ignore[misc]
         return self.dtype.is_complex
 
     ndimension, nelement = dim, numel
-    cpu = pin_memory = retain_grad = __pos__ = _unchanged
+    cpu = pin_memory = retain_grad = share_memory_ = __pos__ = _unchanged
 
 
 def _converter(target: Any) -> Any:
-    return lambda self: self.to(target)
+    return lambda self, *, memory_format=None: self.to(target, memory_format=memory_format)
 
 
 for _name, _dtype in (
@@ -219,6 +258,8 @@ for _name, _dtype in (
     ("char", _types.int8),
     ("byte", _types.uint8),
     ("bool", _types.boolean),
+    ("cfloat", _types.complex64),
+    ("cdouble", _types.complex128),
 ):
     setattr(Tensor, _name, _converter(_dtype))
 

@@ -17,6 +17,20 @@ struct KnownFloat {
 /// The elements in row-major order, if the tensor is small and computed from constants alone.
 std::optional<std::vector<KnownFloat>> known_floats(Builder& builder, ValueId id);
 
+/// Where a tensor's elements lie in its storage. The stride of an axis of size 1 may really be another.
+struct Placement {
+  Shape strides;
+  struct InStorage {
+    Expr offset;
+    Expr capacity;
+  };
+  std::optional<InStorage> in_storage{};
+};
+
+std::optional<Placement> placement_of(Builder& builder, ValueId id);
+/// Whether these strides are those of a contiguous tensor, as far as they matter.
+Cond is_contiguous(const Shape& dims, const Shape& strides);
+
 /// Equal for two tensors of one shape if the same is known of their floats and of their layouts in memory.
 std::string history_key(Builder& builder, ValueId id);
 

@@ -56,9 +56,7 @@ class DataParallel(Module):
         return count
 
     def _nn_run_replica(self, replica: int, args: Any, kwargs: Any) -> Any:
-        args, kwargs = _map_tensors(
-            lambda tensor: _scatter(tensor, self.dim, self._nn_gpus, replica), (args, kwargs)
-        )
+        args, kwargs = _map_tensors(lambda tensor: _scatter(tensor, self.dim, self._nn_gpus, replica), (args, kwargs))
         return _replica_of(self.module)(*args, **kwargs)
 
     def forward(self, *args: Any, **kwargs: Any) -> Any:

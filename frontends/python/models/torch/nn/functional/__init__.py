@@ -5,8 +5,7 @@ from typing import Any
 import _native
 
 # The functions that PyTorch writes in Python, by the file that models them.
-_HOMES: dict[str, str] = {
-}
+_HOMES: dict[str, str] = {}
 # Those that are operators themselves, by where PyTorch binds them.
 _OPERATORS = {
     "torch": " bilinear celu_ channel_shuffle conv1d conv2d conv3d conv_tbc conv_transpose1d conv_transpose2d"

@@ -1,0 +1,33 @@
+"""Sources of random numbers. Every draw is checked whatever its seed, so they keep no state."""
+
+from typing import Any
+
+import _native
+
+from . import _types
+from ._arguments import check_integers, check_number
+
+
+class Generator:
+    _is_frozen = True
+    _schema_type = "Generator"
+    device = _types.device()
+
+    def __init__(self, device: Any = "cpu") -> None:
+        pass
+
+    def manual_seed(self, seed: int) -> "Generator":
+        check_integers(seed=seed)
+        return self
+
+    def set_state(self, new_state: Any) -> "Generator":
+        return self
+
+
+default_generator = Generator()
+
+
+def manual_seed(seed: Any) -> Generator:
+    if _native.is_known(seed):
+        check_number(int(seed) if isinstance(seed, str) else seed, "the seed")
+    return default_generator

@@ -1,0 +1,1 @@
+from . import windows  # noqa: F401
