@@ -152,23 +152,26 @@ std::vector<std::string> terms_of(Op& op, std::string_view equation) {
 
 }  // namespace
 
-Shape einsum_shape(Op& op) {
-  const std::string equation = op.text_attribute("equation");
+Shape einsum_shape(Op& op, const std::string& equation, const std::vector<Shape>& operands) {
   const std::vector<std::string> terms = terms_of(op, equation);
   const bool has_result = equation.find("->") != std::string::npos;
-  if (terms.size() != op.input_count() + (has_result ? 1 : 0))
+  if (terms.size() != operands.size() + (has_result ? 1 : 0))
     op.malformed("has an equation that does not match its inputs");
   Subscripts subscripts(op);
-  for (size_t i = 0; i < op.input_count(); ++i) {
-    if (!op.is_torch()) op.abandon_if_empty(op.input(i).dims);
-    subscripts.bind(terms[i], op.input(i).dims);
+  for (size_t i = 0; i < operands.size(); ++i) {
+    if (!op.is_torch()) op.abandon_if_empty(operands[i]);
+    subscripts.bind(terms[i], operands[i]);
   }
   return subscripts.shape_of(has_result ? terms.back() : subscripts.implicit_result());
 }
 
 namespace {
 
-void einsum(Op& op) { op.output(op.input(0).type, einsum_shape(op)); }
+void einsum(Op& op) {
+  std::vector<Shape> operands;
+  for (size_t i = 0; i < op.input_count(); ++i) operands.push_back(op.input(i).dims);
+  op.output(op.input(0).type, einsum_shape(op, op.text_attribute("equation"), operands));
+}
 
 constexpr auto kLinearRules = std::to_array<ShapeRule>({
     {"Det", determinant},

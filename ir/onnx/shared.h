@@ -40,7 +40,7 @@ void require_indices(Op& op, const Tensor& indices, Expr size, Expr lowest);
 Tensor gathered_along(Op& op, int64_t axis);
 
 Shape matmul_shape(Op& op, const Shape& a, const Shape& b);
-Shape einsum_shape(Op& op);
+Shape einsum_shape(Op& op, const std::string& equation, const std::vector<Shape>& operands);
 Shape gemm_shape(Op& op, size_t a, size_t b, size_t c);
 /// `x` is channels-first; the other arguments are input numbers.
 Shape convolution_shape(Op& op, const Shape& x, const Shape& weights, size_t bias);
