@@ -33,7 +33,6 @@ _HOMES = {
     "_random": " Generator default_generator manual_seed ",
     "functional._shapes": " atleast_1d atleast_2d atleast_3d block_diag broadcast_shapes broadcast_tensors"
     " cartesian_prod meshgrid split unravel_index ",
-    "_creation": " BoolTensor ByteTensor DoubleTensor FloatTensor HalfTensor IntTensor LongTensor as_tensor from_numpy tensor ",
     "_einsum": " einsum ",
 }
 
