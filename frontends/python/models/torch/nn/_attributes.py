@@ -1,9 +1,38 @@
+"""Views of a module's attributes, in the tables where the real class keeps them."""
+
 from types import AttributeView  # type: ignore[attr-defined]
 from typing import Any
 
 import _native
 
+from .containers import _Table
+from .module import Module
+
 _TABLES = ("_modules", "_parameters", "_buffers")
+
+
+class Slots(_Table):
+    """`_modules`, `_parameters` or `_buffers`."""
+
+    _stands_for = dict
+
+    def __init__(self, owner: Module, kind: str) -> None:
+        self._owner, self._nn_kind = owner, kind
+
+    def _nn_entries(self) -> Any:
+        return dict(self._owner._nn_slots(self._nn_kind))
+
+    def __reversed__(self) -> Any:
+        return reversed(self._nn_entries())
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        self._owner._nn_register(name, value, self._nn_kind)
+
+    def __delitem__(self, name: str) -> None:
+        delattr(self._owner, name)
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self._nn_entries().get(name, default)
 
 
 class ModuleAttributes(AttributeView):  # type: ignore[misc]

@@ -3,6 +3,7 @@ from typing import Any
 import _native
 
 from .. import _types
+from .._operators import aten
 from .._tensor import Tensor, dtype_among
 
 
@@ -22,54 +23,75 @@ class Module:
     """
 
     _unmodelled = (
-        " _apply _backward_hooks _forward_hooks _forward_pre_hooks _load_from_state_dict _non_persistent_buffers_set"
-        " _version set_submodule to_empty type "
+        " T_destination __constants__ __setstate__ _backward_hooks _backward_pre_hooks _call_impl _compiled_call_impl"
+        " _forward_hooks _forward_hooks_always_called _forward_hooks_with_kwargs _forward_pre_hooks"
+        " _forward_pre_hooks_with_kwargs _get_backward_hooks _get_backward_pre_hooks _is_full_backward_hook"
+        " _load_from_state_dict _load_state_dict_post_hooks _load_state_dict_pre_hooks"
+        " _maybe_warn_non_full_backward_hook _named_members _non_persistent_buffers_set _register_state_dict_hook"
+        " _replicate_for_data_parallel _save_to_state_dict _slow_forward _state_dict_hooks _state_dict_pre_hooks"
+        " _version _wrapped_call_impl ipu mtia register_state_dict_post_hook register_state_dict_pre_hook xpu "
     )
     training = True
+    call_super_init = dump_patches = False
     _nn_kinds: Any = None
     _nn_before: Any = ()
     _nn_after: Any = ()
     _nn_transient: Any = ()
-    _modules = property(lambda self: _Slots(self, "module"))
-    _parameters = property(lambda self: _Slots(self, "parameter"))
-    _buffers = property(lambda self: _Slots(self, "buffer"))
+    _modules = property(lambda self: _attributes().Slots(self, "module"))
+    _parameters = property(lambda self: _attributes().Slots(self, "parameter"))
+    _buffers = property(lambda self: _attributes().Slots(self, "buffer"))
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         if not self._nn_before and not self._nn_after:
             return self.forward(*args, **kwargs)
         for handle in self._nn_before:
-            changed = handle.hook(self, args)
-            args = args if changed is None else changed if isinstance(changed, tuple) else (changed,)
+            args, kwargs = handle._nn_change_arguments(self, args, kwargs)
         output = self.forward(*args, **kwargs)
         for handle in self._nn_after:
-            changed = handle.hook(self, args, output)
-            output = output if changed is None else changed
+            output = handle._nn_change_output(self, args, kwargs, output)
         return output
 
-    def register_forward_pre_hook(self, hook: Any) -> Any:
-        return _Handle(self, "_nn_before", hook)
+    def register_forward_pre_hook(self, hook: Any, *, prepend: bool = False, with_kwargs: bool = False) -> Any:
+        return _hook(self, "_nn_before", hook, prepend, with_kwargs)
 
-    def register_forward_hook(self, hook: Any) -> Any:
-        return _Handle(self, "_nn_after", hook)
+    def register_forward_hook(
+        self, hook: Any, *, prepend: bool = False, with_kwargs: bool = False, always_call: bool = False
+    ) -> Any:
+        if always_call:
+            _native.give_up("a hook that is called after an exception too is not modelled")
+        return _hook(self, "_nn_after", hook, prepend, with_kwargs)
 
-    def _nn_register_idle_hook(self, hook: Any, **options: Any) -> Any:
-        """For hooks of the backward pass and of loading, neither of which is followed."""
-        return _Handle(self, "_nn_after", lambda *ignored: None)
+    # Neither the backward pass nor loading is followed, so their hooks are never called.
+    def register_full_backward_hook(self, hook: Any, prepend: bool = False) -> Any:
+        return _hook(self, "_nn_after", lambda *ignored: None)
 
-    register_backward_hook = register_full_backward_hook = register_load_state_dict_post_hook = _nn_register_idle_hook
-    register_load_state_dict_pre_hook = _register_load_state_dict_pre_hook = _nn_register_idle_hook
+    def register_backward_hook(self, hook: Any) -> Any:
+        return Module.register_full_backward_hook(self, hook)
 
-    def forward(self, *args: Any, **kwargs: Any) -> Any:
+    def _register_load_state_dict_pre_hook(self, hook: Any, with_module: bool = False) -> Any:
+        return Module.register_full_backward_hook(self, hook)
+
+    register_full_backward_pre_hook = register_full_backward_hook
+    register_load_state_dict_post_hook = register_load_state_dict_pre_hook = register_backward_hook
+
+    def forward(self, *input: Any) -> Any:
         raise NotImplementedError(f"{type(self).__name__} has no forward method")
 
-    def __init__(self) -> None:
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
         _native.set_own(self, "_nn_kinds", {})
+        if self.call_super_init:
+            super().__init__(*args, **kwargs)
+        elif args or kwargs:
+            raise TypeError(f"{type(self).__name__} passes arguments to Module.__init__(), which takes none")
 
     def __setattr__(self, name: str, value: Any) -> None:
         if _native.is_a(value, Module):
             return self._nn_register(name, value, "module")
-        if _native.is_a(value, Parameter):
-            return self._nn_register(name, value, "parameter")
+        if _native.is_a(value, Tensor):
+            if _native.is_a(value, Parameter):
+                return self._nn_register(name, value, "parameter")
+            if _native.defines(type(value), "_is_buffer"):
+                return self.register_buffer(name, value, value.persistent)
         if name in ("_modules", "_parameters", "_buffers"):
             _native.give_up(f"replacing {name} is not modelled")
         if self._nn_kinds and name in self._nn_kinds and _native.is_known(value) and value is not None:
@@ -89,22 +111,23 @@ class Module:
         _native.delete_own(self, name)
 
     def _nn_vars(self) -> Any:
-        from ._attributes import ModuleAttributes
-
-        return ModuleAttributes(self)
+        return _attributes().ModuleAttributes(self)
 
     def _nn_register(self, name: str, value: Any, kind: str) -> None:
         if self._nn_kinds is None:
             raise AttributeError(f"cannot assign the {kind} '{name}' before Module.__init__() is called")
-        if name == "type" or _native.defines(type(self), name):
+        if _native.defines(type(self), name):
             _native.give_up(f"the class has an attribute '{name}', which hides the {kind} of that name")
         self._nn_kinds[name] = kind
         _native.set_own(self, name, value)
 
     def _nn_register_new(self, name: str, value: Any, kind: str) -> None:
+        if not isinstance(name, str):
+            raise TypeError(f"the name of a {kind} must be a string, and is of type '{type(name).__name__}'")
         if name == "" or "." in name:
             raise KeyError(f"the name of a {kind} cannot be empty or hold a dot, as '{name}' does")
-        if (_native.has_own(self, name) or _native.defines(Module, name)) and self._nn_kinds.get(name) != kind:
+        is_taken = _native.has_own(self, name) or _native.defines(Module, name)
+        if is_taken and self._nn_kinds is not None and self._nn_kinds.get(name) != kind:
             raise KeyError(f"attribute '{name}' already exists")
         self._nn_register(name, value, kind)
 
@@ -124,8 +147,9 @@ class Module:
         if _native.is_known(tensor) and tensor is not None and not isinstance(tensor, Tensor):
             raise TypeError(f"a {type(tensor).__name__} cannot be a buffer")
         self._nn_register_new(name, tensor, "buffer")
-        if not persistent:
-            _native.set_own(self, "_nn_transient", (*self._nn_transient, name))
+        if not persistent or self._nn_transient:
+            others = [other for other in self._nn_transient if other != name]
+            _native.set_own(self, "_nn_transient", tuple(others if persistent else [*others, name]))
 
     def _nn_slots(self, kind: str) -> Any:
         kinds = self._nn_kinds
@@ -144,51 +168,53 @@ class Module:
     def children(self) -> Any:
         return iter([child for _, child in self.named_children()])
 
-    def _nn_gather(self, path: str, found: Any) -> Any:
+    def _nn_gather(self, path: str, found: Any, repeats: bool) -> Any:
         """Pairs of a path and a module. An unknown one stands for any number of them, and has no id to be known by."""
-        if id(self) in found:
+        key = len(found) if repeats else id(self)
+        if key in found:
             return found
-        found[id(self)] = (path, self)
+        found[key] = (path, self)
         stray = _native.unfollowed_attribute(self)
         for name, child in self._nn_slots("module") if _is_none(stray) else [("", stray), *self._nn_slots("module")]:
             if not _native.is_known(child):
                 found[len(found)] = (path, child)
             elif child is not None:
-                child._nn_gather(f"{path}.{name}" if path else name, found)
+                child._nn_gather(f"{path}.{name}" if path else name, found, repeats)
         return found
 
-    def _nn_modules(self, prefix: str = "") -> Any:
-        found = self._nn_gather(prefix, {})
+    def _nn_modules(self, prefix: str = "", repeats: bool = False) -> Any:
+        found = self._nn_gather(prefix, {}, repeats)
         return [found[key] for key in found]
 
     def _nn_known_modules(self) -> Any:
         return [module for _, module in self._nn_modules() if _native.is_known(module)]
 
-    def named_modules(self, *, prefix: str = "") -> Any:
-        return _pairs(self._nn_modules(prefix))
+    def named_modules(self, memo: Any = None, prefix: str = "", remove_duplicate: bool = True) -> Any:
+        if memo is not None:
+            _native.give_up("named_modules() with a memo is not modelled")
+        return _pairs(self._nn_modules(prefix, not remove_duplicate))
 
     def modules(self) -> Any:
         return _values(self._nn_modules())
 
-    def _nn_named(self, kind: str, prefix: str, recurse: bool) -> Any:
+    def _nn_named(self, kind: str, prefix: str, recurse: bool, repeats: bool = False) -> Any:
         found = []
-        for path, owner in self._nn_modules(prefix) if recurse else [(prefix, self)]:
+        for path, owner in self._nn_modules(prefix, repeats) if recurse else [(prefix, self)]:
             for name, value in owner._nn_slots(kind) if _native.is_known(owner) else [("", owner)]:
                 if not _is_none(value):
                     found.append((f"{path}.{name}" if path else name, value))
         stray = None if recurse else _native.unfollowed_attribute(self)
-        return _without_repeats(found if _is_none(stray) else [*found, ("", stray)])
+        found = found if _is_none(stray) else [*found, ("", stray)]
+        return found if repeats else _without_repeats(found)
 
-    def named_parameters(self, prefix: str = "", recurse: bool = True) -> Any:
-        if any([_native.has_own(owner, "parametrizations") for owner in self._nn_known_modules()]):
-            _native.give_up("the names of a parametrized module's parameters are not modelled")
-        return _pairs(self._nn_named("parameter", prefix, recurse))
+    def named_parameters(self, prefix: str = "", recurse: bool = True, remove_duplicate: bool = True) -> Any:
+        return _pairs(self._nn_named("parameter", prefix, recurse, not remove_duplicate))
 
     def parameters(self, recurse: bool = True) -> Any:
         return _values(self._nn_named("parameter", "", recurse))
 
-    def named_buffers(self, prefix: str = "", recurse: bool = True) -> Any:
-        return _pairs(self._nn_named("buffer", prefix, recurse))
+    def named_buffers(self, prefix: str = "", recurse: bool = True, remove_duplicate: bool = True) -> Any:
+        return _pairs(self._nn_named("buffer", prefix, recurse, not remove_duplicate))
 
     def buffers(self, recurse: bool = True) -> Any:
         return _values(self._nn_named("buffer", "", recurse))
@@ -196,41 +222,37 @@ class Module:
     def get_submodule(self, target: str) -> Any:
         found = self
         for name in target.split(".") if target else ():
-            found = getattr(found, name)
+            found = _state().member(found, name, "module")
         return found
 
-    get_buffer = get_parameter = get_submodule
+    def get_parameter(self, target: str) -> Any:
+        path, _, name = target.rpartition(".")
+        return _state().member(self.get_submodule(path), name, "parameter")
 
-    def state_dict(self, *, prefix: str = "") -> Any:
-        from collections import OrderedDict
+    def get_buffer(self, target: str) -> Any:
+        path, _, name = target.rpartition(".")
+        return _state().member(self.get_submodule(path), name, "buffer")
 
-        if _native.has_own(self, "parametrizations"):
-            _native.give_up("the keys of a parametrized module are not modelled")
-        for _, part in [("", _native.unfollowed_attribute(self)), *self._nn_slots("module")]:
-            if not _native.is_known(part):
-                return _native.unmodelled("the state of a module of which a part is unknown")
-        slots = self._nn_slots("parameter") + self._nn_slots("buffer")
-        tensors = [slot for slot in slots if not _is_none(slot[1])]
-        state = OrderedDict(
-            {prefix + name: value.detach() for name, value in tensors if name not in self._nn_transient}
-        )
-        for name, child in self._nn_members("module"):
-            inner = child.state_dict(prefix=f"{prefix}{name}.")
-            if not _native.is_known(inner):
-                return inner
-            state |= inner
-        return state
+    def set_submodule(self, target: str, module: Any, strict: bool = False) -> None:
+        if target == "" or not isinstance(module, Module):
+            raise ValueError("set_submodule() needs a name and a Module")
+        path, _, name = target.rpartition(".")
+        parent = self.get_submodule(path)
+        if strict or hasattr(parent, name):
+            _state().member(parent, name, "module")
+        setattr(parent, name, module)
 
-    def load_state_dict(self, state_dict: Any, strict: bool = True) -> Any:
-        """The module keeps its shapes."""
-        for module in self._nn_known_modules():
-            for name, buffer in module._nn_members("buffer"):
-                if name not in module._nn_transient and not buffer.is_floating_point():
-                    _native.rebind(buffer, buffer.new_empty(buffer.shape))
-        if _native.is_known(state_dict):
-            return _native.unmodelled("whether these weights fit the module")()
-        _native.assuming("the weights that are loaded fit the model")
-        return _native.unmodelled("the keys that loading weights passed over")
+    def get_extra_state(self) -> Any:
+        raise RuntimeError(f"{type(self).__name__} has no extra state")
+
+    def set_extra_state(self, state: Any) -> None:
+        raise RuntimeError(f"{type(self).__name__} has no extra state")
+
+    def state_dict(self, *args: Any, destination: Any = None, prefix: str = "", keep_vars: bool = False) -> Any:
+        return _state().save(self, *args, *(destination, prefix, keep_vars)[len(args) :])
+
+    def load_state_dict(self, state_dict: Any, strict: bool = True, assign: bool = False) -> Any:
+        return _state().load(self, state_dict)
 
     def _get_name(self) -> str:
         return type(self).__name__
@@ -255,18 +277,45 @@ class Module:
     def eval(self) -> Any:
         return self.train(False)
 
-    def to(self, *args: Any, dtype: Any = None, device: Any = None, non_blocking: bool = False) -> Any:
-        dtype = dtype_among(args, dtype)
-        for module in self._nn_known_modules() if dtype is not None else ():
-            for _, tensor in module._nn_members("parameter") + module._nn_members("buffer"):
-                if tensor.is_floating_point():
-                    _native.rebind(tensor, tensor.to(dtype))
+    def _apply(self, fn: Any, recurse: bool = True) -> Any:
+        for _, child in _without_repeats(self._nn_members("module")) if recurse else ():
+            child._apply(fn)
+        for _, parameter in self._nn_members("parameter"):
+            _native.rebind(parameter, fn(parameter))
+        for name, buffer in self._nn_members("buffer"):
+            _native.set_own(self, name, fn(buffer))
         return self
 
-    def _nn_unchanged(self, *args: Any, **kwargs: Any) -> Any:
+    def to(self, *args: Any, **kwargs: Any) -> Any:
+        for name in kwargs:
+            if name not in ("device", "dtype", "non_blocking"):
+                _native.give_up(f"moving a module with the option {name} is not modelled")
+        dtype = dtype_among(args, kwargs.get("dtype"))
+        if dtype is None:
+            return self
+        if not (dtype.is_floating_point or dtype.is_complex):
+            raise TypeError(f"a module can only be converted to floats, and not to {dtype}")
+        return self._apply(lambda tensor: tensor.to(dtype) if tensor.is_floating_point() else tensor)
+
+    def to_empty(self, *, device: Any, recurse: bool = True) -> Any:
+        return self._apply(lambda tensor: aten.empty_like(tensor), recurse)
+
+    def type(self, dst_type: Any) -> Any:
+        return self._apply(lambda tensor: tensor.type(dst_type))
+
+    def cpu(self) -> Any:
         return self
 
-    compile = cpu = cuda = share_memory = zero_grad = _nn_unchanged
+    share_memory = cpu
+
+    def cuda(self, device: Any = None) -> Any:
+        return self
+
+    def compile(self, *args: Any, **kwargs: Any) -> None:
+        pass
+
+    def zero_grad(self, set_to_none: bool = True) -> None:
+        pass
 
     def requires_grad_(self, requires_grad: bool = True) -> Any:
         for module in self._nn_known_modules():
@@ -275,75 +324,30 @@ class Module:
         return self
 
     def half(self) -> Any:
-        return self.to(_types.float16)
+        return Module.to(self, _types.float16)
 
     def bfloat16(self) -> Any:
-        return self.to(_types.bfloat16)
+        return Module.to(self, _types.bfloat16)
 
     def double(self) -> Any:
-        return self.to(_types.float64)
+        return Module.to(self, _types.float64)
 
     def float(self) -> Any:
-        return self.to(_types.float32)
+        return Module.to(self, _types.float32)
 
 
-class _Table:
-    """Reads as a dict of what `_nn_entries` gives."""
-
-    _unmodelled = " "
-    _nn_entries: Any
-
-    def __len__(self) -> int:
-        return len(self._nn_entries())
-
-    def __iter__(self) -> Any:
-        return iter(self._nn_entries())
-
-    def __getitem__(self, name: str) -> Any:
-        return _native.item(self._nn_entries(), name)
-
-    def keys(self) -> Any:
-        return self._nn_entries().keys()
-
-    def values(self) -> Any:
-        return self._nn_entries().values()
-
-    def items(self) -> Any:
-        return self._nn_entries().items()
+def _attributes() -> Any:
+    return _native.import_module("torch.nn._attributes")
 
 
-class _Slots(_Table):
-    """`_modules`, `_parameters` or `_buffers`."""
-
-    _stands_for = dict
-
-    def __init__(self, owner: Module, kind: str) -> None:
-        self._owner, self._nn_kind = owner, kind
-
-    def _nn_entries(self) -> Any:
-        return dict(self._owner._nn_slots(self._nn_kind))
-
-    def __reversed__(self) -> Any:
-        return reversed(self._nn_entries())
-
-    def __setitem__(self, name: str, value: Any) -> None:
-        self._owner._nn_register(name, value, self._nn_kind)
-
-    def __delitem__(self, name: str) -> None:
-        delattr(self._owner, name)
-
-    def get(self, name: str, default: Any = None) -> Any:
-        return self._nn_entries().get(name, default)
+def _state() -> Any:
+    return _native.import_module("torch.nn._state")
 
 
-class _Handle:
-    def __init__(self, owner: Module, stage: str, hook: Any) -> None:
-        self._owner, self._stage, self.hook = owner, stage, hook
-        _native.set_own(owner, stage, (*getattr(owner, stage), self))
+def _hook(owner: Module, stage: str, hook: Any, prepend: bool = False, with_kwargs: bool = False) -> Any:
+    from ..utils.hooks import RemovableHandle
 
-    def remove(self) -> None:
-        others = [handle for handle in getattr(self._owner, self._stage) if handle is not self]
-        _native.set_own(self._owner, self._stage, tuple(others))
+    return RemovableHandle._nn_register(owner, stage, hook, prepend, with_kwargs)
 
 
 def _is_none(value: Any) -> bool:

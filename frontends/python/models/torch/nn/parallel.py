@@ -59,13 +59,20 @@ class DataParallel(Module):
         args, kwargs = _map_tensors(lambda tensor: _scatter(tensor, self.dim, self._nn_gpus, replica), (args, kwargs))
         return _replica_of(self.module)(*args, **kwargs)
 
-    def forward(self, *args: Any, **kwargs: Any) -> Any:
+    def forward(self, *inputs: Any, **kwargs: Any) -> Any:
         if self._nn_gpus == 1:
-            return self.module(*args, **kwargs)
-        sizes = self._nn_sizes((args, kwargs))
+            return self.module(*inputs, **kwargs)
+        sizes = self._nn_sizes((inputs, kwargs))
         replicas = self._nn_replicas(sizes)
-        if args and kwargs and self._nn_replicas(self._nn_sizes(args)) != self._nn_replicas(self._nn_sizes(kwargs)):
+        if inputs and kwargs and self._nn_replicas(self._nn_sizes(inputs)) != self._nn_replicas(self._nn_sizes(kwargs)):
             _native.give_up("some replica gets only its keyword arguments or only its positional ones")
-        first, last = self._nn_run_replica(0, args, kwargs), self._nn_run_replica(replicas - 1, args, kwargs)
+        first, last = self._nn_run_replica(0, inputs, kwargs), self._nn_run_replica(replicas - 1, inputs, kwargs)
         batch = sizes[0] if sizes else None
         return _map_tensors(lambda a, b: _gather(a, self.dim, replicas, b, batch), first, last)
+
+
+def data_parallel(
+    module: Any, inputs: Any, device_ids: Any = None, output_device: Any = None, dim: int = 0, module_kwargs: Any = None
+) -> Any:
+    positional = inputs if isinstance(inputs, tuple) else () if inputs is None else (inputs,)
+    return DataParallel(module, device_ids, output_device, dim)(*positional, **module_kwargs or {})

@@ -8,7 +8,7 @@ import _native
 from .._arguments import MISSING, bound, check_number
 from .._tensor import Tensor, scrambled
 from ..nn.module import Module
-from ..nn.utils import listed_parameters
+from ..nn.utils.convert_parameters import listed_parameters
 
 _NOT_NEGATIVE = ("lr", "lr_decay", "eps", "weight_decay", "momentum", "momentum_decay", "initial_accumulator_value")
 _BETAS = (0.9, 0.999)

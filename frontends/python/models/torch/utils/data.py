@@ -4,8 +4,7 @@ from typing import Any
 
 import _native
 
-from .._creation import full
-from .._shapes import cat, stack
+from .._operators import aten
 from .._tensor import Tensor
 from .._types import float64
 
@@ -39,11 +38,10 @@ def default_collate(batch: Any) -> Any:
     runs = [(sample, count) for sample, count in _native.runs(batch) if count > 0]
     first = runs[0][0]
     if isinstance(first, Tensor):
-        return stack(batch)
+        return aten.stack(batch)
     if isinstance(first, (int, float)):
-        return cat(
-            [full((count,), sample, dtype=float64 if isinstance(first, float) else None) for sample, count in runs]
-        )
+        dtype = float64 if isinstance(first, float) else None
+        return aten.cat([aten.full((count,), sample, dtype=dtype) for sample, count in runs])
     if isinstance(first, str):
         return batch
     if isinstance(first, dict):
