@@ -5,7 +5,14 @@ from typing import Any
 import _native
 
 # The functions that PyTorch writes in Python, by the file that models them.
-_HOMES: dict[str, str] = {}
+_HOMES: dict[str, str] = {
+    "_attention": " _canonical_mask _in_projection _in_projection_packed _none_or_dtype multi_head_attention_forward ",
+    "_losses": " binary_cross_entropy binary_cross_entropy_with_logits cross_entropy ctc_loss gaussian_nll_loss"
+    " huber_loss kl_div l1_loss mse_loss nll_loss poisson_nll_loss smooth_l1_loss ",
+    "_margin_losses": " cosine_embedding_loss hinge_embedding_loss margin_ranking_loss multi_margin_loss"
+    " multilabel_margin_loss multilabel_soft_margin_loss soft_margin_loss triplet_margin_loss"
+    " triplet_margin_with_distance_loss ",
+}
 # Those that are operators themselves, by where PyTorch binds them.
 _OPERATORS = {
     "torch": " bilinear celu_ channel_shuffle conv1d conv2d conv3d conv_tbc conv_transpose1d conv_transpose2d"

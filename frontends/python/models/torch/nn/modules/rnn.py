@@ -2,20 +2,56 @@ from typing import Any
 
 import _native
 
-from ..._arguments import check_flags, check_integers
-from ..._tensor import in_any_layout
-from .. import functional as F
+from ..._arguments import check_number
+from ..._operators import aten
+from ..._tensor import Tensor
 from ..module import Module
-from ..utils.rnn import PackedSequence
+from ..utils.rnn import PackedSequence, _sequence_count
 from .utils import _hold, _hold_parameter
+
+_GATES = {"LSTM": 4, "GRU": 3, "RNN_TANH": 1, "RNN_RELU": 1}
+_check_input = _native.operator("aten", "RNNBase.check_input")
+_check_hidden_size = _native.operator("aten", "RNNBase.check_hidden_size")
+
+
+def _check_settings(mode: str, hidden_size: int, num_layers: int, dropout: float, proj_size: int) -> None:
+    if _native.is_a(dropout, bool):
+        raise ValueError("the dropout probability is a bool; bidirectional comes after it")
+    check_number(dropout, "the dropout probability", 0, 1, ValueError)
+    for name, size in (("hidden_size", hidden_size), ("num_layers", num_layers)):
+        if not isinstance(size, int):
+            raise TypeError(f"{name} must be an integer, and is {size!r}")
+        if size <= 0:
+            raise ValueError(f"{name} is {size}, and must be positive")
+    if (proj_size < 0) | (proj_size >= hidden_size):
+        raise ValueError(
+            f"proj_size is {proj_size}, and must be 0 or more, and less than the hidden size {hidden_size}"
+        )
+    if mode not in _GATES:
+        raise ValueError(f"there is no recurrent layer of the mode '{mode}'")
+
+
+def _check_state(state: Tensor, *ranks: int, error: type[Exception] = RuntimeError) -> None:
+    if _native.is_a(state, (tuple, list)):
+        raise AttributeError(f"the state must be a tensor, and is a {type(state).__name__}")
+    if state.ndim not in ranks:
+        raise error(f"the initial state must have rank {ranks[-1]}, but has shape {[*state.shape]}")
+
+
+def _two_states(hx: Any) -> Any:
+    if not isinstance(hx, (tuple, list, Tensor)) or len(hx) < 2:
+        raise IndexError("an LSTM takes two states")
+    return hx[0], hx[1]
 
 
 class RNNBase(Module):
-    _states = 1
-    _gates: int
+    _unmodelled = " _flat_weight_refs _weights_have_changed "
+    _flat_weights = property(lambda self: [getattr(self, name, None) for name in self._flat_weights_names])
+    all_weights = property(lambda self: [[getattr(self, name) for name in names] for names in self._all_weights])
 
     def __init__(
         self,
+        mode: str,
         input_size: int,
         hidden_size: int,
         num_layers: int = 1,
@@ -23,133 +59,232 @@ class RNNBase(Module):
         batch_first: bool = False,
         dropout: float = 0.0,
         bidirectional: bool = False,
-        *,
+        proj_size: int = 0,
         device: Any = None,
         dtype: Any = None,
     ) -> None:
         super().__init__()
-        F._check_probability(dropout)
-        if _native.is_a(dropout, bool):
-            raise ValueError("the dropout probability is a bool; bidirectional comes after it")
-        check_integers(hidden_size=hidden_size * 1, num_layers=num_layers)
-        if (hidden_size <= 0) | (num_layers <= 0):
-            raise ValueError("hidden_size and num_layers must be positive")
-        _hold(self, input_size=input_size, hidden_size=hidden_size, num_layers=num_layers, bias=bias, proj_size=0)
-        _hold(self, batch_first=batch_first, dropout=dropout, bidirectional=bidirectional)
-        rows, endings = self._gates * hidden_size, ("", "_reverse") if bidirectional else ("",)
+        _check_settings(mode, hidden_size, num_layers, dropout, proj_size)
+        _hold(self, mode=mode, input_size=input_size, hidden_size=hidden_size, num_layers=num_layers, bias=bias)
+        _hold(self, batch_first=batch_first, dropout=float(dropout), bidirectional=bidirectional, proj_size=proj_size)
+        _hold(self, _all_weights=[], _flat_weights_names=[])
+        rows, emitted = _GATES[mode] * hidden_size, proj_size or hidden_size
+        endings = ("", "_reverse") if bidirectional else ("",)
         for layer in range(num_layers):
-            shapes = {
-                "weight_ih": (rows, hidden_size * len(endings) if layer else input_size),
-                "weight_hh": (rows, hidden_size),
+            shapes: dict[str, tuple[int, ...]] = {
+                "weight_ih": (rows, emitted * len(endings) if layer else input_size),
+                "weight_hh": (rows, emitted),
             }
+            if bias:
+                shapes["bias_ih"] = shapes["bias_hh"] = (rows,)
+            if proj_size:
+                shapes["weight_hr"] = (proj_size, hidden_size)
             for ending in endings:
-                for name, shape in (shapes | ({"bias_ih": (rows,), "bias_hh": (rows,)} if bias else {})).items():
-                    _hold_parameter(self, f"{name}_l{layer}{ending}", shape, dtype)
+                names = [f"{kind}_l{layer}{ending}" for kind in shapes]
+                for name, shape in zip(names, shapes.values(), strict=True):
+                    _hold_parameter(self, name, shape, dtype)
+                self._all_weights.append(names)
+                self._flat_weights_names.extend(names)
+        self.flatten_parameters()
+        self.reset_parameters()
+
+    def reset_parameters(self) -> None:
+        pass
 
     def flatten_parameters(self) -> None:
         pass
 
-    reset_parameters = flatten_parameters
+    _init_flat_weights = _update_flat_weights = flatten_parameters
 
-    def forward(self, input: Any, hx: Any = None) -> Any:
-        states: Any = () if hx is None else (hx,) if self._states == 1 else (hx[0], hx[1])
-        packed = input if isinstance(input, PackedSequence) else None
-        check_flags(bias=self.bias, bidirectional=self.bidirectional)
-        if packed is None:
-            check_flags(batch_first=self.batch_first)
-        is_batch_first = self.batch_first and packed is None
-        input = input if packed is None else packed._padded
-        is_single, batch_axis = input.ndim == 2, 0 if is_batch_first else 1
-        if is_single and packed is not None:
-            _native.give_up("a packed sequence of scalars is not modelled")
-        if is_single:
-            input, states = input.unsqueeze(batch_axis), [state.unsqueeze(1) for state in states]
-        layout = (self.num_layers, 2 if self.bidirectional else 1, self.hidden_size)
-        # A plain RNN has the shapes of a GRU.
-        weight = self.weight_ih_l0.repeat(3, 1) if self._gates == 1 else self.weight_ih_l0
-        name = "gru" if self._states == 1 else "lstm"
-        output, *states = _native.apply(name, input, weight, layout, is_batch_first, *states, outputs=1 + self._states)
-        if is_single:
-            output, states = output.squeeze(batch_axis), [state.squeeze(1) for state in states]
-        return output if packed is None else packed._holding(output), states[0] if self._states == 1 else tuple(states)
+    def check_input(self, input: Tensor, batch_sizes: Tensor | None) -> None:
+        _check_input(input, 3 if batch_sizes is None else 2, self.input_size)
+
+    def _nn_state_size(self, input: Tensor, batch_sizes: Tensor | None, width: int) -> tuple[int, int, int]:
+        batch = input.size(0 if self.batch_first else 1) if batch_sizes is None else _sequence_count(batch_sizes)
+        return self.num_layers * (2 if self.bidirectional else 1), batch, width
+
+    def get_expected_hidden_size(self, input: Tensor, batch_sizes: Tensor | None) -> tuple[int, int, int]:
+        return self._nn_state_size(input, batch_sizes, self.proj_size or self.hidden_size)
+
+    def check_hidden_size(
+        self, hx: Tensor, expected_hidden_size: tuple[int, int, int], msg: str = "Expected hidden size {}, got {}"
+    ) -> None:
+        _check_hidden_size(hx, expected_hidden_size)
+
+    def check_forward_args(self, input: Tensor, hidden: Any, batch_sizes: Tensor | None) -> None:
+        self.check_input(input, batch_sizes)
+        self.check_hidden_size(hidden, self.get_expected_hidden_size(input, batch_sizes))
+
+    def permute_hidden(self, hx: Any, permutation: Tensor | None) -> Any:
+        return hx if permutation is None else hx.index_select(1, permutation)
+
+    def _nn_run(self, input: Tensor, batch_sizes: Tensor | None, hx: Any) -> Any:
+        """The output, and the state in the form of `hx`."""
+        is_lstm = self.mode == "LSTM"
+        if hx is None:
+            hx = aten.zeros(self.get_expected_hidden_size(input, batch_sizes), dtype=input.dtype)
+            hx = (hx, aten.zeros(self.get_expected_cell_size(input, batch_sizes), dtype=input.dtype)) if is_lstm else hx
+        # An LSTM leaves a packed input to its kernel, which refuses the same unless it can broadcast.
+        if not is_lstm or batch_sizes is None or (input.ndim == 2 and _sequence_count(batch_sizes) > 1):
+            self.check_forward_args(input, hx, batch_sizes)
+        layer = self._flat_weights, self.bias, self.num_layers, self.dropout, self.training, self.bidirectional
+        operator = getattr(aten, self.mode.lower())
+        results = (
+            operator(input, hx, *layer, self.batch_first)
+            if batch_sizes is None
+            else operator(input, batch_sizes, hx, *layer)
+        )
+        return results[0], results[1:] if is_lstm else results[1]
+
+    def _nn_forward(self, input: Tensor | PackedSequence, hx: Any) -> Any:
+        if isinstance(input, PackedSequence):
+            hx = None if hx is None else self.permute_hidden(hx, input.sorted_indices)
+            data, hx = self._nn_run(input.data, input.batch_sizes, hx)
+            return PackedSequence(data, *input[1:]), self.permute_hidden(hx, input.unsorted_indices)
+        if input.ndim not in (2, 3):
+            raise ValueError(f"the input must have rank 2 or 3, but has shape {[*input.shape]}")
+        is_lstm = self.mode == "LSTM"
+        states = () if hx is None else _two_states(hx) if is_lstm else (hx,)
+        for state in states:
+            _check_state(state, input.ndim)
+        if input.ndim == 3:
+            return self._nn_run(input, None, hx)
+        axis = 0 if self.batch_first else 1
+        if states:
+            hx = (states[0].unsqueeze(1), states[1].unsqueeze(1)) if is_lstm else hx.unsqueeze(1)
+        output, hx = self._nn_run(input.unsqueeze(axis), None, hx)
+        return output.squeeze(axis), (hx[0].squeeze(1), hx[1].squeeze(1)) if is_lstm else hx.squeeze(1)
 
 
-def _check_nonlinearity(name: str) -> None:
+def _refuse_projection(options: dict[str, Any]) -> None:
+    if "proj_size" in options:
+        raise ValueError("only an LSTM takes a proj_size")
+
+
+def _check_nonlinearity(name: str, error: type[Exception]) -> None:
     if name not in ("tanh", "relu"):
-        raise ValueError(f"the nonlinearity is '{name}', and must be 'tanh' or 'relu'")
+        raise error(f"the nonlinearity is '{name}', and must be 'tanh' or 'relu'")
 
 
 class RNN(RNNBase):
-    _gates = 1
+    _unmodelled = " "
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        _refuse_projection(kwargs)
+        self.nonlinearity = args[3] if len(args) > 3 else kwargs.pop("nonlinearity", "tanh")
+        _check_nonlinearity(self.nonlinearity, ValueError)
+        _native.call_for_user(super().__init__, f"RNN_{self.nonlinearity.upper()}", *args[:3], *args[4:], **kwargs)
+
+    def forward(self, input: Tensor | PackedSequence, hx: Tensor | None = None) -> Any:
+        return self._nn_forward(input, hx)
+
+
+class GRU(RNNBase):
+    _unmodelled = " "
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        _refuse_projection(kwargs)
+        _native.call_for_user(super().__init__, "GRU", *args, **kwargs)
+
+    def forward(self, input: Tensor | PackedSequence, hx: Tensor | None = None) -> Any:
+        return self._nn_forward(input, hx)
+
+
+class LSTM(RNNBase):
+    _unmodelled = " "
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        _native.call_for_user(super().__init__, "LSTM", *args, **kwargs)
+
+    def get_expected_cell_size(self, input: Tensor, batch_sizes: Tensor | None) -> tuple[int, int, int]:
+        return self._nn_state_size(input, batch_sizes, self.hidden_size)
+
+    def check_forward_args(self, input: Tensor, hidden: Any, batch_sizes: Tensor | None) -> None:
+        super().check_forward_args(input, _two_states(hidden)[0], batch_sizes)
+        self.check_hidden_size(hidden[1], self.get_expected_cell_size(input, batch_sizes))
+
+    def permute_hidden(self, hx: Any, permutation: Tensor | None) -> Any:
+        return hx if permutation is None else tuple([state.index_select(1, permutation) for state in _two_states(hx)])
+
+    def forward(self, input: Tensor | PackedSequence, hx: tuple[Tensor, Tensor] | None = None) -> Any:
+        return self._nn_forward(input, hx)
+
+
+class RNNCellBase(Module):
+    _unmodelled = " "
+
+    def __init__(
+        self, input_size: int, hidden_size: int, bias: bool, num_chunks: int, device: Any = None, dtype: Any = None
+    ) -> None:
+        super().__init__()
+        _hold(self, input_size=input_size, hidden_size=hidden_size, bias=bias)
+        rows = num_chunks * hidden_size
+        _hold_parameter(self, "weight_ih", (rows, input_size), dtype)
+        _hold_parameter(self, "weight_hh", (rows, hidden_size), dtype)
+        _hold_parameter(self, "bias_ih", (rows,), dtype, bias)
+        _hold_parameter(self, "bias_hh", (rows,), dtype, bias)
+        self.reset_parameters()
+
+    def reset_parameters(self) -> None:
+        pass
+
+    def _nn_step(self, name: str, input: Tensor, hx: Any) -> Any:
+        if input.ndim not in (1, 2):
+            raise ValueError(f"{type(self).__name__} cannot take an input of shape {[*input.shape]}")
+        is_lstm, is_single = name == "lstm_cell", input.ndim == 1
+        for state in () if hx is None else hx if is_lstm else (hx,):
+            _check_state(state, 1, 2, error=ValueError)
+        input = input.unsqueeze(0) if is_single else input
+        if hx is None:
+            hx = aten.zeros((input.size(0), self.hidden_size), dtype=input.dtype)
+            hx = (hx, hx) if is_lstm else hx
+        elif is_single:
+            hx = [state.unsqueeze(0) for state in _two_states(hx)] if is_lstm else hx.unsqueeze(0)
+        hx = getattr(aten, name)(input, hx, self.weight_ih, self.weight_hh, self.bias_ih, self.bias_hh)
+        if not is_single:
+            return hx
+        return (hx[0].squeeze(0), hx[1].squeeze(0)) if is_lstm else hx.squeeze(0)
+
+
+class RNNCell(RNNCellBase):
+    _unmodelled = " "
 
     def __init__(
         self,
         input_size: int,
         hidden_size: int,
-        num_layers: int = 1,
+        bias: bool = True,
         nonlinearity: str = "tanh",
-        *args: Any,
-        **kwargs: Any,
+        device: Any = None,
+        dtype: Any = None,
     ) -> None:
-        _check_nonlinearity(nonlinearity)
-        super().__init__(input_size, hidden_size, num_layers, *args, **kwargs)
+        super().__init__(input_size, hidden_size, bias, 1, device, dtype)
         self.nonlinearity = nonlinearity
 
-
-class GRU(RNNBase):
-    _gates = 3
-
-
-class LSTM(RNNBase):
-    _states, _gates = 2, 4
-
-
-class RNNCellBase(Module):
-    _states = 1
-    _gates: int
-
-    def __init__(
-        self, input_size: int, hidden_size: int, bias: bool = True, *, device: Any = None, dtype: Any = None
-    ) -> None:
-        super().__init__()
-        _hold(self, input_size=input_size, hidden_size=hidden_size, bias=bias)
-        rows = self._gates * hidden_size
-        _hold_parameter(self, "weight_ih", (rows, input_size), dtype)
-        _hold_parameter(self, "weight_hh", (rows, hidden_size), dtype)
-        _hold_parameter(self, "bias_ih", (rows,), dtype, bias)
-        _hold_parameter(self, "bias_hh", (rows,), dtype, bias)
-
-    def reset_parameters(self) -> None:
-        pass
-
-    def forward(self, input: Any, hx: Any = None) -> Any:
-        if input.ndim not in (1, 2):
-            raise ValueError(f"{type(self).__name__} cannot take an input of shape {[*input.shape]}")
-        output = F.linear(input, self.weight_ih[: self.hidden_size])
-        for state in () if hx is None else (hx,) if self._states == 1 else (hx[0], hx[1]):
-            if _native.may_be_strided(state):
-                output = in_any_layout(output)
-            if state.ndim != input.ndim or state.dtype is not output.dtype:
-                _native.give_up("a state of another rank or type than the input is not modelled")
-            if state.shape != output.shape:
-                raise RuntimeError(f"the state has shape {[*state.shape]}, and must have {[*output.shape]}")
-        return output if self._states == 1 else (output, output.clone())
-
-
-class RNNCell(RNNCellBase):
-    _gates = 1
-
-    def __init__(
-        self, input_size: int, hidden_size: int, bias: bool = True, nonlinearity: str = "tanh", **options: Any
-    ) -> None:
-        _check_nonlinearity(nonlinearity)
-        super().__init__(input_size, hidden_size, bias, **options)
-        self.nonlinearity = nonlinearity
+    def forward(self, input: Tensor, hx: Tensor | None = None) -> Tensor:
+        _check_nonlinearity(self.nonlinearity, RuntimeError)
+        return self._nn_step(f"rnn_{self.nonlinearity}_cell", input, hx)
 
 
 class GRUCell(RNNCellBase):
-    _gates = 3
+    _unmodelled = " "
+
+    def __init__(
+        self, input_size: int, hidden_size: int, bias: bool = True, device: Any = None, dtype: Any = None
+    ) -> None:
+        super().__init__(input_size, hidden_size, bias, 3, device, dtype)
+
+    def forward(self, input: Tensor, hx: Tensor | None = None) -> Tensor:
+        return self._nn_step("gru_cell", input, hx)
 
 
 class LSTMCell(RNNCellBase):
-    _states, _gates = 2, 4
+    _unmodelled = " "
+
+    def __init__(
+        self, input_size: int, hidden_size: int, bias: bool = True, device: Any = None, dtype: Any = None
+    ) -> None:
+        super().__init__(input_size, hidden_size, bias, 4, device, dtype)
+
+    def forward(self, input: Tensor, hx: tuple[Tensor, Tensor] | None = None) -> tuple[Tensor, Tensor]:
+        return self._nn_step("lstm_cell", input, hx)

@@ -1,95 +1,111 @@
-from typing import Any
+"""Batches of sequences of different lengths, padded or packed."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 import _native
 
-from ..._arguments import check_choice, check_flags, check_number
+from ... import _types
 from ..._creation import as_tensor
-from ..._shapes import stack
-from ..._tensor import in_any_layout, unfollowed
-from ..._types import int64
-from .. import functional as F
+from ..._operators import aten
+from ..._tensor import Tensor
 
 
-class PackedSequence:
-    """Held as the padded tensor that it unpacks to, with time first."""
-
-    _stands_for = tuple
-    _padded: Any
-    _lengths: Any
-
-    def __init__(self, *fields: Any, **named: Any) -> None:
-        _native.give_up("building a PackedSequence from its fields is not modelled")
-
-    def _holding(self, padded: Any) -> Any:
-        return _packed(padded, self._lengths)
-
-    def __getitem__(self, index: Any) -> Any:
-        _native.give_up("the fields of a PackedSequence are not modelled")
+class PackedSequence_(NamedTuple):
+    data: Tensor
+    batch_sizes: Tensor
+    sorted_indices: Tensor | None
+    unsorted_indices: Tensor | None
 
 
-def _packed(padded: Any, lengths: Any) -> Any:
-    packed = _native.allocate(PackedSequence)
-    packed._padded, packed._lengths = padded, lengths
-    return packed
+def _in_type(dtype: Any) -> Any:
+    return lambda self: self.to(dtype=dtype)
 
 
-def pack_padded_sequence(input: Any, lengths: Any, batch_first: bool = False, enforce_sorted: bool = True) -> Any:
-    check_flags(batch_first=batch_first)
-    lengths = as_tensor(lengths).to(int64)
-    if input.ndim < 2 or lengths.ndim != 1:
-        raise RuntimeError(f"cannot pack a tensor of shape {[*input.shape]} with lengths of shape {[*lengths.shape]}")
-    padded = input.transpose(0, 1) if batch_first else input
-    steps, batch = padded.shape[:2]
-    if input.numel() == 0:
-        raise RuntimeError(f"cannot pack the empty tensor {[*input.shape]}")
-    if len(lengths) != batch:
-        if len(lengths) < batch and not enforce_sorted:
-            _native.give_up("packing with fewer lengths than sequences is not modelled")
-        raise RuntimeError(f"there are {len(lengths)} lengths for {batch} sequences")
-    shortest, longest = lengths.min().item(), lengths.max().item()
-    if _native.holds_data(lengths):
-        # Like indices that come from data, they are taken to be valid.
-        longest = min(max(longest, 1), steps)
-    elif shortest <= 0:
-        raise RuntimeError(f"a sequence to pack has length {shortest}")
-    elif longest > steps:
-        _native.give_up("PyTorch does not check a length beyond the padded sequence")
-    elif enforce_sorted and not _native.holds(shortest == longest):
-        listed = lengths.tolist()
-        if any([listed[index] < listed[index + 1] for index in range(len(listed) - 1)]):
-            raise RuntimeError(f"the lengths {listed} must decrease, unless enforce_sorted is False")
-    return _packed(padded.narrow(0, 0, longest), lengths)
+class PackedSequence(PackedSequence_):
+    def __new__(
+        cls,
+        data: Any,
+        batch_sizes: Tensor | None = None,
+        sorted_indices: Tensor | None = None,
+        unsorted_indices: Tensor | None = None,
+    ) -> "PackedSequence":
+        if batch_sizes is None:
+            is_pair = isinstance(data, (list, tuple)) and len(data) == 2
+            assert is_pair, "a PackedSequence needs its data and its batch sizes"
+            data, batch_sizes = data
+        if unsorted_indices is None:
+            unsorted_indices = invert_permutation(sorted_indices)
+        return _native.fill(_native.allocate(cls), [data, batch_sizes, sorted_indices, unsorted_indices])
+
+    def to(self, *args: Any, **kwargs: Any) -> "PackedSequence":
+        data = self.data.to(*args, **kwargs)
+        return self if data is self.data else type(self)(data, *self[1:])
+
+    def pin_memory(self) -> "PackedSequence":
+        return type(self)(*self)
+
+    cpu = cuda = to
+    double, float, half = _in_type(_types.float64), _in_type(_types.float32), _in_type(_types.float16)
+    long, int, short = _in_type(_types.int64), _in_type(_types.int32), _in_type(_types.int16)
+    char, byte = _in_type(_types.int8), _in_type(_types.uint8)
+
+
+def _sequence_count(batch_sizes: Tensor) -> int:
+    """The first of the batch sizes, which is known even where data decides the others."""
+    return batch_sizes._first if _native.has_own(batch_sizes, "_first") else int(batch_sizes[0])
+
+
+def invert_permutation(permutation: Tensor | None) -> Tensor | None:
+    return None if permutation is None else permutation.argsort()
+
+
+def pack_padded_sequence(
+    input: Tensor, lengths: Tensor | Sequence[int], batch_first: bool = False, enforce_sorted: bool = True
+) -> PackedSequence:
+    counts, order = as_tensor(lengths).to(_types.int64), None
+    if not enforce_sorted:
+        counts, order = counts.sort(descending=True)
+        input = input.index_select(0 if batch_first else 1, order)
+    data, batch_sizes = aten._pack_padded_sequence(input, counts, batch_first)
+    _native.set_own(batch_sizes, "_first", len(counts))
+    return PackedSequence(data, batch_sizes, order)
 
 
 def pad_packed_sequence(
-    sequence: Any, batch_first: bool = False, padding_value: float = 0.0, total_length: Any = None
-) -> Any:
-    steps, *rest = sequence._padded.shape
+    sequence: PackedSequence, batch_first: bool = False, padding_value: float = 0.0, total_length: int | None = None
+) -> tuple[Tensor, Tensor]:
+    if _native.is_a(sequence, Tensor) or type(sequence) is tuple:
+        raise AttributeError(f"only a PackedSequence can be padded, and this is a {type(sequence).__name__}")
+    steps = sequence.batch_sizes.size(0)
     if total_length is not None and total_length < steps:
         raise ValueError(f"total_length is {total_length}, but the longest sequence has {steps}")
-    padded = unfollowed(sequence._padded.new_empty((steps if total_length is None else total_length, *rest)))
-    if batch_first:
-        # Whether it is contiguous depends on whether it was sorted.
-        padded = in_any_layout(padded.transpose(0, 1))
-    return padded, sequence._lengths.clone()
+    steps = steps if total_length is None else total_length
+    padded, lengths = aten._pad_packed_sequence(sequence.data, sequence.batch_sizes, batch_first, padding_value, steps)
+    order = sequence.unsorted_indices
+    return (padded, lengths) if order is None else (padded.index_select(0 if batch_first else 1, order), lengths[order])
 
 
 def pad_sequence(
-    sequences: Any, batch_first: bool = False, padding_value: float = 0.0, padding_side: str = "right"
-) -> Any:
-    check_flags(batch_first=batch_first)
-    check_choice(padding_side, "padding_side", ("left", "right"))
-    check_number(padding_value, "padding_value")
-    parts = [*sequences]
-    if not parts or any([part.ndim == 0 or part.dtype is not parts[0].dtype for part in parts]):
-        _native.give_up("padding no sequences, scalars or mixed types is not modelled")
-    longest = max([len(part) for part in parts])
-    padded = []
-    for part in parts:
-        if part.ndim != parts[0].ndim or not _native.holds(part.shape[1:] == parts[0].shape[1:]):
-            part = part.expand(len(part), *parts[0].shape[1:]) if part.ndim == parts[0].ndim else None
-        if part is None:
-            _native.give_up("padding sequences of different ranks is not modelled")
-        margins = [0, longest - len(part)] if padding_side == "right" else [longest - len(part), 0]
-        padded.append(F.pad(part, [0, 0] * (part.ndim - 1) + margins, value=padding_value or None))
-    return stack(padded, 0 if batch_first else 1).contiguous()
+    sequences: Iterable[Tensor], batch_first: bool = False, padding_value: float = 0.0, padding_side: str = "right"
+) -> Tensor:
+    return aten.pad_sequence(tuple(sequences), batch_first, padding_value, padding_side)
+
+
+def unpad_sequence(padded_sequences: Tensor, lengths: Tensor, batch_first: bool = False) -> list[Tensor]:
+    if not batch_first:
+        padded_sequences.transpose_(0, 1)
+    steps = aten.arange(padded_sequences.size(1))
+    if len(padded_sequences) != len(lengths):
+        raise ValueError(f"there are {len(lengths)} lengths for {len(padded_sequences)} sequences")
+    return [padded_sequences[at][steps < lengths[at]] for at in range(len(lengths))]
+
+
+def pack_sequence(sequences: Sequence[Tensor], enforce_sorted: bool = True) -> PackedSequence:
+    lengths = [sequence.size(0) for sequence in sequences]
+    return pack_padded_sequence(pad_sequence(sequences), lengths, enforce_sorted=enforce_sorted)
+
+
+def unpack_sequence(packed_sequences: PackedSequence) -> list[Tensor]:
+    padded, lengths = pad_packed_sequence(packed_sequences, batch_first=True)
+    return unpad_sequence(padded, lengths, batch_first=True)

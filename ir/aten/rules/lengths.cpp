@@ -1,0 +1,80 @@
+#include "lengths.h"
+
+#include <numeric>
+
+#include "../../trust.h"
+#include "../history/producers.h"
+
+namespace shapeproof::ir::aten {
+
+Lengths::Lengths(Op& op, ValueId id) : op_(op), given_(op.tensor_at(id)), unsorted_(&given_) {
+  Builder& builder = op.builder();
+  if (const Made sort = made(builder, id); sort.op == "sort" && sort.operation.outputs[0] == id) {
+    is_sorted_ =
+        sort.has("descending") && op.holds(builder.integers(op.tensor_at(sort.argument("descending")))[0] != 0);
+    id = sort.argument("self");
+    unsorted_ = &op.tensor_at(id);
+  }
+  is_trusted_ = unsorted_->source == Source::Counts || is_given(builder, id);
+  // A fill is no guess at a length.
+  if (builder.fill() == Fill::Any || !is_trusted_) bounds_ = extremes_of(op.workspace(), *unsorted_);
+}
+
+std::optional<Shape> Lengths::listed(const Tensor& lengths) {
+  constexpr int64_t kMaxListed = 4096;
+  if (is_trusted_ || !has_values(lengths) || !element_count(lengths.dims, kMaxListed)) return std::nullopt;
+  return op_.builder().integers(lengths);
+}
+
+std::optional<Expr> Lengths::total() {
+  if (bounds_ && bounds_->lo.is(bounds_->hi)) return bounds_->lo * given_.size();
+  const std::optional<Shape> each = listed(*unsorted_);
+  return each ? std::optional(std::accumulate(each->begin(), each->end(), Expr(0))) : std::nullopt;
+}
+
+/// Whether nothing is left to check, since it is assumed or cannot be known.
+bool Lengths::is_settled(bool is_followed) {
+  if (is_trusted_) {
+    state_assumption(op_.builder(), "the lengths of sequences that come from data are valid");
+  } else if (!is_followed) {
+    op_.unsure_if(!is_empty(given_.dims), "the lengths of its sequences could not be followed");
+  }
+  return is_trusted_ || !is_followed;
+}
+
+void Lengths::require_of_bounds(Cond condition, Message message) {
+  condition = is_empty(given_.dims).with_tags({}) || condition;
+  if (!bounds_->attained) return op_.builder().require_if_provable(condition, std::move(message));
+  op_.builder().require(condition, Problem::InvalidArgument, std::move(message));
+}
+
+void Lengths::require_at_least(Expr least, const char* format) {
+  if (!is_settled(bounds_.has_value())) require_of_bounds(bounds_->lo >= least, {format, {bounds_->lo, least}});
+}
+
+void Lengths::require_at_most(Expr most, const char* format) {
+  if (!is_settled(bounds_.has_value())) require_of_bounds(bounds_->hi <= most, {format, {bounds_->hi, most}});
+}
+
+void Lengths::require_total(Expr total, const char* format) {
+  const std::optional<Expr> sum = this->total();
+  if (!is_settled(sum.has_value())) op_.equal(*sum, total, format);
+}
+
+void Lengths::require_decreasing() {
+  if (is_sorted_ || op_.holds(given_.size() <= 1 || (bounds_ ? bounds_->lo == bounds_->hi : false))) return;
+  const std::optional<Shape> each = listed(given_);
+  if (!each && !is_trusted_) {
+    const Expr at = op_.workspace().position(0);
+    const std::optional<Scalar> first = element_at(op_.workspace(), given_, {at});
+    const std::optional<Scalar> next = element_at(op_.workspace(), given_, {at + 1});
+    if (first && next && op_.holds(std::get<Expr>(*first) >= std::get<Expr>(*next))) return;
+  }
+  if (is_settled(each.has_value())) return;
+  Cond decreases = true;
+  for (size_t next = 1; next < each->size(); ++next) decreases = decreases && (*each)[next - 1] >= (*each)[next];
+  op_.require(decreases, Problem::InvalidArgument, "the lengths {} must decrease, unless enforce_sorted is False",
+              *each);
+}
+
+}  // namespace shapeproof::ir::aten
