@@ -13,6 +13,7 @@ std::span<const OperatorFamily> operator_families() {
       {"creation", creation_operators()},
       {"decompositions", decompositions_operators()},
       {"dropout", dropout_operators()},
+      {"embeddings", embeddings_operators()},
       {"fourier", fourier_operators()},
       {"functions", functions_operators()},
       {"indexing", indexing_operators()},

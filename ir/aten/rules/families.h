@@ -18,6 +18,7 @@ std::span<const Operator> convolution_operators();
 std::span<const Operator> creation_operators();
 std::span<const Operator> decompositions_operators();
 std::span<const Operator> dropout_operators();
+std::span<const Operator> embeddings_operators();
 std::span<const Operator> fourier_operators();
 std::span<const Operator> functions_operators();
 std::span<const Operator> indexing_operators();

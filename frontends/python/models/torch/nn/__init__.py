@@ -1,5 +1,7 @@
 from typing import Any
 
+import _native
+
 from .containers import ModuleDict as ModuleDict
 from .containers import ModuleList as ModuleList
 from .containers import ParameterDict as ParameterDict
@@ -8,8 +10,18 @@ from .containers import Sequential as Sequential
 from .module import Module as Module
 from .module import Parameter as Parameter
 
+_HOMES = {
+    "Buffer": "parameter",
+    "DataParallel": "parallel",
+    "UninitializedBuffer": "parameter",
+    "UninitializedParameter": "parameter",
+}
+
 
 def __getattr__(name: str) -> Any:
-    from . import modules
+    from .modules import _layer
 
-    return modules._layer(name)
+    found = getattr(_native.import_module(f"torch.nn.{_HOMES[name]}"), name) if name in _HOMES else _layer(name)
+    if _native.is_known(found):
+        _native.set_own(_native.import_module("torch.nn"), name, found)
+    return found

@@ -1,1 +1,61 @@
-from .module import Parameter  # noqa: F401
+"""The tensors that a module registers by their class."""
+
+from typing import TYPE_CHECKING, Any
+
+import _native
+
+from .._operators import aten
+from .._tensor import Tensor
+from .._types import float32
+from .module import Parameter as Parameter
+
+if TYPE_CHECKING:
+    from .common_types import _size_any_t
+
+
+class Buffer(Tensor):
+    _is_buffer = True
+
+    def __init__(self, data: Tensor | None = None, *, persistent: bool = True) -> None:
+        _native.rebind(self, Tensor() if data is None else data.detach())
+        self.persistent = persistent
+
+
+class UninitializedTensorMixin:
+    """A tensor without a value, which no operator takes, until `materialize` gives it one."""
+
+    cls_to_become: type
+    dtype: Any = None
+
+    @property
+    def shape(self) -> Any:
+        raise RuntimeError("a lazy module's tensors have no shape before its first call")
+
+    def numel(self) -> int:
+        raise ValueError("a lazy module's tensors have no size before its first call")
+
+    def materialize(self, shape: "_size_any_t", device: Any = None, dtype: Any = None) -> None:
+        _native.rebind(self, aten.empty(shape, dtype=dtype or self.dtype))
+        del self.dtype
+        _native.set_class(self, self.cls_to_become)
+
+
+class UninitializedParameter(UninitializedTensorMixin, Parameter):
+    cls_to_become = Parameter
+
+    def __init__(self, requires_grad: bool = True, device: Any = None, dtype: Any = None) -> None:
+        self.requires_grad, self.dtype = requires_grad, dtype or float32
+
+
+class UninitializedBuffer(UninitializedTensorMixin, Tensor):
+    cls_to_become = Tensor
+    _is_buffer = True
+
+    def __init__(
+        self, requires_grad: bool = False, device: Any = None, dtype: Any = None, persistent: bool = True
+    ) -> None:
+        self.requires_grad, self.dtype, self.persistent = requires_grad, dtype or float32, persistent
+
+
+def is_lazy(param: object) -> bool:
+    return isinstance(param, UninitializedTensorMixin)

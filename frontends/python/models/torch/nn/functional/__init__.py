@@ -7,11 +7,21 @@ import _native
 # The functions that PyTorch writes in Python, by the file that models them.
 _HOMES: dict[str, str] = {
     "_attention": " _canonical_mask _in_projection _in_projection_packed _none_or_dtype multi_head_attention_forward ",
+    "_dropout": " alpha_dropout dropout dropout1d dropout2d dropout3d feature_alpha_dropout ",
+    "_embedding": " embedding embedding_bag ",
     "_losses": " binary_cross_entropy binary_cross_entropy_with_logits cross_entropy ctc_loss gaussian_nll_loss"
     " huber_loss kl_div l1_loss mse_loss nll_loss poisson_nll_loss smooth_l1_loss ",
     "_margin_losses": " cosine_embedding_loss hinge_embedding_loss margin_ranking_loss multi_margin_loss"
     " multilabel_margin_loss multilabel_soft_margin_loss soft_margin_loss triplet_margin_loss"
     " triplet_margin_with_distance_loss ",
+    "_normalization": " batch_norm group_norm instance_norm layer_norm local_response_norm normalize rms_norm ",
+    "_pooling": " adaptive_avg_pool2d adaptive_avg_pool3d adaptive_max_pool1d adaptive_max_pool1d_with_indices"
+    " adaptive_max_pool2d adaptive_max_pool2d_with_indices adaptive_max_pool3d adaptive_max_pool3d_with_indices"
+    " max_pool1d max_pool1d_with_indices max_pool2d max_pool2d_with_indices max_pool3d max_pool3d_with_indices ",
+    "_rare_pooling": " fractional_max_pool2d fractional_max_pool2d_with_indices fractional_max_pool3d"
+    " fractional_max_pool3d_with_indices lp_pool1d lp_pool2d lp_pool3d max_unpool1d max_unpool2d max_unpool3d ",
+    "_resampling": " affine_grid grid_sample interpolate upsample upsample_bilinear upsample_nearest ",
+    "_windows": " fold pad unfold ",
 }
 # Those that are operators themselves, by where PyTorch binds them.
 _OPERATORS = {

@@ -1,22 +1,25 @@
 from typing import Any
 
-from _native import apply
-
-from ..._types import float32, int64
+from ..._operators import aten
+from ..._tensor import Tensor
+from ..._types import int64
 from .. import functional as F
 from ..module import Module
-from .utils import _hold, _hold_parameter
+from .utils import _hold, _hold_parameter, _with_lazy_layers
+
+__getattr__ = _with_lazy_layers("batchnorm")
 
 
 class _NormBase(Module):
     _unmodelled = " "
-    _ranks: tuple[int, ...]
+    _version = 2
+    _nn_ranks: tuple[int, ...] = ()
 
     def __init__(
         self,
         num_features: int,
         eps: float = 1e-5,
-        momentum: Any = 0.1,
+        momentum: float | None = 0.1,
         affine: bool = True,
         track_running_stats: bool = True,
         device: Any = None,
@@ -27,10 +30,9 @@ class _NormBase(Module):
         _hold(self, num_features=num_features, eps=eps, momentum=momentum, affine=affine, track_running_stats=tracks)
         _hold_parameter(self, "weight", (num_features,), dtype, affine)
         _hold_parameter(self, "bias", (num_features,), dtype, affine)
-        number = (dtype or float32).number
-        self.register_buffer("running_mean", apply("empty", (num_features,), dtype=number) if tracks else None)
-        self.register_buffer("running_var", apply("empty", (num_features,), dtype=number) if tracks else None)
-        self.register_buffer("num_batches_tracked", apply("empty", (), dtype=int64.number) if tracks else None)
+        self.register_buffer("running_mean", aten.empty((num_features,), dtype=dtype) if tracks else None)
+        self.register_buffer("running_var", aten.empty((num_features,), dtype=dtype) if tracks else None)
+        self.register_buffer("num_batches_tracked", aten.empty((), dtype=int64) if tracks else None)
         self.reset_parameters()
 
     def reset_parameters(self) -> None:
@@ -38,46 +40,48 @@ class _NormBase(Module):
 
     reset_running_stats = reset_parameters
 
-    def _check_input_dim(self, input: Any) -> None:
-        if input.ndim not in self._ranks:
+    def _check_input_dim(self, input: Tensor) -> None:
+        if input.ndim not in self._nn_ranks:
+            if not self._nn_ranks:
+                raise NotImplementedError(f"{type(self).__name__} must define _check_input_dim")
             raise ValueError(f"{type(self).__name__} cannot take an input of shape {[*input.shape]}")
 
 
 class _BatchNorm(_NormBase):
     _unmodelled = " "
 
-    def forward(self, input: Any) -> Any:
+    def forward(self, input: Tensor) -> Tensor:
         self._check_input_dim(input)
         statistics = (self.running_mean, self.running_var)
         if self.training and not self.track_running_stats:
             statistics = (None, None)
-        uses_batch = self.training or statistics[0] is None
+        uses_batch = bool(self.training) or (statistics[0] is None and statistics[1] is None)
         momentum = 0.0 if self.momentum is None else self.momentum
         return F.batch_norm(input, *statistics, self.weight, self.bias, uses_batch, momentum, self.eps)
 
 
 class BatchNorm1d(_BatchNorm):
-    _ranks, _unmodelled = (2, 3), " "
+    _nn_ranks, _unmodelled = (2, 3), " "
 
 
 class BatchNorm2d(_BatchNorm):
-    _ranks, _unmodelled = (4,), " "
+    _nn_ranks, _unmodelled = (4,), " "
 
 
 class BatchNorm3d(_BatchNorm):
-    _ranks, _unmodelled = (5,), " "
+    _nn_ranks, _unmodelled = (5,), " "
 
 
 class SyncBatchNorm(_BatchNorm):
     """As in a single process."""
 
-    _unmodelled = " convert_sync_batchnorm "
+    _unmodelled = " _check_non_zero_input_channels "
 
     def __init__(
         self,
         num_features: int,
         eps: float = 1e-5,
-        momentum: Any = 0.1,
+        momentum: float | None = 0.1,
         affine: bool = True,
         track_running_stats: bool = True,
         process_group: Any = None,
@@ -87,6 +91,18 @@ class SyncBatchNorm(_BatchNorm):
         super().__init__(num_features, eps, momentum, affine, track_running_stats, device, dtype)
         self.process_group = process_group
 
-    def _check_input_dim(self, input: Any) -> None:
+    def _check_input_dim(self, input: Tensor) -> None:
         if input.ndim < 2:
             raise ValueError(f"SyncBatchNorm cannot take an input of shape {[*input.shape]}")
+
+    @classmethod
+    def convert_sync_batchnorm(cls, module: Module, process_group: Any = None) -> Module:
+        result = module
+        if isinstance(module, _BatchNorm):
+            settings = module.eps, module.momentum, module.affine, module.track_running_stats
+            result = SyncBatchNorm(module.num_features, *settings, process_group)
+            for name in ("weight", "bias", "running_mean", "running_var", "num_batches_tracked", "training"):
+                setattr(result, name, getattr(module, name))
+        for name, child in module.named_children():
+            result.add_module(name, cls.convert_sync_batchnorm(child, process_group))
+        return result

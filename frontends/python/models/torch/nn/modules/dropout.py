@@ -1,5 +1,5 @@
-from typing import Any
-
+from ..._arguments import check_number
+from ..._tensor import Tensor
 from .. import functional as F
 from ..module import Module
 from .utils import _hold
@@ -7,32 +7,42 @@ from .utils import _hold
 
 class _DropoutNd(Module):
     _unmodelled = " "
-    _function: str
+    _nn_function: str
 
     def __init__(self, p: float = 0.5, inplace: bool = False) -> None:
         super().__init__()
-        F._check_probability(p)
+        check_number(p, "the dropout probability", 0, 1, ValueError)
         _hold(self, p=p, inplace=inplace)
 
-    def forward(self, input: Any) -> Any:
-        return getattr(F, self._function)(input, self.p, self.training, self.inplace)
+    def forward(self, input: Tensor) -> Tensor:
+        return getattr(F, self._nn_function)(input, self.p, self.training, self.inplace)
 
 
 class Dropout(_DropoutNd):
-    _function, _unmodelled = "dropout", " "
+    _nn_function, _unmodelled = "dropout", " "
 
 
 class Dropout1d(_DropoutNd):
-    _function, _unmodelled = "dropout1d", " "
+    _nn_function, _unmodelled = "dropout1d", " "
 
 
 class Dropout2d(_DropoutNd):
-    _function, _unmodelled = "dropout2d", " "
+    _nn_function, _unmodelled = "dropout2d", " "
 
 
 class Dropout3d(_DropoutNd):
-    _function, _unmodelled = "dropout3d", " "
+    _nn_function, _unmodelled = "dropout3d", " "
 
 
 class AlphaDropout(_DropoutNd):
-    _function, _unmodelled = "alpha_dropout", " "
+    _unmodelled = " "
+
+    def forward(self, input: Tensor) -> Tensor:
+        return F.alpha_dropout(input, self.p, self.training)
+
+
+class FeatureAlphaDropout(_DropoutNd):
+    _unmodelled = " "
+
+    def forward(self, input: Tensor) -> Tensor:
+        return F.feature_alpha_dropout(input, self.p, self.training)

@@ -1,8 +1,11 @@
 from typing import Any
 
-from .. import functional as F
+from ..._operators import aten
+from ..._tensor import Tensor
 from ..module import Module
-from .utils import _hold, _hold_parameter
+from .utils import _hold, _hold_parameter, _with_lazy_layers
+
+__getattr__ = _with_lazy_layers("linear")
 
 
 class Identity(Module):
@@ -30,9 +33,35 @@ class Linear(Module):
     def reset_parameters(self) -> None:
         pass
 
-    def forward(self, input: Any) -> Any:
-        return F.linear(input, self.weight, self.bias)
+    def forward(self, input: Tensor) -> Tensor:
+        return aten.linear(input, self.weight, self.bias)
 
 
 class NonDynamicallyQuantizableLinear(Linear):
     pass
+
+
+class Bilinear(Module):
+    _unmodelled = " "
+
+    def __init__(
+        self,
+        in1_features: int,
+        in2_features: int,
+        out_features: int,
+        bias: bool = True,
+        device: Any = None,
+        dtype: Any = None,
+    ) -> None:
+        super().__init__()
+        _hold(self, in1_features=in1_features, in2_features=in2_features, out_features=out_features)
+        _hold_parameter(self, "weight", (out_features, in1_features, in2_features), dtype)
+        _hold_parameter(self, "bias", (out_features,), dtype, bias)
+        self.reset_parameters()
+
+    def reset_parameters(self) -> None:
+        if self.in1_features <= 0:
+            raise ValueError(f"in1_features is {self.in1_features}, and must be positive")
+
+    def forward(self, input1: Tensor, input2: Tensor) -> Tensor:
+        return aten.bilinear(input1, input2, self.weight, self.bias)

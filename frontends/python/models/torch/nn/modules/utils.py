@@ -17,6 +17,36 @@ def _reverse_repeat_tuple(t: Any, n: int) -> Any:
     return tuple([item for item in t[::-1] for _ in range(n)])
 
 
+def _list_with_default(out_size: Any, defaults: Any) -> Any:
+    """None stands for the input's own size along that axis."""
+    if isinstance(out_size, int):
+        return out_size
+    if out_size is None or isinstance(out_size, float):
+        raise TypeError(f"the output size is {out_size}, and must be an integer or one for each axis")
+    if len(defaults) <= len(out_size):
+        raise ValueError(f"the input {[*defaults]} must have more axes than the output size, {len(out_size)}")
+    return [defaults[at] if out_size[at] is None else out_size[at] for at in range(-len(out_size), 0)]
+
+
+def _padding_row(padding_idx: int, rows: int) -> int:
+    """Counted from the front."""
+    if padding_idx == 0:
+        return padding_idx
+    assert (padding_idx >= -rows) & (padding_idx < rows), "padding_idx lies outside the table"
+    return padding_idx + rows if padding_idx < 0 else padding_idx
+
+
+def _with_lazy_layers(home: str) -> Any:
+    """The `__getattr__` of a file of layers. Their lazy forms are kept apart, since few models need to read them."""
+
+    def find(name: str) -> Any:
+        if name.startswith(("Lazy", "_Lazy")):
+            return getattr(_native.import_module("torch.nn.modules._lazy_layers"), name)
+        return _native.unmodelled(f"torch.nn.modules.{home}.{name}")
+
+    return find
+
+
 def _weight(sizes: Any, dtype: Any = None) -> Any:
     return Parameter(aten.empty(sizes, dtype=dtype))
 

@@ -1,0 +1,45 @@
+#include "spatial.h"
+
+namespace shapeproof::ir::aten {
+
+int64_t spatial_axes(const Op& op) {
+  const std::string_view name = op.schema().owner->name();
+  return name[name.find_first_of("123")] - '0';
+}
+
+const Tensor& spatial_input(Op& op, int64_t axes) {
+  const Tensor& x = op.self();
+  if (x.rank() != axes + 1 && x.rank() != axes + 2)
+    op.fail(Problem::RankMismatch, "the input must have rank {} or {}, but has shape {}", axes + 1, axes + 2, x.dims);
+  return x;
+}
+
+void require_nonempty_from(Op& op, int64_t axis) {
+  const Shape& dims = op.self().dims;
+  op.require(!is_empty(part_of(dims, axis)), Problem::InputTooSmall, "the input {} is empty", dims);
+}
+
+Shape per_axis_at_least(Op& op, Name name, int64_t axes, int64_t least) {
+  Shape values = op.per_axis(name, axes);
+  for (const Expr value : values)
+    op.require(value >= least, Problem::InvalidArgument, "{} is {}, and must be {} or more", role_of(name), value, least);
+  return values;
+}
+
+Shape exactly_per_axis(Op& op, Name name, int64_t axes, int64_t least) {
+  if (const Shape values = op.integers(name); std::ssize(values) != axes)
+    op.fail(Problem::InvalidArgument, "{} {} does not fit {} axes", role_of(name), values, axes);
+  return per_axis_at_least(op, name, axes, least);
+}
+
+Strides spatial_strides(Op& op, int64_t axes) {
+  if (axes == 1) return Strides::Contiguous;
+  return op.self().rank() == axes + 2 ? Strides::Format : Strides::Plain;
+}
+
+void output_from_input(Op& op, Shape dims, Elements elements, Strides strides) {
+  op.output(op.type(), std::move(dims), strides);
+  op.results().back().derivation = {op.self_id(), elements, strides};
+}
+
+}  // namespace shapeproof::ir::aten
