@@ -254,6 +254,11 @@ constexpr auto kObjectPrimitives = std::to_array<Primitive>({
     {"own_attribute", 3, own_attribute, kAny},
     {"own_attributes", 1, own_attributes},
     {"repr", 1, [](In in, Args args) { return to_text(in, args[0], true); }, kAny},
+    {"set_class", 2,
+     [](In in, Args args) -> Value {
+       in.heap.set(*args[0].object(), &Object::type, &expect<Class>(in, args[1]));
+       return {};
+     }},
     {"set_own", 3, set_attribute<true>, kAny},
     {"setattr", 3, set_attribute<false>, kAny},
     {"str", 1, [](In in, Args args) { return to_text(in, args[0], false); }, kAny},

@@ -237,9 +237,9 @@ class Matcher {
   static bool is_number(Value value) { return value.is_number() || (value.as<Unknown>() && value.unknown()->is_float); }
 
   Fit fit_of_item(Takes kind, Value value) {
-    // Where a tensor lives and how it is drawn have no bearing on its shape.
+    // Where a tensor lives, how it is drawn and a rate or an epsilon have no bearing on its shape.
     if (value.unknown() && !is_number(value))
-      return kind == Takes::Device || kind == Takes::Generator ? Fit::Yes : fit_of_other(value);
+      return kind == Takes::Device || kind == Takes::Generator || kind == Takes::Float ? Fit::Yes : fit_of_other(value);
     if (value.as<Tensor>()) return fit_of_tensor(kind, value);
     switch (kind) {
       case Takes::Scalar:

@@ -108,4 +108,8 @@ void write_into(In in, const Tensor& target, Value value) {
   in.heap.set(target, &Tensor::id, id);
 }
 
+void forget_elements(In in, const Tensor& target) {
+  write_into(in, target, tensor_of(in, after_write(in, current_id(in, &target), ir::kAbsent)));
+}
+
 }  // namespace shapeproof::python

@@ -19,5 +19,7 @@ void note_result(In in, ir::ValueId id);
 void rebind(In in, const Tensor& target, Value value);
 /// Writes a value of the same shape into a tensor's memory.
 void write_into(In in, const Tensor& target, Value value);
+/// Writes values that are not followed.
+void forget_elements(In in, const Tensor& target);
 
 }  // namespace shapeproof::python

@@ -179,6 +179,19 @@ Value packed(In in, const aten::Schema& schema, std::span<const Value> results) 
   return call(in, get_attribute(in, in.host.tensor_class, "_with_fields"_n), {tuple, in.heap.make_sequence(in.types().tuple, std::move(names))});
 }
 
+/// Training writes into the running statistics of a normalization, though no schema says so.
+void update_statistics(In in, const Match& match) {
+  const aten::Schema& schema = *match.schema;
+  const std::optional<size_t> mean = schema.position_of("running_mean");
+  if (!mean) return;
+  // The variance and the flag of training come next.
+  if (const Cond* trains = match.values.at(*mean + 2).boolean(); trains && trains->is_false()) return;
+  for (const Value statistic : {match.values[*mean], match.values[*mean + 1]}) {
+    if (statistic.as<Tensor>() && described_tensor(in, statistic).source == ir::Source::Sizes)
+      forget_elements(in, *statistic.as<Tensor>());
+  }
+}
+
 Value run_operator(In in, const Match& match) {
   const aten::Schema& schema = *match.schema;
   Lowering lowering(in, match);
@@ -194,6 +207,7 @@ Value run_operator(In in, const Match& match) {
     const Value result = std::exchange(results.at(next++), target);
     if (result.object() != target) changes_only_view ? rebind(in, *target, result) : write_into(in, *target, result);
   }
+  update_statistics(in, match);
   if (const std::optional<size_t> at = schema.position_of("requires_grad"); at && !match.values[*at].is_none())
     call(in, get_attribute(in, results.at(0), "requires_grad_"_n), {match.values[*at]});
   return packed(in, schema, results);

@@ -25,6 +25,8 @@ def _map_tensors(function: Any, value: Any, *others: Any) -> Any:
 
 def _replica_of(module: Any) -> Any:
     """A shallow copy, so that what forward() stores on it is lost."""
+    if _native.has_own(module, "_nn_awaits_input"):
+        raise RuntimeError(f"DataParallel cannot copy a {type(module).__name__} before its first call")
     replica = _native.allocate(type(module))
     for name, value in _native.own_attributes(module).items():
         is_child = module._nn_kinds.get(name) == "module" and value is not None

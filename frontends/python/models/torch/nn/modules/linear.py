@@ -1,7 +1,7 @@
 from typing import Any
 
-from ..._operators import aten
 from ..._tensor import Tensor
+from .. import functional as F
 from ..module import Module
 from .utils import _hold, _hold_parameter, _with_lazy_layers
 
@@ -34,7 +34,7 @@ class Linear(Module):
         pass
 
     def forward(self, input: Tensor) -> Tensor:
-        return aten.linear(input, self.weight, self.bias)
+        return F.linear(input, self.weight, self.bias)
 
 
 class NonDynamicallyQuantizableLinear(Linear):
@@ -64,4 +64,4 @@ class Bilinear(Module):
             raise ValueError(f"in1_features is {self.in1_features}, and must be positive")
 
     def forward(self, input1: Tensor, input2: Tensor) -> Tensor:
-        return aten.bilinear(input1, input2, self.weight, self.bias)
+        return F.bilinear(input1, input2, self.weight, self.bias)
