@@ -23,7 +23,9 @@ void check_values_of_batch(Op& op) {
   require_several_values(op, product(part_of(x.dims, 2)) * x.dim(0));
 }
 
-void check_values_of_instance(Op& op) { require_several_values(op, product(part_of(op.self().dims, std::min<int64_t>(op.self().rank(), 2)))); }
+void check_values_of_instance(Op& op) {
+  require_several_values(op, product(part_of(op.self().dims, std::min<int64_t>(op.self().rank(), 2))));
+}
 
 void check_values_of_group(Op& op) {
   const Tensor& x = op.tensor_of_least_rank("input", 2);
@@ -101,8 +103,8 @@ void normalize_groups(Op& op) {
   const bool is_native = op.has("group");
   const Expr groups = op.integer(is_native ? "group" : "num_groups");
   if (is_native) {
-    const Cond is_as_stated = op.integer("N") == x.dim(0) && op.integer("C") == x.dim(1) &&
-                              op.integer("HxW") == product(part_of(x.dims, 2));
+    const Cond is_as_stated =
+        op.integer("N") == x.dim(0) && op.integer("C") == x.dim(1) && op.integer("HxW") == product(part_of(x.dims, 2));
     op.abandon_if(!is_as_stated || x.may_be_strided, "it is modelled only for a contiguous input of the sizes stated");
   }
   op.require(groups > 0, Problem::InvalidArgument, "the number of groups is {}", groups);

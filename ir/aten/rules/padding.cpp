@@ -19,8 +19,8 @@ std::vector<PaddedAxis> padded_axes(Op& op, const std::string& mode) {
   const Tensor& x = op.self();
   const Shape amounts = op.integers(op.has("pad") ? "pad" : "padding");
   const int64_t count = std::ssize(amounts) / 2;
-  const bool fits = mode == "constant" ? count <= x.rank()
-                                       : count >= 1 && count <= 3 && x.rank() > count && x.rank() <= count + 2;
+  const bool fits =
+      mode == "constant" ? count <= x.rank() : count >= 1 && count <= 3 && x.rank() > count && x.rank() <= count + 2;
   if (amounts.size() % 2 != 0 || !fits || (op.has("padding") && count != spatial_axes(op)))
     op.fail(Problem::RankMismatch, "the {} padding {} does not fit the shape {}", mode, amounts, x.dims);
   std::vector<PaddedAxis> axes;

@@ -77,7 +77,8 @@ void pool_at_random(Op& op) {
   const int64_t axes = spatial_axes(op);
   const Tensor& x = spatial_input(op, axes);
   require_nonempty_from(op, 1);
-  for (const Expr side : op.integers("kernel_size")) op.abandon_if(side < 1, "only some kernels refuse an empty window");
+  for (const Expr side : op.integers("kernel_size"))
+    op.abandon_if(side < 1, "only some kernels refuse an empty window");
   const Shape kernel = exactly_per_axis(op, "kernel_size", axes, 1);
   const Shape sizes = exactly_per_axis(op, "output_size", axes, 0);
   for (int64_t axis = 0; axis < axes; ++axis) {
@@ -89,9 +90,10 @@ void pool_at_random(Op& op) {
   const Shape batch = part_of(x.dims, 0, -axes - 1);
   const Tensor& samples = op.tensor("random_samples");
   const Cond is_unused = is_empty(joined(part_of(x.dims, 0, -axes), sizes)).with_tags({});
-  const Cond fits = samples.rank() == 3 && samples.type == x.type
-                        ? samples.dim(0) >= product(batch) && samples.dim(1) == x.dim(-axes - 1) && samples.dim(2) == axes
-                        : false;
+  const Cond fits =
+      samples.rank() == 3 && samples.type == x.type
+          ? samples.dim(0) >= product(batch) && samples.dim(1) == x.dim(-axes - 1) && samples.dim(2) == axes
+          : false;
   op.abandon_if(is_unused && !fits, "only some kernels look at the random samples of an empty result");
   op.require(fits, Problem::SizeMismatch, "the random samples {} must have the input's type and the shape {}",
              samples.dims, Shape{product(batch), x.dim(-axes - 1), axes});

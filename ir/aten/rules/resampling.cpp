@@ -98,10 +98,11 @@ void pixels_to_channels(Op& op) {
   const Expr factor = op.integer("downscale_factor");
   op.require(factor > 0, Problem::InvalidArgument, "the factor is {}, and must be 1 or more", factor);
   for (const Expr side : part_of(x.dims, -2))
-    op.require(floor_mod(side, factor) == 0, Problem::SizeMismatch, "a side of {} is not a multiple of {}", side, factor);
+    op.require(floor_mod(side, factor) == 0, Problem::SizeMismatch, "a side of {} is not a multiple of {}", side,
+               factor);
   if (!factor.is(1)) op.abandon_if_empty(x.dims);
-  output_shuffled(op, joined(part_of(x.dims, 0, -3),
-                             {x.dim(-3) * factor * factor, floor_div(x.dim(-2), factor), floor_div(x.dim(-1), factor)}));
+  output_shuffled(op, joined(part_of(x.dims, 0, -3), {x.dim(-3) * factor * factor, floor_div(x.dim(-2), factor),
+                                                      floor_div(x.dim(-1), factor)}));
 }
 
 void interleave_channels(Op& op) {

@@ -22,7 +22,8 @@ void require_nonempty_from(Op& op, int64_t axis) {
 Shape per_axis_at_least(Op& op, Name name, int64_t axes, int64_t least) {
   Shape values = op.per_axis(name, axes);
   for (const Expr value : values)
-    op.require(value >= least, Problem::InvalidArgument, "{} is {}, and must be {} or more", role_of(name), value, least);
+    op.require(value >= least, Problem::InvalidArgument, "{} is {}, and must be {} or more", role_of(name), value,
+               least);
   return values;
 }
 

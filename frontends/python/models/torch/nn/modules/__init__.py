@@ -33,7 +33,8 @@ _HOMES = {
     "pooling": " AdaptiveAvgPool AdaptiveMaxPool AvgPool FractionalMaxPool LPPool MaxPool MaxUnpool ",
     "rnn": " GRU GRUCell LSTM LSTMCell RNN RNNBase RNNCell RNNCellBase ",
     "sparse": " Embedding EmbeddingBag ",
-    "transformer": " Transformer TransformerDecoder TransformerDecoderLayer TransformerEncoder TransformerEncoderLayer ",
+    "transformer": " Transformer TransformerDecoder TransformerDecoderLayer TransformerEncoder"
+    " TransformerEncoderLayer ",
     "upsampling": " Upsample UpsamplingBilinear UpsamplingNearest ",
 }
 
