@@ -117,8 +117,9 @@ class FloatEvaluator {
     if (!value.has("self")) return std::nullopt;
     const std::optional<Floats> first = elements(value.argument("self"));
     if (!first) return std::nullopt;
-    if (value.is_by({"max", "median", "min"}) && value.has_only({"self"}))
-      return value.op == "median" ? middle(*first) : extreme(*first, value.op == "max");
+    if (value.is_by({"amax", "amin", "max", "median", "min"}) && value.has_only({"self"}) && !first->empty())
+      return value.op == "median" ? middle(*first) : extreme(*first, value.op.ends_with("max"));
+    if (value.op == "_unique2") return distinct(*first, value);
     return elementwise(value, *first, count);
   }
 
@@ -182,6 +183,14 @@ class FloatEvaluator {
   static Floats middle(Floats values) {
     std::ranges::sort(values, {}, &KnownFloat::value);
     return {{values.at((values.size() - 1) / 2).value, std::ranges::all_of(values, &KnownFloat::is_exact)}};
+  }
+
+  std::optional<Floats> distinct(Floats values, const Made& call) {
+    const std::optional<Floats> sorts = call.has("sorted") ? elements(call.argument("sorted")) : Floats{{1}};
+    if (!sorts || sorts->at(0).value == 0 || !std::ranges::all_of(values, &KnownFloat::is_exact)) return std::nullopt;
+    std::ranges::sort(values, {}, &KnownFloat::value);
+    values.erase(std::ranges::unique(values, {}, &KnownFloat::value).begin(), values.end());
+    return values;
   }
 
   std::optional<Floats> stored_as(ValueId numbers, DType type) {

@@ -124,9 +124,10 @@ class RangeTracer {
       return {0, value.tensor.type == DType::Float32 ? std::nextafter(1.0F, 0.0F) : 1};
     if (value.is_by({"randint", "randint_like"})) return {bound("low", 0).lo, bound("high", 0).hi - 1};
     if (value.op == "uniform_") return {bound("from", 0).lo, bound("to", 1).hi};
+    if (value.op == "random_") return {bound("from", 0).lo, bound("to", HUGE_VAL).hi - 1};
     if (value.is_by({"bernoulli", "_sample_dirichlet"})) return {0, 1};
-    const bool is_positive =
-        value.is_by({"_standard_gamma", "binomial", "exponential_", "geometric_", "log_normal_", "poisson"});
+    const bool is_positive = value.is_by(
+        {"_standard_gamma", "binomial", "exponential_", "geometric_", "log_normal_", "poisson", "randperm"});
     return is_positive ? FloatRange{.lo = 0} : FloatRange{};
   }
 
@@ -144,25 +145,32 @@ class RangeTracer {
   static FloatRange of_function(const Made& value, const RangeOf& range_of) {
     const auto of = [&](std::string_view name) { return range_of(value.argument(name)); };
     if (value.is_by({"hardsigmoid", "sigmoid", "softmax"})) return {0, 1};
-    if (value.is_by({"cos", "sin", "tanh"})) return {-1, 1};
-    if (value.op == "log_softmax") return {.hi = 0};
+    if (value.is_by({"cos", "erf", "sign", "sin", "tanh"})) return {-1, 1};
+    if (value.is_by({"log_sigmoid", "log_softmax"})) return {.hi = 0};
+    if (value.is_by({"exp2", "hypot", "linalg_vector_norm", "norm", "std", "std_mean", "var", "var_mean"}))
+      return {.lo = 0};
+    if (value.op == "softplus") return !value.has("beta") || of("beta").lo > 0 ? FloatRange{.lo = 0} : FloatRange{};
     const auto greater = [](double x, double y) { return std::max(x, y); };
     const auto lesser = [](double x, double y) { return std::min(x, y); };
     if (value.is_by({"max", "maximum"}) && value.has("other")) return over_corners(of("self"), of("other"), greater);
     if (value.is_by({"min", "minimum"}) && value.has("other")) return over_corners(of("self"), of("other"), lesser);
     if (value.op == "relu") return over_corners(of("self"), only(0), greater);
+    if (value.op == "relu6") return {0, 6};
+    if (value.op == "hardtanh")
+      return either(value.has("min_val") ? of("min_val") : only(-1), value.has("max_val") ? of("max_val") : only(1));
     if (value.is_by({"clamp", "clamp_max", "clamp_min"})) {
       const FloatRange raised = value.has("min") ? over_corners(of("self"), of("min"), greater) : of("self");
       return value.has("max") ? over_corners(raised, of("max"), lesser) : raised;
     }
-    if (!value.is_by({"abs", "exp", "reciprocal", "sqrt", "square", "sum"})) return {};
+    if (!value.is_by({"abs", "cumprod", "cumsum", "exp", "prod", "reciprocal", "rsqrt", "sqrt", "square", "sum"}))
+      return {};
     const FloatRange x = of("self");
     if (value.op == "abs") return {0, std::max(x.hi, -x.lo)};
     if (value.op == "exp") return x.hi <= 0 ? FloatRange{0, 1} : FloatRange{.lo = 0};
     if (value.op == "square") return x.lo >= -1 && x.hi <= 1 ? FloatRange{0, 1} : FloatRange{.lo = 0};
     if (value.op == "reciprocal") return arithmetic_range("div", only(1), x);
     if (x.lo < 0) return {};
-    return value.op == "sqrt" && x.hi <= 1 ? FloatRange{0, 1} : FloatRange{.lo = 0};
+    return value.is_by({"cumprod", "prod", "sqrt"}) && x.hi <= 1 ? FloatRange{0, 1} : FloatRange{.lo = 0};
   }
 
   Builder& builder_;

@@ -1,16 +1,30 @@
-// Arithmetic and comparisons of two tensors. The values of integers are followed, since they become indices.
-#include "elementwise.h"
+// Arithmetic and comparisons of two or three tensors. The values of integers are followed, since they become indices.
+#include "arithmetic.h"
+
+#include "numbers.h"
 
 namespace shapeproof::ir::aten {
 namespace {
 
 Tensor operand(Op& op, Name name) { return cast_to(op, op.tensor(name), op.operand_type()); }
 
+}  // namespace
+
+void output_combined(Op& op, Binary kind) {
+  const DType type = op.operand_type();
+  if (type != DType::Int64 && (type != DType::Bool || kind < Binary::Min)) return elementwise(op);
+  op.output(combined(op, kind, operand(op, "self"), operand(op, "other")), Strides::Elementwise);
+}
+
+Tensor differing(Op& op, const Tensor& a, const Tensor& b) {
+  return combined(op, Binary::Equal, combined(op, Binary::Equal, a, b), integer_scalar(0, DType::Bool));
+}
+
+namespace {
+
 template <Binary kOp>
 void binary(Op& op) {
-  const DType type = op.operand_type();
-  if (type != DType::Int64 && (type != DType::Bool || kOp < Binary::Min)) return elementwise(op);
-  op.output(combined(op, kOp, operand(op, "self"), operand(op, "other")), Strides::Elementwise);
+  output_combined(op, kOp);
 }
 
 /// `a + alpha * b`, or the difference.
@@ -21,11 +35,14 @@ void output_scaled(Op& op, Binary kind, Name a, Name b) {
   if (op.is_given("alpha")) {
     const DType given = op.tensor("alpha").type;
     if (given == DType::Bool ? type != DType::Bool : category_of(given) > std::max(category_of(type), 1))
-      op.fail(Problem::TypeMismatch, "alpha is {}, which does not suit a result of type {}", std::string(name_of(given)), std::string(name_of(type)));
+      op.fail(Problem::TypeMismatch, "alpha is {}, which does not suit a result of type {}",
+              std::string(name_of(given)), std::string(name_of(type)));
+    require_coefficient(op, "alpha");
   }
-  const Strides strides = a == "self" ? Strides::Elementwise : Strides::Plain;
+  const Strides strides = a == "self" || op.tensor(a).rank() == 0 ? Strides::Elementwise : Strides::Plain;
   if (type != DType::Int64) return op.output(type, op.broadcast_operands(), strides);
-  const Tensor term = op.is_given("alpha") ? combined(op, Binary::Multiply, operand(op, b), operand(op, "alpha")) : operand(op, b);
+  const Tensor term =
+      op.is_given("alpha") ? combined(op, Binary::Multiply, operand(op, b), operand(op, "alpha")) : operand(op, b);
   op.output(combined(op, kind, operand(op, a), term), strides);
 }
 
@@ -34,22 +51,29 @@ void subtract(Op& op) { output_scaled(op, Binary::Subtract, "self", "other"); }
 void subtract_from(Op& op) { output_scaled(op, Binary::Subtract, "other", "self"); }
 
 void not_equal(Op& op) {
-  if (op.operand_type() != DType::Int64) return elementwise(op);
-  const Tensor is_equal = combined(op, Binary::Equal, operand(op, "self"), operand(op, "other"));
-  op.output(combined(op, Binary::Equal, is_equal, integer_scalar(0, DType::Bool)), Strides::Elementwise);
+  if (op.operand_type() != DType::Int64 && op.operand_type() != DType::Bool) return elementwise(op);
+  op.output(differing(op, operand(op, "self"), operand(op, "other")), Strides::Elementwise);
+}
+
+template <Binary kOp>
+void integer_division(Op& op) {
+  if (is_integral(op.type()) && op.is_number("other")) {
+    const Expr divisor = op.integer("other");
+    if (!divisor.involves(Role::Opaque))
+      op.require(is_empty(op.tensor("self").dims) || divisor != 0, Problem::InvalidArgument, "integer division by {}",
+                 divisor);
+  }
+  output_combined(op, kOp);
 }
 
 void floor_divide(Op& op) {
   op.refuse(op.operand_type(), kBool | kComplex);
-  if (op.operand_type() != DType::Int64) return elementwise(op);
-  const Tensor a = operand(op, "self");
-  const Tensor b = operand(op, "other");
-  Tensor result = combined(op, Binary::Divide, a, b);
+  integer_division<Binary::Divide>(op);
+  if (op.operand_type() != DType::Int64) return;
   // That division truncates, which is the same only above zero.
-  const std::optional<Extremes> dividend = extremes_of(op.workspace(), a);
-  const std::optional<Extremes> divisor = extremes_of(op.workspace(), b);
-  if (!dividend || !divisor || !op.holds(dividend->lo >= 0 && divisor->lo > 0)) result.contents = {};
-  op.output(std::move(result), Strides::Elementwise);
+  const std::optional<Extremes> dividend = extremes_of(op.workspace(), op.tensor("self"));
+  const std::optional<Extremes> divisor = extremes_of(op.workspace(), op.tensor("other"));
+  if (!dividend || !divisor || !op.holds(dividend->lo >= 0 && divisor->lo > 0)) op.last_output().contents = {};
 }
 
 void divide(Op& op) {
@@ -59,39 +83,140 @@ void divide(Op& op) {
   floor_divide(op);
 }
 
+void output_power(Op& op, DType type) {
+  op.output(type, op.broadcast_operands(),
+            op.kind("self") == Kind::Scalar ? Strides::Contiguous : Strides::Elementwise);
+}
+
 void power(Op& op) {
-  const std::optional<Extremes> exponent = extremes_of(op.workspace(), op.tensor("exponent"));
-  op.unsure_if(is_integral(op.type()) && exponent ? exponent->lo < 0 : false, "integers may not be raised to this power");
-  elementwise(op);
+  if (is_integral(op.type()) && op.kind("exponent") == Kind::Scalar) {
+    const Expr exponent = op.integer("exponent");
+    op.require(exponent >= 0, Problem::InvalidArgument, "integers cannot be raised to the negative power {}", exponent);
+  }
+  require_coefficient(op, "exponent");
+  output_power(op, op.type());
+}
+
+void power_in_doubles(Op& op) {
+  const DType type = is_complex(op.type()) ? DType::Complex128 : DType::Float64;
+  if (op.is_in_place()) op.common_type(op.self().type, type);
+  output_power(op, type);
+  require_exact_outs(op);
+}
+
+void require_bits(Op& op) {
+  if (!is_integral(op.type()))
+    op.fail(Problem::TypeMismatch, "it needs booleans or integers, not {}", std::string(name_of(op.type())));
+}
+
+template <Binary kOp>
+void logical(Op& op) {
+  op.operand_type() == DType::Bool ? output_combined(op, kOp) : elementwise(op);
 }
 
 template <Binary kOp>
 void bitwise(Op& op) {
-  if (!is_integral(op.type()))
-    op.fail(Problem::TypeMismatch, "it needs booleans or integers, not {}", std::string(name_of(op.type())));
-  op.type() == DType::Bool ? binary<kOp>(op) : elementwise(op);
+  require_bits(op);
+  logical<kOp>(op);
 }
+
+void shift_bits(Op& op) {
+  require_bits(op);
+  elementwise(op);
+}
+
+void complex_from_parts(Op& op) {
+  op.abandon_if(op.type() == DType::Float16, "complex halves are not modelled");
+  op.output(as_complex(op.type()), op.broadcast_operands(), Strides::Elementwise);
+  require_exact_outs(op);
+}
+
+void closeness(Op& op) {
+  require_within(op, "rtol", 0);
+  require_within(op, "atol", 0);
+  const Shape dims = op.broadcast_operands();
+  op.output(DType::Bool, op.is("allclose") ? Shape{} : dims, Strides::Plain);
+}
+
+void interpolate_between(Op& op) {
+  op.same_type(op.self().type, op.tensor("end").type);
+  if (op.tensor("weight").rank() > 0) op.same_type(op.self().type, op.tensor("weight").type);
+  require_coefficients(op);
+  elementwise(op);
+}
+
+void add_product(Op& op) {
+  if (op.is("addcdiv") && is_integral(op.promoted_type({"tensor1", "tensor2"})))
+    op.fail(Problem::TypeMismatch, "it does not divide integers by integers");
+  require_coefficients(op);
+  elementwise(op);
+}
+
+constexpr Types kPolynomial{ToFloat, kHalves | kComplex};
 
 constexpr auto kArithmetic = std::to_array<Operator>({
     {"add", add, {Common}},
+    {"addcdiv", add_product, {Common, kBool}},
+    {"addcmul", add_product, {Common, kBool}},
+    {"allclose", closeness, {Same}},
+    {"atan2 arctan2", elementwise, {ToFloat, kComplex}},
     {"bitwise_and __and__", bitwise<Binary::And>, {Common}},
+    {"bitwise_left_shift __lshift__", shift_bits, {Common, kBool}},
     {"bitwise_or __or__", bitwise<Binary::Or>, {Common}},
+    {"bitwise_right_shift __rshift__", shift_bits, {Common, kBool}},
     {"bitwise_xor __xor__", bitwise<Binary::Xor>, {Common}},
+    {"complex", complex_from_parts, {Same, kNotFloats | DType::BFloat16}},
+    {"copysign", elementwise, {ToFloat, kComplex}},
     {"div divide true_divide", divide, {Common}},
     {"eq", binary<Binary::Equal>, {ToBool}},
+    {"float_power", power_in_doubles, {Common}},
     {"floor_divide", floor_divide, {Common}},
+    {"fmax", binary<Binary::Max>, {Common, kComplex}},
+    {"fmin", binary<Binary::Min>, {Common, kComplex}},
+    {"fmod", integer_division<Binary::Remainder>, {Common, kBool | kComplex}},
+    {"gcd", elementwise, {Common, kBool | kFloats | kComplex}},
     {"ge greater_equal", binary<Binary::GreaterOrEqual>, {ToBool, kComplex}},
     {"gt greater", binary<Binary::Greater>, {ToBool, kComplex}},
+    {"heaviside", elementwise, {Same, kComplex}},
+    {"hypot", elementwise, {Common, kNotFloats}},
+    {"igamma special_gammainc", elementwise, {Common, kNotFloats, kHalves}},
+    {"igammac special_gammaincc", elementwise, {Common, kNotFloats, kHalves}},
+    {"isclose", closeness, {Same}},
+    {"lcm", elementwise, {Common, kBool | kFloats | kComplex}},
+    {"ldexp", elementwise, {ToFloat}},
     {"le less_equal", binary<Binary::LessOrEqual>, {ToBool, kComplex}},
+    {"lerp", interpolate_between, {Common, kIntegral}},
+    {"logaddexp", elementwise, {Common, kIntegral}},
+    {"logaddexp2", elementwise, {Common, kNotFloats}},
+    {"logical_and", logical<Binary::And>, {ToBool}},
+    {"logical_or", logical<Binary::Or>, {ToBool}},
+    {"logical_xor", logical<Binary::Xor>, {ToBool}},
     {"lt less", binary<Binary::Less>, {ToBool, kComplex}},
     {"maximum", binary<Binary::Max>, {Common, kComplex}},
     {"minimum", binary<Binary::Min>, {Common, kComplex}},
     {"mul multiply", binary<Binary::Multiply>, {Common}},
     {"ne not_equal", not_equal, {ToBool}},
+    {"nextafter", elementwise, {Common, kNotFloats}},
+    {"polar", complex_from_parts, {Same, kNotFloats | kHalves}},
     {"pow", power, {Common, kNone, kBool}},
-    {"remainder", binary<Binary::Modulo>, {Common, kBool | kComplex}},
+    {"remainder", integer_division<Binary::Modulo>, {Common, kBool | kComplex}},
     {"rsub", subtract_from, {Common}},
+    {"special_chebyshev_polynomial_t", elementwise, kPolynomial},
+    {"special_chebyshev_polynomial_u", elementwise, kPolynomial},
+    {"special_chebyshev_polynomial_v", elementwise, kPolynomial},
+    {"special_chebyshev_polynomial_w", elementwise, kPolynomial},
+    {"special_hermite_polynomial_h", elementwise, kPolynomial},
+    {"special_hermite_polynomial_he", elementwise, kPolynomial},
+    {"special_laguerre_polynomial_l", elementwise, kPolynomial},
+    {"special_legendre_polynomial_p", elementwise, kPolynomial},
+    {"special_shifted_chebyshev_polynomial_t", elementwise, kPolynomial},
+    {"special_shifted_chebyshev_polynomial_u", elementwise, kPolynomial},
+    {"special_shifted_chebyshev_polynomial_v", elementwise, kPolynomial},
+    {"special_shifted_chebyshev_polynomial_w", elementwise, kPolynomial},
+    {"special_xlog1py", elementwise, {ToFloat, kComplex}},
+    {"special_zeta", elementwise, {ToFloat, kHalves | kComplex}},
     {"sub subtract", subtract, {Common}},
+    {"xlogy special_xlogy", elementwise, {ToFloat, kComplex}},
 });
 
 }  // namespace

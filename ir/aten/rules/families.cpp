@@ -11,6 +11,7 @@ std::span<const OperatorFamily> operator_families() {
       {"conversion", conversion_operators()},
       {"convolution", convolution_operators()},
       {"creation", creation_operators()},
+      {"cumulative", cumulative_operators()},
       {"decompositions", decompositions_operators()},
       {"dropout", dropout_operators()},
       {"embeddings", embeddings_operators()},

@@ -16,6 +16,7 @@ std::span<const Operator> blending_operators();
 std::span<const Operator> conversion_operators();
 std::span<const Operator> convolution_operators();
 std::span<const Operator> creation_operators();
+std::span<const Operator> cumulative_operators();
 std::span<const Operator> decompositions_operators();
 std::span<const Operator> dropout_operators();
 std::span<const Operator> embeddings_operators();

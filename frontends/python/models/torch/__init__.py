@@ -31,6 +31,7 @@ _HOMES = {
     "_creation": " BoolTensor ByteTensor CharTensor DoubleTensor FloatTensor HalfTensor IntTensor LongTensor"
     " ShortTensor BFloat16Tensor as_tensor asarray from_numpy tensor ",
     "_random": " Generator default_generator manual_seed ",
+    "functional._unique": " unique unique_consecutive ",
     "functional._shapes": " atleast_1d atleast_2d atleast_3d block_diag broadcast_shapes broadcast_tensors"
     " cartesian_prod meshgrid split unravel_index ",
     "_einsum": " einsum ",

@@ -189,6 +189,20 @@ class Tensor(_TensorBase):  # type: ignore[misc]
         # An operator has a fixed number of results, and a comprehension need not.
         return tuple([self.select(dim, index) for index in range(self.size(dim))])
 
+    def unique(
+        self, sorted: bool = True, return_inverse: bool = False, return_counts: bool = False, dim: int | None = None
+    ) -> Any:
+        from .functional._unique import unique
+
+        return unique(self, sorted, return_inverse, return_counts, dim)
+
+    def unique_consecutive(
+        self, return_inverse: bool = False, return_counts: bool = False, dim: int | None = None
+    ) -> Any:
+        from .functional._unique import unique_consecutive
+
+        return unique_consecutive(self, return_inverse, return_counts, dim)
+
     def new(self, *args: Any, device: Any = None) -> Any:
         from ._creation import typed_constructor
 
@@ -240,7 +254,7 @@ class Tensor(_TensorBase):  # type: ignore[misc]
         return self.dtype.is_complex
 
     ndimension, nelement = dim, numel
-    cpu = pin_memory = retain_grad = share_memory_ = __pos__ = _unchanged
+    cpu = pin_memory = retain_grad = share_memory_ = _unchanged
 
 
 def _converter(target: Any) -> Any:
@@ -275,7 +289,7 @@ for _name, _operator in (
     ("floordiv", "floor_divide"), ("ifloordiv", "floor_divide_"), ("mod", "remainder"), ("imod", "remainder_"),
     ("pow", "pow"), ("ipow", "pow_"), ("matmul", "matmul"), ("rand", "bitwise_and"), ("ror", "bitwise_or"),
     ("rxor", "bitwise_xor"), ("eq", "eq"), ("ne", "ne"), ("lt", "lt"), ("le", "le"), ("gt", "gt"), ("ge", "ge"),
-    ("neg", "neg"), ("abs", "abs"), ("invert", "bitwise_not"),
+    ("neg", "neg"), ("pos", "positive"), ("abs", "abs"), ("invert", "bitwise_not"),
 ):
     setattr(Tensor, f"__{_name}__", _native.operator("Tensor", _operator, True))
 # fmt: on

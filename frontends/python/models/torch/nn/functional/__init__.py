@@ -6,6 +6,8 @@ import _native
 
 # The functions that PyTorch writes in Python, by the file that models them.
 _HOMES: dict[str, str] = {
+    "_activations": " celu elu glu gumbel_softmax hardsigmoid hardswish hardtanh leaky_relu log_softmax mish relu relu6"
+    " rrelu selu sigmoid silu softmax softmin softsign tanh tanhshrink threshold ",
     "_attention": " _canonical_mask _in_projection _in_projection_packed _none_or_dtype multi_head_attention_forward ",
     "_dropout": " alpha_dropout dropout dropout1d dropout2d dropout3d feature_alpha_dropout ",
     "_embedding": " embedding embedding_bag ",
