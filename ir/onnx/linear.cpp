@@ -63,6 +63,12 @@ void determinant(Op& op) {
   op.output(x.type, part_of(x.dims, 0, -2));
 }
 
+/// A graph with a bad equation is not valid, whereas a program runs up to the call.
+[[noreturn]] void refuse_equation(Op& op, const char* cause) {
+  if (op.is_torch()) op.fail(Problem::InvalidArgument, "the call {}", std::string(cause));
+  op.malformed(cause);
+}
+
 /// The sizes that the letters and the ellipsis of an equation stand for.
 class Subscripts {
  public:
@@ -104,7 +110,9 @@ class Subscripts {
       op_.fail(Problem::RankMismatch, "the result '{}' leaves out the ellipsis", spelled(term));
     Shape dims;
     for (const char letter : term) {
-      if (letter != '.' && !sizes_.contains(letter)) op_.malformed("has a result subscript that no input has");
+      if (letter != '.' && !sizes_.contains(letter)) refuse_equation(op_, "has a result subscript that no input has");
+      if (op_.is_torch() && term.find(letter) != term.rfind(letter))
+        refuse_equation(op_, "repeats a subscript in its result");
       dims = joined(std::move(dims), letter == '.' ? ellipsis_ : Shape{sizes_.at(letter)});
     }
     return dims;
@@ -132,18 +140,20 @@ class Subscripts {
 /// The terms of an equation, with one dot for an ellipsis. The last is the result, if there is an arrow.
 std::vector<std::string> terms_of(Op& op, std::string_view equation) {
   std::vector<std::string> terms(1);
+  bool is_in_result = false;
   while (!equation.empty()) {
     size_t length = 1;
     if (equation.starts_with("...") && terms.back().find('.') == std::string::npos) {
       terms.back() += '.';
       length = 3;
-    } else if (equation.starts_with("->") || equation[0] == ',') {
+    } else if (!is_in_result && (equation.starts_with("->") || equation[0] == ',')) {
       terms.emplace_back();
-      length = equation[0] == ',' ? 1 : 2;
+      is_in_result = equation[0] != ',';
+      length = is_in_result ? 2 : 1;
     } else if (std::isalpha(static_cast<unsigned char>(equation[0]))) {
       terms.back() += equation[0];
     } else if (equation[0] != ' ') {
-      op.malformed("has a malformed equation");
+      refuse_equation(op, "has a malformed equation");
     }
     equation.remove_prefix(length);
   }
@@ -156,7 +166,7 @@ Shape einsum_shape(Op& op, const std::string& equation, const std::vector<Shape>
   const std::vector<std::string> terms = terms_of(op, equation);
   const bool has_result = equation.find("->") != std::string::npos;
   if (terms.size() != operands.size() + (has_result ? 1 : 0))
-    op.malformed("has an equation that does not match its inputs");
+    refuse_equation(op, "has an equation that does not match its inputs");
   Subscripts subscripts(op);
   for (size_t i = 0; i < operands.size(); ++i) {
     if (!op.is_torch()) op.abandon_if_empty(operands[i]);

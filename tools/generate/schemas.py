@@ -29,6 +29,7 @@ LEFT_OUT = re.compile(r"(cudnn|miopen|mkldnn|fbgemm|quantized|slow|thnn|sym)_.*|
 # PyTorch reaches these through code of its own, and so do our models of that code.
 REACHED_INDIRECTLY = {
     "_assert_async",
+    "_lu_with_info",
     "_pack_padded_sequence",
     "_pad_packed_sequence",
     "_sample_dirichlet",

@@ -27,7 +27,9 @@ struct Entry {
   static Entry of(int64_t key) {
     return {static_cast<size_t>(key / 2 / kSpaces), static_cast<aten::Space>(key / 2 % kSpaces), key % 2 != 0};
   }
-  int64_t key() const { return (static_cast<int64_t>(position) * kSpaces + static_cast<int64_t>(space)) * 2 + (is_special ? 1 : 0); }
+  int64_t key() const {
+    return (static_cast<int64_t>(position) * kSpaces + static_cast<int64_t>(space)) * 2 + (is_special ? 1 : 0);
+  }
   const aten::Overloads& overloads() const { return *aten::all_overloads()[position]; }
 };
 
@@ -35,7 +37,8 @@ struct Entry {
 class Lowering {
  public:
   Lowering(In in, const Match& match)
-      : in_(in), call_(std::make_shared<ir::Call>(match.schema->owner->qualified_name(), in.stack.site(), ir::Dialect::Torch)) {
+      : in_(in),
+        call_(std::make_shared<ir::Call>(match.schema->owner->qualified_name(), in.stack.site(), ir::Dialect::Torch)) {
     call_->schema = match.schema;
     for (size_t at = 0; at < match.values.size(); ++at) {
       if (!match.values[at].is_none()) add(at, match.schema->parameters[at], match.values[at]);
@@ -55,7 +58,8 @@ class Lowering {
   /// The object that was passed, if that is the result.
   Value result(ir::ValueId id) const {
     const aten::Derivation* derivation = in_.builder.program().values[id].derivation.get();
-    const auto passed = derivation && derivation->is_source ? std::ranges::find(inputs_, derivation->source) : inputs_.end();
+    const auto passed =
+        derivation && derivation->is_source ? std::ranges::find(inputs_, derivation->source) : inputs_.end();
     return passed != inputs_.end() ? given_[passed - inputs_.begin()] : tensor_of(in_, id);
   }
 
@@ -68,7 +72,8 @@ class Lowering {
       case Scalars:
       case Floats: return add_input({at}, value, define_constant(numbers(value, parameter.kind == Floats)));
       case Layout:
-        if (std::get<std::string>(attribute_of(in_, value)) != "strided") in_.gaps.give_up("sparse tensors are not modelled");
+        if (std::get<std::string>(attribute_of(in_, value)) != "strided")
+          in_.gaps.give_up("sparse tensors are not modelled");
         return;
       case Text:
       case ElementType:
@@ -169,14 +174,17 @@ Value packed(In in, const aten::Schema& schema, std::span<const Value> results) 
   std::vector<Value> names;
   for (const aten::Parameter& declared : schema.results) {
     const bool is_list = declared.kind == aten::Kind::Tensors;
-    values.push_back(is_list ? in.heap.make_sequence(in.types().tuple, {results.begin(), results.end()}) : as_declared(in, declared, results[0]));
+    values.push_back(is_list ? in.heap.make_sequence(in.types().tuple, {results.begin(), results.end()})
+                             : as_declared(in, declared, results[0]));
     results = results.subspan(is_list ? results.size() : 1);
-    if (schema.results.size() > 1 && !declared.name.empty()) names.emplace_back(in.heap.make_str(std::string(declared.name)));
+    if (schema.results.size() > 1 && !declared.name.empty())
+      names.emplace_back(in.heap.make_str(std::string(declared.name)));
   }
   if (values.size() <= 1) return values.empty() ? Value() : values[0];
   const Value tuple = in.heap.make_sequence(in.types().tuple, std::move(values));
   if (names.empty()) return tuple;
-  return call(in, get_attribute(in, in.host.tensor_class, "_with_fields"_n), {tuple, in.heap.make_sequence(in.types().tuple, std::move(names))});
+  return call(in, get_attribute(in, in.host.tensor_class, "_with_fields"_n),
+              {tuple, in.heap.make_sequence(in.types().tuple, std::move(names))});
 }
 
 /// Training writes into the running statistics of a normalization, though no schema says so.
@@ -198,10 +206,15 @@ Value run_operator(In in, const Match& match) {
   std::vector<Value> results;
   for (const ir::ValueId id : lowering.run()) results.push_back(lowering.result(id));
   if (results.size() == 1 && results[0].unknown()) in.gaps.give_up(results[0].unknown());
-  if (results.size() < schema.results.size() && schema.results.back().kind != aten::Kind::Tensors)
-    in.gaps.give_up("not all the results of " + std::string(schema.owner->name()) + "() are modelled");
+  if (results.size() < schema.results.size() && schema.results.back().kind != aten::Kind::Tensors) {
+    const Unknown* rest =
+        in.heap.make_unknown("not all the results of " + std::string(schema.owner->name()) + "() are modelled");
+    if (!targets_of(match).empty()) in.gaps.give_up(rest);
+    results.resize(schema.results.size(), rest);
+  }
 
-  const bool changes_only_view = schema.owner->form() == aten::Form::InPlace && schema.owner->row()->memory == aten::Memory::View;
+  const bool changes_only_view =
+      schema.owner->form() == aten::Form::InPlace && schema.owner->row()->memory == aten::Memory::View;
   size_t next = 0;
   for (const Tensor* target : targets_of(match)) {
     const Value result = std::exchange(results.at(next++), target);
@@ -231,7 +244,8 @@ Value call_operator(In in, Args keyed) {
   if (!cause) return result;
   if (entry.overloads().form() == aten::Form::InPlace && args.size() > 0) in.effects.lose({args[0]}, cause);
   for (const auto& [keyword, value] : args.keywords) {
-    if (keyword == "out"_n || (keyword == "input"_n && entry.overloads().form() == aten::Form::InPlace)) in.effects.lose({value}, cause);
+    if (keyword == "out"_n || (keyword == "input"_n && entry.overloads().form() == aten::Form::InPlace))
+      in.effects.lose({value}, cause);
   }
   return cause;
 }

@@ -5,6 +5,7 @@
 
 #include "../history/positions.h"
 #include "arithmetic.h"
+#include "axes.h"
 
 namespace shapeproof::ir::aten {
 Shape reduced_shape(Op& op) {
@@ -63,12 +64,6 @@ Tensor terms_of(Op& op) {
 }
 
 namespace {
-
-Cond are_same_shapes(const Shape& a, const Shape& b) {
-  Cond all = a.size() == b.size();
-  for (size_t axis = 0; axis < std::min(a.size(), b.size()); ++axis) all = all && a[axis] == b[axis];
-  return all;
-}
 
 /// The sums along one short axis, as in the coordinates of a grid.
 Contents short_sums(Op& op, const Tensor& x, const Shape& dims, const std::vector<bool>& is_reduced) {

@@ -34,7 +34,10 @@ _HOMES = {
     "functional._unique": " unique unique_consecutive ",
     "functional._shapes": " atleast_1d atleast_2d atleast_3d block_diag broadcast_shapes broadcast_tensors"
     " cartesian_prod meshgrid split unravel_index ",
-    "_einsum": " einsum ",
+    "functional._norms": " cdist norm ",
+    "functional._products": " chain_matmul einsum tensordot ",
+    "functional._spectral": " stft ",
+    "functional._factorizations": " lu pca_lowrank svd_lowrank ",
 }
 
 

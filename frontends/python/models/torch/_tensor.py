@@ -203,6 +203,45 @@ class Tensor(_TensorBase):  # type: ignore[misc]
 
         return unique_consecutive(self, return_inverse, return_counts, dim)
 
+    def norm(self, p: "float | str | None" = "fro", dim: Any = None, keepdim: bool = False, dtype: Any = None) -> Any:
+        from .functional._norms import norm
+
+        return norm(self, p, dim, keepdim, dtype=dtype)
+
+    def stft(
+        self,
+        n_fft: int,
+        hop_length: int | None = None,
+        win_length: int | None = None,
+        window: "Tensor | None" = None,
+        center: bool = True,
+        pad_mode: str = "reflect",
+        normalized: bool = False,
+        onesided: bool | None = None,
+        return_complex: bool | None = None,
+        align_to_window: bool | None = None,
+    ) -> Any:
+        from .functional._spectral import stft
+
+        return stft(
+            self,
+            n_fft,
+            hop_length,
+            win_length,
+            window,
+            center,
+            pad_mode,
+            normalized,
+            onesided,
+            return_complex,
+            align_to_window,
+        )
+
+    def lu(self, pivot: bool = True, get_infos: bool = False) -> Any:
+        from .functional._factorizations import lu
+
+        return lu(self, pivot, get_infos)
+
     def new(self, *args: Any, device: Any = None) -> Any:
         from ._creation import typed_constructor
 
