@@ -9,13 +9,6 @@
 namespace shapeproof::runner {
 namespace {
 
-// In elements. Shapes, masks and indices fit, and activations mostly do not.
-constexpr int64_t kSmall = int64_t{1} << 20;
-// What may be spent on the chance that the real kernel checks more than the meta one.
-constexpr int64_t kAffordable = int64_t{1} << 24;
-// Beyond this, even untouched memory may be refused.
-constexpr int64_t kAllocatable = int64_t{1} << 28;
-
 void for_each_tensor(const Values& values, const std::function<void(const at::Tensor&)>& visit) {
   for (const Value& value : values) {
     if (const auto* tensor = std::get_if<at::Tensor>(&value)) visit(*tensor);
@@ -48,6 +41,30 @@ Values without_data(Values values) {
     if (auto* sequence = std::get_if<Tensors>(&value)) std::ranges::transform(*sequence, sequence->begin(), as_meta);
   }
   return values;
+}
+
+/// Turns the errors that an operation is to blame for into a Failure.
+template <class Work>
+auto blaming(const Operation& operation, at::Device device, const Work& work) {
+  try {
+    return work();
+  } catch (const OwnCheck& check) {
+    throw Failure{operation.id, operation.op, check.what(), true};
+  } catch (const c10::Error& error) {
+    const std::string message = error.what_without_backtrace();
+    // Our rules follow the CPU's choice of element types, and a replay puts no tensor on another device.
+    if (device.is_cuda() && (lacks_kernel(message) || says_any(message, {"on the same device"})))
+      throw Unavailable(message);
+    throw Failure{operation.id, operation.op, message};
+  } catch (const std::out_of_range& error) {
+    throw Failure{operation.id, operation.op, error.what(), true};
+  } catch (const std::runtime_error& error) {
+    // A few refusals have this type, which otherwise comes from the machine or from the runner.
+    if (!says_any(error.what(),
+                  {"is invalid for input of size", "only one dimension can be inferred", "without overflow"}))
+      throw;
+    throw Failure{operation.id, operation.op, error.what()};
+  }
 }
 
 }  // namespace
@@ -115,11 +132,13 @@ at::Tensor Call::placed(const at::Tensor& tensor) const {
   return needs_zeros ? at::zeros_like(tensor, real) : at::empty_like(tensor, real);
 }
 
-at::Tensor Call::operator[](size_t input) const {
+const at::Tensor& Call::held(size_t input) const {
   const auto* tensor = std::get_if<at::Tensor>(&value(input));
   if (!tensor) throw BadReplay(operation_.id + " needs a tensor as input " + std::to_string(input));
-  return placed(*tensor);
+  return *tensor;
 }
+
+at::Tensor Call::operator[](size_t input) const { return placed(held(input)); }
 
 Tensors Call::sequence(size_t input) const {
   const auto* items = std::get_if<Tensors>(&value(input));
@@ -136,11 +155,10 @@ Tensors Call::from(size_t first) const {
 }
 
 at::Tensor Call::readable(size_t input) const {
-  const auto* tensor = std::get_if<at::Tensor>(&value(input));
-  if (!tensor) throw BadReplay(operation_.id + " needs a tensor as input " + std::to_string(input));
-  if (tensor->is_meta() && tensor->numel() > 0)
+  const at::Tensor& tensor = held(input);
+  if (tensor.is_meta() && tensor.numel() > 0)
     throw Unavailable(operation_.id + " needs the values of a tensor that was too large to compute");
-  return tensor->is_meta() ? at::empty({0}) : tensor->cpu().flatten();
+  return tensor.is_meta() ? at::empty({0}) : tensor.cpu().flatten();
 }
 
 std::vector<int64_t> Call::integers(size_t input) const {
@@ -162,7 +180,7 @@ at::Tensor Call::by_sample(const at::Tensor& batch,
   if (!is_meta()) return kernel(*this, batch);
   std::vector<int64_t> sizes = batch.sizes().vec();
   sizes.at(0) = 0;
-  const Call real(machine_, operation_, inputs_, at::kCPU);
+  const Call real = on(at::kCPU);
   const at::Tensor none = kernel(real, at::empty(sizes, real.options(batch.scalar_type())));
   sizes = none.sizes().vec();
   sizes.at(0) = batch.size(0);
@@ -174,8 +192,10 @@ Values Call::run(std::string_view attribute_name, Values inputs) const {
 }
 
 Machine::Machine(at::Device device) : device_(device) {
-  add_aten_kernels(kernels_);
   add_onnx_kernels(kernels_);
+  // One file should have one outcome.
+  at::Generator generator = at::globalContext().defaultGenerator(at::kCPU);
+  generator.set_current_seed(0);
 }
 
 at::Tensor Machine::constant(const TensorSpec& spec) const {
@@ -202,35 +222,27 @@ Value Machine::look_up(const std::string& name) const {
 }
 
 Values Machine::run_for_real(const Kernel& kernel, const Operation& operation, const Values& inputs) {
-  try {
+  return blaming(operation, device_, [&] {
     Values outputs = kernel.run(Call(*this, operation, inputs, device_));
     // A kernel on a GPU fails later, when something waits for it.
     synchronize(device_);
     return outputs;
-  } catch (const OwnCheck& check) {
-    throw Failure{operation.id, operation.op, check.what(), true};
-  } catch (const c10::Error& error) {
-    const std::string message = error.what_without_backtrace();
-    // Our rules follow the CPU's choice of element types, and a replay puts no tensor on another device.
-    if (device_.is_cuda() && (lacks_kernel(message) || says_any(message, {"on the same device"})))
-      throw Unavailable(message);
-    throw Failure{operation.id, operation.op, message};
-  } catch (const std::out_of_range& error) {
-    throw Failure{operation.id, operation.op, error.what(), true};
-  } catch (const std::runtime_error& error) {
-    // Older releases refuse a reshape with this type, which otherwise comes from the machine or from the runner.
-    if (!says_any(error.what(), {"is invalid for input of size", "only one dimension can be inferred"})) throw;
-    throw Failure{operation.id, operation.op, error.what()};
-  }
+  });
 }
 
 Values Machine::execute(const Operation& operation, bool is_last) {
   Values inputs;
   for (const std::string& name : operation.inputs) inputs.push_back(look_up(name));
-  if (operation.op == "Constant") return {constant(Call(*this, operation, {}, device_).attribute<TensorSpec>("value"))};
-  const auto found = kernels_.find(operation.op);
-  if (found == kernels_.end()) throw Unavailable("the runner has no kernel for " + operation.op);
-  const Kernel& kernel = found->second;
+  const Call call(*this, operation, std::move(inputs), device_);
+  if (operation.signature) return execute(aten_kernel(call), operation, call.inputs(), is_last);
+  if (operation.op == "Constant") return {constant(call.attribute<TensorSpec>("value"))};
+  if (const auto found = kernels_.find(operation.op); found != kernels_.end())
+    return execute(found->second, operation, call.inputs(), is_last);
+  const Migrated step = blaming(operation, device_, [&] { return from_version1(call); });
+  return execute(aten_kernel(Call(*this, step.operation, step.inputs, device_)), step.operation, step.inputs, is_last);
+}
+
+Values Machine::execute(const Kernel& kernel, const Operation& operation, const Values& inputs, bool is_last) {
   if (kernel.mode == Kernel::Mode::Once) return run_for_real(kernel, operation, inputs);
 
   std::optional<Values> shapes;
@@ -246,8 +258,9 @@ Values Machine::execute(const Operation& operation, bool is_last) {
   if (shapes) {
     const bool checks_values = kernel.mode == Kernel::Mode::Indexing && !has_meta(inputs, true);
     const int64_t size = std::max(largest(*shapes), checks_values ? 0 : largest(inputs));
-    const bool is_worth_it =
-        (has_data && largest(*shapes) <= kSmall) || ((is_last || checks_values) && size <= kAffordable);
+    // One without outputs is there to fail, and a kernel that fails does so before it computes.
+    const int64_t limit = operation.signature && operation.outputs.empty() ? kAllocatable : kAffordable;
+    const bool is_worth_it = (has_data && largest(*shapes) <= kSmall) || ((is_last || checks_values) && size <= limit);
     if (!is_worth_it) return without_data(std::move(*shapes));
   }
   Values outputs = run_for_real(kernel, operation, inputs);

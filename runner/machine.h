@@ -18,6 +18,13 @@ using Tensors = std::vector<at::Tensor>;
 using Value = std::variant<std::monostate, at::Tensor, Tensors>;
 using Values = std::vector<Value>;
 
+// In elements. Shapes, masks and indices fit, and activations mostly do not.
+constexpr int64_t kSmall = int64_t{1} << 20;
+// What may be spent on the chance that the real kernel checks more than the meta one.
+constexpr int64_t kAffordable = int64_t{1} << 24;
+// Beyond this, even untouched memory may be refused.
+constexpr int64_t kAllocatable = int64_t{1} << 28;
+
 /// The operator's own definition forbids this, though ATen would take it.
 struct OwnCheck : std::runtime_error {
   using std::runtime_error::runtime_error;
@@ -44,17 +51,21 @@ class Call {
   Call(Machine& machine, const Operation& operation, Values inputs, at::Device device)
       : machine_(machine), operation_(operation), inputs_(std::move(inputs)), device_(device) {}
 
+  const Operation& operation() const { return operation_; }
+  const Values& inputs() const { return inputs_; }
   const std::string& op() const { return operation_.op; }
   int64_t opset() const { return operation_.opset; }
   size_t input_count() const { return inputs_.size(); }
   size_t output_count() const { return operation_.outputs.size(); }
   /// Meta or real. New tensors go there.
   at::TensorOptions options(at::ScalarType type) const { return at::TensorOptions(device_).dtype(type); }
+  at::Device device() const { return device_; }
   bool is_meta() const { return device_.is_meta(); }
 
   bool has(size_t input) const { return input < inputs_.size() && inputs_[input].index() != 0; }
   /// As it is held, wherever that is.
   const Value& value(size_t input) const;
+  const at::Tensor& held(size_t input) const;
   // On this call's device. A tensor without data gets arbitrary floats, or integer zeros.
   at::Tensor operator[](size_t input) const;
   std::optional<at::Tensor> optional(size_t input) const {
@@ -81,6 +92,7 @@ class Call {
 
   /// The same operation on other inputs, for an operator that is another with its operands rearranged.
   Call with(Values inputs) const { return {machine_, operation_, std::move(inputs), device_}; }
+  Call on(at::Device device) const { return {machine_, operation_, inputs_, device}; }
 
   /// For a kernel that has no meta version and treats the samples of `batch` alike. On meta tensors, it is run for real
   /// on no samples, with a Call whose other inputs are real.
@@ -114,8 +126,16 @@ struct Kernel {
 };
 using Kernels = std::unordered_map<std::string, Kernel>;
 
-void add_aten_kernels(Kernels& kernels);
 void add_onnx_kernels(Kernels& kernels);
+/// For an operation with a signature. Throws Unavailable if this LibTorch lacks the operator.
+Kernel aten_kernel(const Call& call);
+
+struct Migrated {
+  Operation operation;
+  Values inputs;
+};
+/// One of PyTorch's operations in a file of version 1, as version 2 would have it. Throws Unavailable for any other.
+Migrated from_version1(const Call& call);
 
 /// By its name in a replay file, or by ONNX's number for it. These throw Unavailable.
 at::ScalarType type_named(const std::string& name);
@@ -133,6 +153,7 @@ class Machine {
 
   Value look_up(const std::string& name) const;
   Values execute(const Operation& operation, bool is_last);
+  Values execute(const Kernel& kernel, const Operation& operation, const Values& inputs, bool is_last);
   Values run_for_real(const Kernel& kernel, const Operation& operation, const Values& inputs);
   at::Tensor constant(const TensorSpec& spec) const;
 

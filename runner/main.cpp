@@ -19,13 +19,14 @@ constexpr int kFailed = 1;
 constexpr int kBadInput = 2;
 constexpr int kUnavailable = 3;
 
-constexpr const char* kUsage = R"(usage: shapeproof-run [--device auto|cpu|cuda[:N]] REPLAY.json
+constexpr const char* kUsage = R"(usage: shapeproof-run [--device auto|cpu|cuda[:N]] REPLAY.json...
        shapeproof-run [--device auto|cpu|cuda[:N]] --probe
 
-Executes a replay file (- for standard input) in LibTorch, and prints the outcome as JSON.
+Executes each replay file (- for standard input) in LibTorch, and prints its outcome as a line of JSON.
 With auto, it takes the CPU if CUDA cannot run the file.
 --probe prints the device, its capability, and whether a kernel launches on it.
 Exit status: 0 it ran, 1 it failed, 2 bad usage or a bad file, 3 it could not be run here.
+With several files it is the greatest of theirs.
 )";
 
 /// The warnings of kernels are about their results, which nobody reads.
@@ -36,7 +37,7 @@ class Silence : public c10::WarningHandler {
 int finish(const Json& outcome, int status) {
   Json all{{"version", 1}, {"torch", TORCH_VERSION}};
   all.update(outcome);
-  std::cout << all.dump(-1, ' ', true, Json::error_handler_t::replace) << '\n';
+  std::cout << all.dump(-1, ' ', true, Json::error_handler_t::replace) << '\n' << std::flush;
   return status;
 }
 
@@ -117,6 +118,17 @@ int run_probe(at::Device device, bool may_fall_back) {
   return finish(outcome, outcome["kind"] == "unsupported" ? kUnavailable : kFailed);
 }
 
+int run_file(const std::string& path, at::Device device, bool may_fall_back) {
+  std::ifstream file;
+  if (path != "-") file.open(path);
+  if (path != "-" && !file) throw std::invalid_argument(path + ": cannot open it");
+  try {
+    return run_replay(parse_replay(path == "-" ? std::cin : file), device, may_fall_back);
+  } catch (const BadReplay& error) {
+    throw std::invalid_argument(path + ": " + error.what());
+  }
+}
+
 int run(std::span<char*> arguments) {
   std::string device_name = "auto";
   std::vector<std::string> rest;
@@ -134,20 +146,17 @@ int run(std::span<char*> arguments) {
       rest.push_back(argument);
     }
   }
-  if (rest.size() != 1 || (rest[0].starts_with("--") && rest[0] != "--probe"))
-    throw std::invalid_argument("expected one replay file, or --probe (see --help)");
+  const bool is_probe = rest.size() == 1 && rest[0] == "--probe";
+  const auto is_option = [](const std::string& argument) { return argument.starts_with("--"); };
+  if (rest.empty() || (!is_probe && std::ranges::any_of(rest, is_option)))
+    throw std::invalid_argument("expected replay files, or --probe (see --help)");
   const at::Device device = device_named(device_name);
   const bool may_fall_back = device_name == "auto" && device.is_cuda();
-  if (rest[0] == "--probe") return run_probe(device, may_fall_back);
+  if (is_probe) return run_probe(device, may_fall_back);
 
-  std::ifstream file;
-  if (rest[0] != "-") file.open(rest[0]);
-  if (rest[0] != "-" && !file) throw std::invalid_argument(rest[0] + ": cannot open it");
-  try {
-    return run_replay(parse_replay(rest[0] == "-" ? std::cin : file), device, may_fall_back);
-  } catch (const BadReplay& error) {
-    throw std::invalid_argument(rest[0] + ": " + error.what());
-  }
+  int status = kPassed;
+  for (const std::string& path : rest) status = std::max(status, run_file(path, device, may_fall_back));
+  return status;
 }
 
 }  // namespace

@@ -9,7 +9,6 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr int kVersion = 1;
 constexpr int kMaxNesting = 100;
 
 Graph parse_graph(const Json& json, int depth);
@@ -59,6 +58,19 @@ Attribute parse_attribute(const Json& json, int depth) {
   return parse_tensor(json.at("tensor"));
 }
 
+Signature parse_signature(const Json& entry, const Operation& operation) {
+  Signature signature{without_namespace(operation.op), entry.value("overload", "")};
+  const std::vector<std::string> parameters = entry.at("parameters");
+  const auto counts = entry.value("repeats", std::vector<int64_t>(parameters.size(), 1));
+  if (parameters.size() != operation.inputs.size() || counts.size() != parameters.size())
+    throw BadReplay(operation.id + " does not have one parameter and one repeat count for each input");
+  for (size_t input = 0; input < parameters.size(); ++input) {
+    if (counts[input] < 1) throw BadReplay(operation.id + " has a repeat count below 1");
+    signature.operands.push_back({parameters[input], counts[input]});
+  }
+  return signature;
+}
+
 Graph parse_graph(const Json& json, int depth) {
   if (depth > kMaxNesting) throw BadReplay("its graphs nest too deeply");
   using Names = std::vector<std::string>;
@@ -69,6 +81,7 @@ Graph parse_graph(const Json& json, int depth) {
     const Json attributes = entry.value("attributes", Json::object());
     for (const auto& [name, value] : attributes.items())
       operation.attributes.emplace(name, parse_attribute(value, depth));
+    if (entry.contains("parameters")) operation.signature = parse_signature(entry, operation);
     graph.operations.push_back(std::move(operation));
   }
   return graph;
@@ -79,9 +92,15 @@ Graph parse_graph(const Json& json, int depth) {
 Graph parse_replay(std::istream& text) {
   try {
     const Json json = Json::parse(text);
-    if (json.at("version") != kVersion)
-      throw BadReplay("it has version " + json["version"].dump() + ", and this runner reads version 1");
-    return parse_graph(json, 0);
+    const Json& version = json.at("version");
+    if (version != 1 && version != 2)
+      throw BadReplay("it has version " + version.dump() + ", and this runner reads versions 1 and 2");
+    Graph graph = parse_graph(json, 0);
+    for (const Operation& operation : graph.operations) {
+      if (version == 2 && operation.op.starts_with("aten.") && !operation.signature)
+        throw BadReplay(operation.id + " lacks its 'parameters'");
+    }
+    return graph;
   } catch (const Json::exception& error) {
     throw BadReplay(error.what());
   }

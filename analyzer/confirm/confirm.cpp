@@ -8,6 +8,7 @@
 #include "execute.h"
 #include "reenact.h"
 #include "shapeproof/frontends/onnx.h"
+#include "shapeproof/ir/aten/schema.h"
 #include "slice.h"
 
 namespace shapeproof {
@@ -126,12 +127,15 @@ std::string working_replay(const Input& input, const NamedSizes& sizes, const st
   const Reenactment run(input, sizes);
   const ir::Program& program = run.program();
   std::vector<ir::OperationId> all;
+  std::vector<ir::OperationId> there;
   for (ir::OperationId id = 0; id < program.operations.size(); ++id) {
-    // One without outputs marks a place, or raised and was caught.
-    if (!program.operations[id].outputs.empty()) all.push_back(id);
+    const ir::Call& call = program.call_of(id);
+    // One without outputs only checks, or marks a place, or raised and was caught.
+    const bool has_outputs = !program.operations[id].outputs.empty();
+    if (has_outputs) all.push_back(id);
+    if (call.site.source == source && (has_outputs || (call.schema && call.schema->results.empty())))
+      there.push_back(id);
   }
-  std::vector<ir::OperationId> there = all;
-  std::erase_if(there, [&](ir::OperationId id) { return program.call_of(id).site.source != source; });
   return replay_file(program, slice_to(program, there.empty() ? all : there));
 }
 

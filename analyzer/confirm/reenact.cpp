@@ -28,8 +28,8 @@ Reenactment::Reenactment(const Input& input, const NamedSizes& sizes)
 std::optional<ir::OperationId> Reenactment::failing_operation() const {
   if (program_.failures.empty()) return std::nullopt;
   const ir::OperationId id = program_.failures.front().operation;
-  // The names without a dot mark places in the Python code.
-  return program_.call_of(id).name.find('.') != std::string::npos ? std::optional(id) : std::nullopt;
+  // One without a schema marks a place in the Python code.
+  return program_.call_of(id).schema ? std::optional(id) : std::nullopt;
 }
 
 }  // namespace shapeproof

@@ -16,6 +16,7 @@ class Reenactment {
  public:
   Reenactment(const Input& input, const NamedSizes& sizes);
 
+  ir::Workspace& workspace() { return workspace_; }
   const ir::Program& program() const { return program_; }
   /// The tensor operation that fails. Nothing if none does, as when Python code raises.
   std::optional<ir::OperationId> failing_operation() const;

@@ -1,9 +1,11 @@
 #include "slice.h"
 
+#include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "pinned.h"
 #include "shapeproof/ir/aten/history.h"
 
 namespace shapeproof {
@@ -17,47 +19,72 @@ Json names_of(const std::vector<ir::ValueId>& values) {
   return names;
 }
 
-/// A Python number or a list of them. A float's value matters to no shape, if it is not known or not finite.
-Json constant_json(const ir::Tensor& tensor) {
+/// JSON has no literals for the floats that are not finite.
+Json number_json(const Number& number) {
+  const auto* real = std::get_if<double>(&number);
+  if (!real) return std::get<int64_t>(number);
+  if (std::isnan(*real)) return "nan";
+  return std::isinf(*real) ? Json(*real > 0 ? "inf" : "-inf") : Json(*real);
+}
+
+Json constant_json(const ir::Tensor& constant) {
   Json values = Json::array();
-  for (const ir::Scalar& element : tensor.contents.elements) {
-    const auto* real = std::get_if<Real>(&element);
-    const double value = real ? real->known().value_or(1) : 0;
-    values.push_back(real ? Json(std::isfinite(value) ? value : 1.0) : Json(number_of(std::get<Expr>(element))));
-  }
-  const bool is_number = tensor.rank() == 0;
-  if (is_number && values.empty()) values.push_back(1.0);
-  const Json shape = is_number ? Json::array() : Json::array({number_of(tensor.dim(0))});
-  const std::string_view type = ir::name_of(tensor.type == ir::DType::String ? ir::DType::Float32 : tensor.type);
+  for (const Number& number : numbers_in(constant)) values.push_back(number_json(number));
+  const bool is_number = constant.rank() == 0;
+  const Json shape = is_number ? Json::array() : Json::array({values.size()});
+  const std::string_view type = ir::integer_range(constant.type) ? ir::name_of(constant.type) : "float64";
   return {{"tensor", {{"type", type}, {"shape", shape}, {"values", values}, {"number", is_number}}}};
+}
+
+Json attributes_json(const ir::Call& call) {
+  const ir::aten::Schema& schema = *call.schema;
+  Json attributes = Json::object();
+  for (const auto& [name, value] : call.attributes) {
+    const auto* text = std::get_if<std::string>(&value);
+    attributes[name] = text ? Json(*text) : Json(std::get<int64_t>(value));
+  }
+  // The dispatcher takes the name of an axis in this form, with `*` for None.
+  for (const ir::aten::Parameter& parameter : schema.parameters) {
+    const std::string name(parameter.name);
+    if (names_axes(parameter) && (attributes.contains(name) || !parameter.takes_none))
+      attributes[name] = "dimname::" + attributes.value(name, "*");
+  }
+  // A factory's `out=` has the type, and its overload takes no other.
+  if (has_out(call) && schema.position_of("layout")) attributes.erase("dtype");
+  return attributes;
+}
+
+/// What the runner must know to fail as the counterexample does, and what no argument says.
+void add_circumstances(const ir::Program& program, ir::OperationId id, Json& attributes) {
+  if (program.failures.empty()) return;
+  const ir::Finding& failure = program.failures.front();
+  // Only the operators that choose indices heed it.
+  if (ir::is_by_chance(failure)) attributes["draw"] = failing_index(program) < 0 ? "least" : "greatest";
+  if (failure.operation == id && failure.problem == ir::Problem::InvalidArgument) attributes["keeps_floats"] = 1;
 }
 
 Json operation_json(const ir::Program& program, ir::OperationId id) {
   const ir::Operation& operation = program.operations[id];
-  Json attributes = Json::object();
-  for (const auto& [name, value] : operation.call->attributes) {
-    const auto* text = std::get_if<std::string>(&value);
-    attributes[name] = text ? Json(*text) : Json(std::get<int64_t>(value));
+  const ir::Call& call = *operation.call;
+  Json json{{"op", call.name}, {"id", std::to_string(id)}, {"outputs", names_of(operation.outputs)}};
+  if (!call.schema) {
+    json["attributes"]["value"] = constant_json(std::get<ir::Tensor>(program.values[operation.outputs[0]].value));
+    return json;
   }
-  // Only the operators that choose indices heed it.
-  if (!program.failures.empty() && ir::is_by_chance(program.failures.front()) && operation.call->name != "Constant")
-    attributes["draw"] = failing_index(program) < 0 ? "least" : "greatest";
-  if (operation.call->name == "Constant")
-    attributes["value"] = constant_json(std::get<ir::Tensor>(program.values[operation.outputs[0]].value));
-  return {{"op", operation.call->name},
-          {"id", std::to_string(id)},
-          {"inputs", names_of(operation.inputs)},
-          {"outputs", names_of(operation.outputs)},
-          {"attributes", attributes}};
+  Json parameters = Json::array();
+  std::vector<int64_t> repeats;
+  for (const ir::Operand& operand : call.operands) {
+    parameters.push_back(call.schema->parameters[operand.parameter].name);
+    repeats.push_back(number_of(operand.count));
+  }
+  json.update({{"overload", overload_of(call)}, {"inputs", names_of(operation.inputs)}, {"parameters", parameters}});
+  if (std::ranges::any_of(repeats, [](int64_t count) { return count != 1; })) json["repeats"] = repeats;
+  json["attributes"] = attributes_json(call);
+  add_circumstances(program, id, json["attributes"]);
+  return json;
 }
 
 }  // namespace
-
-std::optional<int64_t> failing_index(const ir::Program& program) {
-  const ir::Message& message = program.failures.front().message;
-  const auto* index = message.format.starts_with("index {}") ? std::get_if<Expr>(message.arguments.data()) : nullptr;
-  return index ? std::optional(number_of(*index)) : std::nullopt;
-}
 
 std::vector<ir::OperationId> slice_to(const ir::Program& program, std::vector<ir::OperationId> last) {
   std::set<ir::OperationId> needed;
@@ -75,7 +102,7 @@ std::vector<ir::OperationId> slice_to(const ir::Program& program, std::vector<ir
 std::string replay_file(const ir::Program& program, const std::vector<ir::OperationId>& operations) {
   Json all = Json::array();
   for (const ir::OperationId id : operations) all.push_back(operation_json(program, id));
-  return Json{{"version", 1}, {"operations", all}}.dump(-1, ' ', true, Json::error_handler_t::replace);
+  return Json{{"version", 2}, {"operations", all}}.dump(-1, ' ', true, Json::error_handler_t::replace);
 }
 
 }  // namespace shapeproof
