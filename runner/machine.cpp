@@ -243,7 +243,10 @@ Values Machine::execute(const Operation& operation, bool is_last) {
 }
 
 Values Machine::execute(const Kernel& kernel, const Operation& operation, const Values& inputs, bool is_last) {
-  if (kernel.mode == Kernel::Mode::Once) return run_for_real(kernel, operation, inputs);
+  // A kernel that fails does so before it computes, and checks more than the meta one.
+  const bool should_fail = is_last && operation.signature && operation.outputs.empty();
+  if (kernel.mode == Kernel::Mode::Once || (should_fail && largest(inputs) <= kAllocatable))
+    return run_for_real(kernel, operation, inputs);
 
   std::optional<Values> shapes;
   try {
@@ -258,9 +261,8 @@ Values Machine::execute(const Kernel& kernel, const Operation& operation, const 
   if (shapes) {
     const bool checks_values = kernel.mode == Kernel::Mode::Indexing && !has_meta(inputs, true);
     const int64_t size = std::max(largest(*shapes), checks_values ? 0 : largest(inputs));
-    // One without outputs is there to fail, and a kernel that fails does so before it computes.
-    const int64_t limit = operation.signature && operation.outputs.empty() ? kAllocatable : kAffordable;
-    const bool is_worth_it = (has_data && largest(*shapes) <= kSmall) || ((is_last || checks_values) && size <= limit);
+    const bool is_worth_it =
+        (has_data && largest(*shapes) <= kSmall) || ((is_last || checks_values) && size <= kAffordable);
     if (!is_worth_it) return without_data(std::move(*shapes));
   }
   Values outputs = run_for_real(kernel, operation, inputs);

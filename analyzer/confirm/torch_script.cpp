@@ -107,7 +107,7 @@ class TorchScript {
   }
 
   int64_t likely_integer(const ir::Tensor& x) const {
-    const std::optional<ir::Extremes> bounds = ir::extremes_of(workspace_, x);
+    const std::optional<Extremes> bounds = ir::extremes_of(workspace_, x);
     const std::optional<int64_t> index = x.type == ir::DType::Bool ? std::nullopt : failing_index(program_);
     return index.value_or(bounds ? bounds->lo.known().value_or(0) : 0);
   }

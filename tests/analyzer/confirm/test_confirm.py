@@ -114,6 +114,19 @@ def test_a_doctored_counterexample_is_not_reproduced(tmp_path, monkeypatch, doct
     assert (found["status"], words in found["message"]) == ("not-reproduced", True)
 
 
+def test_a_wrong_rule_is_contradicted(tmp_path, monkeypatch):
+    """The runner is told that the call was to matmul, which our rule for mm would then be wrong about."""
+    path = script(tmp_path, "torch.mm(torch.zeros(n, 3, 4), torch.zeros(4, 5))")
+    assert confirmation(path)["status"] == "confirmed"
+    stand_in(tmp_path, monkeypatch, f"sed 's/aten.mm/aten.matmul/; s/mat2/other/' | {RUNNER} \"$@\"")
+    assert confirmation(path).items() >= {"status": "not-reproduced", "message": "the counterexample runs"}.items()
+
+
+def test_a_check_that_pytorch_makes_in_python_is_the_runners_own(tmp_path):
+    found = confirmation(script(tmp_path, "nn.BatchNorm1d(4)(torch.zeros(n, 4))"))
+    assert found.items() >= {"status": "confirmed", "check": "runner", "control": True}.items()
+
+
 def test_another_failure_does_not_pass_for_the_predicted_one(tmp_path):
     body = "from shapeproof import is_declared\n"
     body += "if is_declared('n'):\n    torch.zeros(2).view(3)\ntorch.zeros(n).view(2, -1)"
@@ -160,7 +173,10 @@ def test_the_probe_launches_a_kernel(device):
     ("replay", "cause"),
     [
         ("{", "parse error"),
-        ({"version": 2, "operations": []}, "version 2"),
+        ({"version": 3, "operations": []}, "version 3"),
+        ({"version": 2, "operations": [{"op": "aten.abs", "id": "0"}]}, "lacks its 'parameters'"),
+        ({"version": 2, "operations": [{"op": "aten.abs", "id": "0", "parameters": []}]}, "lacks its argument 'self'"),
+        ({"version": 2, "operations": [{"op": "aten.abs", "id": "0", "parameters": ["self"]}]}, "for each input"),
         ({"version": 1, "operations": [{"op": "aten.abs", "id": "0", "inputs": ["x"]}]}, "nothing defines 'x'"),
     ],
 )
