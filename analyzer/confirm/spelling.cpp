@@ -81,10 +81,11 @@ std::string argument_list(const Schema& schema, const ArgumentTexts& texts, bool
 /// Empty if the operator is best called as a method.
 std::string function_name(const ir::Call& call) {
   // `torch` hides these, mostly behind functions of its own with other signatures.
-  static const std::set<std::string_view> hidden{
-      "align_tensors", "block_diag", "broadcast_tensors",  "cartesian_prod", "cdist",
-      "chain_matmul",  "istft",      "meshgrid",           "norm",           "split",
-      "stft",          "tensordot",  "unique_consecutive", "unique_dim"};
+  static const std::set<std::string_view> hidden{"align_tensors",  "block_diag", "broadcast_tensors",
+                                                 "cartesian_prod", "cdist",      "chain_matmul",
+                                                 "meshgrid",       "norm",       "split",
+                                                 "stft",           "tensordot",  "unique_consecutive",
+                                                 "unique_dim"};
   static constexpr auto kModules = std::to_array<std::pair<Space, std::string_view>>(
       {{Space::Linalg, "linalg"}, {Space::Fft, "fft"}, {Space::Special, "special"}});
   const Schema& schema = *call.schema;
@@ -94,7 +95,7 @@ std::string function_name(const ir::Call& call) {
   // No other binding takes None in a list.
   if (std::ranges::any_of(schema.parameters, &Parameter::takes_none_as_item)) return internal;
   const bool is_method = schema.is_in(Space::Tensor) && !has_out(call);
-  if (is_method && (schema.owner->form() == ir::aten::Form::InPlace || !schema.is_in(Space::Torch))) return "";
+  if (is_method && (name.ends_with('_') || !schema.is_in(Space::Torch))) return "";
   if (schema.is_in(Space::Torch)) return fmt::format("torch.{}{}", hidden.contains(name) ? "_VF." : "", name);
   for (const auto& [space, module] : kModules) {
     if (schema.is_in(space)) return fmt::format("torch.{}.{}", module, name.substr(module.size() + 1));

@@ -42,6 +42,7 @@ FAILURES = {
     "torch.ones(5000, 5000, dtype=torch.int64).softmax(1)": "not implemented",
     "F.max_pool2d(nn.BatchNorm2d(8)(nn.Conv2d(3, 8, 3)(torch.rand(999, 3, 999, 999))).relu(), 2).view(11, -1)": "invalid",
     # Our own steps.
+    "x = torch.zeros(3)\nx[1:] = 2\nx.view(2)": "is invalid",
     "nn.DataParallel(nn.Flatten(0), [0, 1])(torch.rand(3, 2)).view(7)": "is invalid",
     "nn.BatchNorm1d(4)(torch.rand(1, 4))": "more than 1 value per channel",
     "nn.InstanceNorm1d(4)(torch.rand(2, 4, 1))": "more than 1 value per channel",
@@ -144,6 +145,12 @@ def test_what_this_release_lacks_is_unavailable(changes, words):
     replay["operations"][-1].update(changes)
     (outcome,) = outcomes_of([replay], ON_CPU)
     assert (outcome["status"], outcome["kind"], words in outcome["message"]) == ("unavailable", "unsupported", True)
+
+
+def test_a_write_through_a_view_reaches_the_whole():
+    replay = failure_of("x = torch.zeros(5)\nx[2:] = 1\nx.nonzero().transpose(0, 9)").replay
+    replay["outputs"] = replay["operations"].pop()["inputs"][:1]
+    assert outcomes_of([replay], ON_CPU)[0]["shapes"] == [[3, 1]]
 
 
 def test_floats_reach_the_runner_as_they_are():
