@@ -122,7 +122,9 @@ class Matcher {
       const aten::Parameter& parameter = parameters[at];
       const Value value = match.values[at];
       if (!is_bound[at] || (value.is_none() && parameter.takes_none)) continue;
-      all = std::max(all, fit(parameter, value));
+      const bool is_list_of_outs = parameter.kind == Takes::Out && match.schema->results[0].kind == Takes::Tensors;
+      if (is_list_of_outs) doubtful_ = value;
+      all = std::max(all, is_list_of_outs ? Fit::Undecided : fit(parameter, value));
       if (all != Fit::No) continue;
       const bool is_by_name = parameter.kind == Takes::AxisName || parameter.kind == Takes::AxisNames;
       return refuse(

@@ -51,7 +51,7 @@ void copy_into(Op& op) {
   op.require_broadcasts_to(value.dims, target.dims, "the value");
   Tensor result{target.type, target.dims, {}, value.source};
   if (target.type == DType::Int64 && is_integral(value.type))
-    result.contents = {.formula = uniform_value(op.workspace(), value), .bounds = extremes_of(op.workspace(), value)};
+    result.contents = expanded(op, cast_to(op, value, target.type), target.dims).contents;
   op.output_as_is(std::move(result), {.strides = Strides::Elementwise});
 }
 

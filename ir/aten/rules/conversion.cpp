@@ -126,7 +126,7 @@ void require_packed(Op& op, int64_t group) {
   const std::optional<Placement> placement = placement_of(op.builder(), op.self_id());
   if (!placement) return op.unsure_if(true, kMayBeLoose);
   Cond is_loose = placement->in_storage ? floor_mod(placement->in_storage->offset, group) != 0 : Cond(false);
-  Cond may_be_loose = is_loose;
+  Cond may_be_loose = is_loose || x.dim(-1) == 0;
   for (int64_t axis = 0; axis < x.rank(); ++axis) {
     const Expr stride = placement->strides[axis];
     const Cond is_off = axis + 1 == x.rank() ? stride != 1 : floor_mod(stride, group) != 0;
@@ -227,6 +227,7 @@ void view_as_type(Op& op) {
   const int64_t before = bytes_per_element(x.type);
   const int64_t after = bytes_per_element(op.type());
   if (op.type() == x.type) return alias(op);
+  op.abandon_if(x.type == DType::Int64 || op.type() == DType::Int64, "int64 values made of other bits are not modelled");
   require_unconjugated(op);
   Tensor result{op.type(), x.dims, {}, is_integral(op.type()) ? Source::Counts : Source::Data};
   if (before == after) return op.output_as_is(std::move(result), {op.self_id(), Elements::Computed, Strides::Kept});

@@ -29,6 +29,8 @@ Strides stated_format(Op& op, int64_t rank, Strides preserved) {
 
 void output_new(Op& op, Tensor tensor, Elements elements) {
   const bool is_like = op.has("self") && !op.has("size");
+  if (!is_like && op.text("memory_format") == "preserve_format")
+    op.fail(Problem::InvalidArgument, "a new tensor has no format to preserve");
   const Strides strides = stated_format(op, tensor.rank(), is_like ? Strides::Dense : Strides::Contiguous);
   op.output_as_is(std::move(tensor), {is_like && !op.is_in_place() ? op.self_id() : kAbsent, elements,
                                       op.is_in_place() ? Strides::Contiguous : strides});
@@ -107,8 +109,13 @@ void full(Op& op) {
 /// The shape, then the elements in order if they are followed.
 void literal(Op& op) {
   Tensor tensor = new_tensor(op);
-  if (op.has("values") && is_integral(tensor.type))
-    tensor.contents = cast_to(op, op.tensor("values"), tensor.type).contents;
+  if (op.has("values") && is_integral(tensor.type)) {
+    const Tensor& values = op.tensor("values");
+    // A cast follows only a few elements, and a mask may be long.
+    const bool is_mask = tensor.type == DType::Bool && is_integral(values.type);
+    tensor.contents = is_mask ? values.contents : cast_to(op, values, tensor.type).contents;
+    for (Scalar& element : tensor.contents.elements) element = is_mask ? convert(element, DType::Bool).value() : element;
+  }
   op.output(std::move(tensor), Strides::Contiguous);
 }
 
@@ -122,8 +129,9 @@ void count_in_floats(Op& op) {
   op.abandon_if(!start || !end || !step || !step->known(), "the length of this range depends on data");
   op.abandon_if(is_integral(op.type()), "a range of integers with float bounds is not modelled");
   const double stride = step.value().known().value();
-  op.abandon_if(!std::isfinite(stride + start.value().known().value_or(0) + end.value().known().value_or(0)),
-                "a range without an end is not modelled");
+  if (!std::isfinite(start.value().known().value_or(0)) || !std::isfinite(end.value().known().value_or(0)))
+    op.fail(Problem::InvalidArgument, "its start and its end must be finite");
+  op.abandon_if(!std::isfinite(stride), "a step that is not finite is not modelled");
   const Cond is_reversed = stride > 0 ? less(*end, *start) : less(*start, *end);
   op.require(stride != 0 && !is_reversed, Problem::InvalidArgument, "its steps do not lead from the start to the end");
   const Real steps = end->apply(Real::Op::Subtract, *start).apply(Real::Op::Divide, *step);

@@ -30,8 +30,6 @@ bool check_combining(Op& op, std::initializer_list<Name> choices) {
     for (const Name choice : choices) listed += (listed.empty() ? "" : ", ") + std::string(choice);
     op.fail(Problem::InvalidArgument, "reduce is '{}', and must be one of {}", stated, listed);
   }
-  if (stated.ends_with("max") || stated.ends_with("min")) op.refuse(op.type(), kComplex);
-  if (stated == "mean") op.refuse(op.type(), kBool);
   return true;
 }
 
@@ -195,7 +193,7 @@ constexpr auto kScattering = std::to_array<Operator>({
     {"index_copy", write_listed},
     {"index_fill", fill_listed},
     {"index_put", put_at_tensors},
-    {"index_reduce", write_listed, {First, kBool | kComplex}},
+    {"index_reduce", write_listed, {First, kNone, kBool | kComplex}},
     {"masked_scatter", scatter_masked},
     {"put", put_flat},
     {"scatter", scatter_elements},

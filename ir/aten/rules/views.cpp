@@ -197,7 +197,8 @@ void expand_to(Op& op) {
   const Tensor& x = op.self();
   Shape target = requested_sizes(op);
   for (int64_t back = 1; back <= std::min(x.rank(), std::ssize(target)); ++back) {
-    if (Expr& size = target[target.size() - back]; size.is(-1)) size = x.dim(-back);
+    Expr& size = target[target.size() - back];
+    if (size.bounds().lo < 0) size = op.choose(size == -1, x.dim(-back), size);
   }
   for (const Expr size : target)
     op.require(size >= 0, Problem::InvalidArgument, "the target {} has the negative size {}", target, size);

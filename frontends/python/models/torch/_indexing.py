@@ -128,7 +128,7 @@ def _set_item(self: Any, index: Any, value: Any) -> None:
         return
     if not isinstance(value, Tensor) and (self.dtype is float16 or self.dtype is bfloat16):
         value = aten.scalar_tensor(value).to(self.dtype)  # It may round to infinity.
-    part, by_axis = _view(self, index)
+    part, by_axis = _view(self, None if index is True else index)
     if by_axis is not None:
         _put(part, by_axis, value)
     else:

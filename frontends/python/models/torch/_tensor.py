@@ -138,6 +138,9 @@ class Tensor(_TensorBase):  # type: ignore[misc]
         copy: bool = False,
         memory_format: Any = None,
     ) -> Any:
+        if len(args) > 1:
+            flags = [argument for argument in args[1:] if _native.is_a(argument, (int, float, str))]
+            non_blocking, copy = flags + [non_blocking, copy][len(flags) :]
         if non_blocking is not False:
             check_flags(non_blocking=non_blocking)
         dtype = dtype_among(args, dtype)
