@@ -101,7 +101,7 @@ void settle_memory(Op& op) {
     // The rule must say which of a list it views, if any.
     if (is_view && derivation.source == kAbsent && op.kind("tensors") != Kind::Tensors)
       derivation.source = op.self_id();
-    derivation.shares_memory = (is_view && derivation.source != kAbsent) || derivation.is_source;
+    derivation.shares_memory |= (is_view && derivation.source != kAbsent) || derivation.is_source;
     if (called.form() != Form::Copy) continue;
     derivation.shares_memory = derivation.is_source = tensor.may_be_strided = false;
     derivation.strides = Strides::Contiguous;

@@ -37,14 +37,18 @@ ir::ValueId after_write(In in, ir::ValueId stale, ir::ValueId written) {
   return fresh;
 }
 
+void note_unknown_write(In in, ir::ValueId id) {
+  Storage& storage = in.host.storage;
+  storage.writes[base_of(storage, id)].push_back({static_cast<ir::ValueId>(in.builder.program().values.size())});
+}
+
 }  // namespace
 
 ir::ValueId current_id(In in, Value value) {
   const auto& tensor = expect<Tensor>(in, value);
   if (tensor.id == ir::kAbsent) in.gaps.give_up("a tensor that was made this way is not modelled");
   Storage& storage = in.host.storage;
-  for (const ir::ValueId lost : in.effects.take_lost_tensors())
-    storage.writes[base_of(storage, lost)].push_back({static_cast<ir::ValueId>(in.builder.program().values.size())});
+  for (const ir::ValueId lost : in.effects.take_lost_tensors()) note_unknown_write(in, lost);
   const auto found = storage.writes.find(base_of(storage, tensor.id));
   if (found == storage.writes.end() || tensor.id >= found->second.back().time) return tensor.id;
   const std::vector<Storage::Write>& writes = found->second;
@@ -82,6 +86,11 @@ void note_result(In in, ir::ValueId id) {
                         !in.builder.holds(tensor_numbered(in, id).size() == tensor_numbered(in, view->source).size()));
   if (repeats || (storage.overlapping.contains(view->source) && view->strides != Strides::Contiguous))
     storage.overlapping.insert(id);
+}
+
+void forget_values(In in, const Tensor& tensor) {
+  if (tensor.id != ir::kAbsent && tensor_numbered(in, tensor.id).source == ir::Source::Sizes)
+    note_unknown_write(in, tensor.id);
 }
 
 void rebind(In in, const Tensor& target, Value value) {

@@ -15,6 +15,9 @@ Value tensor_of(In in, ir::ValueId id);
 /// Notes whose memory the result of an operator has.
 void note_result(In in, ir::ValueId id);
 
+/// For a tensor that may have a view whose writes are not seen.
+void forget_values(In in, const Tensor& tensor);
+
 /// Makes a tensor stand for another value, which leaves its views as they are.
 void rebind(In in, const Tensor& target, Value value);
 /// Writes a value of the same shape into a tensor's memory.

@@ -242,6 +242,9 @@ Value call_operator(In in, Args keyed) {
     in.exceptions.raise(in.exceptions.make("TypeError"_n, in.heap.make_str(mismatch.message)), mismatch.causes);
   });
   if (!cause) return result;
+  if (const auto* viewed = args.size() > 0 ? args[0].as<Tensor>() : nullptr;
+      viewed && entry.overloads().row()->memory == aten::Memory::View)
+    forget_values(in, *viewed);
   if (entry.overloads().form() == aten::Form::InPlace && args.size() > 0) in.effects.lose({args[0]}, cause);
   for (const auto& [keyword, value] : args.keywords) {
     if (keyword == "out"_n || (keyword == "input"_n && entry.overloads().form() == aten::Form::InPlace))

@@ -74,7 +74,8 @@ std::optional<Window> after_view(Builder& builder, Window window, ValueId id) {
     for (const int64_t source : view.order) moved.push_back(strides[source]);
     strides = moved;
   } else if (view.strides == Strides::Sliced || view.strides == Strides::Selected) {
-    const Expr start = builder.choose(view.start >= 0, view.start, max(view.start + before[axis], 0));
+    const Expr stated = builder.choose(view.start >= 0, view.start, max(view.start + before[axis], 0));
+    const Expr start = builder.choose(stated <= before[axis], stated, before[axis]);
     window.offset = window.offset + strides[axis] * start;
     strides[axis] = strides[axis] * view.step;
     if (view.strides == Strides::Selected) strides.erase(strides.begin() + axis);

@@ -41,8 +41,10 @@ void convert_to(Op& op) {
   const DType type = op.has("other") ? op.tensor("other").type : op.type();
   const Strides strides = stated_format(op, x.rank(), Strides::Dense);
   if (type == x.type && !op.flag("copy")) {
-    op.abandon_if(strides != Strides::Dense, "whether this makes a copy depends on the strides");
-    return op.output_unchanged(op.self_id());
+    if (strides == Strides::Dense || (strides == Strides::Contiguous && !x.may_be_strided))
+      return op.output_unchanged(op.self_id());
+    // It copies nothing if the strides so much as suggest the format.
+    return op.output_as_is(x, {.source = op.self_id(), .elements = Elements::InOrder, .shares_memory = true});
   }
   if (type == x.type) return clone(op);
   Tensor result = cast_to(op, x, type);
@@ -227,7 +229,8 @@ void view_as_type(Op& op) {
   const int64_t before = bytes_per_element(x.type);
   const int64_t after = bytes_per_element(op.type());
   if (op.type() == x.type) return alias(op);
-  op.abandon_if(x.type == DType::Int64 || op.type() == DType::Int64, "int64 values made of other bits are not modelled");
+  op.abandon_if(x.type == DType::Int64 || op.type() == DType::Int64,
+                "int64 values made of other bits are not modelled");
   require_unconjugated(op);
   Tensor result{op.type(), x.dims, {}, is_integral(op.type()) ? Source::Counts : Source::Data};
   if (before == after) return op.output_as_is(std::move(result), {op.self_id(), Elements::Computed, Strides::Kept});

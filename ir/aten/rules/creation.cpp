@@ -114,7 +114,8 @@ void literal(Op& op) {
     // A cast follows only a few elements, and a mask may be long.
     const bool is_mask = tensor.type == DType::Bool && is_integral(values.type);
     tensor.contents = is_mask ? values.contents : cast_to(op, values, tensor.type).contents;
-    for (Scalar& element : tensor.contents.elements) element = is_mask ? convert(element, DType::Bool).value() : element;
+    for (Scalar& element : tensor.contents.elements)
+      element = is_mask ? convert(element, DType::Bool).value() : element;
   }
   op.output(std::move(tensor), Strides::Contiguous);
 }

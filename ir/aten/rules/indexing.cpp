@@ -58,12 +58,14 @@ void take_flat(Op& op) {
 void take_along(Op& op) {
   const Tensor& x = op.self();
   const Tensor& indices = op.tensor("indices");
-  require_long_indices(op, indices);
   if (!op.has("dim")) {
+    if (indices.type != DType::Int64) op.abandon_if_empty(indices.dims);
+    require_index_type(op, indices);
     for (const Name name : {"self", "indices"}) doubt_view(op, op.id(name), {op.tensor(name).size()});
     require_positions(op, op.id("indices"), x.size(), 0);
     return output_picked(op, {indices.size()});
   }
+  require_long_indices(op, indices);
   op.tensor("indices", op.tensor_of_least_rank("self", 1).rank());
   const int64_t axis = op.axis("dim", x.rank());
   Shape dims = op.broadcast(with_dim(x.dims, axis, indices.dim(axis)), indices.dims);

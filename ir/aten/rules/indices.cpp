@@ -126,7 +126,8 @@ Picks picks_of(Op& op) {
   if (!kept_before) op.fail(Problem::InvalidArgument, "it needs at least one tensor of indices");
   kept = joined(std::move(kept), part_of(x.dims, axis));
   for (const auto& [id, size] : positions) {
-    op.require(size > 0 || is_empty(picked).with_tags({}), Problem::IndexOutOfRange, "it indexes an empty axis of {}", x.dims);
+    op.require(size > 0 || is_empty(picked).with_tags({}), Problem::IndexOutOfRange, "it indexes an empty axis of {}",
+               x.dims);
     op.abandon_if((is_empty(kept) || is_empty(picked)) && !is_empty(op.tensor_at(id).dims),
                   "only some kernels check indices that select nothing");
     require_positions(op, id, size, -size);

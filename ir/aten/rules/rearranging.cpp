@@ -96,7 +96,7 @@ void repeat_each(Op& op) {
   if (repeats.rank() > 1) op.fail(Problem::RankMismatch, "the repeats have shape {}, and must be a list", repeats.dims);
   op.require_broadcasts_to(repeats.dims, {length}, "the repeats");
   dims[axis] = total_of_repeats(op, length);
-  if (op.has("output_size"))
+  if (op.has("output_size") && (op.kind("repeats") != Kind::Tensor || op.builder().branch(length > 0)))
     dims[axis] = op.equal(op.integer("output_size"), dims[axis], "the output size is {}, but the repeats add up to {}");
   if (!op.has("self"))
     return op.output_as_is({repeats.type, dims, {.bounds = Extremes{0, length - 1}}, Source::Counts},

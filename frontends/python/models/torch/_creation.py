@@ -14,9 +14,9 @@ _MAX_FOLLOWED_FLOATS = 256
 
 def _placed(made: Any, device: Any = None, requires_grad: bool = False, pin_memory: bool = False) -> Any:
     """Takes the options that have no bearing on a shape."""
-    if pin_memory is not False and pin_memory is not None:
+    if pin_memory is not False:
         check_flags(pin_memory=pin_memory)
-    if requires_grad is not False and requires_grad is not None:
+    if requires_grad is not False:
         made.requires_grad_(requires_grad)
     return made
 
@@ -45,6 +45,8 @@ def _flattened(data: Any, leaves: Any) -> Any:
     shapes = [_flattened(row, leaves) for row in data]
     for shape in shapes:
         if shape != shapes[0]:
+            if 0 in shapes[0]:
+                _native.give_up("rows that follow an empty one are not modelled")
             raise ValueError(f"the rows of a tensor differ in shape: {[*shapes[0]]} and {[*shape]}")
     return (len(data), *(shapes[0] if shapes else ()))
 

@@ -129,26 +129,16 @@ class Tensor(_TensorBase):  # type: ignore[misc]
         if gradient is None and self.numel() != 1:
             raise RuntimeError(f"backward() needs a scalar, but the tensor has shape {[*self.shape]}")
 
-    def to(
-        self,
-        *args: Any,
-        dtype: Any = None,
-        device: Any = None,
-        non_blocking: bool = False,
-        copy: bool = False,
-        memory_format: Any = None,
-    ) -> Any:
-        if len(args) > 1:
-            flags = [argument for argument in args[1:] if _native.is_a(argument, (int, float, str))]
-            non_blocking, copy = flags + [non_blocking, copy][len(flags) :]
-        if non_blocking is not False:
-            check_flags(non_blocking=non_blocking)
+    def to(self, *args: Any, dtype: Any = None, device: Any = None, memory_format: Any = None, **flags: bool) -> Any:
+        if flags or len(args) > 1:
+            given = [argument for argument in args[1:] if _native.is_a(argument, (int, float, str))]
+            flags = bound("to", {"non_blocking": False, "copy": False}, given, flags)
+            check_flags(**flags)
         dtype = dtype_among(args, dtype)
-        result = self if dtype is None or dtype is self.dtype else aten.to(self, dtype)
-        if copy is not False:
-            return aten.to(result, copy=copy, memory_format=memory_format)
-        is_kept = memory_format is None or memory_format is _types.preserve_format
-        return result if is_kept else result.contiguous(memory_format=memory_format)
+        if dtype is None:
+            dtype = self.dtype
+        is_kept = dtype is self.dtype and memory_format is None and not flags
+        return self if is_kept else aten.to(self, dtype, memory_format=memory_format, **flags)
 
     def type(self, dtype: Any = None, non_blocking: bool = False) -> Any:
         if dtype is None:
@@ -157,7 +147,7 @@ class Tensor(_TensorBase):  # type: ignore[misc]
             dtype = getattr(_native.import_module("torch"), dtype.removeprefix("torch.").removeprefix("cuda."))
         if dtype is Tensor:
             dtype = _types.float32
-        return self.to(dtype=DTYPES[dtype.number], non_blocking=non_blocking)
+        return self.to(DTYPES[dtype.number], non_blocking=non_blocking)
 
     def cuda(self, device: Any = None, non_blocking: bool = False) -> Any:
         return self

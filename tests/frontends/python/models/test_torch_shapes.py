@@ -2,7 +2,8 @@
 
 import pytest
 
-from tools.compare.snippets import fault_in
+from tools.checker import report
+from tools.compare.snippets import HEADER, fault_in
 
 CUTS = [
     "x, y, z = ones(a + b).chunk(3)\nz",
@@ -48,3 +49,9 @@ INDEXING = [
 @pytest.mark.parametrize("snippet", CUTS + VIEWS + COPIES + INDEXING)
 def test_exact_condition_and_shapes(snippet, tmp_path):
     assert fault_in(snippet, tmp_path) is None
+
+
+def test_a_view_that_is_not_followed_may_change_its_source(tmp_path):
+    source = "x = torch.tensor([1, 2])\nx.as_strided((2,), (0,))[0] = 5\nassert x[0] == 5\n"
+    (path := tmp_path / "view.py").write_text(HEADER + source)
+    assert report("check", path)["verdict"] == "unknown"
