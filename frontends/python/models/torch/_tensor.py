@@ -272,7 +272,7 @@ class Tensor(_TensorBase):  # type: ignore[misc]
 
     def storage_offset(self) -> Any:
         placement = _native.placement(self)
-        if placement is None or placement[1] is None:
+        if placement is None or placement[1] is None or self.numel() == 0:
             return _native.unmodelled("where this tensor begins in its storage")
         return placement[1]
 
