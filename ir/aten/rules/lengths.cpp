@@ -1,11 +1,38 @@
 #include "lengths.h"
 
+#include <algorithm>
 #include <numeric>
+#include <set>
 
 #include "../../trust.h"
 #include "../history/producers.h"
 
 namespace shapeproof::ir::aten {
+namespace {
+
+/// Whether the user's data has a hand in it, and chance has none. Lengths are often counted from a mask.
+bool comes_from_data(Builder& builder, ValueId id) {
+  bool has_data = false;
+  std::set<ValueId> seen{kAbsent};
+  for (std::vector pending{id}; !pending.empty();) {
+    const ValueId next = pending.back();
+    pending.pop_back();
+    if (!seen.insert(next).second) continue;
+    const Made value = made(builder, next);
+    if (value.tensor.source == Source::Sizes) continue;
+    if (value.derivation.elements == Elements::Drawn) return false;
+    if (value.derivation.elements == Elements::Unset) {
+      has_data = true;
+    } else if (value.takes_all() || value.derivation.elements == Elements::Picked) {
+      pending.push_back(value.derivation.source);
+    } else {
+      std::ranges::copy(value.operation.inputs, std::back_inserter(pending));
+    }
+  }
+  return has_data;
+}
+
+}  // namespace
 
 Lengths::Lengths(Op& op, ValueId id) : op_(op), given_(op.tensor_at(id)), unsorted_(&given_) {
   Builder& builder = op.builder();
@@ -15,7 +42,7 @@ Lengths::Lengths(Op& op, ValueId id) : op_(op), given_(op.tensor_at(id)), unsort
     id = sort.argument("self");
     unsorted_ = &op.tensor_at(id);
   }
-  is_trusted_ = unsorted_->source == Source::Counts || is_given(builder, id);
+  is_trusted_ = comes_from_data(builder, id);
   // A fill is no guess at a length.
   if (builder.fill() == Fill::Any || !is_trusted_) bounds_ = extremes_of(op.workspace(), *unsorted_);
 }

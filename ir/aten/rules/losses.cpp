@@ -22,8 +22,13 @@ void refuse_as(Op& op, Name name, TypeSet refused) {
 }
 
 /// For losses that are made of many operators, each of which promotes in its own way.
-void abandon_unless_floats(Op& op, std::initializer_list<Name> names) {
-  for (const Name name : names) op.abandon_if(!is_floating(op.tensor(name).type), "few kernels take these types");
+DType composed_loss_type(Op& op, std::initializer_list<Name> names, DType promoted) {
+  for (const Name name : names) {
+    const DType type = op.tensor(name).type;
+    const bool is_plain = is_floating(type) || (kIntegers.has(type) && as_float(promoted) == DType::Float32);
+    op.abandon_if(!is_plain, "the type of this loss is not modelled for these types");
+  }
+  return as_float(promoted);
 }
 
 // One loss for each element.
@@ -52,9 +57,8 @@ void divergence(Op& op) {
 }
 
 void poisson_loss(Op& op) {
-  abandon_unless_floats(op, {"input"});
   op.abandon_if((kBool | kComplex).has(op.tensor("target").type), "few kernels take these types");
-  pointwise_loss(op);
+  output_loss(op, composed_loss_type(op, {"input"}, op.type()), op.broadcast_operands());
 }
 
 void soft_margin(Op& op) {
@@ -72,8 +76,7 @@ void require_one_rank(Op& op, Name first, Name second, Name third) {
 void margin_ranking(Op& op) {
   require_one_rank(op, "input1", "input2", "target");
   for (const Name name : {"input1", "input2", "target"}) refuse_as(op, name, kBool);
-  abandon_unless_floats(op, {"input1", "input2"});
-  pointwise_loss(op);
+  output_loss(op, composed_loss_type(op, {"input1", "input2"}, op.type()), op.broadcast_operands());
 }
 
 // These two are checks that PyTorch makes in Python.
@@ -85,7 +88,7 @@ void binary_loss(Op& op) {
   const Tensor& target = op.tensor("target");
   if (is_integral(target.type))
     op.fail(Problem::TypeMismatch, "the target must be float, but is {}", std::string(name_of(target.type)));
-  abandon_unless_floats(op, {"target"});
+  op.abandon_if(is_complex(target.type), "few kernels take these types");
   // Python has checked that, and the two operators differ in what else they take.
   op.abandon_if(x.rank() != target.rank(), "a target of another shape than the input is not modelled");
   for (int64_t axis = 0; axis < x.rank(); ++axis)
@@ -111,8 +114,7 @@ void cosine_embedding(Op& op) {
   const Shape pairs =
       op.broadcast(op.tensor("input1", target.rank() + 1).dims, op.tensor("input2", target.rank() + 1).dims);
   const Shape dims = op.broadcast(part_of(pairs, 0, -1), target.dims);
-  abandon_unless_floats(op, {"input1", "input2"});
-  output_loss(op, op.promoted_type({"input1", "input2"}), dims);
+  output_loss(op, composed_loss_type(op, {"input1", "input2"}, op.promoted_type({"input1", "input2"})), dims);
 }
 
 void triplet_margin(Op& op) {
@@ -127,8 +129,7 @@ void triplet_margin(Op& op) {
   Shape far = distances("anchor", "negative");
   if (op.flag("swap")) far = op.broadcast(far, distances("positive", "negative"));
   const Shape dims = op.broadcast(near, far);
-  abandon_unless_floats(op, {"anchor", "positive", "negative"});
-  output_loss(op, op.type(), dims);
+  output_loss(op, composed_loss_type(op, {"anchor", "positive", "negative"}, op.type()), dims);
 }
 
 // One loss for each row of scores.

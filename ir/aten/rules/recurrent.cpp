@@ -104,12 +104,13 @@ Contents padded_contents(Op& op, const std::vector<Op::Run>& runs, const Shape& 
   const Expr longest = dims[1 - batch_axis];
   std::optional<Extremes> all;
   Cond is_padded = false;
+  bool is_attained = true;
   bool is_listed = true;
   for (const Op::Run& run : runs) {
     const Tensor& part = op.tensor_at(run.id);
-    std::optional<Extremes> own = part.type == op.type() ? extremes_of(op.workspace(), part) : std::nullopt;
+    const std::optional<Extremes> own = part.type == op.type() ? extremes_of(op.workspace(), part) : std::nullopt;
     if (!own) return {};
-    own->attained = own->attained && op.holds(part.dim(0) > 0);
+    is_attained = is_attained && own->attained && op.holds(part.dim(0) > 0);
     all = all ? union_extremes(*all, *own) : *own;
     is_padded = is_padded || part.dim(0) != longest;
     is_listed &= run.count.is(1) && is_same(part_of(part.dims, 1), part_of(dims, 2));
@@ -126,7 +127,7 @@ Contents padded_contents(Op& op, const std::vector<Op::Run>& runs, const Shape& 
   Contents contents = tabulate(op.workspace(), dims, element);
   if (contents.elements.empty()) {
     contents.bounds = {op.choose(is_padded, min(all->lo, *padding), all->lo),
-                       op.choose(is_padded, max(all->hi, *padding), all->hi), all->attained};
+                       op.choose(is_padded, max(all->hi, *padding), all->hi), is_attained};
   }
   return contents;
 }
@@ -182,6 +183,7 @@ std::vector<const Tensor*> initial_states(Op& op) {
   std::vector<const Tensor*> states = op.tensors("hx");
   if (states.size() != 2)
     op.fail(Problem::InvalidArgument, "an LSTM takes two states, and gets {}", std::ssize(states));
+  op.abandon_if(states[0]->type != states[1]->type, "only some kernels take two states of different types");
   return states;
 }
 
@@ -224,7 +226,6 @@ void recurrent_layer(Op& op) {
   for (const Tensor* state : states) {
     abandon_unless_shaped(op, *state,
                           {op.integer("num_layers") * directions, batch, product(part_of(state->dims, -1))});
-    op.abandon_if(state->type != x.type && state != states[0], "only some kernels take a cell state of another type");
   }
   op.same_type(x.type, states[0]->type);
   const Expr emitted = states[0]->dim(2);
@@ -245,7 +246,6 @@ void recurrent_cell(Op& op) {
     op.require(state->rank() >= 2 ? state->dim(0) == dims[0] && state->dim(1) == hidden : false, Problem::SizeMismatch,
                "the state has shape {}, and must have {}", state->dims, dims);
     abandon_unless_shaped(op, *state, dims);
-    op.abandon_if(state->type != x.type && state != states[0], "only some kernels take a cell state of another type");
   }
   op.same_type(x.type, states[0]->type);
   abandon_unless_shaped(op, x, {x.dim(0), features});

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
+import _native
+
 from ..._tensor import Tensor
 from .. import functional as F
 from .._reduction import stated
@@ -21,7 +23,10 @@ class _Loss(Module):
                 raise RuntimeError(
                     f"{type(self).__name__}() got a tensor for a flag; it makes a layer, which takes the tensors"
                 )
-        self.reduction = stated(size_average, reduce, reduction)
+        if isinstance(size_average, Tensor) or isinstance(reduce, Tensor):
+            self.reduction = _native.unmodelled("a reduction that the value of a tensor picks")
+        else:
+            self.reduction = stated(size_average, reduce, reduction)
 
 
 class _WeightedLoss(_Loss):

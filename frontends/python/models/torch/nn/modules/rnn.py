@@ -31,11 +31,11 @@ def _check_settings(mode: str, hidden_size: int, num_layers: int, dropout: float
         raise ValueError(f"there is no recurrent layer of the mode '{mode}'")
 
 
-def _check_state(state: Tensor, *ranks: int, error: type[Exception] = RuntimeError) -> None:
-    if _native.is_a(state, (tuple, list)):
-        raise AttributeError(f"the state must be a tensor, and is a {type(state).__name__}")
-    if state.ndim not in ranks:
-        raise error(f"the initial state must have rank {ranks[-1]}, but has shape {[*state.shape]}")
+def _check_rank(role: str, x: Tensor, ranks: tuple[int, ...], error: type[Exception] = ValueError) -> None:
+    if _native.is_a(x, (tuple, list, dict, int, float, str, type(None))):
+        raise AttributeError(f"{role} must be a tensor, and is of type '{type(x).__name__}'")
+    if x.ndim not in ranks:
+        raise error(f"{role} must have rank {' or '.join([str(rank) for rank in ranks])}, but has shape {[*x.shape]}")
 
 
 def _two_states(hx: Any) -> Any:
@@ -121,12 +121,20 @@ class RNNBase(Module):
     def _nn_run(self, input: Tensor, batch_sizes: Tensor | None, hx: Any) -> Any:
         """The output, and the state in the form of `hx`."""
         is_lstm = self.mode == "LSTM"
+        if is_lstm and batch_sizes is not None:
+            # PyTorch leaves these checks to the kernel, which broadcasts a cell state or a single sequence.
+            if input.ndim == 2:
+                self.check_input(input, batch_sizes)
+            if hx is not None and _sequence_count(batch_sizes) > 1:
+                self.check_hidden_size(_two_states(hx)[0], self.get_expected_hidden_size(input, batch_sizes))
+        elif hx is None:
+            self.check_input(input, batch_sizes)
+        else:
+            self.check_forward_args(input, hx, batch_sizes)
         if hx is None:
             hx = aten.zeros(self.get_expected_hidden_size(input, batch_sizes), dtype=input.dtype)
-            hx = (hx, aten.zeros(self.get_expected_cell_size(input, batch_sizes), dtype=input.dtype)) if is_lstm else hx
-        # An LSTM leaves a packed input to its kernel, which refuses the same unless it can broadcast.
-        if not is_lstm or batch_sizes is None or (input.ndim == 2 and _sequence_count(batch_sizes) > 1):
-            self.check_forward_args(input, hx, batch_sizes)
+            if is_lstm:
+                hx = hx, hx.new_zeros(self.get_expected_cell_size(input, batch_sizes)) if self.proj_size else hx
         layer = self._flat_weights, self.bias, self.num_layers, self.dropout, self.training, self.bidirectional
         operator = getattr(aten, self.mode.lower())
         results = (
@@ -141,12 +149,11 @@ class RNNBase(Module):
             hx = None if hx is None else self.permute_hidden(hx, input.sorted_indices)
             data, hx = self._nn_run(input.data, input.batch_sizes, hx)
             return PackedSequence(data, *input[1:]), self.permute_hidden(hx, input.unsorted_indices)
-        if input.ndim not in (2, 3):
-            raise ValueError(f"the input must have rank 2 or 3, but has shape {[*input.shape]}")
+        _check_rank("the input", input, (2, 3))
         is_lstm = self.mode == "LSTM"
-        states = () if hx is None else _two_states(hx) if is_lstm else (hx,)
+        states: Any = () if hx is None else _two_states(hx) if is_lstm else (hx,)
         for state in states:
-            _check_state(state, input.ndim)
+            _check_rank("the initial state", state, (input.ndim,), RuntimeError)
         if input.ndim == 3:
             return self._nn_run(input, None, hx)
         axis = 0 if self.batch_first else 1
@@ -229,11 +236,10 @@ class RNNCellBase(Module):
         pass
 
     def _nn_step(self, name: str, input: Tensor, hx: Any) -> Any:
-        if input.ndim not in (1, 2):
-            raise ValueError(f"{type(self).__name__} cannot take an input of shape {[*input.shape]}")
+        _check_rank("the input", input, (1, 2))
         is_lstm, is_single = name == "lstm_cell", input.ndim == 1
         for state in () if hx is None else hx if is_lstm else (hx,):
-            _check_state(state, 1, 2, error=ValueError)
+            _check_rank("the state", state, (1, 2))
         input = input.unsqueeze(0) if is_single else input
         if hx is None:
             hx = aten.zeros((input.size(0), self.hidden_size), dtype=input.dtype)
