@@ -59,33 +59,32 @@ std::optional<Expr> Lengths::total() {
   return each ? std::optional(std::accumulate(each->begin(), each->end(), Expr(0))) : std::nullopt;
 }
 
-/// Whether nothing is left to check, since it is assumed or cannot be known.
-bool Lengths::is_settled(bool is_followed) {
-  if (is_trusted_) {
-    state_assumption(op_.builder(), "the lengths of sequences that come from data are valid");
-  } else if (!is_followed) {
-    op_.unsure_if(!is_empty(given_.dims), "the lengths of its sequences could not be followed");
-  }
-  return is_trusted_ || !is_followed;
+/// For a requirement that is assumed, or cannot be checked.
+void Lengths::leave_unchecked() {
+  if (is_trusted_) return state_assumption(op_.builder(), "the lengths of sequences that come from data are valid");
+  op_.unsure_if(!is_empty(given_.dims), "the lengths of its sequences could not be followed");
 }
 
-void Lengths::require_of_bounds(Cond condition, Message message) {
+void Lengths::require_of_bound(Cond condition, bool is_attained, Message message) {
   condition = is_empty(given_.dims).with_tags({}) || condition;
-  if (!bounds_->attained) return op_.builder().require_if_provable(condition, std::move(message));
+  if (!is_attained) return op_.builder().require_if_provable(condition, std::move(message));
   op_.builder().require(condition, Problem::InvalidArgument, std::move(message));
 }
 
 void Lengths::require_at_least(Expr least, const char* format) {
-  if (!is_settled(bounds_.has_value())) require_of_bounds(bounds_->lo >= least, {format, {bounds_->lo, least}});
+  if (is_trusted_ || !bounds_) return leave_unchecked();
+  require_of_bound(bounds_->lo >= least, bounds_->attained, {format, {bounds_->lo, least}});
 }
 
 void Lengths::require_at_most(Expr most, const char* format) {
-  if (!is_settled(bounds_.has_value())) require_of_bounds(bounds_->hi <= most, {format, {bounds_->hi, most}});
+  if (is_trusted_ || !bounds_) return leave_unchecked();
+  require_of_bound(bounds_->hi <= most, bounds_->attained, {format, {bounds_->hi, most}});
 }
 
 void Lengths::require_total(Expr total, const char* format) {
   const std::optional<Expr> sum = this->total();
-  if (!is_settled(sum.has_value())) op_.equal(*sum, total, format);
+  if (is_trusted_ || !sum) return leave_unchecked();
+  op_.equal(*sum, total, format);
 }
 
 void Lengths::require_decreasing() {
@@ -97,7 +96,7 @@ void Lengths::require_decreasing() {
     const std::optional<Scalar> next = element_at(op_.workspace(), given_, {at + 1});
     if (first && next && op_.holds(std::get<Expr>(*first) >= std::get<Expr>(*next))) return;
   }
-  if (is_settled(each.has_value())) return;
+  if (!each) return leave_unchecked();
   Cond decreases = true;
   for (size_t next = 1; next < each->size(); ++next) decreases = decreases && (*each)[next - 1] >= (*each)[next];
   op_.require(decreases, Problem::InvalidArgument, "the lengths {} must decrease, unless enforce_sorted is False",

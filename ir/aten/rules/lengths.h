@@ -23,8 +23,8 @@ class Lengths {
 
  private:
   std::optional<Shape> listed(const Tensor& lengths);
-  bool is_settled(bool is_followed);
-  void require_of_bounds(Cond condition, Message message);
+  void leave_unchecked();
+  void require_of_bound(Cond condition, bool is_attained, Message message);
 
   Op& op_;
   const Tensor& given_;

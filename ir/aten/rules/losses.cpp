@@ -203,7 +203,8 @@ void expect_target_list(Op& op, Expr count) {
 
 void multi_margin(Op& op) {
   const Expr classes = margin_classes(op);
-  const Expr p = is_integral(op.tensor("p").type) ? op.integer("p") : op.real("p") ? op.real("p")->to_integer() : 1;
+  const std::optional<Real> stated = op.real("p");
+  const Expr p = stated ? stated->to_integer() : 1;
   op.require(p == 1 || p == 2, Problem::InvalidArgument, "p is {}, and must be 1 or 2", p);
   expect_target_list(op, product(part_of(op.self().dims, 0, -1)));
   require_class_weights(op, classes, true);

@@ -125,7 +125,7 @@ Contents padded_contents(Op& op, const std::vector<Op::Run>& runs, const Shape& 
     return element_at(op.workspace(), part, joined({step}, part_of(at, 2)));
   };
   Contents contents = tabulate(op.workspace(), dims, element);
-  if (contents.elements.empty()) {
+  if (all && contents.elements.empty()) {
     contents.bounds = {op.choose(is_padded, min(all->lo, *padding), all->lo),
                        op.choose(is_padded, max(all->hi, *padding), all->hi), is_attained};
   }
