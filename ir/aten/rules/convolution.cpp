@@ -11,7 +11,7 @@ void check_filter_types(Op& op, bool is_transposed) {
   op.same_type(op.type(), op.tensor("weight").type);
   if (!op.has("bias")) return;
   const DType bias = op.tensor("bias").type;
-  if (is_transposed) {
+  if (is_transposed || op.is("convolution")) {
     op.unsure_if(bias != op.type(), "only some kernels take a bias of another type");
   } else {
     op.same_type(op.type(), bias);
@@ -45,9 +45,12 @@ Shape mix_channels(Op& op, int64_t axes, bool is_transposed) {
 }
 
 void output_filtered(Op& op, int64_t axes, Shape dims) {
-  const Strides strides = is_complex(op.type()) ? Strides::Plain : spatial_strides(op, axes);
+  Strides strides = spatial_strides(op, axes, dims);
+  if (is_complex(op.type()) && strides == Strides::Format) strides = Strides::Plain;
   // A weight that is channels-last decides the format too.
   if (op.tensor("weight").may_be_strided) return op.output(op.type(), std::move(dims), strides);
+  // A sequence is made contiguous first.
+  if (axes == 1 && strides == Strides::Plain) strides = Strides::Contiguous;
   output_from_input(op, std::move(dims), Elements::Computed, strides);
 }
 

@@ -39,7 +39,8 @@ void reduce_bags(Op& op) {
   const Tensor& indices = op.tensor("indices", 1);
   const Tensor& offsets = op.tensor("offsets", 1);
   const DType index_type = promoted(indices.type, offsets.type);
-  op.abandon_if_empty({offsets.dim(0) - (op.flag("include_last_offset") ? 1 : 0), offsets.dim(0)});
+  const Shape dims{offsets.dim(0) - (op.flag("include_last_offset") ? 1 : 0), table.dim(1)};
+  op.abandon_if_empty(joined(dims, offsets.dims));
   op.abandon_if(indices.type != index_type && indices.type != DType::Int32, "only some kernels take these indices");
   require_row_numbers(op, index_type);
   const int64_t mode = op.builder().fix(op.integer("mode"));
@@ -57,7 +58,6 @@ void reduce_bags(Op& op) {
   require_bag_offsets(op, indices.dim(0));
   require_positions(op, op.id("indices"), table.dim(0), 0);
 
-  const Shape dims{offsets.dim(0) - (op.flag("include_last_offset") ? 1 : 0), table.dim(1)};
   op.output(table.type, dims, Strides::Contiguous);
   // The rest is for the backward pass, and each device keeps what it needs.
   const auto some = [&] { return Shape{op.data_dependent_size()}; };

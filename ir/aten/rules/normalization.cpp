@@ -74,6 +74,9 @@ void output_statistics(Op& op, const Shape& dims) {
 }
 
 void normalize_batch(Op& op) {
+  // An empty tensor is copied, and its statistics are not read.
+  const bool only_copies = is_empty(op.self().dims).is_true() && !op.has("weight") && !op.has("bias");
+  if (only_copies && op.has("running_mean") == op.has("running_var")) return output_normalized(op);
   const Tensor& x = input_with_channels(op);
   op.abandon_if_empty({x.dim(1)});
   check_statistics(op, "training");

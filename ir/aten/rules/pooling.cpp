@@ -6,16 +6,18 @@ namespace shapeproof::ir::aten {
 namespace {
 
 /// Gives the last axes new sizes. A second result says where in them each maximum was.
-void output_pooled(Op& op, const Shape& sizes, Elements elements, Strides strides) {
+void output_pooled(Op& op, const Shape& sizes, Elements elements) {
   const Shape& from = op.self().dims;
   const Shape dims = joined(part_of(from, 0, -std::ssize(sizes)), sizes);
+  const Strides strides = op.has("random_samples") ? Strides::Contiguous : spatial_strides(op, std::ssize(sizes), dims);
   output_from_input(op, dims, elements, strides);
   if (op.schema().results.size() > 1)
     op.output(chosen_positions(dims, product(part_of(from, -std::ssize(sizes)))), strides);
 }
 
 /// How many windows fit along each of the last axes.
-Shape window_counts(Op& op, int64_t axes) {
+Shape window_counts(Op& op) {
+  const int64_t axes = spatial_axes(op);
   Shape sizes = part_of(spatial_input(op, axes).dims, -axes);
   require_nonempty_from(op, -axes - 1);
   const Shape kernel = per_axis_at_least(op, "kernel_size", axes, 1);
@@ -41,23 +43,20 @@ Shape window_counts(Op& op, int64_t axes) {
 }
 
 void pool_maxima(Op& op) {
-  const int64_t axes = spatial_axes(op);
-  output_pooled(op, window_counts(op, axes), Elements::Within, spatial_strides(op, axes));
+  output_pooled(op, window_counts(op), Elements::Within);
 }
 
 void pool_means(Op& op) {
-  const int64_t axes = spatial_axes(op);
   const bool has_divisor = op.has("divisor_override");
   if (has_divisor) op.require(op.integer("divisor_override") != 0, Problem::InvalidArgument, "the divisor is 0");
-  output_pooled(op, window_counts(op, axes), has_divisor ? Elements::Computed : Elements::WithinOrZero,
-                spatial_strides(op, axes));
+  output_pooled(op, window_counts(op), has_divisor ? Elements::Computed : Elements::WithinOrZero);
 }
 
 void pool_maxima_to_size(Op& op) {
   const int64_t axes = spatial_axes(op);
   spatial_input(op, axes);
   require_nonempty_from(op, 1);
-  output_pooled(op, exactly_per_axis(op, "output_size", axes, 0), Elements::Within, spatial_strides(op, axes));
+  output_pooled(op, exactly_per_axis(op, "output_size", axes, 0), Elements::Within);
 }
 
 void pool_means_to_size(Op& op) {
@@ -70,7 +69,10 @@ void pool_means_to_size(Op& op) {
   if (!has_other_rank || !op.builder().branch(is_mean)) spatial_input(op, axes);
   op.require(is_mean || !is_empty(part_of(x.dims, axes == 3 ? 1 : -axes)), Problem::InputTooSmall,
              "the input {} is empty", x.dims);
-  output_pooled(op, sizes, Elements::Within, spatial_strides(op, axes));
+  // No kernel looks at the type of an empty result.
+  if (is_integral(x.type)) op.abandon_if_empty(sizes);
+  op.refuse(x.type, kIntegral);
+  output_pooled(op, sizes, Elements::Within);
 }
 
 void pool_at_random(Op& op) {
@@ -97,7 +99,7 @@ void pool_at_random(Op& op) {
   op.abandon_if(is_unused && !fits, "only some kernels look at the random samples of an empty result");
   op.require(fits, Problem::SizeMismatch, "the random samples {} must have the input's type and the shape {}",
              samples.dims, Shape{product(batch), x.dim(-axes - 1), axes});
-  output_pooled(op, sizes, Elements::Within, Strides::Contiguous);
+  output_pooled(op, sizes, Elements::Within);
 }
 
 void unpool_maxima(Op& op) {
@@ -114,10 +116,10 @@ void unpool_maxima(Op& op) {
   }
   op.abandon_if_empty(sizes);
   require_positions(op, op.id("indices"), product(sizes), 0);
-  output_pooled(op, sizes, Elements::WithinOrZero, spatial_strides(op, axes));
+  output_pooled(op, sizes, Elements::WithinOrZero);
 }
 
-constexpr Types kAdaptiveMeans{First, kIntegral, kComplex};
+constexpr Types kAdaptiveMeans{First, kNone, kComplex};
 constexpr Types kWindowMaxima{First, kBool | kComplex, kIntegers};
 constexpr TypeSet kNotAveraged = kBool | DType::UInt8 | DType::Int8 | DType::Int16 | DType::Int32 | kComplex;
 

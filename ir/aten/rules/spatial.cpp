@@ -1,6 +1,37 @@
 #include "spatial.h"
 
+#include <algorithm>
+
+#include "../history/producers.h"
+
 namespace shapeproof::ir::aten {
+namespace {
+
+bool may_come_of_permutation(Builder& builder, ValueId id) {
+  constexpr int kMaxSteps = 64;
+  std::vector pending{id};
+  for (int step = 0; step < kMaxSteps && !pending.empty(); ++step) {
+    const Made value = made(builder, pending.back());
+    pending.pop_back();
+    const Derivation& derivation = value.derivation;
+    // `contiguous` copies nothing if only axes of size 1 are out of order.
+    if (value.tensor.rank() < 2 || (derivation.strides == Strides::Contiguous && value.op != "contiguous")) continue;
+    if (derivation.strides == Strides::Permuted || derivation.strides == Strides::Unknown) return true;
+    const std::vector<ValueId> operands = derivation.source != kAbsent ? std::vector{derivation.source} : value.operands();
+    std::ranges::remove_copy(operands, std::back_inserter(pending), kAbsent);
+  }
+  return !pending.empty();
+}
+
+/// Whether a sequence that counts as contiguous may give a channels-last result of this shape. Kernels go by the
+/// strides of axes of size 1 too, which a permutation leaves in another order.
+bool may_pass_for_channels_last(Op& op, const Shape& result) {
+  const Tensor& x = op.self();
+  const Cond shows = (x.dim(-2) == 1 || x.dim(-1) == 1) && result.end()[-2] > 1 && result.back() > 1;
+  return !shows.is_false() && may_come_of_permutation(op.builder(), op.self_id()) && !op.holds(!shows);
+}
+
+}  // namespace
 
 int64_t spatial_axes(const Op& op) {
   const std::string_view name = op.schema().owner->name();
@@ -33,8 +64,8 @@ Shape exactly_per_axis(Op& op, Name name, int64_t axes, int64_t least) {
   return per_axis_at_least(op, name, axes, least);
 }
 
-Strides spatial_strides(Op& op, int64_t axes) {
-  if (axes == 1) return Strides::Contiguous;
+Strides spatial_strides(Op& op, int64_t axes, const Shape& result) {
+  if (axes == 1) return may_pass_for_channels_last(op, result) ? Strides::Unknown : Strides::Plain;
   return op.self().rank() == axes + 2 ? Strides::Format : Strides::Plain;
 }
 

@@ -20,8 +20,8 @@ Shape exactly_per_axis(Op& op, Name name, int64_t axes, int64_t least);
 /// How far a dilated kernel reaches.
 inline Expr extent_of(Expr kernel, Expr dilation) { return dilation * (kernel - 1) + 1; }
 
-/// The layout that a kernel over this many axes gives. Only a batch of images or volumes can be channels-last.
-Strides spatial_strides(Op& op, int64_t axes);
+/// The layout that a kernel over this many axes gives to a result of this shape.
+Strides spatial_strides(Op& op, int64_t axes, const Shape& result);
 /// A result of the row's type that derives from the input, and whose values are not followed.
 void output_from_input(Op& op, Shape dims, Elements elements, Strides strides);
 

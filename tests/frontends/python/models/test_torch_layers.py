@@ -4,6 +4,7 @@ import pytest
 
 from tools.checker import report
 from tools.compare.snippets import HEADER, fault_in
+from tools.compare.torch_programs import run_program
 
 LAZY = [
     "m = nn.LazyLinear(3)\nm(ones(2, a))\nassert type(m) is nn.Linear and m.in_features == a\nm(ones(2, b))",
@@ -61,3 +62,19 @@ def test_only_training_changes_the_running_statistics(call, tmp_path):
     source = f"mean = torch.zeros(1)\n{call}\nassert mean.item() == 0\n"
     assert verdict_of(source.format(False), tmp_path) == "proved"
     assert verdict_of(source.format(True), tmp_path) == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("sequence", "verdict"),
+    [
+        ("F.conv1d(ones(2, b + 1, 3).transpose(1, 2), ones(2, 3, 1))", "proved"),
+        ("F.conv1d(ones(2, b).unsqueeze(1), ones(2, 1, 1))", "proved"),
+        ("F.conv1d(ones(2, b + 1, 1).transpose(1, 2), ones(2, 1, 1))", "unknown"),
+        ("F.avg_pool1d(ones(2, b + 1, 3).transpose(1, 2), 1)", "unknown"),
+    ],
+)
+def test_a_sequence_may_be_channels_last(sequence, verdict, tmp_path):
+    source = f"{sequence}.view(-1)\n"
+    assert verdict_of(source, tmp_path) == verdict
+    error, _ = run_program(HEADER + source, {"a": 1, "b": 3})
+    assert (error is None) == (verdict == "proved")
