@@ -11,7 +11,7 @@ void check_filter_types(Op& op, bool is_transposed) {
   op.same_type(op.type(), op.tensor("weight").type);
   if (!op.has("bias")) return;
   const DType bias = op.tensor("bias").type;
-  if (is_transposed || op.is("convolution")) {
+  if (is_transposed || op.is("convolution") || op.kind("padding") == Kind::Text) {
     op.unsure_if(bias != op.type(), "only some kernels take a bias of another type");
   } else {
     op.same_type(op.type(), bias);

@@ -6,6 +6,9 @@ namespace {
 
 constexpr std::array<Name, 4> kPerChannel{"weight", "bias", "running_mean", "running_var"};
 
+/// How many elements one channel of one sample has.
+Expr area_of(const Tensor& x) { return x.rank() > 2 ? product(part_of(x.dims, 2)) : 1; }
+
 const Tensor& input_with_channels(Op& op) {
   op.abandon_if(op.self().rank() < 2, "an input without channels is not modelled");
   return op.self();
@@ -19,19 +22,17 @@ void require_several_values(Op& op, Expr count) {
 // The next three are what torch.nn.functional checks, and the operators do not.
 
 void check_values_of_batch(Op& op) {
-  const Tensor& x = input_with_channels(op);
-  require_several_values(op, product(part_of(x.dims, 2)) * x.dim(0));
+  const Tensor& x = op.tensor_of_least_rank("input", 1);
+  require_several_values(op, area_of(x) * x.dim(0));
 }
 
-void check_values_of_instance(Op& op) {
-  require_several_values(op, product(part_of(op.self().dims, std::min<int64_t>(op.self().rank(), 2))));
-}
+void check_values_of_instance(Op& op) { require_several_values(op, area_of(op.self())); }
 
 void check_values_of_group(Op& op) {
   const Tensor& x = op.tensor_of_least_rank("input", 2);
   const Expr groups = op.integer("num_groups");
   op.require(groups > 0, Problem::InvalidArgument, "the number of groups is {}", groups);
-  op.require(floor_div(x.dim(0) * x.dim(1), groups) * product(part_of(x.dims, 2)) != 1, Problem::InputTooSmall,
+  op.require(floor_div(x.dim(0) * x.dim(1), groups) * area_of(x) != 1, Problem::InputTooSmall,
              "each group needs more than 1 value, but the input has shape {}", x.dims);
 }
 
@@ -107,7 +108,7 @@ void normalize_groups(Op& op) {
   const Expr groups = op.integer(is_native ? "group" : "num_groups");
   if (is_native) {
     const Cond is_as_stated =
-        op.integer("N") == x.dim(0) && op.integer("C") == x.dim(1) && op.integer("HxW") == product(part_of(x.dims, 2));
+        op.integer("N") == x.dim(0) && op.integer("C") == x.dim(1) && op.integer("HxW") == area_of(x);
     op.abandon_if(!is_as_stated || x.may_be_strided, "it is modelled only for a contiguous input of the sizes stated");
   }
   op.require(groups > 0, Problem::InvalidArgument, "the number of groups is {}", groups);

@@ -11,8 +11,10 @@ void output_pooled(Op& op, const Shape& sizes, Elements elements) {
   const Shape dims = joined(part_of(from, 0, -std::ssize(sizes)), sizes);
   const Strides strides = op.has("random_samples") ? Strides::Contiguous : spatial_strides(op, std::ssize(sizes), dims);
   output_from_input(op, dims, elements, strides);
-  if (op.schema().results.size() > 1)
-    op.output(chosen_positions(dims, product(part_of(from, -std::ssize(sizes)))), strides);
+  if (op.schema().results.size() == 1) return;
+  Tensor positions = chosen_positions(dims, product(part_of(from, -std::ssize(sizes))));
+  if (elements == Elements::Computed) positions.contents = {};
+  op.output(std::move(positions), strides);
 }
 
 /// How many windows fit along each of the last axes.
@@ -43,7 +45,17 @@ Shape window_counts(Op& op) {
 }
 
 void pool_maxima(Op& op) {
-  output_pooled(op, window_counts(op), Elements::Within);
+  const Shape counts = window_counts(op);
+  const int64_t axes = std::ssize(counts);
+  if (axes == 3) doubt_channels_last(op, 4);
+  // A dilated window can step over the whole input, and then holds nothing but padding.
+  const Shape dilations = op.per_axis("dilation", axes);
+  const Shape padding = op.per_axis("padding", axes);
+  Cond meets_input = true;
+  for (int64_t axis = 0; axis < axes; ++axis)
+    meets_input =
+        meets_input && (dilations[axis] == 1 || padding[axis] == 0 || op.self().dim(axis - axes) >= dilations[axis]);
+  output_pooled(op, counts, op.holds(meets_input) ? Elements::Within : Elements::Computed);
 }
 
 void pool_means(Op& op) {

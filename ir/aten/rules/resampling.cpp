@@ -89,6 +89,7 @@ void channels_to_pixels(Op& op) {
   op.require(factor > 0, Problem::InvalidArgument, "the factor is {}, and must be 1 or more", factor);
   op.require(floor_mod(x.dim(-3), factor * factor) == 0, Problem::SizeMismatch, "{} channels are not a multiple of {}",
              x.dim(-3), factor * factor);
+  doubt_channels_last(op, 5);
   output_shuffled(op, joined(part_of(x.dims, 0, -3),
                              {floor_div(x.dim(-3), factor * factor), x.dim(-2) * factor, x.dim(-1) * factor}));
 }
@@ -101,6 +102,7 @@ void pixels_to_channels(Op& op) {
     op.require(floor_mod(side, factor) == 0, Problem::SizeMismatch, "a side of {} is not a multiple of {}", side,
                factor);
   if (!factor.is(1)) op.abandon_if_empty(x.dims);
+  doubt_channels_last(op, 5);
   output_shuffled(op, joined(part_of(x.dims, 0, -3), {x.dim(-3) * factor * factor, floor_div(x.dim(-2), factor),
                                                       floor_div(x.dim(-1), factor)}));
 }

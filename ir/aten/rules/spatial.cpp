@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "../history/layout.h"
 #include "../history/producers.h"
 
 namespace shapeproof::ir::aten {
@@ -17,7 +18,8 @@ bool may_come_of_permutation(Builder& builder, ValueId id) {
     // `contiguous` copies nothing if only axes of size 1 are out of order.
     if (value.tensor.rank() < 2 || (derivation.strides == Strides::Contiguous && value.op != "contiguous")) continue;
     if (derivation.strides == Strides::Permuted || derivation.strides == Strides::Unknown) return true;
-    const std::vector<ValueId> operands = derivation.source != kAbsent ? std::vector{derivation.source} : value.operands();
+    const std::vector<ValueId> operands =
+        derivation.source != kAbsent ? std::vector{derivation.source} : value.operands();
     std::ranges::remove_copy(operands, std::back_inserter(pending), kAbsent);
   }
   return !pending.empty();
@@ -25,10 +27,10 @@ bool may_come_of_permutation(Builder& builder, ValueId id) {
 
 /// Whether a sequence that counts as contiguous may give a channels-last result of this shape. Kernels go by the
 /// strides of axes of size 1 too, which a permutation leaves in another order.
-bool may_pass_for_channels_last(Op& op, const Shape& result) {
-  const Tensor& x = op.self();
+bool may_pass_for_channels_last(Op& op, ValueId id, const Shape& result) {
+  const Tensor& x = op.tensor_at(id);
   const Cond shows = (x.dim(-2) == 1 || x.dim(-1) == 1) && result.end()[-2] > 1 && result.back() > 1;
-  return !shows.is_false() && may_come_of_permutation(op.builder(), op.self_id()) && !op.holds(!shows);
+  return !shows.is_false() && may_come_of_permutation(op.builder(), id) && !op.holds(!shows);
 }
 
 }  // namespace
@@ -65,8 +67,16 @@ Shape exactly_per_axis(Op& op, Name name, int64_t axes, int64_t least) {
 }
 
 Strides spatial_strides(Op& op, int64_t axes, const Shape& result) {
-  if (axes == 1) return may_pass_for_channels_last(op, result) ? Strides::Unknown : Strides::Plain;
-  return op.self().rank() == axes + 2 ? Strides::Format : Strides::Plain;
+  if (axes > 1) return op.self().rank() == axes + 2 ? Strides::Format : Strides::Plain;
+  const bool is_in_doubt = may_pass_for_channels_last(op, op.self_id(), result) ||
+                           (op.has("weight") && may_pass_for_channels_last(op, op.id("weight"), result));
+  return is_in_doubt ? Strides::Unknown : Strides::Plain;
+}
+
+void doubt_channels_last(Op& op, int64_t rank) {
+  const Tensor& x = op.self();
+  op.unsure_if(x.rank() == rank && !can_view(op.builder(), op.self_id(), {x.size()}),
+               "on the CPU it fails if an input of this rank is channels-last; contiguous() prevents that");
 }
 
 void output_from_input(Op& op, Shape dims, Elements elements, Strides strides) {

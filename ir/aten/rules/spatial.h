@@ -22,6 +22,8 @@ inline Expr extent_of(Expr kernel, Expr dilation) { return dilation * (kernel - 
 
 /// The layout that a kernel over this many axes gives to a result of this shape.
 Strides spatial_strides(Op& op, int64_t axes, const Shape& result);
+/// For a kernel that knows channels-last only at another rank.
+void doubt_channels_last(Op& op, int64_t rank);
 /// A result of the row's type that derives from the input, and whose values are not followed.
 void output_from_input(Op& op, Shape dims, Elements elements, Strides strides);
 
