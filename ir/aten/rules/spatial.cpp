@@ -75,8 +75,11 @@ Strides spatial_strides(Op& op, int64_t axes, const Shape& result) {
 
 void doubt_channels_last(Op& op, int64_t rank) {
   const Tensor& x = op.self();
-  op.unsure_if(x.rank() == rank && !can_view(op.builder(), op.self_id(), {x.size()}),
-               "on the CPU it fails if an input of this rank is channels-last; contiguous() prevents that");
+  if (x.rank() != rank || !x.may_be_strided) return;
+  // With one channel or one position, a contiguous tensor can count as channels-last too.
+  const bool is_plain =
+      can_view(op.builder(), op.self_id(), {x.size()}) && op.holds(x.dim(1) > 1 && product(part_of(x.dims, 2)) > 1);
+  op.unsure_if(!is_plain, "on the CPU it fails if an input of this rank is channels-last");
 }
 
 void output_from_input(Op& op, Shape dims, Elements elements, Strides strides) {

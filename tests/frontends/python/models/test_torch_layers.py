@@ -59,7 +59,7 @@ def verdict_of(source, folder):
     ],
 )
 def test_only_training_changes_the_running_statistics(call, tmp_path):
-    source = f"mean = torch.full((1,), 0.3)\n{call}\nassert mean.item() < 0.4\n"
+    source = f"mean = torch.tensor([0.3])\n{call}\nassert mean.item() < 0.4\n"
     assert verdict_of(source.format(False), tmp_path) == "proved"
     assert verdict_of(source.format(True), tmp_path) == "unknown"
 
