@@ -38,8 +38,9 @@ Builder::Builder(Workspace& workspace, Fill fill, Cond path) : workspace_(worksp
   program_.path = path;
 }
 
-std::vector<ValueId> Builder::define(std::shared_ptr<const Call> call, std::vector<ValueId> inputs, std::optional<size_t> output_count,
- const std::function<std::vector<Value>()>& compute) {
+std::vector<ValueId> Builder::define(std::shared_ptr<const Call> call, std::vector<ValueId> inputs,
+                                     std::optional<size_t> output_count,
+                                     const std::function<std::vector<Value>()>& compute) {
   if (++operations_run_ > kMaxOperations) throw OutOfBudget{"stopped after 500,000 operators"};
   const auto id = static_cast<OperationId>(program_.operations.size());
   program_.operations.push_back({std::move(call), std::move(inputs), {}, guard_});

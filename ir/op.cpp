@@ -104,7 +104,7 @@ int64_t Op::fixed(Expr value, const char* role) {
 }
 
 std::optional<std::vector<int64_t>> Op::fixed_list(const char* attribute, size_t index) {
-  if (has(attribute)) return ints_attribute(attribute);
+  if (has_attribute(attribute)) return ints_attribute(attribute);
   if (!has_input(index)) return std::nullopt;
   std::vector<int64_t> values;
   for (const Expr value : integers(index)) values.push_back(fixed(value, attribute));
@@ -125,7 +125,7 @@ const T& Op::attribute_as(std::string_view attribute) const {
 }
 
 int64_t Op::int_attribute(std::string_view attribute, std::optional<int64_t> fallback) const {
-  return fallback && !has(attribute) ? *fallback : attribute_as<int64_t>(attribute);
+  return fallback && !has_attribute(attribute) ? *fallback : attribute_as<int64_t>(attribute);
 }
 
 int64_t Op::count_attribute(std::string_view attribute, std::optional<int64_t> fallback) {
@@ -140,12 +140,13 @@ DType Op::type_attribute(std::string_view attribute, DType fallback) const {
 }
 
 std::string Op::text_attribute(std::string_view attribute, std::optional<std::string> fallback) const {
-  return fallback && !has(attribute) ? *fallback : attribute_as<std::string>(attribute);
+  return fallback && !has_attribute(attribute) ? *fallback : attribute_as<std::string>(attribute);
 }
 
 std::vector<int64_t> Op::ints_attribute(std::string_view attribute,
                                         std::optional<std::vector<int64_t>> fallback) const {
-  if (fallback && (!has(attribute) || attribute_as<std::vector<int64_t>>(attribute).empty())) return *fallback;
+  if (fallback && (!has_attribute(attribute) || attribute_as<std::vector<int64_t>>(attribute).empty()))
+    return *fallback;
   return attribute_as<std::vector<int64_t>>(attribute);
 }
 

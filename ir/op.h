@@ -56,7 +56,7 @@ class Op {
   Shape without_any(const Shape& dims, int64_t count);
 
   // Attributes. One without a fallback is required.
-  bool has(std::string_view attribute) const { return find(attribute) != nullptr; }
+  bool has_attribute(std::string_view attribute) const { return find(attribute) != nullptr; }
   int64_t int_attribute(std::string_view attribute, std::optional<int64_t> fallback = {}) const;
   bool flag(std::string_view attribute, bool fallback = false) const { return int_attribute(attribute, fallback) != 0; }
   /// A count, which must be at least 1.
@@ -96,7 +96,8 @@ class Op {
   /// For a corner in which not even the outputs are known. The other sizes go on as a case of their own.
   void abandon_if(Cond condition, const char* reason);
   void abandon_if_empty(const Shape& dims) {
-    abandon_if(is_empty(dims), "ONNX Runtime is erratic here on an empty tensor");
+    abandon_if(is_empty(dims), is_torch() ? "what PyTorch does here with an empty tensor depends on the kernel"
+                                          : "ONNX Runtime is erratic here on an empty tensor");
   }
   [[noreturn]] void malformed(const std::string& cause) const;
 
@@ -125,7 +126,7 @@ class Op {
   /// For a result whose values have nothing to do with positions any more.
   void output(DType type, Shape dims);
   void output_as_is(Value value) { outputs_.push_back(std::move(value)); }
-  Tensor& last_output() { return std::get<Tensor>(outputs_.back()); }
+  Tensor& last_tensor() { return std::get<Tensor>(outputs_.back()); }
   std::vector<Value> take_outputs() &&;
 
  private:

@@ -51,6 +51,7 @@ ir/aten/history
 ir/aten
 ir/rules.cpp
 ir/onnx
+ir/tensors
 ir
 solver
 

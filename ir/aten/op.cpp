@@ -50,7 +50,7 @@ std::optional<size_t> Op::input_named(Name name) const {
   return std::nullopt;
 }
 
-bool Op::is_given(Name name) const { return input_named(name) || ir::Op::has(name); }
+bool Op::is_given(Name name) const { return input_named(name) || has_attribute(name); }
 
 bool Op::has(Name name) const {
   const Parameter* found = parameter(name);
@@ -77,7 +77,8 @@ const Tensor& Op::tensor(Name name) {
 
 const Tensor& Op::tensor(Name name, int64_t rank) {
   const Tensor& x = tensor(name);
-  if (x.rank() != rank) fail(Problem::RankMismatch, "{} must have rank {}, but has shape {}", role_of(name), rank, x.dims);
+  if (x.rank() != rank)
+    fail(Problem::RankMismatch, "{} must have rank {}, but has shape {}", role_of(name), rank, x.dims);
   return x;
 }
 
@@ -180,7 +181,7 @@ std::string Op::text(Name name) const {
 }
 
 std::optional<DType> Op::dtype(Name name) const {
-  return ir::Op::has(name) ? std::optional(type_attribute(name, DType::Unknown)) : std::nullopt;
+  return has_attribute(name) ? std::optional(type_attribute(name, DType::Unknown)) : std::nullopt;
 }
 
 int64_t Op::axis(Expr axis, int64_t rank) {
@@ -247,7 +248,8 @@ void Op::output_as_is(Tensor tensor, Derivation derivation) {
 }
 
 void Op::output_unchanged(ValueId id) {
-  output_as_is(tensor_at(id), {.source = id, .elements = Elements::InOrder, .strides = Strides::Kept, .is_source = true});
+  output_as_is(tensor_at(id),
+               {.source = id, .elements = Elements::InOrder, .strides = Strides::Kept, .is_source = true});
 }
 
 }  // namespace shapeproof::ir::aten

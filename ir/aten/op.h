@@ -4,7 +4,7 @@
 
 #include <deque>
 
-#include "../onnx/shared.h"
+#include "../tensors/tensors.h"
 #include "shapeproof/ir/aten/derivation.h"
 #include "shapeproof/ir/aten/operators.h"
 
@@ -27,7 +27,9 @@ class Op : public ir::Op {
   bool is_given(Name name) const;
   /// `Other` if this overload lacks the parameter.
   Kind kind(Name name) const;
-  const Parameter& parameter_of_input(size_t input) const { return schema_.parameters[call_.operands[input].parameter]; }
+  const Parameter& parameter_of_input(size_t input) const {
+    return schema_.parameters[call_.operands[input].parameter];
+  }
 
   // Tensors. A number counts as one without axes, and a list of numbers as a vector.
   /// Of an argument that is given.
@@ -90,9 +92,6 @@ class Op : public ir::Op {
 
   /// The shape to which all tensor arguments broadcast.
   Shape broadcast_operands();
-  void abandon_if_empty(const Shape& dims) {
-    abandon_if(is_empty(dims), "what PyTorch does here with an empty tensor depends on the kernel");
-  }
 
   // Results, in order. One that is no tensor in Python is a tensor without axes here.
   /// For a result whose values are not followed.

@@ -9,7 +9,8 @@ namespace {
 bool is_among(Name name, std::initializer_list<Name> names) { return std::ranges::find(names, name) != names.end(); }
 
 bool takes_part_in_promotion(const Parameter& parameter) {
-  if (parameter.kind == Kind::Scalar) return is_among(parameter.name, {"self", "other", "exponent", "min", "max", "x", "n"});
+  if (parameter.kind == Kind::Scalar)
+    return is_among(parameter.name, {"self", "other", "exponent", "min", "max", "x", "n"});
   return (parameter.kind == Kind::Tensor || parameter.kind == Kind::Tensors) && !parameter.picks_elements();
 }
 
@@ -56,7 +57,8 @@ DType Op::promoted_type(std::initializer_list<Name> names) {
 /// Some kernels then return before they look at the types.
 void Op::abandon_if_an_operand_is_empty() {
   for (size_t position = 0; position < input_count(); ++position) {
-    if (has_input(position) && takes_part_in_promotion(parameter_of_input(position))) abandon_if_empty(input(position).dims);
+    if (has_input(position) && takes_part_in_promotion(parameter_of_input(position)))
+      abandon_if_empty(input(position).dims);
   }
 }
 

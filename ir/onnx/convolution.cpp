@@ -9,7 +9,7 @@ std::vector<Window> kernel_windows(Op& op, const Shape& x, const Shape& weights)
     op.fail(Problem::RankMismatch, "the input {} does not fit the weights {}", x, weights);
   Shape kernel = part_of(weights, 2);
   op.abandon_if_empty(kernel);
-  if (op.has("kernel_shape")) {
+  if (op.has_attribute("kernel_shape")) {
     const std::vector<int64_t> stated = op.ints_attribute("kernel_shape");
     if (stated.size() != kernel.size())
       op.fail(Problem::RankMismatch, "kernel_shape does not fit the weights {}", weights);

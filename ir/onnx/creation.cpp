@@ -21,8 +21,8 @@ void require_sizes(Op& op, const Shape& dims) {
 void constant_of_shape(Op& op) {
   const Shape dims = op.integer_list(0, "the shape");
   require_sizes(op, dims);
-  const Tensor filler = tensor_from(
-      op.workspace(), op.has("value") ? op.literal_attribute("value") : Literal{DType::Float32, {1}, {}, {0}});
+  const Tensor filler = tensor_from(op.workspace(), op.has_attribute("value") ? op.literal_attribute("value")
+                                                                              : Literal{DType::Float32, {1}, {}, {0}});
   std::optional<Scalar> value = uniform_value(op.workspace(), filler);
   op.output_as_is(Tensor{filler.type, dims, tabulate(op.workspace(), dims, [&](const Coordinates&) { return value; })});
 }

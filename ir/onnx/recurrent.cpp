@@ -11,7 +11,7 @@ void recurrent(Op& op, int64_t gates, const Shape& weights, const Shape& recurre
   const Expr directions = op.text_attribute("direction", "forward") == "bidirectional" ? 2 : 1;
   if (weights.size() != 3 || recurrence.size() != 3)
     op.fail(Problem::RankMismatch, "the weights {} and {} must have rank 3", weights, recurrence);
-  const Expr hidden = op.has("hidden_size") ? op.count_attribute("hidden_size") : recurrence[2];
+  const Expr hidden = op.has_attribute("hidden_size") ? op.count_attribute("hidden_size") : recurrence[2];
 
   const char* wrong_features = "the input has {} features, but the weights expect {}";
   if (op.name().ends_with("LSTM")) {

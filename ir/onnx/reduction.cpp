@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "../trust.h"
-#include "arithmetic.h"
 #include "shared.h"
 
 namespace shapeproof::ir {
@@ -222,8 +221,8 @@ bool is_entry_of_fixed_shape(const Program& program, ValueId id) {
 void top_k(Op& op) {
   const Tensor& x = op.input(0);
   const int64_t axis = op.axis(op.int_attribute("axis", -1), x.rank());
-  if (!op.has("k")) op.expect_shape(1, {1}, "k");
-  const Expr k = op.has("k") ? op.int_attribute("k") : op.integer(1, "k");
+  if (!op.has_attribute("k")) op.expect_shape(1, {1}, "k");
+  const Expr k = op.has_attribute("k") ? op.int_attribute("k") : op.integer(1, "k");
   op.unsure_if(op.has_input(1) && is_entry_of_fixed_shape(op.builder().program(), op.input_id(1)),
                "some releases of ONNX Runtime refuse a k that is gathered from a fixed shape");
   op.require(k >= 0, Problem::InvalidArgument, "k is {}", k);
@@ -254,8 +253,8 @@ void loss(Op& op) {
                labels.dim(axis), samples[axis]);
     op.tolerate(labels.dim(axis) < samples[axis], "there are {} labels for {} scores", labels.dim(axis), samples[axis]);
   }
-  if (!op.has("ignore_index")) require_indices(op, labels, scores.dim(1), -scores.dim(1));
-  op.unsure_if(op.has("ignore_index") && labels.source == Source::Sizes,
+  if (!op.has_attribute("ignore_index")) require_indices(op, labels, scores.dim(1), -scores.dim(1));
+  op.unsure_if(op.has_attribute("ignore_index") && labels.source == Source::Sizes,
                "labels beside an ignore_index are not followed");
   if (op.has_input(2))
     op.unsure_if(op.input(2, 1, "the weights").dim(0) != scores.dim(1), "the weights are not one for each class");

@@ -90,7 +90,7 @@ void resize(Op& op) {
 
   Scaling scaling{x.dims, std::vector<Cond>(x.dims.size(), true)};
   const size_t scales = op.name() == "Resize" && op.version() >= 11 ? 2 : 1;
-  if (op.has("scales")) {
+  if (op.has_attribute("scales")) {
     std::vector<Real> stated;
     for (const double scale : op.reals_attribute("scales")) stated.emplace_back(scale, Precision::Single);
     apply_scales(op, scaling, axes, stated);

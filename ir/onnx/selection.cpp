@@ -75,7 +75,7 @@ void nonzero(Op& op) {
 void compress(Op& op) {
   const Tensor& x = op.input(0);
   const Tensor& mask = op.input(1);
-  const Shape dims = op.has("axis") ? x.dims : Shape{x.size()};
+  const Shape dims = op.has_attribute("axis") ? x.dims : Shape{x.size()};
   const int64_t axis = op.axis(op.int_attribute("axis", 0), std::ssize(dims));
   const Tensor used = slice_along(op, reshaped(op, mask, {mask.size()}), 0, 0, op.least(mask.size(), dims[axis]));
   op.output(x.type, with_dim(dims, axis, count_nonzero(op, used)));
@@ -83,7 +83,7 @@ void compress(Op& op) {
 
 void unique(Op& op) {
   const Tensor& x = op.input(0);
-  const Shape dims = op.has("axis") ? x.dims : Shape{x.size()};
+  const Shape dims = op.has_attribute("axis") ? x.dims : Shape{x.size()};
   const int64_t axis = op.axis(op.int_attribute("axis", 0), std::ssize(dims));
   const Expr count = op.data_dependent_size(op.least(dims[axis], 1), dims[axis]);
   op.output(x.type, with_dim(dims, axis, count));
@@ -100,7 +100,8 @@ void non_max_suppression(Op& op) {
 void string_normalizer(Op& op) {
   const Tensor& x = op.input_of_least_rank(0, 1, "the input");
   op.expect_shape(0, x.rank() == 1 ? x.dims : Shape{1, x.dim(-1)}, "the input");
-  op.output(x.type, op.has("stopwords") ? with_dim(x.dims, -1, op.data_dependent_size(1, max(x.dim(-1), 1))) : x.dims);
+  op.output(x.type, op.has_attribute("stopwords") ? with_dim(x.dims, -1, op.data_dependent_size(1, max(x.dim(-1), 1)))
+                                                  : x.dims);
 }
 
 void string_split(Op& op) {

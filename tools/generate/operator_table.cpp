@@ -42,7 +42,8 @@ std::string public_name(const aten::Overloads& overloads) {
   std::string name(overloads.name());
   using enum aten::Space;
   if (overloads.is_in(Linalg) || overloads.is_in(Fft) || overloads.is_in(Special)) name[name.find('_')] = '.';
-  const bool is_bound = std::ranges::any_of(std::array{Torch, Tensor, Nn, Linalg, Fft, Special}, [&](aten::Space space) { return overloads.is_in(space); });
+  const bool is_bound = std::ranges::any_of(std::array{Torch, Tensor, Nn, Linalg, Fft, Special},
+                                            [&](aten::Space space) { return overloads.is_in(space); });
   return is_bound && !name.starts_with('_') ? name : "";
 }
 
@@ -58,12 +59,14 @@ void print_pytorch() {
   }
   std::cout << "\n## PyTorch\n\nRules cover " << covered << " of the " << covered + spellings[nullptr].size()
             << " operators that PyTorch binds by name, those of one backend such as cuDNN aside.\n"
-               "Each is there with all its overloads: as a function and a method, in place, with `out=`, and ending in `_copy`,\n"
+               "Each is there with all its overloads: as a function and a method, in place, with `out=`, and ending in "
+               "`_copy`,\n"
                "wherever PyTorch has that form. Each family is a file in `ir/aten/rules/`.\n\n"
                "| Family | Operators | Those that give a view |\n|---|---|---|\n";
   for (const aten::OperatorFamily& family : aten::operator_families()) {
     std::array<Names, 2> by_memory;
-    for (const aten::Operator& row : family.operators) by_memory.at(row.memory == aten::Memory::View ? 1 : 0).merge(spellings[&row]);
+    for (const aten::Operator& row : family.operators)
+      by_memory.at(row.memory == aten::Memory::View ? 1 : 0).merge(spellings[&row]);
     if (!by_memory[0].empty() || !by_memory[1].empty())
       std::cout << "| " << family.name << " | " << listed(by_memory[0]) << " | " << listed(by_memory[1]) << " |\n";
   }

@@ -40,7 +40,8 @@ std::string own_state(Context& in, Value value) {
   }
   if (const auto* iterator = value.as<Iterator>()) text += fmt::format("{} {}", fmt::ptr(iterator), iterator->progress);
   if (const auto* function = value.as<Function>()) text += fmt::format("{}", fmt::ptr(function->code));
-  if (const auto* native = value.as<Native>()) text += fmt::format("{}{}", native->primitive->name, native->key.value_or(0));
+  if (const auto* native = value.as<Native>())
+    text += fmt::format("{}{}", native->primitive->name, native->key.value_or(0));
   if (const auto* tensor = value.as<Tensor>(); tensor && tensor->id != ir::kAbsent)
     text += identity_of(std::get<ir::Tensor>(in.builder.value(tensor->id))) + ir::history_key(in.builder, tensor->id);
   return text;

@@ -50,7 +50,7 @@ struct Object {
   const Unknown* lost = nullptr;  ///< Why its state is no longer known.
   Tags tags;
   const Object* holder = nullptr;  ///< What it last became an attribute of, for the paths of modules.
-  Name held_as;                    ///< For a module or a Native its name, and for a method the attribute that it was made for.
+  Name held_as;  ///< For a module or a Native its name, and for a method the attribute that it was made for.
 };
 
 struct Str : Object {

@@ -13,20 +13,20 @@ namespace shapeproof::python {
 /// Which tensors are views of one another; see storage.h.
 struct Storage {
   struct Write {
-    ir::ValueId time;  ///< The first value that is up to date.
+    ir::ValueId time;                 ///< The first value that is up to date.
     ir::ValueId value = ir::kAbsent;  ///< What the view held afterwards, if that is known.
   };
 
   std::map<ir::ValueId, ir::ValueId> base_of;
   std::map<ir::ValueId, std::vector<Write>> writes;  ///< For each base, in order.
-  std::set<ir::ValueId> overlapping;                ///< Expanded, so that elements may share memory.
+  std::set<ir::ValueId> overlapping;                 ///< Expanded, so that elements may share memory.
 };
 
 struct Host {
   const pipeline::Job& job;
   const Class* tensor_class = nullptr;
   Storage storage{};
-  std::map<int64_t, Value> operators{};  ///< The functions of PyTorch that have been named.
+  std::map<int64_t, Value> operators{};         ///< The functions of PyTorch that have been named.
   std::map<std::string, int64_t> identities{};  ///< Of the values that `id()` was asked about.
 };
 

@@ -45,8 +45,8 @@ class Builder {
 
   /// Adds an operator whose outputs `compute` works out: a graph input, or the join after a branch or loop.
   /// Without a count there are as many as it gives, or one Unknown if it gives up.
-  std::vector<ValueId> define(std::shared_ptr<const Call> call, std::vector<ValueId> inputs, std::optional<size_t> output_count,
-                              const std::function<std::vector<Value>()>& compute);
+  std::vector<ValueId> define(std::shared_ptr<const Call> call, std::vector<ValueId> inputs,
+                              std::optional<size_t> output_count, const std::function<std::vector<Value>()>& compute);
   /// Of the ranks of the last operator's inputs.
   Tags operand_causes(bool with_constants) const;
   /// A tensor that the user supplies.

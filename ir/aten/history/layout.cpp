@@ -283,7 +283,8 @@ class Tracer {
       // Strides alone do not tell the formats apart if the channels, or all the other axes, have size 1.
       const Tensor& x = tensor(value.derivation.source);
       const Cond has_area = product(part_of(x.dims, 2)) > 1 || product(part_of(result.dims, 2)) == 1;
-      if (layout == simplified({plain}, x.dims) && x.dim(1).bounds().lo > 1 && builder_.holds(!is_empty(x.dims) && has_area))
+      if (layout == simplified({plain}, x.dims) && x.dim(1).bounds().lo > 1 &&
+          builder_.holds(!is_empty(x.dims) && has_area))
         return {plain};
     }
     const bool may_copy = value.derivation.strides == Strides::FormatOrDense;

@@ -26,8 +26,8 @@ bool is_shuffled(Builder& builder, ValueId id) {
     const bool is_softmax = value.is_by({"log_softmax", "softmax"}) && value.tensor.rank() > 0;
     // Over one element, it gives a constant.
     const bool compares =
-        is_softmax &&
-        builder.holds(value.tensor.dim(builder.fix(builder.integers(made(builder, value.argument("dim")).tensor).at(0))) > 1);
+        is_softmax && builder.holds(value.tensor.dim(builder.fix(
+                                        builder.integers(made(builder, value.argument("dim")).tensor).at(0))) > 1);
     const Elements elements = value.derivation.elements;
     const bool is_moved = elements == Elements::InOrder || elements == Elements::Moved || elements == Elements::Part;
     if (!compares && !is_moved && value.op != "sigmoid") break;
@@ -41,7 +41,8 @@ bool is_draw(Builder& builder, const Made& value) {
   if (value.is_by({"randint", "randint_like", "randperm"})) return true;
   const ValueId x = value.argument("self");
   if (value.op == "multinomial" && float_range(builder, x).lo > 0) return true;
-  return value.is_by({"argmax", "argmin", "argsort", "max", "median", "min", "multinomial", "sort", "topk"}) && is_shuffled(builder, x);
+  return value.is_by({"argmax", "argmin", "argsort", "max", "median", "min", "multinomial", "sort", "topk"}) &&
+         is_shuffled(builder, x);
 }
 
 /// Two values that chance can put into a tensor. `is_whole` says that none of it is dropped on the way to its use.
@@ -84,7 +85,8 @@ ValueId before_masking(Builder& builder, ValueId id, Expr ignored) {
       unmasked = id = value.argument("self");
     } else if (value.op == "index_put" && !value.has("accumulate") && is_ignored(value.argument("values"))) {
       unmasked = id = value.argument("self");
-    } else if (value.op == "where" && value.has("self") && is_ignored(value.argument("self")) != is_ignored(value.argument("other"))) {
+    } else if (value.op == "where" && value.has("self") &&
+               is_ignored(value.argument("self")) != is_ignored(value.argument("other"))) {
       unmasked = id = value.argument(is_ignored(value.argument("self")) ? "other" : "self");
     } else {
       return unmasked;

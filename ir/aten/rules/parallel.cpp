@@ -39,8 +39,7 @@ void gather_replicas(Op& op) {
   }
   Expr total = first.dim(axis) * (replicas - 1) + last.dim(axis);
   // It is usually the size that was scattered, which is a far simpler formula.
-  if (op.has("batch") && op.holds(total == op.integer("batch")))
-    total = op.integer("batch").also_from(total.tags());
+  if (op.has("batch") && op.holds(total == op.integer("batch"))) total = op.integer("batch").also_from(total.tags());
   op.output({type, with_dim(first.dims, axis, total)}, Strides::Contiguous);
 }
 
