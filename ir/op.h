@@ -126,7 +126,6 @@ class Op {
   /// For a result whose values have nothing to do with positions any more.
   void output(DType type, Shape dims);
   void output_as_is(Value value) { outputs_.push_back(std::move(value)); }
-  Tensor& last_tensor() { return std::get<Tensor>(outputs_.back()); }
   std::vector<Value> take_outputs() &&;
 
  private:
