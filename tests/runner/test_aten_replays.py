@@ -147,6 +147,35 @@ def test_what_this_release_lacks_is_unavailable(changes, words):
     assert (outcome["status"], outcome["kind"], words in outcome["message"]) == ("unavailable", "unsupported", True)
 
 
+def test_what_lacks_a_meta_kernel_gets_its_shape_without_memory():
+    calls = [
+        "F.conv1d(x[0], x[:5, :, :3], stride=2)",
+        "F.max_pool1d(x, 3, return_indices=True)[1]",
+        "F.pad(x, (1, 2), 'reflect')",
+        "F.unfold(x, 3)",
+        "torch.polar(x, x[0])",
+        "x.clone().relu_()",
+        "x.std((0, 2), keepdim=True)",
+        "x.logsumexp(1)",
+        "x.max()",
+        "F.layer_norm(x, x.shape[2:])",
+        "F.l1_loss(x, x)",
+        "F.cross_entropy(x, x[:, 0].long() * 0, reduction='none')",
+        "F.embedding(torch.zeros(9000, 9000, dtype=torch.int64), x[0])",
+        "x.index_select(1, torch.arange(3))",
+        "F.scaled_dot_product_attention(x, x[:, :7], x[:, :7, :5])",
+    ]
+    lines = f"x = torch.rand(9000, 2000, 1000)\nresults = [{', '.join(calls)}]\n"
+    replay = failure_of(lines + "torch.stack(results, 99)").replay
+    replay["outputs"] = replay["operations"].pop()["inputs"][:-1]
+    (outcome,) = outcomes_of([replay], ["prlimit", f"--data={2**31}", *ON_CPU])
+    # Python has the meta kernels that LibTorch lacks.
+    names = {}
+    with torch.device("meta"):
+        exec(IMPORTS + lines, names)
+    assert outcome.get("shapes") == [list(result.shape) for result in names["results"]], outcome
+
+
 def test_a_write_through_a_view_reaches_the_whole():
     replay = failure_of("x = torch.zeros(5)\nx[2:] = 1\nx.nonzero().transpose(0, 9)").replay
     replay["outputs"] = replay["operations"].pop()["inputs"][:1]
