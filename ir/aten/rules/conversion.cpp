@@ -185,10 +185,12 @@ void ask_nonzero(Op& op) {
   op.output(reshaped(op, cast_to(op, op.self(), DType::Bool), {}), Strides::Contiguous);
 }
 
-void ask_castable(Op& op) { output_answer(op, can_cast(op.dtype("from_").value(), op.dtype("to").value())); }
+DType stated_type(Op& op, Name name) { return op.type_attribute(name, DType::Unknown); }
+
+void ask_castable(Op& op) { output_answer(op, can_cast(stated_type(op, "from_"), stated_type(op, "to"))); }
 
 void promote_stated(Op& op) {
-  op.output(promoted(op.dtype("type1").value(), op.dtype("type2").value()), {}, Strides::Contiguous);
+  op.output(promoted(stated_type(op, "type1"), stated_type(op, "type2")), {}, Strides::Contiguous);
 }
 
 void promote_operands(Op& op) {

@@ -97,8 +97,10 @@ void constant(Op& op) {
   output_filled(op, new_tensor(op), integer_scalar(kValue));
 }
 
+bool is_filler(const Parameter& parameter) { return parameter.kind == Kind::Scalar || parameter.name == "value"; }
+
 void full(Op& op) {
-  const Name number = op.has("fill_value") ? "fill_value" : op.has("s") ? "s" : "value";
+  const Name number = std::ranges::find_if(op.schema().parameters, is_filler)->name;
   const Tensor& value = op.tensor(number, 0);
   Tensor tensor = new_tensor(op);
   if (op.is("full") && !op.dtype()) tensor.type = type_of_numbers(value.type);
@@ -115,27 +117,28 @@ void literal(Op& op) {
     const bool is_mask = tensor.type == DType::Bool && is_integral(values.type);
     tensor.contents = is_mask ? values.contents : cast_to(op, values, tensor.type).contents;
     for (Scalar& element : tensor.contents.elements)
-      element = is_mask ? convert(element, DType::Bool).value() : element;
+      element = is_mask ? select(std::get<Expr>(element) != 0, 1, 0) : element;
   }
   op.output(std::move(tensor), Strides::Contiguous);
 }
 
 void count_in_floats(Op& op) {
   const auto number = [&](Name name, double fallback) {
-    return op.has(name) ? op.real(name) : Real(fallback, Precision::Double);
+    const std::optional<Real> value = op.has(name) ? op.real(name) : Real(fallback, Precision::Double);
+    op.abandon_if(!value || (name == "step" && !value->known()), "the length of this range depends on data");
+    return value.value_or(Real(fallback, Precision::Double));
   };
-  const std::optional<Real> start = number("start", 0);
-  const std::optional<Real> end = number("end", 0);
-  const std::optional<Real> step = number("step", 1);
-  op.abandon_if(!start || !end || !step || !step->known(), "the length of this range depends on data");
+  const Real start = number("start", 0);
+  const Real end = number("end", 0);
+  const Real step = number("step", 1);
   op.abandon_if(is_integral(op.type()), "a range of integers with float bounds is not modelled");
-  const double stride = step.value().known().value();
-  if (!std::isfinite(start.value().known().value_or(0)) || !std::isfinite(end.value().known().value_or(0)))
+  const double stride = step.known().value_or(1);
+  if (!std::isfinite(start.known().value_or(0)) || !std::isfinite(end.known().value_or(0)))
     op.fail(Problem::InvalidArgument, "its start and its end must be finite");
   op.abandon_if(!std::isfinite(stride), "a step that is not finite is not modelled");
-  const Cond is_reversed = stride > 0 ? less(*end, *start) : less(*start, *end);
+  const Cond is_reversed = stride > 0 ? less(end, start) : less(start, end);
   op.require(stride != 0 && !is_reversed, Problem::InvalidArgument, "its steps do not lead from the start to the end");
-  const Real steps = end->apply(Real::Op::Subtract, *start).apply(Real::Op::Divide, *step);
+  const Real steps = end.apply(Real::Op::Subtract, start).apply(Real::Op::Divide, step);
   const Tags causes = op.tensor("end").causes | (op.has("step") ? op.tensor("step").causes : Tags{});
   // range() includes its end.
   const Expr count =

@@ -136,9 +136,9 @@ void encode_one_hot(Op& op) {
   op.require(classes > 0 || (classes == -1 && !is_empty(indices.dims)), Problem::InvalidArgument,
              "there are {} classes for indices of shape {}", classes, indices.dims);
   if (op.builder().branch(classes == -1)) {
-    const std::optional<Extremes> bounds = extremes_of(op.workspace(), indices);
-    op.abandon_if(!bounds || !bounds->attained, "the number of classes depends on data");
-    classes = bounds.value().hi + 1;
+    const Extremes bounds = extremes_of(op.workspace(), indices).value_or(Extremes{0, 0});
+    op.abandon_if(!bounds.attained, "the number of classes depends on data");
+    classes = bounds.hi + 1;
   }
   require_positions(op, op.self_id(), classes, 0);
   op.output({DType::Int64, joined(indices.dims, {classes}), {.bounds = Extremes{0, 1}}}, Strides::Contiguous);

@@ -81,16 +81,16 @@ void stack(Op& op) {
 }
 
 /// NumPy's ways to join, which first give each tensor enough axes.
+template <int kLeastRank, int kAxis>
 void join_as_numpy(Op& op) {
-  const int64_t least_rank = op.is("hstack") ? 1 : op.is("dstack") ? 3 : 2;
   std::vector<Piece> pieces = pieces_of(op);
   for (auto& [part, count] : pieces) {
-    if (part.rank() >= least_rank) continue;
+    if (part.rank() >= kLeastRank) continue;
     const bool may_be_strided = part.may_be_strided;
-    part = reshaped(op, part, op.is("column_stack") ? Shape{part.size(), 1} : with_least_rank(part.dims, least_rank));
+    part = reshaped(op, part, op.is("column_stack") ? Shape{part.size(), 1} : with_least_rank(part.dims, kLeastRank));
     part.may_be_strided = may_be_strided;
   }
-  const int64_t axis = op.is("dstack") ? 2 : op.is("vstack") || pieces[0].tensor.rank() == 1 ? 0 : 1;
+  const int64_t axis = std::min<int64_t>(kAxis, pieces[0].tensor.rank() - 1);
   concatenate_pieces(op, std::move(pieces), axis);
 }
 
@@ -128,11 +128,11 @@ constexpr auto kJoining = std::to_array<Operator>({
     {"block_diag", join_diagonally},
     {"cartesian_prod", pair_up},
     {"cat concat concatenate", concatenate},
-    {"column_stack", join_as_numpy},
-    {"dstack", join_as_numpy},
-    {"hstack", join_as_numpy},
+    {"column_stack", join_as_numpy<2, 1>},
+    {"dstack", join_as_numpy<3, 2>},
+    {"hstack", join_as_numpy<1, 1>},
     {"stack", stack},
-    {"vstack row_stack", join_as_numpy},
+    {"vstack row_stack", join_as_numpy<2, 0>},
 });
 
 }  // namespace

@@ -22,8 +22,9 @@ Tensor with_zeros(Op& op, Shape dims) {
   return result;
 }
 
+template <int kLeastRank>
 void flip_axes(Op& op) {
-  const Tensor& x = op.tensor_of_least_rank("self", op.is("fliplr") ? 2 : op.is("flipud") ? 1 : 0);
+  const Tensor& x = op.tensor_of_least_rank("self", kLeastRank);
   op.axes("dims", x.rank());
   output_copies(op, x.dims, Elements::Moved, Strides::Dense);
 }
@@ -48,10 +49,8 @@ void rotate_quarters(Op& op) {
   op.axes("dims", std::ssize(dims));
   const int64_t turns = op.builder().fix(floor_mod(op.integer("k"), 4));
   if (turns % 2 != 0) std::swap(dims[op.axis(axes[0], std::ssize(dims))], dims[op.axis(axes[1], std::ssize(dims))]);
-  output_copies(op, std::move(dims), Elements::Moved,
-                turns == 0   ? Strides::Contiguous
-                : turns == 2 ? Strides::Dense
-                             : Strides::Unknown);
+  constexpr std::array kByTurns{Strides::Contiguous, Strides::Unknown, Strides::Dense, Strides::Unknown};
+  output_copies(op, std::move(dims), Elements::Moved, kByTurns.at(turns));
 }
 
 void repeat_whole(Op& op) {
@@ -88,9 +87,9 @@ Expr total_of_repeats(Op& op, Expr length) {
 void repeat_each(Op& op) {
   const Tensor& repeats = op.tensor("repeats");
   // Without an input, it repeats the positions.
-  Shape dims = !op.has("self") ? op.tensor("repeats", 1).dims
-               : op.has("dim") ? op.tensor_of_least_rank("self", 1).dims
-                               : Shape{op.self().size()};
+  const int64_t least_rank = op.has("dim") ? 1 : 0;
+  const Tensor& x = op.has("self") ? op.tensor_of_least_rank("self", least_rank) : op.tensor("repeats", 1);
+  Shape dims = op.has("dim") ? x.dims : Shape{x.size()};
   const int64_t axis = op.has("dim") ? op.axis("dim", std::ssize(dims)) : 0;
   const Expr length = dims[axis];
   if (repeats.rank() > 1) op.fail(Problem::RankMismatch, "the repeats have shape {}, and must be a list", repeats.dims);
@@ -171,9 +170,9 @@ constexpr auto kRearranging = std::to_array<Operator>({
     {"diag", to_or_from_diagonal},
     {"diag_embed", embed_diagonal},
     {"diagflat", embed_flat_diagonal},
-    {"flip", flip_axes},
-    {"fliplr", flip_axes},
-    {"flipud", flip_axes},
+    {"flip", flip_axes<0>},
+    {"fliplr", flip_axes<2>},
+    {"flipud", flip_axes<1>},
     {"repeat", repeat_whole},
     {"repeat_interleave", repeat_each},
     {"roll", roll_axes},

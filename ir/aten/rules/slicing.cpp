@@ -136,17 +136,17 @@ void output_sections(Op& op, int64_t axis, Name name) {
 }
 
 void split_into_sections(Op& op) {
-  const Name name = op.has("sections") ? "sections" : op.has("indices") ? "indices" : "tensor_indices_or_sections";
+  const Name name = op.schema().parameters[1].name;
   const Tensor& stated = op.tensor(name);
   op.common_type(stated.type, DType::Int64);
   if (stated.rank() > 1) op.fail(Problem::RankMismatch, "the cuts have shape {}, and must be a list", stated.dims);
   output_sections(op, axis_to_split(op), name);
 }
 
-template <int kLeastRank>
+template <int kLeastRank, int kAxis>
 void split_as_numpy(Op& op) {
   const Tensor& x = op.tensor_of_least_rank("self", kLeastRank);
-  const int64_t axis = op.is("hsplit") ? std::min<int64_t>(x.rank() - 1, 1) : op.is("vsplit") ? 0 : 2;
+  const int64_t axis = std::min<int64_t>(kAxis, x.rank() - 1);
   if (!op.has("sections")) return output_sections(op, axis, "indices");
   const Expr sections = op.integer("sections");
   op.require(sections <= 0 || floor_mod(x.dim(axis), max(sections, 1)) == 0, Problem::SizeMismatch,
@@ -189,8 +189,8 @@ constexpr auto kSlicing = std::to_array<Operator>({
     {"as_strided", view_by_strides, {}, View},
     {"chunk", split_into_chunks, {}, View},
     {"diagonal", view_diagonal, {}, View},
-    {"dsplit", split_as_numpy<3>, {}, View},
-    {"hsplit", split_as_numpy<1>, {}, View},
+    {"dsplit", split_as_numpy<3, 2>, {}, View},
+    {"hsplit", split_as_numpy<1, 1>, {}, View},
     {"linalg_diagonal", view_diagonal, {}, View},
     {"narrow", narrow_to, {}, View},
     {"select", select_one, {}, View},
@@ -203,7 +203,7 @@ constexpr auto kSlicing = std::to_array<Operator>({
     {"unsafe_chunk", split_into_chunks, {}, View},
     {"unsafe_split", split_by_size, {}, View},
     {"unsafe_split_with_sizes", split_by_size, {}, View},
-    {"vsplit", split_as_numpy<2>, {}, View},
+    {"vsplit", split_as_numpy<2, 0>, {}, View},
 });
 
 }  // namespace

@@ -1,4 +1,4 @@
-"""PyTorch. Its operators come from their schemas and the rules in ir/aten/; what it writes in Python is modelled here."""
+"""PyTorch. Its operators come from their schemas and the rules in ir/aten/. What it has in Python is modelled here."""
 
 from typing import Any
 

@@ -64,7 +64,7 @@ def unravel_index(indices: Tensor, shape: "int | Sequence[int]") -> Any:
 
     if indices.is_floating_point() or indices.is_complex() or indices.dtype is boolean:
         raise TypeError(f"indices must be integers, but are {indices.dtype}")
-    sizes = [*shape] if isinstance(shape, (list, tuple, range)) else [shape]
+    sizes: list[Any] = [*shape] if isinstance(shape, (list, tuple, range)) else [shape]
     for size in sizes:
         if not isinstance(size, int):
             raise TypeError(f"a shape holds integers, and this has a value of type '{type(size).__name__}'")
