@@ -35,17 +35,23 @@ void ranked_product(Op& op) {
   output_product(op, ranked_product_shape<kLeft, kRight>(op));
 }
 
-void output_added_product(Op& op, Shape dims) {
+/// The input must broadcast to the product, and not the other way.
+Shape with_input_added(Op& op, Shape dims) {
   op.require_broadcasts_to(op.self().dims, dims, "what is added to the product");
-  output_product(op, std::move(dims));
+  return dims;
 }
 
 template <int64_t kRank>
 void add_product(Op& op) {
-  output_added_product(op, ranked_product_shape<kRank, kRank>(op));
+  output_product(op, with_input_added(op, ranked_product_shape<kRank, kRank>(op)));
 }
 
-void add_summed_products(Op& op) { output_added_product(op, part_of(ranked_product_shape<3, 3>(op), 1)); }
+void add_summed_products(Op& op) {
+  const Shape dims = with_input_added(op, part_of(ranked_product_shape<3, 3>(op), 1));
+  op.abandon_if(op.is_in_place() && !are_same_shapes(op.self().dims, dims),
+                "a call in place that resizes its tensor is not modelled");
+  output_product(op, dims);
+}
 
 void add_matrix_times_vector(Op& op) {
   const Shape dims = ranked_product_shape<2, 1>(op);
@@ -55,7 +61,7 @@ void add_matrix_times_vector(Op& op) {
   // An empty matrix leaves the input as it is.
   op.abandon_if(is_empty(matrix.dims) && !are_same_shapes(op.self().dims, dims),
                 "what PyTorch does here with an empty matrix depends on the kernel");
-  output_added_product(op, dims);
+  output_product(op, with_input_added(op, dims));
 }
 
 void outer_product(Op& op) {
@@ -67,8 +73,7 @@ void outer_product(Op& op) {
 }
 
 void add_outer_product(Op& op) {
-  const Shape dims{op.tensor("vec1", 1).dim(0), op.tensor("vec2", 1).dim(0)};
-  op.require_broadcasts_to(op.self().dims, dims, "what is added to the product");
+  const Shape dims = with_input_added(op, {op.tensor("vec1", 1).dim(0), op.tensor("vec2", 1).dim(0)});
   // The input is expanded first, so it counts in full even without axes.
   const DType type = promoted(op.self().type, op.promoted_type({"vec1", "vec2"}));
   for (const Name name : {"alpha", "beta"}) {

@@ -78,7 +78,8 @@ void solve_by_ldl(Op& op) {
   // A pivot is the number of a row, and negative in a block of two.
   const std::optional<Extremes> bounds = extremes_of(op.workspace(), pivots);
   const Expr rows = factors.dim(-1);
-  const Cond fit = bounds ? bounds->lo >= -rows && bounds->hi <= rows && bounds->lo != 0 && bounds->hi != 0 : false;
+  const bool may_fit = bounds && !bounds->lo.is(0) && !bounds->hi.is(0);
+  const Cond fit = may_fit ? bounds->lo >= -rows && bounds->hi <= rows : false;
   op.unsure_if(!fit && !is_empty(pivots.dims), "PyTorch does not check these pivots, and may write out of bounds");
 }
 

@@ -332,7 +332,7 @@ for _name, _compute in (
     ("rfloordiv", lambda self, other: aten.floor_divide(other, self)),
     ("rmod", lambda self, other: aten.remainder(other, self)),
     ("rpow", lambda self, other: aten.pow(other, self)),
-    ("rmatmul", lambda self, other: aten.matmul(other, self)),
+    ("rmatmul", lambda self, other: aten.matmul(other, self) if isinstance(other, Tensor) else NotImplemented),
     ("rlshift", lambda self, other: aten.bitwise_left_shift(other, self)),
     ("rrshift", lambda self, other: aten.bitwise_right_shift(other, self)),
 ):

@@ -22,6 +22,12 @@ def lu(A: Tensor, pivot: bool = True, get_infos: bool = False, out: Any = None) 
     return out
 
 
+def _sides(matrix: Tensor, name: str) -> tuple[int, int]:
+    if as_argument(matrix, name).ndim < 2:
+        raise ValueError(f"{name}() needs a matrix or a batch of them, and gets the shape {[*matrix.shape]}")
+    return matrix.size(-2), matrix.size(-1)
+
+
 def _basis(matrix: Any, q: int, niter: int) -> Any:
     """Orthonormal columns that nearly span the range, found by subspace iteration."""
     is_kept = matrix.is_complex() or (matrix.is_floating_point() and matrix.dtype is not bfloat16)
@@ -35,7 +41,7 @@ def _basis(matrix: Any, q: int, niter: int) -> Any:
 def svd_lowrank(
     A: Tensor, q: int | None = 6, niter: int | None = 2, M: Tensor | None = None
 ) -> tuple[Tensor, Tensor, Tensor]:
-    rows, columns = as_argument(A, "svd_lowrank").shape[-2:]
+    rows, columns = _sides(A, "svd_lowrank")
     matrix: Any = A
     if M is not None:
         if as_argument(M, "svd_lowrank").dtype is not A.dtype:
@@ -50,7 +56,7 @@ def svd_lowrank(
 
 
 def pca_lowrank(A: Tensor, q: int | None = None, center: bool = True, niter: int = 2) -> tuple[Tensor, Tensor, Tensor]:
-    rows, columns = as_argument(A, "pca_lowrank").shape[-2:]
+    rows, columns = _sides(A, "pca_lowrank")
     most = min(rows, columns)
     if q is not None and not 0 <= q <= most:
         raise ValueError(f"q is {q}, and must be from 0 to {most} for the shape {[*A.shape]}")
