@@ -122,8 +122,10 @@ void norm_except_axis(Op& op) {
 
 void limit_norms(Op& op) {
   const Tensor& x = op.tensor_of_least_rank("self", 2);
-  require_within(op, "p", 0);
-  if (op.number("p") == 0) op.fail(Problem::InvalidArgument, "the order is 0, and must be positive");
+  if (const std::optional<Real> order = op.real("p")) {
+    const Cond is_positive = order->known() ? Cond(op.number("p") > 0) : less(Real(0, Precision::Double), *order);
+    op.require(is_positive, Problem::InvalidArgument, "the order of the norm must be positive");
+  }
   require_within(op, "maxnorm", 0);
   shape_of_slice_norms(op);
   op.output(op.type(), x.dims, Strides::Contiguous);

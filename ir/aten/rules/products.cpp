@@ -42,7 +42,7 @@ Shape with_input_added(Op& op, Shape dims) {
 }
 
 template <int64_t kRank>
-void add_product(Op& op) {
+void add_matrix_product(Op& op) {
   output_product(op, with_input_added(op, ranked_product_shape<kRank, kRank>(op)));
 }
 
@@ -120,6 +120,7 @@ void contract_axes(Op& op) {
 void kronecker_product(Op& op) {
   const Tensor& a = op.self();
   const Tensor& b = op.tensor("other");
+  op.unsure_if(a.may_be_strided || b.may_be_strided, "it fails for some layouts that are not contiguous");
   Shape dims(std::max(a.rank(), b.rank()), 1);
   for (const Tensor* factor : {&a, &b}) {
     for (int64_t back = 1; back <= factor->rank(); ++back) dims.end()[-back] = dims.end()[-back] * factor->dim(-back);
@@ -265,10 +266,10 @@ void vandermonde_matrix(Op& op) {
 
 constexpr auto kProducts = std::to_array<Operator>({
     {"addbmm", add_summed_products, kBlas},
-    {"addmm", add_product<2>, kBlas},
+    {"addmm", add_matrix_product<2>, kBlas},
     {"addmv", add_matrix_times_vector, {First, kNone, kIntegral}},
     {"addr", add_outer_product},
-    {"baddbmm", add_product<3>, kBlas},
+    {"baddbmm", add_matrix_product<3>, kBlas},
     {"bilinear", bilinear_layer, {Same, kNone, kIntegral}},
     {"bmm", ranked_product<3, 3>, kBlas},
     {"chain_matmul", chained_product, {Same, kNone, kIntegral}},

@@ -109,9 +109,11 @@ void least_squares(Op& op) {
   const std::string driver = least_squares_driver(op);
   const DType real = as_real(op.type());
   const bool has_residuals = driver != "gelsy" && op.builder().branch(a.rows > a.columns);
+  const bool has_singular_values = driver == "gelsd" || driver == "gelss";
+  // These give residuals only if the values have full rank.
+  if (has_residuals && has_singular_values) return;
   op.output(real, has_residuals ? joined(x.batch, {x.columns}) : Shape{0}, Strides::Unknown);
   op.output(Tensor{DType::Int64, driver == "gels" ? Shape{0} : a.batch, {}, Source::Counts}, Strides::Contiguous);
-  const bool has_singular_values = driver == "gelsd" || driver == "gelss";
   op.output(real, has_singular_values ? joined(a.batch, {op.least(a.rows, a.columns)}) : Shape{0}, Strides::Contiguous);
 }
 

@@ -15,7 +15,7 @@ from tools.compare.torch_operators.summary import decided_share, summary
 
 LEAST_DECIDED = 0.45
 # Faults that are still to be mended. Any other operator must have no wrong answer.
-STILL_WRONG = {"H", "linspace.tensor_overload", "nn.LocalResponseNorm", "spectral:stft", "var_mean.unbiased"}
+STILL_WRONG = {"H", "linspace.tensor_overload", "nn.LocalResponseNorm", "var_mean.unbiased"}
 
 
 def test_a_slice_of_the_operators(tmp_path):
