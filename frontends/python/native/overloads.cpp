@@ -204,7 +204,7 @@ class Matcher {
         return list
                    ? fit_of_items(Takes::Tensor, *list, parameter.takes_none_as_item && space_ == aten::Space::Internal)
                    : fit_of_other(value);
-      case Takes::Scalars: return list ? fit_of_items(Takes::Scalar, *list) : fit_of_other(value);
+      case Takes::Scalars: return list ? fit_of_numbers(*list) : fit_of_other(value);
       case Takes::Floats: return list ? fit_of_items(Takes::Float, *list) : fit_of_other(value);
       case Takes::Integers:
         if (list) return fit_of_integers(*list);
@@ -224,6 +224,13 @@ class Matcher {
     for (const Value& item : list.items)
       all = std::max(all, takes_none && item.is_none() ? Fit::Yes : fit_of_item(kind, item));
     return all;
+  }
+
+  /// In a list, a tensor does not pass for a number.
+  Fit fit_of_numbers(const Sequence& list) {
+    const bool has_tensor =
+        std::ranges::any_of(list.items, [](const Value& item) { return item.as<Tensor>() != nullptr; });
+    return has_tensor && space_ != aten::Space::Internal ? Fit::No : fit_of_items(Takes::Scalar, list);
   }
 
   /// Only the first decides between overloads, and only there is a bool refused.

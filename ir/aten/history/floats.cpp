@@ -114,6 +114,7 @@ class FloatEvaluator {
     if (value.is_by({"arange", "linspace", "range"})) return sequence(value, count);
     if (value.op == "logspace") return powers(value, count);
     if (value.op == "eye") return identity(value.tensor.dim(1).known().value_or(1), count);
+    if (value.is_by({"addcdiv", "addcmul", "lerp"})) return of_three(value, count);
     if (!value.has("self")) return std::nullopt;
     const std::optional<Floats> first = elements(value.argument("self"));
     if (!first) return std::nullopt;
@@ -140,6 +141,33 @@ class FloatEvaluator {
       values.push_back(*element);
     }
     return values;
+  }
+
+  /// Each is the input plus a term.
+  std::optional<Floats> of_three(const Made& value, int64_t count) {
+    const auto operand = [&](std::string_view name) -> std::optional<Floats> {
+      if (!value.has(name)) return Floats(count, {1});
+      const std::optional<Floats> own = elements(value.argument(name));
+      if (!own) return std::nullopt;
+      Floats all;
+      for (int64_t position = 0; position < count; ++position)
+        all.push_back(own->at(broadcast_position(position, value.tensor.dims, tensor(value.argument(name)).dims)));
+      return all;
+    };
+    const auto step = [&](std::string_view name, std::optional<Floats> a, const std::optional<Floats>& b) {
+      for (int64_t position = 0; a && b && position < count; ++position) {
+        const std::optional<KnownFloat> element =
+            arithmetic_of(name, a->at(position), b->at(position), value.tensor.type);
+        if (!element) return std::optional<Floats>();
+        a->at(position) = *element;
+      }
+      return b ? a : std::nullopt;
+    };
+    const std::optional<Floats> input = value.has("out") ? std::nullopt : operand("self");
+    if (value.op == "lerp")
+      return step("add", input, step("mul", operand("weight"), step("sub", operand("end"), input)));
+    return step("add", input,
+                step(value.op.substr(4), step("mul", operand("tensor1"), operand("value")), operand("tensor2")));
   }
 
   std::optional<Floats> sequence(const Made& value, int64_t count) {

@@ -149,7 +149,8 @@ class RangeTracer {
     if (value.is_by({"log_sigmoid", "log_softmax"})) return {.hi = 0};
     if (value.is_by({"exp2", "hypot", "linalg_vector_norm", "norm", "std", "std_mean", "var", "var_mean"}))
       return {.lo = 0};
-    if (value.op == "softplus") return !value.has("beta") || of("beta").lo > 0 ? FloatRange{.lo = 0} : FloatRange{};
+    const auto is_positive = [&](std::string_view name) { return !value.has(name) || of(name).lo > 0; };
+    if (value.op == "softplus" && is_positive("beta") && is_positive("threshold")) return {.lo = 0};
     const auto greater = [](double x, double y) { return std::max(x, y); };
     const auto lesser = [](double x, double y) { return std::min(x, y); };
     if (value.is_by({"max", "maximum"}) && value.has("other")) return over_corners(of("self"), of("other"), greater);

@@ -25,9 +25,17 @@ void gaussian_elu(Op& op) {
 }
 
 void hard_tanh(Op& op) {
-  if (op.type() == DType::UInt8 && std::min(op.number("min_val").value_or(0), op.number("max_val").value_or(0)) <= -1)
-    op.fail(Problem::InvalidArgument, "a negative bound does not fit the type uint8");
-  activation(op);
+  for (const Name bound : {"min_val", "max_val"}) {
+    const double value = op.number(bound).value_or(0);
+    if (op.type() == DType::UInt8 && value <= -1)
+      op.fail(Problem::InvalidArgument, "a negative bound does not fit the type uint8");
+    // For integers a bound is first truncated.
+    const bool is_truncated = is_integral(op.type()) && value != std::trunc(value);
+    is_truncated
+        ? op.unsure_if(std::abs(value) > INT8_MAX, "a large bound with a fraction is not modelled for integers")
+        : require_coefficient(op, bound);
+  }
+  elementwise(op);
 }
 
 void soft_shrink(Op& op) {

@@ -57,12 +57,9 @@ void not_equal(Op& op) {
 
 template <Binary kOp>
 void integer_division(Op& op) {
-  if (is_integral(op.type()) && op.is_number("other")) {
-    const Expr divisor = op.integer("other");
-    if (!divisor.involves(Role::Opaque))
-      op.require(is_empty(op.tensor("self").dims) || divisor != 0, Problem::InvalidArgument, "integer division by {}",
-                 divisor);
-  }
+  // The values of narrower integers are not followed, but their divisor must not be 0 either.
+  if (is_integral(op.type()) && op.type() != DType::Int64)
+    combined(op, kOp, Tensor{DType::Int64, op.tensor("self").dims}, cast_to(op, op.tensor("other"), DType::Int64));
   output_combined(op, kOp);
 }
 
@@ -135,6 +132,9 @@ void closeness(Op& op) {
   require_within(op, "rtol", 0);
   require_within(op, "atol", 0);
   const Shape dims = op.broadcast_operands();
+  // The two masks of NaNs are combined in the memory of the first.
+  if (!is_integral(op.type()) && op.flag("equal_nan"))
+    op.require_broadcasts_to(dims, op.self().dims, "with equal_nan, the other");
   op.output(DType::Bool, op.is("allclose") ? Shape{} : dims, Strides::Plain);
 }
 
@@ -145,7 +145,7 @@ void interpolate_between(Op& op) {
   elementwise(op);
 }
 
-void add_product(Op& op) {
+void add_scaled_pair(Op& op) {
   if (op.is("addcdiv") && is_integral(op.promoted_type({"tensor1", "tensor2"})))
     op.fail(Problem::TypeMismatch, "it does not divide integers by integers");
   require_coefficients(op);
@@ -156,8 +156,8 @@ constexpr Types kPolynomial{ToFloat, kHalves | kComplex};
 
 constexpr auto kArithmetic = std::to_array<Operator>({
     {"add", add, {Common}},
-    {"addcdiv", add_product, {Common, kBool}},
-    {"addcmul", add_product, {Common, kBool}},
+    {"addcdiv", add_scaled_pair, {Common, kBool}},
+    {"addcmul", add_scaled_pair, {Common, kBool}},
     {"allclose", closeness, {Same}},
     {"atan2 arctan2", elementwise, {ToFloat, kComplex}},
     {"bitwise_and __and__", bitwise<Binary::And>, {Common}},

@@ -60,6 +60,11 @@ void mantissa_and_exponent(Op& op) {
   require_exact_outs(op);
 }
 
+void log_odds(Op& op) {
+  op.unsure_if(op.has("eps") && op.number("eps") > 1, "an eps above 1 is not modelled");
+  elementwise(op);
+}
+
 void polygamma(Op& op) {
   require_within(op, "n", 0);
   elementwise(op);
@@ -111,7 +116,7 @@ constexpr auto kFunctions = std::to_array<Operator>({
     {"log1p special_log1p", elementwise, {ToFloat}},
     {"log2", elementwise, {ToFloat}},
     {"logical_not", logical_not, {ToBool}},
-    {"logit special_logit", elementwise, {ToFloat, kComplex}},
+    {"logit special_logit", log_odds, {ToFloat, kComplex}},
     {"mvlgamma special_multigammaln", multivariate_log_gamma, {ToFloat, kBool | kComplex}},
     {"nan_to_num", elementwise},
     {"neg negative", negate},

@@ -112,9 +112,10 @@ void sum_of_numbers(Op& op) {
 
 void count_nonzero(Op& op) {
   const Tensor& x = op.self();
-  if (x.type == DType::Bool) return output_sums(op, x, DType::Int64);
-  output_sums(op, x.type == DType::Int64 ? differing(op, x, integer_scalar(0)) : Tensor{DType::Bool, x.dims},
-              DType::Int64);
+  const Tensor is_counted = x.type == DType::Int64 ? differing(op, x, integer_scalar(0)) : Tensor{DType::Bool, x.dims};
+  output_sums(op, x.type == DType::Bool ? x : is_counted, DType::Int64);
+  // A count is no longer the user's data, which is trusted as an index.
+  if (x.source != Source::Sizes) op.last_output().source = Source::Counts;
 }
 
 void sum_to_size(Op& op) {

@@ -117,7 +117,11 @@ void output_histogram(Op& op, int64_t axes) {
   if (std::ssize(bins) != axes)
     op.fail(Problem::SizeMismatch, "it gets bins for {} coordinates, and points with {}", std::ssize(bins), axes);
   op.output(op.type(), bins, Strides::Contiguous);
-  for (const Expr count : bins) op.output(op.type(), {checked_bins(op, count) + 1}, Strides::Contiguous);
+  for (int64_t axis = 0; axis < axes; ++axis) {
+    const Expr edges = checked_bins(op, bins[axis]) + 1;
+    op.kind("bins") == Kind::Tensors ? op.output_unchanged(op.ids("bins")[axis])
+                                     : op.output(op.type(), {edges}, Strides::Contiguous);
+  }
 }
 
 void histogram_of_values(Op& op) {
@@ -156,8 +160,8 @@ constexpr auto kStatistics = std::to_array<Operator>({
     {"corrcoef", covariance, {ToFloat}},
     {"cov", covariance, {ToFloat}},
     {"histc", histogram_counts, {First, kBool | kComplex, kIntegers | kHalves}},
-    {"histogram", histogram_of_values, {Same, kNotFloats | kHalves}},
-    {"histogramdd", histogram_of_points, {Same, kNotFloats | kHalves}},
+    {"histogram", histogram_of_values, {Same, kNotFloats, kHalves}},
+    {"histogramdd", histogram_of_points, {Same, kNotFloats, kHalves}},
     {"median", median, {First, kBool | kComplex}},
     {"mode", most_common, {First, kNone, kComplex}},
     {"nanmedian", median, {First, kBool | kComplex}},

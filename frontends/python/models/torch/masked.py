@@ -56,11 +56,25 @@ def _count(input: Tensor, dim: int | Sequence[int] | None, keepdim: bool | None,
     return _kept(input, mask).sum(dim, bool(keepdim))
 
 
-def sum(input: Tensor, dim: int | Sequence[int] | None = None, *, keepdim: bool | None = False, dtype: _types.dtype | None = None, mask: Tensor | None = None) -> Tensor:
+def sum(
+    input: Tensor,
+    dim: int | Sequence[int] | None = None,
+    *,
+    keepdim: bool | None = False,
+    dtype: _types.dtype | None = None,
+    mask: Tensor | None = None,
+) -> Tensor:
     return _filled(input, mask, 0).sum(_axes(input, dim), bool(keepdim), dtype=_accumulator(input, dtype))
 
 
-def prod(input: Tensor, dim: int | Sequence[int] | None = None, *, keepdim: bool | None = False, dtype: _types.dtype | None = None, mask: Tensor | None = None) -> Tensor:
+def prod(
+    input: Tensor,
+    dim: int | Sequence[int] | None = None,
+    *,
+    keepdim: bool | None = False,
+    dtype: _types.dtype | None = None,
+    mask: Tensor | None = None,
+) -> Tensor:
     axes = _axes(input, dim)
     result = _filled(input, mask, 1).to(dtype=_accumulator(input, dtype))
     if len(set(axes)) < len(axes):
@@ -78,30 +92,72 @@ def cumprod(input: Tensor, dim: int, *, dtype: _types.dtype | None = None, mask:
     return _filled(input, mask, 1).cumprod(_axes(input, dim)[0], dtype=dtype or input.dtype)
 
 
-def amax(input: Tensor, dim: int | Sequence[int] | None = None, *, keepdim: bool | None = False, dtype: _types.dtype | None = None, mask: Tensor | None = None) -> Tensor:
+def amax(
+    input: Tensor,
+    dim: int | Sequence[int] | None = None,
+    *,
+    keepdim: bool | None = False,
+    dtype: _types.dtype | None = None,
+    mask: Tensor | None = None,
+) -> Tensor:
     return _filled(input, mask, -_INFINITY).amax(_axes(input, dim), bool(keepdim)).to(dtype=dtype)
 
 
-def amin(input: Tensor, dim: int | Sequence[int] | None = None, *, keepdim: bool | None = False, dtype: _types.dtype | None = None, mask: Tensor | None = None) -> Tensor:
+def amin(
+    input: Tensor,
+    dim: int | Sequence[int] | None = None,
+    *,
+    keepdim: bool | None = False,
+    dtype: _types.dtype | None = None,
+    mask: Tensor | None = None,
+) -> Tensor:
     return _filled(input, mask, _INFINITY).amin(_axes(input, dim), bool(keepdim)).to(dtype=dtype)
 
 
-def argmax(input: Tensor, dim: int | None = None, *, keepdim: bool | None = False, dtype: _types.dtype | None = None, mask: Tensor | None = None) -> Tensor:
+def argmax(
+    input: Tensor,
+    dim: int | None = None,
+    *,
+    keepdim: bool | None = False,
+    dtype: _types.dtype | None = None,
+    mask: Tensor | None = None,
+) -> Tensor:
     return _filled(input, mask, -_INFINITY).argmax(dim, bool(keepdim)).to(dtype=dtype or input.dtype)
 
 
-def argmin(input: Tensor, dim: int | None = None, *, keepdim: bool | None = False, dtype: _types.dtype | None = None, mask: Tensor | None = None) -> Tensor:
+def argmin(
+    input: Tensor,
+    dim: int | None = None,
+    *,
+    keepdim: bool | None = False,
+    dtype: _types.dtype | None = None,
+    mask: Tensor | None = None,
+) -> Tensor:
     return _filled(input, mask, _INFINITY).argmin(dim, bool(keepdim)).to(dtype=dtype or input.dtype)
 
 
-def mean(input: Tensor, dim: int | Sequence[int] | None = None, *, keepdim: bool | None = False, dtype: _types.dtype | None = None, mask: Tensor | None = None) -> Tensor:
+def mean(
+    input: Tensor,
+    dim: int | Sequence[int] | None = None,
+    *,
+    keepdim: bool | None = False,
+    dtype: _types.dtype | None = None,
+    mask: Tensor | None = None,
+) -> Tensor:
     dtype = dtype or input.dtype
     if not (dtype.is_floating_point or dtype.is_complex):
         raise ValueError(f"the tensor must be float, but is {dtype}")
     return sum(input, dim, keepdim=keepdim, dtype=dtype, mask=mask) / _count(input, dim, keepdim, mask)
 
 
-def median(input: Tensor, dim: int = -1, *, keepdim: bool = False, dtype: _types.dtype | None = None, mask: Tensor | None = None) -> Tensor:
+def median(
+    input: Tensor,
+    dim: int = -1,
+    *,
+    keepdim: bool = False,
+    dtype: _types.dtype | None = None,
+    mask: Tensor | None = None,
+) -> Tensor:
     axis = _axes(input, dim)[0]
     if input.is_floating_point():
         return _filled(input, mask, _native.float("nan")).nanmedian(axis, keepdim).values
@@ -110,21 +166,52 @@ def median(input: Tensor, dim: int = -1, *, keepdim: bool = False, dtype: _types
     return input.float().nanmedian(axis, keepdim).values.to(dtype=dtype or input.dtype)
 
 
-def logsumexp(input: Tensor, dim: int | Sequence[int] | None = None, *, keepdim: bool = False, dtype: _types.dtype | None = None, mask: Tensor | None = None) -> Tensor:
+def logsumexp(
+    input: Tensor,
+    dim: int | Sequence[int] | None = None,
+    *,
+    keepdim: bool = False,
+    dtype: _types.dtype | None = None,
+    mask: Tensor | None = None,
+) -> Tensor:
     return _filled(input, mask, -_INFINITY).logsumexp(_axes(input, dim), keepdim).to(dtype=dtype or input.dtype)
 
 
-def logaddexp(input: Tensor, other: Tensor, *, dtype: _types.dtype | None = None, input_mask: Tensor | None = None, other_mask: Tensor | None = None) -> Tensor:
+def logaddexp(
+    input: Tensor,
+    other: Tensor,
+    *,
+    dtype: _types.dtype | None = None,
+    input_mask: Tensor | None = None,
+    other_mask: Tensor | None = None,
+) -> Tensor:
     total = _filled(input, input_mask, -_INFINITY).logaddexp(_filled(other, other_mask, -_INFINITY))
     return total.to(dtype=dtype or input.dtype)
 
 
-def norm(input: Tensor, ord: float | None = 2.0, dim: int | Sequence[int] | None = None, *, keepdim: bool | None = False, dtype: _types.dtype | None = None, mask: Tensor | None = None) -> Tensor:
+def norm(
+    input: Tensor,
+    ord: float | None = 2.0,
+    dim: int | Sequence[int] | None = None,
+    *,
+    keepdim: bool | None = False,
+    dtype: _types.dtype | None = None,
+    mask: Tensor | None = None,
+) -> Tensor:
     terms = _filled(input, mask, _INFINITY if ord == -_INFINITY else 0)
     return aten.linalg_vector_norm(terms, ord, _axes(input, dim), bool(keepdim), dtype=dtype or input.dtype)
 
 
-def var(input: Tensor, dim: int | Sequence[int] | None = None, unbiased: bool | None = None, *, correction: float | None = None, keepdim: bool | None = False, dtype: _types.dtype | None = None, mask: Tensor | None = None) -> Tensor:
+def var(
+    input: Tensor,
+    dim: int | Sequence[int] | None = None,
+    unbiased: bool | None = None,
+    *,
+    correction: float | None = None,
+    keepdim: bool | None = False,
+    dtype: _types.dtype | None = None,
+    mask: Tensor | None = None,
+) -> Tensor:
     assert unbiased is None or correction is None, "only one of unbiased and correction may be given"
     dtype = dtype or (input.dtype if input.is_floating_point() or input.is_complex() else _types.float32)
     if not (dtype.is_floating_point or dtype.is_complex):
@@ -132,10 +219,19 @@ def var(input: Tensor, dim: int | Sequence[int] | None = None, unbiased: bool | 
     deviations = input - mean(input, dim, keepdim=True, dtype=dtype, mask=mask)
     squares = sum(deviations * deviations.conj(), dim, keepdim=keepdim, dtype=dtype, mask=mask)
     lost = int(unbiased is None or bool(unbiased)) if correction is None else float(correction)
-    return (squares / (_count(input, dim, keepdim, mask) - lost).clamp(0)).to(dtype=dtype)
+    return (squares / _count(input, dim, keepdim, mask).sub(lost).clamp(0)).to(dtype=dtype)
 
 
-def std(input: Tensor, dim: int | Sequence[int] | None = None, unbiased: bool | None = None, *, correction: int | None = None, keepdim: bool | None = False, dtype: _types.dtype | None = None, mask: Tensor | None = None) -> Tensor:
+def std(
+    input: Tensor,
+    dim: int | Sequence[int] | None = None,
+    unbiased: bool | None = None,
+    *,
+    correction: int | None = None,
+    keepdim: bool | None = False,
+    dtype: _types.dtype | None = None,
+    mask: Tensor | None = None,
+) -> Tensor:
     return var(input, dim, unbiased, correction=correction, keepdim=keepdim, dtype=dtype, mask=mask).sqrt()
 
 
@@ -151,6 +247,14 @@ def softmin(input: Tensor, dim: int, *, dtype: _types.dtype | None = None, mask:
     return _filled(input, mask, _INFINITY).neg().softmax(_axes(input, dim)[0], dtype)
 
 
-def normalize(input: Tensor, ord: float, dim: int, *, eps: float = 1e-12, dtype: _types.dtype | None = None, mask: Tensor | None = None) -> Tensor:
+def normalize(
+    input: Tensor,
+    ord: float,
+    dim: int,
+    *,
+    eps: float = 1e-12,
+    dtype: _types.dtype | None = None,
+    mask: Tensor | None = None,
+) -> Tensor:
     lengths = norm(input, ord, dim, keepdim=True, dtype=dtype, mask=mask)
     return _filled(input, mask, 0) / lengths.maximum(lengths.new_full((), eps))
