@@ -66,7 +66,7 @@ Parameter parse_parameter(std::string_view text) {
   const bool is_list = bracket != std::string_view::npos;
   Parameter parameter{.kind = kind_named(type.substr(0, type.find_first_of("?[")), is_list),
                       .length = static_cast<uint8_t>(is_list && type[bracket + 1] != ']' ? type[bracket + 1] - '0' : 0),
-                      .takes_none = type.ends_with('?') || text.ends_with("=None"),
+                      .takes_none = type.ends_with('?') || text.ends_with("=None") || text.ends_with("=[]"),
                       .takes_none_as_item = is_list && type[bracket - 1] == '?',
                       .is_optional = text.find('=') != std::string_view::npos};
   parameter.name = take_field(text, "=");
