@@ -165,7 +165,11 @@ class RangeTracer {
     }
     if (!value.is_by({"abs", "cumprod", "cumsum", "exp", "prod", "reciprocal", "rsqrt", "sqrt", "square", "sum"}))
       return {};
-    const FloatRange x = of("self");
+    return by_sign(value, of("self"));
+  }
+
+  /// For the functions that are never negative, or not where their input `x` is not.
+  static FloatRange by_sign(const Made& value, FloatRange x) {
     if (value.op == "abs") return {0, std::max(x.hi, -x.lo)};
     if (value.op == "exp") return x.hi <= 0 ? FloatRange{0, 1} : FloatRange{.lo = 0};
     if (value.op == "square") return x.lo >= -1 && x.hi <= 1 ? FloatRange{0, 1} : FloatRange{.lo = 0};

@@ -1,4 +1,6 @@
 // Running totals, differences and integrals along an axis.
+#include <algorithm>
+
 #include "reductions.h"
 
 namespace shapeproof::ir::aten {
@@ -45,8 +47,8 @@ Tensor extended_input(Op& op, int64_t axis) {
     const Tensor& part = op.tensor(name, op.self().rank());
     parts.push_back(op.type() == DType::Int64 ? cast_to(op, part, op.type()) : Tensor{op.type(), part.dims});
   }
-  std::vector<const Tensor*> pointers;
-  for (const Tensor& part : parts) pointers.push_back(&part);
+  std::vector<const Tensor*> pointers(parts.size());
+  std::ranges::transform(parts, pointers.begin(), [](const Tensor& part) { return &part; });
   return parts.size() == 1 ? parts[0] : concatenated(op, pointers, axis);
 }
 

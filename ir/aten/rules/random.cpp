@@ -56,7 +56,7 @@ void permutation(Op& op) {
   order.type = op.dtype().value_or(DType::Int64);
   const std::optional<Interval> range = integer_range(order.type);
   if (order.type != DType::Int64) {
-    const int64_t exact = order.type == DType::Float64 ? kLargestSize : kHalves.has(order.type) ? 256 : kExactInFloat;
+    const int64_t exact = kHalves.has(order.type) ? 256 : kExactInFloat;
     op.abandon_if(count - 1 > (range ? narrow(range->hi) : exact),
                   "this type may not hold every index of the permutation");
   }
@@ -90,7 +90,9 @@ void draw_normal(Op& op) {
 
 /// For a distribution whose scale or rate must be positive.
 void draw_scaled(Op& op) {
-  require_above_zero(op, op.has("sigma") ? "sigma" : op.has("lambd") ? "lambd" : "std");
+  for (const Name scale : {"lambd", "sigma", "std"}) {
+    if (op.has(scale)) require_above_zero(op, scale);
+  }
   draw_each(op);
 }
 
