@@ -26,9 +26,16 @@ bool changes_tensors(const Function& definition) {
                                     : function.ends_with('_');
 }
 
-void refuse_arguments(Context& in, const Function& function, const std::string& complaint) {
-  const std::string message = function.code->name.text() + "() " + complaint;
-  if (function.module->source->is_modelled) in.gaps.give_up("our model of " + message);
+/// `may_be_taken` if another release of PyTorch may have a parameter for it.
+void refuse_arguments(Context& in, const Function& function, Value self, const std::string& complaint,
+                      bool may_be_taken) {
+  const bool is_modelled = function.module->source->is_modelled;
+  const bool names_class = is_modelled && function.code->name == "__init__"_n;
+  const std::string message =
+      (names_class ? in.heap.class_of(self)->name : function.code->name.text()) + "() " + complaint;
+  if (!has_real_signature(function)) in.gaps.give_up("our model of " + message);
+  if (is_modelled && may_be_taken && !in.real_api.has_all_parameters(function, self))
+    in.gaps.give_up(message + " in PyTorch 2.10, though it may in another release");
   // A module only hands on what the user gave it.
   const Code* caller = in.frame().scope->code;
   if (caller && caller->name == "__call__"_n)
@@ -37,7 +44,9 @@ void refuse_arguments(Context& in, const Function& function, const std::string& 
 }
 
 void bind_arguments(Context& in, const Function& function, Arguments& arguments, const Scope& scope) {
-  const auto complain = [&](const std::string& complaint) { refuse_arguments(in, function, complaint); };
+  const auto complain = [&](const std::string& complaint, bool may_be_taken = false) {
+    refuse_arguments(in, function, arguments.size() > 0 ? arguments[0] : Value(), complaint, may_be_taken);
+  };
   auto positional = arguments.positional.begin();
   auto fallback = function.defaults.begin();
   auto keywords = arguments.keywords;
@@ -66,8 +75,8 @@ void bind_arguments(Context& in, const Function& function, Arguments& arguments,
     if (parameter.has_default) ++fallback;
   }
   if (positional != arguments.positional.end())
-    complain("takes fewer than " + std::to_string(arguments.size()) + " positional arguments");
-  if (!keywords.empty()) complain("takes no argument '" + keywords[0].first.text() + "'");
+    complain("takes fewer than " + std::to_string(arguments.size()) + " positional arguments", true);
+  if (!keywords.empty()) complain("takes no argument '" + keywords[0].first.text() + "'", true);
 }
 
 Value call_function(Context& in, const Function& function, Arguments& arguments) {

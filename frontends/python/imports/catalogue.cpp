@@ -57,6 +57,10 @@ bool is_one_slip(std::string_view a, std::string_view b) {
 
 bool covers(std::string_view key) { return !lines_of(key).empty(); }
 
+bool is_same_in_all_releases(std::string_view key) {
+  return covers(key) && lines_of(key).find(':') == std::string_view::npos;
+}
+
 bool has(std::string_view key, std::string_view word) { return span_of(lines_of(key), word) == ""; }
 
 Presence look_up(std::string_view key, std::string_view word, const Releases& releases) {

@@ -28,6 +28,8 @@ enum class Presence : uint8_t {
 Presence look_up(std::string_view key, std::string_view word, const Releases& releases);
 
 bool covers(std::string_view key);
+/// False if it is not covered.
+bool is_same_in_all_releases(std::string_view key);
 /// Whether the release that we model has it.
 bool has(std::string_view key, std::string_view word);
 /// The word that this one differs from by a slip of the hand, if any.

@@ -20,6 +20,16 @@ bool is_modelled_code(Value value) {
 
 }  // namespace
 
+bool has_real_signature(const Function& function) {
+  if (!function.module->source->is_modelled) return true;
+  constexpr auto kCompared = std::to_array<std::string_view>(
+      {"torch.amp", "torch.cuda.amp", "torch.distributions", "torch.nn", "torch.optim"});
+  const std::string& name = function.code->name.text();
+  return (name == "__init__" || std::isalpha(static_cast<unsigned char>(name[0])) != 0) &&
+         std::ranges::any_of(kCompared,
+                             [&](std::string_view package) { return function.module->name.starts_with(package); });
+}
+
 Presence RealApi::presence_of(const std::string& key, Name word) {
   return catalogue::look_up(key, word.text(), [&]() -> auto& { return in_.sources.torch_releases(); });
 }
@@ -116,6 +126,17 @@ std::vector<std::string> RealApi::real_callees(Value callee) {
   if (model->layout == Kind::Tensor) return {"torch.Tensor." + name.text()};
   return in_.evaluator.find_in_class(model, "_nn_kinds"_n) ? std::vector{"torch.nn.Module." + name.text()}
                                                            : std::vector<std::string>{};
+}
+
+bool RealApi::has_all_parameters(const Function& function, Value self) {
+  Value callee = &function;
+  if (function.code->name == "forward"_n) callee = self;
+  if (function.code->name == "__init__"_n)
+    callee = *std::ranges::find_if(in_.heap.class_of(self)->mro, &Class::is_modelled);
+  const std::vector<std::string> paths = real_callees(callee);
+  return !paths.empty() && std::ranges::all_of(paths, [](const std::string& path) {
+    return catalogue::is_same_in_all_releases(path + "()");
+  });
 }
 
 void RealApi::check_keywords(Value callee, const Arguments& arguments) {

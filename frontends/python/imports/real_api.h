@@ -21,6 +21,9 @@ struct RealPath {
   std::string text() const { return space.text() + "." + name.text(); }
 };
 
+/// True for the program's own, and for the public functions of the packages whose models a test compares with PyTorch.
+bool has_real_signature(const Function& function);
+
 class RealApi {
  public:
   explicit RealApi(Context& in) : in_(in) {}
@@ -29,6 +32,8 @@ class RealApi {
   std::optional<Value> in_reality(Value owner, Name name, Value found);
   /// Fails if the real callee lacks one of them.
   void check_keywords(Value callee, const Arguments& arguments);
+  /// Whether no release of PyTorch gives a model's function more parameters. `self` is its first argument.
+  bool has_all_parameters(const Function& function, Value self);
   /// To end the message about a missing attribute with.
   std::string advice_for(Value owner, Name name) const;
 

@@ -27,7 +27,7 @@ class _Object:
     # With a space at each end. Listing what is left out tells the interpreter that nothing else exists.
     _unmodelled = (
         " __delattr__ __dir__ __doc__ __eq__ __format__ __ge__ __getstate__ __gt__ __hash__ __le__ __lt__ __module__"
-        " __ne__ __reduce__ __reduce_ex__ __repr__ __sizeof__ __str__ __weakref__ "
+        " __ne__ __reduce__ __reduce_ex__ __repr__ __sizeof__ __str__ __subclasshook__ __weakref__ "
     )
 
     def __new__(cls: Any, *args: Any, **kwargs: Any) -> Any:
@@ -91,7 +91,8 @@ class property:
 
     def __set__(self, instance: Any, value: Any) -> None:
         if self.fset is None:
-            raise AttributeError(f"property '{self.fget.__name__}' has no setter")
+            name = self.fget.__name__
+            raise AttributeError(f"{'this property' if name == '<lambda>' else f'property {name!r}'} has no setter")
         self.fset(instance, value)
 
     def setter(self, fset: Any) -> Any:

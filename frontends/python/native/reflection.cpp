@@ -6,16 +6,16 @@
 #include "../eval/containers.h"
 #include "../imports/import_statements.h"
 #include "../imports/modules.h"
+#include "../imports/real_api.h"
 #include "host.h"
 
 namespace shapeproof::python {
 namespace {
 
-/// For each parameter of the user's function: its name, its kind and, if it has one, its default.
+/// For each parameter of a function: its name, its kind and, if it has one, its default.
 Value parameters(In in, Args args) {
   const auto* function = args[0].as<Function>();
-  if (!function || function->module->source->is_modelled)
-    in.gaps.give_up("the signature of this callable is not modelled");
+  if (!function || !has_real_signature(*function)) in.gaps.give_up("the signature of this callable is not modelled");
   std::vector<Value> rows;
   auto fallback = function->defaults.begin();
   for (const Parameter& parameter : function->code->parameters) {
@@ -48,9 +48,8 @@ Value may_handle(In /*in*/, Args args) {
 
 Value callers_module(In in, Args /*none*/) { return in.stack.users_frame().module; }
 
-/// Of the innermost function of the user's.
 Value callers_variables(In in, Args /*none*/) {
-  const Scope* scope = in.stack.users_frame().scope;
+  const Scope* scope = in.frame().scope;
   const Code* code = scope->code;
   if (!code || scope->is_class_body || (scope->outer->code && !scope->outer->is_class_body))
     in.gaps.give_up("locals() is modelled only in a function that is inside no other");
