@@ -1,5 +1,7 @@
 #include "symbolic_loops.h"
 
+#include <bit>
+
 #include "../context/decisions.h"
 #include "../context/evaluator.h"
 #include "../context/gaps.h"
@@ -9,7 +11,7 @@
 namespace shapeproof::python {
 namespace {
 
-// A loop usually settles in its second iteration, once its variables exist.
+// A loop usually settles in its second iteration, once its variables exist. Later ones are asked ever more rarely.
 constexpr int64_t kSettlingIterations = 4;
 constexpr int64_t kMaxUnrolled = 64;
 
@@ -47,7 +49,8 @@ Flow run_repeats(Context& in, const Node& loop, Value item, Expr count, const st
     in.frame().at = &loop;
     in.evaluator.assign(loop[0], draw());
     const size_t opaque_before = in.builder.program().opaque_origins.size();
-    const bool may_settle = done < kSettlingIterations && !(count <= done + 1).is_true();
+    const bool is_asked = done < kSettlingIterations || std::has_single_bit(static_cast<uint64_t>(done));
+    const bool may_settle = is_asked && !(count <= done + 1).is_true();
     const std::string before = may_settle ? fingerprint(in, loop[2]) : "";
     const size_t size_before = collected ? collected->items.size() : 0;
     if (const Flow flow = in.evaluator.execute(loop[2]); flow == Flow::Break || flow == Flow::Return) return flow;

@@ -22,7 +22,9 @@ class Budget {
   explicit Budget(std::function<void(Limit)> refuse) : refuse_(std::move(refuse)) {}
 
   int64_t steps_left() const { return steps_left_; }
-  void allow(int64_t steps) { steps_left_ = steps; }
+  /// Whether less than a quarter of what was allowed is spent.
+  bool has_steps_to_spare() const { return allowed_ - steps_left_ < allowed_ / 4; }
+  void allow(int64_t steps) { allowed_ = steps_left_ = steps; }
   void spend(int64_t steps) {
     steps_left_ -= steps;
     if (steps_left_ < 0) exceed(Limit::Steps);
@@ -59,6 +61,7 @@ class Budget {
 
   [[noreturn]] void exceed(Limit limit) const;
 
+  int64_t allowed_ = INT64_MAX;
   int64_t steps_left_ = INT64_MAX;
   const char* stack_end_ = nullptr;
   std::function<void(Limit)> refuse_;

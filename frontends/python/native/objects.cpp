@@ -237,6 +237,7 @@ constexpr auto kObjectPrimitives = std::to_array<Primitive>({
      [](In in, Args args) -> Value {
        return Cond(args[0].object() && args[0].object()->attributes.find(Name(bytes_of(in, args[1]))));
      }},
+    {"has_steps_to_spare", 0, [](In in, Args) -> Value { return Cond(in.budget.has_steps_to_spare()); }},
     {"instantiate", 1, instantiate, kAny | Primitive::kTakesKeywords},
     {"is_float", 1,
      [](In /*in*/, Args args) -> Value {

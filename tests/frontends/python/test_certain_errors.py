@@ -513,11 +513,6 @@ LIB_FIRST = "sys.path.insert(0, os.path.dirname(__file__) + '/lib')\n"
         ("y = torch.randint(0, 20, (4,))\na = y.numpy()\na[a > 4] = 0\nnn.Embedding(5, 2)(y)", {}),
         ("assert sys.version_info >= (3, 12, 1)", {}),
         ("def f[T]():\n    return T.__name__\nassert f() == 'T'", {}),
-        (
-            OPTIMIZER + "optimizer.add_param_group({'params': [layer.bias]})\n"
-            "lr_scheduler.ReduceLROnPlateau(optimizer, min_lr=[0, 0])",
-            {},
-        ),
     ],
 )
 def test_a_change_that_is_not_followed_gives_no_error(checked, tmp_path, body, files):
@@ -543,6 +538,11 @@ def test_a_change_that_is_not_followed_gives_no_error(checked, tmp_path, body, f
         ("assert (3, 8, 1) <= sys.version_info and sys.version_info >= (3, 12)", "proved"),
         (
             OPTIMIZER + "s = lr_scheduler.CosineAnnealingLR(optimizer, 0)\ns.T_max = 5\noptimizer.step()\ns.step()",
+            "proved",
+        ),
+        (
+            OPTIMIZER + "optimizer.add_param_group({'params': [layer.bias]})\n"
+            "lr_scheduler.ReduceLROnPlateau(optimizer, min_lr=[0, 0])",
             "proved",
         ),
     ],

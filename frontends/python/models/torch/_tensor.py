@@ -52,6 +52,10 @@ class Tensor(_TensorBase):  # type: ignore[misc]
     if TYPE_CHECKING:
 
         def __getattr__(self, name: str) -> Any: ...
+        def __add__(self, other: Any) -> Any: ...
+
+        __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __truediv__ = __rtruediv__ = __pow__ = __mod__ = __add__
+        __eq__ = __lt__ = __le__ = __gt__ = __ge__ = __add__
 
     def __init__(self, *sizes: Any, device: Any = None) -> None:
         from ._creation import FloatTensor

@@ -1,13 +1,11 @@
 """Optimizers, initialisers and operators refuse what the real PyTorch refuses, and nothing else."""
 
 import inspect
-import json
 
 import pytest
 import torch
 
-from tools.checker import run
-from tools.compare.torch_programs import run_program
+from tests.support.statements import disagreements, real_verdicts, twins
 
 HEADER = """import torch
 import torch.nn.functional as F
@@ -15,7 +13,6 @@ from torch import nn, optim
 from torch.optim import lr_scheduler
 x, row, layer = torch.rand(3, 3), torch.rand(3), nn.Linear(3, 3)
 """
-# In each `{a|b}`, the first runs and the second raises.
 OPTIMIZERS = [
     "optim.SGD(layer.parameters{()|}, 0.1)",
     "optim.SGD({layer.parameters()|layer}, 0.1)",
@@ -120,28 +117,11 @@ IN_PLACE = [
 ]
 
 
-def variant(sample, index):
-    parts = sample.replace("{{", "\0").replace("}}", "\1").replace("}", "{").split("{")
-    text = "".join(part.split("|")[index] if number % 2 else part for number, part in enumerate(parts))
-    return text.replace("\0", "{").replace("\1", "}")
-
-
-def verdicts(statements, folder):
-    for number, statement in enumerate(statements):
-        (folder / f"{number}.py").write_text(f"{HEADER}{statement}\n")
-    done = run("check", "--format=json", *[f"{number}.py" for number in range(len(statements))], cwd=folder)
-    return {text: found["verdict"] for text, found in zip(statements, json.loads(done.stdout)["files"], strict=True)}
-
-
-def real_verdicts(statements):
-    return {text: "breaks" if run_program(HEADER + text, {})[0] else "proved" for text in statements}
-
-
 @pytest.mark.parametrize("samples", [OPTIMIZERS, INITIALISERS, OPERATORS, IN_PLACE])
 def test_a_mistake_breaks_and_its_twin_is_proved(samples, tmp_path):
-    expected = {variant(sample, index): ("proved", "breaks")[index] for sample in samples for index in (0, 1)}
-    assert real_verdicts(expected) == expected
-    assert verdicts(list(expected), tmp_path) == expected
+    expected = twins(samples)
+    assert real_verdicts(HEADER, expected) == expected
+    assert disagreements(HEADER, expected, tmp_path) == {}
 
 
 def test_optimizers_have_their_real_signatures(tmp_path):
@@ -154,7 +134,7 @@ def test_optimizers_have_their_real_signatures(tmp_path):
         statements += [f"optim.{name}([x], {', '.join(defaults + extra)})" for extra in ([], ["False"])]
         statements += [f"optim.{name}([x], {key}={value!r})" for key, value in keywords.items()]
         statements += [f"optim.{name}([x], {one.name}=-1.0)" for one in parameters if type(one.default) in (int, float)]
-    assert verdicts(statements, tmp_path) == real_verdicts(statements)
+    assert disagreements(HEADER, real_verdicts(HEADER, statements), tmp_path) == {}
 
 
 def test_what_depends_on_weights_or_the_version_is_unknown(tmp_path):
@@ -163,7 +143,8 @@ def test_what_depends_on_weights_or_the_version_is_unknown(tmp_path):
         "F.binary_cross_entropy(row * 2, row)",
         "row[1:].mul_(2); F.binary_cross_entropy(row, row)",
         "torch.multinomial(layer(row), 1)",
+        "optim.SGD([layer.weight * 2])",
         "lr_scheduler.ReduceLROnPlateau(optim.SGD([x]), verbose=True)",
         "p = nn.Parameter(torch.linspace(1, 2, 2)); optim.SGD([p]).step(); assert p[0].item() == 1",
     ]
-    assert verdicts(statements, tmp_path) == dict.fromkeys(statements, "unknown")
+    assert disagreements(HEADER, dict.fromkeys(statements, "unknown"), tmp_path) == {}

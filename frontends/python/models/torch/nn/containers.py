@@ -244,6 +244,8 @@ class ParameterDict(_Dict):
         self.update(() if parameters is None else parameters)
 
     def __getitem__(self, key: str) -> Any:
+        if key not in self:
+            raise AttributeError(f"the ParameterDict has no '{key}'")
         return getattr(self, key)
 
     def __reversed__(self) -> Any:

@@ -9,6 +9,7 @@ from .._arguments import check_choice, check_fits, check_generator, check_intege
 from .._tensor import Tensor, scrambled
 
 _LINEAR = ("linear", "sigmoid", *[f"conv{kind}{axes}d" for kind in ("", "_transpose") for axes in (1, 2, 3)])
+_OLD_NAMES = ("constant", "dirac", "eye", "orthogonal", "sparse")
 
 
 def _checked(tensor: Any) -> Tensor:
@@ -154,10 +155,9 @@ def orthogonal_(tensor: Tensor, gain: float = 1, generator: Any = None) -> Tenso
     return _drawn(tensor, generator)
 
 
-def __getattr__(name: str) -> Tensor:
+def __getattr__(name: str) -> Any:
     """Most are still there under an older name, without the underscore."""
-    old = "constant dirac eye kaiming_normal kaiming_uniform normal orthogonal sparse uniform xavier_normal xavier_uniform"
-    if name not in old.split():
+    if name.removeprefix("kaiming_").removeprefix("xavier_") not in ("normal", "uniform") and name not in _OLD_NAMES:
         return _native.unmodelled(f"torch.nn.init.{name}")
     function = getattr(_native.import_module("torch.nn.init"), f"{name}_")
     return lambda *args, **kwargs: _native.call_for_user(function, *args, **kwargs)

@@ -1,4 +1,4 @@
-"""The older weight_norm and spectral_norm. The weight becomes a plain attribute, which a hook computes before each call."""
+"""The older weight_norm and spectral_norm. The weight becomes a plain attribute, which a hook computes anew."""
 
 from typing import Any
 

@@ -39,7 +39,7 @@ def fuse_linear_bn_weights(
 
 
 def _fused(layer: Module, bn: Module, fuse: Any, *options: bool) -> Module:
-    assert not (layer.training or bn.training), "only layers in evaluation mode can be fused"
+    assert {layer.training, bn.training} == {False}, "only layers in evaluation mode can be fused"
     assert bn.running_mean is not None, "the batch norm keeps no running statistics"
     fused = deepcopy(layer)
     statistics = bn.running_mean, bn.running_var, bn.eps, bn.weight, bn.bias
