@@ -58,7 +58,7 @@ def set_own(owner: Any, name: builtins.str, value: Any) -> None:
 def is_function(value: Any) -> bool: ...
 def is_method(value: Any) -> bool: ...
 def parameters(function: Any) -> Any:
-    """For each: its name, its kind and, if it has one, its default."""
+    """For each: its name, its kind and, if it has one, its default. A model has them only if they are the real ones."""
 
 def may_handle(function: Any) -> bool:
     """False if it has no `except` or `with` of its own."""
@@ -88,6 +88,9 @@ def harmless(reason: builtins.str) -> Any:
 
 def give_up(reason: builtins.str) -> NoReturn:
     """The reason may also be an unknown value."""
+
+def has_steps_to_spare() -> bool:
+    """False once the run has cost so much that a model should give up what keeps a loop from coming to rest."""
 
 def is_known(value: Any) -> bool: ...
 def unfollowed_attribute(owner: Any) -> Any:
@@ -164,6 +167,15 @@ def operator(space: builtins.str, name: builtins.str, is_special: bool = False, 
 
     A special method answers NotImplemented to what it does not take.
     """
+
+def bounds(tensor: Any) -> Any:
+    """The least and the greatest element that it may hold, and whether it does or chance can make it.
+
+    None for the user's data, which is taken to be valid.
+    """
+
+def origin(tensor: Any) -> tuple[builtins.str, Any, Any]:
+    """The operator that made it, that call's arguments as tensors by name, and any tensors whose elements it has."""
 
 def element_type(tensor: Any) -> int: ...
 def holds_data(tensor: Any) -> bool:

@@ -1,7 +1,9 @@
 // What the model of PyTorch asks about a tensor, and how it changes one.
 #include <cmath>
 
+#include "../eval/containers.h"
 #include "shapeproof/ir/aten/history.h"
+#include "shapeproof/ir/aten/origins.h"
 #include "storage.h"
 
 namespace shapeproof::python {
@@ -53,11 +55,32 @@ Value only_element(In in, Args args) {
   return tensor.type == ir::DType::Bool ? Value(value != 0) : value;
 }
 
+Value element_bounds(In in, Args args) {
+  const std::optional<ir::aten::FloatRange> range = ir::aten::range_unless_given(in.builder, current_id(in, args[0]));
+  if (!range) return {};
+  const Tags causes = tensor_at(in, args).causes;
+  return in.heap.make_sequence(in.types().tuple, {Float{range->lo, nullptr, causes}, Float{range->hi, nullptr, causes},
+                                                  Cond(range->is_reached)});
+}
+
+Value tensor_origin(In in, Args args) {
+  const ir::aten::Origin origin = ir::aten::origin_of(in.builder, current_id(in, args[0]));
+  const auto* arguments = in.heap.make<Dict>(in.types().dict);
+  for (const auto& [name, id] : origin.arguments)
+    insert(in, *arguments, in.heap.make_str(std::string(name)), id == ir::kAbsent ? Value() : tensor_of(in, id));
+  std::vector<Value> sources;
+  for (const ir::ValueId id : origin.sources) sources.push_back(tensor_of(in, id));
+  return in.heap.make_sequence(in.types().tuple, {in.heap.make_str(std::string(origin.op)), arguments,
+                                                  in.heap.make_sequence(in.types().list, std::move(sources))});
+}
+
 constexpr auto kTensorPrimitives = std::to_array<Primitive>({
+    {"bounds", 1, element_bounds},
     {"element_type", 1, [](In in, Args args) -> Value { return Expr(static_cast<int64_t>(tensor_at(in, args).type)); }},
     {"holds_data", 1, [](In in, Args args) -> Value { return Cond(tensor_at(in, args).source != ir::Source::Sizes); }},
     {"may_be_strided", 1, [](In in, Args args) -> Value { return Cond(tensor_at(in, args).may_be_strided); }},
     {"only_element", 1, only_element},
+    {"origin", 1, tensor_origin},
     {"placement", 1, placement},
     {"rank", 1,
      [](In in, Args args) -> Value { return Expr(tensor_at(in, args).rank()).with_tags(tensor_at(in, args).causes); }},

@@ -1,17 +1,10 @@
 // Bounds on the elements of float tensors, for the operators that take probabilities and for casts to indices.
 #pragma once
 
-#include <limits>
-
 #include "../op.h"
+#include "shapeproof/ir/aten/origins.h"
 
 namespace shapeproof::ir::aten {
-
-struct FloatRange {
-  double lo = -std::numeric_limits<double>::infinity();
-  double hi = std::numeric_limits<double>::infinity();
-  bool is_reached = false;  ///< The tensor holds both ends, or chance can make it.
-};
 
 /// From the last few operators alone, so that it comes to rest in a loop.
 FloatRange traced_range(Builder& builder, ValueId id);
