@@ -29,6 +29,7 @@ OPTIMIZERS = [
     "sgd().step({lambda: x.sum()|lambda: x.view(2)})",
     "sgd().load_state_dict(optim.SGD({[x, ones(3)]|[x]}).state_dict())",
     "optim.Adam([x], betas=(0.9, 0.99{|, 0.9})).step()",
+    "from torch.optim import *\nfrom torch.nn.utils import *\nRMSprop(weight_norm(layer).parameters(), {1|-1})",
     "optim.Muon([layer.{weight|bias}])",
     "optim.LBFGS([dict(params=x){|, dict(params=layer.bias)}])",
     "optim.SGD([{('a', x)|x}, ('b', layer.bias)])",

@@ -11,6 +11,8 @@ _HOMES = {
     "_others": " ASGD Adadelta Adafactor Adagrad Adamax LBFGS Muon NAdam RAdam RMSprop Rprop SparseAdam ",
 }
 
+__all__ = " ".join(["Optimizer lr_scheduler", *_HOMES.values()]).split()
+
 
 def __getattr__(name: str) -> Any:
     for home, names in _HOMES.items():

@@ -11,6 +11,8 @@ _HOMES = {
     "fusion": " fuse_conv_bn_eval fuse_conv_bn_weights fuse_linear_bn_eval fuse_linear_bn_weights ",
 }
 
+__all__ = " ".join(_HOMES.values()).split()
+
 
 def __getattr__(name: str) -> Any:
     for home in _HOMES:
