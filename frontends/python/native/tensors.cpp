@@ -69,6 +69,7 @@ Value tensor_origin(In in, Args args) {
   for (const auto& [name, id] : origin.arguments)
     insert(in, *arguments, in.heap.make_str(std::string(name)), id == ir::kAbsent ? Value() : tensor_of(in, id));
   std::vector<Value> sources;
+  sources.reserve(origin.sources.size());
   for (const ir::ValueId id : origin.sources) sources.push_back(tensor_of(in, id));
   return in.heap.make_sequence(in.types().tuple, {in.heap.make_str(std::string(origin.op)), arguments,
                                                   in.heap.make_sequence(in.types().list, std::move(sources))});
