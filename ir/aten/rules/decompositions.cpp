@@ -66,7 +66,8 @@ void unpack_lu(Op& op) {
 
 void qr_factors(Op& op) {
   const Matrices a = matrices_of(op, op.self());
-  const std::string mode = op.has("mode") ? op.text("mode") : op.flag("some") ? "reduced" : "complete";
+  std::string mode = op.text("mode");
+  if (op.is("qr")) mode = op.flag("some") ? "reduced" : "complete";
   if (mode != "reduced" && mode != "complete" && mode != "r")
     op.fail(Problem::InvalidArgument, "the mode is '{}', and must be 'reduced', 'complete' or 'r'", mode);
   const Expr inner = mode == "complete" ? a.rows : op.least(a.rows, a.columns);

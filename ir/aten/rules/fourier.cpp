@@ -24,7 +24,8 @@ std::vector<int64_t> transformed_axes(Op& op, const Tensor& x) {
 /// The signal's shape, after it is cut or padded to `n` or `s`.
 Shape signal_shape(Op& op, const std::vector<int64_t>& axes, Transform transform) {
   Shape dims = op.self().dims;
-  const Shape stated = op.has("n") ? Shape{op.integer("n")} : op.has("s") ? op.integers("s") : Shape(axes.size(), -1);
+  const Name sizes = op.has("n") ? "n" : "s";
+  const Shape stated = op.has(sizes) ? op.integers(sizes) : Shape(axes.size(), -1);
   if (stated.size() != axes.size())
     op.fail(Problem::InvalidArgument, "the sizes {} do not fit {} axes", stated, std::ssize(axes));
   for (size_t next = 0; next < axes.size(); ++next) {

@@ -50,7 +50,8 @@ void vector_norm(Op& op) {
 }
 
 void legacy_norm(Op& op) {
-  op.abandon_if(op.dtype() && is_complex(*op.dtype()), "this form of norm() is not modelled with a complex dtype");
+  op.abandon_if(op.dtype() && is_complex(op.operand_type()),
+                "this form of norm() is not modelled with a complex dtype");
   vector_norm(op);
 }
 
@@ -75,9 +76,9 @@ bool is_spectral_order(Op& op, Expr rows, Expr columns) {
   if (std::abs(order) != 1 && std::abs(order) != 2 && !std::isinf(order))
     op.fail(Problem::InvalidArgument, "a matrix has no norm of order {}", std::format("{}", order));
   // A negative order picks the least of the columns, of the singular values or of the rows.
-  const Expr choices = order == -1 ? columns : order == -2 ? min(rows, columns) : rows;
-  op.require(order > 0 ? true : choices > 0, Problem::IndexOutOfRange, "a matrix of {} by {} has no norm of order {}",
-             rows, columns, std::format("{}", order));
+  const Cond has_choice = (order == -1 || rows > 0) && (std::isinf(order) || columns > 0);
+  op.require(order > 0 || has_choice, Problem::IndexOutOfRange, "a matrix of {} by {} has no norm of order {}", rows,
+             columns, std::format("{}", order));
   return std::abs(order) == 2;
 }
 

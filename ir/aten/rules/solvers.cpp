@@ -168,11 +168,11 @@ void invert_tensor(Op& op) {
   const Expr stated = op.integer("ind");
   op.require(stated > 0 && stated <= x.rank(), Problem::InvalidArgument,
              "ind is {}, and must be between 1 and the rank of {}", stated, x.dims);
-  const Shape front = part_of(x.dims, 0, op.builder().fix(stated));
-  const Shape back = part_of(x.dims, std::ssize(front));
-  op.require(product(front) == product(back), Problem::SizeMismatch, "the axes {} and {} must hold as many elements",
-             front, back);
-  op.output(op.type(), joined(back, front), Strides::Unknown);
+  const Shape rows = part_of(x.dims, 0, op.builder().fix(stated));
+  const Shape columns = part_of(x.dims, std::ssize(rows));
+  op.require(product(rows) == product(columns), Problem::SizeMismatch, "the axes {} and {} must hold as many elements",
+             rows, columns);
+  op.output(op.type(), joined(columns, rows), Strides::Unknown);
 }
 
 void solve_tensor(Op& op) {

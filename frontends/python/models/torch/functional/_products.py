@@ -18,7 +18,7 @@ def _term(subscripts: "Sequence[Any]") -> str:
     return "".join(["..." if number is ... else _LETTERS[number] for number in subscripts])
 
 
-def einsum(*args: Any) -> Tensor:
+def einsum(*args: Any) -> Any:
     if len(args) < 2:
         raise ValueError("einsum() needs an equation and an operand, or an operand and its subscripts")
     equation, operands = args[0], args[1:]
