@@ -19,16 +19,6 @@ void require_nonzero_divisor(Op& op, const Tensor& divisor, const Shape& dims) {
                                    {"an integer divisor is 0"});
 }
 
-/// The source of integers made from `data` and `other`. Data that picks among positions counts them.
-Source mixed_source(Op& op, const Tensor& data, const Tensor& other, bool picks) {
-  if (data.source == Source::Sizes || other.source != Source::Sizes || !integer_range(other.type) ||
-      other.type == DType::Bool)
-    return data.source;
-  const std::optional<Scalar> uniform = uniform_value(op.workspace(), other);
-  if (uniform && std::get<Expr>(*uniform).is_constant()) return data.source;
-  return std::max(data.source, picks && !uniform ? Source::Counts : Source::Offsets);
-}
-
 /// Whether a huge factor can take a product past int64, as in a hash. A product of sizes alone is taken to fit, since
 /// the tensors that have them would not fit in memory first.
 bool may_wrap(Expr value) {
@@ -75,6 +65,15 @@ Tensor cast_to(Op& op, const Tensor& x, DType type) {
   }
   result.source = x.source;
   return result;
+}
+
+Source mixed_source(Op& op, const Tensor& data, const Tensor& other, bool picks) {
+  if (data.source == Source::Sizes || other.source != Source::Sizes || !integer_range(other.type) ||
+      other.type == DType::Bool)
+    return data.source;
+  const std::optional<Scalar> uniform = uniform_value(op.workspace(), other);
+  if (uniform && std::get<Expr>(*uniform).is_constant()) return data.source;
+  return std::max(data.source, picks && !uniform ? Source::Counts : Source::Offsets);
 }
 
 Tensor combined(Op& op, Binary kind, const Tensor& a, const Tensor& b) {

@@ -13,6 +13,8 @@ using ElementMap = std::function<std::optional<Scalar>(const Scalar&)>;
 /// A tensor of the same shape, with a function of each element that is followed.
 Tensor mapped(Op& op, const Tensor& x, DType type, const ElementMap& function);
 Tensor cast_to(Op& op, const Tensor& x, DType type);
+/// The source of integers made from `data` and `other`. Data that picks among positions counts them.
+Source mixed_source(Op& op, const Tensor& data, const Tensor& other, bool picks);
 /// Broadcasts two tensors of one type, and follows their values.
 Tensor combined(Op& op, Binary kind, const Tensor& a, const Tensor& b);
 

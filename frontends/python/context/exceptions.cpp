@@ -30,8 +30,7 @@ bool Exceptions::is_a(const Object* exception, const char* type) {
 
 void Exceptions::fail(const char* type, Text message, Tags causes) {
   if (in_.frame().is_modelled() && in_.frame().handlers == 0) {
-    const Unknown* cause =
-        in_.heap.make_unknown("our model of this call does not cover these arguments (" + message.bytes + ")");
+    const Unknown* cause = in_.heap.make_unknown("this call is not modelled with these arguments");
     in_.heap.set(*cause, &Object::tags, causes | in_.stack.control());
     in_.gaps.give_up(cause);
   }
@@ -42,7 +41,9 @@ void Exceptions::refuse(Value culprit, const std::string& complaint) {
   const Class* type = in_.heap.class_of(culprit);
   const std::string message = "a value of type '" + type->name + "' " + complaint;
   const bool is_certain = type->is_builtin ? !culprit.as<Class>() : type->is_complete("_"_n);
-  is_certain ? fail("TypeError", message, culprit.tags()) : in_.gaps.give_up(message + " in our model");
+  is_certain ? fail("TypeError", message, culprit.tags())
+             : in_.gaps.give_up("this use of " + (type->name.starts_with('_') ? "the value" : "a " + type->name) +
+                                " is not modelled");
   throw Halt{};
 }
 

@@ -126,7 +126,8 @@ void require_slot(Context& in, const Class* type, Name name) {
     }
   }
   const std::string message = "a value of type '" + type->name + "' has no slot for '" + name.text() + "'";
-  is_certain ? in.exceptions.fail("AttributeError", message) : in.gaps.give_up(message + " in our model");
+  is_certain ? in.exceptions.fail("AttributeError", message)
+             : in.gaps.give_up(message + ", unless one of its bases takes any attribute");
 }
 
 }  // namespace

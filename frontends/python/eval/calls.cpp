@@ -31,9 +31,13 @@ void refuse_arguments(Context& in, const Function& function, Value self, const s
                       bool may_be_taken) {
   const bool is_modelled = function.module->source->is_modelled;
   const bool names_class = is_modelled && function.code->name == "__init__"_n;
-  const std::string message =
-      (names_class ? in.heap.class_of(self)->name : function.code->name.text()) + "() " + complaint;
-  if (!has_real_signature(function)) in.gaps.give_up("our model of " + message);
+  const std::string& name = names_class ? in.heap.class_of(self)->name : function.code->name.text();
+  const std::string message = name + "() " + complaint;
+  if (!has_real_signature(function)) {
+    // A model's helpers and lambdas mean nothing to the user.
+    const bool is_public = !in.frame().is_modelled() && std::isalpha(static_cast<unsigned char>(name[0])) != 0;
+    in.gaps.give_up((is_public || names_class ? name + "()" : "this call") + " is not modelled with these arguments");
+  }
   if (is_modelled && may_be_taken && !in.real_api.has_all_parameters(function, self))
     in.gaps.give_up(message + " in PyTorch 2.10, though it may in another release");
   // A module only hands on what the user gave it.
@@ -103,7 +107,7 @@ Value call_function(Context& in, const Function& function, Arguments& arguments)
 Value call_native(Context& in, const Primitive& primitive, const Arguments& arguments) {
   const bool takes_keywords = (primitive.flags & Primitive::kTakesKeywords) != 0;
   if (arguments.size() < primitive.least_arguments || (!arguments.keywords.empty() && !takes_keywords))
-    in.gaps.give_up("our model of " + std::string(primitive.name) + "() does not take these arguments");
+    in.gaps.give_up("this call is not modelled with these arguments");
   for (const Value& argument : arguments.positional) {
     if (argument.unknown() && (primitive.flags & Primitive::kTakesUnknown) == 0) return in.gaps.use(argument.unknown());
   }

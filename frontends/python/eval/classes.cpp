@@ -53,7 +53,7 @@ const Class* metaclass_for(Context& in, Arguments& header) {
     if (candidate->derives_from(winner)) winner = candidate;
   }
   if (!std::ranges::all_of(candidates, [&](const Class* candidate) { return winner->derives_from(candidate); }))
-    in.gaps.give_up("the metaclasses of this class conflict in our model");
+    in.gaps.give_up("a class with these metaclasses is not modelled");
   if (winner != in.types().type && find_in_class(in, winner, "__prepare__"_n))
     in.gaps.give_up("__prepare__ is not supported");
   return winner;
@@ -155,7 +155,7 @@ const Class* new_class(Context& in, const Class* metaclass, std::string name, co
     in.gaps.give_up(in.heap.make_unknown("a class has over 200 ancestors", ir::Problem::AnalysisLimit));
   in.budget.spend(static_cast<int64_t>(ancestors * bases.size()));
   in.heap.set(*type, &Class::mro, linearize(type, bases));
-  if (type->mro.empty()) in.gaps.give_up("the bases of class " + type->name + " have no order in our model");
+  if (type->mro.empty()) in.gaps.give_up("the order of the bases of class " + type->name + " is not known");
   if (body) in.heap.store(*body, "__class__"_n, type);
   // What is computed from a tensor of a subclass is of that subclass, and in our model a plain tensor.
   if (!is_modelled && type->layout == Kind::Tensor) in.real_api.note_unseen_code();

@@ -137,7 +137,7 @@ Value is_same(Context& in, Value a, Value b) {
   // Whether equal numbers and strings are one object is up to the implementation, so no program may ask.
   if (a.is_number() || a.as<Str>()) return compare(in, Operator::Equal, a, b);
   if (a.object() == b.object() && !in.frame().is_modelled() && models_several(a.as<Function>()))
-    in.gaps.give_up("several functions are one in our model, so they cannot be compared");
+    in.gaps.give_up("whether these two functions are the same is not known");
   return Cond(a.object() == b.object()).with_tags(tags);
 }
 

@@ -81,9 +81,8 @@ ValueId before_masking(Builder& builder, ValueId id, Expr ignored) {
     const Made value = made(builder, id);
     if (value.takes_all() || value.takes_some()) {
       id = value.derivation.source;
-    } else if (value.is_by({"masked_fill", "write"}) && value.has("value") && is_ignored(value.argument("value"))) {
-      unmasked = id = value.argument("self");
-    } else if (value.op == "index_put" && !value.has("accumulate") && is_ignored(value.argument("values"))) {
+    } else if ((value.is_by({"masked_fill", "write"}) && value.has("value") && is_ignored(value.argument("value"))) ||
+               (value.op == "index_put" && !value.has("accumulate") && is_ignored(value.argument("values")))) {
       unmasked = id = value.argument("self");
     } else if (value.op == "where" && value.has("self") &&
                is_ignored(value.argument("self")) != is_ignored(value.argument("other"))) {

@@ -155,8 +155,6 @@ Shape weight_norm_shape(Op& op) {
   return with_dim(Shape(v.rank(), 1), axis, v.dim(axis));
 }
 
-void norms_of_weight(Op& op) { op.output(op.type(), weight_norm_shape(op), Strides::Plain); }
-
 void normalize_weight(Op& op) {
   const Shape expected = weight_norm_shape(op);
   const Tensor& g = op.tensor("g");
@@ -179,7 +177,6 @@ constexpr auto kNormalization = std::to_array<Operator>({
     {"native_batch_norm", normalize_batch_natively, {First, kNotFloats}},
     {"native_group_norm", normalize_groups, {First, kNotFloats}},
     {"native_layer_norm", normalize_last_axes, {First, kNotFloats}},
-    {"norm_except_dim", norms_of_weight, {ToReal, kIntegral}},
     {"rms_norm", normalize_root_mean_square, {First, kIntegral}},
 });
 

@@ -5,6 +5,7 @@ import inspect
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from keyword import iskeyword, kwlist
 from random import Random
 from typing import NamedTuple
 
@@ -140,6 +141,8 @@ def by_keyword(tree: ast.expr, rng: Random) -> None:
     call = any_node(tree, ast.Call, rng, lambda node: node.args)
     names = [parameter.name for parameter in parameters(call, rng) if parameter.name not in off_limits(call)]
     first = rng.randrange(len(call.args))
+    if any(map(iskeyword, names[first:])):
+        raise IndexError
     call.keywords += [ast.keyword(names[at], call.args[at]) for at in range(first, len(call.args))]
     del call.args[first:]
 
@@ -148,7 +151,7 @@ def by_keyword(tree: ast.expr, rng: Random) -> None:
 def option_added(tree: ast.expr, rng: Random) -> None:
     call = any_node(tree, ast.Call, rng)
     later = parameters(call, rng)[len(call.args) :]
-    name, kind = rng.choice([parameter for parameter in later if parameter.name not in off_limits(call)])
+    name, kind = rng.choice([parameter for parameter in later if parameter.name not in {*off_limits(call), *kwlist}])
     kind = kind.removeprefix("Optional[").removesuffix("]") if kind.startswith("Optional[") else kind
     values = VALUES_OF_TYPE.get(name) or VALUES_OF_TYPE.get(kind, STRANGERS)
     call.keywords.append(ast.keyword(name, parsed(rng.choice(values))))

@@ -161,4 +161,6 @@ def _assign(part: Any, value: Any) -> None:
     part.copy_(value.expand_as(part) if _native.shares_memory(part, value) else value)
 
 
+# By this name the interpreter knows to forget the tensor if it gives up on the call.
+_set_item.__name__ = "__setitem__"
 Tensor.__getitem__, Tensor.__setitem__ = _get_item, _set_item

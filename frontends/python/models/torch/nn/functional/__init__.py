@@ -30,8 +30,8 @@ _OPERATORS = {
     "torch": " bilinear celu_ channel_shuffle conv1d conv2d conv3d conv_tbc conv_transpose1d conv_transpose2d"
     " conv_transpose3d adaptive_avg_pool1d avg_pool1d cosine_similarity hardshrink native_channel_shuffle"
     " pairwise_distance pdist pixel_shuffle pixel_unshuffle prelu relu_ rrelu_ selu_ threshold_ ",
-    "nn": " avg_pool2d avg_pool3d elu_ gelu hardtanh_ leaky_relu_ linear logsigmoid one_hot scaled_dot_product_attention"
-    " softplus softshrink ",
+    "nn": " avg_pool2d avg_pool3d elu_ gelu hardtanh_ leaky_relu_ linear logsigmoid one_hot"
+    " scaled_dot_product_attention softplus softshrink ",
 }
 
 
