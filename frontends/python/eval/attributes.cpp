@@ -22,6 +22,16 @@ bool reaches_outside(Name method) {
          name == "stat" || name == "unlink" || name == "rename" || name.starts_with("parse_") || name == "start";
 }
 
+/// Python's own special names have no capitals.
+bool may_be_pythons(Name name) {
+  return name.is_dunder() &&
+         std::ranges::none_of(name.text(), [](char letter) { return letter >= 'A' && letter <= 'Z'; });
+}
+
+bool is_container_method(Name name) {
+  return name == "__len__"_n || name == "__iter__"_n || name == "__getitem__"_n || name == "__contains__"_n;
+}
+
 std::optional<Value> find_on_class(Context& in, const Class* type, Name name) {
   if (name == "__name__"_n && !type->attributes.find(name)) return in.heap.make_str(type->name);
   if (name == "__module__"_n && type->is_modelled) return unmodelled_attribute(in, {}, type->name + ".__module__");
@@ -29,6 +39,8 @@ std::optional<Value> find_on_class(Context& in, const Class* type, Name name) {
   if (name == "__annotations__"_n && !in.frame().is_modelled())
     return unmodelled_attribute(in, {}, type->name + "." + name.text());
   if (name == "__mro__"_n) return in.heap.make_sequence(in.types().tuple, {type->mro.begin(), type->mro.end()});
+  if (name == "__bases__"_n && !type->is_modelled)
+    return in.heap.make_sequence(in.types().tuple, {type->bases.begin(), type->bases.end()});
   const Value self = type;
   const std::optional<Value> shared =
       type->type != in.types().type ? find_in_class(in, type->type, name) : std::nullopt;
@@ -43,7 +55,7 @@ std::optional<Value> find_on_class(Context& in, const Class* type, Name name) {
             may_ask ? call_special(in, self, "__getattr__"_n, {in.heap.make_str(name.text())}) : std::nullopt)
       return found;
   }
-  if (name.is_dunder() || name == "mro"_n || !type->is_complete(name))
+  if (may_be_pythons(name) || name == "mro"_n || !type->is_complete(name))
     return unmodelled_attribute(in, type, type->name + "." + name.text());
   return std::nullopt;
 }
@@ -79,6 +91,7 @@ std::optional<Value> find_on_instance(Context& in, Value owner, Name name) {
     if (name == "__func__"_n) return method->function;
     return name == "__self__"_n ? method->self : find_attribute(in, method->function, name);
   }
+  if (!owner.object() && !owner.is_numpy() && is_container_method(name)) return std::nullopt;
   if (!type->is_complete(name)) return unmodelled_attribute(in, owner, type->name + "." + name.text());
   return call_special(in, owner, "__getattr__"_n, {in.heap.make_str(name.text())});
 }
@@ -178,6 +191,7 @@ void set_attribute(Context& in, Value owner, Name name, Value value, bool is_pla
   } else if (!owner.as<Class>() && !owner.as<Module>() && !owner.as<Function>()) {
     in.exceptions.fail("AttributeError", "cannot set '" + name.text() + "' on a value of type '" + type->name + "'");
   }
+  if (name == "__bases__"_n && owner.as<Class>()) return replace_bases(in, *owner.as<Class>(), value);
   const bool is_late_slots = name == "__slots__"_n && owner.as<Class>() && !in.frame().is_modelled();
   if (name == "__class__"_n || name == "__dict__"_n || is_late_slots)
     in.gaps.give_up("replacing " + name.text() + " is not supported");

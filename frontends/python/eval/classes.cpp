@@ -140,6 +140,7 @@ const Class* new_class(Context& in, const Class* metaclass, std::string name, co
     fresh.name = std::move(name);
     fresh.is_modelled = is_modelled;
     fresh.attributes = members;
+    fresh.bases = bases;
     for (const Class* base : bases) fresh.layout = std::max(fresh.layout, base->layout);
   });
   if (type->name.size() > kLongestClassName)
@@ -148,6 +149,7 @@ const Class* new_class(Context& in, const Class* metaclass, std::string name, co
   size_t ancestors = 0;
   std::set<const Class*> distinct;
   for (const Class* base : bases) {
+    in.heap.set(*base, &Class::has_subclass, true);
     ancestors += base->mro.size();
     distinct.insert(base->mro.begin(), base->mro.end());
   }
@@ -167,6 +169,29 @@ const Class* new_class(Context& in, const Class* metaclass, std::string name, co
     hook->as<Function>() ? call(in, *hook, {{type}, header.keywords})
                          : call(in, bind_member(in, *hook, nullptr, type), {{}, header.keywords});
   return type;
+}
+
+void replace_bases(Context& in, const Class& type, Value bases) {
+  // CPython wants the instances to keep their layout, as they do between plain classes other than `object`.
+  const auto is_plain = [&](const Class* base) {
+    const auto has_slots = [](const Class* owner) { return owner->attributes.find("__slots__"_n) != nullptr; };
+    const bool is_layer = base && find_in_class(in, base, "_nn_kinds"_n);
+    const auto is_known = [&](const Class* owner) {
+      return !owner->is_modelled || is_layer || owner == in.types().object;
+    };
+    return base && base != in.types().object && base->layout == Kind::Instance && base->type == in.types().type &&
+           std::ranges::all_of(base->mro, is_known) && std::ranges::none_of(base->mro, has_slots);
+  };
+  std::vector<const Class*> stated;
+  for (const Value& base : collect(in, bases)) stated.push_back(base.as<Class>());
+  const bool is_followed = in.heap.class_of(bases) == in.types().tuple && !stated.empty() && !type.is_modelled &&
+                           !type.has_subclass && is_plain(&type) && std::ranges::all_of(type.bases, is_plain) &&
+                           std::ranges::all_of(stated, is_plain) && std::ranges::count(stated, &type) == 0;
+  std::vector<const Class*> order = is_followed ? linearize(&type, stated) : std::vector<const Class*>{};
+  if (order.empty()) in.gaps.give_up("replacing the bases of " + type.name + " in this way is not modelled");
+  for (const Class* base : stated) in.heap.set(*base, &Class::has_subclass, true);
+  in.heap.set(type, &Class::bases, std::move(stated));
+  in.heap.set(type, &Class::mro, std::move(order));
 }
 
 const Object* allocate(Context& in, const Class* type) {

@@ -12,6 +12,8 @@ Value make_class(Context& in, const Node& definition);
 const Class* new_class(Context& in, const Class* metaclass, std::string name, const Arguments& header,
                        const Namespace& members, const Scope* body);
 /// `object.__new__`.
+/// Assigns to `__bases__`.
+void replace_bases(Context& in, const Class& type, Value bases);
 const Object* allocate(Context& in, const Class* type);
 /// `type.__call__`.
 Value instantiate(Context& in, const Class* type, Arguments arguments);

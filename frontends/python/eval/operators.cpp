@@ -43,6 +43,15 @@ Operator mirrored(Operator op) {
 
 bool is_unknown_float(Value value) { return value.as<Unknown>() && value.as<Unknown>()->is_float; }
 
+/// Whether an unknown float meets a tensor or an array, whose own method can compute with it.
+bool meets_array(Value a, Value b) {
+  const auto is_array = [](Value value) {
+    return value.as<Tensor>() ||
+           (value.as<Object>() && value.object()->type->attributes.find("_takes_unknown_floats"_n));
+  };
+  return (is_unknown_float(b) && is_array(a)) || (is_unknown_float(a) && is_array(b));
+}
+
 /// Whether the models have it under several names, as they have `xavier_uniform_` and `xavier_normal_`.
 bool models_several(const Function* function) {
   if (!function || !function->module->source->is_modelled) return false;
@@ -78,8 +87,7 @@ Value binary(Context& in, Operator op, Value a, Value b, bool is_in_place) {
   if ((a.is_numpy() || b.is_numpy()) && differs_in_numpy(in, op, a, b))
     in.gaps.give_up("NumPy's scalars differ from Python's numbers here, which is not modelled");
   if (a.is_number() && b.is_number()) return arithmetic(in, op, a, b).as_numpy(a.is_numpy() || b.is_numpy());
-  const bool meets_tensor = (a.as<Tensor>() && is_unknown_float(b)) || (b.as<Tensor>() && is_unknown_float(a));
-  if (const Unknown* unknown = a.unknown() ? a.unknown() : b.unknown(); unknown && !meets_tensor) {
+  if (const Unknown* unknown = a.unknown() ? a.unknown() : b.unknown(); unknown && !meets_array(a, b)) {
     const auto is_float = [](Value value) { return value.is_number() || is_unknown_float(value); };
     if (!is_float(a) || !is_float(b) || op > Operator::Power) {
       if (is_in_place) in.effects.lose({a}, in.gaps.use(unknown).unknown());
@@ -150,8 +158,7 @@ Value compare(Context& in, Operator op, Value a, Value b) {
   if (op == Operator::In) return contains(in, b, a);
   if (a.is_number() && b.is_number())
     return Value(compare_numbers(in, op, a, b)).as_numpy(a.is_numpy() || b.is_numpy());
-  const bool meets_tensor = (a.as<Tensor>() && is_unknown_float(b)) || (b.as<Tensor>() && is_unknown_float(a));
-  if (const Unknown* unknown = a.unknown() ? a.unknown() : b.unknown(); unknown && !meets_tensor)
+  if (const Unknown* unknown = a.unknown() ? a.unknown() : b.unknown(); unknown && !meets_array(a, b))
     return in.gaps.use(unknown);
 
   const bool are_builtin = in.heap.class_of(a)->is_builtin && in.heap.class_of(b)->is_builtin;

@@ -1,6 +1,8 @@
 // Going on after code that cannot be followed, by forgetting whatever it could have changed.
 #pragma once
 
+#include <set>
+
 #include "../context/context.h"
 #include "../context/primitive.h"
 
@@ -23,8 +25,17 @@ class Effects {
   /// The tensors that were lost since the last call. Their views may have changed too.
   std::vector<ir::ValueId> take_lost_tensors() { return std::exchange(lost_tensors_, {}); }
 
+  /// An event is something that the models ask about the whole run so far, such as whether a tensor has left the CPU.
+  void note_event(std::string event) { events_.insert(std::move(event)); }
+  /// Code that was not followed may have caused any.
+  bool may_have_happened(const std::string& event) const {
+    return events_.contains(event) || !in_.builder.program().gaps.empty();
+  }
+  size_t event_count() const { return events_.size(); }
+
  private:
   Context& in_;
+  std::set<std::string> events_;
   std::vector<ir::ValueId> lost_tensors_;
 };
 

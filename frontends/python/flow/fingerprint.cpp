@@ -5,6 +5,7 @@
 #include <deque>
 
 #include "../context/primitive.h"
+#include "effects.h"
 #include "reach.h"
 #include "shapeproof/ir/aten/history.h"
 
@@ -54,7 +55,7 @@ std::string fingerprint(Context& in, const Node& body) {
   const auto add = [&](Value value) { pending.push_back(value); };
   for_each_variable(in, in.frame().scope, body, add);
   std::unordered_map<const Object*, size_t> numbers;
-  std::string text;
+  std::string text = fmt::format("{} events;", in.effects.event_count());
   for (; !pending.empty(); pending.pop_front()) {
     in.budget.spend(1);
     const Value value = pending.front();

@@ -124,10 +124,12 @@ struct Method : Object {
 struct Class : Object {
   static constexpr Kind kKind = Kind::Class;
   std::string name;
+  std::vector<const Class*> bases;
   std::vector<const Class*> mro;  ///< Starts with itself.
   Kind layout = Kind::Instance;
   bool is_modelled = true;
   bool is_builtin = false;
+  bool has_subclass = false;
   std::string_view methods;  ///< For a builtin, the module of models/ with its methods, until that is loaded.
 
   bool derives_from(const Class* base) const { return std::ranges::find(mro, base) != mro.end(); }
@@ -177,6 +179,7 @@ struct UnknownTraits {
   bool is_reported = false;
   bool is_pure = false;        ///< Calling it leaves tensors and containers as they are.
   bool is_float = false;       ///< A float that data decides, such as a loss, on which arithmetic is safe.
+  bool is_numpy = false;       ///< Such a float is one of NumPy's scalars, of any width.
   bool is_unreadable = false;  ///< A config's value that raises when it is read, for the reason given.
 };
 

@@ -79,6 +79,9 @@ void run_import(Context& in, const Node& statement) {
 Value import_member(Context& in, Value module, const std::string& module_name, Name member) {
   const auto* package = module.as<Module>();
   if (package && package->lost) return package->lost;
+  // PyTorch has a module behind `weight_norm`, with that function and `remove_weight_norm`. Its package has both too.
+  if (is_modelled_function(module) && member.text().ends_with(last_part_of(module_name).text()))
+    return import_member(in, in.modules.import(parent_of(module_name)), parent_of(module_name), member);
   std::optional<Value> value = in.evaluator.find_attribute(module, member);
   const std::string submodule = module_name + "." + member.text();
   if (package && !package->source->folders.empty() && (!value || package->source->is_bare_folder)) {

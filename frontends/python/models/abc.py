@@ -9,7 +9,9 @@ class ABCMeta(type):
         for base in cls.__mro__[::-1]:
             members |= _native.own_attributes(base) if isinstance(base, ABCMeta) or members else {}
         for name, member in members.items():
-            if _native.is_a(member, type(abstractmethod)) and "__isabstractmethod__" in vars(member):
+            function = member.fget if _native.is_a(member, property) else member
+            is_marked = _native.is_a(function, type(abstractmethod)) and "__isabstractmethod__" in vars(function)
+            if is_marked or _native.is_a(member, abstractproperty):
                 raise TypeError(f"{cls.__name__} does not define its abstract method '{name}'")
         return _native.instantiate(cls, *args, **kwargs)
 
@@ -24,3 +26,7 @@ class ABC(metaclass=ABCMeta):
 def abstractmethod(function: Any) -> Any:
     function.__isabstractmethod__ = True
     return function
+
+
+class abstractproperty(property):
+    _is_frozen = True

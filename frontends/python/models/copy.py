@@ -42,6 +42,8 @@ def _rebuilt(original: Any, convert: Any, made: Any) -> Any:
 def copy(original: Any) -> Any:
     if _native.defines(type(original), "_nn_kinds"):
         return _native.unmodelled("a shallow copy of a module, which shares its tables of children and hooks")(original)
+    if _native.defines(type(original), "_shares_memory"):  # A copy of an array has memory of its own.
+        return deepcopy(original)
     return _rebuilt(original, lambda part: part, {})
 
 

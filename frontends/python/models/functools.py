@@ -18,6 +18,20 @@ class partial:
         return _native.call_for_user(self.func, *self.args, *args, **{**self.keywords, **keywords})
 
 
+class partialmethod:
+    _is_frozen = True
+
+    def __init__(self, func: Any, /, *args: Any, **keywords: Any) -> None:
+        if not _native.is_function(func):
+            _native.give_up("partialmethod() of anything but a function is not modelled")
+        self._call = lambda owner, /, *more, **named: _native.call_for_user(
+            func, owner, *args, *more, **{**keywords, **named}
+        )
+
+    def __get__(self, instance: Any, owner: Any) -> Any:
+        return self._call if instance is None else _native.bind(self._call, instance)
+
+
 class cached_property:
     _is_frozen = True
 

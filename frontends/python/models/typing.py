@@ -44,6 +44,11 @@ overload = override = no_type_check = final
 
 
 class NamedTuple(tuple[Any, ...]):
+    def __new__(cls, typename: str, fields: Any, /) -> Any:
+        from collections import namedtuple
+
+        return namedtuple(typename, [name for name, _ in fields])
+
     def __init_subclass__(cls) -> None:
         from collections import _name_fields
 

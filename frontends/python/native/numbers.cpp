@@ -20,7 +20,8 @@ Value to_integer(In in, Args args) {
 }
 
 Value to_float(In in, Args args) {
-  if (args[0].as<Unknown>() && args[0].unknown()->is_float) return args[0];
+  if (args[0].as<Unknown>() && args[0].unknown()->is_float)
+    return args[0].unknown()->is_numpy ? in.heap.make_unknown_float() : args[0];
   if (!args[0].as<Str>()) return in.heap.make_float(real_of(in, args[0]), args[0].tags());
   const std::string& text = bytes_of(in, args[0]);
   double value = 0;
@@ -62,9 +63,20 @@ Value opaque_integer(In in, Args args) {
   return in.builder.opaque(index_of(in, args[0]), index_of(in, args[1]));
 }
 
+Value numpy_float(In in, Args /*none*/) {
+  const Unknown* number = in.heap.make_unknown_float();
+  in.heap.set(*number, &Unknown::is_numpy, true);
+  return number;
+}
+
+Value is_numpy(In /*in*/, Args args) {
+  return Cond(args[0].is_numpy() || (args[0].as<Unknown>() && args[0].unknown()->is_numpy));
+}
+
 constexpr auto kNumberPrimitives = std::to_array<Primitive>({
     {"any_float", 0, [](In in, Args) -> Value { return in.heap.make_unknown_float(); }},
     {"any_int", 2, opaque_integer},
+    {"any_numpy_float", 0, numpy_float},
     {"as_numpy", 1, [](In /*in*/, Args args) { return args[0].as_numpy(); }, kAny},
     {"ceil", 1, to_integer<Real::Op::Ceil>},
     {"fix", 1,
@@ -74,7 +86,7 @@ constexpr auto kNumberPrimitives = std::to_array<Primitive>({
     {"holds", 1, [](In in, Args args) -> Value { return Cond(in.builder.holds(truth_of(in, args[0]))); }},
     {"index", 1, [](In in, Args args) -> Value { return index_of(in, args[0]); }},
     {"is_constant", 1, [](In in, Args args) -> Value { return Cond(index_of(in, args[0]).is_constant()); }},
-    {"is_numpy", 1, [](In /*in*/, Args args) -> Value { return Cond(args[0].is_numpy()); }, kAny},
+    {"is_numpy", 1, is_numpy, kAny},
     {"max", 2, extreme<true>, kAny},
     {"min", 2, extreme<false>, kAny},
     {"real_function", 2, real_function, kAny},

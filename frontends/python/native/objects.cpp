@@ -10,6 +10,7 @@
 #include "../eval/formatting.h"
 #include "../eval/iteration.h"
 #include "../eval/operators.h"
+#include "../flow/effects.h"
 #include "../imports/lazy_imports.h"
 #include "../imports/unmodelled.h"
 #include "host.h"
@@ -64,7 +65,7 @@ Value is_subclass(In in, Args args) {
 Value is_instance(In in, Args args) {
   in.budget.check_stack();
   const auto* unknown = args[0].as<Unknown>();
-  if (unknown && !unknown->is_float) return in.gaps.use(args[0].unknown());
+  if (unknown && (!unknown->is_float || (unknown->is_numpy && !in.frame().is_modelled()))) return in.gaps.use(unknown);
   // For kinds of value that share one class in our model.
   if (const Value* test = args[1].as<Class>() ? args[1].object()->attributes.find("_has_instance"_n) : nullptr)
     return call(in, *test, {args[0]});
@@ -215,6 +216,11 @@ Value join(In in, Args args) {
   return in.heap.make_str(std::move(text), tags);
 }
 
+Value is_text(In in, Args args) {
+  const auto* str = args[0].as<Str>();
+  return Cond(str && str->text.holes.empty() && str->text.bytes == bytes_of(in, args[1]));
+}
+
 constexpr auto kObjectPrimitives = std::to_array<Primitive>({
     {"allocate", 1, [](In in, Args args) -> Value { return allocate(in, &expect<Class>(in, args[0])); }},
     {"bind", 2, [](In in, Args args) { return bind_member(in, args[0], &args[1], in.heap.class_of(args[1])); }},
@@ -247,11 +253,19 @@ constexpr auto kObjectPrimitives = std::to_array<Primitive>({
     {"identity", 1, identity_number},
     {"is_a", 2, is_plainly_instance, kAny},
     {"is_known", 1, [](In /*in*/, Args args) -> Value { return Cond(args[0].unknown() == nullptr); }, kAny},
+    {"is_text", 2, is_text, kAny},
     {"isinstance", 2, is_instance, kAny},
     {"issubclass", 2, is_subclass},
     {"join", 2, join},
+    {"may_have_happened", 1,
+     [](In in, Args args) -> Value { return Cond(in.effects.may_have_happened(bytes_of(in, args[0]))); }},
     {"new_class", 4, new_class, Primitive::kTakesKeywords},
     {"new_str", 2, new_str},
+    {"note_event", 1,
+     [](In in, Args args) -> Value {
+       in.effects.note_event(bytes_of(in, args[0]));
+       return {};
+     }},
     {"own_attribute", 3, own_attribute, kAny},
     {"own_attributes", 1, own_attributes},
     {"repr", 1, [](In in, Args args) { return to_text(in, args[0], true); }, kAny},

@@ -56,6 +56,10 @@ Value callers_variables(In in, Args /*none*/) {
   const auto* variables = in.heap.make<Dict>(in.types().dict);
   for (const auto& [name, value] : scope->attributes.entries())
     insert(in, *variables, in.heap.make_str(name.text()), value);
+  bool needs_class = false;
+  for_each_mentioned_name(code->body, [&](Name name) { needs_class |= name == "super"_n || name == "__class__"_n; });
+  if (const Value* owner = needs_class ? scope->outer->attributes.find("__class__"_n) : nullptr)
+    insert(in, *variables, in.heap.make_str("__class__"), *owner);
   return variables;
 }
 

@@ -221,6 +221,8 @@ Value run_operator(In in, const Match& match) {
     if (result.object() != target) changes_only_view ? rebind(in, *target, result) : write_into(in, *target, result);
   }
   update_statistics(in, match);
+  if (const std::optional<size_t> at = schema.position_of("device"); at && !match.values[*at].is_none())
+    call(in, get_attribute(in, in.host.tensor_class, "_place_on"_n), {match.values[*at]});
   if (const std::optional<size_t> at = schema.position_of("requires_grad"); at && !match.values[*at].is_none())
     call(in, get_attribute(in, results.at(0), "requires_grad_"_n), {match.values[*at]});
   return packed(in, schema, results);

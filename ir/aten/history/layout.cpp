@@ -18,6 +18,7 @@ namespace shapeproof::ir::aten {
 namespace {
 
 constexpr size_t kMaxTraced = 256;
+constexpr size_t kMaxOperandsTraced = 16;
 constexpr size_t kMaxAlternatives = 8;
 constexpr size_t kMaxAxesThatMayBeOne = 6;
 
@@ -206,6 +207,8 @@ Layout after_select(Layout layout, int64_t axis) {
   return layout;
 }
 
+bool is_long(Expr size) { return size.bounds().lo > 1; }
+
 Order channels_last_order(int64_t rank) {
   Order order = row_major(rank);
   std::rotate(order.begin() + 1, order.begin() + 2, order.end());
@@ -260,6 +263,8 @@ class Tracer {
       case Strides::Plain: break;
       case Strides::Contiguous: return {row_major(value.tensor.rank())};
       case Strides::Elementwise:
+        if (layout.empty() && has_operands_in_row_order(value)) return {row_major(value.tensor.rank())};
+        [[fallthrough]];
       case Strides::Dense: return densely_copied(std::move(layout));
       case Strides::ChannelsLast: return {channels_last_order(value.tensor.rank())};
       case Strides::Format:
@@ -275,10 +280,38 @@ class Tracer {
     return value.tensor.rank() == 0 ? Layout{{}} : Layout{};
   }
 
+  /// Whether its axes lie in memory in their own order, perhaps with gaps, apart from those that are expanded.
+  bool is_in_row_order(ValueId id) {
+    if (!tensor(id).may_be_strided) return true;
+    if (++operands_traced_ > kMaxOperandsTraced) return false;
+    if (const Derivation& step = made(builder_, id).derivation; step.strides == Strides::Expanded)
+      return step.source != kAbsent && is_in_row_order(step.source);
+    const Layout layout = layout_of(id);
+    const auto is_sorted = [](const Order& order) { return std::ranges::is_sorted(order, {}, &Place::axis); };
+    return !layout.empty() && std::ranges::all_of(layout, is_sorted);
+  }
+
+  /// An axis of size 1 may have any stride, by which a kernel may reorder the others.
+  bool has_operands_in_row_order(const Made& value) {
+    return std::ranges::all_of(value.tensor.dims, is_long) &&
+           std::ranges::all_of(value.operation.inputs, [&](ValueId input) { return is_in_row_order(input); });
+  }
+
+  /// Joined tensors are channels-last only if every part is.
+  bool has_part_in_row_order(const Made& value) {
+    return std::ranges::any_of(value.operands(), [&](ValueId part) {
+      const Shape& dims = tensor(part).dims;
+      const bool is_stacked = dims.size() < value.tensor.dims.size();
+      return dims.size() >= 3 && std::ranges::all_of(dims | std::views::drop(is_stacked ? 0 : 1), is_long) &&
+             made(builder_, part).derivation.strides != Strides::Expanded && is_in_row_order(part);
+    });
+  }
+
   /// These kernels write one of the standard formats, and some may copy the source's.
   Layout after_layer(const Made& value, Layout layout) {
     const Tensor& result = value.tensor;
     const Order plain = row_major(result.rank());
+    if (value.is_by({"cat", "stack"}) && has_part_in_row_order(value)) return {plain};
     if (value.derivation.source != kAbsent && result.rank() >= 4) {
       // Strides alone do not tell the formats apart if the channels, or all the other axes, have size 1.
       const Tensor& x = tensor(value.derivation.source);
@@ -297,6 +330,7 @@ class Tracer {
   }
 
   Builder& builder_;
+  size_t operands_traced_ = 0;
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-"""What model code uses NumPy for: arithmetic on a few numbers. Its scalars are Python's own, with a mark."""
+"""What model code uses NumPy for: arithmetic on sizes, and small tables. Its scalars are Python's own, with a mark."""
 
 import builtins
 import math
@@ -6,51 +6,78 @@ from typing import Any
 
 import _native
 
-from ._vectors import each, float32, float64, int32, int64, items_of, ndarray  # noqa: F401
+from ._array import is_vector, ndarray
+from ._types import finfo, float32, float64, int32, int64, type_named  # noqa: F401
 
 pi, e, inf, nan, newaxis = math.pi, math.e, math.inf, math.nan, None
+long = int64
+_IN_SHAPES = (
+    " concatenate empty expand_dims eye full hstack identity meshgrid ones ones_like outer repeat reshape stack tile"
+    " transpose vstack zeros zeros_like "
+)
+
+
+_UNKNOWN_MEMBER = _native.unmodelled("a member of NumPy's scalars")
+
+
+def _of_numpy(method: Any) -> Any:
+    return property(lambda self: _native.bind(method, self) if _native.is_numpy(self) else _UNKNOWN_MEMBER)
 
 
 class _ScalarMembers:
     """Any number may be one of NumPy's now, so these are no longer sure to be missing."""
 
-    astype = dtype = item = ndim = round = shape = size = tolist = _native.unmodelled("a member of NumPy's scalars")
+    dtype = ndim = round = shape = size = tolist = _UNKNOWN_MEMBER
+    item = _of_numpy(lambda self: bool(self) if type(self) is bool else int(self) if type(self) is int else float(self))
+    astype = _of_numpy(lambda self, dtype: type_named(dtype)(self))
 
 
 _native.extend(int, _ScalarMembers)
 _native.extend(float, _ScalarMembers)
 
 
-def _real(function: Any, is_inside: Any = None) -> Any:
+def _each(name: str, function: Any, x: Any) -> Any:
+    if isinstance(x, (int, float)):
+        return _native.as_numpy(function(x))
+    if is_vector(x):
+        return ndarray._of([function(item) for item in x])
+    return _native.import_module("numpy._tensors").mapped(name, x)
+
+
+def _real(name: str, is_inside: Any = None) -> Any:
     def compute(x: Any) -> Any:
         if is_inside is not None and _native.is_known(x) and not is_inside(x):
             _native.give_up("NumPy's infinities and NaNs are not modelled")
-        return function(x)
+        return getattr(math, name)(x)
 
-    return lambda x: each(compute, x)
-
-
-def _rounding(to_integer: Any) -> Any:
-    return lambda x: each(lambda item: item if isinstance(item, int) else float(to_integer(item)), x)
+    return lambda x: _each(name, compute, x)
 
 
-sin, cos, tan, tanh, exp = [_real(function) for function in (math.sin, math.cos, math.tan, math.tanh, math.exp)]
-log, log2, log10 = [_real(function, lambda x: x > 0) for function in (math.log, math.log2, math.log10)]
-sqrt = _real(math.sqrt, lambda x: x >= 0)
-ceil, floor, round = [_rounding(function) for function in (_native.ceil, _native.floor, _native.round)]
+def _rounding(name: str) -> Any:
+    return lambda x: _each(name, lambda item: item if isinstance(item, int) else float(getattr(_native, name)(item)), x)
+
+
+sin, cos, tan, tanh, exp = [_real(name) for name in ("sin", "cos", "tan", "tanh", "exp")]
+log, log2, log10 = [_real(name, lambda x: x > 0) for name in ("log", "log2", "log10")]
+sqrt = _real("sqrt", lambda x: x >= 0)
+ceil, floor, round = [_rounding(name) for name in ("ceil", "floor", "round")]
 around = round
 
 
 def abs(x: Any) -> Any:
-    return each(builtins.abs, x)
+    return _each("abs", builtins.abs, x)
+
+
+def rint(x: Any) -> Any:
+    return round(_operand(x) * 1.0)
 
 
 def power(x1: Any, x2: Any) -> Any:
-    return (ndarray.of([x1]) ** x2)[0] if _are_scalars(x1, x2) else _operand(x1) ** _operand(x2)
+    return (ndarray._of([x1]) ** x2)[0] if _are_scalars(x1, x2) else _operand(x1) ** _operand(x2)
 
 
 def divide(x1: Any, x2: Any) -> Any:
-    return (ndarray.of([x1]) / x2)[0] if _are_scalars(x1, x2) else _operand(x1) / _operand(x2)
+    return (ndarray._of([x1]) / x2)[0] if _are_scalars(x1, x2) else _operand(x1) / _operand(x2)
 
 
 def _are_scalars(*values: Any) -> bool:
@@ -64,20 +91,25 @@ def _operand(x: Any) -> Any:
 def array(object: Any, dtype: Any = None) -> Any:
     if _are_scalars(object):
         _native.give_up("an array without axes is not modelled")
-    vector = ndarray.of(items_of(object))
+    if not is_vector(object):
+        return _native.import_module("numpy._tensors").converted(object, dtype)
+    vector = object.copy() if isinstance(object, ndarray) else ndarray._of([*object])
     return vector if dtype is None else vector.astype(dtype)
 
 
 def asarray(a: Any, dtype: Any = None) -> Any:
-    return a if isinstance(a, ndarray) and dtype is None else array(a, dtype)
+    return a if isinstance(a, ndarray) and (dtype is None or a.dtype == dtype) else array(a, dtype)
 
 
-def arange(start: Any, stop: Any = None, step: Any = 1) -> Any:
+def arange(start: Any, stop: Any = None, step: Any = 1, dtype: Any = None) -> Any:
     start, stop = (0, start) if stop is None else (start, stop)
     if all([isinstance(bound, int) for bound in (start, stop, step)]):
-        return ndarray.of([*range(start, stop, step)], int64)
+        return asarray(ndarray._of([*range(start, stop, step)], int64), dtype)
+    if dtype is not None and not type_named(dtype)._is_float:
+        _native.give_up("a range of integers with bounds that are floats is not modelled")
     stride = (start + step) - start
-    return ndarray.of([float(start + index * stride) for index in range(math.ceil((stop - start) / step))])
+    count = math.ceil((stop - start) / step)
+    return asarray(ndarray._of([float(start + index * stride) for index in range(count)]), dtype)
 
 
 def linspace(start: Any, stop: Any, num: int = 50, endpoint: bool = True) -> Any:
@@ -85,17 +117,28 @@ def linspace(start: Any, stop: Any, num: int = 50, endpoint: bool = True) -> Any
         raise ValueError(f"linspace() cannot give {num} numbers")
     step = (stop - start) / builtins.max(num - 1 if endpoint else num, 1)
     last = num - 1 if endpoint and num > 1 else -1
-    return ndarray.of([float(stop) if index == last else index * step + start for index in range(num)])
+    return ndarray._of([float(stop) if index == last else index * step + start for index in range(num)])
+
+
+def _vector(values: Any) -> Any:
+    if not is_vector(values):
+        _native.give_up("this is modelled only for an array that was made from a list or a range")
+    return asarray(values)
+
+
+def diff(a: Any) -> Any:
+    vector = _vector(a)
+    return vector[1:] - vector[:-1]
 
 
 def _running(combine: Any) -> Any:
     def accumulate(a: Any, axis: Any = 0) -> Any:
         if axis not in (0, -1, None):
-            _native.give_up("arrays with several axes are not modelled")
+            _native.give_up("running totals along this axis are not modelled")
         totals: Any = []
-        for item in array(a):
+        for item in _vector(a):
             totals.append(combine(totals[-1], item) if totals else item)
-        return ndarray.of(totals, array(a).dtype)
+        return ndarray._of(totals, _vector(a).dtype)
 
     return accumulate
 
@@ -104,7 +147,7 @@ cumsum, cumprod = _running(lambda a, b: a + b), _running(lambda a, b: a * b)
 
 
 def unique(ar: Any, *, return_counts: bool = False) -> Any:
-    vector = array(ar)
+    vector = _vector(ar)
     values: Any = []
     counts: Any = []
     for item in sorted(vector):
@@ -113,8 +156,8 @@ def unique(ar: Any, *, return_counts: bool = False) -> Any:
         else:
             values.append(item)
             counts.append(1)
-    distinct = ndarray.of(values, vector.dtype)
-    return (distinct, ndarray.of(counts, int64)) if return_counts else distinct
+    distinct = ndarray._of(values, vector.dtype)
+    return (distinct, ndarray._of(counts, int64)) if return_counts else distinct
 
 
 def _reduction(name: str) -> Any:
@@ -122,3 +165,9 @@ def _reduction(name: str) -> Any:
 
 
 prod, sum, mean, max, min = [_reduction(name) for name in ("prod", "sum", "mean", "max", "min")]
+
+
+def __getattr__(name: str) -> Any:
+    if f" {name} " in _IN_SHAPES:
+        return getattr(_native.import_module("numpy._shapes"), name)
+    return _native.unmodelled(f"numpy.{name}")

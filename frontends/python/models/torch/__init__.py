@@ -6,9 +6,10 @@ import _native
 
 from . import _indexing, _types  # noqa: F401
 from ._arguments import bound, check_choice
+from ._devices import device, device_of_tensors  # noqa: F401
 from ._operators import aten
 from ._tensor import Tensor, as_argument
-from ._types import Mode, Size, device, dtype, finfo, iinfo, layout, memory_format  # noqa: F401
+from ._types import Mode, Size, dtype, finfo, iinfo, layout, memory_format  # noqa: F401
 
 no_grad = enable_grad = inference_mode = set_grad_enabled = Mode
 pi = 3.141592653589793
@@ -62,7 +63,7 @@ def get_default_dtype() -> Any:
 
 
 def get_default_device() -> Any:
-    return device()
+    return device_of_tensors()
 
 
 def set_default_dtype(*args: Any) -> None:
@@ -95,7 +96,7 @@ def __getattr__(name: str) -> Any:
     for home in _HOMES:
         if spaced in _HOMES[home]:
             return getattr(_native.import_module(f"torch.{home}"), name)
-    found = _native.operator("torch", name)
+    found = _native.operator("torch", "mm" if name in ("spmm", "dsmm") else name)
     if found is not None:
         return found
     if name == "autocast":

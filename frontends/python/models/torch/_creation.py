@@ -5,15 +5,23 @@ from typing import Any
 import _native
 
 from ._arguments import check_fits, check_flags
+from ._devices import CPU, device_of_tensors, place_on
 from ._operators import aten
 from ._tensor import Tensor
 from ._types import Size, bfloat16, boolean, float16, float32, float64, int8, int16, int32, int64, uint8
 
 _MAX_FOLLOWED_FLOATS = 256
+# fmt: off
+_OLD_NAMES = {
+    bfloat16: "BFloat16", boolean: "Bool", uint8: "Byte", int8: "Char", float64: "Double", float32: "Float",
+    float16: "Half", int32: "Int", int64: "Long", int16: "Short",
+}
+# fmt: on
 
 
 def _placed(made: Any, device: Any = None, requires_grad: bool = False, pin_memory: bool = False) -> Any:
     """Takes the options that have no bearing on a shape."""
+    place_on(device)
     if pin_memory is not False:
         check_flags(pin_memory=pin_memory)
     if requires_grad is not False:
@@ -28,6 +36,8 @@ def _type_of(value: Any) -> Any:
 
 
 def _leaf_type(leaf: Any) -> Any:
+    if _native.is_numpy(leaf) and not _native.is_known(leaf):
+        _native.give_up("the type of this scalar of NumPy's is not followed")
     return float64 if _native.is_numpy(leaf) and isinstance(leaf, float) else _type_of(leaf)
 
 
@@ -81,6 +91,7 @@ def tensor(data: Any, *, dtype: Any = None, **options: Any) -> Any:
 
 
 def as_tensor(data: Any, dtype: Any = None, device: Any = None) -> Any:
+    place_on(device)
     if _native.defines(type(data), "_as_tensor"):
         data = data._as_tensor()
     return data.to(dtype) if isinstance(data, Tensor) else tensor(data, dtype=dtype)
@@ -105,9 +116,10 @@ def typed_constructor(dtype: Any) -> Any:
     """The old constructors take either sizes or data."""
 
     def make(*args: Any, device: Any = None) -> Any:
+        place_on(device)
         if len(args) == 1 and not isinstance(args[0], (int, Size)):
             if not isinstance(args[0], Tensor):
-                return tensor(args[0], dtype=dtype)
+                return as_tensor(args[0], dtype)
             if args[0].dtype is not dtype:
                 _native.give_up("a typed constructor of a tensor of another type is not modelled")
             return aten.alias(args[0])
@@ -115,6 +127,12 @@ def typed_constructor(dtype: Any) -> Any:
 
     make.number = dtype.number  # type: ignore[attr-defined]
     return make
+
+
+def type_name(tensor: Tensor) -> Any:
+    if device_of_tensors() is not CPU or tensor.dtype not in _OLD_NAMES:
+        return _native.unmodelled("the name of a tensor's type, which depends on its device")
+    return f"torch.{_OLD_NAMES[tensor.dtype]}Tensor"
 
 
 BFloat16Tensor = typed_constructor(bfloat16)

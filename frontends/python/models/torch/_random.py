@@ -4,14 +4,14 @@ from typing import Any
 
 import _native
 
-from . import _types
 from ._arguments import check_integers, check_number
+from ._devices import SOME_DEVICE
 
 
 class Generator:
     _is_frozen = True
     _schema_type = "Generator"
-    device = _types.device()
+    device = SOME_DEVICE
 
     def __init__(self, device: Any = "cpu") -> None:
         pass

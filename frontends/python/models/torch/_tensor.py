@@ -6,14 +6,18 @@ import _native
 
 from . import _types
 from ._arguments import bound, check_flags, check_integers
+from ._devices import are_tensors_on, device_of_tensors, place_on
 from ._operators import aten
 from ._types import DTYPES, Size
 
 _TensorBase: Any = _native.builtin_types()[10]
+GRADIENTS = "a tensor requires gradients"
 
 
 def dtype_among(args: Any, default: Any) -> Any:
     """`to` takes a device, a dtype, or a tensor that stands for both."""
+    if args and not _native.is_a(args[0], (Tensor, _types.dtype)):
+        place_on(args[0])
     for argument in reversed(args):
         if isinstance(argument, Tensor):
             return argument.dtype
@@ -34,8 +38,12 @@ class Tensor(_TensorBase):  # type: ignore[misc]
     shape = property(lambda self: _native.shape(self, Size))
     ndim = property(_native.rank)
     dtype = property(lambda self: DTYPES[_native.element_type(self)])
-    device = _types.device()
-    is_meta = is_nested = is_sparse = is_quantized = False
+    device = property(lambda self: device_of_tensors())
+    is_cpu = property(lambda self: are_tensors_on("cpu"))
+    is_cuda = property(lambda self: are_tensors_on("cuda"))
+    _place_on = staticmethod(place_on)
+    is_meta = is_nested = is_sparse = is_quantized = volatile = False
+    _requires_grad: bool | None = None  # As it was set.
     _place: Any = None  # Where in another tensor this one lies, if writing to it should update that one's values.
     data = property(lambda self: self.detach(), _native.rebind)
 
@@ -61,7 +69,7 @@ class Tensor(_TensorBase):  # type: ignore[misc]
         from ._creation import FloatTensor
 
         is_tensor = len(sizes) == 1 and isinstance(sizes[0], Tensor)
-        _native.rebind(self, aten.alias(sizes[0]) if is_tensor else FloatTensor(*sizes))
+        _native.rebind(self, aten.alias(sizes[0]) if is_tensor else FloatTensor(*sizes, device=device))
 
     @staticmethod
     def _with_fields(results: Any, names: Any) -> Any:
@@ -138,6 +146,7 @@ class Tensor(_TensorBase):  # type: ignore[misc]
             given = [argument for argument in args[1:] if _native.is_a(argument, (int, float, str))]
             flags = bound("to", {"non_blocking": False, "copy": False}, given, flags)
             check_flags(**flags)
+        place_on(device)
         dtype = dtype_among(args, dtype)
         if dtype is None:
             dtype = self.dtype
@@ -146,18 +155,34 @@ class Tensor(_TensorBase):  # type: ignore[misc]
 
     def type(self, dtype: Any = None, non_blocking: bool = False) -> Any:
         if dtype is None:
-            return _native.unmodelled("the name of a tensor's type, which depends on its device")
+            return _native.import_module("torch._creation").type_name(self)
         if isinstance(dtype, str):
+            place_on("cuda" if ".cuda." in dtype else None)
             dtype = getattr(_native.import_module("torch"), dtype.removeprefix("torch.").removeprefix("cuda."))
         if dtype is Tensor:
             dtype = _types.float32
         return self.to(DTYPES[dtype.number], non_blocking=non_blocking)
 
     def cuda(self, device: Any = None, non_blocking: bool = False) -> Any:
+        place_on("cuda")
         return self
 
     def _unchanged(self) -> Any:
         return self
+
+    @property
+    def requires_grad(self) -> Any:
+        if self._requires_grad is not None:
+            return self._requires_grad
+        if (self.is_floating_point() or self.is_complex()) and _native.may_have_happened(GRADIENTS):
+            return _native.unmodelled("whether a tensor that was computed requires gradients")
+        return False
+
+    @requires_grad.setter
+    def requires_grad(self, requires_grad: bool) -> None:
+        if not _native.is_known(requires_grad) or requires_grad:
+            _native.note_event(GRADIENTS)
+        self._requires_grad = requires_grad
 
     def requires_grad_(self, requires_grad: bool = True) -> Any:
         check_flags(requires_grad=requires_grad)
@@ -242,7 +267,7 @@ class Tensor(_TensorBase):  # type: ignore[misc]
     def new(self, *args: Any, device: Any = None) -> Any:
         from ._creation import typed_constructor
 
-        return typed_constructor(self.dtype)(*args)
+        return typed_constructor(self.dtype)(*args, device=device)
 
     def new_tensor(self, data: Any, *, dtype: Any = None, **options: Any) -> Any:
         from ._creation import tensor
@@ -252,9 +277,7 @@ class Tensor(_TensorBase):  # type: ignore[misc]
     def numpy(self) -> Any:
         if self.dtype is _types.bfloat16:
             raise TypeError("NumPy has no bfloat16")
-        from numpy._tensors import TensorArray  # type: ignore[import-not-found]
-
-        return TensorArray(self)
+        return _native.import_module("numpy._array").ndarray._over(self.detach())
 
     def contiguous(self, *, memory_format: Any = None) -> Any:
         is_unchanged = memory_format is None and not _native.may_be_strided(self)
@@ -290,7 +313,7 @@ class Tensor(_TensorBase):  # type: ignore[misc]
         return self.dtype.is_complex
 
     ndimension, nelement = dim, numel
-    cpu = pin_memory = retain_grad = share_memory_ = _unchanged
+    cpu = pin_memory = retain_grad = share_memory_ = to_dense = _unchanged
 
 
 def _converter(target: Any) -> Any:

@@ -79,26 +79,6 @@ class layout:
 strided, sparse_coo = layout("strided"), layout("sparse_coo")
 
 
-class device:
-    """Where a tensor lives makes no difference to its shape, so all devices are alike."""
-
-    _is_frozen = True
-    _schema_type = "Device"
-
-    def __init__(self, *where: Any, **named: Any) -> None:
-        self._where = (*where, *named.values())
-
-    def __str__(self) -> Any:
-        if self._where:
-            return ":".join([str(part) for part in self._where if part is not None])
-        # Models use it as the key of a cache.
-        _native.assuming("the tensors are on the device cuda:0")
-        return "cuda:0"
-
-    def __eq__(self, other: Any) -> Any:
-        return _native.unmodelled("comparing devices")
-
-
 class Size(tuple[int, ...]):
     def numel(self) -> int:
         count = 1

@@ -9,11 +9,14 @@ from ._operators import aten
 from ._tensor import Tensor
 from ._types import Mode
 
+_AUTOCAST = "autocast"
+
 
 class autocast(Mode):
     _is_frozen = True
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Any:
+        _native.note_event(_AUTOCAST)
         return _native.allocate(cls)
 
     def __init__(
@@ -24,9 +27,15 @@ class autocast(Mode):
 
 
 def custom_fwd(fwd: Any = None, *, device_type: str, cast_inputs: Any = None) -> Any:
-    if cast_inputs is not None:
-        _native.give_up("casting the inputs of a function under autocast is not modelled")
-    return (lambda function: function) if fwd is None else fwd
+    if fwd is None:
+        return lambda function: custom_fwd(function, device_type=device_type, cast_inputs=cast_inputs)
+
+    def casting(*args: Any, **kwargs: Any) -> Any:
+        if _native.may_have_happened(_AUTOCAST):
+            _native.give_up("casting the inputs of a function under autocast is not modelled")
+        return _native.call_for_user(fwd, *args, **kwargs)
+
+    return fwd if cast_inputs is None else casting
 
 
 def custom_bwd(bwd: Any = None, *, device_type: str) -> Any:

@@ -3,6 +3,8 @@
 import typing
 from typing import Any
 
+import _native
+
 from .nn import Module
 
 Final = typing.Final
@@ -29,6 +31,12 @@ def ignore(definition: Any = None, **options: Any) -> Any:
 
 def annotate(annotation: Any, value: Any) -> Any:
     return value
+
+
+def isinstance(obj: Any, target_type: Any) -> Any:
+    if target_type in (list, tuple, dict) or not _native.is_a(target_type, type):
+        _native.give_up("torch.jit.isinstance with a container is not modelled")
+    return _native.isinstance(obj, target_type)
 
 
 class ScriptModule(Module):

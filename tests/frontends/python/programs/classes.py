@@ -222,3 +222,26 @@ def configure(depth, width):
 assert configure(1, 2) == ("global", 2)
 assert (chosen := 1 if not depth else 2 if depth else 3) == chosen == 2
 assert (either := 0 or 4) == either == 4
+
+
+class Root:
+    def size(self):
+        return 1
+
+
+class Doubling:
+    def size(self):
+        return 2 * super().size()
+
+
+class Rebased(Root):
+    def size(self, extra=1):
+        return super().size() + extra, sorted(locals())
+
+
+Rebased.__bases__ = (Doubling, *Rebased.__bases__)
+assert Rebased().size() == (3, ["__class__", "extra", "self"])
+assert Rebased.__bases__ == (Doubling, Root)
+assert isinstance(Rebased(), Doubling)
+assert not hasattr(Rebased, "__KIND__")
+assert [hasattr(value, "__len__") for value in (1, 0.5, None, "", ())] == [False, False, False, True, True]

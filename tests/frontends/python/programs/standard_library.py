@@ -150,3 +150,45 @@ assert boxed(1) is first
 boxed(3)
 assert boxed(1) is first
 assert boxed(2) is not second
+
+
+def small_parts():
+    import abc
+    import functools
+    import queue
+    import time
+    import typing
+    import uuid
+
+    waiting = queue.Queue(2)
+    waiting.put("a")
+    waiting.put("b")
+    assert waiting.full()
+    assert (waiting.get(), waiting.qsize(), waiting.empty()) == ("a", 1, False)
+
+    class Shape(abc.ABC):
+        def scaled(self, factor, by=0):
+            return factor + by
+
+        doubled = functools.partialmethod(scaled, 2, by=1)
+        area = abc.abstractproperty(lambda self: 0)
+
+        @property
+        @abc.abstractmethod
+        def sides(self): ...
+
+    refused = 0
+    for members in ({"area": 1}, {"sides": 1}, {"area": 1, "sides": 1}):
+        try:
+            made = abc.ABCMeta("Made", (Shape,), members)()
+        except TypeError:
+            refused += 1
+    assert (refused, made.doubled(), made.doubled(by=5), Shape.doubled(made)) == (2, 3, 7, 3)
+
+    pair = typing.NamedTuple("Pair", [("left", int), ("right", int)])(1, right=2)  # noqa: UP014
+    assert (pair.left, pair[1]) == (1, 2)
+    made.name = str(uuid.uuid4())
+    time.sleep(0)
+
+
+small_parts()

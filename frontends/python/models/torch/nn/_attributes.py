@@ -11,6 +11,28 @@ from .module import Module
 _TABLES = ("_modules", "_parameters", "_buffers")
 
 
+class PreHooks:
+    """`_forward_pre_hooks`, for as long as it is empty."""
+
+    _stands_for = dict
+
+    def __init__(self, owner: Module) -> None:
+        self._owner = owner
+
+    def __iter__(self) -> Any:
+        if self._owner._nn_before or _native.has_own(self._owner, "_nn_awaits_input"):
+            _native.give_up("listing the hooks of a module is not modelled")
+        return iter(())
+
+    def __len__(self) -> int:
+        return sum([1 for _ in self])
+
+    def items(self) -> Any:
+        return self
+
+    keys = values = items
+
+
 class Slots(_Table):
     """`_modules`, `_parameters` or `_buffers`."""
 

@@ -3,16 +3,20 @@ from typing import Any
 import _native
 
 from .. import _types
+from .._devices import place_on
 from .._operators import aten
-from .._tensor import Tensor, dtype_among
+from .._tensor import GRADIENTS, Tensor, dtype_among
 
 
 class Parameter(Tensor):
+    requires_grad = True
+
     def __init__(self, data: Any = None, requires_grad: bool = True) -> None:
         data = Tensor() if _native.is_a(data, type(None)) else data
         if requires_grad and not (data.is_floating_point() or data.is_complex()):
             raise RuntimeError(f"only floats can have gradients, and this parameter is {data.dtype}")
         _native.rebind(self, data)
+        _native.note_event(GRADIENTS)
         self.requires_grad = requires_grad
 
 
@@ -24,7 +28,7 @@ class Module:
 
     _unmodelled = (
         " T_destination __constants__ __setstate__ _backward_hooks _backward_pre_hooks _call_impl _compiled_call_impl"
-        " _forward_hooks _forward_hooks_always_called _forward_hooks_with_kwargs _forward_pre_hooks"
+        " _forward_hooks _forward_hooks_always_called _forward_hooks_with_kwargs"
         " _forward_pre_hooks_with_kwargs _get_backward_hooks _get_backward_pre_hooks _is_full_backward_hook"
         " _load_from_state_dict _load_state_dict_post_hooks _load_state_dict_pre_hooks"
         " _maybe_warn_non_full_backward_hook _named_members _non_persistent_buffers_set _register_state_dict_hook"
@@ -39,6 +43,7 @@ class Module:
     _nn_transient: Any = ()
     _modules = property(lambda self: _attributes().Slots(self, "module"))
     _parameters = property(lambda self: _attributes().Slots(self, "parameter"))
+    _forward_pre_hooks = property(lambda self: _attributes().PreHooks(self))
     _buffers = property(lambda self: _attributes().Slots(self, "buffer"))
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
@@ -252,6 +257,7 @@ class Module:
         return _state().save(self, *args, *(destination, prefix, keep_vars)[len(args) :])
 
     def load_state_dict(self, state_dict: Any, strict: bool = True, assign: bool = False) -> Any:
+        place_on(None if assign is False else "cuda")
         return _state().load(self, state_dict)
 
     def _get_name(self) -> str:
@@ -290,6 +296,7 @@ class Module:
         for name in kwargs:
             if name not in ("device", "dtype", "non_blocking"):
                 _native.give_up(f"moving a module with the option {name} is not modelled")
+        place_on(kwargs.get("device"))
         dtype = dtype_among(args, kwargs.get("dtype"))
         if dtype is None:
             return self
@@ -298,7 +305,7 @@ class Module:
         return self._apply(lambda tensor: tensor.to(dtype) if tensor.is_floating_point() else tensor)
 
     def to_empty(self, *, device: Any, recurse: bool = True) -> Any:
-        return self._apply(lambda tensor: aten.empty_like(tensor), recurse)
+        return self._apply(lambda tensor: aten.empty_like(tensor, device=device), recurse)
 
     def type(self, dst_type: Any) -> Any:
         return self._apply(lambda tensor: tensor.type(dst_type))
@@ -309,6 +316,7 @@ class Module:
     share_memory = cpu
 
     def cuda(self, device: Any = None) -> Any:
+        place_on("cuda")
         return self
 
     def compile(self, *args: Any, **kwargs: Any) -> None:

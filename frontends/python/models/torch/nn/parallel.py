@@ -4,6 +4,7 @@ from typing import Any
 
 import _native
 
+from .._devices import place_on
 from .._tensor import Tensor
 from ..cuda import device_count
 from .module import Module
@@ -39,6 +40,7 @@ def _replica_of(module: Any) -> Any:
 class DataParallel(Module):
     def __init__(self, module: Any, device_ids: Any = None, output_device: Any = None, dim: int = 0) -> None:
         super().__init__()
+        place_on("cuda")
         self.module, self.dim = module, dim
         self._nn_gpus = device_count() if device_ids is None else len(device_ids)
 

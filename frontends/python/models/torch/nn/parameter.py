@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 import _native
 
+from .._devices import place_on
 from .._operators import aten
-from .._tensor import Tensor
+from .._tensor import GRADIENTS, Tensor
 from .._types import float32
 from .module import Parameter as Parameter
 
@@ -35,7 +36,7 @@ class UninitializedTensorMixin:
         raise ValueError("a lazy module's tensors have no size before its first call")
 
     def materialize(self, shape: "_size_any_t", device: Any = None, dtype: Any = None) -> None:
-        _native.rebind(self, aten.empty(shape, dtype=dtype or self.dtype))
+        _native.rebind(self, aten.empty(shape, dtype=dtype or self.dtype, device=device))
         del self.dtype
         _native.set_class(self, self.cls_to_become)
 
@@ -44,6 +45,8 @@ class UninitializedParameter(UninitializedTensorMixin, Parameter):
     cls_to_become = Parameter
 
     def __init__(self, requires_grad: bool = True, device: Any = None, dtype: Any = None) -> None:
+        place_on(device)
+        _native.note_event(GRADIENTS)
         self.requires_grad, self.dtype = requires_grad, dtype or float32
 
 
@@ -54,6 +57,7 @@ class UninitializedBuffer(UninitializedTensorMixin, Tensor):
     def __init__(
         self, requires_grad: bool = False, device: Any = None, dtype: Any = None, persistent: bool = True
     ) -> None:
+        place_on(device)
         self.requires_grad, self.dtype, self.persistent = requires_grad, dtype or float32, persistent
 
 

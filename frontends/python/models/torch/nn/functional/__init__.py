@@ -36,6 +36,8 @@ _OPERATORS = {
 
 
 def _find(name: str) -> Any:
+    if name == "_Reduction":
+        return _native.import_module("torch.nn._reduction")
     spaced = f" {name} "
     for home in _HOMES:
         if spaced in _HOMES[home]:

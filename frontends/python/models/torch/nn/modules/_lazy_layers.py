@@ -29,7 +29,7 @@ class LazyLinear(LazyModuleMixin, linear.Linear):
     cls_to_become, _unmodelled = linear.Linear, " "
 
     def __init__(self, out_features: int, bias: bool = True, device: Any = None, dtype: Any = None) -> None:
-        super().__init__(0, 0, False)
+        super().__init__(0, 0, False, device)
         self.out_features = out_features
         _defer_parameters(self, bias, dtype)
 

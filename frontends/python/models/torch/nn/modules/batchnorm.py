@@ -1,5 +1,6 @@
 from typing import Any
 
+from ..._devices import place_on
 from ..._operators import aten
 from ..._tensor import Tensor
 from ..._types import int64
@@ -26,6 +27,7 @@ class _NormBase(Module):
         dtype: Any = None,
     ) -> None:
         super().__init__()
+        place_on(device)
         tracks = track_running_stats
         _hold(self, num_features=num_features, eps=eps, momentum=momentum, affine=affine, track_running_stats=tracks)
         _hold_parameter(self, "weight", (num_features,), dtype, affine)

@@ -1,5 +1,6 @@
 from typing import TYPE_CHECKING, Any
 
+from ..._devices import place_on
 from ..._operators import aten
 from ..._tensor import Tensor
 from ..module import Module
@@ -34,6 +35,7 @@ class _ConvNd(Module):
         dtype: Any = None,
     ) -> None:
         super().__init__()
+        place_on(device)
         if groups <= 0 or (in_channels % groups != 0) | (out_channels % groups != 0):
             raise ValueError(f"{in_channels} and {out_channels} channels do not both divide into {groups} groups")
         if isinstance(padding, str):

@@ -2,6 +2,7 @@ from typing import TYPE_CHECKING, Any
 
 import _native
 
+from ..._devices import place_on
 from ..._tensor import Tensor, scrambled
 from .. import functional as F
 from ..module import Module
@@ -31,6 +32,7 @@ class LayerNorm(_Normalization):
         dtype: Any = None,
     ) -> None:
         super().__init__()
+        place_on(device)
         _hold(self, normalized_shape=_single(normalized_shape), eps=eps, elementwise_affine=elementwise_affine)
         _hold_parameter(self, "weight", self.normalized_shape, dtype, elementwise_affine)
         _hold_parameter(self, "bias", self.normalized_shape, dtype, elementwise_affine and bias)
@@ -52,6 +54,7 @@ class RMSNorm(_Normalization):
         dtype: Any = None,
     ) -> None:
         super().__init__()
+        place_on(device)
         _hold(self, normalized_shape=_single(normalized_shape), eps=eps, elementwise_affine=elementwise_affine)
         _hold_parameter(self, "weight", self.normalized_shape, dtype, elementwise_affine)
         self.reset_parameters()
@@ -73,6 +76,7 @@ class GroupNorm(_Normalization):
         dtype: Any = None,
     ) -> None:
         super().__init__()
+        place_on(device)
         if num_channels % num_groups != 0:
             raise ValueError(f"{num_channels} channels do not divide into {num_groups} groups")
         _hold(self, num_groups=num_groups, num_channels=num_channels, eps=eps, affine=affine)

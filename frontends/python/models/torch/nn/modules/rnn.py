@@ -3,6 +3,7 @@ from typing import Any
 import _native
 
 from ..._arguments import check_number
+from ..._devices import place_on
 from ..._operators import aten
 from ..._tensor import Tensor
 from ..module import Module
@@ -64,6 +65,7 @@ class RNNBase(Module):
         dtype: Any = None,
     ) -> None:
         super().__init__()
+        place_on(device)
         _check_settings(mode, hidden_size, num_layers, dropout, proj_size)
         _hold(self, mode=mode, input_size=input_size, hidden_size=hidden_size, num_layers=num_layers, bias=bias)
         _hold(self, batch_first=batch_first, dropout=float(dropout), bidirectional=bidirectional, proj_size=proj_size)
@@ -224,6 +226,7 @@ class RNNCellBase(Module):
         self, input_size: int, hidden_size: int, bias: bool, num_chunks: int, device: Any = None, dtype: Any = None
     ) -> None:
         super().__init__()
+        place_on(device)
         _hold(self, input_size=input_size, hidden_size=hidden_size, bias=bias)
         rows = num_chunks * hidden_size
         _hold_parameter(self, "weight_ih", (rows, input_size), dtype)

@@ -1,5 +1,6 @@
 from typing import TYPE_CHECKING, Any
 
+from ..._devices import place_on
 from ..._tensor import Tensor
 from .. import functional as F
 from ..module import Module, Parameter
@@ -51,6 +52,7 @@ class Embedding(_Table):
         dtype: Any = None,
     ) -> None:
         super().__init__()
+        place_on(device)
         _hold(self, max_norm=max_norm, norm_type=norm_type, scale_grad_by_freq=scale_grad_by_freq, sparse=sparse)
         self._nn_hold_table(num_embeddings, embedding_dim, padding_idx, _weight, dtype)
         self.weight.requires_grad_(not _freeze)
@@ -104,6 +106,7 @@ class EmbeddingBag(_Table):
         dtype: Any = None,
     ) -> None:
         super().__init__()
+        place_on(device)
         _hold(self, max_norm=max_norm, norm_type=norm_type, scale_grad_by_freq=scale_grad_by_freq, sparse=sparse)
         _hold(self, mode=mode, include_last_offset=include_last_offset)
         self._nn_hold_table(num_embeddings, embedding_dim, padding_idx, _weight, dtype)

@@ -1,9 +1,11 @@
+"""Functions with a backward pass of their own. Only the forward pass runs."""
+
 from typing import Any
 
 import _native
 
 
-class _Context:
+class FunctionCtx:
     _unmodelled = " needs_input_grad saved_tensors "
 
     def _ignore(self, *args: Any) -> None:
@@ -13,14 +15,16 @@ class _Context:
 
 
 class Function:
-    """Only the forward pass runs."""
-
     forward: Any
 
     @classmethod
     def apply(cls, *args: Any) -> Any:
-        return cls.forward(*args) if _native.defines(cls, "setup_context") else cls.forward(_Context(), *args)
+        return cls.forward(*args) if _native.defines(cls, "setup_context") else cls.forward(FunctionCtx(), *args)
 
 
-def Variable(data: Any, requires_grad: bool = False) -> Any:
-    return data.detach()
+class InplaceFunction(Function):
+    pass
+
+
+def once_differentiable(fn: Any) -> Any:
+    return fn

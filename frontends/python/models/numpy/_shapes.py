@@ -1,0 +1,118 @@
+"""The functions that make, reshape and join arrays of any number of axes."""
+
+from typing import Any
+
+import _native
+from torch._operators import aten
+
+from . import asarray
+from ._array import items_of
+from ._tensors import (
+    array_of,
+    fresh_copy,
+    in_row_order,
+    parts_of,
+    refuse_handlers,
+    sizes_of,
+    tensor_of,
+    torch_type,
+    viewed,
+)
+
+
+def _filled(make: Any, shape: Any, dtype: Any, *value: Any) -> Any:
+    refuse_handlers()
+    return array_of(make(sizes_of(shape), *value, dtype=torch_type(dtype or float)))
+
+
+def empty(shape: Any, dtype: Any = None) -> Any:
+    return _filled(aten.empty, shape, dtype)
+
+
+def zeros(shape: Any, dtype: Any = None) -> Any:
+    return _filled(aten.zeros, shape, dtype)
+
+
+def ones(shape: Any, dtype: Any = None) -> Any:
+    return _filled(aten.ones, shape, dtype)
+
+
+def full(shape: Any, fill_value: float, dtype: Any = None) -> Any:
+    made = empty(shape, dtype or asarray([fill_value]).dtype)
+    made[...] = fill_value
+    return made
+
+
+def zeros_like(a: Any, dtype: Any = None) -> Any:
+    return zeros(in_row_order(tensor_of(a)).shape, dtype or asarray(a).dtype)
+
+
+def ones_like(a: Any, dtype: Any = None) -> Any:
+    return ones(in_row_order(tensor_of(a)).shape, dtype or asarray(a).dtype)
+
+
+def eye(N: int, M: int | None = None, *, dtype: Any = None) -> Any:
+    return _filled(lambda sizes, dtype: aten.eye(*sizes, dtype=dtype), (N, N if M is None else M), dtype)
+
+
+def identity(n: int, dtype: Any = None) -> Any:
+    return eye(n, dtype=dtype)
+
+
+def reshape(a: Any, shape: Any, /) -> Any:
+    return asarray(a).reshape(shape)
+
+
+def transpose(a: Any, axes: Any = None) -> Any:
+    return asarray(a).transpose(axes)
+
+
+def expand_dims(a: Any, axis: int) -> Any:
+    return viewed(asarray(a), lambda tensor: tensor.unsqueeze(_native.index(axis)))
+
+
+def stack(arrays: Any, axis: int = 0) -> Any:
+    return array_of(aten.stack(parts_of(arrays), _native.index(axis)))
+
+
+def concatenate(arrays: Any, /, axis: int = 0) -> Any:
+    parts = parts_of(arrays)
+    for part in parts:
+        if part.ndim != parts[0].ndim:
+            raise ValueError(f"cannot join arrays of shapes {[*parts[0].shape]} and {[*part.shape]}")
+    return array_of(aten.cat(parts, _native.index(axis)))
+
+
+def hstack(tup: Any) -> Any:
+    return concatenate(tup, 0 if parts_of(tup)[0].ndim == 1 else 1)
+
+
+def vstack(tup: Any) -> Any:
+    return concatenate([part[None] if part.ndim == 1 else part for part in map(asarray, items_of(tup))])
+
+
+def tile(A: Any, reps: Any) -> Any:
+    return array_of(aten.tile(in_row_order(tensor_of(A)), sizes_of(reps)))
+
+
+def repeat(a: Any, repeats: int, axis: int | None = None) -> Any:
+    tensor = tensor_of(a) if axis is not None else tensor_of(a).flatten()
+    return array_of(aten.repeat_interleave(tensor.contiguous(), _native.index(repeats), _native.index(axis or 0)))
+
+
+def outer(a: Any, b: Any) -> Any:
+    return asarray(a).flatten()[:, None] * asarray(b).flatten()
+
+
+def meshgrid(*xi: Any, indexing: str = "xy") -> Any:
+    if indexing not in ("xy", "ij"):
+        raise ValueError(f"meshgrid() has no indexing '{indexing}'")
+    lines = [tensor_of(line).flatten() for line in xi]
+    axes = [1, 0, *range(2, len(lines))] if indexing == "xy" and len(lines) > 1 else [*range(len(lines))]
+    shape = [len(lines[axis]) for axis in axes]
+
+    def spread(line: Any, axis: int) -> Any:
+        upright = line.reshape([len(line) if other == axis else 1 for other in range(len(shape))])
+        return array_of(fresh_copy(upright.expand(shape)))
+
+    return tuple([spread(line, axis) for line, axis in zip(lines, axes, strict=True)])

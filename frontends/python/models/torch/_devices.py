@@ -1,0 +1,64 @@
+"""Which device a tensor is on is not followed. But until the program names another, each is on the CPU."""
+
+from typing import Any
+
+import _native
+
+_MOVE = "a tensor leaves the CPU"
+
+
+class device:
+    _is_frozen = True
+    _schema_type = "Device"
+
+    def __init__(self, type: Any = None, index: int | None = None, *, device: Any = None) -> None:
+        """Without a name, it is the device of some tensor."""
+        name = device if _native.is_a(type, None.__class__) else type
+        self._name, self._index = (name._name, name._index) if _native.is_a(name, self.__class__) else (name, index)
+
+    def _part(self, position: int) -> Any:
+        if not _native.is_known(self._name):
+            return self._name
+        if self._name is None:
+            return _native.unmodelled("a tensor's device, in a program that may move tensors off the CPU,")
+        if isinstance(self._name, int):
+            return ("cuda", self._name)[position]
+        kind, _, number = self._name.partition(":")
+        return (kind, int(number) if number else self._index)[position]
+
+    type = property(lambda self: self._part(0))
+    index = property(lambda self: self._part(1))
+
+    def __str__(self) -> Any:
+        if _native.is_a(self._name, type(None)):
+            # Models use it as the key of a cache.
+            _native.assuming("the tensors are on the device cuda:0")
+            return "cuda:0"
+        parts = ("cuda", self._name) if _native.is_a(self._name, int) else (self._name, self._index)
+        return ":".join([str(part) for part in parts if not _native.is_a(part, type(None))])
+
+    def __eq__(self, other: Any) -> Any:
+        if not isinstance(other, device):
+            return False
+        if not _native.is_known(self.type) or not _native.is_known(other.type):
+            return other.type if _native.is_known(self.type) else self.type
+        return self.type == other.type and self.index == other.index
+
+
+CPU, SOME_DEVICE = device("cpu"), device()
+
+
+def device_of_tensors() -> device:
+    return SOME_DEVICE if _native.may_have_happened(_MOVE) else CPU
+
+
+def place_on(where: Any) -> None:
+    """To be called with every device on which a tensor is made, or to which it is moved."""
+    name = where._name if _native.is_a(where, device) else where
+    if not _native.is_a(where, type(None)) and not _native.is_text(name, "cpu"):
+        _native.note_event(_MOVE)
+
+
+def are_tensors_on(kind: str) -> Any:
+    known = device_of_tensors().type
+    return known == kind if _native.is_known(known) else known

@@ -1,0 +1,73 @@
+"""Arrays with several axes have the same failures, shapes and types here as under the real NumPy."""
+
+import pytest
+
+from tools.checker import report
+from tools.compare.snippets import HEADER, fault_in
+
+IMPORTS = "import copy\nimport numpy as np\nt = torch.from_numpy\n"
+
+EXACT = [
+    "t(np.zeros([a, 3], dtype=np.float32) + np.ones((b, 1)))",
+    "t(np.ones((a, 2), 'float32') * 0.5 / 3 - np.eye(b, 2, dtype=np.float32))",
+    "t(np.full((a, b), 2) / 2) + t(np.zeros_like(np.ones((2, b), int)) ** 2)",
+    "t(np.full(a, 1, np.int32) + np.zeros(b, np.int64))",
+    "t(np.empty((a - 2, 2)))",
+    "g = np.zeros([a, b, 2], np.float32)\n"
+    "g[:, :, 0] = np.expand_dims(np.repeat(np.expand_dims(np.arange(0, 1, 0.5), 0), repeats=3, axis=0).T, 0)\n"
+    "t(g.astype(np.float32))",
+    "p = np.array([[i / np.power(9, j) for j in range(4)] if i else np.zeros(4) for i in range(3)])\n"
+    "p[1:, 0::2] = np.sin(p[1:, 0::2])\np[:, 1] *= 2\ntorch.FloatTensor(p).view(a, -1)",
+    "x = np.ones((a, 2))\nx += np.ones((b, 2))\nt(x)",
+    "x = np.ones(a)\nx -= np.ones((1, b))[: b - 1].T.T if b > 3 else 1\nt(x)",
+    "t(np.stack(np.meshgrid(range(3), np.ones(a), np.ones(b)), axis=-1)).view(2, -1)",
+    "t(np.stack(np.meshgrid(np.linspace(-1, 1, 3), np.ones(a), indexing='ij')).reshape(b, -1))",
+    "t(np.concatenate([np.ones((a, 2), np.float32), np.zeros((b, 3), int)], axis=1))",
+    "t(np.concatenate([np.ones((a, 2)), np.zeros(0) if b > 2 else np.zeros((0, 2))]))",
+    "t(np.hstack((np.vstack([np.ones(a), [1, 2]]), np.ones((b, 1)))))",
+    "t(np.tile(np.ones((a, 2)), (b, 1, 2)).transpose(2, 0, 1)) + t(np.repeat(np.ones((2, b)), 1))[0]",
+    "v = np.array([1.0, 2.0, 1.0])\nk = v[:, None] * v[None, :]\ntorch.Tensor(k / k.sum())[a] + t(np.outer(v, v))[0]",
+    "torch.Tensor(np.reshape(np.array(range(6)), [1, a, -1])) + t(np.pi * np.arange(1, dtype=np.float32))",
+    "t(np.array([0, 1]).astype(np.float32)) + torch.full([a], np.float32(0.1)) + torch.Tensor(np.diff([1, 2, 4]))",
+    "x = np.zeros((2, 2), int)\nx[0, 1] = 3\nt(np.ones(5))[t(x)][a]",
+    "t(np.random.normal(0, 2, (a, b)) + np.random.rand(2, 1) + np.random.uniform(size=b))",
+    "nn.Embedding(5, 2)(t(np.random.randint(5, size=(a, b))))",
+    "x = ones(a, b)\nx[:, ::2] = np.cos(x[:, ::2])\nnp.sqrt(x.mean()) * x",
+    "ones(a).masked_fill(ones(b) > 0, float(np.finfo(ones(1).numpy().dtype).min))",
+    "ones(int(np.rint(np.log2(5))), np.prod([a, 2]).item(), np.round(2.2).astype(np.int64))",
+    "assert type(np.zeros((2, 2))) is type(np.arange(2)) is np.ndarray\nones(np.ones((a, b)).T.shape)",
+]
+
+
+@pytest.mark.parametrize("snippet", EXACT)
+def test_agrees_with_numpy(snippet, tmp_path):
+    assert fault_in(snippet, tmp_path, IMPORTS) is None
+
+
+@pytest.mark.parametrize(
+    "snippet",
+    [
+        "t(np.concatenate([np.ones((3, 2)).T, np.ones((3, 2)).T])).view(-1)",
+        "t(np.ones((3, 2)).T * 2).view(-1)",
+        "t(np.ones((3, 2))[::-1])",
+        "try:\n    np.ones((2, 2)) + np.ones(3)\nexcept ValueError:\n    pass",
+        "v = np.arange(4)\nv.reshape(2, 2)[0] = 9\nassert v[0] == 9",
+        "x = np.ones((2, 2), int)\nx *= 0.5",
+        "assert isinstance(np.float32(1), float)",
+        "assert torch.tensor(np.ones((2, 2)).sum()).dtype is torch.float32",
+        "assert t(np.ones(2, np.float32) * np.sqrt(2)).dtype is torch.float32",
+    ],
+)
+def test_where_numpy_differs_from_pytorch_nothing_is_claimed(snippet, tmp_path):
+    (path := tmp_path / "snippet.py").write_text(f"{HEADER}{IMPORTS}{snippet}\n")
+    assert report("check", path)["verdict"] == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("write", "verdicts"),
+    [("x[1] = 9", {"breaks", "unknown"}), ("x.T[0] += 9", {"breaks", "unknown"}), ("copy.copy(x)[1] = 9", {"proved"})],
+)
+def test_an_array_shares_memory_with_its_tensor(write, verdicts, tmp_path):
+    source = f"{HEADER}{IMPORTS}x = np.zeros((2, 2), int)\nids = t(x)\n{write}\nnn.Embedding(5, 2)(ids)\n"
+    (path := tmp_path / "snippet.py").write_text(source)
+    assert report("check", path)["verdict"] in verdicts

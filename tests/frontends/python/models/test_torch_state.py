@@ -1,0 +1,97 @@
+"""What a program may ask about devices, gradients and autocast before it has used them, and old idioms of model code."""
+
+import inspect
+
+import pytest
+from torch import nn
+
+from tools.checker import report
+from tools.compare.snippets import HEADER, fault_in
+
+EXACT = [
+    "x = ones(a, device='cpu').to('cpu')\nassert x.is_cpu and x.device == ones(1, device=x.device).device\n"
+    "x + ones(b + x.is_cuda + len(x.device.type) - 3)",
+    "d = torch.device('cuda:1')\nassert d == torch.device('cuda', 1) != torch.device('cuda') and d != 'cuda:1'\n"
+    "assert torch.device(d).type == 'cuda' and ones(1).device != d and str(ones(1).device) == 'cpu'\nones(a)[d.index]",
+    "x = ones(a).double()\nassert x.type() == 'torch.DoubleTensor'\n(ones(b) > 0).type(x.type()) + x",
+    "x = ones(a) * 2\nassert not x.requires_grad\nx.requires_grad = b > 2\nones(3)[3 * x.requires_grad]",
+    "m = nn.Linear(1, 1)\nones(a)[m.weight.requires_grad + ones(b).long().requires_grad]",
+    "from torch.autograd import Variable\nx = Variable(ones(a), volatile=False)\n"
+    "assert isinstance(x, Variable) and not isinstance([x], Variable)\nVariable(x if b > 1 else [1])",
+    "from torch.autograd.function import InplaceFunction, once_differentiable\nclass Twice(InplaceFunction):\n"
+    "    @staticmethod\n    @torch.amp.custom_fwd(device_type='cpu', cast_inputs=torch.half)\n"
+    "    def forward(ctx, x):\n        return x.repeat(2)\n"
+    "    @staticmethod\n    @once_differentiable\n    def backward(ctx, g):\n        return g\n"
+    "Twice.apply(ones(a)) + ones(b)",
+    "from torch.nn.utils.weight_norm import remove_weight_norm, weight_norm\n"
+    "remove_weight_norm(weight_norm(nn.Linear(2, 3), dim=None))(ones(a, b))",
+    "ones(a)[F._Reduction.get_enum('sum') + len(nn.ReLU()._forward_pre_hooks.items())]",
+    "torch.spmm(ones(2, a), torch.sparse.mm(ones(b, 3).to_dense(), ones(3, 2)))",
+    "with torch.profiler.record_function('step'):\n    x = ones(a)\nx[torch.jit.isinstance(x, torch.Tensor) + 0]",
+    "x, y = ones(3, 1, 2).expand(3, a + 1, 2), ones(1, a + 1, 2).expand(3, -1, -1)\n(x + y).view(b, -1)",
+    "x = ones(b, 4, 6, a + 1)\ntorch.cat([x[:, ::2, ::2], x[:, 1::2, 1::2]], -1).view(b, -1, 4)",
+    "x = ones(2, 3, 4, a + 1)\ntorch.stack([x[:, 0] * 2, x[:, 1]], -1).view(b, -1)",
+]
+
+
+@pytest.mark.parametrize("snippet", EXACT)
+def test_agrees_with_pytorch(snippet, tmp_path):
+    assert fault_in(snippet, tmp_path) is None
+
+
+def verdict_of(body, tmp_path):
+    (path := tmp_path / "snippet.py").write_text(f"{HEADER}{body}\n")
+    return report("check", path)["verdict"]
+
+
+@pytest.mark.parametrize(
+    "move",
+    [
+        "x.cuda()",
+        "x.to('cuda')",
+        "x.to(device=0)",
+        "x.to(torch.device(f'cuda:{a}'), torch.half)",
+        "x.type('torch.cuda.FloatTensor')",
+        "x.new_zeros(1, device='meta')",
+        "torch.tensor([1], device='cuda')",
+        "torch.as_tensor(x, device='cuda')",
+        "nn.ReLU().to(device='cuda')",
+        "nn.DataParallel(nn.ReLU())",
+        "torch.set_default_device('cuda')",
+    ],
+)
+def test_a_device_is_unknown_once_a_tensor_may_have_moved(move, tmp_path):
+    assert verdict_of(f"x = ones(2)\n{move}\nassert x.is_cuda", tmp_path) == "unknown"
+
+
+def test_every_layer_that_takes_a_device_moves_tensors(tmp_path):
+    layers = {
+        name: layer for name, layer in vars(nn).items() if inspect.isclass(layer) and issubclass(layer, nn.Module)
+    }
+    special = {"cutoffs": [1], "in_features": 4, "mode": "LSTM"}
+    paths = []
+    for name, layer in layers.items():
+        parameters = inspect.signature(layer).parameters
+        if "device" in parameters:
+            needed = [special.get(key, 2) for key, given in parameters.items() if given.default is given.empty]
+            paths.append(tmp_path / f"{name}.py")
+            paths[-1].write_text(f"{HEADER}nn.{name}(*{needed}, device='meta')\nassert ones(1).is_cpu\n")
+    assert len(paths) > 30
+    assert [path.stem for path in paths if report("check", path)["verdict"] != "unknown"] == []
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "x = ones(2)\nfor _ in [0] * (a * 99):\n    assert x.is_cpu\n    x = x.cuda()",
+        "assert not (ones(2, requires_grad=True) * 2).requires_grad",
+        "assert not nn.Linear(2, 2)(ones(2)).requires_grad",
+        "f = torch.amp.custom_fwd(lambda ctx, x: x, device_type='cpu', cast_inputs=torch.half)\n"
+        "with torch.autocast('cpu'):\n    assert f(nn.ReLU(), ones(1)).dtype is torch.float32",
+        "m = nn.utils.weight_norm(nn.Linear(2, 2))\nassert not m._forward_pre_hooks",
+        "x = ones(2, 3, 1).transpose(0, 1).expand(3, 2, 2)\n(x + ones(2)).view(-1)",
+        "x = ones(2, 4, 5, 3).permute(0, 3, 1, 2)\ntorch.cat([x, x]).view(4, -1)",
+    ],
+)
+def test_what_fails_for_real_is_not_proved(body, tmp_path):
+    assert verdict_of(body, tmp_path) == "unknown"
