@@ -346,6 +346,12 @@ def pow(base: Any, exp: Any) -> Any:
     return base**exp
 
 
+def _are_floats_of_data(a: Any, b: Any) -> bool:
+    """Whichever of these is chosen, it is a float that is not followed."""
+    is_plain = _native.is_float(a) and _native.is_float(b) and not (_native.is_numpy(a) or _native.is_numpy(b))
+    return is_plain and not (_native.is_known(a) and _native.is_known(b))
+
+
 def _extreme(values: Any, key: Any, default: Any, is_max: bool) -> Any:
     best = best_key = _MISSING
     for value in values[0] if len(values) == 1 else values:
@@ -353,11 +359,15 @@ def _extreme(values: Any, key: Any, default: Any, is_max: bool) -> Any:
         merged = (_native.max if is_max else _native.min)(best, value) if key is None else None
         if merged is not None:
             best = best_key = merged
+        elif key is None and _are_floats_of_data(best, value):
+            best = best_key = value if _native.is_known(best) else best
         elif best is _MISSING or (rank > best_key if is_max else rank < best_key):
             best, best_key = value, rank
-    if best is _MISSING and default is _MISSING:
+    if _native.is_float(best) or best is not _MISSING:
+        return best
+    if default is _MISSING:
         raise ValueError("there is no greatest or least of nothing")
-    return default if best is _MISSING else best
+    return default
 
 
 def max(*values: Any, key: Any = None, default: Any = _MISSING) -> Any:

@@ -8,10 +8,20 @@ namespace {
 
 Tensor operand(Op& op, Name name) { return cast_to(op, op.tensor(name), op.operand_type()); }
 
+/// Positions are often counted in int32, whose values we follow as long as they cannot wrap.
+void output_in_int32(Op& op, Binary kind, Name a, Name b, Strides strides) {
+  Tensor result = combined(op, kind, operand(op, a), operand(op, b));
+  const std::optional<Extremes> ends = extremes_of(op.workspace(), result);
+  if (!ends || !op.holds(ends->lo >= INT32_MIN && ends->hi <= INT32_MAX)) result.contents = {};
+  op.output(std::move(result), strides);
+}
+
 }  // namespace
 
 void output_combined(Op& op, Binary kind) {
   const DType type = op.operand_type();
+  if (type == DType::Int32 && kind == Binary::Multiply)
+    return output_in_int32(op, kind, "self", "other", Strides::Elementwise);
   if (type != DType::Int64 && (type != DType::Bool || kind < Binary::Min)) return elementwise(op);
   op.output(combined(op, kind, operand(op, "self"), operand(op, "other")), Strides::Elementwise);
 }
@@ -40,6 +50,7 @@ void output_scaled(Op& op, Binary kind, Name a, Name b) {
     require_coefficient(op, "alpha");
   }
   const Strides strides = a == "self" || op.tensor(a).rank() == 0 ? Strides::Elementwise : Strides::Plain;
+  if (type == DType::Int32 && !op.is_given("alpha")) return output_in_int32(op, kind, a, b, strides);
   if (type != DType::Int64) return op.output(type, op.broadcast_operands(), strides);
   const Tensor term =
       op.is_given("alpha") ? combined(op, Binary::Multiply, operand(op, b), operand(op, "alpha")) : operand(op, b);

@@ -6,14 +6,14 @@ from typing import Any
 
 import _native
 
-from ._array import is_vector, ndarray
-from ._types import finfo, float32, float64, int32, int64, type_named  # noqa: F401
+from ._array import is_vector, items_of, ndarray
+from ._types import bool_, finfo, float32, float64, int32, int64, type_named, uint8  # noqa: F401
 
 pi, e, inf, nan, newaxis = math.pi, math.e, math.inf, math.nan, None
 long = int64
 _IN_SHAPES = (
-    " concatenate empty expand_dims eye full hstack identity meshgrid ones ones_like outer repeat reshape stack tile"
-    " transpose vstack zeros zeros_like "
+    " append concatenate diag empty expand_dims eye full hstack identity meshgrid ones ones_like outer repeat reshape"
+    " squeeze stack tile transpose tril triu vstack zeros zeros_like "
 )
 
 
@@ -80,12 +80,16 @@ def divide(x1: Any, x2: Any) -> Any:
     return (ndarray._of([x1]) / x2)[0] if _are_scalars(x1, x2) else _operand(x1) / _operand(x2)
 
 
+def square(x: Any) -> Any:
+    return power(x, 2)
+
+
 def _are_scalars(*values: Any) -> bool:
     return all([isinstance(value, (int, float)) for value in values])
 
 
 def _operand(x: Any) -> Any:
-    return x if _are_scalars(x) else array(x)
+    return x if _are_scalars(x) or isinstance(x, ndarray) else array(items_of(x))
 
 
 def array(object: Any, dtype: Any = None) -> Any:
@@ -98,6 +102,8 @@ def array(object: Any, dtype: Any = None) -> Any:
 
 
 def asarray(a: Any, dtype: Any = None) -> Any:
+    if _native.defines(type(a), "_is_tensor"):
+        return asarray(a.numpy(), dtype)
     return a if isinstance(a, ndarray) and (dtype is None or a.dtype == dtype) else array(a, dtype)
 
 
@@ -161,7 +167,7 @@ def unique(ar: Any, *, return_counts: bool = False) -> Any:
 
 
 def _reduction(name: str) -> Any:
-    return lambda a: getattr(asarray([a] if _are_scalars(a) else a), name)()
+    return lambda a: getattr(_operand([a] if _are_scalars(a) else a), name)()
 
 
 prod, sum, mean, max, min = [_reduction(name) for name in ("prod", "sum", "mean", "max", "min")]

@@ -158,7 +158,7 @@ def _add_operator(name: str, compute: Any, is_regular: Any = None) -> None:
         return ndarray._of([compute(x, y) for x, y in pairs])
 
     def apply_in_place(self: Any, other: Any) -> Any:
-        result = apply(self, other)
+        result = _tensors().combined(name, compute, self, other, is_kept=False)
         if result.shape != self.shape:
             raise ValueError(f"a result of shape {[*result.shape]} does not fit the array of shape {[*self.shape]}")
         self[...] = result

@@ -6,7 +6,7 @@ import _native
 from torch._operators import aten
 
 from . import asarray
-from ._array import items_of
+from ._array import items_of, ndarray
 from ._tensors import (
     array_of,
     fresh_copy,
@@ -18,6 +18,11 @@ from ._tensors import (
     torch_type,
     viewed,
 )
+
+
+def _array(a: Any) -> Any:
+    """Of a tensor, some of these would call its own method."""
+    return a if isinstance(a, ndarray) else asarray(items_of(a))
 
 
 def _filled(make: Any, shape: Any, dtype: Any, *value: Any) -> Any:
@@ -60,15 +65,40 @@ def identity(n: int, dtype: Any = None) -> Any:
 
 
 def reshape(a: Any, shape: Any, /) -> Any:
-    return asarray(a).reshape(shape)
+    return _array(a).reshape(shape)
 
 
 def transpose(a: Any, axes: Any = None) -> Any:
-    return asarray(a).transpose(axes)
+    return _array(a).transpose(axes)
 
 
 def expand_dims(a: Any, axis: int) -> Any:
     return viewed(asarray(a), lambda tensor: tensor.unsqueeze(_native.index(axis)))
+
+
+def squeeze(a: Any, axis: int | None = None) -> Any:
+    array = _array(a)
+    if axis is not None and array.shape[axis] != 1:
+        raise ValueError(f"axis {axis} of the shape {[*array.shape]} is not of size 1")
+    return viewed(array, lambda tensor: tensor.squeeze() if axis is None else tensor.squeeze(axis))
+
+
+def diag(v: Any, k: int = 0) -> Any:
+    if _array(v).ndim != 1:
+        _native.give_up("the diagonal of a matrix, which cannot be written to, is not modelled")
+    return array_of(aten.diag(tensor_of(v), _native.index(k)))
+
+
+def _triangle(name: str) -> Any:
+    def triangle(m: Any, k: int = 0) -> Any:
+        if _array(m).ndim < 2:
+            _native.give_up(f"numpy.{name} of a vector is not modelled")
+        return array_of(getattr(aten, name)(in_row_order(tensor_of(m)), _native.index(k)))
+
+    return triangle
+
+
+tril, triu = _triangle("tril"), _triangle("triu")
 
 
 def stack(arrays: Any, axis: int = 0) -> Any:
@@ -81,6 +111,14 @@ def concatenate(arrays: Any, /, axis: int = 0) -> Any:
         if part.ndim != parts[0].ndim:
             raise ValueError(f"cannot join arrays of shapes {[*parts[0].shape]} and {[*part.shape]}")
     return array_of(aten.cat(parts, _native.index(axis)))
+
+
+def append(arr: Any, values: Any, axis: int | None = None) -> Any:
+    if axis is not None:
+        return concatenate((arr, values), axis)
+    return concatenate(
+        [asarray([part] if isinstance(part, (int, float)) else part).flatten() for part in (arr, values)]
+    )
 
 
 def hstack(tup: Any) -> Any:

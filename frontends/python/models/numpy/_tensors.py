@@ -7,7 +7,7 @@ import torch
 from torch._operators import aten
 
 from ._array import is_vector, items_of, ndarray
-from ._types import ScalarType, common_type, float64, int64, type_named
+from ._types import ScalarType, common_type, computed_in, float64, int64, type_named
 
 
 def type_of(tensor: Any) -> Any:
@@ -83,7 +83,7 @@ def flattened(array: ndarray) -> Any:
 
 
 def converted(array: Any, dtype: Any) -> Any:
-    tensor = tensor_of(array)
+    tensor = array.detach() if isinstance(array, torch.Tensor) else tensor_of(array)
     return array_of(tensor.clone() if dtype is None else tensor.to(torch_type(dtype), copy=True))
 
 
@@ -110,7 +110,7 @@ def write(array: ndarray, index: Any, value: Any) -> None:
     target = tensor_of(array)
     is_number = isinstance(value, (int, float))
     is_float = isinstance(value, float) if is_number else tensor_of(value).is_floating_point()
-    if is_float and not array.dtype._is_float:
+    if not computed_in(array.dtype)._is_float and is_float:
         _native.give_up("writing floats into an array of integers is not modelled")
     if not is_number and (target[_plain_index(index)].ndim == 0 or not isinstance(value, ndarray)):
         _native.give_up("writing a list into an array, or an array into one element, is not modelled")
@@ -128,7 +128,7 @@ def mapped(name: str, values: Any) -> Any:
     """A function of each element. Of a tensor, NumPy gives a tensor."""
     is_tensor = isinstance(values, torch.Tensor)
     tensor = values if is_tensor else tensor_of(values)
-    if not type_of(tensor)._is_float and name != "abs":
+    if not computed_in(type_of(tensor))._is_float and name != "abs":
         if name in ("ceil", "floor", "round"):
             _native.give_up("the type of rounded integers depends on the release of NumPy")
         tensor = tensor.double()
@@ -139,7 +139,7 @@ def mapped(name: str, values: Any) -> Any:
 def _result_type(name: str, a: Any, b: Any) -> Any:
     """Of two tensors, or of a tensor and a number."""
     if isinstance(a, torch.Tensor) and isinstance(b, torch.Tensor):
-        dtype = common_type(type_of(a), type_of(b))
+        dtype = computed_in(common_type(type_of(a), type_of(b)))
     else:
         dtype, number = (type_of(a), b) if isinstance(a, torch.Tensor) else (type_of(b), a)
         is_wide = dtype is float64 or dtype is int64
@@ -149,13 +149,14 @@ def _result_type(name: str, a: Any, b: Any) -> Any:
     return float64 if name == "truediv" and not dtype._is_float else dtype
 
 
-def combined(name: str, compute: Any, a: Any, b: Any) -> Any:
+def combined(name: str, compute: Any, a: Any, b: Any, is_kept: bool = True) -> Any:
+    """The layout of a result that is not kept is of no account."""
     sides = [side if isinstance(side, (int, float)) else tensor_of(side) for side in (a, b)]
     dtype = _result_type(name, *sides)
     is_whole_power = name == "pow" and isinstance(b, int) and b >= 0
     if name in ("floordiv", "mod", "pow") and not dtype._is_float and not is_whole_power:
         _native.give_up("this operation on an array of integers is not modelled")
-    if all([isinstance(side, torch.Tensor) for side in sides]):
+    if is_kept and all([isinstance(side, torch.Tensor) for side in sides]):
         sides = [in_row_order(side) for side in sides]
     return array_of(
         compute(*[side.to(torch_type(dtype)) if isinstance(side, torch.Tensor) else side for side in sides])

@@ -12,7 +12,7 @@ class ScalarType:
         self.name, self._is_float = name, name.startswith("float")
 
     def __call__(self, value: Any) -> Any:
-        if self is int32 or not isinstance(value, (int, float)):
+        if not (self._is_float or self is int64) or not isinstance(value, (int, float)):
             _native.give_up(f"numpy.{self.name}() of this value is not modelled")
         if self is float32:
             return _native.any_numpy_float()
@@ -23,20 +23,29 @@ class ScalarType:
 
 
 float32, float64, int32, int64 = [ScalarType(name) for name in ("float32", "float64", "int32", "int64")]
-_BY_NAME = {"float32": float32, "float64": float64, "int32": int32, "int64": int64, "float": float64, "int": int64}
+uint8, bool_ = ScalarType("uint8"), ScalarType("bool")
+_BY_NAME = {"float": float64, "int": int64} | {
+    kind.name: kind for kind in (float32, float64, int32, int64, uint8, bool_)
+}
 
 
 def type_named(dtype: Any) -> Any:
     if isinstance(dtype, ScalarType):
         return dtype
-    name = "int" if dtype is int else "float" if dtype is float else dtype
+    name = dtype.__name__ if dtype is int or dtype is float or dtype is bool else dtype
     if not isinstance(name, str) or name not in _BY_NAME:
-        _native.give_up("NumPy's types other than floats and signed integers of 32 and 64 bits are not modelled")
+        _native.give_up("this type of NumPy's is not modelled")
     return _BY_NAME[name]
 
 
+def computed_in(dtype: ScalarType) -> ScalarType:
+    if dtype is uint8 or dtype is bool_:
+        _native.give_up(f"computing with an array of type {dtype.name} is not modelled")
+    return dtype
+
+
 def common_type(a: ScalarType, b: ScalarType) -> Any:
-    return a if a is b else float64 if a._is_float or b._is_float else int64
+    return a if a is b else float64 if computed_in(a)._is_float | computed_in(b)._is_float else int64
 
 
 class finfo:

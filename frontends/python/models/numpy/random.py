@@ -58,3 +58,21 @@ def normal(loc: float = 0.0, scale: float = 1.0, size: Any = None) -> Any:
     if scale < 0:
         raise ValueError(f"normal() cannot have the scale {scale}")
     return standard_normal(size) * scale + loc
+
+
+def permutation(x: int) -> Any:
+    from ._tensors import array_of, aten
+
+    if not isinstance(x, int):
+        _native.give_up("shuffling a copy of an array is not modelled")
+    return array_of(aten.randperm(max(x, 0)))
+
+
+def choice(a: int, size: int | None = None, replace: bool = True) -> Any:
+    if not isinstance(a, int) or a <= 0 or not (size is None or isinstance(size, int)):
+        _native.give_up("numpy.random.choice is modelled only for a vector of positions")
+    if replace or size is None:
+        return randint(a, size=size)
+    if not 0 <= size <= a:
+        raise ValueError(f"cannot choose {size} different numbers of {a}")
+    return permutation(a)[:size]

@@ -35,6 +35,11 @@ EXACT = [
     "x = ones(a, b)\nx[:, ::2] = np.cos(x[:, ::2])\nnp.sqrt(x.mean()) * x",
     "ones(a).masked_fill(ones(b) > 0, float(np.finfo(ones(1).numpy().dtype).min))",
     "ones(int(np.rint(np.log2(5))), np.prod([a, 2]).item(), np.round(2.2).astype(np.int64))",
+    "t(np.triu(np.ones((1, a, b)), k=1).astype('uint8')) + t(np.tril(np.diag([1.0, 2.0])).astype(bool))",
+    "t(np.append(np.zeros((0, 2)), np.square(np.ones((a, b))), axis=0)) + t(np.append(np.array(ones(1)), 2))",
+    "t(np.squeeze(np.ones((a, b, 2)), 1))",
+    "x = np.zeros((a, 4))\nx[:, 0::2] -= np.tile(x[:, 2] * 0.5, (b, 1)).T\nt(x)",
+    "ones(4)[np.random.choice(a, b, replace=False)] + ones(a)[np.random.permutation(a)][:1]",
     "assert type(np.zeros((2, 2))) is type(np.arange(2)) is np.ndarray\nones(np.ones((a, b)).T.shape)",
 ]
 

@@ -1,4 +1,4 @@
-"""What a program may ask about devices, gradients and autocast before it has used them, and old idioms of model code."""
+"""What a program may ask about devices, gradients and autocast before it has used them; old idioms; layouts."""
 
 import inspect
 
@@ -28,6 +28,9 @@ EXACT = [
     "ones(a)[F._Reduction.get_enum('sum') + len(nn.ReLU()._forward_pre_hooks.items())]",
     "torch.spmm(ones(2, a), torch.sparse.mm(ones(b, 3).to_dense(), ones(3, 2)))",
     "with torch.profiler.record_function('step'):\n    x = ones(a)\nx[torch.jit.isinstance(x, torch.Tensor) + 0]",
+    "kept = torch.rand(b, 4).ne(0).int()\nones(9)[((kept.cumsum(1).type_as(kept) + 1) * kept).long() + 3]",
+    "ones(4)[(torch.full((1,), a, dtype=torch.int32) * 2 - b).long()]",
+    "ones(a) / max(torch.rand(b).sum().item(), 1.0)",
     "x, y = ones(3, 1, 2).expand(3, a + 1, 2), ones(1, a + 1, 2).expand(3, -1, -1)\n(x + y).view(b, -1)",
     "x = ones(b, 4, 6, a + 1)\ntorch.cat([x[:, ::2, ::2], x[:, 1::2, 1::2]], -1).view(b, -1, 4)",
     "x = ones(2, 3, 4, a + 1)\ntorch.stack([x[:, 0] * 2, x[:, 1]], -1).view(b, -1)",
@@ -89,6 +92,7 @@ def test_every_layer_that_takes_a_device_moves_tensors(tmp_path):
         "f = torch.amp.custom_fwd(lambda ctx, x: x, device_type='cpu', cast_inputs=torch.half)\n"
         "with torch.autocast('cpu'):\n    assert f(nn.ReLU(), ones(1)).dtype is torch.float32",
         "m = nn.utils.weight_norm(nn.Linear(2, 2))\nassert not m._forward_pre_hooks",
+        "assert (torch.full((1,), 2**30, dtype=torch.int32) * 2).item() > 0",
         "x = ones(2, 3, 1).transpose(0, 1).expand(3, 2, 2)\n(x + ones(2)).view(-1)",
         "x = ones(2, 4, 5, 3).permute(0, 3, 1, 2)\ntorch.cat([x, x]).view(4, -1)",
     ],

@@ -185,7 +185,7 @@ def small_parts():
             refused += 1
     assert (refused, made.doubled(), made.doubled(by=5), Shape.doubled(made)) == (2, 3, 7, 3)
 
-    pair = typing.NamedTuple("Pair", [("left", int), ("right", int)])(1, right=2)  # noqa: UP014
+    pair = typing.NamedTuple("Pair", [("left", int), ("right", int)])(1, right=2)
     assert (pair.left, pair[1]) == (1, 2)
     made.name = str(uuid.uuid4())
     time.sleep(0)

@@ -6,6 +6,7 @@ from typing import Any
 import _native
 
 from .._arguments import check_choice, check_number
+from .._devices import place_on
 from .._operators import aten
 from .._tensor import Tensor, scrambled
 from .._types import int64
@@ -36,6 +37,7 @@ class AveragedModel(Module):
         self, model: Module, device: Any = None, avg_fn: Any = None, multi_avg_fn: Any = None, use_buffers: bool = False
     ) -> None:
         super().__init__()
+        place_on(device)
         assert avg_fn is None or multi_avg_fn is None, "only one of avg_fn and multi_avg_fn can be given"
         self.module, self.avg_fn, self.multi_avg_fn, self.use_buffers = (
             deepcopy(model),
@@ -64,6 +66,7 @@ class AveragedModel(Module):
 def update_bn(loader: Any, model: Module, device: Any = None) -> None:
     from ..nn.modules.batchnorm import _BatchNorm
 
+    place_on(device)
     if any([isinstance(module, _BatchNorm) for module in model.modules()]):
         was_training = model.training
         model.train()

@@ -1,0 +1,1 @@
+from ..profiler import record_function as record_function
