@@ -191,6 +191,21 @@ FloatRange float_range(Builder& builder, ValueId id) {
   return listed ? *listed : traced_range(builder, id);
 }
 
+std::optional<int64_t> sole_integer(Builder& builder, ValueId id) {
+  constexpr int64_t kMaxListed = 16;
+  constexpr double kExactInHalves = 256;
+  const Made value = made(builder, id);
+  FloatRange range;
+  if (value.derivation.elements == Elements::Filled) {
+    range = traced_range(builder, id);
+  } else if (element_count(value.tensor.dims, kMaxListed)) {
+    const std::vector<KnownFloat> floats = known_floats(builder, id).value_or(std::vector<KnownFloat>{});
+    if (std::ranges::all_of(floats, &KnownFloat::is_exact)) range = listed_range(builder, id).value_or(range);
+  }
+  const bool is_sole = range.lo == range.hi && std::abs(range.lo) <= kExactInHalves && range.lo == std::trunc(range.lo);
+  return is_sole ? std::optional(static_cast<int64_t>(range.lo)) : std::nullopt;
+}
+
 void require_weights(Op& op, Name name, double most, const char* role) {
   const FloatRange range = float_range(op.builder(), op.id(name));
   if ((range.lo >= 0 && range.hi <= most) || is_given(op.builder(), op.id(name))) return;

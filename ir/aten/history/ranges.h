@@ -10,6 +10,8 @@ namespace shapeproof::ir::aten {
 FloatRange traced_range(Builder& builder, ValueId id);
 /// Exact where the elements are known.
 FloatRange float_range(Builder& builder, ValueId id);
+/// The value of every element, if that is exactly one integer, and so small that every type of floats holds it.
+std::optional<int64_t> sole_integer(Builder& builder, ValueId id);
 
 /// Requires the elements of an argument to be at least 0 and at most `most`. `role` names them in the message.
 void require_weights(Op& op, Name name, double most, const char* role);

@@ -1,12 +1,25 @@
 // Arithmetic and comparisons of two or three tensors. The values of integers are followed, since they become indices.
 #include "arithmetic.h"
 
+#include "../history/ranges.h"
 #include "numbers.h"
 
 namespace shapeproof::ir::aten {
 namespace {
 
 Tensor operand(Op& op, Name name) { return cast_to(op, op.tensor(name), op.operand_type()); }
+
+/// A model may keep a size or a stage in a tensor of floats, and branch on it. False if these are no such tensors.
+bool output_constants_compared(Op& op, Binary kind, bool is_negated = false) {
+  const std::optional<int64_t> a =
+      is_floating(op.operand_type()) ? sole_integer(op.builder(), op.id("self")) : std::nullopt;
+  const std::optional<int64_t> b = a ? sole_integer(op.builder(), op.id("other")) : std::nullopt;
+  const std::optional<Scalar> truth = a && b ? compute(kind, Scalar(Expr(*a)), Scalar(Expr(*b))) : std::nullopt;
+  if (!truth) return false;
+  const Expr holds = std::get<Expr>(*truth);
+  op.output({DType::Bool, op.broadcast_operands(), {.formula = is_negated ? 1 - holds : holds}}, Strides::Elementwise);
+  return true;
+}
 
 /// Positions are often counted in int32, whose values we follow as long as they cannot wrap.
 void output_in_int32(Op& op, Binary kind, Name a, Name b, Strides strides) {
@@ -20,6 +33,7 @@ void output_in_int32(Op& op, Binary kind, Name a, Name b, Strides strides) {
 
 void output_combined(Op& op, Binary kind) {
   const DType type = op.operand_type();
+  if (kind >= Binary::Equal && kind <= Binary::GreaterOrEqual && output_constants_compared(op, kind)) return;
   if (type == DType::Int32 && kind == Binary::Multiply)
     return output_in_int32(op, kind, "self", "other", Strides::Elementwise);
   if (type != DType::Int64 && (type != DType::Bool || kind < Binary::Min)) return elementwise(op);
@@ -62,6 +76,7 @@ void subtract(Op& op) { output_scaled(op, Binary::Subtract, "self", "other"); }
 void subtract_from(Op& op) { output_scaled(op, Binary::Subtract, "other", "self"); }
 
 void not_equal(Op& op) {
+  if (output_constants_compared(op, Binary::Equal, true)) return;
   if (op.operand_type() != DType::Int64 && op.operand_type() != DType::Bool) return elementwise(op);
   op.output(differing(op, operand(op, "self"), operand(op, "other")), Strides::Elementwise);
 }

@@ -103,6 +103,9 @@ class ndarray:
     def flatten(self) -> Any:
         return _tensors().flattened(self) if self._items is None else self.copy()
 
+    def ravel(self) -> Any:
+        return self.reshape(-1)
+
     def reshape(self, shape: Any, /, *more: int) -> Any:
         return _tensors().reshaped(self, (shape, *more) if more else shape)
 

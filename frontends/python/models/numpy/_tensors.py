@@ -65,9 +65,15 @@ def viewed(array: ndarray, view: Any) -> Any:
     return array_of(view(array_of(array._as_tensor())._tensor), array._sharing)
 
 
+def _without_gaps(tensor: Any) -> Any:
+    if not tensor.is_contiguous():
+        _native.give_up("whether NumPy copies a transposed or sliced array to reshape it is not modelled")
+    return tensor
+
+
 def reshaped(array: ndarray, shape: Any) -> Any:
     sizes = [max(size, -1) for size in sizes_of(shape)]
-    return viewed(array, lambda tensor: in_row_order(tensor).reshape(sizes))
+    return viewed(array, lambda tensor: _without_gaps(tensor).view(sizes))
 
 
 def transposed(array: ndarray, axes: Any) -> Any:
@@ -92,12 +98,19 @@ def _plain_index(index: Any) -> Any:
         is_position = isinstance(item, int) and not isinstance(item, bool)
         is_forward = isinstance(item, slice) and (item.step is None or item.step > 0)
         if not (is_position or is_forward or item is None or item is ...):
-            _native.give_up("arrays are modelled only with integers, forward slices and new axes as their index")
+            _native.give_up(
+                "arrays are modelled only with integers, forward slices, new axes or one list as their index"
+            )
     return index
 
 
 def read(array: ndarray, index: Any) -> Any:
     refuse_handlers()
+    if not isinstance(index, tuple) and is_vector(index):
+        rows = tensor_of(index)
+        if rows.is_floating_point():
+            _native.give_up("an index of floats, or an empty one, is not modelled")
+        return array_of(in_row_order(tensor_of(array))[rows])
     part = array._as_tensor()[_plain_index(index)]
     if part.ndim > 0 or (... in index if isinstance(index, tuple) else index is ...):
         return array_of(part, array._sharing)

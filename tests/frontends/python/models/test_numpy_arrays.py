@@ -40,6 +40,7 @@ EXACT = [
     "t(np.squeeze(np.ones((a, b, 2)), 1))",
     "x = np.zeros((a, 4))\nx[:, 0::2] -= np.tile(x[:, 2] * 0.5, (b, 1)).T\nt(x)",
     "ones(4)[np.random.choice(a, b, replace=False)] + ones(a)[np.random.permutation(a)][:1]",
+    "t(np.ones((a, 2, b))[[1, 0, -3]].ravel())",
     "assert type(np.zeros((2, 2))) is type(np.arange(2)) is np.ndarray\nones(np.ones((a, b)).T.shape)",
 ]
 
@@ -55,6 +56,7 @@ def test_agrees_with_numpy(snippet, tmp_path):
         "t(np.concatenate([np.ones((3, 2)).T, np.ones((3, 2)).T])).view(-1)",
         "t(np.ones((3, 2)).T * 2).view(-1)",
         "t(np.ones((3, 2))[::-1])",
+        "x = np.zeros(4, int)\nx[::2].ravel()[0] = 1\nassert x[0] == 1",
         "try:\n    np.ones((2, 2)) + np.ones(3)\nexcept ValueError:\n    pass",
         "v = np.arange(4)\nv.reshape(2, 2)[0] = 9\nassert v[0] == 9",
         "x = np.ones((2, 2), int)\nx *= 0.5",

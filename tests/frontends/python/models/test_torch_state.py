@@ -31,6 +31,10 @@ EXACT = [
     "kept = torch.rand(b, 4).ne(0).int()\nones(9)[((kept.cumsum(1).type_as(kept) + 1) * kept).long() + 3]",
     "ones(4)[(torch.full((1,), a, dtype=torch.int32) * 2 - b).long()]",
     "ones(a) / max(torch.rand(b).sum().item(), 1.0)",
+    "stage, width = torch.zeros(1), torch.Tensor([4])\n"
+    "ones(a)[int((stage >= 0).all()) + int(width != 4) + int((ones(b) == stage).any()) + int(width > stage)]",
+    "q, ends = nn.quantized.FloatFunctional(), (torch.quantization.QuantStub(), torch.ao.quantization.DeQuantStub())\n"
+    "nn.Sequential(*ends)(q.cat([q.add_relu(ones(a), ones(b)), q.mul_scalar(ones(1), 2)]))",
     "x, y = ones(3, 1, 2).expand(3, a + 1, 2), ones(1, a + 1, 2).expand(3, -1, -1)\n(x + y).view(b, -1)",
     "x = ones(b, 4, 6, a + 1)\ntorch.cat([x[:, ::2, ::2], x[:, 1::2, 1::2]], -1).view(b, -1, 4)",
     "x = ones(2, 3, 4, a + 1)\ntorch.stack([x[:, 0] * 2, x[:, 1]], -1).view(b, -1)",
@@ -93,6 +97,8 @@ def test_every_layer_that_takes_a_device_moves_tensors(tmp_path):
         "with torch.autocast('cpu'):\n    assert f(nn.ReLU(), ones(1)).dtype is torch.float32",
         "m = nn.utils.weight_norm(nn.Linear(2, 2))\nassert not m._forward_pre_hooks",
         "assert (torch.full((1,), 2**30, dtype=torch.int32) * 2).item() > 0",
+        "x = torch.zeros(2)\nx[1:] += 1\nassert (x == 0).all()",
+        "x = torch.zeros(1)\nfor _ in [0] * (a * 99):\n    assert x == 0\n    x = x + 1",
         "x = ones(2, 3, 1).transpose(0, 1).expand(3, 2, 2)\n(x + ones(2)).view(-1)",
         "x = ones(2, 4, 5, 3).permute(0, 3, 1, 2)\ntorch.cat([x, x]).view(4, -1)",
     ],

@@ -1,0 +1,2 @@
+from .ao.quantization import DeQuantStub as DeQuantStub
+from .ao.quantization import QuantStub as QuantStub
