@@ -33,6 +33,7 @@ class TorchScript {
     for (const ir::OperationId id : choose_lines(failing)) {
       const ir::Operation& operation = program_.operations[id];
       std::vector<std::string> inputs;
+      inputs.reserve(operation.inputs.size());
       for (const ir::ValueId input : operation.inputs) inputs.push_back(operand(input));
       const std::string call = python_call(*operation.call, inputs);
       text_ += id == failing ? call + "\n" : name(operation.outputs[0]) + " = " + call + "\n";

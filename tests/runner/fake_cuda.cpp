@@ -111,7 +111,8 @@ TORCH_LIBRARY_IMPL(aten, CUDA, library) {
   for (const char* name : {"_reshape_alias", "as_strided", "unfold", "view", "view_as_complex", "view_as_real"})
     library.impl(name, torch::CppFunction::makeFromBoxedFunction<make_view>());
   // These would otherwise call kernels that only libtorch_cuda has.
-  for (const char* name : {"_convolution", "gru.input", "lstm.input"})
+  for (const char* name : {"_convolution", "ctc_loss.IntList", "ctc_loss.Tensor", "gru.input", "gru_cell", "lstm.input",
+                           "lstm_cell", "kaiser_window", "kaiser_window.beta", "kaiser_window.periodic"})
     library.impl(name, torch::CppFunction::makeFromBoxedFunction<compute>());
 }
 
