@@ -41,6 +41,9 @@ Json attributes_json(const ir::Call& call) {
   Json attributes = Json::object();
   for (const auto& [name, value] : call.attributes) {
     const auto* text = std::get_if<std::string>(&value);
+    // An older LibTorch may lack the parameter.
+    if (text && !text->empty() && *text == schema.parameters.at(schema.position_of(name).value_or(0)).fallback)
+      continue;
     attributes[name] = text ? Json(*text) : Json(std::get<int64_t>(value));
   }
   // The dispatcher takes the name of an axis in this form, with `*` for None.

@@ -95,6 +95,8 @@ def trials_of(cases: Sequence[Case]) -> list[Trial]:
 
 def replay_fault(trial: Trial, outcome: Json) -> str | None:
     said = f"{outcome['status']} {outcome.get('op', '')}: {outcome.get('message', '')}".splitlines()[0]
+    if outcome.get("kind") == "unsupported" and not torch.__version__.startswith(outcome["torch"]):
+        return None  # The runner has an older LibTorch.
     if trial.shapes is None:
         is_confirmed = outcome["status"] == "failed" and outcome["operation"] == trial.replay["operations"][-1]["id"]
         return None if is_confirmed else f"is not confirmed: {said}"
