@@ -86,11 +86,13 @@ class AttributeView:
         return self.get(name)
 
     def __setitem__(self, name: str, value: Any) -> None:
+        if name == "__class__":  # As from `update(locals())`. The class stays what it is.
+            return _native.store(self._owner, name, value)
         kind = type(self._owner)
         for base in kind.__mro__ if _native.defines(kind, name) else ():
             if _native.defines(type(_native.own_attribute(base, name, None)), "__set__"):
                 _native.give_up(f"setting {name} past its property is not modelled")
-        _native.set_own(self._owner, name, value)
+        return _native.set_own(self._owner, name, value)
 
     def __eq__(self, other: Any) -> Any:
         return self.copy() == dict(other)

@@ -54,6 +54,9 @@ def set_class(owner: Any, cls: Any) -> None: ...
 def set_own(owner: Any, name: builtins.str, value: Any) -> None:
     """Sets an attribute without `__setattr__`."""
 
+def store(owner: Any, name: builtins.str, value: Any) -> None:
+    """Puts it among an instance's own attributes, whatever its name means."""
+
 # Functions and modules.
 def is_function(value: Any) -> bool: ...
 def is_method(value: Any) -> bool: ...

@@ -276,6 +276,11 @@ constexpr auto kObjectPrimitives = std::to_array<Primitive>({
      }},
     {"set_own", 3, set_attribute<true>, kAny},
     {"setattr", 3, set_attribute<false>, kAny},
+    {"store", 3,
+     [](In in, Args args) -> Value {
+       in.heap.store(expect<Object>(in, args[0]), Name(bytes_of(in, args[1])), args[2]);
+       return {};
+     }},
     {"str", 1, [](In in, Args args) { return to_text(in, args[0], false); }, kAny},
     {"super", 0, make_super},
     {"unfollowed_attribute", 1, unfollowed_attribute},

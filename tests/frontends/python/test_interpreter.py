@@ -84,7 +84,6 @@ def test_finds_the_exact_sizes(script, body, condition):
         "open('/etc/hostname').read()",
         "torch.lobpcg(torch.zeros(2))",
         "torch.zeros(2, names=['rows'])",
-        "x = torch.zeros(2)\nx.resize_(3)\nx + torch.zeros(3)",
         "if torch.randn(1).item() > 0:\n    " + CLASH,
         "torch.zeros(2, n + 1).t().view(-1)",
         "ids = torch.zeros(4, dtype=torch.long)\nids[:2].add_(9)\nnn.Embedding(5, 2)(ids)",

@@ -12,8 +12,8 @@ from ._types import bool_, finfo, float32, float64, int32, int64, type_named, ui
 pi, e, inf, nan, newaxis = math.pi, math.e, math.inf, math.nan, None
 long = int64
 _IN_SHAPES = (
-    " append concatenate diag empty expand_dims eye full hstack identity meshgrid ones ones_like outer repeat reshape"
-    " squeeze stack tile transpose tril triu vstack zeros zeros_like "
+    " append concatenate diag empty expand_dims eye full hstack identity meshgrid ogrid ones ones_like outer repeat"
+    " reshape squeeze stack tile transpose tril triu vstack zeros zeros_like "
 )
 
 
@@ -167,7 +167,14 @@ def unique(ar: Any, *, return_counts: bool = False) -> Any:
 
 
 def _reduction(name: str) -> Any:
-    return lambda a: getattr(_operand([a] if _are_scalars(a) else a), name)()
+    def reduce(a: Any, axis: int | None = None, dtype: Any = None, **options: Any) -> Any:
+        values = _operand([a] if _are_scalars(a) else a)
+        is_typed = dtype is not None and (name not in ("prod", "sum") or values.dtype != dtype)
+        if options or is_typed or (axis is not None and (values.ndim > 1 or axis not in (0, -1))):
+            _native.give_up(f"numpy.{name} is not modelled with these options")
+        return getattr(values, name)()
+
+    return reduce
 
 
 prod, sum, mean, max, min = [_reduction(name) for name in ("prod", "sum", "mean", "max", "min")]

@@ -135,7 +135,7 @@ class ndarray:
     def _numbers(self) -> Any:
         return self._items if self._items is not None else [*self.flatten()]
 
-    def __neg__(self) -> Any:
+    def __neg__(self: Any) -> Any:
         return self * -1 if self._items is None else ndarray._of([-item for item in self._items], self._type)
 
     def __abs__(self) -> Any:

@@ -3,12 +3,12 @@
 from typing import Any
 
 import _native
-from torch._operators import aten
 
 from . import asarray
 from ._array import items_of, ndarray
 from ._tensors import (
     array_of,
+    aten,
     fresh_copy,
     in_row_order,
     parts_of,
@@ -56,7 +56,9 @@ def ones_like(a: Any, dtype: Any = None) -> Any:
     return ones(in_row_order(tensor_of(a)).shape, dtype or asarray(a).dtype)
 
 
-def eye(N: int, M: int | None = None, *, dtype: Any = None) -> Any:
+def eye(N: int, M: int | None = None, k: int = 0, dtype: Any = None) -> Any:
+    if k != 0:
+        return tril(triu(ones((N, N if M is None else M), dtype), k), k)
     return _filled(lambda sizes, dtype: aten.eye(*sizes, dtype=dtype), (N, N if M is None else M), dtype)
 
 
@@ -140,6 +142,21 @@ def repeat(a: Any, repeats: int, axis: int | None = None) -> Any:
 
 def outer(a: Any, b: Any) -> Any:
     return asarray(a).flatten()[:, None] * asarray(b).flatten()
+
+
+class _OpenGrid:
+    _is_frozen = True
+
+    def __getitem__(self, key: Any) -> Any:
+        parts = key if isinstance(key, tuple) else ()
+        if not parts or not all([isinstance(part, slice) and part.start is part.step is None for part in parts]):
+            _native.give_up("numpy.ogrid is modelled only for several slices from 0")
+        lines = [aten.arange(max(_native.index(part.stop), 0)) for part in parts]
+        axes = range(len(lines))
+        return tuple([array_of(lines[at].view([len(lines[at]) if axis == at else 1 for axis in axes])) for at in axes])
+
+
+ogrid = _OpenGrid()
 
 
 def meshgrid(*xi: Any, indexing: str = "xy") -> Any:

@@ -4,10 +4,11 @@ from typing import Any
 
 import _native
 import torch
-from torch._operators import aten
 
 from ._array import is_vector, items_of, ndarray
-from ._types import ScalarType, common_type, computed_in, float64, int64, type_named
+from ._types import common_type, computed_in, float64, int64, type_named
+
+aten = _native.import_module("torch._operators").aten
 
 
 def type_of(tensor: Any) -> Any:
@@ -125,16 +126,24 @@ def write(array: ndarray, index: Any, value: Any) -> None:
     is_float = isinstance(value, float) if is_number else tensor_of(value).is_floating_point()
     if not computed_in(array.dtype)._is_float and is_float:
         _native.give_up("writing floats into an array of integers is not modelled")
-    if not is_number and (target[_plain_index(index)].ndim == 0 or not isinstance(value, ndarray)):
+    index = _listed_index(index) or _plain_index(index)
+    if not is_number and (target[index].ndim == 0 or not isinstance(value, ndarray)):
         _native.give_up("writing a list into an array, or an array into one element, is not modelled")
-    # NumPy neither minds an overlap, nor a float that is too large.
-    target[_plain_index(index)] = (
-        _scalar(value, float64 if is_float else int64) if is_number else tensor_of(value).clone()
-    )
+    if is_number:  # NumPy does not mind a float that is too large.
+        target[index] = aten.scalar_tensor(value, dtype=torch.float64 if is_float else torch.int64).to(target.dtype)
+    else:  # Nor an overlap.
+        target[index] = tensor_of(value).to(target.dtype, copy=True)
 
 
-def _scalar(value: Any, dtype: ScalarType) -> Any:
-    return aten.scalar_tensor(value, dtype=torch_type(dtype))
+def _listed_index(index: Any) -> Any:
+    """None unless it has only ranges, and then whole axes, as in `weight[range(n), range(n), :]`."""
+    stated = index if isinstance(index, tuple) else (index,)
+    items = [*stated]
+    while items and isinstance(items[-1], slice) and items[-1].start is items[-1].stop is items[-1].step is None:
+        items.pop()
+    if not items or not all([isinstance(item, range) and len(item) > 0 for item in items]):
+        return None
+    return (*[tensor_of(item) for item in items], *stated[len(items) :])
 
 
 def mapped(name: str, values: Any) -> Any:

@@ -31,6 +31,7 @@ _OTHER_NAMES = {
 _HOMES = {
     "_creation": " BoolTensor ByteTensor CharTensor DoubleTensor FloatTensor HalfTensor IntTensor LongTensor"
     " ShortTensor BFloat16Tensor as_tensor asarray from_numpy tensor ",
+    "amp": " autocast is_autocast_enabled ",
     "_random": " Generator default_generator manual_seed ",
     "functional._unique": " unique unique_consecutive ",
     "functional._shapes": " atleast_1d atleast_2d atleast_3d block_diag broadcast_shapes broadcast_tensors"
@@ -99,8 +100,6 @@ def __getattr__(name: str) -> Any:
     found = _native.operator("torch", "mm" if name in ("spmm", "dsmm") else name)
     if found is not None:
         return found
-    if name == "autocast":
-        return _native.import_module("torch.amp").autocast
     if name.startswith(("_", "set_")):
         from ._plumbing import NAMES
 

@@ -10,6 +10,8 @@ _MOVE = "a tensor leaves the CPU"
 class device:
     _is_frozen = True
     _schema_type = "Device"
+    _name: Any
+    _index: int | None
 
     def __init__(self, type: Any = None, index: int | None = None, *, device: Any = None) -> None:
         """Without a name, it is the device of some tensor."""

@@ -167,6 +167,9 @@ class Tensor(_TensorBase):  # type: ignore[misc]
         place_on("cuda")
         return self
 
+    def get_device(self) -> Any:
+        return -1 if _native.is_known(self.is_cpu) else self.is_cpu
+
     def _unchanged(self) -> Any:
         return self
 

@@ -26,6 +26,10 @@ class autocast(Mode):
             raise ValueError(f"autocast needs the name of a kind of device, and got a {type(device_type).__name__}")
 
 
+def is_autocast_enabled(device_type: str = "cuda") -> Any:
+    return _native.unmodelled("whether autocast is on") if _native.may_have_happened(_AUTOCAST) else False
+
+
 def custom_fwd(fwd: Any = None, *, device_type: str, cast_inputs: Any = None) -> Any:
     if fwd is None:
         return lambda function: custom_fwd(function, device_type=device_type, cast_inputs=cast_inputs)

@@ -41,6 +41,9 @@ EXACT = [
     "x = np.zeros((a, 4))\nx[:, 0::2] -= np.tile(x[:, 2] * 0.5, (b, 1)).T\nt(x)",
     "ones(4)[np.random.choice(a, b, replace=False)] + ones(a)[np.random.permutation(a)][:1]",
     "t(np.ones((a, 2, b))[[1, 0, -3]].ravel())",
+    "og = np.ogrid[:a, :2]\nw = np.zeros((3, b, 2, 2), np.float32)\n"
+    "w[range(3), range(3), :, :] = (1 - abs(og[0] - 0.5) / 2) * og[1]\nt(w)",
+    "t(np.eye(a, b, k=-1)).view(np.prod((a, 2), dtype=np.int64), -1)",
     "assert type(np.zeros((2, 2))) is type(np.arange(2)) is np.ndarray\nones(np.ones((a, b)).T.shape)",
 ]
 

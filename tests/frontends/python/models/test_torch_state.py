@@ -35,6 +35,9 @@ EXACT = [
     "ones(a)[int((stage >= 0).all()) + int(width != 4) + int((ones(b) == stage).any()) + int(width > stage)]",
     "q, ends = nn.quantized.FloatFunctional(), (torch.quantization.QuantStub(), torch.ao.quantization.DeQuantStub())\n"
     "nn.Sequential(*ends)(q.cat([q.add_relu(ones(a), ones(b)), q.mul_scalar(ones(1), 2)]))",
+    "from torch.onnx.operators import reshape_from_tensor_shape, shape_as_tensor\n"
+    "assert not torch.is_autocast_enabled() and ones(1).get_device() == -1\n"
+    "reshape_from_tensor_shape(ones(4), shape_as_tensor(ones(a, b)))",
     "x, y = ones(3, 1, 2).expand(3, a + 1, 2), ones(1, a + 1, 2).expand(3, -1, -1)\n(x + y).view(b, -1)",
     "x = ones(b, 4, 6, a + 1)\ntorch.cat([x[:, ::2, ::2], x[:, 1::2, 1::2]], -1).view(b, -1, 4)",
     "x = ones(2, 3, 4, a + 1)\ntorch.stack([x[:, 0] * 2, x[:, 1]], -1).view(b, -1)",

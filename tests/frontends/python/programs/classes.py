@@ -236,7 +236,8 @@ class Doubling:
 
 class Rebased(Root):
     def size(self, extra=1):
-        return super().size() + extra, sorted(locals())
+        self.__dict__.update(locals())
+        return super().size() + self.extra, sorted(vars(self))
 
 
 Rebased.__bases__ = (Doubling, *Rebased.__bases__)
