@@ -40,7 +40,7 @@ FAILURES = {
     "x = torch.rand(3)\ny = x.view(3)\nx.unsqueeze_(0)\ntorch.stack([x, y])": "equal size",
     "torch.rand(30000, 30000).copy_(torch.rand(3))": "must match",
     "torch.ones(5000, 5000, dtype=torch.int64).softmax(1)": "not implemented",
-    "F.max_pool2d(nn.BatchNorm2d(8)(nn.Conv2d(3, 8, 3)(torch.rand(999, 3, 999, 999))).relu(), 2).view(11, -1)": "invalid",
+    "F.max_pool2d(nn.BatchNorm2d(8)(nn.Conv2d(3, 8, 3)(torch.rand(999, 3, 999, 999))).relu(), 2).view(11)": "invalid",
     # Our own steps.
     "x = torch.zeros(3)\nx[1:] = 2\nx.view(2)": "is invalid",
     "nn.DataParallel(nn.Flatten(0), [0, 1])(torch.rand(3, 2)).view(7)": "is invalid",

@@ -71,7 +71,7 @@ def namespaces(function: NativeFunction) -> str:
     if not should_generate_py_binding(function):
         return ""
     if function.python_module:
-        return function.python_module
+        return str(function.python_module)
     variants = {Variant.function: "torch", Variant.method: "Tensor"}
     return " ".join(space for variant, space in variants.items() if variant in function.variants)
 

@@ -74,7 +74,6 @@ void require_one_rank(Op& op, Name first, Name second, Name third) {
 }
 
 void margin_ranking(Op& op) {
-  require_one_rank(op, "input1", "input2", "target");
   for (const Name name : {"input1", "input2", "target"}) refuse_as(op, name, kBool);
   output_loss(op, composed_loss_type(op, {"input1", "input2"}, op.type()), op.broadcast_operands());
 }

@@ -13,9 +13,7 @@ from tools.compare.torch_operators.isolation import Death, map_in_children
 from tools.compare.torch_operators.recording import record
 from tools.compare.torch_operators.summary import decided_share, summary
 
-LEAST_DECIDED = 0.45
-# Faults that are still to be mended. Any other operator must have no wrong answer.
-STILL_WRONG = {"H", "linspace.tensor_overload", "nn.LocalResponseNorm", "var_mean.unbiased"}
+LEAST_DECIDED = 0.9
 
 
 def test_a_slice_of_the_operators(tmp_path):
@@ -25,7 +23,7 @@ def test_a_slice_of_the_operators(tmp_path):
     subjects = [one for one in shuffled if not one.family][:50] + [one for one in shuffled if one.family][:12]
     amount = Amount(samples=1, mutants=6, seed=0)
     grades = grade([(subject.name, case) for subject in subjects for case in corpus.cases(subject, amount)])
-    assert {one.operator for one in grades if one.mark == "wrong"} <= STILL_WRONG, summary(grades)
+    assert not any(one.mark == "wrong" for one in grades), summary(grades)
     assert decided_share(grades) > LEAST_DECIDED, summary(grades)
     assert sum(one.mark != "left out" for one in grades) > 900
 

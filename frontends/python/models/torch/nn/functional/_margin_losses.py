@@ -35,6 +35,8 @@ def margin_ranking_loss(
     reduce: bool | None = None,
     reduction: str = "mean",
 ) -> Tensor:
+    if not input1.dim() == input2.dim() == target.dim():
+        raise RuntimeError(f"the shapes {[*input1.shape]}, {[*input2.shape]} and {[*target.shape]} must have one rank")
     return aten.margin_ranking_loss(input1, input2, target, margin, _number(size_average, reduce, reduction))
 
 
