@@ -1,3 +1,4 @@
+// Where a check stands for one in PyTorch's Python, it quotes that error, so that a user can recognise it.
 #include "own_steps.h"
 
 #include "arguments.h"

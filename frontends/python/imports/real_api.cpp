@@ -24,6 +24,9 @@ bool has_real_signature(const Function& function) {
   if (!function.module->source->is_modelled) return true;
   constexpr auto kCompared = std::to_array<std::string_view>(
       {"torch.amp", "torch.cuda.amp", "torch.distributions", "torch.nn", "torch.optim"});
+  constexpr auto kNotCompared = std::to_array<std::string_view>(
+      {"torch.distributions._values", "torch.nn._attributes", "torch.nn._state", "torch.nn.quantized"});
+  if (std::ranges::count(kNotCompared, function.module->name) > 0) return false;
   const std::string& name = function.code->name.text();
   return (name == "__init__" || std::isalpha(static_cast<unsigned char>(name[0])) != 0) &&
          std::ranges::any_of(kCompared,

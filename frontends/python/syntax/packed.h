@@ -1,4 +1,4 @@
-// A syntax tree as bytes. The embedded library is parsed when the program is built, since parsing it took half of a
+// A syntax tree as bytes. The models are parsed when the program is built, since parsing them took half of a
 // check.
 #pragma once
 

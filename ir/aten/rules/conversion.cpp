@@ -4,6 +4,7 @@
 
 #include "../history/producers.h"
 #include "../history/ranges.h"
+#include "axes.h"
 #include "creation.h"
 #include "shapeproof/ir/aten/history.h"
 #include "views.h"
@@ -172,13 +173,7 @@ void ask_conjugated(Op& op) {
   output_answer(op, is_marked.value_or(false));
 }
 
-void ask_same_size(Op& op) {
-  const Shape& a = op.self().dims;
-  const Shape& b = op.tensor("other").dims;
-  Cond is_equal = a.size() == b.size();
-  for (size_t axis = 0; axis < std::min(a.size(), b.size()); ++axis) is_equal = is_equal && a[axis] == b[axis];
-  output_answer(op, is_equal);
-}
+void ask_same_size(Op& op) { output_answer(op, are_same_shapes(op.self().dims, op.tensor("other").dims)); }
 
 void ask_nonzero(Op& op) {
   op.require(op.self().size() == 1, Problem::InvalidArgument, "a tensor of shape {} is not one number", op.self().dims);

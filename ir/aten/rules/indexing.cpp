@@ -5,16 +5,15 @@
 #include "../history/ranges.h"
 #include "indices.h"
 #include "shapeproof/ir/aten/history.h"
+#include "slicing.h"
 #include "views.h"
 
 namespace shapeproof::ir::aten {
 namespace {
 
 void output_picked(Op& op, Shape dims, Strides strides = Strides::Contiguous) {
-  const Tensor& table = op.self();
-  Tensor result{table.type, std::move(dims), {.bounds = extremes_of(op.workspace(), table)}, source_of_picked(op)};
-  if (std::optional<Extremes>& bounds = result.contents.bounds; bounds && !bounds->lo.is(bounds->hi))
-    bounds->attained = false;
+  Tensor result = some_elements(op, std::move(dims));
+  result.source = source_of_picked(op);
   op.output_as_is(std::move(result), {op.self_id(), Elements::Picked, strides});
 }
 

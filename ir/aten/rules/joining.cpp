@@ -1,6 +1,7 @@
 // Operators that join a list of tensors, in which one may occur a symbolic number of times.
 #include <algorithm>
 
+#include "axes.h"
 #include "views.h"
 
 namespace shapeproof::ir::aten {
@@ -70,10 +71,8 @@ void stack(Op& op) {
     const Tensor part = piece.tensor;
     if (part.dims.size() != first.size())
       op.fail(Problem::RankMismatch, "cannot stack shapes {} and {}: their ranks differ", first, part.dims);
-    Cond is_equal = true;
-    for (int64_t other = 0; other < part.rank(); ++other) is_equal = is_equal && first[other] == part.dim(other);
-    op.require(is_equal, Problem::SizeMismatch, "cannot stack tensors of different shapes: {} and {}", first,
-               part.dims);
+    op.require(are_same_shapes(first, part.dims), Problem::SizeMismatch,
+               "cannot stack tensors of different shapes: {} and {}", first, part.dims);
     piece.tensor = reshaped(op, {part.type, first, part.contents, part.source}, dims);
     piece.tensor.may_be_strided = part.may_be_strided;
   }

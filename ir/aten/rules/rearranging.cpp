@@ -75,8 +75,11 @@ Expr total_of_repeats(Op& op, Expr length) {
     op.fail(Problem::TypeMismatch, "the repeats must be integers, but are {}", std::string(name_of(repeats.type)));
   const std::optional<Extremes> counts = extremes_of(op.workspace(), repeats);
   const Cond is_unused = op.kind("repeats") == Kind::Tensor && (length == 0).with_tags({});
-  if (counts && counts->attained && repeats.source == Source::Sizes)
+  if (counts && counts->attained && repeats.source == Source::Sizes) {
     op.require(is_unused || counts->lo >= 0, Problem::InvalidArgument, "cannot repeat an element {} times", counts->lo);
+  } else if (counts && repeats.source == Source::Sizes) {
+    op.unsure_if(!is_unused && counts->lo < 0, "it fails if a count is negative");
+  }
   if (const std::optional<Scalar> each = uniform_value(op.workspace(), repeats)) return length * std::get<Expr>(*each);
   if (repeats.contents.elements.empty()) return op.data_dependent_size();
   Expr total = 0;

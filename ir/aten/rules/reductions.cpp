@@ -105,7 +105,7 @@ void output_sums(Op& op, const Tensor& x, DType type) {
 
 void sum(Op& op) { output_sums(op, terms_of(op), op.type()); }
 
-void sum_of_numbers(Op& op) {
+void sum_without_nans(Op& op) {
   if (!is_integral(op.self().type)) op.doubt(op.type(), kNotFloats);
   sum(op);
 }
@@ -126,7 +126,7 @@ void sum_to_size(Op& op) {
   op.output(op.type(), dims, Strides::Contiguous);
 }
 
-void multiply_all(Op& op) { op.output(Tensor{op.type(), reduced_shape(op)}, Strides::Contiguous); }
+void reduce_without_values(Op& op) { op.output(Tensor{op.type(), reduced_shape(op)}, Strides::Contiguous); }
 
 void mean(Op& op) {
   if (op.is("nanmean")) op.refuse(op.self().type, kIntegral);
@@ -135,7 +135,7 @@ void mean(Op& op) {
 
 void log_sum_exp(Op& op) {
   op.abandon_if(op.integers("dim").empty() && op.self().rank() > 0, "an empty list of axes is not modelled here");
-  multiply_all(op);
+  reduce_without_values(op);
 }
 
 /// Whether all, or else any, of some booleans are true.
@@ -173,8 +173,8 @@ constexpr auto kReductions = std::to_array<Operator>({
     {"logsumexp special_logsumexp", log_sum_exp, {ToFloat}},
     {"mean", mean, {First, kIntegral}},
     {"nanmean", mean, {First, kIntegral, kComplex}},
-    {"nansum", sum_of_numbers, {ToInt64, kNone, kComplex}},
-    {"prod", multiply_all, {ToInt64}},
+    {"nansum", sum_without_nans, {ToInt64, kNone, kComplex}},
+    {"prod", reduce_without_values, {ToInt64}},
     {"sum", sum, {ToInt64}},
     {"sum_to_size", sum_to_size, {ToInt64}},
 });

@@ -5,6 +5,7 @@
 #include "creation.h"
 #include "elementwise.h"
 #include "indices.h"
+#include "numbers.h"
 #include "slicing.h"
 
 namespace shapeproof::ir::aten {
@@ -23,14 +24,8 @@ void output_written(Op& op, Name written, bool combines, Strides strides) {
 
 /// Gives whether the call names a way to combine elements.
 bool check_combining(Op& op, std::initializer_list<Name> choices) {
-  if (!op.has("reduce")) return false;
-  const std::string stated = op.text("reduce");
-  if (std::ranges::find(choices, stated) == choices.end()) {
-    std::string listed;
-    for (const Name choice : choices) listed += (listed.empty() ? "" : ", ") + std::string(choice);
-    op.fail(Problem::InvalidArgument, "reduce is '{}', and must be one of {}", stated, listed);
-  }
-  return true;
+  require_word(op, "reduce", choices);
+  return op.has("reduce");
 }
 
 /// Checks the argument `value`, which may be a tensor without axes.

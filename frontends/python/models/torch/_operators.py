@@ -5,7 +5,7 @@ from typing import Any
 import _native
 
 
-def bound(space: str, name: str, module: str) -> Any:
+def operator_or_unknown(space: str, name: str, module: str) -> Any:
     """What the `__getattr__` of a module of operators gives."""
     found = _native.operator(space, name)
     return _native.unmodelled(f"{module}.{name}") if found is None else found
@@ -15,7 +15,7 @@ class _Aten:
     _unmodelled = " "
 
     def __getattr__(self, name: str) -> Any:
-        found = bound("aten", name, "torch")
+        found = operator_or_unknown("aten", name, "torch")
         _native.set_own(self, name, found)
         return found
 

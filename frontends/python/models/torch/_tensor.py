@@ -375,6 +375,6 @@ def as_argument(value: Any, name: str) -> Any:
     return value
 
 
-def scrambled(target: Any) -> Any:
+def forget_values(target: Any) -> Any:
     """Writes values that are not followed into a tensor, as an optimizer does."""
     return _native.rebind(target, aten.write(target), True)

@@ -1,7 +1,7 @@
 from typing import Any
 
-from ._operators import bound
+from ._operators import operator_or_unknown
 
 
 def __getattr__(name: str) -> Any:
-    return bound("fft", name, "torch.fft")
+    return operator_or_unknown("fft", name, "torch.fft")

@@ -1,7 +1,7 @@
 from typing import Any
 
-from ._operators import bound
+from ._operators import operator_or_unknown
 
 
 def __getattr__(name: str) -> Any:
-    return bound("linalg", name, "torch.linalg")
+    return operator_or_unknown("linalg", name, "torch.linalg")

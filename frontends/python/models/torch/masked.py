@@ -212,7 +212,7 @@ def var(
     dtype: _types.dtype | None = None,
     mask: Tensor | None = None,
 ) -> Tensor:
-    assert unbiased is None or correction is None, "only one of unbiased and correction may be given"
+    assert unbiased is None or correction is None, "it takes either unbiased or correction"
     dtype = dtype or (input.dtype if input.is_floating_point() or input.is_complex() else _types.float32)
     if not (dtype.is_floating_point or dtype.is_complex):
         _native.give_up("a variance in integers is not modelled")

@@ -128,7 +128,7 @@ def test_no_other_signature_differs(tmp_path):
     assert [fault for fault in faults(statements, tmp_path) if fault[0] != "unknown"] == []
 
 
-def test_a_module_has_each_real_attribute(tmp_path):
+def test_no_real_attribute_of_a_module_is_an_error(tmp_path):
     modules = [torch.nn.Module(), torch.nn.ModuleDict(), torch.nn.Sequential()]
     statements = [f"assert [torch.nn.{type(one).__name__}().{name}]" for one in modules for name in dir(one)]
     assert [fault for fault in faults(statements, tmp_path) if fault[0] != "unknown"] == []

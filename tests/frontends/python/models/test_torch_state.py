@@ -104,7 +104,15 @@ def test_every_layer_that_takes_a_device_moves_tensors(tmp_path):
         "x = torch.zeros(1)\nfor _ in [0] * (a * 99):\n    assert x == 0\n    x = x + 1",
         "x = ones(2, 3, 1).transpose(0, 1).expand(3, 2, 2)\n(x + ones(2)).view(-1)",
         "x = ones(2, 4, 5, 3).permute(0, 3, 1, 2)\ntorch.cat([x, x]).view(4, -1)",
+        "ones(40).repeat_interleave(torch.randint(-2, 3, (40,)))",
     ],
 )
 def test_what_fails_for_real_is_not_proved(body, tmp_path):
     assert verdict_of(body, tmp_path) == "unknown"
+
+
+@pytest.mark.parametrize("holder", ["nn.Buffer", "nn.Parameter"])
+def test_loading_weights_replaces_the_values_that_were_followed(holder, tmp_path):
+    built = f"m = nn.Module()\nm.stage = {holder}(torch.zeros(1))\n"
+    assert verdict_of(built + "assert m.stage == 0", tmp_path) == "proved"
+    assert verdict_of(built + "m.load_state_dict(torch.load('w.pt'))\nassert m.stage == 0", tmp_path) == "unknown"

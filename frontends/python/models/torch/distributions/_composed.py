@@ -143,7 +143,7 @@ class TransformedDistribution(Distribution):
 
         self.transforms = transforms if isinstance(transforms, list) else [transforms]
         if not all([isinstance(part, Transform) for part in self.transforms]):
-            raise ValueError("the transforms must be a Transform or a list of them")
+            raise ValueError("it needs one transform or a list of transforms")
         whole, base = ComposeTransform(self.transforms), base_distribution
         takes, gives, has = whole.domain.event_dim, whole.codomain.event_dim, len(base.event_shape)
         before = base._extended_shape()

@@ -6,7 +6,7 @@ from typing import Any
 import _native
 
 from .._operators import aten
-from .._tensor import Tensor, scrambled
+from .._tensor import Tensor, forget_values
 from . import _values
 from .utils import _sum_rightmost
 
@@ -72,7 +72,7 @@ def _elementwise(p: Any, q: Any, first: str, second: str) -> Tensor:
         fits = _values.is_below(q.total_count, p.total_count, False)
         _values.settle(fits, p.total_count, "the first number of trials", "at least the second")
     sides = _like_parameters(p), _like_parameters(q)
-    result = scrambled(sides[0] + sides[1])
+    result = forget_values(sides[0] + sides[1])
     for side, table in zip(sides, (_MASKED_BY_FIRST, _MASKED_BY_SECOND), strict=True):
         if _lists(table, first, second):
             result[side == 0] = inf

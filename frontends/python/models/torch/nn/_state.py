@@ -37,11 +37,12 @@ def save(module: Module, destination: Any, prefix: str, keep_vars: bool) -> Any:
 
 
 def load(module: Module, state: Any) -> Any:
-    """The module keeps its shapes."""
+    """The module keeps its shapes, and its values become data."""
     for part in module._nn_known_modules():
-        for name, buffer in part._nn_members("buffer"):
-            if name not in part._nn_transient and not buffer.is_floating_point():
-                _native.rebind(buffer, buffer.new_empty(buffer.shape))
+        for name, tensor in part._nn_members("parameter") + part._nn_members("buffer"):
+            is_data = tensor.is_floating_point() and _native.holds_data(tensor)
+            if name not in part._nn_transient and not is_data:
+                _native.rebind(tensor, tensor.new_empty(tensor.shape))
     if _native.is_known(state):
         return _native.unmodelled("whether these weights fit the module")()
     _native.assuming("the weights that are loaded fit the model")

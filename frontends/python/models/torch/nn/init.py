@@ -6,7 +6,7 @@ from typing import Any
 import _native
 
 from .._arguments import check_choice, check_fits, check_generator, check_integers, check_number, check_positive
-from .._tensor import Tensor, scrambled
+from .._tensor import Tensor, forget_values
 
 _LINEAR = ("linear", "sigmoid", *[f"conv{kind}{axes}d" for kind in ("", "_transpose") for axes in (1, 2, 3)])
 _OLD_NAMES = ("constant", "dirac", "eye", "orthogonal", "sparse")
@@ -22,7 +22,7 @@ def _drawn(tensor: Tensor, generator: Any) -> Tensor:
     check_generator(generator)
     if not _checked(tensor).is_floating_point():
         _native.give_up("initialising anything but floats at random is not modelled")
-    return scrambled(tensor)
+    return forget_values(tensor)
 
 
 def constant_(tensor: Tensor, val: Any) -> Tensor:
@@ -30,7 +30,7 @@ def constant_(tensor: Tensor, val: Any) -> Tensor:
         return tensor.fill_(val)
     check_number(val, "the value")
     check_fits(val, tensor.dtype)
-    return scrambled(tensor)
+    return forget_values(tensor)
 
 
 def ones_(tensor: Tensor) -> Tensor:
@@ -67,7 +67,7 @@ def _check_matrix(tensor: Tensor, name: str) -> None:
 
 def eye_(tensor: Tensor) -> Tensor:
     _check_matrix(tensor, "eye_")
-    return scrambled(tensor)
+    return forget_values(tensor)
 
 
 def dirac_(tensor: Tensor, groups: int = 1) -> Tensor:
@@ -80,13 +80,13 @@ def dirac_(tensor: Tensor, groups: int = 1) -> Tensor:
         raise ValueError(f"{tensor.size(0)} output channels do not divide into {groups} groups")
     if tensor.numel() == 0:
         _native.give_up("dirac_ of an empty tensor is not modelled")
-    return scrambled(tensor)
+    return forget_values(tensor)
 
 
 def sparse_(tensor: Tensor, sparsity: float, std: float = 0.01, generator: Any = None) -> Tensor:
     _check_matrix(tensor, "sparse_")
     check_number(sparsity, "the sparsity")
-    return scrambled(tensor.normal_(0, std, generator=generator))
+    return forget_values(tensor.normal_(0, std, generator=generator))
 
 
 def calculate_gain(nonlinearity: str, param: Any = None) -> float:
@@ -130,9 +130,7 @@ def xavier_uniform_(tensor: Tensor, gain: float = 1.0, generator: Any = None) ->
     return _xavier(tensor, gain, generator)
 
 
-def kaiming_normal_(
-    tensor: Tensor, a: float = 0, mode: str = "fan_in", nonlinearity: str = "leaky_relu", generator: Any = None
-) -> Tensor:
+def _kaiming(tensor: Tensor, a: float, mode: str, nonlinearity: str, generator: Any) -> Tensor:
     if _checked(tensor).numel() == 0:
         return tensor
     _calculate_correct_fan(tensor, mode)
@@ -140,11 +138,16 @@ def kaiming_normal_(
     return _drawn(tensor, generator)
 
 
+def kaiming_normal_(
+    tensor: Tensor, a: float = 0, mode: str = "fan_in", nonlinearity: str = "leaky_relu", generator: Any = None
+) -> Tensor:
+    return _kaiming(tensor, a, mode, nonlinearity, generator)
+
+
 def kaiming_uniform_(
     tensor: Tensor, a: float = 0, mode: str = "fan_in", nonlinearity: str = "leaky_relu", generator: Any = None
 ) -> Tensor:
-    """The two differ only in the values that they draw."""
-    return kaiming_normal_(tensor, a, mode, nonlinearity, generator)
+    return _kaiming(tensor, a, mode, nonlinearity, generator)
 
 
 def orthogonal_(tensor: Tensor, gain: float = 1, generator: Any = None) -> Tensor:

@@ -3,7 +3,7 @@ from typing import Any
 import _native
 
 from .._arguments import check_number
-from .._tensor import Tensor, scrambled
+from .._tensor import Tensor, forget_values
 from ..nn.module import Module
 from ..nn.utils.convert_parameters import listed_parameters
 
@@ -86,7 +86,7 @@ class Optimizer:
             param_group.setdefault(name, default)
         for parameter in parameters:
             if parameter.is_floating_point():
-                scrambled(parameter)
+                forget_values(parameter)
         param_group["params"] = _Parameters(parameters)
         if names:
             param_group["param_names"] = names

@@ -8,7 +8,7 @@ import _native
 from .._arguments import check_choice, check_number
 from .._devices import place_on
 from .._operators import aten
-from .._tensor import Tensor, scrambled
+from .._tensor import Tensor, forget_values
 from .._types import int64
 from ..nn.module import Module
 from ._cyclic import set_in_groups
@@ -45,7 +45,7 @@ class AveragedModel(Module):
             multi_avg_fn,
             use_buffers,
         )
-        self.register_buffer("n_averaged", scrambled(aten.zeros((), dtype=int64)))
+        self.register_buffer("n_averaged", forget_values(aten.zeros((), dtype=int64)))
 
     def forward(self, *args: Any, **kwargs: Any) -> Any:
         return self.module(*args, **kwargs)
@@ -60,7 +60,7 @@ class AveragedModel(Module):
                 own.copy_(current)
                 if self.avg_fn not in (None, _average) and (kind == "parameters" or self.use_buffers):
                     own.copy_(_native.call_for_user(self.avg_fn, own.clone(), current, self.n_averaged))
-                scrambled(own)
+                forget_values(own)
 
 
 def update_bn(loader: Any, model: Module, device: Any = None) -> None:

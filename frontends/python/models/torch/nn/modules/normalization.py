@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Any
 import _native
 
 from ..._devices import place_on
-from ..._tensor import Tensor, scrambled
+from ..._tensor import Tensor, forget_values
 from .. import functional as F
 from ..module import Module
 from .utils import _hold, _hold_parameter, _single
@@ -112,6 +112,6 @@ class CrossMapLRN2d(Module):
         if input.numel() == 0 or not input.is_floating_point() or self.size < 1 or input.size(1) < self.size:
             _native.give_up("CrossMapLRN2d is modelled only for floats with at least `size` channels")
         # PyTorch adds up the squares of neighbouring channels in a loop that writes into this tensor.
-        sums = scrambled(input.new_empty(input.shape))
+        sums = forget_values(input.new_empty(input.shape))
         scale = sums.mul_(self.alpha / self.size).add_(self.k)
         return scale.pow(-self.beta).mul_(input)

@@ -6,7 +6,7 @@ import _native
 
 from ..._arguments import check_number
 from ..._operators import aten
-from ..._tensor import Tensor, scrambled
+from ..._tensor import Tensor, forget_values
 from ..module import Module
 from .convert_parameters import listed_parameters
 
@@ -28,7 +28,7 @@ def clip_grad_norm_(
     foreach: bool | None = None,
 ) -> Tensor:
     _check_clipped(parameters, max_norm=max_norm, norm_type=norm_type)
-    return scrambled(aten.empty(()))
+    return forget_values(aten.empty(()))
 
 
 clip_grad_norm = clip_grad_norm_

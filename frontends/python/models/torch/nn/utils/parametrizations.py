@@ -4,7 +4,7 @@ import _native
 
 from ..._arguments import check_choice
 from ..._operators import aten
-from ..._tensor import Tensor, scrambled
+from ..._tensor import Tensor, forget_values
 from ..module import Module
 from . import _spectral
 from .parametrize import register_parametrization
@@ -79,7 +79,7 @@ class _Orthogonal(Module):
     def right_inverse(self, Q: Tensor) -> Tensor:
         if Q.shape != self.shape:
             raise ValueError(f"the orthogonal matrix has shape {[*self.shape]}, and gets one of {[*Q.shape]}")
-        return scrambled(Q.clone())
+        return forget_values(Q.clone())
 
 
 def orthogonal(
