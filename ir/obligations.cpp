@@ -139,6 +139,11 @@ void Builder::record_undecided(Cond failing, Message message) {
     const auto origin = program_.opaque_origins.find(symbol);
     return origin != program_.opaque_origins.end() && origin->second.is_data;
   });
+  // A formula over several unknowns tells the user nothing.
+  for (Message::Argument& argument : message.arguments) {
+    const auto* size = std::get_if<Expr>(&argument);
+    if (size && std::ranges::count(symbols_of(*size), Role::Opaque, &Symbol::role) > 1) argument = std::string("?");
+  }
   message.format =
       (needs_data ? "may fail, depending on the data: " : "could not rule out a failure: ") + message.format;
   unsure_if(failing, needs_data ? Problem::DataDependent : Problem::AnalysisLimit, std::move(message));

@@ -70,7 +70,9 @@ void print_pytorch() {
     if (!by_memory[0].empty() || !by_memory[1].empty())
       std::cout << "| " << family.name << " | " << listed(by_memory[0]) << " | " << listed(by_memory[1]) << " |\n";
   }
-  std::cout << "\nThese have no rule, and give an unknown result: " << listed(spellings[nullptr]) << ".\n";
+  std::cout
+      << "\nThese have no rule. All but `pin_memory` and `retain_grad`, which change nothing, give an unknown result:\n"
+      << listed(spellings[nullptr]) << ".\n";
 }
 
 void print_page() {

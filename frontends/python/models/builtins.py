@@ -332,13 +332,21 @@ def abs(x: Any) -> Any:
     return x.__abs__()
 
 
+def _refuse_tensor(value: Any, function: str) -> None:
+    if _native.is_known(value) and _native.defines(type(value), "_is_tensor"):
+        raise TypeError(f"{function}() takes no tensor; call item() on it first")
+
+
 def round(x: Any, ndigits: Any = None) -> Any:
+    _refuse_tensor(x, "round")
     if ndigits is None:
         return _native.round(x)
     return x if isinstance(x, int) and ndigits >= 0 else _native.any_float()
 
 
 def divmod(a: Any, b: Any) -> Any:
+    _refuse_tensor(a, "divmod")
+    _refuse_tensor(b, "divmod")
     return a // b, a % b
 
 

@@ -18,7 +18,7 @@ def _ask_for(hook: str, owner: Any) -> None:
         _native.give_up(f"a {hook} that comes from __getattr__ is not modelled")
 
 
-def _rebuilt(original: Any, convert: Any, made: Any) -> Any:
+def _rebuilt(original: Any, convert: Any, made: Any, copy_elements: Any) -> Any:
     kind = type(original)
     if isinstance(original, _SHARED) or _native.defines(kind, "_is_frozen"):
         return original
@@ -28,7 +28,7 @@ def _rebuilt(original: Any, convert: Any, made: Any) -> Any:
     if not _native.defines(kind, "_nn_kinds") and _native.own_attributes(original):
         _ask_for("__setstate__", result)
     if _native.defines(kind, "_is_tensor"):
-        _native.rebind(result, original.clone())
+        _native.rebind(result, copy_elements(original))
     elif isinstance(original, (list, tuple)):
         _native.fill(result, [convert(item) for item in original])
     elif isinstance(original, (dict, set)):
@@ -44,11 +44,19 @@ def copy(original: Any) -> Any:
         return _native.unmodelled("a shallow copy of a module, which shares its tables of children and hooks")(original)
     if _native.defines(type(original), "_shares_memory"):  # A copy of an array has memory of its own.
         return deepcopy(original)
-    return _rebuilt(original, lambda part: part, {})
+    return _rebuilt(original, lambda part: part, {}, lambda tensor: tensor.detach())
 
 
 def deepcopy(original: Any) -> Any:
     made: Any = {}
+    followed: list[Any] = []
+
+    def clone(tensor: Any) -> Any:
+        if not tensor.is_floating_point() and not _native.holds_data(tensor):
+            if any([_native.shares_memory(tensor, other) for other in followed]):
+                _native.give_up("copying several views of one tensor, whose copies share memory too, is not modelled")
+            followed.append(tensor)
+        return tensor.clone()
 
     def convert(part: Any) -> Any:
         if not _native.is_known(part) or isinstance(part, _SHARED):
@@ -56,6 +64,6 @@ def deepcopy(original: Any) -> Any:
         if id(part) in made:
             return made[id(part)]
         _ask_for("__deepcopy__", part)
-        return _rebuilt(part, convert, made)
+        return _rebuilt(part, convert, made, clone)
 
     return convert(original)

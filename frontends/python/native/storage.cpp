@@ -110,7 +110,8 @@ void write_into(In in, const Tensor& target, Value value) {
     in.gaps.give_up("changing one of a symbolic number of tensors in place is not followed");
   Storage& storage = in.host.storage;
   if (storage.overlapping.contains(target.id))
-    in.gaps.use(in.heap.make_unknown("writing into an expanded tensor fails where its elements share memory"));
+    in.gaps.use(
+        in.heap.make_unknown("writing into a view from expand() or unfold() may fail where its elements share memory"));
   const ir::ValueId base = base_of(storage, target.id);
   storage.base_of[id] = base;
   storage.writes[base].push_back({id, id});

@@ -1,5 +1,7 @@
 #include "positions.h"
 
+#include <set>
+
 #include "producers.h"
 #include "ranges.h"
 #include "shapeproof/ir/aten/history.h"
@@ -93,11 +95,34 @@ ValueId before_masking(Builder& builder, ValueId id, Expr ignored) {
   }
 }
 
+/// The user's data is trusted, and what the program wrote into it or joined to it is not.
+void require_given_positions(Op& op, ValueId id, Expr size, Expr lowest, std::optional<Expr> ignored) {
+  require_indices(op, op.tensor_at(id), size, lowest);
+  std::set<ValueId> seen;
+  for (std::vector pending{id}; !pending.empty();) {
+    const Made value = made(op.builder(), pending.back());
+    const bool is_new = seen.insert(pending.back()).second;
+    pending.pop_back();
+    if (!is_new || !is_integral(value.tensor.type)) continue;
+    const Elements elements = value.derivation.elements;
+    if (value.tensor.source == Source::Sizes) {
+      const std::optional<Extremes> set = extremes_of(op.workspace(), value.tensor);
+      const Cond is_ignored = set && ignored ? set->lo == *ignored && set->hi == *ignored : false;
+      op.unsure_if(set ? !is_ignored && !is_empty(value.tensor.dims) && (set->lo < lowest || set->hi >= size) : false,
+                   "it fails if it gets an index out of range that the program put among the data");
+    } else if (elements == Elements::Joined || elements == Elements::Blended) {
+      std::ranges::copy(value.operands(), std::back_inserter(pending));
+    } else if (value.takes_all() || value.takes_some() || elements == Elements::Converted) {
+      pending.push_back(value.derivation.source);
+    }
+  }
+}
+
 }  // namespace
 
 void require_positions(Op& op, ValueId id, Expr size, Expr lowest) {
+  if (is_given(op.builder(), id)) return require_given_positions(op, id, size, lowest, std::nullopt);
   Tensor indices = op.tensor_at(id);
-  if (is_given(op.builder(), id)) return require_indices(op, indices, size, lowest);
   const bool is_certain = indices.contents.bounds && indices.contents.bounds->attained;
   int budget = is_certain ? 0 : kMaxDrawsTraced;
   if (const std::optional<Extremes> drawn = drawn_extremes(op.builder(), id, true, budget)) {
@@ -110,12 +135,11 @@ void require_positions(Op& op, ValueId id, Expr size, Expr lowest) {
 }
 
 void require_labels(Op& op, ValueId id, Expr classes, Expr ignored) {
+  if (is_given(op.builder(), id)) return require_given_positions(op, id, classes, 0, ignored);
   const Tensor& labels = op.tensor_at(id);
   const std::optional<Extremes> bounds = extremes_of(op.workspace(), labels);
   const Cond may_hold_ignored =
-      bounds && !is_given(op.builder(), id)
-          ? (ignored < 0 || ignored >= classes) && bounds->lo <= ignored && ignored <= bounds->hi
-          : false;
+      bounds ? (ignored < 0 || ignored >= classes) && bounds->lo <= ignored && ignored <= bounds->hi : false;
   if (op.holds(!may_hold_ignored)) return require_positions(op, id, classes, 0);
 
   const Tensor& unmasked = made(op.builder(), before_masking(op.builder(), id, ignored)).tensor;

@@ -139,7 +139,7 @@ void multinomial(Op& op) {
   op.require(categories <= kMaxCategories, Problem::InvalidArgument, "there are {} categories, and at most {} can be",
              categories, kMaxCategories);
   require_weights(op, "self", HUGE_VAL, "a weight");
-  if (float_range(op.builder(), op.self_id()).hi == 0) op.fail(Problem::InvalidArgument, "all the weights are 0");
+  if (float_range(op.builder(), op.self_id()).hi == 0) op.fail(Problem::InvalidArgument, "no weight is above 0");
   output_drawn(
       op, chosen_positions(with_dim(weights.dims, -1, count), categories, !replaces && op.holds(count == categories)));
   require_exact_outs(op);

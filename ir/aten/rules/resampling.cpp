@@ -77,9 +77,8 @@ void make_affine_grid(Op& op) {
   op.output(op.type(), joined(joined({size[0]}, part_of(size, 2)), {axes}), Strides::Contiguous);
 }
 
-void output_shuffled(Op& op, Shape dims) {
-  const Tensor& x = op.self();
-  op.output({x.type, std::move(dims), {.bounds = extremes_of(op.workspace(), x)}},
+void output_shuffled(Op& op, Shape dims, const CoordinateMap& source_of) {
+  op.output(rearranged(op, op.self(), std::move(dims), source_of, true),
             {op.self_id(), Elements::Moved, Strides::Format});
 }
 
@@ -90,8 +89,14 @@ void channels_to_pixels(Op& op) {
   op.require(floor_mod(x.dim(-3), factor * factor) == 0, Problem::SizeMismatch, "{} channels are not a multiple of {}",
              x.dim(-3), factor * factor);
   doubt_channels_last(op, 5);
-  output_shuffled(op, joined(part_of(x.dims, 0, -3),
-                             {floor_div(x.dim(-3), factor * factor), x.dim(-2) * factor, x.dim(-1) * factor}));
+  output_shuffled(
+      op,
+      joined(part_of(x.dims, 0, -3), {floor_div(x.dim(-3), factor * factor), x.dim(-2) * factor, x.dim(-1) * factor}),
+      [&](const Coordinates& at) {
+        const Coordinates pixel = part_of(at, -3);
+        const Expr channel = (pixel[0] * factor + floor_mod(pixel[1], factor)) * factor + floor_mod(pixel[2], factor);
+        return joined(part_of(at, 0, -3), {channel, floor_div(pixel[1], factor), floor_div(pixel[2], factor)});
+      });
 }
 
 void pixels_to_channels(Op& op) {
@@ -103,8 +108,15 @@ void pixels_to_channels(Op& op) {
                factor);
   if (!factor.is(1)) op.abandon_if_empty(x.dims);
   doubt_channels_last(op, 5);
-  output_shuffled(op, joined(part_of(x.dims, 0, -3), {x.dim(-3) * factor * factor, floor_div(x.dim(-2), factor),
-                                                      floor_div(x.dim(-1), factor)}));
+  output_shuffled(op,
+                  joined(part_of(x.dims, 0, -3),
+                         {x.dim(-3) * factor * factor, floor_div(x.dim(-2), factor), floor_div(x.dim(-1), factor)}),
+                  [&](const Coordinates& at) {
+                    const Coordinates pixel = part_of(at, -3);
+                    const Expr row = pixel[1] * factor + floor_mod(floor_div(pixel[0], factor), factor);
+                    const Expr column = pixel[2] * factor + floor_mod(pixel[0], factor);
+                    return joined(part_of(at, 0, -3), {floor_div(pixel[0], factor * factor), row, column});
+                  });
 }
 
 void interleave_channels(Op& op) {
@@ -114,7 +126,9 @@ void interleave_channels(Op& op) {
   op.require(floor_mod(x.dim(1), groups) == 0, Problem::SizeMismatch, "{} channels do not divide into {} groups",
              x.dim(1), groups);
   if (op.is("native_channel_shuffle")) op.abandon_if_empty(x.dims);
-  output_shuffled(op, x.dims);
+  output_shuffled(op, x.dims, [&](const Coordinates& at) {
+    return with_dim(at, 1, floor_mod(at[1], groups) * floor_div(x.dim(1), groups) + floor_div(at[1], groups));
+  });
 }
 
 constexpr auto kResampling = std::to_array<Operator>({

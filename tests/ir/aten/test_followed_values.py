@@ -23,6 +23,7 @@ FOLLOWED = [
     "f.lerp(g, 0.5)",
     "torch.eye(2, 3, dtype=torch.long)",
     "F.pixel_unshuffle(i, 2)",
+    "F.pixel_shuffle(i.view(1, 4, 2, 2), 2)",
     "F.channel_shuffle(i.view(1, 8, 2), 2)",
     "torch.full((2,), i.max())",
     "(i[0, 0] % 5 == 1).nonzero()",

@@ -12,6 +12,8 @@ from ._types import DTYPES, Size
 
 _TensorBase: Any = _native.builtin_types()[10]
 GRADIENTS = "a tensor requires gradients"
+# Those of any module. The backward pass is not followed, so neither is what they change.
+BACKWARD_HOOKS: list[Any] = []
 
 
 def dtype_among(args: Any, default: Any) -> Any:
@@ -26,6 +28,12 @@ def dtype_among(args: Any, default: Any) -> Any:
         if isinstance(argument, (list, tuple, dict)):
             raise TypeError(f"to() needs a device, a dtype or a tensor, and got a {type(argument).__name__}")
     return default
+
+
+def _only_element(tensor: "Tensor", error: type[Exception]) -> Any:
+    if tensor.numel() != 1:
+        raise error(f"a tensor of shape {[*tensor.shape]} is not one number")
+    return _native.only_element(tensor)
 
 
 class _Fields(tuple[Any, ...]):
@@ -51,8 +59,8 @@ class Tensor(_TensorBase):  # type: ignore[misc]
     mT = property(lambda self: aten.mT(self))
     H = property(lambda self: aten.matrix_H(self))
     mH = property(lambda self: aten.mH(self))
-    real = property(lambda self: aten.real(self))
-    imag = property(lambda self: aten.imag(self))
+    real = property(lambda self: aten.real(self), lambda self, value: aten.real(self).__setitem__(..., value))
+    imag = property(lambda self: aten.imag(self), lambda self, value: aten.imag(self).__setitem__(..., value))
     itemsize = property(lambda self: self.dtype.itemsize)
     nbytes = property(lambda self: self.numel() * self.dtype.itemsize)
     layout = _types.strided
@@ -68,6 +76,8 @@ class Tensor(_TensorBase):  # type: ignore[misc]
     def __init__(self, *sizes: Any, device: Any = None) -> None:
         from ._creation import FloatTensor
 
+        if type(self) is not Tensor:
+            _native.give_up("a subclass of Tensor, which what is computed from it keeps, is not modelled")
         is_tensor = len(sizes) == 1 and isinstance(sizes[0], Tensor)
         _native.rebind(self, aten.alias(sizes[0]) if is_tensor else FloatTensor(*sizes, device=device))
 
@@ -109,21 +119,19 @@ class Tensor(_TensorBase):  # type: ignore[misc]
         return (self == element).any().item()
 
     def item(self) -> Any:
-        if self.numel() != 1:
-            raise RuntimeError(f"a tensor of shape {[*self.shape]} is not one number")
-        return _native.only_element(self)
+        return _only_element(self, RuntimeError)
 
     def __bool__(self) -> bool:
         return bool(self.item())
 
     def __int__(self) -> int:
-        return int(self.item())
+        return int(_only_element(self, ValueError))
 
     def __float__(self) -> float:
-        return float(self.item())
+        return float(_only_element(self, ValueError))
 
     def __index__(self) -> Any:
-        return _native.index(self.item())
+        return _native.index(_only_element(self, TypeError))
 
     def __format__(self, spec: str) -> Any:
         if spec and self.ndim > 0:
@@ -140,6 +148,8 @@ class Tensor(_TensorBase):  # type: ignore[misc]
             raise RuntimeError(f"the gradient has shape {[*gradient.shape]}, and the tensor {[*self.shape]}")
         if gradient is None and self.numel() != 1:
             raise RuntimeError(f"backward() needs a scalar, but the tensor has shape {[*self.shape]}")
+        if BACKWARD_HOOKS:
+            _native.unmodelled("what a hook does in the backward pass")(*BACKWARD_HOOKS)
 
     def to(self, *args: Any, dtype: Any = None, device: Any = None, memory_format: Any = None, **flags: bool) -> Any:
         if flags or len(args) > 1:

@@ -9,6 +9,11 @@ from tools.checker import report
 from tools.compare.snippets import HEADER, fault_in
 
 EXACT = [
+    "x = ones(a)\nif b > 2:\n    round(x.sum(), 2) if a > 2 else divmod(x, 2)\nx",
+    "try:\n    int(ones(a).long())\nexcept ValueError:\n    range(ones(b).long())\nones(a)",
+    "x = torch.zeros(a, dtype=torch.cfloat)\nx.imag = ones(b)\nx",
+    "class Same(torch.autograd.Function):\n    forward = staticmethod(lambda ctx, x: x)\n"
+    "x = ones(a)\nSame.apply(x).unsqueeze_(0)\nx",
     "x = ones(a, device='cpu').to('cpu')\nassert x.is_cpu and x.device == ones(1, device=x.device).device\n"
     "x + ones(b + x.is_cuda + len(x.device.type) - 3)",
     "d = torch.device('cuda:1')\nassert d == torch.device('cuda', 1) != torch.device('cuda') and d != 'cuda:1'\n"
@@ -104,6 +109,16 @@ def test_every_layer_that_takes_a_device_moves_tensors(tmp_path):
         "x = torch.zeros(1)\nfor _ in [0] * (a * 99):\n    assert x == 0\n    x = x + 1",
         "x = ones(2, 3, 1).transpose(0, 1).expand(3, 2, 2)\n(x + ones(2)).view(-1)",
         "x = ones(2, 4, 5, 3).permute(0, 3, 1, 2)\ntorch.cat([x, x]).view(4, -1)",
+        "x = torch.empty(4).long()\nfor t in range(4):\n    x[t] = t + 3\nnn.Embedding(5, 2)(x)",
+        "nn.Embedding(5, 2)(torch.cat([torch.tensor([9]), torch.empty(a, dtype=torch.long)]))",
+        "nn.Embedding(5, 2)(F.pad(torch.empty(a, dtype=torch.long), (0, 2), value=-1))",
+        "import copy\ni = torch.arange(4)\nx, y = copy.deepcopy([i, i[:2]])\ny += 5\nnn.Embedding(5, 3)(x)",
+        "mu = ones(2, 6, 5).transpose(1, 2)\ntorch.distributions.Normal(mu, mu).rsample().view(10, 6)",
+        "mu = ones(2, 6, 5).transpose(1, 2)\ntorch.distributions.Uniform(mu, mu + 1).rsample().view(10, 6)",
+        "class T(torch.Tensor):\n    pass\nassert not isinstance(T([1.0]) + 1, T)",
+        "m, seen = nn.Linear(2, 2), []\nm.register_full_backward_hook(lambda *given: seen.append(1))\n"
+        "m(ones(2, requires_grad=True)).sum().backward()\nassert not seen",
+        "import copy\ni = torch.arange(2)\nj = copy.copy(i)\nj += 1\nones(2)[i]",
         "ones(40).repeat_interleave(torch.randint(-2, 3, (40,)))",
     ],
 )
@@ -111,8 +126,10 @@ def test_what_fails_for_real_is_not_proved(body, tmp_path):
     assert verdict_of(body, tmp_path) == "unknown"
 
 
-@pytest.mark.parametrize("holder", ["nn.Buffer", "nn.Parameter"])
-def test_loading_weights_replaces_the_values_that_were_followed(holder, tmp_path):
-    built = f"m = nn.Module()\nm.stage = {holder}(torch.zeros(1))\n"
+@pytest.mark.parametrize(
+    "held", ["m.register_buffer('stage', torch.zeros(1))", "m.stage = nn.Parameter(torch.zeros(1))"]
+)
+def test_loading_weights_replaces_the_values_that_were_followed(held, tmp_path):
+    built = f"m = nn.Module()\n{held}\n"
     assert verdict_of(built + "assert m.stage == 0", tmp_path) == "proved"
     assert verdict_of(built + "m.load_state_dict(torch.load('w.pt'))\nassert m.stage == 0", tmp_path) == "unknown"

@@ -36,7 +36,7 @@ class Normal(_LocationScale, ExponentialFamily):
         return aten.normal(self.loc.expand(shape), self.scale.expand(shape))
 
     def rsample(self, sample_shape: Shape = NO_AXES) -> Tensor:
-        return self._nn_empty(sample_shape, self.loc).normal_() * self.scale + self.loc
+        return self.loc + self._nn_empty(sample_shape, self.loc).normal_() * self.scale
 
     def log_prob(self, value: Tensor) -> Tensor:
         return -self._nn_standardized(value).square() / 2 - (self.scale * sqrt(2 * pi)).log()
@@ -45,7 +45,7 @@ class Normal(_LocationScale, ExponentialFamily):
         return ((self._nn_standardized(value) / sqrt(2)).erf() + 1) / 2
 
     def icdf(self, value: Tensor) -> Tensor:
-        return self.scale * aten.erfinv(2 * value - 1) * sqrt(2) + self.loc
+        return self.loc + self.scale * aten.erfinv(2 * value - 1) * sqrt(2)
 
     def entropy(self) -> Tensor:
         return self.scale.log() + (1 + log(2 * pi)) / 2
@@ -57,7 +57,7 @@ class Cauchy(_LocationScale):
     variance = property(lambda self: self._nn_filled(inf, self.loc))
 
     def rsample(self, sample_shape: Shape = NO_AXES) -> Tensor:
-        return self._nn_empty(sample_shape, self.loc).cauchy_() * self.scale + self.loc
+        return self.loc + self._nn_empty(sample_shape, self.loc).cauchy_() * self.scale
 
     def log_prob(self, value: Tensor) -> Tensor:
         return -self._nn_standardized(value).square().log1p() - (self.scale * pi).log()
@@ -118,7 +118,7 @@ class StudentT(_LocationScale):
     def rsample(self, sample_shape: Shape = NO_AXES) -> Tensor:
         noise = self._nn_empty(sample_shape, self.df).normal_()
         spread = aten._standard_gamma((self.df / 2).expand(noise.shape)) * 2 / self.df
-        return noise * spread.rsqrt() * self.scale + self.loc
+        return self.loc + self.scale * noise * spread.rsqrt()
 
     def _nn_log_normalizer(self) -> Tensor:
         return (self.scale * (self.df * pi).sqrt()).log() + (self.df / 2).lgamma() - ((self.df + 1) / 2).lgamma()
@@ -204,7 +204,7 @@ class Uniform(Distribution):
 
     def rsample(self, sample_shape: Shape = NO_AXES) -> Tensor:
         share = aten.rand(self._extended_shape(sample_shape), dtype=self.low.dtype)
-        return self._nn_drawn(Uniform.icdf(self, share).clamp(self.low, self.high))
+        return self._nn_drawn((self.low + share * (self.high - self.low)).clamp(self.low, self.high))
 
     def log_prob(self, value: Tensor) -> Tensor:
         is_inside = (self.low <= self._nn_checked(value)) & (self.high > value)

@@ -306,7 +306,7 @@ class AffineTransform(Transform):
         )
 
     def _call(self, x: Tensor) -> Tensor:
-        return x * self.scale + self.loc
+        return self.loc + self.scale * x
 
     def _inverse(self, y: Tensor) -> Tensor:
         return (y - self.loc) / self.scale

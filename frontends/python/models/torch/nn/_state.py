@@ -5,7 +5,7 @@ from typing import Any
 
 import _native
 
-from .module import Module, Parameter
+from .module import LOADING_HOOKS, Module, Parameter
 
 
 def member(owner: Module, name: str, kind: str) -> Any:
@@ -43,6 +43,8 @@ def load(module: Module, state: Any) -> Any:
             is_data = tensor.is_floating_point() and _native.holds_data(tensor)
             if name not in part._nn_transient and not is_data:
                 _native.rebind(tensor, tensor.new_empty(tensor.shape))
+    if LOADING_HOOKS:
+        _native.unmodelled("what a hook does as weights are loaded")(*LOADING_HOOKS)
     if _native.is_known(state):
         return _native.unmodelled("whether these weights fit the module")()
     _native.assuming("the weights that are loaded fit the model")

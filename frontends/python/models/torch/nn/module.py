@@ -5,7 +5,9 @@ import _native
 from .. import _types
 from .._devices import place_on
 from .._operators import aten
-from .._tensor import GRADIENTS, Tensor, dtype_among
+from .._tensor import BACKWARD_HOOKS, GRADIENTS, Tensor, dtype_among
+
+LOADING_HOOKS: list[Any] = []
 
 
 class Parameter(Tensor):
@@ -66,18 +68,20 @@ class Module:
             _native.give_up("a hook that is called after an exception too is not modelled")
         return _hook(self, "_nn_after", hook, prepend, with_kwargs)
 
-    # Neither the backward pass nor loading is followed, so their hooks are never called.
     def register_full_backward_hook(self, hook: Any, prepend: bool = False) -> Any:
-        return _hook(self, "_nn_after", lambda *ignored: None)
+        return _unfollowed_hook(self, hook, BACKWARD_HOOKS)
 
     def register_backward_hook(self, hook: Any) -> Any:
-        return Module.register_full_backward_hook(self, hook)
+        return _unfollowed_hook(self, hook, BACKWARD_HOOKS)
 
     def _register_load_state_dict_pre_hook(self, hook: Any, with_module: bool = False) -> Any:
-        return Module.register_full_backward_hook(self, hook)
+        return _unfollowed_hook(self, hook, LOADING_HOOKS)
+
+    def register_load_state_dict_pre_hook(self, hook: Any) -> Any:
+        return _unfollowed_hook(self, hook, LOADING_HOOKS)
 
     register_full_backward_pre_hook = register_full_backward_hook
-    register_load_state_dict_post_hook = register_load_state_dict_pre_hook = register_backward_hook
+    register_load_state_dict_post_hook = register_load_state_dict_pre_hook
 
     def forward(self, *input: Any) -> Any:
         raise NotImplementedError(f"{type(self).__name__} has no forward method")
@@ -350,6 +354,12 @@ def _attributes() -> Any:
 
 def _state() -> Any:
     return _native.import_module("torch.nn._state")
+
+
+def _unfollowed_hook(module: Module, hook: Any, hooks: list[Any]) -> Any:
+    """It is never called. What it can reach becomes unknown where it would have run."""
+    hooks.append(hook)
+    return _hook(module, "_nn_after", lambda *ignored: None)
 
 
 def _hook(owner: Module, stage: str, hook: Any, prepend: bool = False, with_kwargs: bool = False) -> Any:
