@@ -160,6 +160,7 @@ std::span<const Overloads* const> all_overloads() {
   static const auto sorted = [] {
     for (const std::string_view table : {kGeneratedSchemas, kOwnSchemas}) add_overloads(table, all);
     std::vector<const Overloads*> pointers;
+    pointers.reserve(all.size());
     for (const Overloads& overloads : all) pointers.push_back(&overloads);
     std::ranges::sort(pointers, {}, &Overloads::name);
     return pointers;

@@ -39,6 +39,7 @@ void determinant(Op& op) {
 
 void einsum(Op& op) {
   std::vector<Shape> operands;
+  operands.reserve(op.input_count());
   for (size_t i = 0; i < op.input_count(); ++i) operands.push_back(op.input(i).dims);
   op.output(op.input(0).type, einsum_shape(op, op.text_attribute("equation"), operands));
 }

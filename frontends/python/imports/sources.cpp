@@ -41,9 +41,15 @@ bool is_identifier_letter(char letter) { return std::isalnum(static_cast<unsigne
 }  // namespace
 
 void unpack_embedded_modules() {
+  // No built-in pipeline needs these, and their trees would take 5 MB.
+  constexpr auto kLeftPacked = std::to_array<std::string_view>(
+      {"numpy/", "torch/distributions/", "torch/masked", "torch/nn/utils/", "torch/optim/", "torch/signal/"});
   for (const std::string folder : {kModels, kPipelines}) {
     for (const auto& [path, packed] : embedded_files()) {
-      if (path.starts_with(folder)) find_embedded(folder, std::string(path.substr(folder.size())));
+      if (!path.starts_with(folder)) continue;
+      const std::string file(path.substr(folder.size()));
+      if (std::ranges::none_of(kLeftPacked, [&](std::string_view rare) { return file.starts_with(rare); }))
+        find_embedded(folder, file);
     }
   }
 }

@@ -169,23 +169,26 @@ class Matcher {
     return Fit::Yes;
   }
 
+  /// The end if no parameter has the keyword.
+  size_t position_of(const std::vector<aten::Parameter>& parameters, Name keyword) const {
+    const auto found = std::ranges::find_if(parameters, [&](const aten::Parameter& parameter) {
+      return parameter.kind == Takes::Out ? keyword == "out"_n && space_ != aten::Space::Tensor : is_spelt(parameter, space_, keyword.text());
+    });
+    return static_cast<size_t>(found - parameters.begin());
+  }
+
   Fit bind_keywords(Match& match, std::vector<bool>& is_bound) {
     const std::vector<aten::Parameter>& parameters = match.schema->parameters;
     for (const auto& [keyword, value] : args_.keywords) {
-      const auto found = std::ranges::find_if(parameters, [&](const aten::Parameter& parameter) {
-        return parameter.kind == Takes::Out ? keyword == "out"_n && space_ != aten::Space::Tensor
-                                            : is_spelt(parameter, space_, keyword.text());
-      });
-      const auto at = static_cast<size_t>(found - parameters.begin());
-      if (found == parameters.end() || is_bound[at]) {
-        return refuse(1, [keyword, is_known = found != parameters.end()] {
-          return (is_known ? "got two values for '" : "takes no argument '") + keyword.text() +
-                 (is_known ? "'" : "' beside the others");
+      const size_t at = position_of(parameters, keyword);
+      if (at == parameters.size() || is_bound[at]) {
+        return refuse(1, [name = keyword, is_known = at < parameters.size()] {
+          return is_known ? "got two values for '" + name.text() + "'" : "takes no argument '" + name.text() + "' beside the others";
         });
       }
       // Several results go into a tuple of tensors.
       const size_t count =
-          found->kind == Takes::Out && !value.is_none() && !value.unknown() ? parameters.size() - at : 1;
+          parameters[at].kind == Takes::Out && !value.is_none() && !value.unknown() ? parameters.size() - at : 1;
       const auto* several = count > 1 ? value.as<Sequence>() : nullptr;
       if (count > 1 && (!several || items_of(in_, *several).size() != count))
         return refuse(1, [count] { return "needs a tuple of " + std::to_string(count) + " tensors as 'out'"; });
@@ -237,8 +240,8 @@ class Matcher {
   Fit fit_of_integers(const Sequence& list) {
     Fit all = Fit::Yes;
     for (const Value& item : list.items) {
-      const bool is_later_bool = item.boolean() && &item != list.items.data();
-      all = std::max(all, is_later_bool ? Fit::Yes : item.as<Str>() ? Fit::Fractional : fit_of_item(Takes::Size, item));
+      if (!item.boolean() || &item == list.items.data())
+        all = std::max(all, item.as<Str>() ? Fit::Fractional : fit_of_item(Takes::Size, item));
     }
     return all;
   }

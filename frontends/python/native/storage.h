@@ -6,7 +6,7 @@
 namespace shapeproof::python {
 
 /// A tensor's value, after all that has been written to its memory.
-ir::ValueId current_id(In in, Value tensor);
+ir::ValueId current_id(In in, Value value);
 const ir::Tensor& described_tensor(In in, Value tensor);
 bool share_memory(In in, Value a, Value b);
 

@@ -268,7 +268,7 @@ Value function_for(In in, const Entry& entry) {
 /// `operator(space, name, is_special=False)`: None unless the operator is there and has a row.
 Value find_function(In in, Args args) {
   const std::string& space_name = bytes_of(in, args[0]);
-  const aten::Space space = aten::space_named(space_name).value();
+  const aten::Space space = aten::space_named(space_name).value_or(aten::Space::Internal);
   const bool has_prefix = space == aten::Space::Linalg || space == aten::Space::Fft || space == aten::Space::Special;
   const aten::Overloads* overloads = aten::find_overloads((has_prefix ? space_name + "_" : "") + bytes_of(in, args[1]));
   if (!overloads || !overloads->row() || !overloads->is_in(space)) return {};
@@ -282,7 +282,7 @@ Value find_function(In in, Args args) {
 
 /// Makes a class that of all results, and gives it each method that it does not define itself.
 Value register_tensor(In in, Args args) {
-  const Class& type = expect<Class>(in, args[0]);
+  const auto& type = expect<Class>(in, args[0]);
   in.host.tensor_class = &type;
   const auto all = aten::all_overloads();
   for (size_t position = 0; position < all.size(); ++position) {

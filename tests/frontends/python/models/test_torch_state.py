@@ -133,3 +133,9 @@ def test_loading_weights_replaces_the_values_that_were_followed(held, tmp_path):
     built = f"m = nn.Module()\n{held}\n"
     assert verdict_of(built + "assert m.stage == 0", tmp_path) == "proved"
     assert verdict_of(built + "m.load_state_dict(torch.load('w.pt'))\nassert m.stage == 0", tmp_path) == "unknown"
+
+
+@pytest.mark.parametrize(("gpus", "verdict"), [(0, "breaks"), (2, "proved")])
+def test_cuda_is_available_unless_no_gpu_is_declared(gpus, verdict, tmp_path):
+    (path := tmp_path / "script.py").write_text("import torch\ntorch.ones(2)[1 if torch.cuda.is_available() else 2]")
+    assert report("check", path, {}, f"--dim=gpus={gpus}")["verdict"] == verdict

@@ -4,7 +4,7 @@ import _native
 
 
 def is_available() -> bool:
-    return True
+    return device_count() > 0 if _native.is_declared("gpus") else True
 
 
 def device_count() -> Any:
