@@ -172,7 +172,8 @@ class Matcher {
   /// The end if no parameter has the keyword.
   size_t position_of(const std::vector<aten::Parameter>& parameters, Name keyword) const {
     const auto found = std::ranges::find_if(parameters, [&](const aten::Parameter& parameter) {
-      return parameter.kind == Takes::Out ? keyword == "out"_n && space_ != aten::Space::Tensor : is_spelt(parameter, space_, keyword.text());
+      return parameter.kind == Takes::Out ? keyword == "out"_n && space_ != aten::Space::Tensor
+                                          : is_spelt(parameter, space_, keyword.text());
     });
     return static_cast<size_t>(found - parameters.begin());
   }
@@ -183,7 +184,8 @@ class Matcher {
       const size_t at = position_of(parameters, keyword);
       if (at == parameters.size() || is_bound[at]) {
         return refuse(1, [name = keyword, is_known = at < parameters.size()] {
-          return is_known ? "got two values for '" + name.text() + "'" : "takes no argument '" + name.text() + "' beside the others";
+          return is_known ? "got two values for '" + name.text() + "'"
+                          : "takes no argument '" + name.text() + "' beside the others";
         });
       }
       // Several results go into a tuple of tensors.
