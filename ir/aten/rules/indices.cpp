@@ -30,6 +30,7 @@ int64_t listed_axis(Op& op) {
   if (indices.rank() > 1)
     op.fail(Problem::IndexOutOfRange, "the indices have shape {}, and must be a list", indices.dims);
   require_index_type(op, indices);
+  if (op.is("index_add") && op.self().rank() > 0) op.abandon_if_empty({op.self().dim(axis)});
   return axis;
 }
 

@@ -186,6 +186,7 @@ void linear_layer(Op& op) {
 void bilinear_layer(Op& op) {
   const Tensor& a = op.tensor_of_least_rank("input1", 1);
   const Tensor& b = op.tensor("input2", a.rank());
+  if (op.tensor("weight").rank() != 3) op.abandon_if_empty(a.dims);
   const Tensor& weight = op.tensor("weight", 3);
   const Shape batch = part_of(a.dims, 0, -1);
   op.require(are_same_shapes(batch, part_of(b.dims, 0, -1)), Problem::SizeMismatch,

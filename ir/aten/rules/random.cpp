@@ -27,10 +27,12 @@ void spread_integers(Op& op, Tensor& tensor, Expr low, Expr high) {
   op.require(low < high, Problem::InvalidArgument, "no integer lies in {} up to {}", low, high);
   const std::optional<Interval> range =
       tensor.type == DType::Float16 ? Interval{-65504, 65504} : integer_range(tensor.type);
-  if (range && tensor.type != DType::Int64)
-    op.require(is_empty(tensor.dims) || (low >= narrow(range->lo) && high - 1 <= narrow(range->hi)),
-               Problem::InvalidArgument, "{} up to {} do not fit the type {}", low, high,
+  if (range && tensor.type != DType::Int64) {
+    const Cond fits = low >= narrow(range->lo) && high - 1 <= narrow(range->hi);
+    op.unsure_if(!fits && is_empty(tensor.dims), "it may check its bounds although there is nothing to draw");
+    op.require(fits || is_empty(tensor.dims), Problem::InvalidArgument, "{} up to {} do not fit the type {}", low, high,
                std::string(name_of(tensor.type)));
+  }
   if (is_integral(tensor.type)) tensor.contents.bounds = {low, high - 1};
 }
 
@@ -109,6 +111,7 @@ void draw_bernoulli(Op& op) {
   } else {
     const Name chances = op.has("p") ? "p" : "self";
     op.refuse(op.tensor(chances).type, kNotFloats);
+    if (!is_same(op.tensor(chances).dims, op.self().dims)) op.abandon_if_empty(op.self().dims);
     op.require_broadcasts_to(op.tensor(chances).dims, op.self().dims, "the probability");
     require_weights(op, chances, 1, "a probability");
   }

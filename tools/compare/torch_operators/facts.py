@@ -77,6 +77,9 @@ def about_operands(call: Call, names: dict[str, Any]) -> Iterator[Question]:
         if operand.maker not in RANDOM_MAKERS and has_few_whole_numbers(now):
             followed.append(f"{name}.tolist()")
     write = "".join(f"{name}.fill_(5)\n" for name, _ in tensors_in(names["result"]))
+    if write.startswith("result[0].") and all(isinstance(part, torch.Tensor) for part in names["result"]):
+        # The number of parts may depend on a symbolic size.
+        write = "for part in result:\n    part.fill_(5)\n"
     for after in dict.fromkeys(["", write]):
         yield from (Question(values, is_extra=True, after=after) for values in followed[:MOST_EXTRAS])
 

@@ -146,6 +146,9 @@ def _without_leading_ones(value: Any, rank: int) -> Any:
 
 
 def _put(part: Any, by_axis: Any, value: Any) -> None:
+    has_bytes = any([item is not None and item.dtype is uint8 for item in by_axis])
+    if has_bytes and (not isinstance(value, Tensor) or value.numel() == 1):
+        _native.give_up("writing one number through a mask of bytes may fail; use a mask of bools")
     if isinstance(value, Tensor):
         indices = [item for item in by_axis if item is not None]
         picked_rank = max([1 if _is_mask(item) else item.ndim for item in indices])

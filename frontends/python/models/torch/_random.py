@@ -16,7 +16,7 @@ class Generator:
     def __init__(self, device: Any = "cpu") -> None:
         pass
 
-    def manual_seed(self, seed: int) -> "Generator":
+    def manual_seed(self, seed: int, /) -> "Generator":
         check_integers(seed=seed)
         return self
 

@@ -154,6 +154,8 @@ class Tensor(_TensorBase):  # type: ignore[misc]
     def to(self, *args: Any, dtype: Any = None, device: Any = None, memory_format: Any = None, **flags: bool) -> Any:
         if flags or len(args) > 1:
             given = [argument for argument in args[1:] if _native.is_a(argument, (int, float, str))]
+            if len(args) > 2 and _native.is_a(args[-1], type(None)):
+                raise TypeError("to() takes a bool for non_blocking and copy, and got None")
             flags = bound("to", {"non_blocking": False, "copy": False}, given, flags)
             check_flags(**flags)
         place_on(device)

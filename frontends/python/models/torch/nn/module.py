@@ -332,7 +332,7 @@ class Module:
     def requires_grad_(self, requires_grad: bool = True) -> Any:
         for module in self._nn_known_modules():
             for _, parameter in module._nn_members("parameter"):
-                parameter.requires_grad = requires_grad
+                parameter.requires_grad_(requires_grad)
         return self
 
     def half(self) -> Any:

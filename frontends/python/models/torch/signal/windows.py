@@ -119,7 +119,7 @@ def general_cosine(
 ) -> Any:
     options = _options(M, dtype, layout, device, requires_grad)
     if M <= 1:
-        return aten.ones(M, **options)
+        return aten.ones(M + 0, **options)
     if isinstance(a, (int, float)) or a is None:
         raise TypeError("the coefficients must be a list")
     if not a:

@@ -13,7 +13,7 @@ from .utils import _hold, _hold_parameter
 def _doubt_fused_call(query: Tensor, mask: Tensor | None, padding: Tensor | None, is_causal: bool) -> None:
     """Gives up on what only the fused kernel takes."""
     batch, length, _ = query.shape
-    is_odd = query.numel() == 0 or (is_causal and mask is None) or (padding is not None and padding.ndim == 4)
+    is_odd = query.numel() == 0 or (is_causal and mask is None) or (padding is not None and padding.ndim > 2)
     for given in (mask, padding):
         is_odd = is_odd or (given is not None and given.is_floating_point() and given.dtype is not query.dtype)
     if mask is not None and mask.ndim == 3:
