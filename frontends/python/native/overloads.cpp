@@ -112,6 +112,8 @@ class Matcher {
     std::vector<bool> is_bound(parameters.size());
     if (bind_positional(match, is_bound) == Fit::No || bind_keywords(match, is_bound) == Fit::No) return Fit::No;
     for (size_t at = 0; at < parameters.size(); ++at) {
+      // PyTorch's parser misreads this one default, a mean, as 0 for no reduction.
+      if (!is_bound[at] && parameters[at].name == "reduction") match.values[at] = Expr(0);
       if (!is_bound[at] && !parameters[at].is_optional)
         return refuse(2, [&missing = parameters[at]] {
           return "is missing the argument '" + std::string(missing.name == "self" ? "input" : missing.name) + "'";
