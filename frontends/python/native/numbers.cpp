@@ -89,6 +89,8 @@ constexpr auto kNumberPrimitives = std::to_array<Primitive>({
     {"is_numpy", 1, is_numpy, kAny},
     {"max", 2, extreme<true>, kAny},
     {"min", 2, extreme<false>, kAny},
+    {"random_float", 0, [](In in, Args) -> Value { return in.heap.make_unknown_float(); }},
+    {"random_int", 2, opaque_integer},
     {"real_function", 2, real_function, kAny},
     {"round", 1, to_integer<Real::Op::Round>},
     {"trunc", 1, to_integer<Real::Op::Trunc>},
