@@ -13,6 +13,7 @@ dependencies:
   - doctest=2.5.2
   - fmt=12.2.0
   - giflib=6.1
+  - gmp=6.3
   - gxx=14.4
   - libiconv=1.18
   - libjpeg-turbo=3

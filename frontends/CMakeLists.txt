@@ -9,6 +9,7 @@ add_library(python_syntax STATIC ${syntax_sources})
 target_link_libraries(python_syntax PRIVATE fmt::fmt utf8proc::utf8proc)
 compile_in_batches(python_syntax)
 
+find_library(GMP_LIBRARY gmp REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS
      onnx/*.cpp pipelines/*.cpp triton/*.cpp python/heap/*.cpp python/context/*.cpp python/imports/*.cpp
      python/flow/*.cpp python/eval/*.cpp python/native/*.cpp python/script/*.cpp)
@@ -16,6 +17,7 @@ add_library(shapeproof_frontends STATIC ${sources})
 target_link_libraries(shapeproof_frontends
   PUBLIC shapeproof_config shapeproof_data shapeproof_ir shapeproof_torch_build
   PRIVATE fmt::fmt python_syntax nlohmann_json::nlohmann_json ONNX::onnx ONNX::onnx_proto protobuf::libprotobuf
+          ${GMP_LIBRARY}
 )
 
 embed_text(triton/model_config.proto)

@@ -33,10 +33,20 @@ const std::vector<Value>& items_of(Context& in, const Sequence& sequence) {
   return sequence.items;
 }
 
+std::string spelled_out(Context& in, const Text& text) {
+  std::string bytes;
+  size_t start = 0;
+  for (const auto& [offset, value] : text.holes) {
+    bytes.append(text.bytes, start, offset - start) += std::to_string(fix(in, value));
+    start = offset;
+  }
+  return bytes.append(text.bytes, start);
+}
+
 const std::string& bytes_of(Context& in, Value text) {
   const auto* str = in.gaps.known(text).as<Str>();
   if (!str) in.exceptions.refuse(text, "is not a str");
-  while (!str->text.holes.empty()) in.heap.fill_last_hole(*str, fix(in, str->text.holes.back().value));
+  if (!str->text.holes.empty()) str = in.heap.make_str(spelled_out(in, str->text));
   // Whoever asks goes through them.
   in.budget.pay_for_text(str->text.bytes.size(), Pass::Read);
   return str->text.bytes;

@@ -21,7 +21,7 @@ Value Gaps::use(const Unknown* unknown) {
     // We take it that importing an installed library works.
     report(unknown);
   }
-  if (!unknown->is_pure && !unknown->is_float) return unknown;
+  if (!unknown->is_pure && !unknown->is_float && !unknown->is_text) return unknown;
   // What comes of it may be anything.
   return in_.heap.make_unknown(
       unknown->reason,

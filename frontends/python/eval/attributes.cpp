@@ -98,6 +98,10 @@ std::optional<Value> find_on_instance(Context& in, Value owner, Name name) {
 
 std::optional<Value> find_in_model(Context& in, Value owner, Name name) {
   if (const Unknown* unknown = owner.unknown()) {
+    if (unknown->is_text && owner.as<Unknown>()) {
+      const Value method = call(in, builtin(in, "_method_of_unknown_text"_n), {owner, in.heap.make_str(name.text())});
+      return method.is_none() ? in.gaps.use(unknown) : method;
+    }
     if (unknown->is_reported || !owner.as<Unknown>() || !unknown->tags.is_empty() || unknown->is_float)
       return in.gaps.use(unknown);
     // Naming part of a module that we lack is harmless until that part is used.

@@ -198,6 +198,7 @@ const Object* allocate(Context& in, const Class* type) {
   switch (type->layout) {
     case Kind::Instance: return in.heap.make<Object>(type);
     case Kind::Str: return in.heap.make<Str>(type);
+    case Kind::Bytes: return in.heap.make<Bytes>(type);
     case Kind::Sequence: return in.heap.make<Sequence>(type);
     case Kind::Dict: return in.heap.make<Dict>(type);
     case Kind::Tensor: return in.heap.make<Tensor>(type);

@@ -10,13 +10,14 @@
 #include "../context/gaps.h"
 #include "../imports/lazy_imports.h"
 #include "attributes.h"
+#include "big_integers.h"
 #include "calls.h"
 #include "classes.h"
 #include "iteration.h"
 #include "numbers.h"
 #include "operators.h"
-#include "shapeproof/frontends/text.h"
 #include "subscripts.h"
+#include "text.h"
 
 namespace shapeproof::python {
 namespace {
@@ -32,17 +33,50 @@ Cond is_same_or_equal(Context& in, Value a, Value b) {
                                                                 : truth_of(in, compare(in, Operator::Equal, a, b));
 }
 
+/// Asks `test` whether a symbolic key equals each key of the dict that it may, so that no case is split for each value.
+/// False, without asking, if the key is not of that sort.
+bool compare_with_keys(Context& in, const Dict& dict, Value key, const std::function<void(Value, Cond)>& test) {
+  constexpr size_t kMaxNumbers = 64;
+  const bool is_text = text_of(key) && !text_of(key)->text.holes.empty();
+  if (!is_text && !(key.integer() && !key.integer()->known() && dict.entries.size() <= kMaxNumbers)) return false;
+  in.budget.spend(std::ssize(dict.entries));
+  for (const auto& [stored, value] : dict.entries) {
+    const bool is_alike = is_text ? text_of(stored) != nullptr : unboxed(stored).is_number();
+    if (is_alike) test(stored, truth_of(in, compare(in, Operator::Equal, key, unboxed(stored))));
+  }
+  return true;
+}
+
+Cond has_key(Context& in, const Dict& dict, Value key) {
+  Cond found = false;
+  const bool is_symbolic = compare_with_keys(in, dict, key, [&](Value, Cond is_it) { found = found || is_it; });
+  return is_symbolic ? found : dict.positions.contains(key_of(in, key));
+}
+
 }  // namespace
+
+std::optional<std::string> identity_in(Context& in, const Dict& dict, Value key) {
+  std::optional<Value> match;
+  const bool is_symbolic = compare_with_keys(in, dict, key, [&](Value stored, Cond is_it) {
+    if (!match && !is_it.is_false() && decide(in, is_it)) match = stored;
+  });
+  if (is_symbolic && !match) return std::nullopt;
+  std::string identity = key_of(in, match.value_or(key));
+  return dict.positions.contains(identity) ? std::optional(std::move(identity)) : std::nullopt;
+}
 
 std::string key_of(Context& in, Value value) {
   in.budget.check_stack();
-  if (const std::optional<Expr> whole = in.gaps.known(value).whole()) return fmt::format("i{}", fix(in, *whole));
+  value = unboxed(in.gaps.known(value));
+  if (const std::optional<Expr> whole = value.whole()) return fmt::format("i{}", fix(in, *whole));
+  if (const auto* big = value.as<BigInt>()) return "I" + big->hex;
   if (const Float* real = value.real()) {
     if (real->formula || value.is_nan()) in.gaps.give_up("NaN, or a float that depends on the sizes, is used as a key");
-    return std::trunc(real->constant) == real->constant ? fmt::format("i{:.0f}", real->constant + 0.0)
-                                                        : fmt::format("f{}", real->constant);
+    const bool is_whole = std::isfinite(real->constant) && std::trunc(real->constant) == real->constant;
+    return is_whole ? key_of(in, int_from_float(in, real->constant, {})) : fmt::format("f{}", real->constant);
   }
   if (value.as<Str>()) return "s" + bytes_of(in, value);
+  if (const auto* bytes = value.as<Bytes>()) return "b" + spelled_out(in, bytes->text);
   if (in.heap.class_of(value)->derives_from(in.types().tuple)) {
     std::string key = "(";
     for (const Value& part : items_of(in, *value.as<Sequence>())) {
@@ -85,6 +119,10 @@ std::vector<std::pair<Value, Value>> entries_of(Context& in, Value mapping) {
 }
 
 Value length_of(Context& in, Value container, bool is_plain) {
+  if (is_unknown_text(container)) {
+    mark(in, "len");
+    return in.builder.opaque(0, INT32_MAX);
+  }
   if (container.unknown()) return in.gaps.use(container.unknown());
   if (!is_plain && !in.heap.class_of(container)->is_builtin) {
     if (const std::optional<Value> size = call_special(in, container, "__len__"_n)) {
@@ -98,8 +136,7 @@ Value length_of(Context& in, Value container, bool is_plain) {
   }
   in.lazy_imports.complete(container);
   const Tags tags = container.tags();
-  if (container.as<Str>())
-    return Expr(static_cast<int64_t>(config::count_code_points(bytes_of(in, container)))).with_tags(tags);
+  if (text_of(container)) return TextView(in, container).length();
   if (const auto* dict = container.as<Dict>())
     return dict->rest ? in.gaps.use(dict->rest) : Expr(std::ssize(dict->entries)).with_tags(tags);
   const auto* sequence = container.as<Sequence>();
@@ -120,11 +157,10 @@ Value contains(Context& in, Value container, Value item, bool is_plain) {
   in.lazy_imports.complete(container, &item);
   const Tags tags = container.tags() | item.tags();
   if (const auto* dict = container.as<Dict>()) {
-    const bool is_listed = dict->positions.contains(key_of(in, item));
-    return !is_listed && dict->rest ? in.gaps.use(dict->rest) : Cond(is_listed).with_tags(tags);
+    const Cond is_listed = has_key(in, *dict, item).with_tags(tags);
+    return dict->rest && !decide(in, is_listed) ? in.gaps.use(dict->rest) : is_listed;
   }
-  if (container.as<Str>())
-    return Cond(find_text(bytes_of(in, container), bytes_of(in, item)) != std::string::npos).with_tags(tags);
+  if (text_of(container)) return contains_text(in, container, item);
   Cond found = Cond(false).with_tags(tags);
   const Value iterator = iterate(in, container);
   for (std::optional<Value> member; !found.is_true() && (member = next_item(in, iterator));)
@@ -135,18 +171,11 @@ Value contains(Context& in, Value container, Value item, bool is_plain) {
 std::optional<Value> combine_containers(Context& in, Operator op, Value a, Value b) {
   in.lazy_imports.complete(a);
   in.lazy_imports.complete(b);
-  if (op == Operator::Multiply && a.whole()) std::swap(a, b);
-  const bool is_repeat = op == Operator::Multiply && b.whole();
-  if (const auto* str = a.as<Str>(); str && (is_repeat || (op == Operator::Add && b.as<Str>()))) {
-    Text text = is_repeat ? Text{} : str->text;
-    for (int64_t count = is_repeat ? fix(in, index_of(in, b)) : 1; count > 0; --count) {
-      in.budget.spend(1);
-      in.budget.pay_for_copy(str->text);
-      text += (is_repeat ? str : b.as<Str>())->text;
-      in.budget.limit_text(text);
-    }
-    return in.heap.make_str(std::move(text));
-  }
+  if (op == Operator::Multiply && unboxed(a).whole()) std::swap(a, b);
+  const bool is_repeat = op == Operator::Multiply && unboxed(b).whole();
+  if (text_of(a) && is_repeat) return repeated_text(in, a, index_of(in, b));
+  if (text_of(a) && op == Operator::Add && text_of(b) && a.object()->kind == b.object()->kind)
+    return concatenated(in, std::array{a, b});
   const auto* first = a.as<Sequence>();
   const auto* second = b.as<Sequence>();
   if (!first) return std::nullopt;
@@ -182,8 +211,7 @@ std::optional<Value> compare_containers(Context& in, Operator op, Value a, Value
   in.lazy_imports.complete(a);
   in.lazy_imports.complete(b);
   const Tags tags = a.tags() | b.tags();
-  if (a.as<Str>() && b.as<Str>())
-    return compare_numbers(in, op, Expr(bytes_of(in, a).compare(bytes_of(in, b))).with_tags(tags), Expr(0));
+  if (const std::optional<Cond> outcome = compare_text(in, op, a, b)) return *outcome;
   if (!a.as<Sequence>() || !b.as<Sequence>() ||
       in.heap.class_of(a)->derives_from(in.types().tuple) != in.heap.class_of(b)->derives_from(in.types().tuple))
     return std::nullopt;

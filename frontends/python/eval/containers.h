@@ -14,6 +14,8 @@ std::optional<Value> compare_containers(Context& in, Operator op, Value a, Value
 
 /// Text that is equal for values that are equal as keys.
 std::string key_of(Context& in, Value value);
+/// Under which `key_of` the dict has the key, if it does.
+std::optional<std::string> identity_in(Context& in, const Dict& dict, Value key);
 void insert(Context& in, const Dict& dict, Value key, Value value);
 /// What `**` makes of a mapping.
 std::vector<std::pair<Value, Value>> entries_of(Context& in, Value mapping);

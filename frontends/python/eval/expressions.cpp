@@ -13,6 +13,7 @@
 #include "../imports/real_api.h"
 #include "assignments.h"
 #include "attributes.h"
+#include "big_integers.h"
 #include "calls.h"
 #include "classes.h"
 #include "containers.h"
@@ -21,6 +22,7 @@
 #include "loops.h"
 #include "operators.h"
 #include "subscripts.h"
+#include "text.h"
 
 namespace shapeproof::python {
 namespace {
@@ -63,21 +65,6 @@ Value evaluate_comparison(Context& in, const Node& node) {
   return result;
 }
 
-Value evaluate_joined(Context& in, const Node& node) {
-  Text text;
-  Tags tags;
-  const Unknown* unknown = nullptr;
-  for (const Node& part : node.kids) {
-    const Value piece = evaluate(in, part);
-    tags |= piece.tags();
-    if (piece.unknown()) unknown = piece.unknown();
-    if (!unknown) text += piece.as<Str>()->text;
-    in.budget.limit_text(text);
-  }
-  if (unknown) return unknown;
-  return in.heap.make_str(std::move(text), tags);
-}
-
 Value evaluate_call(Context& in, const Node& node) {
   const Value callee = evaluate(in, node[0]);
   Arguments arguments = evaluate_arguments(in, std::span(node.kids).subspan(1));
@@ -109,6 +96,8 @@ Value look_up(Context& in, Name name) {
     if (const std::optional<Value> found = in.lazy_imports.find_unread(*in.frame().module, name)) return *found;
   }
   if (const Value* star = in.frame().module->attributes.find("*"_n)) return *star;
+  if (const Value late = call(in, builtin(in, "_load_builtin"_n), {in.heap.make_str(name.text())}); !late.is_none())
+    return late;
   if (catalogue::has("builtins", name.text()) ||
       is_true(in, call(in, builtin(in, "_is_implicit"_n), {in.heap.make_str(name.text())}))) {
     if (name == "exec"_n || name == "__import__"_n) in.real_api.note_unseen_code();
@@ -156,15 +145,15 @@ Value evaluate(Context& in, const Node& node) {
     case Syntax::None: return {};
     case Syntax::Bool: return Cond(node.integer != 0);
     case Syntax::Integer: return Expr(node.integer);
+    case Syntax::BigInteger: return int_from_digits(in, node.text, static_cast<int>(node.integer));
     case Syntax::Float: return Float{node.real};
     case Syntax::String: return in.heap.make_str(node.text);
-    case Syntax::Joined: return evaluate_joined(in, node);
+    case Syntax::Bytes: return in.heap.make_bytes({node.text});
+    case Syntax::Joined: return concatenated(in, evaluate_arguments(in, node.kids).positional);
     case Syntax::Formatted: {
       const Value value = evaluate(in, node[0]);
-      const Value spec = evaluate(in, node[1]);
-      return spec.unknown()
-                 ? spec
-                 : formatted(in, node.text.empty() ? value : to_text(in, value, node.text != "!s"), bytes_of(in, spec));
+      const Value spec = here(evaluate(in, node[1]));
+      return formatted(in, converted(in, value, node.text), spec);
     }
     case Syntax::Tuple:
     case Syntax::List:

@@ -4,11 +4,11 @@
 #include "../context/exceptions.h"
 #include "../context/gaps.h"
 #include "../imports/lazy_imports.h"
-#include "../syntax/unicode.h"
 #include "attributes.h"
 #include "calls.h"
 #include "classes.h"
 #include "containers.h"
+#include "text.h"
 
 namespace shapeproof::python {
 namespace {
@@ -71,13 +71,8 @@ Value iterate(Context& in, Value iterable, bool is_plain) {
   }
   in.lazy_imports.complete(iterable);
   if (const auto* sequence = iterable.as<Sequence>()) return iterate_sequence(in, sequence);
+  if (text_of(iterable)) return iterate(in, in.heap.make_sequence(in.types().list, characters_in(in, iterable)));
   std::vector<Value> items;
-  if (iterable.as<Str>()) {
-    const std::vector<std::string_view> characters = characters_of(bytes_of(in, iterable));
-    in.budget.pay_for_items(std::ssize(characters));
-    for (const std::string_view character : characters) items.emplace_back(in.heap.make_str(std::string(character)));
-    return iterate(in, in.heap.make_sequence(in.types().list, std::move(items)));
-  }
   if (const auto* dict = iterable.as<Dict>()) {
     for (const auto& [key, value] : dict->entries) items.push_back(key);
     in.budget.spend(std::ssize(items));

@@ -5,6 +5,7 @@
 #include "../context/decisions.h"
 #include "../context/exceptions.h"
 #include "../context/gaps.h"
+#include "big_integers.h"
 #include "calls.h"
 #include "operators.h"
 
@@ -43,7 +44,7 @@ auto ordered(Operator op, Number a, Number b) {
   }
 }
 
-std::optional<Value> on_integers(Context& in, Operator op, Expr a, Expr b) {
+std::optional<Value> on_words(Context& in, Operator op, Expr a, Expr b) {
   const Tags tags = a.tags() | b.tags();
   // Simplifying a formula takes as long as many ordinary steps.
   constexpr int64_t kStepsPerFormula = 20;
@@ -58,7 +59,6 @@ std::optional<Value> on_integers(Context& in, Operator op, Expr a, Expr b) {
       return decide(in, b >= 0) ? std::optional<Value>(power(a, fix(in, b)).with_tags(tags)) : std::nullopt;
     case Operator::ShiftLeft:
     case Operator::ShiftRight: {
-      if (decide(in, b < 0)) in.exceptions.fail("ValueError", "negative shift count");
       const Expr scale = power(2, fix(in, b)).with_tags(tags);
       return op == Operator::ShiftLeft ? a * scale : floor_div(a, scale);
     }
@@ -69,18 +69,68 @@ std::optional<Value> on_integers(Context& in, Operator op, Expr a, Expr b) {
   }
 }
 
+constexpr Interval kWord{INT64_MIN, INT64_MAX};
+/// Beyond this, Python divides and compares ints more exactly than their floats.
+constexpr Interval kExactInFloat{-(Wide{1} << 53), Wide{1} << 53};
+
+bool is_int(Value value) { return value.whole() || value.as<BigInt>(); }
+
+bool outgrows_float(Value value) {
+  return value.as<BigInt>() ||
+         (value.integer() && value.integer()->is_constant() && !kExactInFloat.contains(value.integer()->offset()));
+}
+
+/// A size and an int beyond 64 bits.
+[[noreturn]] void give_up_on_big_int(Context& in) {
+  in.gaps.give_up(in.heap.make_unknown("an integer outgrew 64 bits", ir::Problem::AnalysisLimit));
+}
+
+/// Nothing if the result is a float.
+std::optional<Value> on_integers(Context& in, Operator op, Value a, Value b) {
+  const auto is_negative = [&](Value value) { return decide(in, compare_numbers(in, Operator::Less, value, Expr(0))); };
+  if ((op == Operator::ShiftLeft || op == Operator::ShiftRight) && is_negative(b))
+    in.exceptions.fail("ValueError", "negative shift count");
+  if (op == Operator::MatMul || (op == Operator::Divide && !outgrows_float(a) && !outgrows_float(b)))
+    return std::nullopt;
+  const std::optional<Expr> left = a.whole();
+  const std::optional<Expr> right = b.whole();
+  try {
+    if (left && right && op != Operator::Divide) return on_words(in, op, *left, *right);
+  } catch (const Overflow&) {
+    if (!is_constant_int(a) || !is_constant_int(b)) throw;
+  }
+  if (op == Operator::Power && is_negative(b)) return std::nullopt;
+  if (is_constant_int(a) && is_constant_int(b)) return exact_arithmetic(in, op, a, b);
+  // As in `(seed + rank) % 2**64`.
+  if (op != Operator::Modulo || !left || !left->bounds().within({0, INT64_MAX}) || is_negative(b))
+    give_up_on_big_int(in);
+  return left->also_from(b.tags());
+}
+
+/// Where an int is too large for a float. Nothing if they are to be compared as floats after all.
+std::optional<int> exact_order(Context& in, Value a, Value b) {
+  const auto is_plain = [](Value value) {
+    return is_constant_int(value) || (value.real() && !value.real()->formula && !value.is_nan());
+  };
+  if (!outgrows_float(a)) {
+    const std::optional<int> mirrored = exact_order(in, b, a);
+    return mirrored ? std::optional(-*mirrored) : std::nullopt;
+  }
+  if (is_plain(b)) return compare_exactly(a, b);
+  const std::optional<Expr> size = b.whole();
+  if (size && !size->bounds().within(kWord)) give_up_on_big_int(in);
+  return size ? std::optional(compare_exactly(a, Expr(0))) : std::nullopt;
+}
+
 }  // namespace
 
 Real real_of(Context& in, Value number) {
-  in.gaps.known(number);
+  number = unboxed(in.gaps.known(number));
+  if (outgrows_float(number)) return {nearest_float(in, number), Precision::Double};
   if (const Float* real = number.real())
     return real->formula ? *real->formula : Real(real->constant, Precision::Double);
   const std::optional<Expr> whole = number.whole();
   if (!whole) in.exceptions.refuse(number, "is not a number");
-  // Beyond this, Python divides and compares ints more exactly than their floats.
-  constexpr Wide kExact = Wide{1} << 53;
-  if (whole->is_constant() && !whole->bounds().within({-kExact, kExact}))
-    in.gaps.give_up("an int of more than 53 bits meets a float");
   return Real::from_integer(*whole, Precision::Double);
 }
 
@@ -97,9 +147,7 @@ Value arithmetic(Context& in, Operator op, Value a, Value b) {
   const Tags control_before = in.frame().control;
   if (divides && !is_true(in, b)) in.exceptions.fail("ZeroDivisionError", "division by zero");
   in.frame().control = control_before;
-  const std::optional<Expr> left = a.whole();
-  const std::optional<Expr> right = b.whole();
-  if (const std::optional<Value> result = left && right ? on_integers(in, op, *left, *right) : std::nullopt)
+  if (const std::optional<Value> result = is_int(a) && is_int(b) ? on_integers(in, op, a, b) : std::nullopt)
     return *result;
   if (op == Operator::MatMul || op > Operator::Power)
     in.exceptions.refuse(a.real() ? a : b, "does not support " + std::string(spelling_of(op).symbol));
@@ -114,7 +162,7 @@ Value arithmetic(Context& in, Operator op, Value a, Value b) {
   if (op == Operator::Power && decide(in, compare_numbers(in, Operator::LessOrEqual, a, Expr(0)))) {
     if (!is_true(in, a) && decide(in, compare_numbers(in, Operator::Less, b, Expr(0))))
       in.exceptions.fail("ZeroDivisionError", "zero to a negative power");
-    if (is_true(in, a) && !right) in.gaps.give_up("a power of a negative number may be complex");
+    if (is_true(in, a) && !is_int(b)) in.gaps.give_up("a power of a negative number may be complex");
   }
   const std::optional<double> first = x.known();
   const std::optional<double> second = y.known();
@@ -127,8 +175,12 @@ Value arithmetic(Context& in, Operator op, Value a, Value b) {
 Cond compare_numbers(Context& in, Operator op, Value a, Value b) {
   const std::optional<Expr> left = a.whole();
   const std::optional<Expr> right = b.whole();
-  if (left && right) return ordered(op, *left, *right);
   const Tags tags = a.tags() | b.tags();
+  if (left && right && left->is_constant() && right->is_constant())
+    return Cond(ordered(op, left->offset(), right->offset())).with_tags(tags);
+  if (left && right) return ordered(op, *left, *right);
+  if (const std::optional<int> order = outgrows_float(a) || outgrows_float(b) ? exact_order(in, a, b) : std::nullopt)
+    return Cond(ordered(op, *order, 0)).with_tags(tags);
   const Real x = real_of(in, a);
   const Real y = real_of(in, b);
   const std::optional<double> first = x.known();
@@ -140,7 +192,9 @@ Cond compare_numbers(Context& in, Operator op, Value a, Value b) {
 }
 
 Expr index_of(Context& in, Value value) {
-  if (const std::optional<Expr> whole = in.gaps.known(value).whole()) return *whole;
+  value = unboxed(in.gaps.known(value));
+  if (const std::optional<Expr> whole = value.whole()) return *whole;
+  if (value.as<BigInt>()) give_up_on_big_int(in);
   const std::optional<Value> index = value.object() ? call_special(in, value, "__index__"_n) : std::nullopt;
   if (!index) in.exceptions.refuse(value, "cannot be used as an integer");
   in.budget.check_stack();

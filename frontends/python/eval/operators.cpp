@@ -9,6 +9,7 @@
 #include "classes.h"
 #include "containers.h"
 #include "numbers.h"
+#include "text.h"
 
 namespace shapeproof::python {
 namespace {
@@ -81,14 +82,30 @@ bool overrules(Context& in, Value right, Value left) {
          type->derives_from(in.heap.class_of(left));
 }
 
+/// Text that is made of an unknown one, or of an unknown float, is unknown at no cost.
+std::optional<Value> with_unknown_text(Context& in, Operator op, Value a, Value b) {
+  if (!a.unknown() && !b.unknown()) return std::nullopt;
+  const auto is_str = [](Value value) { return value.as<Str>() || is_unknown_text(value); };
+  if (op == Operator::Add && is_str(a) && is_str(b)) return concatenated(in, std::array{a, b});
+  if (op == Operator::Multiply && is_unknown_text(a) && b.whole()) return a;
+  if (op == Operator::Modulo && a.as<Str>() && (is_unknown_text(b) || is_unknown_float(b)))
+    return call_special(in, a, "__mod__"_n, {b});
+  return std::nullopt;
+}
+
 }  // namespace
 
 Value binary(Context& in, Operator op, Value a, Value b, bool is_in_place) {
   if ((a.is_numpy() || b.is_numpy()) && differs_in_numpy(in, op, a, b))
     in.gaps.give_up("NumPy's scalars differ from Python's numbers here, which is not modelled");
-  if (a.is_number() && b.is_number()) return arithmetic(in, op, a, b).as_numpy(a.is_numpy() || b.is_numpy());
+  if (is_numeric(a) && is_numeric(b)) {
+    const Value result = arithmetic(in, op, a, b);
+    if (result.as<BigInt>() && (a.is_numpy() || b.is_numpy())) throw Overflow();
+    return result.as_numpy(a.is_numpy() || b.is_numpy());
+  }
+  if (const std::optional<Value> text = with_unknown_text(in, op, a, b)) return *text;
   if (const Unknown* unknown = a.unknown() ? a.unknown() : b.unknown(); unknown && !meets_array(a, b)) {
-    const auto is_float = [](Value value) { return value.is_number() || is_unknown_float(value); };
+    const auto is_float = [](Value value) { return is_numeric(unboxed(value)) || is_unknown_float(value); };
     if (!is_float(a) || !is_float(b) || op > Operator::Power) {
       if (is_in_place) in.effects.lose({a}, in.gaps.use(unknown).unknown());
       return in.gaps.use(unknown);
@@ -99,7 +116,7 @@ Value binary(Context& in, Operator op, Value a, Value b, bool is_in_place) {
   }
   const MethodNames& names = methods_of(op);
   const bool are_builtin = in.heap.class_of(a)->is_builtin && in.heap.class_of(b)->is_builtin;
-  if (const auto result = is_in_place && !a.as<Str>() ? try_method(in, a, names.in_place, b) : std::nullopt)
+  if (const auto result = is_in_place && !text_of(a) ? try_method(in, a, names.in_place, b) : std::nullopt)
     return *result;
   if (const auto result = are_builtin ? combine_containers(in, op, a, b) : std::nullopt) return *result;
   const auto reflected_of = [&](Value of) {
@@ -123,8 +140,9 @@ Value unary(Context& in, Operator op, Value value) {
   if (value.is_numpy())
     return (value.boolean() && op == Operator::Invert ? !*value.boolean() : unary(in, op, value.as_numpy(false)))
         .as_numpy();
-  if (const std::optional<Expr> whole = value.whole())
-    return op == Operator::Add ? *whole : -*whole - (op == Operator::Invert ? 1 : 0);
+  if (value.whole() || value.as<BigInt>())
+    return op == Operator::Add ? arithmetic(in, op, Expr(0), value)
+                               : arithmetic(in, Operator::Subtract, Expr(op == Operator::Invert ? -1 : 0), value);
   if (value.real() && op != Operator::Invert)
     return op == Operator::Add ? value : in.heap.make_float(real_of(in, value).apply(Real::Op::Negate), value.tags());
   Name method = op == Operator::Add ? "__pos__"_n : "__neg__"_n;
@@ -136,14 +154,16 @@ Value unary(Context& in, Operator op, Value value) {
 
 Value is_same(Context& in, Value a, Value b) {
   if (a.as<Unknown>() || b.as<Unknown>()) {
-    if ((is_unknown_float(a) && b.is_none()) || (is_unknown_float(b) && a.is_none())) return Cond(false);
-    return a.as<Unknown>() ? a : b;
+    if (!a.as<Unknown>()) std::swap(a, b);
+    if (is_unknown_float(a) && !b.real() && !b.as<Unknown>()) return Cond(false);
+    if (is_unknown_text(a)) return b.as<Str>() || b.as<Unknown>() ? in.gaps.use(a.unknown()) : Cond(false);
+    return a;
   }
   const Tags tags = a.tags() | b.tags();
   if (in.heap.class_of(a) != in.heap.class_of(b) || a.is_numpy() != b.is_numpy()) return Cond(false).with_tags(tags);
   if (a.is_nan() && b.is_nan()) in.gaps.give_up("whether two NaNs are one object is not followed");
   // Whether equal numbers and strings are one object is up to the implementation, so no program may ask.
-  if (a.is_number() || a.as<Str>()) return compare(in, Operator::Equal, a, b);
+  if (is_numeric(a) || (text_of(a) && a.object()->type->is_builtin)) return compare(in, Operator::Equal, a, b);
   if (a.object() == b.object() && !in.frame().is_modelled() && models_several(a.as<Function>()))
     in.gaps.give_up("whether these two functions are the same is not known");
   return Cond(a.object() == b.object()).with_tags(tags);
@@ -156,7 +176,7 @@ Value compare(Context& in, Operator op, Value a, Value b) {
   }
   if (op == Operator::Is) return is_same(in, a, b);
   if (op == Operator::In) return contains(in, b, a);
-  if (a.is_number() && b.is_number())
+  if (is_numeric(a) && is_numeric(b))
     return Value(compare_numbers(in, op, a, b)).as_numpy(a.is_numpy() || b.is_numpy());
   if (const Unknown* unknown = a.unknown() ? a.unknown() : b.unknown(); unknown && !meets_array(a, b))
     return in.gaps.use(unknown);
@@ -183,9 +203,10 @@ Value compare(Context& in, Operator op, Value a, Value b) {
 Cond truth_of(Context& in, Value value) {
   if (value.boolean()) return *value.boolean();
   if (value.is_number()) return compare_numbers(in, Operator::NotEqual, value, Expr(0));
+  if (is_unknown_text(value)) return truth_of(in, length_of(in, value));
   if (in.gaps.known(value).is_none()) return false;
   in.budget.check_stack();
-  if (const auto* str = value.as<Str>())
+  if (const Textual* str = text_of(value))
     return Cond(!str->text.bytes.empty() || !str->text.holes.empty()).with_tags(str->tags);
   if (!in.heap.class_of(value)->is_builtin) {
     if (const std::optional<Value> truth = call_special(in, value, "__bool__"_n)) {
@@ -196,6 +217,7 @@ Cond truth_of(Context& in, Value value) {
     }
     if (find_in_class(in, in.heap.class_of(value), "__len__"_n)) return truth_of(in, length_of(in, value));
   }
+  if (const auto* boxed = value.as<Boxed>()) return truth_of(in, boxed->number);
   return value.as<Sequence>() || value.as<Dict>() ? truth_of(in, length_of(in, value, true)) : Cond(true);
 }
 

@@ -7,7 +7,6 @@
 #include "../context/gaps.h"
 #include "../flow/effects.h"
 #include "../imports/lazy_imports.h"
-#include "../syntax/unicode.h"
 #include "attributes.h"
 #include "calls.h"
 #include "classes.h"
@@ -15,6 +14,7 @@
 #include "formatting.h"
 #include "iteration.h"
 #include "numbers.h"
+#include "text.h"
 
 namespace shapeproof::python {
 namespace {
@@ -51,8 +51,12 @@ size_t position_in(Context& in, const Object& container, size_t size, Value inde
   return static_cast<size_t>(position < 0 ? position + count : position);
 }
 
+bool is_slice(Context& in, Value index) {
+  return index.object() && index.object()->type == builtin(in, "slice"_n).object();
+}
+
 std::optional<std::vector<size_t>> slice_positions(Context& in, Value index, size_t size) {
-  if (!index.object() || index.object()->type != builtin(in, "slice"_n).object()) return std::nullopt;
+  if (!is_slice(in, index)) return std::nullopt;
   if (std::optional<std::vector<size_t>> positions = constant_slice(*index.object(), static_cast<int64_t>(size)))
     return positions;
   const std::vector<Value> bounds =
@@ -89,6 +93,21 @@ Value sequence_item(Context& in, const Sequence& sequence, Value index) {
   return in.heap.make_sequence(sequence.type->is_modelled ? sequence.type : plain, std::move(part), sequence.tags);
 }
 
+Value text_item(Context& in, Value text, Value index) {
+  if (!is_slice(in, index)) return character_at(in, text, index_of(in, index));
+  const auto bound = [&](Name name) { return get_attribute(in, index, name); };
+  if (bound("step"_n).is_none()) return text_slice(in, text, bound("start"_n), bound("stop"_n));
+  TextView view(in, text);
+  view.split_digits();
+  in.budget.pay_for_text(view.bytes().size(), Pass::Split);
+  std::vector<size_t> starts;
+  for (size_t offset = 0; offset < view.bytes().size(); offset = view.after(offset)) starts.push_back(offset);
+  Text picked;
+  for (const size_t at : slice_positions(in, index, starts.size()).value_or(std::vector<size_t>{}))
+    picked += view.cut(starts[at], view.after(starts[at]));
+  return view.make(std::move(picked));
+}
+
 /// `list[int]` and the like, in aliases and base classes.
 Value class_item(Context& in, Value container, Value index) {
   const auto* type = container.as<Class>();
@@ -108,8 +127,11 @@ Value class_item(Context& in, Value container, Value index) {
 }  // namespace
 
 Value get_item(Context& in, Value container, Value index, bool is_plain) {
+  if (is_unknown_text(container) && is_slice(in, index)) return container;
   if (container.unknown())
-    return container.as<Unknown>() && index.as<Class>() ? container : in.gaps.use(container.unknown());
+    return container.as<Unknown>() && !is_unknown_text(container) && index.as<Class>()
+               ? container
+               : in.gaps.use(container.unknown());
   if (container.as<Class>()) return class_item(in, container, index);
   if (!is_plain && !in.heap.class_of(container)->is_builtin) {
     if (const std::optional<Value> found = call_special(in, container, "__getitem__"_n, {index})) return *found;
@@ -118,22 +140,15 @@ Value get_item(Context& in, Value container, Value index, bool is_plain) {
   in.lazy_imports.complete(container, &index);
   if (const auto* sequence = container.as<Sequence>()) return sequence_item(in, *sequence, index);
   if (const auto* dict = container.as<Dict>(); dict && !dict->type->derives_from(in.types().set)) {
-    const auto found = dict->positions.find(key_of(in, index));
-    if (found != dict->positions.end()) return dict->entries[found->second].second;
+    if (const auto identity = identity_in(in, *dict, index)) return dict->entries[dict->positions.at(*identity)].second;
     if (dict->rest) return dict->rest;
     if (const std::optional<Value> fallback = call_special(in, container, "__missing__"_n, {index})) return *fallback;
     if (in.frame().is_modelled() && dict->type->is_builtin && !is_plain)
-      in.exceptions.fail("KeyError", index.as<Str>() ? bytes_of(in, index) : "a missing key");
+      in.exceptions.fail("KeyError", index.as<Str>() ? index.as<Str>()->text : Text{"a missing key"}, index.tags());
     in.exceptions.raise(in.exceptions.make("KeyError"_n, index), dict->tags | index.tags());
   }
-  if (!container.as<Str>()) in.exceptions.refuse(container, "cannot be indexed");
-  const std::vector<std::string_view> characters = characters_of(bytes_of(in, container));
-  in.budget.pay_for_text(characters.size(), Pass::Split);
-  std::optional<std::vector<size_t>> positions = slice_positions(in, index, characters.size());
-  if (!positions) positions = {position_in(in, *container.object(), characters.size(), index)};
-  std::string text;
-  for (const size_t at : *positions) text += characters[at];
-  return in.heap.make_str(std::move(text), container.tags());
+  if (!text_of(container)) in.exceptions.refuse(container, "cannot be indexed");
+  return text_item(in, container, index);
 }
 
 void set_item(Context& in, Value container, Value index, Value value, bool is_plain) {
@@ -165,12 +180,12 @@ void delete_item(Context& in, Value container, Value index, bool is_plain) {
       call_special(in, container, "__delitem__"_n, {index}))
     return;
   if (const auto* dict = container.as<Dict>()) {
-    const std::string key = key_of(in, index);
-    if (!dict->positions.contains(key)) in.exceptions.raise(in.exceptions.make("KeyError"_n, index), dict->tags);
+    const std::optional<std::string> key = identity_in(in, *dict, index);
+    if (!key) in.exceptions.raise(in.exceptions.make("KeyError"_n, index), dict->tags);
     // Renumbering a table that has outgrown the cache takes far longer.
     constexpr int64_t kCached = 10'000;
     in.budget.spend(std::ssize(dict->entries) / (std::ssize(dict->entries) > kCached ? 1 : 8));
-    return in.heap.remove(*dict, key);
+    return in.heap.remove(*dict, *key);
   }
   if (!in.heap.class_of(container)->derives_from(in.types().list))
     in.exceptions.refuse(container, "does not support item deletion");

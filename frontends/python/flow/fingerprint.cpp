@@ -32,7 +32,8 @@ std::string own_state(Context& in, Value value) {
   if (is_modelled_namespace(*value.object())) return fmt::format("{}", fmt::ptr(value.object()));
   std::string text;
   for (const auto& [name, member] : value.object()->attributes.entries()) text += name.text() + ",";
-  if (const auto* str = value.as<Str>()) {
+  if (const auto* big = value.as<BigInt>()) text += big->hex;
+  if (const Textual* str = text_of(value)) {
     text += str->text.bytes;
     for (const Text::Hole& hole : str->text.holes) text += identity_of(hole.value);
   }

@@ -26,6 +26,7 @@ void for_each_reference(Context& in, const Object& object, const ValueVisitor& v
   if (const auto* iterator = self.as<Iterator>()) std::ranges::for_each(iterator->holds, visit);
   if (const auto* type = self.as<Class>()) std::ranges::for_each(type->mro, visit);
   if (const auto* lazy = self.as<LazyImport>(); lazy && lazy->value) visit(*lazy->value);
+  if (const auto* boxed = self.as<Boxed>()) visit(boxed->number);
   if (const auto* parent = self.as<Super>()) visit(parent->self);
   if (const auto* method = self.as<Method>()) std::ranges::for_each(std::array{method->function, method->self}, visit);
   if (const auto* dict = self.as<Dict>()) {

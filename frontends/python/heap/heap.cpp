@@ -19,10 +19,11 @@ Heap::Heap(Budget& budget) : budget_(budget) {
   types_.type = object->type = type->type = type;
   // A layout of Unknown means that its subclasses are not modelled.
   types_.none = add("NoneType", Kind::Unknown, object);
-  types_.integer = add("int", Kind::Unknown, object, "_builtin_types.numbers");
+  types_.integer = add("int", Kind::Boxed, object, "_builtin_types.numbers");
   types_.boolean = add("bool", Kind::Unknown, types_.integer, "_builtin_types.numbers");
-  types_.real = add("float", Kind::Unknown, object, "_builtin_types.numbers");
+  types_.real = add("float", Kind::Boxed, object, "_builtin_types.numbers");
   types_.str = add("str", Kind::Str, object, "_builtin_types.text");
+  types_.bytes = add("bytes", Kind::Bytes, object, "_builtin_types.binary");
   types_.list = add("list", Kind::Sequence, object, "_builtin_types.sequences");
   types_.tuple = add("tuple", Kind::Sequence, object, "_builtin_types.sequences");
   types_.dict = add("dict", Kind::Dict, object, "_builtin_types.mappings");
@@ -39,6 +40,14 @@ const Str* Heap::make_str(Text text, Tags tags) {
   str.text = std::move(text);
   str.tags = tags;
   return &str;
+}
+
+const Bytes* Heap::make_bytes(Text text, Tags tags) {
+  budget_.pay_for_copy(text);
+  auto& bytes = create<Bytes>(types_.bytes);
+  bytes.text = std::move(text);
+  bytes.tags = tags;
+  return &bytes;
 }
 
 const Sequence* Heap::make_sequence(const Class* type, std::vector<Value> items, Tags tags) {
@@ -106,12 +115,6 @@ void Heap::remove(const Dict& dict, const std::string& identity) {
   const size_t removed = changed.positions.extract(identity).mapped();
   changed.entries.erase(changed.entries.begin() + static_cast<ptrdiff_t>(removed));
   for (auto& [other, position] : changed.positions) position -= position > removed ? 1 : 0;
-}
-
-void Heap::fill_last_hole(const Str& str, int64_t number) {
-  Text& text = writable(str).text;
-  text.bytes.insert(text.holes.back().offset, std::to_string(number));
-  text.holes.pop_back();
 }
 
 }  // namespace shapeproof::python

@@ -12,7 +12,7 @@ namespace shapeproof::python {
 
 struct Types {
   const Class *object, *type, *none, *boolean, *integer, *real, *str, *list, *tuple, *dict, *set, *function, *module,
-      *iterator, *tensor;
+      *iterator, *tensor, *bytes;
 };
 
 class Heap {
@@ -42,6 +42,7 @@ class Heap {
   }
   const Str* make_str(Text text, Tags tags = {});
   const Str* make_str(std::string bytes, Tags tags = {}) { return make_str(Text{std::move(bytes)}, tags); }
+  const Bytes* make_bytes(Text text, Tags tags = {});
   const Sequence* make_sequence(const Class* type, std::vector<Value> items, Tags tags = {});
   Value make_float(const Real& real, Tags tags);
   const Iterator* make_iterator(std::vector<Value> holds, Iterator::Step step);
@@ -72,7 +73,6 @@ class Heap {
   void put(const Dict& dict, std::string identity, Value key, Value value);
   void remove(const Dict& dict, const std::string& identity);
 
-  void fill_last_hole(const Str& str, int64_t number);
   std::optional<Value> advance(const Iterator& iterator, const Object* exception) {
     return writable(iterator).advance(exception);
   }

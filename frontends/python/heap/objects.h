@@ -17,6 +17,9 @@ struct Primitive;
 enum class Kind : uint8_t {
   Instance,
   Str,
+  Bytes,
+  BigInt,
+  Boxed,
   Sequence,
   Dict,
   Function,
@@ -53,9 +56,37 @@ struct Object {
   Name held_as;  ///< For a module or a Native its name, and for a method the attribute that it was made for.
 };
 
-struct Str : Object {
-  static constexpr Kind kKind = Kind::Str;
+/// A str, which holds UTF-8, or a bytes. Its text never changes.
+struct Textual : Object {
+  /// What TextView has counted so far, which makes indexing take constant time.
+  struct Bookmark {
+    std::optional<size_t> length;
+    size_t index = 0;
+    size_t offset = 0;
+  };
+
   Text text;
+  mutable Bookmark bookmark;
+};
+
+struct Str : Textual {
+  static constexpr Kind kKind = Kind::Str;
+};
+
+struct Bytes : Textual {
+  static constexpr Kind kKind = Kind::Bytes;
+};
+
+/// An int beyond 64 bits.
+struct BigInt : Object {
+  static constexpr Kind kKind = Kind::BigInt;
+  std::string hex;  ///< Its digits in lower case, after a minus sign if it is negative.
+};
+
+/// An instance of a subclass of int or float.
+struct Boxed : Object {
+  static constexpr Kind kKind = Kind::Boxed;
+  Value number;
 };
 
 /// A list or a tuple.
@@ -105,6 +136,7 @@ struct Function : Object {
   const Module* module = nullptr;
   const Scope* closure = nullptr;
   std::vector<Value> defaults;
+  Namespace annotations;
 };
 
 struct Native : Object {
@@ -181,6 +213,7 @@ struct UnknownTraits {
   bool is_float = false;       ///< A float that data decides, such as a loss, on which arithmetic is safe.
   bool is_numpy = false;       ///< Such a float is one of NumPy's scalars, of any width.
   bool is_unreadable = false;  ///< A config's value that raises when it is read, for the reason given.
+  bool is_text = false;        ///< A str, such as a formatted loss, of which more text can be made at no cost.
 };
 
 /// A value that we cannot follow. Merely holding one costs nothing; the first use records a gap.
@@ -201,6 +234,13 @@ inline const Unknown* Value::unknown() const {
   if (const auto* itself = as<Unknown>()) return itself;
   return object() ? object()->lost : nullptr;
 }
+
+/// Null unless it is a str or a bytes.
+inline const Textual* text_of(Value value) {
+  return value.as<Str>() || value.as<Bytes>() ? static_cast<const Textual*>(value.object()) : nullptr;
+}
+
+inline Value unboxed(Value value) { return value.as<Boxed>() ? value.as<Boxed>()->number : value; }
 
 /// Whether an instance gets it bound to itself.
 inline bool binds_self(Value member) {

@@ -22,4 +22,14 @@ ir::Message Text::message() const {
   return message;
 }
 
+size_t find_last_text(std::string_view text, std::string_view part) {
+  const std::string mirrored_part(part.rbegin(), part.rend());
+  for (size_t window = 2 * part.size() + 16;; window *= 2) {
+    const std::string mirrored(text.rbegin(), text.rbegin() + static_cast<ptrdiff_t>(std::min(window, text.size())));
+    const size_t at = find_text(mirrored, mirrored_part);
+    if (at != std::string_view::npos) return text.size() - at - part.size();
+    if (window >= text.size()) return at;
+  }
+}
+
 }  // namespace shapeproof::python

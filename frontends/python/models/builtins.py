@@ -5,7 +5,7 @@ import _native
 if False:  # Annotations are never evaluated, and `typing` itself needs this module.
     from typing import Any
 
-object, type, bool, int, float, str, list, tuple, dict, set, _TensorBase, _Iterator = _native.builtin_types()
+object, type, bool, int, float, str, list, tuple, dict, set, _TensorBase, _Iterator, bytes = _native.builtin_types()
 callable, chr, delattr, getattr, hasattr = (
     _native.callable,
     _native.chr,
@@ -20,6 +20,7 @@ id, isinstance, issubclass, iter, len = (
     _native.iter,
     _native.len,
 )
+ascii = _native.ascii
 next, ord, repr, setattr, super = _native.next, _native.ord, _native.repr, _native.setattr, _native.super
 
 
@@ -255,6 +256,35 @@ def _is_implicit(name: Any) -> Any:
     return name.startswith("__") and name.endswith("__") and f" {name[2:-2]} " in names
 
 
+# The builtins that few programs use, by their modules in _builtin_types/.
+_LATE = {
+    "binary": " bytearray memoryview ",
+    "errors": (
+        " BufferError BytesWarning EOFError EncodingWarning FloatingPointError ImportWarning IndentationError"
+        " MemoryError PendingDeprecationWarning RecursionError ReferenceError ResourceWarning StopAsyncIteration"
+        " SyntaxWarning SystemError TabError UnicodeDecodeError UnicodeEncodeError UnicodeError UnicodeWarning "
+    ),
+    "numbers": " bin complex hex oct ",
+}
+
+
+def _load_builtin(name: str) -> Any:
+    for module in _LATE:
+        if f" {name} " in _LATE[module]:
+            found = getattr(_native.import_module(f"_builtin_types.{module}"), name)
+            setattr(_native.import_module("builtins"), name, found)
+            return found
+    return None
+
+
+def __getattr__(name: str) -> Any:
+    return _load_builtin(name) or _native.unmodelled(f"builtins.{name}")
+
+
+def _method_of_unknown_text(text: Any, name: str) -> Any:
+    return _native.import_module("_builtin_types.text").method_of_unknown(text, name)
+
+
 def _iterate_by_index(container: Any) -> Any:
     index = 0
     while True:
@@ -325,11 +355,7 @@ def format(value: Any, spec: str = "") -> Any:
 
 
 def abs(x: Any) -> Any:
-    if isinstance(x, int):
-        return _native.max(x + 0, -x)
-    if isinstance(x, float):
-        return x if not _native.is_known(x) else -x if x < 0 else x
-    return x.__abs__()
+    return x if _native.is_float(x) and not _native.is_known(x) else x.__abs__()
 
 
 def _refuse_tensor(value: Any, function: str) -> None:
@@ -337,21 +363,32 @@ def _refuse_tensor(value: Any, function: str) -> None:
         raise TypeError(f"{function}() takes no tensor; call item() on it first")
 
 
-def round(x: Any, ndigits: Any = None) -> Any:
-    _refuse_tensor(x, "round")
-    if ndigits is None:
-        return _native.round(x)
-    return x if isinstance(x, int) and ndigits >= 0 else _native.any_float()
+def round(number: Any, ndigits: Any = None) -> Any:
+    _refuse_tensor(number, "round")
+    if not _native.is_known(number):
+        return _native.any_float() if ndigits is not None and _native.is_float(number) else _native.round(number)
+    if _native.is_a(number, (str, list, tuple, type(None))):
+        raise TypeError(f"a value of type '{type(number).__name__}' cannot be rounded")
+    return number.__round__() if ndigits is None else number.__round__(ndigits)
 
 
-def divmod(a: Any, b: Any) -> Any:
+def divmod(a: Any, b: Any, /) -> Any:
     _refuse_tensor(a, "divmod")
     _refuse_tensor(b, "divmod")
-    return a // b, a % b
+    is_own = _native.is_known(a) and _native.defines(type(a), "__divmod__")
+    result = a.__divmod__(b) if is_own else NotImplemented
+    return (a // b, a % b) if result is NotImplemented else result
 
 
-def pow(base: Any, exp: Any) -> Any:
-    return base**exp
+def pow(base: Any, exp: Any, mod: Any = None) -> Any:
+    if mod is None:
+        return base**exp
+    if mod == 0:
+        raise ValueError("the modulus of pow() cannot be 0")
+    power = _native.power_modulo(_native.index(base), _native.index(exp), _native.index(mod))
+    if power is None:
+        raise ValueError("the base has no inverse for this modulus")
+    return power
 
 
 def _are_floats_of_data(a: Any, b: Any) -> bool:

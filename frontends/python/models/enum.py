@@ -3,6 +3,7 @@ from typing import Any
 import _native
 
 _FUNCTION = type(lambda: None)
+_DATA_TYPES = (str, int, float)
 
 
 class auto:
@@ -31,7 +32,7 @@ class EnumMeta(type):
         if (
             "__new__" in body
             or "_ignore_" in body
-            or any(["__new__" in vars(base) for base in bases if base is not str])
+            or any(["__new__" in vars(base) for base in bases if base not in _DATA_TYPES])
         ):
             _native.give_up("an enum with __new__ or _ignore_ is not modelled")
         if any([isinstance(base, EnumMeta) and len(base) > 0 for base in bases]):
@@ -41,6 +42,11 @@ class EnumMeta(type):
         cls: Any = super().__new__(mcs, name, bases, {key: body[key] for key in body if key not in values})
         # Members never change, so the table stays out of reach of code that is not followed.
         cls._is_frozen, cls._named = True, ()
+        cls._mixed_in = ([kind for kind in _DATA_TYPES if issubclass(cls, kind)] or [object])[0]
+        for hook in ("__repr__", "__str__") if cls._mixed_in is not object else ():
+            # The enum's way to show a member comes before that of the type that is mixed in.
+            owner = [base for base in cls.__mro__ if base not in _DATA_TYPES and hook in vars(base)][0]
+            _native.set_own(cls, hook, vars(owner)[hook])
         made: Any = {}
         for key, value in values.items():
             if _native.is_a(value, auto):
@@ -54,7 +60,7 @@ class EnumMeta(type):
 
     def _add(cls: Any, name: str, value: Any) -> None:
         same = [member for _, member in cls._named if _is_equal(member._value_, value)]
-        member = same[0] if same else _native.new_str(cls, value) if issubclass(cls, str) else _native.allocate(cls)
+        member = same[0] if same else cls._mixed_in.__new__(cls, value)
         if not same:
             member._name_, member._value_ = name, value
             if cls.__init__ is not object.__init__:
@@ -135,7 +141,12 @@ class StrEnum(str, Enum):
         return self._value_
 
 
-StrEnum._unmodelled = " "
+class IntEnum(int, Enum):
+    def __str__(self) -> Any:
+        return str(self._value_)
+
+
+StrEnum._unmodelled = IntEnum._unmodelled = " "
 
 
 def unique(enumeration: Any) -> Any:

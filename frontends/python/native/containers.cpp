@@ -1,4 +1,4 @@
-// Primitives on sequences, mappings, strings and iterators.
+// Primitives on sequences, mappings and iterators.
 #include "../eval/containers.h"
 #include "../context/decisions.h"
 #include "../context/exceptions.h"
@@ -8,9 +8,7 @@
 #include "../eval/numbers.h"
 #include "../eval/subscripts.h"
 #include "../imports/lazy_imports.h"
-#include "../syntax/unicode.h"
 #include "host.h"
-#include "shapeproof/frontends/text.h"
 
 namespace shapeproof::python {
 namespace {
@@ -143,37 +141,14 @@ Value zipped(In in, Args args) {
   });
 }
 
-Value find(In in, Args args) {
-  const std::string& text = bytes_of(in, args[0]);
-  const size_t at = find_text(text, bytes_of(in, args[1]));
-  const int64_t index = at == std::string::npos
-                            ? -1
-                            : static_cast<int64_t>(config::count_code_points(std::string_view(text).substr(0, at)));
-  return Expr(index).with_tags(args[0].tags());
-}
-
-Value code_point(In in, Args args) {
-  const std::string& text = bytes_of(in, args[0]);
-  if (config::count_code_points(text) != 1) in.exceptions.fail("TypeError", "ord() needs one character");
-  return Expr(decoded(text));
-}
-
-Value character(In in, Args args) {
-  const int64_t point = fix(in, index_of(in, args[0]));
-  if (point < 0 || point > 0x10FFFF) in.exceptions.fail("ValueError", "no character has this number");
-  return in.heap.make_str(encoded(static_cast<char32_t>(point)));
-}
-
 constexpr auto kContainerPrimitives = std::to_array<Primitive>({
     {"append", 2, append, kAny},
     {"batches_of", 1, batches_of},
-    {"chr", 1, character},
     {"contains", 2, [](In in, Args args) { return contains(in, args[0], args[1], true); }},
     {"count", 3, count},
     {"delete_item", 2, delete_item, kAny},
     {"entries", 1, entries},
     {"fill", 2, [](In in, Args args) { return fill(in, {{args[0], in.gaps.known(args[1])}}); }, kAny},
-    {"find", 2, find},
     {"item", 2, [](In in, Args args) { return get_item(in, args[0], args[1], true); }},
     {"iter", 1,
      [](In in, Args args) {
@@ -181,10 +156,9 @@ constexpr auto kContainerPrimitives = std::to_array<Primitive>({
      }},
     {"iter_batches", 1, iterate_batches},
     {"iter_outline", 1, iterate_outline},
-    {"len", 1, [](In in, Args args) { return length_of(in, args[0]); }},
+    {"len", 1, [](In in, Args args) { return length_of(in, args[0]); }, kAny},
     {"mapped", 2, mapped},
     {"next", 1, next, kAny},
-    {"ord", 1, code_point},
     {"own_iter", 1, [](In in, Args args) { return iterate(in, args[0], true); }},
     {"own_len", 1, [](In in, Args args) { return length_of(in, args[0], true); }},
     {"runs", 1, runs},

@@ -36,12 +36,14 @@ constexpr uint8_t kAny = Primitive::kTakesUnknown;
 
 std::span<const Primitive> config_primitives();
 std::span<const Primitive> container_primitives();
+std::span<const Primitive> conversion_primitives();
 std::span<const Primitive> number_primitives();
 std::span<const Primitive> object_primitives();
 std::span<const Primitive> pipeline_primitives();
 std::span<const Primitive> sample_primitives();
 std::span<const Primitive> reflection_primitives();
 std::span<const Primitive> tensor_primitives();
+std::span<const Primitive> text_primitives();
 std::span<const Primitive> torch_call_primitives();
 
 /// An argument that must be an object of one kind.

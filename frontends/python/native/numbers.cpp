@@ -1,9 +1,10 @@
 // Primitives on numbers. Each keeps a symbolic argument symbolic where it can.
-#include <charconv>
 #include <cmath>
 
 #include "../context/decisions.h"
 #include "../context/gaps.h"
+#include "../eval/big_integers.h"
+#include "../eval/mistakes.h"
 #include "../eval/numbers.h"
 #include "../eval/operators.h"
 #include "host.h"
@@ -13,21 +14,18 @@ namespace {
 
 template <Real::Op kRounding>
 Value to_integer(In in, Args args) {
-  if (const std::optional<Expr> whole = args[0].whole()) return *whole;
-  const Expr integer = real_of(in, args[0]).apply(kRounding).to_integer();
+  const Value number = unboxed(args[0]);
+  if (const std::optional<Expr> whole = number.whole()) return *whole;
+  if (number.as<BigInt>()) return number;
+  const Real rounded = real_of(in, number).apply(kRounding);
+  if (const std::optional<double> whole = rounded.known()) {
+    if (std::isnan(*whole)) reject(in, "ValueError", "cannot convert NaN to an integer", number.tags());
+    if (std::isinf(*whole)) reject(in, "OverflowError", "cannot convert infinity to an integer", number.tags());
+    return int_from_float(in, *whole, number.tags());
+  }
+  const Expr integer = rounded.to_integer();
   if (!in.builder.holds(integer > INT64_MIN)) in.gaps.give_up("a float that may be infinite or huge becomes an int");
   return integer.with_tags(args[0].tags());
-}
-
-Value to_float(In in, Args args) {
-  if (args[0].as<Unknown>() && args[0].unknown()->is_float)
-    return args[0].unknown()->is_numpy ? in.heap.make_unknown_float() : args[0];
-  if (!args[0].as<Str>()) return in.heap.make_float(real_of(in, args[0]), args[0].tags());
-  const std::string& text = bytes_of(in, args[0]);
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  return error == std::errc() && end == text.data() + text.size() ? Value(Float{value, nullptr, args[0].tags()})
-                                                                  : Value();
 }
 
 /// The greater of two ints without a branch, or None if they are not both ints.
@@ -73,6 +71,34 @@ Value is_numpy(In /*in*/, Args args) {
   return Cond(args[0].is_numpy() || (args[0].as<Unknown>() && args[0].unknown()->is_numpy));
 }
 
+Value as_index(In in, Args args) { return unboxed(args[0]).as<BigInt>() ? unboxed(args[0]) : index_of(in, args[0]); }
+
+Value is_constant_number(In in, Args args) {
+  const Value number = unboxed(args[0]);
+  if (number.real()) return Cond(!number.real()->formula);
+  return Cond(!number.unknown() && (number.as<BigInt>() || index_of(in, number).is_constant()));
+}
+
+Value new_number(In in, Args args) {
+  return in.heap.make<Boxed>(&expect<Class>(in, args[0]), [&](Boxed& fresh) {
+    fresh.number = args[1];
+    fresh.tags = args[1].tags();
+  });
+}
+
+Value modular_power(In in, Args args) {
+  const auto fixed = [&](Value value) { return value.as<BigInt>() ? value : Expr(fix(in, index_of(in, value))); };
+  return power_modulo(in, fixed(args[0]), fixed(args[1]), fixed(args[2])).value_or(Value());
+}
+
+Value split_float(In in, Args args) {
+  const std::optional<double> value = real_of(in, args[0]).known();
+  if (!value) in.gaps.give_up("the parts of a float that depends on the sizes are not modelled");
+  int exponent = 0;
+  const Float mantissa{std::frexp(*value, &exponent), nullptr, args[0].tags()};
+  return in.heap.make_sequence(in.types().tuple, {mantissa, Expr(exponent)});
+}
+
 constexpr auto kNumberPrimitives = std::to_array<Primitive>({
     {"any_float", 0, [](In in, Args) -> Value { return in.heap.make_unknown_float(); }},
     {"any_int", 2, opaque_integer},
@@ -81,16 +107,18 @@ constexpr auto kNumberPrimitives = std::to_array<Primitive>({
     {"ceil", 1, to_integer<Real::Op::Ceil>},
     {"fix", 1,
      [](In in, Args args) -> Value { return Expr(fix(in, index_of(in, args[0]))).with_tags(args[0].tags()); }},
-    {"float", 1, to_float, kAny},
     {"floor", 1, to_integer<Real::Op::Floor>},
+    {"frexp", 1, split_float},
     {"holds", 1, [](In in, Args args) -> Value { return Cond(in.builder.holds(truth_of(in, args[0]))); }},
-    {"index", 1, [](In in, Args args) -> Value { return index_of(in, args[0]); }},
-    {"is_constant", 1, [](In in, Args args) -> Value { return Cond(index_of(in, args[0]).is_constant()); }},
+    {"index", 1, as_index},
+    {"is_constant", 1, is_constant_number, kAny},
     {"is_numpy", 1, is_numpy, kAny},
     {"max", 2, extreme<true>, kAny},
     {"min", 2, extreme<false>, kAny},
     {"random_float", 0, [](In in, Args) -> Value { return in.heap.make_unknown_float(); }},
     {"random_int", 2, opaque_integer},
+    {"new_number", 2, new_number},
+    {"power_modulo", 3, modular_power},
     {"real_function", 2, real_function, kAny},
     {"round", 1, to_integer<Real::Op::Round>},
     {"trunc", 1, to_integer<Real::Op::Trunc>},

@@ -1,4 +1,4 @@
-// Primitives on classes, attributes and text.
+// Primitives on classes and attributes.
 #include "../context/decisions.h"
 #include "../context/exceptions.h"
 #include "../context/gaps.h"
@@ -21,7 +21,7 @@ namespace {
 Value builtin_types(In in, Args /*none*/) {
   const Types& t = in.types();
   return in.heap.make_sequence(t.tuple, {t.object, t.type, t.boolean, t.integer, t.real, t.str, t.list, t.tuple, t.dict,
-                                         t.set, t.tensor, t.iterator});
+                                         t.set, t.tensor, t.iterator, t.bytes});
 }
 
 Value extend(In in, Args args) {
@@ -65,6 +65,7 @@ Value is_subclass(In in, Args args) {
 Value is_instance(In in, Args args) {
   in.budget.check_stack();
   const auto* unknown = args[0].as<Unknown>();
+  if (unknown && unknown->is_text) return is_instance(in, {{in.heap.make_str(""), args[1]}});
   if (unknown && (!unknown->is_float || (unknown->is_numpy && !in.frame().is_modelled()))) return in.gaps.use(unknown);
   // For kinds of value that share one class in our model.
   if (const Value* test = args[1].as<Class>() ? args[1].object()->attributes.find("_has_instance"_n) : nullptr)
@@ -166,15 +167,6 @@ Value unfollowed_attribute(In /*in*/, Args args) {
   return {};
 }
 
-/// An instance of a subclass of str.
-Value new_str(In in, Args args) {
-  const auto& str = expect<Str>(in, allocate(in, &expect<Class>(in, args[0])));
-  in.heap.set(str, &Str::text, expect<Str>(in, args[1]).text);
-  in.budget.pay_for_copy(str.text);
-  in.heap.set(str, &Object::tags, args[1].tags());
-  return &str;
-}
-
 Value make_super(In in, Args args) {
   return in.heap.make<Super>(in.types().object, [&](Super& parent) {
     parent.after = &expect<Class>(in, args.size() >= 2 ? args[0] : look_up(in, "__class__"_n));
@@ -198,31 +190,17 @@ Value identity_number(In in, Args args) {
   return Expr(kFirstAddress + kAlignment * numbers.try_emplace(key, std::ssize(numbers)).first->second);
 }
 
-/// Joins pieces of text, of which an unknown one makes the whole unknown at no cost.
-Value join(In in, Args args) {
-  Text text;
-  Tags tags;
-  bool is_first = true;
-  for (const Value& piece : collect(in, args[1])) {
-    if (piece.unknown()) return piece;
-    const size_t size_before = text.bytes.size();
-    if (!std::exchange(is_first, false)) text += expect<Str>(in, args[0]).text;
-    text += expect<Str>(in, piece).text;
-    tags |= piece.tags();
-    in.budget.spend(1);
-    in.budget.pay_for_text(text.bytes.size() - size_before, Pass::Read);
-    in.budget.limit_text(text);
-  }
-  return in.heap.make_str(std::move(text), tags);
-}
-
-Value is_text(In in, Args args) {
-  const auto* str = args[0].as<Str>();
-  return Cond(str && str->text.holes.empty() && str->text.bytes == bytes_of(in, args[1]));
+/// The int, float, str or bytes that an instance of a subclass holds.
+Value plain_value(In in, Args args) {
+  const Textual* text = text_of(args[0]);
+  if (!text || text->type->is_builtin) return unboxed(args[0]);
+  return args[0].as<Str>() ? Value(in.heap.make_str(text->text, text->tags))
+                           : in.heap.make_bytes(text->text, text->tags);
 }
 
 constexpr auto kObjectPrimitives = std::to_array<Primitive>({
     {"allocate", 1, [](In in, Args args) -> Value { return allocate(in, &expect<Class>(in, args[0])); }},
+    {"ascii", 1, [](In in, Args args) { return converted(in, args[0], "!a"); }, kAny},
     {"bind", 2, [](In in, Args args) { return bind_member(in, args[0], &args[1], in.heap.class_of(args[1])); }},
     {"builtin_types", 0, builtin_types},
     {"callable", 1, is_callable},
@@ -233,7 +211,7 @@ constexpr auto kObjectPrimitives = std::to_array<Primitive>({
     {"delattr", 2, delete_attribute, kAny},
     {"delete_own", 2, delete_own},
     {"extend", 2, extend},
-    {"format", 2, [](In in, Args args) { return formatted(in, args[0], bytes_of(in, args[1])); }, kAny},
+    {"format", 2, [](In in, Args args) { return formatted(in, args[0], args[1]); }, kAny},
     {"getattr", 2, get_attribute, kAny},
     {"give_up", 1, [](In in, Args args) -> Value { in.gaps.give_up(bytes_of(in, in.gaps.known(args[0]))); }, kAny},
     {"harmless", 1,
@@ -253,14 +231,11 @@ constexpr auto kObjectPrimitives = std::to_array<Primitive>({
     {"identity", 1, identity_number},
     {"is_a", 2, is_plainly_instance, kAny},
     {"is_known", 1, [](In /*in*/, Args args) -> Value { return Cond(args[0].unknown() == nullptr); }, kAny},
-    {"is_text", 2, is_text, kAny},
     {"isinstance", 2, is_instance, kAny},
     {"issubclass", 2, is_subclass},
-    {"join", 2, join},
     {"may_have_happened", 1,
      [](In in, Args args) -> Value { return Cond(in.effects.may_have_happened(bytes_of(in, args[0]))); }},
     {"new_class", 4, new_class, Primitive::kTakesKeywords},
-    {"new_str", 2, new_str},
     {"note_event", 1,
      [](In in, Args args) -> Value {
        in.effects.note_event(bytes_of(in, args[0]));
@@ -268,6 +243,7 @@ constexpr auto kObjectPrimitives = std::to_array<Primitive>({
      }},
     {"own_attribute", 3, own_attribute, kAny},
     {"own_attributes", 1, own_attributes},
+    {"plain", 1, plain_value, kAny},
     {"repr", 1, [](In in, Args args) { return to_text(in, args[0], true); }, kAny},
     {"set_class", 2,
      [](In in, Args args) -> Value {

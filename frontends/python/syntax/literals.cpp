@@ -34,7 +34,8 @@ std::optional<std::string> take_escape(std::string_view& text, bool is_bytes) {
   if (letter == '\n') return "";
   if (simple != std::string_view::npos) return std::string(1, kMeanings[simple]);
   const std::optional<char32_t> point = is_octal ? take_digits(text, 3, 8) : take_digits(text, size_t{2} << hex, 16);
-  return point ? std::optional(encoded(*point)) : std::nullopt;
+  if (!point) return std::nullopt;
+  return is_bytes ? std::string(1, static_cast<char>(*point)) : encoded(*point);
 }
 
 Node text_node(const Token& at, std::string text) {
@@ -110,9 +111,9 @@ Node parse_strings(Parser& in) {
     in.take();
   }
   if (first.has_prefix("tT")) in.needs_version(first, "3.14");
-  if (first.has_prefix("bBtT")) return in.unsupported(first, "this kind of string", whole);
+  if (first.has_prefix("tT")) return in.unsupported(first, "this kind of string", whole);
   if (!std::ranges::all_of(whole.kids, [](const Node& part) { return part.kind == Syntax::String; })) return whole;
-  Node constant = text_node(first, "");
+  Node constant = node_at(first, first.has_prefix("bB") ? Syntax::Bytes : Syntax::String);
   for (const Node& part : whole.kids) constant.text += part.text;
   return constant;
 }
@@ -131,9 +132,10 @@ Node parse_number(Parser& in) {
   const int base = std::array{2, 8, 16, 10}.at(std::min<size_t>(radix, 3));
   const std::from_chars_result read =
       is_float ? std::from_chars(start, end, number.real) : std::from_chars(start, end, number.integer, base);
-  return read.ec == std::errc() && read.ptr == end
-             ? number
-             : in.unsupported(token, "a number that is complex or beyond 64 bits");
+  if (read.ptr != end) return in.unsupported(token, "a number that is complex");
+  if (read.ec == std::errc()) return number;
+  if (is_float) return with(&Node::real, std::strtod(start, nullptr), std::move(number));
+  return with(&Node::integer, base, with(&Node::text, {start, end}, node_at(token, Syntax::BigInteger)));
 }
 
 }  // namespace shapeproof::python

@@ -21,8 +21,10 @@ enum class Syntax : uint8_t {
   None,
   Bool,
   Integer,
+  BigInteger,  // `text` has the digits, and `integer` is their base
   Float,
   String,
+  Bytes,
   Joined,     // the parts of an f-string
   Formatted,  // value, format spec; `text` is the conversion
   Tuple,

@@ -68,6 +68,43 @@ def test_finds_the_exact_sizes(script, body, condition):
 
 
 @pytest.mark.parametrize(
+    "condition",
+    [
+        "int(f'--size={n}'.split('=')[1]) % 7 == 0",
+        "int(f'a{n}b'[1:-1]) > 500",
+        "int(f'{n}_x'.partition('_')[0] + '0') < 7000",
+        "f'a{n}.{2 * n}'.removeprefix('a').rsplit('.', 1)[1] == '1200'",
+        "f'{n}'[0] not in '-+' and f'{n}'[0] == '7'",
+        "f'{n}'[-1] == '3' and not f'{n}'.startswith('-')",
+        "len(f'é{n - 50}') == 4",
+        "f'{n:04d}' == '0042'",
+        "f'k{n}' in {'k': 1, 'k12': 2, 'k012': 3, 5: 4}",
+        "n in {1, 2.0, 900}",
+        "int(f' {n}\\n'.encode().strip().decode()) == 77",
+        "sum(int(digit) for digit in str(n)) == 26",
+        "f'v18_{n}'.upper().replace('V18', '') == '_5'",
+        "float('%d' % n) / 2 > 450",
+        "n < 2**64 and n % 2**64 == 9",
+    ],
+)
+def test_a_size_gets_through_text_without_a_case_for_each_value(script, condition):
+    path = script(f"assert {condition}", prelude=PRELUDE.replace("100", "1000"))
+    found = report("explain", path)["works_when"]
+    assert found is not None
+    for n in range(1, 1001):
+        assert eval(found, {"n": n}) == eval(condition, {"n": n})
+
+
+def test_a_message_about_unknown_values_is_no_gap(script):
+    body = """
+        loss = torch.rand(n).mean()
+        line = "loss: %.3f | " % loss.item() + "{:.2f} {}".format(loss, loss) + f"{n / 3:8.1e}".strip()
+        print("-" * len(line), " ".join([line.ljust(80), str(loss)])[:60].upper(), isinstance(line, str))
+    """
+    assert report("check", script(body))["verdict"] == "proved"
+
+
+@pytest.mark.parametrize(
     "body",
     [
         "import missing\nx = torch.zeros(2)\nmissing.grow(x)\nx + torch.zeros(3)",
@@ -93,7 +130,8 @@ def test_finds_the_exact_sizes(script, body, condition):
         "class A:\n    size = property(lambda self: 3)\nvars(A()).update(size=1)",
         "{}.get('size', default=1)",
         "isinstance(1, [int])",
-        "assert 2**70 > 0",
+        "assert 2**70_000 > 0",
+        "assert f'{torch.rand(1).item():.2f}'.strip() != '0.50'",
         "def f():\n    return f()\nf()",
         "a = []\na.append(a)\nb = []\nb.append(b)\nassert a == b",
         "while True:\n    pass",
