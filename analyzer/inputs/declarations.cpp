@@ -66,6 +66,11 @@ Project open_project(const Files& files, const std::filesystem::path& path, cons
     for (const auto& rule : settings.rules) at_line(rule.second.line, [&] { require_rule(rule.first); });
     if (const auto& choice = settings.pipeline) at_line(choice->name.line, [&] { pipeline_chosen(*choice); });
   }
+  try {
+    std::ranges::for_each(project.effects(), python::check_formulas);
+  } catch (const ir::InputError& error) {
+    throw ir::InputError(fmt::format("{}: {}", project.file().value_or("").string(), error.what()));
+  }
   return project;
 }
 
@@ -82,6 +87,7 @@ Declarations declarations_for(const std::filesystem::path& file, const Project& 
   all.python_paths.insert(all.python_paths.begin(), project.root());
   std::ranges::copy(settings.python_paths, std::back_inserter(all.python_paths));
   all.rules = settings.rules;
+  all.effects = project.effects();
   if (all.data_paths.empty()) all.data_paths = settings.data_paths;
   all.project_root = config::real_path(project.root());
   return all;

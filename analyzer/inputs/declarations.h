@@ -27,6 +27,7 @@ struct Declarations {
   std::vector<std::filesystem::path> python_paths{};
   std::map<std::string, RuleLevel, std::less<>> rules{};
   std::vector<std::filesystem::path> data_paths{};
+  std::vector<EffectRow> effects{};
   std::filesystem::path project_root{};  ///< A real path.
   config::Bounds bounds{};               ///< Only from the command line, so that no checked file can widen them.
   Consent consent{};                     ///< What the privacy of those bounds was made from.

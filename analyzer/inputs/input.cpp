@@ -34,6 +34,7 @@ Lowering lowering_of(const Input& input, std::vector<pipeline::Varied> varied) {
                     .files = input.files,
                     .reach = loaded.reach,
                     .scanner = loaded.scanner,
+                    .effects = loaded.effects,
                     .measured = lowering.measured,
                     // What a built-in pipeline's framework reads is among the objections.
                     .dangling_raises = loaded.loading.dangling_raises && !input.is_builtin()};

@@ -30,6 +30,7 @@ struct LoadedPipeline {
   std::string release{};
   data::Reach reach{};
   std::shared_ptr<data::Scanner> scanner{};
+  std::vector<EffectRow> effects{};
 };
 
 /// One file to analyse: a graph, a Triton model, a config with its pipeline, or a pipeline by itself.

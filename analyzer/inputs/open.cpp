@@ -55,7 +55,8 @@ Input open_pipeline(Files files, const fs::path& path, const Declarations& decla
                         .script = script_named(files, name, path, declared.python_paths),
                         .release = name.release,
                         .reach = {path, declared.project_root, declared.data_paths, declared.bounds.allowed},
-                        .scanner = declared.scanner};
+                        .scanner = declared.scanner,
+                        .effects = declared.effects};
   if (!name.file.empty()) loaded.users_script = UsersScript{name.file, generated.text, declared.python_paths};
   return {path, std::move(files), declared.dims, declared.model_call ? "--build" : name.builtin + name.file.string(),
           std::move(loaded)};

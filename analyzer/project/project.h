@@ -22,6 +22,7 @@ class Project {
   Settings settings_for(const std::filesystem::path& file) const;
   /// The pipelines that are checked by themselves, spelled from root().
   const std::vector<std::filesystem::path>& scripts() const { return content_.scripts; }
+  const std::vector<EffectRow>& effects() const { return content_.effects; }
   /// Whether `exclude:` covers a file or folder.
   bool excludes(const std::filesystem::path& path) const;
 

@@ -2,6 +2,8 @@
 
 #include <array>
 #include <charconv>
+#include <ranges>
+#include <set>
 #include <span>
 
 #include "shapeproof/frontends/config.h"
@@ -21,8 +23,9 @@ using Level = RuleLevel::Level;
 constexpr int64_t kVersion = 1;
 // Each checked file is matched against every pattern.
 constexpr size_t kMaxValues = 50'000;
-constexpr auto kTopKeys = std::to_array<std::string_view>(
-    {"dims", "gpus", "pipeline", "python-path", "data", "rules", "scripts", "exclude", "overrides", "version"});
+constexpr auto kTopKeys = std::to_array<std::string_view>({"dims", "gpus", "pipeline", "python-path", "data", "rules",
+                                                           "scripts", "effects", "exclude", "overrides", "version"});
+constexpr auto kEffectKeys = std::to_array<std::string_view>({"returns", "requires", "changes", "calls"});
 constexpr auto kOverrideKeys =
     std::to_array<std::string_view>({"dims", "gpus", "pipeline", "python-path", "data", "rules", "files"});
 
@@ -198,6 +201,63 @@ ProjectFile::Section read_override(const NodePtr& entry, const Root& root) {
   return section;
 }
 
+std::vector<EffectRow::Formula> read_formulas(const NodePtr& row, const std::string& key) {
+  std::vector<EffectRow::Formula> formulas;
+  const NodePtr stated = find(row, key);
+  if (!stated) return formulas;
+  for (const NodePtr& item : stated->kind == Kind::List ? stated->items : std::vector{stated}) {
+    if (item->kind == Kind::Map || item->kind == Kind::List || item->kind == Kind::Unknown)
+      fail(*item,
+           "'" + key + "' takes a Python expression or a list of them; put quotes around one with braces or ': '");
+    // YAML and Python spell these differently.
+    const char* truth = item->integer != 0 ? "True" : "False";
+    const std::string text = item->kind == Kind::Bool ? truth : to_text(*item);
+    if (item->kind != Kind::Null || key == "returns")
+      formulas.push_back({item->kind == Kind::Null ? "None" : text, item->span.line});
+  }
+  return formulas;
+}
+
+bool is_dotted_name(std::string_view name) {
+  if (name.ends_with(".*")) name.remove_suffix(2);
+  const auto is_identifier = [](auto part) {
+    const auto is_letter = [](unsigned char letter) { return std::isalnum(letter) || letter == '_' || letter > 127; };
+    return !part.empty() && std::ranges::all_of(part, is_letter);
+  };
+  return std::ranges::all_of(std::views::split(name, '.'), is_identifier);
+}
+
+EffectRow read_effect(const Node& key, const NodePtr& row) {
+  const char* naming = "a row is named with its module, as in my_ops.pool(x, size=2) or my_logger.*";
+  const std::string signature = text_of(key, naming);
+  const size_t bracket = std::min(signature.find('('), signature.size());
+  const std::string name = signature.substr(0, signature.substr(0, bracket).find_last_not_of(' ') + 1);
+  if (name.find('.') == std::string::npos || !is_dotted_name(name)) fail(key, naming);
+  const char* expectation = "a row takes any of 'returns', 'requires', 'changes' and 'calls'";
+  for (const auto& [inner, value] : entries_of(*row, expectation)) {
+    if (value->kind == Kind::Null && to_text(*inner).ends_with(')'))
+      fail(*inner, "between braces, a formula with a comma needs quotes");
+  }
+  check_keys(*row, kEffectKeys);
+  return {name,
+          signature.substr(bracket),
+          key.span.line,
+          read_formulas(row, "requires"),
+          read_formulas(row, "calls"),
+          read_formulas(row, "changes"),
+          read_formulas(row, "returns")};
+}
+
+std::vector<EffectRow> read_effects(const Node& map) {
+  std::vector<EffectRow> rows;
+  std::set<std::string> names;
+  for (const auto& [key, row] : entries_of(map, "'effects' takes a map from the names of functions to their rows")) {
+    rows.push_back(read_effect(*key, row));
+    if (!names.insert(rows.back().name).second) fail(*key, "'" + rows.back().name + "' has a row already");
+  }
+  return rows;
+}
+
 }  // namespace
 
 ProjectFile read_project_file(const Files& files, const fs::path& path) {
@@ -212,6 +272,7 @@ ProjectFile read_project_file(const Files& files, const fs::path& path) {
 
   ProjectFile file{{read_section(top, root)}};
   if (const NodePtr exclude = find(top, "exclude")) file.excluded = read_patterns("exclude", exclude);
+  if (const NodePtr effects = find(top, "effects")) file.effects = read_effects(*effects);
   if (const NodePtr scripts = find(top, "scripts")) {
     const char* expectation = "'scripts' takes .py files";
     for (const NodePtr& script : one_or_more(scripts)) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "settings.h"
+#include "shapeproof/frontends/effects.h"
 #include "shapeproof/frontends/files.h"
 #include "shapeproof/frontends/patterns.h"
 
@@ -23,6 +24,7 @@ struct ProjectFile {
   std::vector<WrittenName> file_patterns{};  ///< Of all the sections, less those that start with `!`.
   Patterns excluded{};
   std::vector<std::filesystem::path> scripts{};
+  std::vector<EffectRow> effects{};
 };
 
 /// Throws ir::InputError, with the line and the cause.

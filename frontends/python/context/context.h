@@ -9,6 +9,7 @@
 namespace shapeproof::python {
 
 class Effects;
+class EffectTable;
 class Evaluator;
 class Exceptions;
 class Gaps;
@@ -35,6 +36,7 @@ struct Context {
   Modules& modules;
   LazyImports& lazy_imports;
   RealApi& real_api;
+  EffectTable& effect_table;
 
   // flow/
   Effects& effects;

@@ -21,11 +21,13 @@ Value Gaps::use(const Unknown* unknown) {
     // We take it that importing an installed library works.
     report(unknown);
   }
-  if (!unknown->is_pure && !unknown->is_float && !unknown->is_text) return unknown;
+  if (unknown->held_as.is_empty() && !unknown->is_float && !unknown->is_text) return unknown;
   // What comes of it may be anything.
-  return in_.heap.make_unknown(
+  const Unknown* result = in_.heap.make_unknown(
       unknown->reason,
       {.problem = unknown->problem, .is_harmless = unknown->is_harmless, .is_reported = unknown->is_reported});
+  in_.heap.set(*result, &Object::attributes, unknown->attributes);
+  return result;
 }
 
 void Gaps::report(const Unknown* unknown) {

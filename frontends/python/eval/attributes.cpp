@@ -15,13 +15,6 @@
 namespace shapeproof::python {
 namespace {
 
-/// The methods that need a file to be there, read the command line or start a thread.
-bool reaches_outside(Name method) {
-  const std::string& name = method.text();
-  return name.starts_with("read") || name.starts_with("write") || name.ends_with("dir") || name == "open" ||
-         name == "stat" || name == "unlink" || name == "rename" || name.starts_with("parse_") || name == "start";
-}
-
 /// Python's own special names have no capitals.
 bool may_be_pythons(Name name) {
   return name.is_dunder() &&
@@ -102,16 +95,7 @@ std::optional<Value> find_in_model(Context& in, Value owner, Name name) {
       const Value method = call(in, builtin(in, "_method_of_unknown_text"_n), {owner, in.heap.make_str(name.text())});
       return method.is_none() ? in.gaps.use(unknown) : method;
     }
-    if (unknown->is_reported || !owner.as<Unknown>() || !unknown->tags.is_empty() || unknown->is_float)
-      return in.gaps.use(unknown);
-    // Naming part of a module that we lack is harmless until that part is used.
-    const Unknown* part =
-        in.heap.make_unknown(unknown->reason, {.problem = unknown->problem,
-                                               .is_harmless = unknown->is_harmless && !reaches_outside(name),
-                                               .is_pure = unknown->is_pure && !name.text().ends_with('_')});
-    in.heap.set(*part, &Object::attributes, unknown->attributes);
-    in.gaps.doubt(part);
-    return part;
+    return owner.as<Unknown>() ? attribute_of_unknown(in, *unknown, name) : in.gaps.use(unknown);
   }
   if (name == "__class__"_n) return in.heap.class_of(owner);
   if (name == "__dict__"_n && owner.object()) return call(in, builtin(in, "vars"_n), {owner});

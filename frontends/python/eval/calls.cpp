@@ -19,13 +19,6 @@ using ParameterKind = Parameter::Kind;
 
 constexpr size_t kUsualLocals = 8;
 
-bool changes_tensors(const Function& definition) {
-  const Value* given = definition.attributes.find("__name__"_n);
-  const std::string& function = given && given->as<Str>() ? given->as<Str>()->text.bytes : definition.code->name.text();
-  return function.starts_with("__") ? function.starts_with("__i") || function == "__setitem__"
-                                    : function.ends_with('_');
-}
-
 /// `may_be_taken` if another release of PyTorch may have a parameter for it.
 void refuse_arguments(Context& in, const Function& function, Value self, const std::string& complaint,
                       bool may_be_taken) {
@@ -93,14 +86,7 @@ Value call_function(Context& in, const Function& function, Arguments& arguments)
   // Nothing has forgotten what the body would have done, such as setting an object's attributes.
   if (!is_modelled && !has_started) throw Unfollowed{cause};
   // The user's statements have each forgotten what they touch. A model gives up as a whole.
-  if (is_modelled) {
-    for (const auto& [name, value] : arguments.keywords) {
-      if (name == "out"_n) in.effects.lose({value}, cause);
-      arguments.positional.push_back(value);
-    }
-    arguments.positional.emplace_back(&function);
-    in.effects.lose(std::move(arguments.positional), cause, !changes_tensors(function));
-  }
+  if (is_modelled) in.effects.abandon_call(function, arguments, cause);
   return cause;
 }
 
@@ -155,7 +141,10 @@ Value run_function(Context& in, const Function& function, Arguments& arguments, 
 }
 
 Value call(Context& in, Value callee, Arguments arguments) {
-  if (const Unknown* unknown = callee.unknown()) return in.effects.call_unknown(unknown, arguments);
+  if (const Unknown* unknown = callee.unknown()) {
+    const std::optional<Value> stand_in = in.effects.stand_in(*unknown, arguments);
+    return stand_in ? call(in, *stand_in, std::move(arguments)) : in.effects.call_unknown(unknown, arguments);
+  }
   if (const auto* function = callee.as<Function>()) return call_function(in, *function, arguments);
   if (const auto* native = callee.as<Native>()) {
     if (native->key) arguments.positional.insert(arguments.positional.begin(), Expr(*native->key));

@@ -76,11 +76,9 @@ Value evaluate_call(Context& in, const Node& node) {
   const bool is_dropped = node.kids.size() > 1 && node[1].kind == Syntax::Generator &&
                           std::ranges::any_of(std::array{"any"_n, "all"_n, "next"_n}, is_callee);
   const Iterator* dropped = is_dropped ? arguments[0].as<Iterator>() : nullptr;
-  const bool is_blind_import = is_loader_name(node[0].name) && !in.frame().module->source->is_installed &&
-                               (callee.unknown() || std::ranges::any_of(arguments.positional, &Value::unknown));
+  const bool is_blind = callee.unknown() || std::ranges::any_of(arguments.positional, &Value::unknown);
   const Value result = call(in, callee, std::move(arguments));
-  if (is_blind_import && result.unknown())
-    in.effects.lose(in.modules.expose_to_import(result.unknown()), result.unknown());
+  if (is_blind && result.unknown()) in.effects.forget_if_imports(node, result.unknown());
   if (dropped) dropped->release();
   return result;
 }

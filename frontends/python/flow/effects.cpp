@@ -2,14 +2,17 @@
 
 #include <unordered_set>
 
+#include "../context/evaluator.h"
 #include "../context/gaps.h"
 #include "../context/variables.h"
 #include "../imports/catalogue.h"
+#include "../imports/effect_table.h"
 #include "../imports/import_statements.h"
 #include "../imports/lazy_imports.h"
 #include "../imports/modules.h"
 #include "../imports/real_api.h"
 #include "../imports/sources.h"
+#include "callees.h"
 #include "reach.h"
 #include "unseen_exits.h"
 #include "unseen_raises.h"
@@ -24,9 +27,24 @@ bool has_state(const Object& object, const Types& types) {
   return object.kind == Kind::Dict || object.kind == Kind::Iterator || object.kind == Kind::Tensor;
 }
 
-bool calls_loader(const Node& node) {
-  return (node.kind == Syntax::Call && is_loader_name(node[0].name)) || (node.code && calls_loader(node.code->body)) ||
-         std::ranges::any_of(node.kids, calls_loader);
+bool calls_loader(Context& in, const Scope* scope, const Node& node) {
+  const auto does = [&](const Node& part) { return calls_loader(in, scope, part); };
+  return (node.kind == Syntax::Call && effect_of_callee(in, scope, node[0]) == Effect::Imports) ||
+         (node.code && does(node.code->body)) || std::ranges::any_of(node.kids, does);
+}
+
+std::vector<Value> values_in(const Arguments& arguments) {
+  std::vector<Value> values = arguments.positional;
+  for (const auto& [name, value] : arguments.keywords) values.push_back(value);
+  return values;
+}
+
+/// Whether a callee that gets it would run some of the program. A logger only looks at a layer.
+bool is_callback(Context& in, Value value) {
+  if (const auto* method = value.as<Method>()) return is_users(method->function);
+  if (!value.as<Object>()) return is_users(value) || value.as<Iterator>();
+  const auto has = [&](Name name) { return in.evaluator.find_in_class(value.object()->type, name).has_value(); };
+  return has("__call__"_n) && !has("_nn_kinds"_n) && !has("_real_name"_n);
 }
 
 /// Whether it has an import statement for a module of the project that has not run.
@@ -87,11 +105,6 @@ void forget_function_stores(Context& in, const Function& function, const Unknown
 
 }  // namespace
 
-bool is_loader_name(Name name) {
-  return name == "import_module"_n || name == "__import__"_n || name == "exec_module"_n || name == "load_module"_n ||
-         name == "walk_packages"_n;
-}
-
 void Effects::lose(std::vector<Value> roots, const Unknown* cause, bool spares_tensors) {
   std::unordered_set<const Object*> seen;
   while (!roots.empty()) {
@@ -111,17 +124,25 @@ void Effects::lose(std::vector<Value> roots, const Unknown* cause, bool spares_t
     }
     if (const auto* function = value.as<Function>(); function && !function->module->source->is_modelled) {
       forget_function_stores(in_, *function, cause);
-      if (!function->module->source->is_installed && calls_loader(function->code->body))
+      if (!function->module->source->is_installed && calls_loader(in_, function->closure, function->code->body))
         std::ranges::copy(in_.modules.expose_to_import(cause), std::back_inserter(roots));
     }
   }
 }
 
+std::optional<Value> Effects::stand_in(const Unknown& callee, const Arguments& arguments) {
+  const Row* row = in_.effect_table.row_for(callee.held_as);
+  if (!row || row->effect != Effect::Returns) return std::nullopt;
+  // A row that names no parameters does not say what becomes of the code that the call is handed.
+  const auto is_code = [&](Value value) { return is_callback(in_, value); };
+  if (row->parameters.empty() && std::ranges::any_of(values_in(arguments), is_code)) return std::nullopt;
+  return in_.effect_table.stand_in(callee.held_as);
+}
+
 Value Effects::call_unknown(const Unknown* callee, const Arguments& arguments) {
   const Value result = in_.gaps.use(callee);
   if (const Value* owner = callee->attributes.find("__self__"_n)) lose({*owner}, result.unknown());
-  std::vector<Value> reached = arguments.positional;
-  for (const auto& [name, value] : arguments.keywords) reached.push_back(value);
+  std::vector<Value> reached = values_in(arguments);
   distrust_if_class_escapes(in_, reached, result.unknown());
   const auto may_run_code = [&](const Value& value) {
     return value.as<Function>() || value.as<Method>() || !in_.heap.class_of(value)->is_modelled ||
@@ -129,9 +150,27 @@ Value Effects::call_unknown(const Unknown* callee, const Arguments& arguments) {
   };
   const bool has_out =
       std::ranges::find(arguments.keywords, "out"_n, &std::pair<Name, Value>::first) != arguments.keywords.end();
-  if (!callee->is_pure || has_out || std::ranges::any_of(reached, may_run_code))
+  if (in_.effect_table.effect_of(callee->held_as) != Effect::Computes || has_out ||
+      std::ranges::any_of(reached, may_run_code))
     lose(std::move(reached), result.unknown());
   return result;
+}
+
+void Effects::abandon_call(const Function& model, const Arguments& arguments, const Unknown* cause) {
+  for (const auto& [name, value] : arguments.keywords) {
+    if (name == "out"_n) lose({value}, cause);
+  }
+  std::vector<Value> reached = values_in(arguments);
+  const Effect effect = in_.effect_table.effect_of(qualified_name(model));
+  const bool spares_tensors = (effect == Effect::Computes || effect == Effect::Returns) &&
+                              std::ranges::none_of(reached, [&](Value value) { return is_callback(in_, value); });
+  reached.emplace_back(&model);
+  lose(std::move(reached), cause, spares_tensors);
+}
+
+void Effects::forget_if_imports(const Node& call, const Unknown* cause) {
+  if (!in_.frame().module->source->is_installed && effect_of_callee(in_, in_.frame().scope, call[0]) == Effect::Imports)
+    lose(in_.modules.expose_to_import(cause), cause);
 }
 
 void Effects::abandon(const Node& statement, const Unknown* cause) {
@@ -145,7 +184,8 @@ void Effects::abandon(const Node& statement, const Unknown* cause) {
     if (name == "super"_n) reached.push_back(in_.frame().self);
   });
   distrust_if_class_escapes(in_, reached, cause);
-  if (!in_.frame().module->source->is_installed && (calls_loader(statement) || has_unrun_import(in_, statement)))
+  if (!in_.frame().module->source->is_installed &&
+      (calls_loader(in_, in_.frame().scope, statement) || has_unrun_import(in_, statement)))
     lose(in_.modules.expose_to_import(cause), cause);
   lose(std::move(reached), cause);
   forget_stores(in_, in_.frame().scope, statement, cause);

@@ -8,16 +8,19 @@
 
 namespace shapeproof::python {
 
-/// Whether a call by this name runs a module that its arguments choose.
-bool is_loader_name(Name name);
-
 class Effects {
  public:
   explicit Effects(Context& in) : in_(in) {}
 
   /// Forgets the state of every mutable object within reach.
   void lose(std::vector<Value> roots, const Unknown* cause, bool spares_tensors = false);
+  /// What to call instead, if a row says all that this call does.
+  std::optional<Value> stand_in(const Unknown& callee, const Arguments& arguments);
   Value call_unknown(const Unknown* callee, const Arguments& arguments);
+  /// Forgets all that a call may have done, on which its model gave up.
+  void abandon_call(const Function& model, const Arguments& arguments, const Unknown* cause);
+  /// After a call whose callee or arguments are unknown.
+  void forget_if_imports(const Node& call, const Unknown* cause);
   /// Forgets all that a statement of the running code may have done.
   void abandon(const Node& statement, const Unknown* cause);
   void forget_globals_if_exposed(const Node& statement);

@@ -4,12 +4,11 @@
 
 #include "../context/evaluator.h"
 #include "../context/gaps.h"
+#include "callees.h"
 #include "reach.h"
 
 namespace shapeproof::python {
 namespace {
-
-bool is_exit_name(Name name) { return name == "exit"_n || name == "quit"_n || name == "_exit"_n; }
 
 /// Whether the argument of an exit is written as a message, or as a status other than 0.
 bool is_failing_status(const Node& status) {
@@ -37,8 +36,7 @@ bool may_exit(Context& in, const Scope* scope, const Node& node, std::set<const 
   if (node.kind == Syntax::Raise && node[0].kind == Syntax::Name && node[0].name == "SystemExit"_n) return true;
   if (node.kind == Syntax::Call) {
     const Value callee = peek(in, scope, node[0]);
-    const Name name = callee.as<Function>() ? callee.as<Function>()->code->name : node[0].name;
-    const bool is_exit = (is_exit_name(name) && !is_users(callee)) || name == "SystemExit"_n;
+    const bool is_exit = node[0].name == "SystemExit"_n || effect_of_callee(in, scope, node[0]) == Effect::Exits;
     if ((is_exit && (node.kids.size() == 1 || !is_failing_status(node[1]))) || does_inside(callee)) return true;
     const Class* type = callee.as<Class>() ? callee.as<Class>() : in.heap.class_of(callee);
     for (const Name entry : callee.as<Class>() ? std::vector{"__init__"_n} : std::vector{"__call__"_n, "forward"_n}) {

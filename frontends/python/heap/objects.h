@@ -53,7 +53,8 @@ struct Object {
   const Unknown* lost = nullptr;  ///< Why its state is no longer known.
   Tags tags;
   const Object* holder = nullptr;  ///< What it last became an attribute of, for the paths of modules.
-  Name held_as;  ///< For a module or a Native its name, and for a method the attribute that it was made for.
+  Name
+      held_as;  ///< For a module, a Native or an Unknown its name, and for a method the attribute that it was made for.
 };
 
 /// A str, which holds UTF-8, or a bytes. Its text never changes.
@@ -209,7 +210,6 @@ struct UnknownTraits {
   /// A name that the real module may lack, so that merely naming it is a gap.
   bool may_not_exist = false;
   bool is_reported = false;
-  bool is_pure = false;        ///< Calling it leaves tensors and containers as they are.
   bool is_float = false;       ///< A float that data decides, such as a loss, on which arithmetic is safe.
   bool is_numpy = false;       ///< Such a float is one of NumPy's scalars, of any width.
   bool is_unreadable = false;  ///< A config's value that raises when it is read, for the reason given.

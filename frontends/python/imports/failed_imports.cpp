@@ -4,9 +4,11 @@
 #include "../context/exceptions.h"
 #include "../context/gaps.h"
 #include "catalogue.h"
+#include "effect_table.h"
 #include "modules.h"
 #include "real_api.h"
 #include "sources.h"
+#include "unmodelled.h"
 
 namespace shapeproof::python {
 
@@ -38,8 +40,7 @@ Value modelled_submodule(Context& in, Value parent, const std::string& name) {
   if (!found || is_class) raise_no_module(in, name, found ? "" : in.real_api.advice_for(parent, member));
   const Unknown* unknown = found->unknown();
   if (!unknown) return *found;
-  // It may be missing for real, which a `try` around the import would notice.
-  in.gaps.doubt(unknown);
+  doubt_name(in, unknown);
   return unknown->may_not_exist ? in.gaps.use(unknown) : *found;
 }
 
@@ -54,9 +55,10 @@ std::optional<Value> stand_in_for(Context& in, const std::string& name, const Mo
   const bool is_standard = catalogue::is_standard(name);
   const bool is_set_up = name == "argparse" || name == "pathlib" || name == "threading";
   const Unknown* unknown =
-      in.heap.make_unknown(is_standard ? "Python's " + name + " is not modelled"
-                                       : "the module '" + name + "' was not found; name its folder with --python-path",
-                           {.is_harmless = absence == Absence::Excused && (!is_standard || is_set_up)});
+      make_named(in.heap, name,
+                 is_standard ? "Python's " + name + " is not modelled"
+                             : "the module '" + name + "' was not found; name its folder with --python-path",
+                 {.is_harmless = absence == Absence::Excused && (!is_standard || is_set_up)});
   if (!is_standard) in.real_api.note_unseen_code();
   // It may be missing for real, which a `try` around the import would notice.
   in.gaps.doubt(unknown);

@@ -11,6 +11,7 @@
 #include "modules.h"
 #include "real_api.h"
 #include "sources.h"
+#include "unmodelled.h"
 
 namespace shapeproof::python {
 namespace {
@@ -117,7 +118,7 @@ void run_import_from(Context& in, const Node& statement) {
   for (const Node& alias : statement.kids) {
     const Value value =
         is_lazy ? in.lazy_imports.put_off(name, Name(alias.text)) : import_member(in, module, name, Name(alias.text));
-    if (value.as<Unknown>()) in.gaps.doubt(value.unknown());
+    if (value.as<Unknown>()) doubt_name(in, value.unknown());
     set_variable(in, alias.name, value);
   }
 }

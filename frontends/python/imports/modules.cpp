@@ -4,6 +4,7 @@
 #include "../context/exceptions.h"
 #include "../context/gaps.h"
 #include "../context/primitive.h"
+#include "effect_table.h"
 #include "failed_imports.h"
 #include "lazy_imports.h"
 #include "real_api.h"
@@ -68,6 +69,7 @@ Value Modules::load(const std::string& name, const Source& source) {
   }
   if (source.is_installed || module->lost) in_.real_api.note_unseen_code();
   if (name == "torch" && source.is_modelled) doubt_hidden_standard_modules(in_);
+  in_.effect_table.replace_functions(*module);
   in_.lazy_imports.finish_import(*module);
   // A module that was not run may have imported this one already, and added to it.
   if (earlier_import) in_.evaluator.lose(expose_to_import(earlier_import, module), earlier_import);
@@ -88,9 +90,10 @@ Value Modules::import(const std::string& name) {
 
   in_.budget.spend(kStepsPerSearch);
   if (in_.sources.has_rival(name)) note_new_path();
-  const Source* source = nullptr;
+  const bool is_in_model = package && package->source->is_modelled && package->attributes.find(last_part_of(name));
+  const Source* source = is_in_model ? nullptr : in_.effect_table.source_for(name);
   try {
-    source = in_.sources.find(name);
+    if (!source) source = in_.sources.find(name);
   } catch (const ir::InputError& error) {
     const auto* mistake = dynamic_cast<const SyntaxError*>(&error);
     if (mistake && !in_.sources.is_installed(name)) raise_syntax_error(in_, name, *mistake);

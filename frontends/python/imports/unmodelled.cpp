@@ -1,54 +1,73 @@
 #include "unmodelled.h"
 
+#include "../context/gaps.h"
+#include "effect_table.h"
 #include "modules.h"
+#include "sources.h"
 
 namespace shapeproof::python {
 namespace {
 
-/// An unmodelled function of these modules computes a result and changes nothing, unless its name ends in `_`.
-bool is_pure_name(const std::string& path) {
-  const bool is_computation = path.starts_with("torch.") || path.starts_with("Tensor.") ||
-                              path.starts_with("Parameter.") || path.starts_with("math.");
-  const bool has_effect =
-      path.starts_with("torch.set_") || path.starts_with("torch.nn.utils") || path.ends_with(".numpy");
-  return is_computation && !has_effect && !path.ends_with('_');
+/// The methods that need a file to be there, read the command line or start a thread.
+bool reaches_outside(Name method) {
+  const std::string& name = method.text();
+  return name.starts_with("read") || name.starts_with("write") || name.ends_with("dir") || name == "open" ||
+         name == "stat" || name == "unlink" || name == "rename" || name.starts_with("parse_") || name == "start";
+}
+
+/// The name under which rows know an object's or a class's attributes. Empty if they do not.
+std::string real_name_of(Context& in, Value owner) {
+  if (!owner.object()) return "";
+  const Class* type = owner.as<Class>() ? owner.as<Class>() : in.heap.class_of(owner);
+  if (type->layout == Kind::Tensor) return "torch.Tensor";
+  const Value* name = owner.object()->attributes.find("_real_name"_n);
+  for (size_t at = 0; !name && at < type->mro.size(); ++at) name = type->mro[at]->attributes.find("_real_name"_n);
+  return name && name->as<Str>() ? name->as<Str>()->text.bytes : "";
 }
 
 }  // namespace
 
 bool is_harmless_name(const std::string& path) {
   const auto is_in = [&](std::string_view prefix) { return path.starts_with(prefix); };
-  constexpr auto kHarmless = std::to_array<std::string_view>({"os.path.",
-                                                              "os.getcwd",
-                                                              "os.getpid",
-                                                              "os.getenv",
-                                                              "os.environ.get",
-                                                              "os.makedirs",
-                                                              "os.cpu_count",
-                                                              "sys.",
-                                                              "typing.",
-                                                              "logging.",
-                                                              "Logger.",
-                                                              "warnings.",
-                                                              "cuda.",
-                                                              "cudnn.",
-                                                              "numpy.set_printoptions",
-                                                              "numpy.seterr",
-                                                              "torch.set_printoptions",
-                                                              "torch.set_num_",
-                                                              "torch.set_flush_denormal",
-                                                              "torch.autograd.set_detect_anomaly",
-                                                              "torch.multiprocessing"});
+  constexpr auto kHarmless = std::to_array<std::string_view>(
+      {"os.path.", "os.getcwd", "os.getpid", "os.getenv", "os.environ.get", "os.makedirs", "os.cpu_count", "sys.",
+       "typing.", "cuda.", "cudnn.", "numpy.set_printoptions", "numpy.seterr", "torch.set_printoptions",
+       "torch.set_num_", "torch.set_flush_denormal", "torch.autograd.set_detect_anomaly", "torch.multiprocessing"});
   return std::ranges::any_of(kHarmless, is_in) && !is_in("os.path.get") && !is_in("sys.exit");
 }
 
 Value unmodelled_attribute(Context& in, Value owner, const std::string& path) {
-  const Unknown* unknown = in.heap.make_unknown(path + " is not modelled",
-                                                {.is_harmless = is_harmless_name(path), .is_pure = is_pure_name(path)});
   if (path == "sys.path" || path == "sys.meta_path" || path.starts_with("_Modules.")) in.modules.note_new_path();
+  // The models also describe in words what they leave out.
+  if (path.find(' ') != std::string::npos) return in.heap.make_unknown(path + " is not modelled");
+  const std::string real = real_name_of(in, owner);
+  const std::string name = real.empty() ? path : real + "." + last_part_of(path).text();
+  const Unknown* unknown = make_named(in.heap, name, (owner.as<Object>() ? name : path) + " is not modelled",
+                                      {.is_harmless = is_harmless_name(path)});
+  const Effect effect = in.effect_table.effect_of(unknown->held_as);
+  if (effect == Effect::Holds) return in.effect_table.value_of(unknown->held_as);
   // It may be a method, whose call no longer shows the object that it changes.
-  if (!unknown->is_pure) in.heap.store(*unknown, "__self__"_n, owner);
+  if (effect != Effect::Computes && effect != Effect::Returns) in.heap.store(*unknown, "__self__"_n, owner);
   return unknown;
+}
+
+Value attribute_of_unknown(Context& in, const Unknown& owner, Name name) {
+  const UnknownTraits traits{.problem = owner.problem, .is_harmless = owner.is_harmless && !reaches_outside(name)};
+  const Unknown* part = owner.held_as.is_empty()
+                            ? in.heap.make_unknown(owner.reason, traits)
+                            : make_named(in.heap, owner.held_as.text() + "." + name.text(), owner.reason, traits);
+  const Effect effect = in.effect_table.effect_of(part->held_as);
+  if (effect == Effect::Holds) return in.effect_table.value_of(part->held_as);
+  if (effect != Effect::Returns && (owner.is_reported || !owner.tags.is_empty() || owner.is_float))
+    return in.gaps.use(&owner);
+  // Naming part of a module that we lack is no gap until that part is used.
+  in.heap.set(*part, &Object::attributes, owner.attributes);
+  doubt_name(in, part);
+  return part;
+}
+
+void doubt_name(Context& in, const Unknown* unknown) {
+  if (in.effect_table.effect_of(unknown->held_as) != Effect::Returns) in.gaps.doubt(unknown);
 }
 
 }  // namespace shapeproof::python

@@ -1,12 +1,16 @@
-// What stands for a name that the models leave out, and what calling it is taken to do.
+// What stands for a name that is not followed: one that the models leave out, or one in a package that we lack.
 #pragma once
 
 #include "../context/context.h"
 
 namespace shapeproof::python {
 
-Value unmodelled_attribute(Context& in, Value owner, const std::string& path);
-/// Whether a name that we do not model, such as `os.makedirs`, is taken to return when it is called.
+/// Whether an unmodelled function only works out a path or a setting, or sets up something that shapes do not depend
+/// on.
 bool is_harmless_name(const std::string& path);
+Value unmodelled_attribute(Context& in, Value owner, const std::string& path);
+Value attribute_of_unknown(Context& in, const Unknown& owner, Name name);
+/// The name may be missing for real, which a `try` would notice, unless a row vouches for it.
+void doubt_name(Context& in, const Unknown* unknown);
 
 }  // namespace shapeproof::python

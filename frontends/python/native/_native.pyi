@@ -107,6 +107,10 @@ def unfollowed_attribute(owner: Any) -> Any:
 def unmodelled(what: builtins.str) -> Any:
     """An unknown value, which is no gap until it is used. Call it to make it one."""
 
+# Effects.
+def lose(value: Any, reason: builtins.str) -> None:
+    """Forgets the state of all that it can reach. That is no gap until something depends on it."""
+
 # Containers. These pass over the methods of a subclass, and their errors are the user's.
 def append(sequence: Any, value: Any) -> None: ...
 def contains(container: Any, value: Any) -> bool: ...

@@ -37,6 +37,7 @@ constexpr uint8_t kAny = Primitive::kTakesUnknown;
 std::span<const Primitive> config_primitives();
 std::span<const Primitive> container_primitives();
 std::span<const Primitive> conversion_primitives();
+std::span<const Primitive> effect_primitives();
 std::span<const Primitive> number_primitives();
 std::span<const Primitive> object_primitives();
 std::span<const Primitive> pipeline_primitives();

@@ -14,6 +14,7 @@
 #include "../eval/uncaught.h"
 #include "../flow/effects.h"
 #include "../flow/generators.h"
+#include "../imports/effect_table.h"
 #include "../imports/lazy_imports.h"
 #include "../imports/modules.h"
 #include "../imports/real_api.h"
@@ -26,7 +27,7 @@ constexpr ptrdiff_t kUsableStack = ptrdiff_t{3} << 20;
 
 std::vector<const Primitive*> all_primitives() {
   std::vector<const Primitive*> all;
-  for (const auto group : {config_primitives(), container_primitives(), conversion_primitives(), number_primitives(),
+  for (const auto group : {config_primitives(), container_primitives(), conversion_primitives(), effect_primitives(), number_primitives(),
                            object_primitives(), pipeline_primitives(), sample_primitives(), reflection_primitives(),
                            tensor_primitives(), text_primitives(), torch_call_primitives()}) {
     for (const Primitive& primitive : group) all.push_back(&primitive);
@@ -71,6 +72,7 @@ struct Parts {
                 .modules = modules,
                 .lazy_imports = lazy_imports,
                 .real_api = real_api,
+                .effect_table = effect_table,
                 .effects = effects,
                 .generators = generators,
                 .host = host} {}
@@ -82,6 +84,7 @@ struct Parts {
   Modules modules{context, all_primitives()};
   LazyImports lazy_imports{context};
   RealApi real_api{context};
+  EffectTable effect_table{context, context.host.job.effects};
   Effects effects{context};
   Generators generators{context};  // last, so that it is destroyed first
 };

@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "shapeproof/frontends/effects.h"
 #include "shapeproof/frontends/loader.h"
 #include "shapeproof/frontends/samples.h"
 #include "shapeproof/ir/builder.h"
@@ -35,6 +36,7 @@ struct Job {
   Files files{};
   data::Reach reach{};
   std::shared_ptr<data::Scanner> scanner{};
+  std::vector<EffectRow> effects{};
   /// Each run adds the datasets that its dims come from.
   std::shared_ptr<std::vector<data::Measured>> measured{};
   /// Over all cases, each of which builds the model anew.

@@ -54,11 +54,42 @@ def device_of_tensors() -> device:
     return SOME_DEVICE if _native.may_have_happened(_MOVE) else CPU
 
 
+def gpu_count() -> Any:
+    return _native.dim("gpus", 1, 8, 1, False)
+
+
+def has_cuda() -> Any:
+    """The sizes that are not declared all have it, so a program that only asks this gets no dim."""
+    return gpu_count() > 0 if _native.is_declared("gpus") else True
+
+
+def require_gpu(where: Any = None) -> None:
+    """For a device, its name or its index, of which None is the current one."""
+    if _native.is_declared("gpus"):
+        _native.require(has_cuda(), "this needs CUDA, and there is no GPU")
+    name = where._name if _native.is_a(where, device) else where
+    index = device(where).index if _native.is_a(name, (int, str)) else None
+    if _native.is_a(index, int) and not _native.holds(index <= 0):
+        _native.require(index < gpu_count(), f"there is no device cuda:{index} among {gpu_count()} GPUs")
+
+
+def may_leave_cpu() -> None:
+    _native.note_event(_MOVE)
+
+
 def place_on(where: Any) -> None:
     """To be called with every device on which a tensor is made, or to which it is moved."""
     name = where._name if _native.is_a(where, device) else where
-    if not _native.is_a(where, type(None)) and not _native.is_text(name, "cpu"):
-        _native.note_event(_MOVE)
+    if _native.is_a(where, type(None)) or _native.is_text(name, "cpu"):
+        return
+    may_leave_cpu()
+    if _native.is_a(name, int) or (_native.is_a(name, str) and name.startswith("cuda")):
+        require_gpu(where)
+
+
+def place_on_gpu(where: Any) -> None:
+    may_leave_cpu()
+    require_gpu(where)
 
 
 def are_tensors_on(kind: str) -> Any:

@@ -45,14 +45,8 @@ class _TorchVersion(str):
         return self._beyond(other) >= 0
 
 
-def _ignore(*args: Any, **kwargs: Any) -> None:
-    pass
-
-
 NAMES = {
     "_C": _C,
     "__version__": _native.new_str(_TorchVersion, "2.10.0"),
     "_assert": _assert,
-    "set_float32_matmul_precision": _ignore,
-    "set_num_threads": _ignore,
 }

@@ -6,7 +6,7 @@ import _native
 
 from . import _types
 from ._arguments import bound, check_flags, check_integers
-from ._devices import are_tensors_on, device_of_tensors, place_on
+from ._devices import are_tensors_on, device_of_tensors, place_on, place_on_gpu
 from ._operators import aten
 from ._types import DTYPES, Size
 
@@ -171,12 +171,14 @@ class Tensor(_TensorBase):  # type: ignore[misc]
         if isinstance(dtype, str):
             place_on("cuda" if ".cuda." in dtype else None)
             dtype = getattr(_native.import_module("torch"), dtype.removeprefix("torch.").removeprefix("cuda."))
+        elif _native.has_own(dtype, "is_cuda") and dtype is not Tensor:
+            place_on_gpu(None)
         if dtype is Tensor:
             dtype = _types.float32
         return self.to(DTYPES[dtype.number], non_blocking=non_blocking)
 
     def cuda(self, device: Any = None, non_blocking: bool = False) -> Any:
-        place_on("cuda")
+        place_on_gpu(device)
         return self
 
     def get_device(self) -> Any:

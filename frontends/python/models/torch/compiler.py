@@ -1,11 +1,17 @@
 from typing import Any
 
+from ._capture import UNDER_WAY
 
-def is_compiling() -> bool:
+
+def is_exporting() -> bool:
+    return "export" in UNDER_WAY
+
+
+is_compiling = is_exporting
+
+
+def is_dynamo_compiling() -> bool:
     return False
-
-
-is_dynamo_compiling = is_exporting = is_compiling
 
 
 def allow_in_graph(function: Any) -> Any:

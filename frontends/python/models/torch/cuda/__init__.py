@@ -1,19 +1,132 @@
+"""The dim `gpus` counts the devices. Which kind they are is not followed. Seeds and meters have rows."""
+
 from typing import Any
 
 import _native
 
+from .._devices import gpu_count, has_cuda, place_on_gpu, require_gpu
+from .._types import Mode
 
-def is_available() -> bool:
-    return device_count() > 0 if _native.is_declared("gpus") else True
+is_available, device_count = has_cuda, gpu_count
+_current = 0
 
 
-def device_count() -> Any:
-    return _native.dim("gpus", 1, 8, None, False)
+class OutOfMemoryError(RuntimeError):
+    pass
+
+
+def is_bf16_supported(including_emulation: bool = True) -> Any:
+    return has_cuda() if including_emulation else has_cuda() and get_device_capability()[0] >= 8
+
+
+def is_current_stream_capturing() -> bool:
+    return False
+
+
+def current_device() -> int:
+    require_gpu()
+    return _current
+
+
+def set_device(device: Any) -> None:
+    global _current
+    if not _native.is_a(device, int) or device >= 0:
+        require_gpu(device)
+        _current = _native.import_module("torch").device(device).index
 
 
 def synchronize(device: Any = None) -> None:
-    pass
+    require_gpu(device)
 
 
-def empty_cache() -> None:
-    pass
+init = synchronize
+
+
+class _Properties:
+    _is_frozen = True
+
+    def __init__(self, device: Any = None) -> None:
+        require_gpu(device)
+
+    name = property(lambda self: f"{_native.any_float()}")
+    major = property(lambda self: _native.any_int(5, 12))
+    minor = property(lambda self: _native.any_int(0, 9))
+    multi_processor_count = property(lambda self: _native.any_int(1, 1024))
+    total_memory = property(lambda self: _native.any_int(2**30, 2**40))
+
+
+def get_device_properties(device: Any = None) -> Any:
+    return _Properties(device)
+
+
+def get_device_name(device: Any = None) -> Any:
+    return _Properties(device).name
+
+
+def get_device_capability(device: Any = None) -> Any:
+    return _Properties(device).major, _Properties(device).minor
+
+
+def mem_get_info(device: Any = None) -> Any:
+    return _native.any_int(0, 2**40), _Properties(device).total_memory
+
+
+class _Queued:
+    """The order in which kernels run makes no difference to a shape."""
+
+    _is_frozen = True
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        require_gpu()
+
+    record = synchronize = wait = wait_event = wait_stream = __init__
+
+
+class Event(_Queued):
+    _is_frozen = True
+
+    def elapsed_time(self, end_event: Any) -> Any:
+        return _native.any_float()
+
+
+class Stream(_Queued, Mode):
+    _is_frozen = True
+
+    def record_event(self, event: Any = None) -> Any:
+        return event or Event()
+
+
+def current_stream(device: Any = None) -> Stream:
+    return Stream()
+
+
+default_stream = current_stream
+
+
+def stream(stream: Any) -> Any:
+    return Mode()
+
+
+class device(Mode):
+    _is_frozen = True
+
+    def __init__(self, device: Any) -> None:
+        if not _native.is_a(device, type(None)) and (not _native.is_a(device, int) or device >= 0):
+            require_gpu(device)
+
+
+def _on_gpu(constructor: Any) -> Any:
+    def make(*args: Any, device: Any = None) -> Any:
+        place_on_gpu(device)
+        return constructor(*args)
+
+    make.number = constructor.number  # type: ignore[attr-defined]
+    make.is_cuda = True  # type: ignore[attr-defined]
+    return make
+
+
+def __getattr__(name: str) -> Any:
+    constructor = getattr(_native.import_module("torch._creation"), name) if name.endswith("Tensor") else None
+    return (
+        _on_gpu(constructor) if _native.is_a(constructor, type(_on_gpu)) else _native.unmodelled(f"torch.cuda.{name}")
+    )

@@ -3,7 +3,7 @@ from typing import Any
 import _native
 
 from .. import _types
-from .._devices import place_on
+from .._devices import may_leave_cpu, place_on, place_on_gpu
 from .._operators import aten
 from .._tensor import BACKWARD_HOOKS, GRADIENTS, Tensor, dtype_among
 
@@ -261,7 +261,8 @@ class Module:
         return _state().save(self, *args, *(destination, prefix, keep_vars)[len(args) :])
 
     def load_state_dict(self, state_dict: Any, strict: bool = True, assign: bool = False) -> Any:
-        place_on(None if assign is False else "cuda")
+        if assign is not False:
+            may_leave_cpu()
         return _state().load(self, state_dict)
 
     def _get_name(self) -> str:
@@ -320,7 +321,7 @@ class Module:
     share_memory = cpu
 
     def cuda(self, device: Any = None) -> Any:
-        place_on("cuda")
+        place_on_gpu(device)
         return self
 
     def compile(self, *args: Any, **kwargs: Any) -> None:

@@ -4,9 +4,8 @@ from typing import Any
 
 import _native
 
-from .._devices import place_on
+from .._devices import gpu_count, has_cuda, place_on_gpu
 from .._tensor import Tensor
-from ..cuda import device_count
 from .module import Module
 
 _scatter, _gather = _native.operator("aten", "DataParallel.scatter"), _native.operator("aten", "DataParallel.gather")
@@ -40,9 +39,10 @@ def _replica_of(module: Any) -> Any:
 class DataParallel(Module):
     def __init__(self, module: Any, device_ids: Any = None, output_device: Any = None, dim: int = 0) -> None:
         super().__init__()
-        place_on("cuda")
-        self.module, self.dim = module, dim
-        self._nn_gpus = device_count() if device_ids is None else len(device_ids)
+        self.module, self.dim, self._nn_gpus = module, dim, 1
+        if has_cuda():
+            place_on_gpu(None)
+            self._nn_gpus = gpu_count() if device_ids is None else len(device_ids)
 
     def _nn_sizes(self, arguments: Any) -> Any:
         sizes: Any = []

@@ -1,2 +1,41 @@
+from typing import Any
+
+import _native
+
+from .. import _capture
+
+
+class TrainingMode:
+    EVAL, PRESERVE, TRAINING = 0, 1, 2
+
+
 def is_in_onnx_export() -> bool:
-    return False
+    return "onnx" in _capture.UNDER_WAY
+
+
+def export(
+    model: Any,
+    args: Any = (),
+    f: Any = None,
+    *,
+    kwargs: Any = None,
+    dynamo: bool = True,
+    training: int = TrainingMode.EVAL,
+    **options: Any,
+) -> Any:
+    if isinstance(model, _native.import_module("torch.export").ExportedProgram):
+        return _native.unmodelled("the exported graph")
+    inputs = args if isinstance(args, tuple) else (args,)
+    if not kwargs and inputs and isinstance(inputs[-1], dict):
+        inputs, kwargs = inputs[:-1], inputs[-1]
+    if dynamo:
+        _capture.run(("onnx", "export"), model, inputs, kwargs or {})
+        return _native.unmodelled("the exported graph")
+    # The older exporter traces the model, in the mode that it is asked for.
+    was_training = model.training
+    model.train(was_training if training == TrainingMode.PRESERVE else training == TrainingMode.TRAINING)
+    try:
+        _capture.run(("onnx", "trace"), model, inputs, kwargs or {})
+    finally:
+        model.train(was_training)
+    return None

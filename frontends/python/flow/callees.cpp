@@ -1,0 +1,33 @@
+#include "callees.h"
+
+#include "../imports/effect_table.h"
+#include "reach.h"
+
+namespace shapeproof::python {
+namespace {
+
+/// It starts with `?` where the value of its first part does not show.
+std::string dotted_name(Context& in, const Scope* scope, const Node& node) {
+  const Value value = peek(in, scope, node);
+  if (const auto* function = value.as<Function>()) return qualified_name(*function).text();
+  if (const auto* module = value.as<Module>()) return module->name;
+  if (node.kind == Syntax::Attribute) return dotted_name(in, scope, node[0]) + "." + node.name.text();
+  if (value.as<Unknown>() && !value.object()->held_as.is_empty()) return value.object()->held_as.text();
+  return node.kind == Syntax::Name ? "?." + node.name.text() : "?";
+}
+
+}  // namespace
+
+Name qualified_name(const Function& model) {
+  const Value* given = model.attributes.find("__name__"_n);
+  return Name(model.module->name + "." +
+              (given && given->as<Str>() ? given->as<Str>()->text.bytes : model.code->name.text()));
+}
+
+Effect effect_of_callee(Context& in, const Scope* scope, const Node& callee) {
+  const auto* function = peek(in, scope, callee).as<Function>();
+  if (function && !function->module->source->is_embedded) return Effect::Anything;
+  return in.effect_table.effect_of(Name(dotted_name(in, scope, callee)));
+}
+
+}  // namespace shapeproof::python

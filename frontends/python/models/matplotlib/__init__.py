@@ -1,0 +1,1 @@
+"""All but the grid of `pyplot.subplots` has rows."""

@@ -1,0 +1,56 @@
+"""Tracing and exporting run a model on its example. What they make of it holds for inputs like that example."""
+
+from typing import Any
+
+import _native
+
+from ._tensor import Tensor
+from .nn.module import Module
+
+UNDER_WAY: list[str] = []
+
+
+def run(captures: tuple[str, ...], model: Any, args: Any, kwargs: Any) -> Any:
+    if captures != ("trace",):
+        _native.assuming("the exporter supports what the model does")
+    UNDER_WAY.extend(captures)
+    try:
+        return _native.call_for_user(model, *args, **kwargs)
+    finally:
+        del UNDER_WAY[-len(captures) :]
+
+
+def signature_of(value: Any) -> list[Any]:
+    """The shape and the type of each tensor in it, and None for each thing that is no tensor."""
+    if isinstance(value, (dict, list, tuple)):
+        return [leaf for part in (value.values() if isinstance(value, dict) else value) for leaf in signature_of(part)]
+    return [(value.shape, value.dtype) if isinstance(value, Tensor) else None]
+
+
+def _modes_of(model: Any) -> list[bool]:
+    return [part.training for part in model.modules()] if isinstance(model, Module) else []
+
+
+class Captured(Module):
+    def __init__(self, model: Any, args: Any, kwargs: Any) -> None:
+        super().__init__()
+        self._nn_example = (signature_of((args, kwargs)), _modes_of(model))
+        # It has the original's parameters under their own names, but a mode of its own.
+        self._nn_original = lambda: model
+        for name, member in _native.own_attributes(model).items() if isinstance(model, Module) else ():
+            if name in model._nn_kinds:
+                self._nn_kinds[name] = model._nn_kinds[name]
+                _native.set_own(self, name, member)
+
+    def train(self, mode: bool = True) -> Any:
+        _native.set_own(self, "training", mode)
+        return self
+
+    def forward(self, *args: Any, **kwargs: Any) -> Any:
+        signature = signature_of((args, kwargs))
+        if None in signature or (signature, _modes_of(self._nn_original())) != self._nn_example:
+            _native.give_up("what a traced model does with other inputs than its example is not modelled")
+        return run(("trace",), self._nn_original(), args, kwargs)
+
+    def save(self, f: Any, **options: Any) -> None:
+        pass

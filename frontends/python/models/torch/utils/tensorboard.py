@@ -1,0 +1,23 @@
+"""A class, so that a program can derive its logger from it. Its methods have rows."""
+
+from typing import Any
+
+import _native
+from _effects import Handle
+
+
+class SummaryWriter(Handle):
+    _is_frozen = True
+    _real_name = "tensorboard.SummaryWriter"
+
+    def __init__(self, log_dir: Any = None, *args: Any, **options: Any) -> None:
+        self._ask("__init__")
+        folder = options.get("logdir", log_dir)
+        # The default has the date and the host in it, for which this stands.
+        _native.set_own(self, "log_dir", "runs/Jan01_00-00-00_host" if _native.is_a(folder, type(None)) else folder)
+
+    def get_logdir(self) -> Any:
+        return self.log_dir
+
+
+writer = _native.import_module(__name__)
