@@ -107,7 +107,10 @@ def unfollowed_attribute(owner: Any) -> Any:
 def unmodelled(what: builtins.str) -> Any:
     """An unknown value, which is no gap until it is used. Call it to make it one."""
 
-# Effects.
+# The machine, and effects.
+def gpu_count(needed: int) -> int:
+    """The dim `gpus`. Unless it is declared, it is typically the most that the program has needed."""
+
 def lose(value: Any, reason: builtins.str) -> None:
     """Forgets the state of all that it can reach. That is no gap until something depends on it."""
 

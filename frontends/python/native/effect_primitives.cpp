@@ -1,5 +1,6 @@
-// What the formulas of the table of effects need.
+// What the models need to stand for the machine, and for the libraries that are not followed.
 #include "../context/decisions.h"
+#include "../eval/numbers.h"
 #include "../flow/effects.h"
 #include "host.h"
 
@@ -11,7 +12,23 @@ Value lose_state(In in, Args args) {
   return {};
 }
 
+/// A program that names a device is typically run where that exists.
+Value gpu_count(In in, Args args) {
+  constexpr int64_t kMostInUsualMachine = 8;
+  ir::Workspace& workspace = in.builder.workspace();
+  const size_t dims_before = workspace.dims().size();
+  ir::Dim& gpus = workspace.dim("gpus", {1, kMostInUsualMachine});
+  const Symbol count = gpus.symbol;
+  // A script that has made this dim says itself what is typical.
+  if (gpus.typical || workspace.dims().size() > dims_before) {
+    const int64_t needed = index_of(in, args[0]).known().value_or(1);
+    gpus.typical = std::clamp(std::max(gpus.typical.value_or(1), needed), count.lo(), count.hi());
+  }
+  return (count.lo() == count.hi() ? Expr(count.lo()) : count).with_tags(workspace.tag({ir::Cause::Kind::Dim, "gpus"}));
+}
+
 constexpr auto kEffectPrimitives = std::to_array<Primitive>({
+    {"gpu_count", 1, gpu_count},
     {"lose", 2, lose_state, kAny},
 });
 

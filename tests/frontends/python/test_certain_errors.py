@@ -176,7 +176,7 @@ def test_a_module_that_may_raise_on_import_is_not_proved(checked, module):
         ("from layers import fast as used", PACKAGE | {"layers/fast.pyx": ""}),
         ("from layers import scan_cuda as used", PACKAGE | {"setup.py": "Extension('layers.scan_cuda')"}),
         ("from datasets import load_dataset as used", {"datasets/prepare.py": ""}),
-        ("import wandb\nused = wandb.init", {"wandb/debug.log": ""}),
+        ("import aim\nused = aim.Run", {"aim/debug.log": ""}),
         ("from apex.parallel import used", {"apex/setup.py": ""}),
         ("sys.path.insert(0, 'vendor')\nfrom layers.other import used", PACKAGE),
     ],

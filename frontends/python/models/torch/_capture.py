@@ -54,3 +54,11 @@ class Captured(Module):
 
     def save(self, f: Any, **options: Any) -> None:
         pass
+
+
+def trace(model: Any, example: Any, kwargs: Any, is_strict: bool) -> Captured:
+    args = tuple(example) if isinstance(example, (tuple, list)) else () if example is None else (example,)
+    outputs = run(("trace",), model, args, kwargs)
+    if None in signature_of((args, kwargs, outputs)) or (is_strict and isinstance(outputs, dict)):
+        _native.give_up("a trace that takes or gives other things than tensors is not modelled")
+    return Captured(model, args, kwargs)

@@ -55,7 +55,7 @@ def device_of_tensors() -> device:
 
 
 def gpu_count() -> Any:
-    return _native.dim("gpus", 1, 8, 1, False)
+    return _native.gpu_count(1)
 
 
 def has_cuda() -> Any:
@@ -70,7 +70,8 @@ def require_gpu(where: Any = None) -> None:
     name = where._name if _native.is_a(where, device) else where
     index = device(where).index if _native.is_a(name, (int, str)) else None
     if _native.is_a(index, int) and not _native.holds(index <= 0):
-        _native.require(index < gpu_count(), f"there is no device cuda:{index} among {gpu_count()} GPUs")
+        count = _native.gpu_count(index + 1)
+        _native.require(index < count, f"there is no device cuda:{index}, since the number of GPUs is {count}")
 
 
 def may_leave_cpu() -> None:

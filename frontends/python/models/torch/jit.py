@@ -19,22 +19,14 @@ def is_tracing() -> bool:
     return "trace" in _capture.UNDER_WAY
 
 
-def trace(func: Any, example_inputs: Any = None, *args: Any, example_kwarg_inputs: Any = None, **options: Any) -> Any:
-    if isinstance(func, ScriptModule):
+def trace(func: Any, example_inputs: Any = None, *args: Any, **options: Any) -> Any:
+    if _native.is_a(func, ScriptModule):
         return func
-    is_many = isinstance(example_inputs, (tuple, list))
-    inputs = tuple(example_inputs) if is_many else () if example_inputs is None else (example_inputs,)
-    named = example_kwarg_inputs or {}
-    outputs = _capture.run(("trace",), func, inputs, named)
-    if None in _capture.signature_of((inputs, named, outputs)) or (
-        isinstance(outputs, dict) and options.get("strict", True)
-    ):
-        _native.give_up("a trace that takes or gives other things than tensors is not modelled")
-    return _capture.Captured(func, inputs, named)
+    return _capture.trace(func, example_inputs, options.get("example_kwarg_inputs") or {}, options.get("strict", True))
 
 
 def save(m: Any, f: Any, _extra_files: Any = None) -> None:
-    if not isinstance(m, _capture.Captured):
+    if not _native.is_a(m, _capture.Captured):
         _native.give_up("saving a module that was not traced is not modelled")
     m.save(f)
 

@@ -65,7 +65,7 @@ def verdict_of(body, tmp_path):
         "x.cuda()",
         "x.to('cuda')",
         "x.to(device=0)",
-        "x.to(torch.device(f'cuda:{a}'), torch.half)",
+        "x.to(torch.device(f'cuda:{a // 99}'), torch.half)",
         "x.type('torch.cuda.FloatTensor')",
         "x.new_zeros(1, device='meta')",
         "torch.tensor([1], device='cuda')",
