@@ -136,6 +136,7 @@ std::optional<Value> Effects::stand_in(const Unknown& callee, const Arguments& a
   // A row that names no parameters does not say what becomes of the code that the call is handed.
   const auto is_code = [&](Value value) { return is_callback(in_, value); };
   if (row->parameters.empty() && std::ranges::any_of(values_in(arguments), is_code)) return std::nullopt;
+  if (!row->name.starts_with("torch.")) note_event("files are written");
   return in_.effect_table.stand_in(callee.held_as);
 }
 

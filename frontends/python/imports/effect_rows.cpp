@@ -109,6 +109,11 @@ constexpr auto kRows = std::to_array<Row>({
     {"pynvml.*", Returns},
     {"GPUtil.*", Returns},
     {"setproctitle.*", Returns},
+    {"faulthandler.*", Returns},
+    {"getpass.getuser", Returns, "any_text()"},
+    {"socket.gethostname", Returns, "any_text()"},
+    {"traceback.format_exc", Returns, "any_text()"},
+    {"traceback.print_*", Returns, kNone},
 
     // PyTorch's switches, seeds and meters.
     {"torch.*memory_allocated", Returns, kBytes},

@@ -9,7 +9,7 @@ any_float, any_int = _native.any_float, _native.any_int
 
 
 def any_text() -> Any:
-    return f"{any_float()}"
+    return _native.unknown_text("the text that a library makes")
 
 
 def tensor(*sizes: Any, dtype: Any = None) -> Any:

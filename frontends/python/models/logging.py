@@ -22,7 +22,7 @@ def _ignore(*args: Any, **kwargs: Any) -> None:
 
 
 def _any_text(*args: Any, **kwargs: Any) -> Any:
-    return f"{_native.any_float()}"
+    return _native.unknown_text("the text of a log")
 
 
 def _check_level(level: Any) -> None:
@@ -101,6 +101,7 @@ class FileHandler(StreamHandler):
     def __init__(
         self, filename: Any, mode: str = "a", encoding: Any = None, delay: bool = False, errors: Any = None
     ) -> None:
+        _native.note_event("files are written")
         self.baseFilename = filename
 
 

@@ -91,6 +91,7 @@ class Run(Handle):
 def init(entity: Any = None, project: Any = None, *args: Any, config: Any = None, **options: Any) -> Run:
     global _current
     _native.assuming("wandb's calls return")
+    _native.note_event("files are written")
     _current, settings = Run(), Config()
     if not _native.is_a(config, type(None)):
         settings.update(config)

@@ -86,7 +86,7 @@ class tqdm:
     set_description = set_description_str = set_postfix = set_postfix_str = _ignore
     get_lock = pandas = set_lock = write = staticmethod(_ignore)
     external_write_mode = staticmethod(lambda *args, **options: nullcontext())
-    format_interval = format_meter = staticmethod(lambda *args, **options: _native.import_module("_effects").any_text())
+    format_interval = format_meter = staticmethod(lambda *args, **options: _native.unknown_text("the text of a bar"))
 
 
 def trange(*bounds: int, **options: Any) -> tqdm:

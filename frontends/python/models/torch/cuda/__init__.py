@@ -48,7 +48,7 @@ class _Properties:
     def __init__(self, device: Any = None) -> None:
         require_gpu(device)
 
-    name = property(lambda self: f"{_native.any_float()}")
+    name = property(lambda self: _native.unknown_text("the name of the GPU"))
     major = property(lambda self: _native.any_int(5, 12))
     minor = property(lambda self: _native.any_int(0, 9))
     multi_processor_count = property(lambda self: _native.any_int(1, 1024))
