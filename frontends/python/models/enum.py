@@ -3,7 +3,7 @@ from typing import Any
 import _native
 
 _FUNCTION = type(lambda: None)
-_DATA_TYPES = (str, int, float)
+_DATA_TYPES: tuple[type, ...] = (str, int, float)
 
 
 class auto:

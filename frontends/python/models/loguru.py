@@ -33,7 +33,7 @@ class _Catcher:
         return caught
 
 
-class _Logger(Handle):
+class _Logger(Handle):  # type: ignore[misc]
     _is_frozen = True
     _real_name = "loguru.logger"
 

@@ -77,7 +77,7 @@ class Config:
         return dict(self.items())
 
 
-class Run(Handle):
+class Run(Handle):  # type: ignore[misc]
     _is_frozen = True
     _real_name = "wandb.Run"
 

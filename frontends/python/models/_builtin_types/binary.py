@@ -136,7 +136,7 @@ class bytearray:
         self._buffer *= count
         return self
 
-    def __iadd__(self, more: Any) -> Any:
+    def __iadd__(self, more: Any) -> Any:  # type: ignore[misc]
         self._buffer = (self + more)._buffer
         return self
 

@@ -73,10 +73,10 @@ class _Str:
             return True
         return _native.consists_of(self, "N* Lo") and _native.give_up("which ideographs are numbers is not modelled")
 
-    def isprintable(self) -> Any:
+    def isprintable(self: Any) -> Any:
         return _native.consists_of("x" + Textual.replace(self, " ", ""), "L* M* N* P* S*")
 
-    def isidentifier(self) -> Any:
+    def isidentifier(self: Any) -> Any:
         text = Textual.replace(self, "_", "x")
         return _native.consists_of(text[:1], "L* Nl") and _native.consists_of(text, "L* Nl Nd Mn Mc Pc")
 

@@ -36,7 +36,7 @@ class Captured(Module):
         super().__init__()
         self._nn_example = (signature_of((args, kwargs)), _modes_of(model))
         # It has the original's parameters under their own names, but a mode of its own.
-        self._nn_original = lambda: model
+        self._nn_original: Any = lambda: model
         for name, member in _native.own_attributes(model).items() if isinstance(model, Module) else ():
             if name in model._nn_kinds:
                 self._nn_kinds[name] = model._nn_kinds[name]

@@ -68,7 +68,7 @@ def require_gpu(where: Any = None) -> None:
     if _native.is_declared("gpus"):
         _native.require(has_cuda(), "this needs CUDA, and there is no GPU")
     name = where._name if _native.is_a(where, device) else where
-    index = device(where).index if _native.is_a(name, (int, str)) else None
+    index: Any = device(where).index if _native.is_a(name, (int, str)) else None
     if _native.is_a(index, int) and not _native.holds(index <= 0):
         count = _native.gpu_count(index + 1)
         _native.require(index < count, f"there is no device cuda:{index}, since the number of GPUs is {count}")

@@ -6,7 +6,7 @@ import _native
 from _effects import Handle
 
 
-class SummaryWriter(Handle):
+class SummaryWriter(Handle):  # type: ignore[misc]
     _is_frozen = True
     _real_name = "tensorboard.SummaryWriter"
 
