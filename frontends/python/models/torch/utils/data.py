@@ -12,7 +12,8 @@ _MAX_LISTED = 64
 
 
 class Dataset:
-    pass
+    def __add__(self, other: "Dataset") -> Any:
+        return _native.unmodelled("adding datasets")()
 
 
 class TensorDataset(Dataset):
