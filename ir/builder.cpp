@@ -32,9 +32,14 @@ bool has_too_many_elements(const Shape& dims) {
   return elements > INT64_MAX;
 }
 
+void truncate(auto& items, size_t size) {
+  while (items.size() > size) items.pop_back();
+}
+
 }  // namespace
 
-Builder::Builder(Workspace& workspace, Fill fill, Cond path) : workspace_(workspace), fill_(fill) {
+Builder::Builder(Workspace& workspace, Fill fill, Cond path, size_t earlier_cases)
+    : workspace_(workspace), fill_(fill), earlier_cases_(earlier_cases) {
   program_.path = path;
 }
 
@@ -146,6 +151,15 @@ Expr Builder::opaque(Expr lo, Expr hi, Source source) {
   return symbol;
 }
 
+Expr Builder::draw(Expr lo, Expr hi, int64_t parts) {
+  const Expr drawn = opaque(lo, hi);
+  if (lo.is(hi)) return drawn;
+  Origin& origin = program_.opaque_origins.rbegin()->second;
+  origin.drawn_from = {lo, hi};
+  origin.parts = parts;
+  return drawn;
+}
+
 std::vector<Expr> Builder::integers(const Tensor& tensor) {
   const std::optional<int64_t> count = element_count(tensor.dims, kMaxArgumentLength);
   if (!count) throw Unmodelled{Problem::Unsupported, "the length of an argument is not fixed"};
@@ -179,26 +193,28 @@ Builder::Scope::~Scope() {
 }
 
 Builder::Mark Builder::mark() const {
-  return {program_.operations.size(),
-          program_.values.size(),
-          program_.failures.size(),
-          program_.advice.size(),
-          program_.gaps.size(),
-          program_.unwitnessed.size(),
-          facts_};
+  return {program_.operations.size(), program_.values.size(),      program_.failures.size(), program_.advice.size(),
+          program_.gaps.size(),       program_.unwitnessed.size(), program_.bindings.size(), facts_};
 }
 
-void Builder::roll_back(const Mark& mark) {
-  const auto truncate = [](auto& items, size_t size) {
-    while (items.size() > size) items.pop_back();
-  };
-  truncate(program_.operations, mark.operations);
-  truncate(program_.values, mark.values);
+void Builder::drop_findings(const Mark& mark) {
   truncate(program_.failures, mark.failures);
   truncate(program_.advice, mark.advice);
   truncate(program_.gaps, mark.gaps);
   truncate(program_.unwitnessed, mark.unwitnessed);
+  truncate(program_.bindings, mark.bindings);
   facts_ = mark.facts;
+}
+
+void Builder::retract(const Mark& mark) {
+  drop_findings(mark);
+  for (Operation& operation : std::span(program_.operations).subspan(mark.operations)) operation.guard = false;
+}
+
+void Builder::roll_back(const Mark& mark) {
+  drop_findings(mark);
+  truncate(program_.operations, mark.operations);
+  truncate(program_.values, mark.values);
   std::erase_if(program_.opaque_origins,
                 [&](const auto& origin) { return origin.second.operation >= mark.operations; });
 }
@@ -216,7 +232,7 @@ std::vector<Program> explore(Workspace& workspace, Fill fill, const std::functio
           {Problem::AnalysisLimit, 0, message, any_of(std::vector(pending.begin(), pending.end()))});
       break;
     }
-    Builder builder(workspace, fill, pending.front());
+    Builder builder(workspace, fill, pending.front(), cases.size() + pending.size() - 1);
     pending.pop_front();
     try {
       lower(builder);

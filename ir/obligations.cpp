@@ -1,6 +1,5 @@
-// Decides obligations, and turns those that can fail into conditions over the dims.
+// Decides obligations and branches, and records the findings.
 #include <algorithm>
-#include <ranges>
 
 #include "budget.h"
 #include "shapeproof/ir/builder.h"
@@ -8,11 +7,14 @@
 namespace shapeproof::ir {
 namespace {
 
-constexpr int64_t kMaxExpandedIterations = 256;
 constexpr int64_t kMaxFixedValues = 256;
+constexpr int64_t kMaxFollowedValues = 32;
 constexpr size_t kFewFacts = 16;
 // Each finding holds those before it, so their memory grows with the square of this.
 constexpr int64_t kMaxFactsOverDims = 400;
+
+constexpr const char* kDependsOnData = "what it does depends on data";
+constexpr const char* kDiffersInLoop = "what it does differs between iterations";
 
 }  // namespace
 
@@ -28,12 +30,11 @@ Tags Builder::causes_of(Cond condition, Problem problem, const Message& message)
   return causes;
 }
 
-Answer Builder::feasible(Cond condition) {
-  const Cond goal = guard_ && condition;
-  if (program_.path.is_true()) return workspace_.solver().satisfy(goal, facts_);
+Answer Builder::satisfy(Cond condition) {
+  if (program_.path.is_true()) return workspace_.solver().satisfy(condition, facts_);
   std::vector<Cond> facts = conjuncts(program_.path);
   std::ranges::copy(facts_, std::back_inserter(facts));
-  return workspace_.solver().satisfy(goal, facts);
+  return workspace_.solver().satisfy(condition, facts);
 }
 
 bool Builder::holds(Cond condition) {
@@ -63,9 +64,9 @@ void Builder::assume(Cond condition) {
 bool Builder::branch(Cond condition) {
   if (holds(condition)) return true;
   if (holds(!condition)) return false;
-  if (condition.involves(Role::Opaque)) throw Unmodelled{Problem::DataDependent, "what it does depends on data"};
-  if (condition.involves(Role::Index))
-    throw Unmodelled{Problem::Unsupported, "what it does differs between iterations"};
+  if (condition.involves(Role::Index) && changes_for_good(condition)) return shorten_stretch(condition);
+  if (condition.involves(Role::Opaque)) throw Undecided{{Problem::DataDependent, kDependsOnData}, condition};
+  if (condition.involves(Role::Index)) throw Undecided{{Problem::Unsupported, kDiffersInLoop}, condition};
   other_cases_.push_back(program_.path && condition);
   program_.path = program_.path && !condition;
   return false;
@@ -73,7 +74,16 @@ bool Builder::branch(Cond condition) {
 
 int64_t Builder::fix(Expr size) {
   if (const std::optional<int64_t> known = size.known()) return *known;
-  if (size.involves(Role::Opaque)) throw Unmodelled{Problem::DataDependent, "what it does depends on data"};
+  if (size.involves(Role::Opaque) || (size.involves(Role::Index) && is_in_python())) {
+    const Unmodelled gap = size.involves(Role::Opaque) ? Unmodelled{Problem::DataDependent, kDependsOnData}
+                                                       : Unmodelled{Problem::Unsupported, kDiffersInLoop};
+    const Interval range = size.bounds();
+    for (Wide value = range.lo; value <= range.hi && range.hi - range.lo < kMaxFollowedValues; ++value) {
+      if (holds(size == narrow(value))) return narrow(value);
+      if (!holds(size != narrow(value))) throw Undecided{gap, size == narrow(value)};
+    }
+    throw Unmodelled{gap};
+  }
   const Answer example = workspace_.solver().satisfy(program_.path && guard_ && all_of(facts_));
   if (example.is_satisfiable()) {
     const int64_t value = narrow(evaluate(size, example.model));
@@ -81,44 +91,6 @@ int64_t Builder::fix(Expr size) {
     if (are_few ? !branch(size != value) : holds(size == value)) return value;
   }
   throw Unmodelled{Problem::AnalysisLimit, "a size with too many values decides the program's structure"};
-}
-
-/// Replaces "in some iteration" by a few particular ones, and proves that those are enough.
-Cond Builder::eliminate(const Repetition& loop, Cond condition, Projection& projection) {
-  Cond some = false;
-  Expr witness = 0;
-  const auto add = [&](Expr iteration) {
-    const Cond instance = iteration >= 0 && iteration < loop.count &&
-                          substitute(condition, Substitution{{loop.index, clamp(iteration, 0, loop.index.hi())}});
-    if (instance.involves(Role::Opaque)) return;
-    witness = select(some, witness, iteration);
-    some = some || instance;
-  };
-  const auto is_enough = [&] { return feasible(condition && !some).is_unsatisfiable(); };
-
-  bool is_complete = false;
-  for (const Expr iteration : {Expr(0), loop.count - 1, Expr(1), loop.count - 2}) {
-    add(iteration);
-    is_complete = is_enough();
-    if (is_complete) break;
-  }
-  if (!is_complete && loop.index.hi() <= kMaxExpandedIterations) {
-    for (int64_t iteration = 2; iteration < loop.index.hi(); ++iteration) add(iteration);
-    is_complete = !condition.involves(Role::Opaque);
-  }
-  projection.is_complete = projection.is_complete && is_complete;
-  for (auto& [index, inner] : projection.iterations) inner = substitute(inner, Substitution{{loop.index, witness}});
-  projection.iterations.emplace(loop.index, witness);
-  return some;
-}
-
-Builder::Projection Builder::project(Cond condition) {
-  Projection projection{guard_ && condition};
-  for (const Repetition& loop : std::views::reverse(loops_)) {
-    projection.certain = eliminate(loop, projection.certain, projection);
-  }
-  if (!is_over_dims(projection.certain)) return {false, {}, false};
-  return projection;
 }
 
 Finding Builder::finding(Problem problem, Message message, const Projection& projection, Tags causes) const {
@@ -129,7 +101,7 @@ Finding Builder::finding(Problem problem, Message message, const Projection& pro
           std::move(message),
           program_.path && projection.certain,
           all_of(passed),
-          projection.iterations,
+          projection.choices,
           causes};
 }
 
@@ -161,9 +133,19 @@ void Builder::require(Cond condition, Problem problem, Message message) {
     if (!branch(!condition)) return;
     throw Raised{finding(problem, std::move(message), {true}, causes)};
   }
+  check(condition, problem, std::move(message), causes);
+}
+
+/// For a condition that may be false.
+void Builder::check(Cond condition, Problem problem, Message message, Tags causes) {
+  // Another arm goes on in the place of one that data or chance leads to.
+  const bool is_in_arm = is_in_python() && !is_over_dims(guard_);
   if (is_trial_) {
-    if (feasible(condition).is_unsatisfiable()) throw PathEnds{};
-    return assume(condition);
+    ++passed_over_;
+    const bool ends = feasible(condition).is_unsatisfiable();
+    if (!ends || is_in_python()) assume(ends ? Cond(false) : condition);
+    if (ends) throw PathEnds{};
+    return;
   }
 
   if (std::ssize(facts_) > kMaxFactsOverDims &&
@@ -179,13 +161,18 @@ void Builder::require(Cond condition, Problem problem, Message message) {
   if (!projection.certain.is_false()) std::ranges::copy(conjuncts(!projection.certain), std::back_inserter(facts_));
   // Without a certain failure, ending here would hide the rest of the graph behind a guess.
   if (ends && projection.is_complete) throw PathEnds{};
-  if (ends) throw Unmodelled{Problem::DataDependent, "it fails whenever it is reached"};
-  assume(condition);
+  if (ends && !is_in_arm) throw Unmodelled{Problem::DataDependent, "it fails whenever it is reached"};
+  assume(ends ? Cond(false) : condition);
+  if (ends) throw PathEnds{};
 }
 
 void Builder::fail_with(const Finding& raised) {
-  program_.failures.push_back(finding(raised.problem, raised.message, {guard_}, raised.causes));
-  program_.failures.back().operation = raised.operation;
+  const Mark before = mark();
+  try {
+    check(false, raised.problem, raised.message, raised.causes);
+  } catch (const PathEnds&) {
+    for (Finding& failure : std::span(program_.failures).subspan(before.failures)) failure.operation = raised.operation;
+  }
   throw PathEnds{};
 }
 
@@ -194,7 +181,8 @@ void Builder::require_if_provable(Cond condition, Message message) {
 }
 
 void Builder::advise_if(Cond condition, Problem problem, Message message) {
-  if (is_trial_ || holds(!condition)) return;
+  if (holds(!condition)) return;
+  if (is_trial_) return void(++passed_over_);
   const Projection projection = project(condition);
   const Tags causes = causes_of(condition, problem, message);
   if (!projection.certain.is_false())

@@ -1,6 +1,7 @@
 add_library(shapeproof_solver STATIC
   atoms.cpp
   bounds.cpp
+  comparison.cpp
   condition.cpp
   extremes.cpp
   interval.cpp

@@ -6,6 +6,7 @@
 
 #include "../../runner/trouble.h"
 #include "execute.h"
+#include "pinned.h"
 #include "reenact.h"
 #include "shapeproof/frontends/onnx.h"
 #include "shapeproof/ir/aten/schema.h"
@@ -129,6 +130,7 @@ std::string working_replay(const Input& input, const NamedSizes& sizes, const st
   std::vector<ir::OperationId> all;
   std::vector<ir::OperationId> there;
   for (ir::OperationId id = 0; id < program.operations.size(); ++id) {
+    if (!runs(program.operations[id])) continue;
     const ir::Call& call = program.call_of(id);
     // One without outputs only checks, or marks a place, or raised and was caught.
     const bool has_outputs = !program.operations[id].outputs.empty();

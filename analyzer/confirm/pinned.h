@@ -7,6 +7,7 @@
 namespace shapeproof {
 
 inline int64_t number_of(Expr size) { return narrow(evaluate(size, {})); }
+inline bool runs(const ir::Operation& operation) { return evaluate(operation.guard, {}); }
 
 using Number = std::variant<int64_t, double>;
 

@@ -7,6 +7,8 @@
 
 #include "pinned.h"
 #include "shapeproof/ir/aten/history.h"
+#include "shapeproof/ir/aten/stand_ins.h"
+#include "shapeproof/ir/contents.h"
 
 namespace shapeproof {
 namespace {
@@ -87,6 +89,24 @@ Json operation_json(const ir::Program& program, ir::OperationId id) {
   return json;
 }
 
+/// What the iterations that were skipped would have made: zeros of its shape.
+void add_stand_in(const ir::Program& program, ir::OperationId id, Json& operations) {
+  const ir::Operation& operation = program.operations[id];
+  const auto& tensor = std::get<ir::Tensor>(program.values[operation.outputs[0]].value);
+  const std::string size = "size" + std::to_string(id);
+  operations.push_back({{"op", "Constant"},
+                        {"id", size},
+                        {"outputs", {size}},
+                        {"attributes", {{"value", constant_json(ir::integer_vector(tensor.dims))}}}});
+  operations.push_back({{"op", "aten.zeros"},
+                        {"id", std::to_string(id)},
+                        {"outputs", names_of(operation.outputs)},
+                        {"overload", ""},
+                        {"inputs", {size}},
+                        {"parameters", {"size"}},
+                        {"attributes", {{"dtype", static_cast<int64_t>(tensor.type)}}}});
+}
+
 }  // namespace
 
 std::vector<ir::OperationId> slice_to(const ir::Program& program, std::vector<ir::OperationId> last) {
@@ -104,7 +124,10 @@ std::vector<ir::OperationId> slice_to(const ir::Program& program, std::vector<ir
 
 std::string replay_file(const ir::Program& program, const std::vector<ir::OperationId>& operations) {
   Json all = Json::array();
-  for (const ir::OperationId id : operations) all.push_back(operation_json(program, id));
+  for (const ir::OperationId id : operations) {
+    const bool is_stand_in = program.call_of(id).name == ir::aten::kStandIn;
+    is_stand_in ? add_stand_in(program, id, all) : all.push_back(operation_json(program, id));
+  }
   return Json{{"version", 2}, {"operations", all}}.dump(-1, ' ', true, Json::error_handler_t::replace);
 }
 

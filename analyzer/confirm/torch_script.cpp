@@ -45,7 +45,7 @@ class TorchScript {
  private:
   const ir::Tensor& tensor(ir::ValueId id) const { return std::get<ir::Tensor>(program_.values[id].value); }
   const ir::Operation& producer(ir::ValueId id) const { return program_.operations[program_.values[id].producer]; }
-  bool is_literal(ir::ValueId id) const { return id == ir::kAbsent || !producer(id).call->schema; }
+  bool is_literal(ir::ValueId id) const { return id == ir::kAbsent || producer(id).call->name == "Constant"; }
   bool is_small(ir::ValueId id) const { return number_of(tensor(id).size()) <= kLargestComputed; }
   bool is_few_floats(ir::ValueId id) const { return is_small(id) && !ir::integer_range(tensor(id).type); }
 
@@ -64,7 +64,8 @@ class TorchScript {
   /// Whether a value is better computed than made up.
   bool deserves_a_line(ir::ValueId id) const {
     const ir::aten::Derivation* derivation = program_.values[id].derivation.get();
-    if (is_literal(id) || !derivation || !is_expression(id) || derivation->elements == ir::aten::Elements::Unset)
+    if (!producer(id).call->schema || !derivation || !is_expression(id) ||
+        derivation->elements == ir::aten::Elements::Unset)
       return false;
     // A view costs nothing, and the failure may be about the memory that it shares.
     if (derivation->shares_memory && !failing_index(program_)) return true;

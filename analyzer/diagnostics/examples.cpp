@@ -58,12 +58,28 @@ std::vector<SizeKeys> keys_behind(const Analysis& analysis, const ir::Message& m
   return all;
 }
 
+/// The draws that lead to the failure, and the iterations of a graph's loops. Those of Python's are among the hints.
+void add_choices(Diagnostic& diagnostic, Issue::Instance instance, const Point& point) {
+  const ir::Program& program = *instance.program;
+  for (const auto& [symbol, chosen] : instance.finding->choices) {
+    const int64_t value = point.at(symbol);
+    if (symbol.role() == Role::Index && instance.call().dialect == ir::Dialect::Onnx)
+      diagnostic.sizes.push_back({symbol.name(), std::to_string(value)});
+    const auto found = program.opaque_origins.find(symbol);
+    if (found == program.opaque_origins.end() || !found->second.drawn_from) continue;
+    const ir::Origin& draw = found->second;
+    const double fraction = static_cast<double>(value) / static_cast<double>(draw.parts);
+    diagnostic.sizes.push_back({"the random draw at " + program.call_of(draw.operation).site.source,
+                                draw.parts == 1 ? std::to_string(value) : fmt::format("{:.6g}", fraction)});
+  }
+}
+
 Diagnostic shown_at(const Analysis& analysis, const Example& example, Severity severity) {
   const Point& sizes = example.sizes;
   const Issue::Instance instance = example.instance();
   const ir::Finding& finding = *instance.finding;
   Point point = sizes;
-  for (const auto& [index, iteration] : finding.iterations) point.emplace(index, narrow(evaluate(iteration, sizes)));
+  for (const auto& [symbol, chosen] : finding.choices) point.emplace(symbol, narrow(evaluate(chosen, sizes)));
   const SizePrinter numbers = numbers_at(point);
 
   Diagnostic diagnostic{std::string(rule_name(finding.problem)), severity, render(finding.message, numbers),
@@ -74,7 +90,7 @@ Diagnostic shown_at(const Analysis& analysis, const Example& example, Severity s
     const auto* size = std::get_if<Expr>(&argument);
     if (size && !size->is_constant()) diagnostic.sizes.push_back({formula_of(*size), numbers(*size)});
   }
-  for (const auto& [index, iteration] : finding.iterations) diagnostic.sizes.push_back({index.name(), numbers(index)});
+  add_choices(diagnostic, instance, point);
   if (finding.problem != ir::Problem::StoredShape) diagnostic.steps = steps_to(instance, numbers);
   diagnostic.when = if_readable(example.when);
   diagnostic.offenders = offenders_of(*example.issue);

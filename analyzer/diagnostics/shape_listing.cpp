@@ -35,6 +35,13 @@ ShapeEntry entry_for(const ir::Program& program, const ir::Definition& definitio
   return entry;
 }
 
+/// The first and the last iterations of a Python loop are listed, and not the trials for those between.
+bool is_trial(const ir::Program& program, const ir::Definition& definition) {
+  const ir::Operation& producer = program.operations[definition.producer];
+  return producer.call->dialect == ir::Dialect::Torch &&
+         (producer.guard.is_false() || producer.guard.involves(Role::Index));
+}
+
 }  // namespace
 
 ShapeListing listing_of(const std::filesystem::path& path, ir::Workspace& workspace,
@@ -44,7 +51,8 @@ ShapeListing listing_of(const std::filesystem::path& path, ir::Workspace& worksp
     const Description when = describe(workspace.solver(), program.path);
     ShapeListing::Case& shown = listing.cases.emplace_back(when.python.value_or(when.text));
     for (const ir::Definition& definition : program.values) {
-      if (!definition.name.empty()) shown.entries.push_back(entry_for(program, definition));
+      if (!definition.name.empty() && !is_trial(program, definition))
+        shown.entries.push_back(entry_for(program, definition));
     }
     if (program.always_fails) shown.stopped_at = program.operations.back().call->site.node;
   }

@@ -25,7 +25,7 @@ SizeMap::Axis window_on(Symbol symbol, Cond passes, Point anchor, int64_t width)
 
 SizeMap::Reason reason_from(const Issue& issue, Point point) {
   const auto [program, finding] = issue.at(point);
-  for (const auto& [index, iteration] : finding->iterations) point.emplace(index, narrow(evaluate(iteration, point)));
+  for (const auto& [index, iteration] : finding->choices) point.emplace(index, narrow(evaluate(iteration, point)));
   return {std::string(rule_name(finding->problem)), render(finding->message, numbers_at(point)),
           location_of(program->call_of(finding->operation))};
 }

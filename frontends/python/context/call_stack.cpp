@@ -20,4 +20,10 @@ bool CallStack::is_catching() const {
   return frame != nullptr;
 }
 
+bool CallStack::has_handlers() const {
+  const Frame* frame = top_;
+  while (frame && frame->handlers == 0) frame = frame->caller;
+  return frame != nullptr;
+}
+
 }  // namespace shapeproof::python

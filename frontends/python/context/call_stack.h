@@ -1,12 +1,26 @@
 // The calls that are under way, and so the place where the run is.
 #pragma once
 
+#include <span>
+
 #include "../heap/objects.h"
 #include "deferred.h"
 
 namespace shapeproof::python {
 
-struct Generator;
+/// A loop that is under way.
+struct LoopCount {
+  const Node* statement;
+  const LoopCount* outer;
+  Expr done = 0;  ///< Iterations.
+};
+
+/// How a generator goes on.
+struct Resumption {
+  std::span<const size_t> route{};  ///< The kid to take at each statement on the way down to where it stopped.
+  Value sent{};
+  const Object* thrown = nullptr;
+};
 
 struct Frame {
   const Module* module;
@@ -19,9 +33,17 @@ struct Frame {
   int handlers = 0;  ///< The enclosing statements that may catch an exception.
   const Object* handling = nullptr;
   const Sequence* collected = nullptr;  ///< Where a comprehension puts what it yields.
-  Generator* generator = nullptr;
+  const LoopCount* loop = nullptr;      ///< The innermost.
+  const Iterator* generator = nullptr;
+  std::optional<Resumption> resumption{};
+  std::optional<Value> sent{};                          ///< What the `yield` of the running statement gives.
   mutable std::shared_ptr<const ir::Site> called_at{};  ///< Once site() has worked it out.
 
+  /// While a generator walks down to where it stopped: the kid of the present statement that holds that place.
+  std::optional<size_t> take_turn() {
+    if (!resumption) return std::nullopt;
+    return std::exchange(resumption->route, resumption->route.subspan(1)).front();
+  }
   bool is_modelled() const { return module->source->is_modelled; }
 };
 
@@ -55,6 +77,11 @@ class CallStack {
   Tags control() const;
   /// Whether the user's code may catch an exception that is raised now.
   bool is_catching() const;
+  /// Whether any code may.
+  bool has_handlers() const;
+  /// Counts the decisions on something symbolic.
+  size_t symbolic_decisions() const { return symbolic_decisions_; }
+  void count_symbolic_decision() { ++symbolic_decisions_; }
   /// The place in the user's code that is running.
   ir::Site site() const;
 
@@ -73,6 +100,7 @@ class CallStack {
   Frame* top_ = nullptr;
   const Module* builtins_ = nullptr;
   std::vector<ir::Hint> hints_;
+  size_t symbolic_decisions_ = 0;
 };
 
 }  // namespace shapeproof::python

@@ -4,6 +4,7 @@
 
 #include "../heap/heap.h"
 #include "call_stack.h"
+#include "paths.h"
 #include "shapeproof/ir/builder.h"
 
 namespace shapeproof::python {
@@ -25,6 +26,7 @@ struct Context {
   Budget budget;
   Heap heap{budget};
   CallStack stack{};
+  Paths paths{};
 
   ir::Builder& builder;
   Gaps& gaps;

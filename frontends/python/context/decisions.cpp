@@ -6,14 +6,14 @@
 namespace shapeproof::python {
 
 bool decide(Context& in, Cond condition) {
-  in.frame().control |= condition.tags();
-  in.builder.program().causes |= condition.tags();
-  return condition.node() ? in.builder.branch(condition) : condition.is_true();
+  note_decision(in, condition.tags());
+  if (!condition.node()) return condition.is_true();
+  in.stack.count_symbolic_decision();
+  return in.builder.branch(condition);
 }
 
 int64_t fix(Context& in, Expr size) {
-  in.frame().control |= size.tags();
-  in.builder.program().causes |= size.tags();
+  note_decision(in, size.tags());
   return in.builder.fix(size);
 }
 

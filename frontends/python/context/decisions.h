@@ -1,10 +1,15 @@
-// Making the symbolic definite. Where it can go several ways, the ir::Builder splits off another case, for which
-// everything runs again from the start, so no state is ever copied.
+// Making the symbolic definite. Where the sizes can take it several ways, the ir::Builder splits off another case.
+// Where data or chance can, these throw ir::Undecided; see flow/branches.h.
 #pragma once
 
 #include "context.h"
 
 namespace shapeproof::python {
+
+inline void note_decision(Context& in, Tags causes) {
+  in.frame().control |= causes;
+  in.builder.program().causes |= causes;
+}
 
 bool decide(Context& in, Cond condition);
 int64_t fix(Context& in, Expr size);

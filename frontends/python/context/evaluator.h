@@ -2,12 +2,9 @@
 // point one way, the folders below eval/ call back up through this interface alone. No hot path goes through it.
 #pragma once
 
-#include "../heap/objects.h"
+#include "paths.h"
 
 namespace shapeproof::python {
-
-/// How a statement ends.
-enum class Flow : uint8_t { Next, Break, Continue, Return };
 
 class Evaluator {
  public:
@@ -26,7 +23,10 @@ class Evaluator {
   virtual std::string key_of(Value value) = 0;
 
   virtual void lose(std::vector<Value> roots, const Unknown* cause) = 0;
-  /// Ends the run, and so never returns.
+  /// A tensor's value after all that has been written to its memory.
+  virtual ir::ValueId up_to_date(ir::ValueId id) = 0;
+  virtual void note_stand_in(ir::ValueId id, std::span<const ir::ValueId> originals) = 0;
+  /// Ends the path, and so never returns.
   virtual void report_uncaught(const Object* exception) = 0;
 };
 

@@ -71,6 +71,16 @@ void Exceptions::raise_from(const Object* exception, Origin origin) {
 }
 
 const Object* Exceptions::attempt(const std::function<void()>& body, bool may_catch) {
+  const size_t first = in_.paths.count();
+  const Object* raised = intercept(body, may_catch);
+  const auto raises = [](const Path& path) { return path.flow == Flow::Raise; };
+  if ((may_catch || raised) && std::ranges::any_of(in_.paths.since(first), raises))
+    in_.gaps.give_up(
+        in_.heap.make_unknown("whether this raises depends on data or chance", ir::Problem::DataDependent));
+  return raised;
+}
+
+const Object* Exceptions::intercept(const std::function<void()>& body, bool may_catch) {
   Frame& frame = in_.frame();
   const size_t doubts_before = in_.gaps.doubt_count();
   const Deferred restore([&frame, outer = frame.handlers] { frame.handlers = outer; });

@@ -46,6 +46,8 @@ class Exceptions {
 
   /// Runs a body whose exceptions may be caught, and gives the one that it raised.
   const Object* attempt(const std::function<void()>& body, bool may_catch);
+  /// As attempt(), for a caller that deals with the paths that wait to raise one.
+  const Object* intercept(const std::function<void()>& body, bool may_catch);
   const Origin& origin_of(const Object* exception) const { return origins_.at(exception); }
 
  private:

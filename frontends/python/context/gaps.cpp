@@ -36,6 +36,9 @@ void Gaps::report(const Unknown* unknown) {
   in_.budget.spend(kStepsPerDetour);
   mark(in_, "python");
   const size_t count = in_.builder.program().gaps.size();
+  // It is reported once, and may be used on other paths too.
+  const Deferred restore([&, guard = in_.builder.guard()] { in_.builder.set_guard(guard); });
+  in_.builder.set_guard(true);
   in_.builder.unsure_if(true, unknown->problem, {"{}", {unknown->reason}});
   if (in_.builder.program().gaps.size() > count) in_.builder.program().gaps.back().causes = unknown->tags;
 }
@@ -57,8 +60,19 @@ void Gaps::give_up_at(Budget::Limit limit) {
     case Steps: break;
   }
   mark(in_, "step");
+  in_.builder.set_guard(true);
   in_.builder.unsure_if(true, kProblem, {"stopped here, after the whole budget of steps"});
   throw Halt{};
+}
+
+/// What is not followed on one path is forgotten on all that it had begun.
+const Unknown* Gaps::give_up_paths(size_t first, Cond guard, const Unknown* cause) {
+  if (in_.paths.count() == first && in_.builder.guard().is(guard)) return cause;
+  in_.paths.take(first, [](const Path& path) { return path.flow != Flow::Exit; });
+  for (const Path& ended : in_.paths.since(first)) guard = guard && !ended.guard;
+  in_.builder.set_guard(guard);
+  in_.heap.set(*cause, &Unknown::is_reported, false);
+  return use(cause).unknown();
 }
 
 void Gaps::guess(std::string doubt) { guess_ = {in_.heap.make_unknown(std::move(doubt)), operator_count()}; }

@@ -13,6 +13,9 @@ struct Unfollowed {
 /// The run ends here, and a gap says why.
 struct Halt {};
 
+/// A module of the project cannot run in a trial, whose failures are passed over, since it runs only once.
+struct ImportInTrial {};
+
 /// Adds an operator without outputs here, to hang a finding on.
 void mark(Context& in, const char* name);
 
@@ -36,15 +39,18 @@ class Gaps {
   /// Runs `body`, and gives what it could not follow.
   template <class Body>
   const Unknown* follow(const Body& body) {
+    const size_t first_path = in_.paths.count();
+    const Cond guard = in_.builder.guard();
     try {
       body();
       return nullptr;
     } catch (const Unfollowed& unfollowed) {
-      return unfollowed.cause;
+      return give_up_paths(first_path, guard, unfollowed.cause);
     } catch (const ir::Unmodelled& gap) {
-      return use(in_.heap.make_unknown(gap.reason, gap.problem)).unknown();
+      return give_up_paths(first_path, guard, use(in_.heap.make_unknown(gap.reason, gap.problem)).unknown());
     } catch (const Overflow&) {
-      return use(in_.heap.make_unknown("an integer outgrew 64 bits", ir::Problem::AnalysisLimit)).unknown();
+      const Unknown* cause = in_.heap.make_unknown("an integer outgrew 64 bits", ir::Problem::AnalysisLimit);
+      return give_up_paths(first_path, guard, use(cause).unknown());
     }
   }
 
@@ -88,6 +94,7 @@ class Gaps {
     const Unknown* last = nullptr;
   };
 
+  const Unknown* give_up_paths(size_t first, Cond guard, const Unknown* cause);
   size_t operator_count() const { return in_.builder.program().operations.size(); }
 
   Context& in_;

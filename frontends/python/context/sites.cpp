@@ -53,11 +53,26 @@ ir::Site site_of(const Frame& frame) {
           .caller = frame.called_at};
 }
 
+/// Says when a failure happens, in the project's loops that are past their first iterations.
+void add_iterations(const Frame* frame, std::vector<ir::Hint>& hints) {
+  constexpr int64_t kEarly = 8;
+  for (; frame; frame = frame->caller) {
+    const Source& source = *frame->module->source;
+    for (const LoopCount* loop = source.is_embedded || source.is_installed ? nullptr : frame->loop; loop;
+         loop = loop->outer) {
+      if (loop->done.is_constant() && loop->done.offset() < kEarly) continue;
+      const std::string place = source.path + ":" + std::to_string(loop->statement->line);
+      hints.push_back({{"this happens after {} iterations of the loop at {}", {loop->done.with_tags({}), place}}});
+    }
+  }
+}
+
 }  // namespace
 
 ir::Site CallStack::site() const {
   ir::Site site = site_of(users_frame());
   site.hints = hints_;
+  add_iterations(top_, site.hints);
   site.layer = layer_of(top_);
   return site;
 }

@@ -3,6 +3,7 @@
 #include "../context/exceptions.h"
 #include "../context/gaps.h"
 #include "../context/variables.h"
+#include "../flow/choices.h"
 #include "attributes.h"
 #include "expressions.h"
 #include "iteration.h"
@@ -57,15 +58,26 @@ void note_binding(Context& in, const Node& at, Value value, bool is_read) {
 void assign(Context& in, const Node& target, Value value) {
   switch (target.kind) {
     case Syntax::Name: note_binding(in, target, value); return set_variable(in, target.name, value);
-    case Syntax::Attribute: return set_attribute(in, evaluate(in, target[0]), target.name, value);
+    case Syntax::Attribute:
+      return void(for_each_way(in, evaluate(in, target[0]), [&](Value owner) {
+        set_attribute(in, owner, target.name, value);
+        return Value();
+      }));
     case Syntax::Subscript: {
       const Value container = evaluate(in, target[0]);
       const Value index = evaluate(in, target[1]);
       in.frame().at = &target;
-      return set_item(in, container, index, value);
+      return void(on_each_way(in, container, index, [&](Value owner, Value key) {
+        set_item(in, owner, key, value);
+        return Value();
+      }));
     }
     case Syntax::Tuple:
-    case Syntax::List: return unpack(in, target, value);
+    case Syntax::List:
+      return void(for_each_way(in, value, [&](Value items) {
+        unpack(in, target, items);
+        return Value();
+      }));
     default: in.gaps.give_up("this kind of assignment is not supported");
   }
 }
@@ -75,7 +87,8 @@ void augment(Context& in, const Node& statement) {
   const auto updated = [&](Value old) {
     const Value operand = evaluate(in, statement[1]);
     in.frame().at = &statement;
-    return binary(in, statement.op, old, operand, true);
+    return on_each_way(in, narrowed(in, old), operand,
+                       [&](Value a, Value b) { return binary(in, statement.op, a, b, true); });
   };
   if (target.kind != Syntax::Attribute && target.kind != Syntax::Subscript)
     return assign(in, target, updated(evaluate(in, target)));

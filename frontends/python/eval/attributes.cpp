@@ -3,6 +3,7 @@
 #include "../context/decisions.h"
 #include "../context/exceptions.h"
 #include "../context/gaps.h"
+#include "../flow/choices.h"
 #include "../flow/effects.h"
 #include "../imports/failed_imports.h"
 #include "../imports/module_attributes.h"
@@ -145,7 +146,8 @@ Value bind_member(Context& in, Value member, const Value* self, const Class* typ
 }
 
 std::optional<Value> find_attribute(Context& in, Value owner, Name name) {
-  const std::optional<Value> found = find_in_model(in, owner, name);
+  std::optional<Value> found = find_in_model(in, owner, name);
+  if (found) found = narrowed(in, *found);
   return found && found->object() && !in.frame().module->source->is_embedded
              ? in.real_api.in_reality(owner, name, *found)
              : found;

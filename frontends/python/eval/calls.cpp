@@ -2,8 +2,10 @@
 
 #include "../context/exceptions.h"
 #include "../context/gaps.h"
+#include "../flow/choices.h"
 #include "../flow/effects.h"
 #include "../flow/generators.h"
+#include "../flow/junction.h"
 #include "../imports/real_api.h"
 #include "annotations.h"
 #include "attributes.h"
@@ -97,7 +99,25 @@ Value call_native(Context& in, const Primitive& primitive, const Arguments& argu
   for (const Value& argument : arguments.positional) {
     if (argument.unknown() && (primitive.flags & Primitive::kTakesUnknown) == 0) return in.gaps.use(argument.unknown());
   }
-  return primitive.run(in, arguments);
+  return retrying(in, [&] { return primitive.run(in, arguments); });
+}
+
+/// The first argument that is one of a few values. The models do not expect one.
+Value* choice_in(Arguments& arguments) {
+  for (Value& value : arguments.positional) {
+    if (as_choice(value)) return &value;
+  }
+  for (auto& [name, value] : arguments.keywords) {
+    if (as_choice(value)) return &value;
+  }
+  return nullptr;
+}
+
+Value call_each_way(Context& in, Value callee, Arguments& arguments, Value& argument) {
+  return for_each_way(in, narrowed(in, argument), [&](Value one) {
+    argument = one.as<Unknown>() && as_choice(one) ? in.gaps.use(in.heap.make_unknown(one.unknown()->reason)) : one;
+    return call(in, callee, arguments);
+  });
 }
 
 }  // namespace
@@ -127,7 +147,7 @@ Value run_function(Context& in, const Function& function, Arguments& arguments, 
   };
   std::optional<TransientScope> transient;
   const Scope* scope = code.has_inner_code || is_generator ? in.heap.make<Scope>(nullptr, initialize)
-                                                           : transient.emplace(initialize).get();
+                                                           : transient.emplace(in.heap, initialize).get();
   bind_arguments(in, function, arguments, *scope);
   if (has_started) *has_started = true;
   if (is_generator) return in.generators.start(function, scope);
@@ -136,11 +156,20 @@ Value run_function(Context& in, const Function& function, Arguments& arguments, 
   frame.collected = collected;
   if (!scope->attributes.entries().empty()) frame.self = scope->attributes.entries()[0].second;
   const auto entered = in.stack.enter(frame);
-  execute(in, code.body);
+  const auto run = [&] {
+    const Flow flow = execute(in, code.body);
+    if (flow == Flow::Next) frame.result = {};
+    return Flow::Return;
+  };
+  meet(in, run, std::identity());
   return frame.result;
 }
 
 Value call(Context& in, Value callee, Arguments arguments) {
+  if (as_choice(callee) && !callee.unknown()->may_not_exist)
+    return for_each_way(in, callee, [&](Value one) { return call(in, one, arguments); });
+  if (Value* choice = choice_in(arguments); choice && (callee.as<Native>() || is_modelled_function(callee)))
+    return call_each_way(in, callee, arguments, *choice);
   if (const Unknown* unknown = callee.unknown()) {
     const std::optional<Value> stand_in = in.effects.stand_in(*unknown, arguments);
     return stand_in ? call(in, *stand_in, std::move(arguments)) : in.effects.call_unknown(unknown, arguments);

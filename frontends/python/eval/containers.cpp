@@ -92,15 +92,17 @@ std::string key_of(Context& in, Value value) {
   if (value.as<Method>() || (!value.as<Tensor>() && !in.heap.class_of(value)->is_builtin &&
                              find_in_class(in, in.heap.class_of(value), "__eq__"_n)))
     in.gaps.give_up("keys with an equality of their own are not modelled");
+  if (value.object() && value.object()->has_twins)
+    in.gaps.give_up("a key is one of several objects, by the way that the run took");
   return fmt::format("{}", fmt::ptr(value.object()));
 }
 
 void insert(Context& in, const Dict& dict, Value key, Value value) {
-  std::string text = key_of(in, key);
+  const std::string text = key_of(in, key);
   in.budget.spend(4);
   in.budget.pay_for_text(text.size(), Pass::Copy);
   in.budget.limit_items(std::ssize(dict.entries));
-  in.heap.put(dict, std::move(text), key, value);
+  in.heap.put(dict, text, key, value);
 }
 
 std::vector<std::pair<Value, Value>> entries_of(Context& in, Value mapping) {

@@ -4,8 +4,8 @@
 #include "../context/exceptions.h"
 #include "../context/gaps.h"
 #include "../context/variables.h"
+#include "../flow/choices.h"
 #include "../flow/effects.h"
-#include "../flow/generators.h"
 #include "../flow/unseen_exits.h"
 #include "../imports/catalogue.h"
 #include "../imports/lazy_imports.h"
@@ -47,22 +47,62 @@ Value evaluate_display(Context& in, const Node& node) {
   return dict;
 }
 
-Value evaluate_comparison(Context& in, const Node& node) {
-  Value left = evaluate(in, node[0]);
-  Value result = Cond(true);
-  for (const Node& link : std::span(node.kids).subspan(1)) {
-    // In `0 < n <= 8` there is nothing to skip, and so no reason to split cases.
-    const bool is_plain = link[0].kind == Syntax::Integer || link[0].kind == Syntax::Name;
-    const bool merges = result.boolean() && !result.boolean()->is_false() && (is_plain || result.boolean()->is_true());
-    if (!merges && !is_true(in, result)) return result;
-    const Value right = evaluate(in, link[0]);
-    in.frame().at = &node;
-    if (merges && result.boolean()->node() && !(left.is_number() && right.is_number()) && !is_true(in, result))
-      return result;
-    const Value outcome = compare(in, link.op, std::exchange(left, right), right);
-    result = merges && outcome.boolean() ? Value(*result.boolean() && *outcome.boolean()) : outcome;
+Cond truth_on_each_way(Context& in, Value value) {
+  if (!as_choice(value)) return truth_of(in, value);
+  return truth_of(in,
+                  for_each_way(in, value, [&](Value one) -> Value { return truth_of(in, one).with_tags(one.tags()); }));
+}
+
+/// The links of a chain, from one whose left operand is known.
+Value evaluate_comparison(Context& in, const Node& node, size_t link, Value left) {
+  const Value right = evaluate(in, node[link][0]);
+  in.frame().at = &node;
+  const Value result = on_each_way(in, left, right, [&](Value a, Value b) { return compare(in, node[link].op, a, b); });
+  if (link + 1 == node.kids.size()) return result;
+  const auto rest = [&] { return evaluate_comparison(in, node, link + 1, right); };
+  // In `0 < n <= 8` there is nothing to skip, and so no reason to split cases.
+  const Node& next = node[link + 1][0];
+  const Value* named = next.kind == Syntax::Name ? find_variable(in, in.frame().scope, next.name) : nullptr;
+  const bool is_plain = next.kind == Syntax::Integer || (named && named->is_number());
+  if (result.boolean() &&
+      (result.boolean()->is_true() || (is_plain && right.is_number() && link + 2 == node.kids.size()))) {
+    const Value outcome = rest();
+    return outcome.boolean() ? Value(*result.boolean() && *outcome.boolean()) : outcome;
   }
-  return result;
+  return either(in, truth_on_each_way(in, result), rest, [&] { return result; });
+}
+
+/// `and` and `or`.
+Value evaluate_shortcut(Context& in, const Node& node) {
+  const Value left = evaluate(in, node[0]);
+  const Cond truth = truth_on_each_way(in, left);
+  const auto keep_left = [&] {
+    return left.boolean() ? Cond(node.kind == Syntax::Or).with_tags(left.tags()) : narrowed(in, left);
+  };
+  const auto take_right = [&] {
+    const Value right = evaluate(in, node[1]);
+    return right.boolean() && left.boolean() ? right.boolean()->with_tags(left.tags() | right.tags()) : right;
+  };
+  return either(in, node.kind == Syntax::Or ? truth : !truth, keep_left, take_right, OnSizes::MayFork);
+}
+
+Value evaluate_conditional(Context& in, const Node& node) {
+  const Cond condition = test(in, node[0]);
+  const Value chosen = either(
+      in, condition, [&] { return evaluate(in, node[1]); }, [&] { return evaluate(in, node[2]); }, OnSizes::MayFork);
+  return chosen.integer() && !in.frame().is_modelled() ? chosen.integer()->also_from(condition.tags())
+                                                       : narrowed(in, chosen);
+}
+
+/// A generator stops before it evaluates the statement; see run_yield.
+Value evaluate_yield(Context& in, const Node& node) {
+  if (const std::optional<Value> sent = std::exchange(in.frame().sent, std::nullopt)) return *sent;
+  const Sequence* collected = in.frame().collected;
+  if (!collected) in.gaps.give_up("a `yield` inside a larger expression is not supported");
+  const Value item = evaluate(in, node[0]);
+  in.budget.limit_items(std::ssize(collected->items) + 1);
+  in.heap.append(*collected, item);
+  return {};
 }
 
 Value evaluate_call(Context& in, const Node& node) {
@@ -71,22 +111,13 @@ Value evaluate_call(Context& in, const Node& node) {
   in.frame().at = &node;
   in.real_api.check_keywords(callee, arguments);
   if (callee.as<Unknown>()) stop_if_parser_exits(in, node, callee.unknown());
-  // These may stop early, and nothing else can resume a generator that is written in their call.
-  const auto is_callee = [&](Name name) { return callee.object() == builtin(in, name).object(); };
-  const bool is_dropped = node.kids.size() > 1 && node[1].kind == Syntax::Generator &&
-                          std::ranges::any_of(std::array{"any"_n, "all"_n, "next"_n}, is_callee);
-  const Iterator* dropped = is_dropped ? arguments[0].as<Iterator>() : nullptr;
   const bool is_blind = callee.unknown() || std::ranges::any_of(arguments.positional, &Value::unknown);
   const Value result = call(in, callee, std::move(arguments));
   if (is_blind && result.unknown()) in.effects.forget_if_imports(node, result.unknown());
-  if (dropped) dropped->release();
-  return result;
+  return narrowed(in, result);
 }
 
-}  // namespace
-
-Value look_up(Context& in, Name name) {
-  if (const Value* found = find_variable(in, in.frame().scope, name)) return in.lazy_imports.resolved(*found);
+Value look_up_unbound(Context& in, Name name) {
   const Code* code = in.frame().scope->code;
   if (code && !in.frame().scope->is_class_body && lists(code->locals, name))
     in.exceptions.fail("UnboundLocalError", "the variable '" + name.text() + "' is used before it has a value");
@@ -105,6 +136,29 @@ Value look_up(Context& in, Name name) {
   }
   in.exceptions.fail("NameError", "name '" + name.text() + "' is not defined");
 }
+
+/// For a variable that only some paths have bound.
+Value look_up_if_bound(Context& in, Name name, Value choice) {
+  const auto unbound = [&] {
+    const Code* code = in.frame().scope->code;
+    const Value* builtin = in.stack.builtins()->attributes.find(name);
+    return builtin && !(code && lists(code->locals, name)) ? *builtin : look_up_unbound(in, name);
+  };
+  return either(in, where_it_is(choice, nullptr), unbound, [&] { return narrowed(in, choice); });
+}
+
+}  // namespace
+
+Value look_up(Context& in, Name name) {
+  const Value* found = find_variable(in, in.frame().scope, name);
+  if (!found) return look_up_unbound(in, name);
+  const auto* unknown = found->as<Unknown>();
+  if (!unknown) return in.lazy_imports.resolved(*found);
+  if (!unknown->may_not_exist) return in.lazy_imports.resolved(narrowed(in, unknown));
+  return as_choice(unknown) ? in.lazy_imports.resolved(look_up_if_bound(in, name, unknown)) : in.gaps.use(unknown);
+}
+
+Cond test(Context& in, const Node& condition) { return truth_on_each_way(in, evaluate(in, condition)); }
 
 Arguments evaluate_arguments(Context& in, std::span<const Node> nodes) {
   Arguments arguments;
@@ -157,30 +211,26 @@ Value evaluate(Context& in, const Node& node) {
     case Syntax::List:
     case Syntax::Set:
     case Syntax::Dict: return evaluate_display(in, node);
-    case Syntax::Attribute: return get_attribute(in, here(evaluate(in, node[0])), node.name);
+    case Syntax::Attribute:
+      return for_each_way(in, here(evaluate(in, node[0])),
+                          [&](Value owner) { return get_attribute(in, owner, node.name); });
     case Syntax::Slice: return call(in, builtin(in, "slice"_n), evaluate_arguments(in, node.kids));
     case Syntax::Subscript:
     case Syntax::Binary: {
       const Value left = evaluate(in, node[0]);
       const Value right = here(evaluate(in, node[1]));
-      return node.kind == Syntax::Binary ? binary(in, node.op, left, right) : get_item(in, left, right);
+      return on_each_way(in, left, right, [&](Value a, Value b) {
+        return node.kind == Syntax::Binary ? binary(in, node.op, a, b) : narrowed(in, get_item(in, a, b));
+      });
     }
     case Syntax::Call: return evaluate_call(in, node);
-    case Syntax::Unary: return unary(in, node.op, here(evaluate(in, node[0])));
-    case Syntax::Not: return !truth_of(in, evaluate(in, node[0]));
+    case Syntax::Unary:
+      return for_each_way(in, here(evaluate(in, node[0])), [&](Value operand) { return unary(in, node.op, operand); });
+    case Syntax::Not: return !test(in, node[0]);
     case Syntax::And:
-    case Syntax::Or: {
-      const Value left = evaluate(in, node[0]);
-      if (is_true(in, left) == (node.kind == Syntax::Or)) return left;
-      const Value right = evaluate(in, node[1]);
-      return right.boolean() && left.boolean() ? right.boolean()->with_tags(left.tags() | right.tags()) : right;
-    }
-    case Syntax::Comparison: return evaluate_comparison(in, node);
-    case Syntax::Conditional: {
-      const Cond condition = truth_of(in, evaluate(in, node[0]));
-      const Value chosen = evaluate(in, node[decide(in, condition) ? 1 : 2]);
-      return chosen.integer() && !in.frame().is_modelled() ? chosen.integer()->also_from(condition.tags()) : chosen;
-    }
+    case Syntax::Or: return evaluate_shortcut(in, node);
+    case Syntax::Comparison: return evaluate_comparison(in, node, 1, evaluate(in, node[0]));
+    case Syntax::Conditional: return evaluate_conditional(in, node);
     case Syntax::Walrus: {
       const Value value = evaluate(in, node[1]);
       assign(in, node[0], value);
@@ -190,12 +240,8 @@ Value evaluate(Context& in, const Node& node) {
     case Syntax::Class: return make_class(in, node);
     case Syntax::Generator: return run_comprehension(in, node, {});
     case Syntax::Collect: return run_comprehension(in, node[0], node.name);
-    case Syntax::Yield: in.generators.yield(evaluate(in, node[0])); return {};
-    case Syntax::YieldFrom: {
-      const Value inner = iterate(in, evaluate(in, node[0]));
-      while (const std::optional<Value> value = next_item(in, inner)) in.generators.yield(*value);
-      return in.heap.make_unknown("the result of `yield from` is not followed");
-    }
+    case Syntax::Yield:
+    case Syntax::YieldFrom: return evaluate_yield(in, node);
     default:
       in.gaps.give_up(in.heap.make_unknown((here(node.text).empty() ? "this syntax" : node.text) + " is not supported",
                                            {.is_harmless = node.text == "async"}));

@@ -7,10 +7,12 @@ namespace shapeproof::python {
 
 /// `is_plain` passes over a subclass's `__iter__`.
 Value iterate(Context& in, Value iterable, bool is_plain = false);
-/// Nothing at the end. Given an exception, a generator raises it where it stopped.
-std::optional<Value> next_item(Context& in, Value iterator, const Object* exception = nullptr);
+/// The next item or the end, or a choice between the two.
+Value advance(Context& in, Value iterator);
+/// Whether what advance() gave is an item.
+Cond has_item(Context& in, Value next);
+/// Nothing at the end.
+std::optional<Value> next_item(Context& in, Value iterator);
 std::vector<Value> collect(Context& in, Value iterable);
-/// What iterating gives for an item of a sequence; see Sequence::makes_items.
-Value drawn(Context& in, Value item, bool is_made);
 
 }  // namespace shapeproof::python

@@ -1,70 +1,114 @@
 #include "loops.h"
 
-#include "../context/decisions.h"
 #include "../context/exceptions.h"
 #include "../context/gaps.h"
+#include "../context/variables.h"
+#include "../flow/choices.h"
+#include "../flow/generators.h"
+#include "../flow/junction.h"
+#include "../flow/loop.h"
 #include "../flow/reach.h"
-#include "../flow/symbolic_loops.h"
 #include "assignments.h"
 #include "attributes.h"
 #include "calls.h"
 #include "containers.h"
 #include "expressions.h"
 #include "iteration.h"
+#include "iterators.h"
 #include "operators.h"
 #include "statements.h"
 
 namespace shapeproof::python {
 namespace {
 
+class WhileLoop final : public Loop {
+ public:
+  WhileLoop(Context& in, const Node& statement) : in_(in), statement_(statement) {}
+
+  Cond goes_on() override { return test(in_, statement_[0]); }
+  Flow run_body() override { return execute(in_, statement_[1]); }
+  Outlook outlook() override { return {}; }
+
+ private:
+  Context& in_;
+  const Node& statement_;
+};
+
+class ForLoop final : public Loop {
+ public:
+  ForLoop(Context& in, const Node& statement, Value iterator) : in_(in), statement_(statement), iterator_(iterator) {}
+
+  Cond goes_on() override {
+    in_.frame().at = &statement_;
+    item_ = advance(in_, iterator_);
+    return has_item(in_, item_);
+  }
+  Flow run_body() override {
+    if (!in_.frame().resumption) assign(in_, statement_[0], narrowed(in_, item_));
+    return execute(in_, statement_[2]);
+  }
+  Outlook outlook() override { return outlook_of(iterator_); }
+
+ private:
+  Context& in_;
+  const Node& statement_;
+  Value iterator_;
+  Value item_;
+};
+
 /// A generator that only a loop holds is closed when the loop is left, which runs its `finally`.
 void close_if_dropped(Context& in, const Node& written, Value iterator) {
   const Value maker = written.kind == Syntax::Call ? peek(in, in.frame().scope, written[0]) : Value();
-  if (!is_users(maker) || !maker.as<Function>()->code->is_generator || iterator.unknown()) return;
-  in.exceptions.attempt([&] { next_item(in, iterator, call(in, builtin(in, "GeneratorExit"_n), {}).object()); }, false);
+  if (is_users(maker) && maker.as<Function>()->code->is_generator && !iterator.unknown())
+    call(in, get_attribute(in, iterator, "close"_n), {});
+}
+
+/// The body runs for each known item, and once for all that an unknown one stands for.
+Flow run_outlined(Context& in, const Node& loop, const Sequence& outline) {
+  const Unknown* cause = nullptr;
+  const Junction junction(in);
+  for (const Value& item : outline.items) {
+    assign(in, loop[0], item);
+    const Flow flow = meet(
+        in, [&] { return execute(in, loop[2]); }, [](Flow end) { return end == Flow::Continue ? Flow::Next : end; });
+    if (item.unknown()) cause = in.gaps.use(item.unknown()).unknown();
+    if (!junction.waiting().empty())
+      in.gaps.give_up(cause ? cause : std::ranges::find_if(outline.items, &Value::unknown)->unknown());
+    if (flow != Flow::Next && cause) in.gaps.give_up(cause);
+    if (flow != Flow::Next) return flow == Flow::Break ? Flow::Next : flow;
+    if (item.unknown()) for_each_bound_name(loop[2], [&](Name name) { set_variable(in, name, cause); });
+  }
+  return execute(in, loop[3]);
+}
+
+Flow run_over(Context& in, const Node& statement, Value iterator, bool is_resumed) {
+  Frame& frame = in.frame();
+  // What a comprehension collects would be of the wrong length.
+  const Sequence* outline = outline_of(iterator);
+  if (outline && !frame.is_modelled() && !frame.collected && !frame.generator)
+    return run_outlined(in, statement, *outline);
+  ForLoop loop(in, statement, iterator);
+  const Flow flow = run_loop(in, statement, loop, is_resumed);
+  if (flow != Flow::Yield && Generators::is_generator(iterator)) close_if_dropped(in, statement[1], iterator);
+  return flow;
 }
 
 }  // namespace
 
-Flow run_while(Context& in, const Node& loop) {
-  while (is_true(in, evaluate(in, loop[0]))) {
-    const Flow flow = execute(in, loop[1]);
-    if (flow == Flow::Break) return Flow::Next;
-    if (flow == Flow::Return) return flow;
-  }
-  return execute(in, loop[2]);
+Flow run_while(Context& in, const Node& statement) {
+  const std::optional<size_t> part = in.frame().take_turn();
+  if (part == 2) return execute(in, statement[2]);
+  WhileLoop loop(in, statement);
+  return run_loop(in, statement, loop, part.has_value());
 }
 
-Flow run_for(Context& in, const Node& loop) {
-  const Value iterable = evaluate(in, loop[1]);
-  const Value iterator = iterate(in, iterable);
-  const Sequence* sequence =
-      iterator.as<Iterator>() && !iterable.as<Iterator>() ? iterator.as<Iterator>()->sequence : nullptr;
-  // What a comprehension collects would be of the wrong length.
-  const Sequence* outline = iterator.as<Iterator>() ? iterator.as<Iterator>()->outline : nullptr;
-  if (outline && iterator.as<Iterator>()->progress == 0 && !in.frame().is_modelled() && !in.frame().collected &&
-      !in.frame().generator)
-    return run_outlined(in, loop, *outline);
-  Flow flow = Flow::Next;
-  const auto goes_on = [&] { return flow == Flow::Next || flow == Flow::Continue; };
-  // What a generator yields is out of its sight, so it cannot tell that an iteration changed nothing.
-  if (sequence && !sequence->repeats.empty() && !in.frame().generator) {
-    in.budget.pay_for_items(std::ssize(sequence->items));
-    const std::vector<Value> items = sequence->items;
-    const std::vector<Expr> repeats = sequence->repeats;
-    for (size_t at = 0; at < items.size() && goes_on(); ++at)
-      flow = run_repeats(in, loop, items[at], repeats[at], [&] { return drawn(in, items[at], sequence->makes_items); });
-    if (sequence->lost || sequence->repeats.size() != repeats.size())
-      in.gaps.give_up("a list of symbolic length changes while a loop goes through it");
-  } else {
-    for (std::optional<Value> value; goes_on() && (in.frame().at = &loop, value = next_item(in, iterator));) {
-      assign(in, loop[0], *value);
-      flow = execute(in, loop[2]);
-    }
-  }
-  if (goes_on()) return execute(in, loop[3]);
-  close_if_dropped(in, loop[1], iterator);
-  return flow == Flow::Break ? Flow::Next : flow;
+Flow run_for(Context& in, const Node& statement) {
+  if (const std::optional<size_t> part = in.frame().take_turn())
+    return part == 2 ? run_over(in, statement, in.generators.kept(statement), true) : execute(in, statement[3]);
+  const Value iterator =
+      for_each_way(in, evaluate(in, statement[1]), [&](Value iterable) { return iterate(in, iterable); });
+  in.generators.keep(statement, iterator);
+  return run_over(in, statement, iterator, false);
 }
 
 Value run_comprehension(Context& in, const Node& generator, Name type) {

@@ -5,8 +5,8 @@
 
 namespace shapeproof::python {
 
-Flow run_while(Context& in, const Node& loop);
-Flow run_for(Context& in, const Node& loop);
+Flow run_while(Context& in, const Node& statement);
+Flow run_for(Context& in, const Node& statement);
 /// Gathers the items into a builtin of this name. Without one, it gives a generator.
 Value run_comprehension(Context& in, const Node& generator, Name type);
 

@@ -8,6 +8,7 @@
 #include "big_integers.h"
 #include "calls.h"
 #include "operators.h"
+#include "unknown_floats.h"
 
 namespace shapeproof::python {
 namespace {
@@ -166,7 +167,7 @@ Value arithmetic(Context& in, Operator op, Value a, Value b) {
   }
   const std::optional<double> first = x.known();
   const std::optional<double> second = y.known();
-  if (!first || !second) return in.heap.make_unknown_float();
+  if (!first || !second) return float_arithmetic(in, op, a, b);
   const double result = on_constants(op, *first, *second);
   if (!std::isfinite(result)) in.gaps.give_up("a float overflows");
   return Float{result, nullptr, tags};

@@ -4,12 +4,14 @@
 #include "../context/exceptions.h"
 #include "../context/gaps.h"
 #include "../flow/effects.h"
+#include "../flow/likeness.h"
 #include "attributes.h"
 #include "calls.h"
 #include "classes.h"
 #include "containers.h"
 #include "numbers.h"
 #include "text.h"
+#include "unknown_floats.h"
 
 namespace shapeproof::python {
 namespace {
@@ -41,8 +43,6 @@ Operator mirrored(Operator op) {
     default: return op;
   }
 }
-
-bool is_unknown_float(Value value) { return value.as<Unknown>() && value.as<Unknown>()->is_float; }
 
 /// Whether an unknown float meets a tensor or an array, whose own method can compute with it.
 bool meets_array(Value a, Value b) {
@@ -103,16 +103,12 @@ Value binary(Context& in, Operator op, Value a, Value b, bool is_in_place) {
     if (result.as<BigInt>() && (a.is_numpy() || b.is_numpy())) throw Overflow();
     return result.as_numpy(a.is_numpy() || b.is_numpy());
   }
+  if (involve_unknown_float(unboxed(a), unboxed(b)) && op <= Operator::Power && op != Operator::MatMul)
+    return float_arithmetic(in, op, unboxed(a), unboxed(b));
   if (const std::optional<Value> text = with_unknown_text(in, op, a, b)) return *text;
   if (const Unknown* unknown = a.unknown() ? a.unknown() : b.unknown(); unknown && !meets_array(a, b)) {
-    const auto is_float = [](Value value) { return is_numeric(unboxed(value)) || is_unknown_float(value); };
-    if (!is_float(a) || !is_float(b) || op > Operator::Power) {
-      if (is_in_place) in.effects.lose({a}, in.gaps.use(unknown).unknown());
-      return in.gaps.use(unknown);
-    }
-    if (op >= Operator::Divide && op != Operator::Power && b.is_number() && !is_true(in, b))
-      in.exceptions.fail("ZeroDivisionError", "division by zero");
-    return unknown;
+    if (is_in_place) in.effects.lose({a}, in.gaps.use(unknown).unknown());
+    return in.gaps.use(unknown);
   }
   const MethodNames& names = methods_of(op);
   const bool are_builtin = in.heap.class_of(a)->is_builtin && in.heap.class_of(b)->is_builtin;
@@ -136,7 +132,8 @@ Value binary(Context& in, Operator op, Value a, Value b, bool is_in_place) {
 }
 
 Value unary(Context& in, Operator op, Value value) {
-  if (value.unknown()) return is_unknown_float(value) ? value : in.gaps.use(value.unknown());
+  if (is_unknown_float(value) && op != Operator::Invert) return float_arithmetic(in, op, Expr(0), value);
+  if (value.unknown()) return in.gaps.use(value.unknown());
   if (value.is_numpy())
     return (value.boolean() && op == Operator::Invert ? !*value.boolean() : unary(in, op, value.as_numpy(false)))
         .as_numpy();
@@ -157,13 +154,17 @@ Value is_same(Context& in, Value a, Value b) {
     if (!a.as<Unknown>()) std::swap(a, b);
     if (is_unknown_float(a) && !b.real() && !b.as<Unknown>()) return Cond(false);
     if (is_unknown_text(a)) return b.as<Str>() || b.as<Unknown>() ? in.gaps.use(a.unknown()) : Cond(false);
-    return a;
+    return is_unknown_float(a) ? in.heap.make_unknown("whether two floats are one object is not followed") : a;
   }
   const Tags tags = a.tags() | b.tags();
   if (in.heap.class_of(a) != in.heap.class_of(b) || a.is_numpy() != b.is_numpy()) return Cond(false).with_tags(tags);
   if (a.is_nan() && b.is_nan()) in.gaps.give_up("whether two NaNs are one object is not followed");
   // Whether equal numbers and strings are one object is up to the implementation, so no program may ask.
   if (is_numeric(a) || (text_of(a) && a.object()->type->is_builtin)) return compare(in, Operator::Equal, a, b);
+  if (a.object() != b.object() && a.object()->has_twins && b.object()->has_twins) {
+    mark(in, "identity");
+    return in.builder.opaque(0, 1) == 1;
+  }
   if (a.object() == b.object() && !in.frame().is_modelled() && models_several(a.as<Function>()))
     in.gaps.give_up("whether these two functions are the same is not known");
   return Cond(a.object() == b.object()).with_tags(tags);
@@ -178,6 +179,7 @@ Value compare(Context& in, Operator op, Value a, Value b) {
   if (op == Operator::In) return contains(in, b, a);
   if (is_numeric(a) && is_numeric(b))
     return Value(compare_numbers(in, op, a, b)).as_numpy(a.is_numpy() || b.is_numpy());
+  if (involve_unknown_float(a, b)) return Value(compare_floats(in, op, a, b)).as_numpy(is_numpys(a) || is_numpys(b));
   if (const Unknown* unknown = a.unknown() ? a.unknown() : b.unknown(); unknown && !meets_array(a, b))
     return in.gaps.use(unknown);
 
@@ -204,6 +206,7 @@ Cond truth_of(Context& in, Value value) {
   if (value.boolean()) return *value.boolean();
   if (value.is_number()) return compare_numbers(in, Operator::NotEqual, value, Expr(0));
   if (is_unknown_text(value)) return truth_of(in, length_of(in, value));
+  if (is_unknown_float(value)) return compare_floats(in, Operator::NotEqual, value, Expr(0));
   if (in.gaps.known(value).is_none()) return false;
   in.budget.check_stack();
   if (const Textual* str = text_of(value))

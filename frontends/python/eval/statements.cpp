@@ -2,24 +2,40 @@
 
 #include "../context/exceptions.h"
 #include "../context/gaps.h"
+#include "../flow/branches.h"
 #include "../flow/effects.h"
+#include "../flow/generators.h"
 #include "../imports/import_statements.h"
 #include "annotations.h"
 #include "assignments.h"
 #include "expressions.h"
 #include "handlers.h"
 #include "loops.h"
-#include "operators.h"
+#include "yields.h"
 
 namespace shapeproof::python {
 namespace {
 
-void run_assert(Context& in, const Node& statement) {
-  if (is_true(in, evaluate(in, statement[0]))) return;
-  const Value message = statement[1].is_missing() ? in.heap.make_str("`" + statement.text + "` does not hold")
-                                                  : evaluate(in, statement[1]);
-  in.frame().at = &statement;
-  in.exceptions.raise(in.exceptions.make("AssertionError"_n, message));
+Flow run_assert(Context& in, const Node& statement) {
+  const auto fail = [&]() -> Flow {
+    const Value message = statement[1].is_missing() ? in.heap.make_str("`" + statement.text + "` does not hold")
+                                                    : evaluate(in, statement[1]);
+    in.frame().at = &statement;
+    in.exceptions.raise(in.exceptions.make("AssertionError"_n, message));
+  };
+  return either(in, test(in, statement[0]), [] { return Flow::Next; }, fail, OnSizes::MayFork);
+}
+
+Flow run_if(Context& in, const Node& statement) {
+  if (const std::optional<size_t> arm = in.frame().take_turn()) return execute(in, statement[*arm]);
+  const auto arm = [&](size_t kid) {
+    return [&in, &statement, kid] {
+      const Flow flow = execute(in, statement[kid]);
+      in.frame().at = &statement;
+      return flow;
+    };
+  };
+  return either(in, test(in, statement[0]), arm(1), arm(2), OnSizes::MayFork);
 }
 
 Flow dispatch(Context& in, const Node& statement) {
@@ -28,7 +44,7 @@ Flow dispatch(Context& in, const Node& statement) {
     case Syntax::Global:
     case Syntax::Nonlocal: break;
     case Syntax::Block:
-      for (const Node& inner : statement.kids) {
+      for (const Node& inner : std::span(statement.kids).subspan(in.frame().take_turn().value_or(0))) {
         if (const Flow flow = execute(in, inner); flow != Flow::Next) return flow;
       }
       break;
@@ -41,7 +57,7 @@ Flow dispatch(Context& in, const Node& statement) {
     case Syntax::Annotate: annotate(in, statement); break;
     case Syntax::Annotation: check_annotation(in, statement); break;
     case Syntax::Delete: delete_target(in, statement[0]); break;
-    case Syntax::If: return execute(in, statement[is_true(in, evaluate(in, statement[0])) ? 1 : 2]);
+    case Syntax::If: return run_if(in, statement);
     case Syntax::While: return run_while(in, statement);
     case Syntax::For: return run_for(in, statement);
     case Syntax::Try: return run_try(in, statement);
@@ -54,7 +70,7 @@ Flow dispatch(Context& in, const Node& statement) {
       return Flow::Return;
     case Syntax::Break: return Flow::Break;
     case Syntax::Continue: return Flow::Continue;
-    case Syntax::Assert: run_assert(in, statement); break;
+    case Syntax::Assert: return run_assert(in, statement);
     case Syntax::Raise: {
       if (statement[0].is_missing() && !in.frame().handling)
         in.gaps.give_up("a bare `raise` outside its handler is not followed");
@@ -67,17 +83,22 @@ Flow dispatch(Context& in, const Node& statement) {
   return Flow::Next;
 }
 
+Flow stop_or_dispatch(Context& in, const Node& statement) {
+  const Node* yield = in.frame().generator ? yield_of(statement) : nullptr;
+  return yield ? run_yield(in, statement, *yield, [&] { return dispatch(in, statement); }) : dispatch(in, statement);
+}
+
 }  // namespace
 
 Flow execute(Context& in, const Node& statement) {
   Frame& frame = in.frame();
   const Deferred restore([&frame, outer = frame.control] { frame.control = outer; });
   if (statement.kind != Syntax::Block && !statement.is_missing()) frame.at = &statement;
-  if (frame.is_modelled()) return dispatch(in, statement);
+  if (frame.is_modelled()) return stop_or_dispatch(in, statement);
 
   Flow flow = Flow::Next;
   const size_t doubts_before = in.gaps.doubt_count();
-  const Unknown* cause = in.gaps.follow([&] { flow = dispatch(in, statement); });
+  const Unknown* cause = in.gaps.follow([&] { flow = stop_or_dispatch(in, statement); });
   const bool is_simple =
       statement.kind == Syntax::Call || (statement.kind == Syntax::Assign && statement[0].kind != Syntax::Name);
   if (cause || (is_simple && in.gaps.doubt_count() != doubts_before)) in.effects.forget_globals_if_exposed(statement);

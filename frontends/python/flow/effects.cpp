@@ -94,7 +94,7 @@ void forget_stores(Context& in, const Scope* scope, const Node& statement, const
 
 void forget_function_stores(Context& in, const Function& function, const Unknown* cause) {
   forget_stores(in, function.closure, function.code->body, cause);
-  const TransientScope inside([&](Scope& scope) {
+  const TransientScope inside(in.heap, [&](Scope& scope) {
     scope.code = function.code;
     scope.outer = function.closure;
   });
@@ -119,6 +119,7 @@ void Effects::lose(std::vector<Value> roots, const Unknown* cause, bool spares_t
     if (value.as<Object>() && object->type->attributes.find("_shares_memory"_n)) spares_tensors = false;
     if (!object->lost && has_state(*object, in_.types()) && !(spares_tensors && value.as<Tensor>())) {
       in_.heap.set(*object, &Object::lost, cause);
+      if (object->has_twins) in_.heap.lose_twins(*object);
       if (const auto* tensor = value.as<Tensor>(); tensor && tensor->id != ir::kAbsent)
         lost_tensors_.push_back(tensor->id);
     }

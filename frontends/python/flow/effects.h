@@ -34,7 +34,6 @@ class Effects {
   bool may_have_happened(const std::string& event) const {
     return events_.contains(event) || !in_.builder.program().gaps.empty();
   }
-  size_t event_count() const { return events_.size(); }
 
  private:
   Context& in_;

@@ -1,37 +1,50 @@
-// Suspends and resumes generators, each on a stack of its own.
+// Suspends and resumes generators.
+//
+// All of a generator's state lies on the heap, so that it can be undone, merged and widened like any other. To go on,
+// it walks down to the statement at which it stopped, and each statement on the way takes up what it had kept.
 #pragma once
 
-#include <deque>
+#include <map>
 
 #include "../context/context.h"
-#include "coroutine.h"
 
 namespace shapeproof::python {
 
-struct Generator {
-  Frame frame;
-  std::unique_ptr<Coroutine> coroutine{};  ///< Null before it starts and after it ends.
-  bool has_started = false;
-  Value yielded{};
-  const Object* thrown = nullptr;
-};
+/// The `yield` or `yield from` that a statement stops at, if it is the whole of its value.
+const Node* yield_of(const Node& statement);
 
-/// Destroying it unwinds the suspended generators, through code that still uses the other parts.
 class Generators {
  public:
   explicit Generators(Context& in) : in_(in) {}
 
   /// The iterator for a call whose arguments are bound in `scope`.
   Value start(const Function& function, const Scope* scope);
-  /// From the running generator, or into the running comprehension.
-  void yield(Value value);
+  /// The next item, or the end of the items. Given an exception, it raises that where it stopped.
+  Value resume(const Iterator& generator, Value sent = {}, const Object* thrown = nullptr);
+  static bool is_generator(Value value);
+  /// What one that has ended returned.
+  static Value result_of(const Iterator& generator);
+
+  // For the running generator.
+  Flow suspend(const Node& statement, Value item);
+  /// Holds a value of a statement's across a stop. It does nothing in other code.
+  void keep(const Node& statement, Value value);
+  Value kept(const Node& statement);
 
  private:
-  std::optional<Value> resume(Generator& generator, const Code& code, const Object* exception);
+  /// Where a function's body may stop.
+  struct Stops {
+    std::vector<std::vector<size_t>> routes;  ///< The kid to take at each statement on the way down.
+    std::map<const Node*, int64_t> numbers;
+    std::map<const Node*, Name> keepers;  ///< For the statements on a route, the attribute that holds their value.
+  };
+
+  const Stops& stops_of(const Code& code);
+  static void find_stops(const Node& statement, std::vector<size_t>& route, Stops& stops);
+  Value run_from(const Iterator& generator, int64_t position, Value sent, const Object* thrown);
 
   Context& in_;
-  size_t live_count_ = 0;
-  std::deque<Generator> generators_;
+  std::map<const Code*, Stops> stops_;
 };
 
 }  // namespace shapeproof::python

@@ -23,7 +23,9 @@ void for_each_reference(Context& in, const Object& object, const ValueVisitor& v
   if (object.type) visit(object.type);
   const Value self(&object);
   if (const auto* sequence = self.as<Sequence>()) std::ranges::for_each(sequence->items, visit);
-  if (const auto* iterator = self.as<Iterator>()) std::ranges::for_each(iterator->holds, visit);
+  if (const auto* choice = self.as<Unknown>()) {
+    for (const Alternative& one : choice->alternatives) visit(one.value.value_or(Value()));
+  }
   if (const auto* type = self.as<Class>()) std::ranges::for_each(type->mro, visit);
   if (const auto* lazy = self.as<LazyImport>(); lazy && lazy->value) visit(*lazy->value);
   if (const auto* boxed = self.as<Boxed>()) visit(boxed->number);

@@ -1,6 +1,19 @@
 #include "heap.h"
 
+#include <unordered_set>
+
 namespace shapeproof::python {
+namespace {
+
+int64_t cost_of_copy(const Object& object) {
+  const Value self = &object;
+  size_t parts = object.attributes.entries().size() / 4;
+  if (const auto* sequence = self.as<Sequence>()) parts += sequence->items.size() / 4;
+  if (const auto* dict = self.as<Dict>()) parts += dict->entries.size();
+  return 6 + static_cast<int64_t>(parts);
+}
+
+}  // namespace
 
 Heap::Heap(Budget& budget) : budget_(budget) {
   const auto add = [&](const char* name, Kind layout, const Class* base, std::string_view methods = {}) {
@@ -32,6 +45,7 @@ Heap::Heap(Budget& budget) : budget_(budget) {
   types_.module = add("module", Kind::Unknown, object);
   types_.iterator = add("iterator", Kind::Unknown, object);
   types_.tensor = add("TensorBase", Kind::Tensor, object);
+  end_of_items_ = make<Object>(add("end", Kind::Unknown, object));
 }
 
 const Str* Heap::make_str(Text text, Tags tags) {
@@ -64,10 +78,11 @@ Value Heap::make_float(const Real& real, Tags tags) {
   return Float{0, &reals_.emplace_back(real), tags};
 }
 
-const Iterator* Heap::make_iterator(std::vector<Value> holds, Iterator::Step step) {
+const Iterator* Heap::make_iterator(Iterator::Step step, std::initializer_list<Namespace::Entry> parts) {
   auto& iterator = create<Iterator>(types_.iterator);
-  iterator.holds = std::move(holds);
-  iterator.start(std::move(step));
+  iterator.step = step;
+  iterator.attributes.reserve(parts.size());
+  for (const auto& [name, value] : parts) iterator.attributes.set(name, value);
   return &iterator;
 }
 
@@ -82,39 +97,96 @@ const Unknown* Heap::make_unknown(std::string reason, ir::Problem problem) {
   return make_unknown(std::move(reason), {.problem = problem});
 }
 
-const Unknown* Heap::make_unknown_float() {
-  return make_unknown("it depends on a float that is not followed",
-                      {.problem = ir::Problem::DataDependent, .is_float = true});
+const Unknown* Heap::make_unknown_float(FloatBounds bounds, bool is_numpy) {
+  return make<Unknown>(types_.object, [&](Unknown& real) {
+    real.reason = "it depends on a float that is not followed";
+    real.problem = ir::Problem::DataDependent;
+    real.is_float = true;
+    real.is_numpy = is_numpy;
+    real.bounds = bounds;
+  });
+}
+
+const Object* Heap::duplicate(const Object& object) {
+  budget_.spend(cost_of_copy(object));
+  Object& copy = *objects_.emplace_back(copy_of(object));
+  copy.has_twins = false;
+  journal_.note_birth(copy);
+  return &copy;
+}
+
+void Heap::remember(const Object& object, Name name, Value value) {
+  for (Object* copy : journal_.copies_of(object, false)) copy->attributes.set(name, value);
+  const_cast<Object&>(object).attributes.set(name, value);
 }
 
 void Heap::append(const Sequence& sequence, Value item) {
-  Sequence& changed = writable(sequence);
-  changed.items.push_back(item);
-  if (!changed.repeats.empty()) changed.repeats.emplace_back(1);
+  change(sequence, [&](Sequence& list) {
+    list.items.push_back(item);
+    if (!list.repeats.empty()) list.repeats.emplace_back(1);
+  });
 }
 
 void Heap::splice(const Sequence& sequence, int64_t at, int64_t count, std::span<const Value> items) {
-  std::vector<Value>& all = writable(sequence).items;
+  std::vector<Value>& all = changed(sequence).items;
   all.insert(all.erase(all.begin() + at, all.begin() + at + count), items.begin(), items.end());
 }
 
-void Heap::repeat_last(const Sequence& sequence, Expr times) {
-  std::vector<Expr>& repeats = writable(sequence).repeats;
-  repeats.resize(sequence.items.size(), 1);
-  repeats.back() = repeats.back() * times;
-}
-
-void Heap::put(const Dict& dict, std::string identity, Value key, Value value) {
-  Dict& changed = writable(dict);
-  const auto [position, is_new] = changed.positions.try_emplace(std::move(identity), changed.entries.size());
-  is_new ? void(changed.entries.emplace_back(key, value)) : void(changed.entries[position->second].second = value);
+void Heap::put(const Dict& dict, const std::string& identity, Value key, Value value) {
+  change(dict, [&](Dict& table) {
+    const auto [position, is_new] = table.positions.try_emplace(identity, table.entries.size());
+    is_new ? void(table.entries.emplace_back(key, value)) : void(table.entries[position->second].second = value);
+  });
 }
 
 void Heap::remove(const Dict& dict, const std::string& identity) {
-  Dict& changed = writable(dict);
-  const size_t removed = changed.positions.extract(identity).mapped();
-  changed.entries.erase(changed.entries.begin() + static_cast<ptrdiff_t>(removed));
-  for (auto& [other, position] : changed.positions) position -= position > removed ? 1 : 0;
+  Dict& table = changed(dict);
+  const size_t removed = table.positions.extract(identity).mapped();
+  table.entries.erase(table.entries.begin() + static_cast<ptrdiff_t>(removed));
+  for (auto& [other, position] : table.positions) position -= position > removed ? 1 : 0;
+}
+
+void Heap::overwrite(const Object& object, const Object& state) { assign_state(writable(object), state); }
+
+void Heap::link_twins(const Object& a, const Object& b) {
+  twins_[&a].push_back(&b);
+  twins_[&b].push_back(&a);
+  const_cast<Object&>(a).has_twins = const_cast<Object&>(b).has_twins = true;
+}
+
+void Heap::lose_twins(const Object& object) {
+  const Unknown* cause = nullptr;
+  std::unordered_set seen{&object};
+  for (std::vector pending{&object}; !pending.empty();) {
+    const Object* next = pending.back();
+    pending.pop_back();
+    for (const Object* twin : twins_[next]) {
+      budget_.spend(1);
+      const bool is_new = seen.insert(twin).second;
+      if (is_new) pending.push_back(twin);
+      if (twin->lost || (!is_new && twin != next)) continue;
+      if (!cause) cause = make_unknown("an object was changed that may be this one, by the way that the run took");
+      writable(*twin).lost = cause;
+    }
+  }
+}
+
+void Heap::save(Object& object) {
+  journal_.save(object);
+  budget_.spend(cost_of_copy(object));
+}
+
+void Heap::restore(const Moment& moment) {
+  for (const auto& [object, before] : Journal::changes_since(moment)) overwrite(*object, *before);
+}
+
+Heap::Lasting::Lasting(Heap& heap) : heap_(heap), first_object_(heap.objects_.size()) { heap.journal_.suspend(); }
+
+Heap::Lasting::~Lasting() {
+  if (!heap_.journal_.resume()) return;
+  // To the moments that live, what was made has always been there.
+  for (const std::unique_ptr<Object>& made : std::span(heap_.objects_).subspan(first_object_))
+    made->born = made->saved = 0;
 }
 
 }  // namespace shapeproof::python

@@ -6,7 +6,7 @@
 #include <span>
 
 #include "budget.h"
-#include "objects.h"
+#include "journal.h"
 
 namespace shapeproof::python {
 
@@ -45,11 +45,15 @@ class Heap {
   const Bytes* make_bytes(Text text, Tags tags = {});
   const Sequence* make_sequence(const Class* type, std::vector<Value> items, Tags tags = {});
   Value make_float(const Real& real, Tags tags);
-  const Iterator* make_iterator(std::vector<Value> holds, Iterator::Step step);
+  const Iterator* make_iterator(Iterator::Step step, std::initializer_list<Namespace::Entry> parts);
   const Unknown* make_unknown(std::string reason, UnknownTraits traits = {});
   const Unknown* make_unknown(std::string reason, ir::Problem problem);
   /// A float that we do not follow, such as a loss.
-  const Unknown* make_unknown_float();
+  const Unknown* make_unknown_float(FloatBounds bounds = {}, bool is_numpy = false);
+  /// For the kinds that `copy_of` copies whole.
+  const Object* duplicate(const Object& object);
+  /// What an iterator gives when it has no more. No program gets to see it.
+  const Object* end_of_items() const { return end_of_items_; }
 
   // Changing them.
 
@@ -59,30 +63,76 @@ class Heap {
     writable(object).*field = std::move(value);
   }
   /// Sets an object's own attribute, or a scope's variable.
-  void store(const Object& object, Name name, Value value) { writable(object).attributes.set(name, value); }
+  void store(const Object& object, Name name, Value value) {
+    change(object, [&](Object& changed) { changed.attributes.set(name, value); });
+  }
+  /// Sets an attribute in all states that the journal holds too: for a cache, which no path can tell from its lack.
+  void remember(const Object& object, Name name, Value value);
   /// False if it had no such attribute.
-  bool erase(const Object& object, Name name) { return writable(object).attributes.erase(name); }
+  bool erase(const Object& object, Name name) { return changed(object).attributes.erase(name); }
 
   void append(const Sequence& sequence, Value item);
-  void replace(const Sequence& sequence, size_t at, Value item) { writable(sequence).items[at] = item; }
+  void replace(const Sequence& sequence, size_t at, Value item) { changed(sequence).items[at] = item; }
   /// Puts `items` in the place of `count` others, in a sequence without repeats.
   void splice(const Sequence& sequence, int64_t at, int64_t count, std::span<const Value> items);
-  void repeat_last(const Sequence& sequence, Expr times);
 
   /// `identity` is the key as `key_of` gives it.
-  void put(const Dict& dict, std::string identity, Value key, Value value);
+  void put(const Dict& dict, const std::string& identity, Value key, Value value);
   void remove(const Dict& dict, const std::string& identity);
 
-  std::optional<Value> advance(const Iterator& iterator, const Object* exception) {
-    return writable(iterator).advance(exception);
-  }
+  /// Gives an object the state of a detached copy.
+  void overwrite(const Object& object, const Object& state);
+  /// Notes that on some paths the two are one object. A change to either then loses the other, and its twins in turn.
+  /// One that is its own twin stands for many.
+  void link_twins(const Object& a, const Object& b);
+  void lose_twins(const Object& object);
+
+  // Going back.
+
+  Moment now() { return journal_.now(); }
+  void restore(const Moment& moment);
+  /// It differs from an earlier one if anything has been changed since.
+  size_t write_count() const { return write_count_; }
+
+  /// While it lives, changes are made for good, on all paths. A module runs once, in whichever arm that happens.
+  class Lasting {
+   public:
+    explicit Lasting(Heap& heap);
+    ~Lasting();
+    Lasting(const Lasting&) = delete;
+    Lasting& operator=(const Lasting&) = delete;
+
+   private:
+    Heap& heap_;
+    size_t first_object_;
+  };
 
  private:
+  friend class TransientScope;
+
   /// The one way to change an object that has been handed out.
   template <std::derived_from<Object> T>
   T& writable(const T& object) {
-    return const_cast<T&>(object);
+    T& target = const_cast<T&>(object);
+    ++write_count_;
+    if (journal_.must_save(object)) save(target);
+    return target;
   }
+  /// For a change that a program makes.
+  template <std::derived_from<Object> T>
+  T& changed(const T& object) {
+    if (object.has_twins) lose_twins(object);
+    return writable(object);
+  }
+  /// For the changes that an import makes to older objects, which must outlast an undo.
+  template <std::derived_from<Object> T, class Change>
+  void change(const T& object, const Change& apply) {
+    if (journal_.is_suspended() && object.saved != object.born) {
+      for (Object* copy : journal_.copies_of(object, true)) apply(static_cast<T&>(*copy));
+    }
+    apply(changed(object));
+  }
+  void save(Object& object);
 
   template <class T>
   T& create(const Class* type) {
@@ -91,6 +141,7 @@ class Heap {
     auto& object = static_cast<T&>(*objects_.emplace_back(std::make_unique<T>()));
     object.kind = T::kKind;
     object.type = type;
+    journal_.note_birth(object);
     return object;
   }
 
@@ -98,19 +149,29 @@ class Heap {
   std::vector<std::unique_ptr<Object>> objects_;
   std::deque<Real> reals_;
   Types types_{};
+  const Object* end_of_items_ = nullptr;
+  Journal journal_;
+  size_t write_count_ = 0;
+  std::unordered_map<const Object*, std::vector<const Object*>> twins_;
 };
 
 /// The variables of a call that nothing outlives. They lie on the C++ stack, and change only through the Heap.
 class TransientScope {
  public:
   template <std::invocable<Scope&> Initialize>
-  explicit TransientScope(const Initialize& initialize) {
+  TransientScope(Heap& heap, const Initialize& initialize) : journal_(heap.journal_) {
+    scope_.kind = Kind::Scope;
+    journal_.note_birth(scope_);
     initialize(scope_);
   }
+  ~TransientScope() { journal_.forget(scope_); }
+  TransientScope(const TransientScope&) = delete;
+  TransientScope& operator=(const TransientScope&) = delete;
 
   const Scope* get() const { return &scope_; }
 
  private:
+  Journal& journal_;
   mutable Scope scope_;
 };
 

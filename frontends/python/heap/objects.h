@@ -1,9 +1,9 @@
 // The kinds of object. Outside the Heap they are const, and so is all that they point to.
 #pragma once
 
-#include <functional>
 #include <unordered_map>
 
+#include "float_bounds.h"
 #include "namespace.h"
 #include "source.h"
 #include "text.h"
@@ -12,6 +12,7 @@
 namespace shapeproof::python {
 
 struct Class;
+struct Context;
 struct Primitive;
 
 enum class Kind : uint8_t {
@@ -42,12 +43,15 @@ struct Object {
   static constexpr Kind kKind = Kind::Instance;
 
   Object() = default;
-  Object(const Object&) = delete;
+  Object(const Object&) = default;
   Object& operator=(const Object&) = delete;
   virtual ~Object() = default;
 
   Kind kind = Kind::Instance;
   Sharing sharing = Sharing::Private;
+  bool has_twins = false;  ///< See Heap::link_twins.
+  uint32_t born = 0;       ///< By the Journal's clock.
+  uint32_t saved = 0;
   const Class* type = nullptr;
   Namespace attributes;
   const Unknown* lost = nullptr;  ///< Why its state is no longer known.
@@ -96,7 +100,6 @@ struct Sequence : Object {
   std::vector<Value> items;
   std::vector<Expr> repeats;   ///< If not empty, how often each item occurs. This makes the length symbolic.
   std::optional<Expr> length;  ///< The sum of the repeats, if there is a simpler formula for it.
-  bool makes_items = false;    ///< Each item is a function, and iterating gives a copy of its result: a loader's batch.
 };
 
 /// A dict, or a set of its keys.
@@ -176,31 +179,25 @@ struct Super : Object {
   Value self;
 };
 
+/// Its state is in attributes, by names that no program can spell.
 struct Iterator : Object {
   static constexpr Kind kKind = Kind::Iterator;
-  /// Given an exception, a generator raises it where it stopped.
-  using Step = std::function<std::optional<Value>(const Object* exception)>;
+  /// Gives the next item or Heap::end_of_items, or a choice between them.
+  using Step = Value (*)(Context&, const Iterator&);
 
-  std::vector<Value> holds;       ///< What its step can reach.
-  std::function<void()> release;  ///< Frees a generator's stack, after which it is exhausted.
-  size_t progress = 0;
-  const Sequence* sequence = nullptr;  ///< Set if it just goes through one.
-  const Sequence* outline = nullptr;   ///< Its items, if an unknown one among them stands for any number.
+  Step step = nullptr;
 
-  void start(Step step) { step_ = std::move(step); }
-  std::optional<Value> advance(const Object* exception) {
-    ++progress;
-    return step_(exception);
+  /// None if it has no such part.
+  Value part(Name name) const {
+    const Value* found = attributes.find(name);
+    return found ? *found : Value();
   }
-
- private:
-  Step step_;  // It keeps its position, which even a const std::function would let anyone change.
 };
 
 struct Tensor : Object {
   static constexpr Kind kKind = Kind::Tensor;
   ir::ValueId id = ir::kAbsent;
-  bool stands_for_many = false;  ///< For all the equal results of a comprehension.
+  bool stands_for_many = false;  ///< For each of a run of items in a list.
 };
 
 struct UnknownTraits {
@@ -216,12 +213,22 @@ struct UnknownTraits {
   bool is_text = false;        ///< A str, such as a formatted loss, of which more text can be made at no cost.
 };
 
+/// What a value is on some paths. Without one, its name is not bound there.
+struct Alternative {
+  Cond when;
+  std::optional<Value> value;
+};
+
 /// A value that we cannot follow. Merely holding one costs nothing; the first use records a gap.
 struct Unknown : Object, UnknownTraits {
   static constexpr Kind kKind = Kind::Unknown;
   std::string reason;
   /// It stands for just the real name by which it was got. Once it is used, it stands for what comes of it too.
   bool is_named = false;
+  std::vector<Alternative> alternatives;  ///< See flow/choices.h.
+  FloatBounds bounds;                     ///< Of a float.
+  std::optional<Expr> draw;               ///< How far between its bounds a uniform draw lies.
+  std::optional<Interval> integers;       ///< It stands for many, and each read finds one of these.
 };
 
 template <class T>

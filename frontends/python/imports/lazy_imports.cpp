@@ -132,7 +132,7 @@ std::optional<Value> LazyImports::find_unread(const Module& module, Name name) {
     for (const std::string& star : std::views::reverse(stars)) {
       const std::optional<Value> found = is_likely(star) == tries_likely ? find_in_star(star, name) : std::nullopt;
       if (!found) continue;
-      in_.heap.store(module, name, *found);
+      in_.heap.remember(module, name, *found);
       return found;
     }
     if (is_submodule) return import_late(submodule);

@@ -109,6 +109,8 @@ Value Modules::import(const std::string& name) {
     if (!stand_in) raise_no_module(in_, name);
     return *stand_in;
   }
+  if (in_.builder.is_trial() && !source->is_embedded && !source->is_installed) throw ImportInTrial{};
+  const Heap::Lasting lasting(in_.heap);
   const Value module = load(name, *source);
   // An installed package has run ahead of its submodules, and what it bound since then comes first.
   const bool is_late = package && package->source->is_installed &&

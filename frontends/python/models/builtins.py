@@ -58,10 +58,21 @@ class _IteratorMethods:
         return self
 
     def __next__(self: Any) -> Any:
-        item = next(self, _MISSING)
-        if item is _MISSING:
-            raise StopIteration
-        return item
+        return next(self)
+
+    def send(self, value: Any) -> Any:
+        return _native.resume(self, value, None)
+
+    def throw(self, exception: Any, value: Any = None, traceback: Any = None) -> Any:
+        given = exception if value is None else value
+        return _native.resume(self, None, given() if isinstance(given, type) else given)
+
+    def close(self) -> None:
+        try:
+            _native.resume(self, None, GeneratorExit())
+        except (GeneratorExit, StopIteration):
+            return
+        raise RuntimeError("generator ignored GeneratorExit")
 
 
 _native.extend(object, _Object)
@@ -174,7 +185,8 @@ class OSError(Exception): ...
 class FileNotFoundError(OSError): ...
 class RuntimeError(Exception): ...
 class NotImplementedError(RuntimeError): ...
-class StopIteration(Exception): ...
+class StopIteration(Exception):
+    value = property(lambda self: self.args[0] if self.args else None)
 class SyntaxError(Exception): ...
 class TypeError(Exception): ...
 class ValueError(Exception): ...
@@ -272,7 +284,7 @@ def _load_builtin(name: str) -> Any:
     for module in _LATE:
         if f" {name} " in _LATE[module]:
             found = getattr(_native.import_module(f"_builtin_types.{module}"), name)
-            setattr(_native.import_module("builtins"), name, found)
+            _native.remember(_native.import_module("builtins"), name, found)
             return found
     return None
 
@@ -294,6 +306,11 @@ def _iterate_by_index(container: Any) -> Any:
             return
         yield item
         index += 1
+
+
+def _iterate_until(function: Any, sentinel: Any) -> Any:
+    while (item := function()) != sentinel:
+        yield item
 
 
 def _union(a: Any, b: Any) -> Any:
@@ -447,26 +464,7 @@ def all(values: Any) -> bool:
 
 
 def enumerate(iterable: Any, start: int = 0) -> Any:
-    iterator = iter(iterable)
-    batches = None if iterator is iterable else _native.batches_of(iterator)
-    return _native.zipped(_native.count(start, 1, _ENDLESS), iterator) if batches is None else _Numbered(batches)
-
-
-class _Numbered:
-    """A loader's batches, with an unknown index. A known one would make each iteration differ from the last."""
-
-    def __init__(self, batches: Any) -> None:
-        index = _native.unmodelled("the index of a batch")
-        self._pairs: Any = []
-        for batch, count in _native.runs(batches):
-            self._pairs = self._pairs + [self._numbered(index, batch)] * count
-
-    @staticmethod
-    def _numbered(index: Any, batch: Any) -> Any:
-        return lambda: (index, batch())
-
-    def __iter__(self) -> Any:
-        return _native.iter_batches(self._pairs)
+    return _native.zipped(_native.count(start, 1, _ENDLESS), iterable)
 
 
 def zip(*iterables: Any, strict: bool = False) -> Any:

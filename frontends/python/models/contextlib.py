@@ -24,7 +24,11 @@ class _GeneratorContext:
         if exception is None:
             next(self._generator, None)
             return False
-        return not _native.throw(self._generator, exception)
+        try:
+            self._generator.throw(exception)
+        except StopIteration:
+            return True
+        return False
 
 
 def contextmanager(function: Any) -> Any:

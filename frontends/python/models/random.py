@@ -1,23 +1,100 @@
-"""A random number stands for every value that it can take."""
+"""A random number stands for every value that it can take, whatever the seed."""
 
 from typing import Any
 
 import _native
 
-
-def seed(value: Any = None) -> None:
-    pass
+_MAX_PERMUTED = 5
 
 
-def random() -> Any:
-    return _native.any_float()
+class Random:
+    _is_frozen = True
+
+    def __init__(self, x: Any = None) -> None:
+        pass
+
+    def seed(self, a: Any = None, version: int = 2) -> None:
+        pass
+
+    def getstate(self) -> Any:
+        return (3, (0,) * 625, None)
+
+    def setstate(self, state: Any) -> None:
+        pass
+
+    def random(self) -> Any:
+        return _native.random_float()
+
+    def uniform(self, a: Any, b: Any) -> Any:
+        return a + (b - a) * _native.random_float()
+
+    def triangular(self, low: Any = 0.0, high: Any = 1.0, mode: Any = None) -> Any:
+        return self.uniform(low, high)
+
+    def betavariate(self, alpha: Any, beta: Any) -> Any:
+        if alpha <= 0 or beta <= 0:
+            raise ValueError("alpha and beta must be positive")
+        return _native.random_float()
+
+    def gauss(self, mu: Any = 0.0, sigma: Any = 1.0) -> Any:
+        return mu + sigma * _native.any_float()
+
+    normalvariate = gauss
+
+    def expovariate(self, lambd: Any = 1.0) -> Any:
+        return abs(_native.any_float()) / lambd
+
+    def randrange(self, start: Any, stop: Any = None, step: Any = 1) -> Any:
+        values = range(start) if stop is None else range(start, stop, step)
+        if len(values) == 0:
+            raise ValueError(f"there is nothing to choose from between {values.start} and {values.stop - 1}")
+        return values.start + values.step * _native.random_int(0, len(values) - 1)
+
+    def randint(self, a: Any, b: Any) -> Any:
+        return self.randrange(a, b + 1)
+
+    def getrandbits(self, k: int) -> Any:
+        return _native.random_int(0, 2**k - 1)
+
+    def choice(self, seq: Any) -> Any:
+        if len(seq) == 0:
+            raise IndexError("cannot choose from an empty sequence")
+        return seq[_native.random_int(0, len(seq) - 1)]
+
+    def choices(self, population: Any, weights: Any = None, *, cum_weights: Any = None, k: int = 1) -> Any:
+        given = cum_weights if weights is None else weights
+        if given is None:
+            return [self.choice(population) for _ in range(k)]
+        if len(list(given)) != len(population):
+            raise ValueError("the number of weights does not match the population")
+        # An item may have no weight, so none is certain to come up.
+        return [population[_native.any_int(0, len(population) - 1)] for _ in range(k)]
+
+    def shuffle(self, x: Any) -> None:
+        if _native.is_constant(len(x)) and len(x) <= _MAX_PERMUTED:
+            for last in range(len(x) - 1, 0, -1):
+                other = _native.random_int(0, last)
+                x[last], x[other] = x[other], x[last]
+        elif isinstance(x, list):
+            _native.fill(x, [_native.any_item(x)] * len(x) if x else [])
+        else:
+            _native.give_up(f"shuffling a {type(x).__name__} is not modelled")
+
+    def sample(self, population: Any, k: int) -> Any:
+        if isinstance(population, (set, dict)):
+            raise TypeError("the population must be a sequence")
+        if not 0 <= k <= len(population):
+            raise ValueError(f"a sample of {k} cannot be drawn from {len(population)}")
+        if k <= 1:
+            return [self.choice(population) for _ in range(k)]
+        # As draws, they could be one item twice.
+        return [population[_native.any_int(0, len(population) - 1)] for _ in range(k)]
 
 
-def uniform(a: Any, b: Any) -> Any:
-    return _native.any_float()
-
-
-def randint(a: int, b: int) -> Any:
-    if a > b:
-        raise ValueError(f"randint({a}, {b}) has nothing to choose from")
-    return _native.any_int(a, b)
+SystemRandom = Random
+_shared = Random()
+betavariate, choice, choices, expovariate = _shared.betavariate, _shared.choice, _shared.choices, _shared.expovariate
+gauss, getrandbits, getstate, normalvariate = _shared.gauss, _shared.getrandbits, _shared.getstate, _shared.gauss
+randint, random, randrange, sample = _shared.randint, _shared.random, _shared.randrange, _shared.sample
+seed, setstate, shuffle = _shared.seed, _shared.setstate, _shared.shuffle
+triangular, uniform = _shared.triangular, _shared.uniform

@@ -55,6 +55,9 @@ def set_class(owner: Any, cls: Any) -> None: ...
 def set_own(owner: Any, name: builtins.str, value: Any) -> None:
     """Sets an attribute without `__setattr__`."""
 
+def remember(owner: Any, name: builtins.str, value: Any) -> None:
+    """Sets an attribute on all paths at once, for a cache that none can tell from its lack."""
+
 def store(owner: Any, name: builtins.str, value: Any) -> None:
     """Puts it among an instance's own attributes, whatever its name means."""
 
@@ -126,11 +129,8 @@ def set_item(container: Any, index: Any, value: Any) -> None: ...
 def runs(sequence: Any) -> Any:
     """Pairs of an item and how often it occurs in a row, which may be symbolic or 0."""
 
-def batches_of(iterator: Any) -> Any:
-    """What a loader's new iterator goes through, if that is not just a few batches. Otherwise None."""
-
-def iter_batches(makers: Any) -> Any:
-    """Calls each function when its turn comes, and gives a copy of the result."""
+def any_item(items: Any) -> Any:
+    """For a run of repeats, each of which may be any item of a list that has some."""
 
 def iter_outline(items: Any) -> Any:
     """An unknown item stands for any number of them. Only a `for` statement gets past it."""
@@ -177,6 +177,9 @@ def transcode(text: Any, limit: int, replacement: Any) -> Any:
 
 def parse_int(text: Any, base: int) -> Any:
     """None if it is malformed."""
+
+def resume(generator: Any, sent: Any, thrown: Any) -> Any:
+    """As `send`, or as `throw` if it is given an exception."""
 
 # Numbers.
 def new_number(cls: Any, number: Any) -> Any:

@@ -1,9 +1,8 @@
-// Primitives on sequences, mappings and iterators.
+// Primitives on sequences and mappings.
 #include "../eval/containers.h"
 #include "../context/decisions.h"
 #include "../context/exceptions.h"
 #include "../context/gaps.h"
-#include "../eval/calls.h"
 #include "../eval/iteration.h"
 #include "../eval/numbers.h"
 #include "../eval/subscripts.h"
@@ -46,38 +45,11 @@ Value runs(In in, Args args) {
   return in.heap.make_sequence(in.types().list, std::move(pairs));
 }
 
-Value iterate_batches(In in, Args args) {
-  in.heap.set(expect<Sequence>(in, args[0]), &Sequence::makes_items, true);
-  return iterate(in, args[0]);
-}
-
-Value iterate_outline(In in, Args args) {
-  const auto& outline = expect<Sequence>(in, args[0]);
-  if (std::ranges::none_of(outline.items, &Value::unknown)) return iterate(in, &outline);
-  for (size_t at = 0; at < outline.items.size(); ++at) {
-    if (const Unknown* cause = outline.items[at].unknown()) in.heap.replace(outline, at, cause);
-  }
-  const Iterator* iterator = in.heap.make_iterator({&outline}, [&in, &outline, at = size_t{0}](const Object*) mutable {
-    in.gaps.known(outline.items.at(at));
-    return std::optional(outline.items[at++]);
-  });
-  in.heap.set(*iterator, &Iterator::outline, &outline);
-  return iterator;
-}
-
 Value entries(In in, Args args) {
   std::vector<Value> pairs;
   for (const auto& [key, value] : entries_of(in, args[0]))
     pairs.emplace_back(in.heap.make_sequence(in.types().tuple, {key, value}));
   return in.heap.make_sequence(in.types().list, std::move(pairs));
-}
-
-/// The batches behind a loader's new iterator, if their number is symbolic or large. Otherwise None.
-Value batches_of(In /*in*/, Args args) {
-  const auto* iterator = args[0].as<Iterator>();
-  const Sequence* batches = iterator && iterator->progress == 0 ? iterator->sequence : nullptr;
-  const auto is_few = [](Expr count) { return count.is_constant() && count.offset() <= 64; };
-  return batches && batches->makes_items && !std::ranges::all_of(batches->repeats, is_few) ? Value(batches) : Value();
 }
 
 Value set_item(In in, Args args) {
@@ -91,80 +63,17 @@ Value delete_item(In in, Args args) {
   return {};
 }
 
-Value next(In in, Args args) {
-  if (const std::optional<Value> value = next_item(in, args[0])) return *value;
-  if (args.size() < 2) in.exceptions.fail("StopIteration", "");
-  return args[1];
-}
-
-/// Raises an exception inside a generator, and says whether it went on to yield.
-Value throw_into(In in, Args args) { return Cond(next_item(in, args[0], args[1].object()).has_value()); }
-
-Value count(In in, Args args) {
-  constexpr int64_t kMaxUnrolled = 64;
-  const Expr start = index_of(in, args[0]);
-  const Expr step = index_of(in, args[1]);
-  const Expr total = index_of(in, args[2]);
-  return in.heap.make_iterator(
-      {}, [&in, start, step, total, done = int64_t{0}](const Object*) mutable -> std::optional<Value> {
-        if (!decide(in, total > done)) return std::nullopt;
-        if (done == kMaxUnrolled && !in.builder.holds(total > done + 1) && !in.builder.holds(total == done + 1))
-          in.gaps.give_up(
-              in.heap.make_unknown("the sizes decide how often this loop runs, and it may be more than 64 times",
-                                   ir::Problem::AnalysisLimit));
-        return start + step * done++;
-      });
-}
-
-// These two need no stack of their own, as a generator would, so they may be left unfinished at no cost.
-Value mapped(In in, Args args) {
-  const Value function = args[0];
-  const Value source = iterate(in, args[1]);
-  return in.heap.make_iterator({function, source}, [&in, function, source](const Object*) -> std::optional<Value> {
-    const std::optional<Value> item = next_item(in, source);
-    return item ? std::optional(call(in, function, {*item})) : std::nullopt;
-  });
-}
-
-Value zipped(In in, Args args) {
-  std::vector<Value> sources;
-  sources.reserve(args.size());
-  for (const Value& iterable : args.positional) sources.push_back(iterate(in, iterable));
-  return in.heap.make_iterator(sources, [&in, sources](const Object*) -> std::optional<Value> {
-    std::vector<Value> row;
-    for (const Value& source : sources) {
-      const std::optional<Value> item = next_item(in, source);
-      if (!item) return std::nullopt;
-      row.push_back(*item);
-    }
-    return row.empty() ? std::nullopt : std::optional<Value>(in.heap.make_sequence(in.types().tuple, std::move(row)));
-  });
-}
-
 constexpr auto kContainerPrimitives = std::to_array<Primitive>({
     {"append", 2, append, kAny},
-    {"batches_of", 1, batches_of},
     {"contains", 2, [](In in, Args args) { return contains(in, args[0], args[1], true); }},
-    {"count", 3, count},
     {"delete_item", 2, delete_item, kAny},
     {"entries", 1, entries},
     {"fill", 2, [](In in, Args args) { return fill(in, {{args[0], in.gaps.known(args[1])}}); }, kAny},
     {"item", 2, [](In in, Args args) { return get_item(in, args[0], args[1], true); }},
-    {"iter", 1,
-     [](In in, Args args) {
-       return args.size() == 1 ? iterate(in, args[0]) : in.heap.make_unknown("iter() with a sentinel is not modelled");
-     }},
-    {"iter_batches", 1, iterate_batches},
-    {"iter_outline", 1, iterate_outline},
     {"len", 1, [](In in, Args args) { return length_of(in, args[0]); }, kAny},
-    {"mapped", 2, mapped},
-    {"next", 1, next, kAny},
-    {"own_iter", 1, [](In in, Args args) { return iterate(in, args[0], true); }},
     {"own_len", 1, [](In in, Args args) { return length_of(in, args[0], true); }},
     {"runs", 1, runs},
     {"set_item", 3, set_item, kAny},
-    {"throw", 2, throw_into},
-    {"zipped", 0, zipped},
 });
 
 }  // namespace

@@ -151,7 +151,7 @@ std::optional<double> float_in(std::string_view text) {
 
 Value to_float(In in, Args args) {
   if (args[0].as<Unknown>() && args[0].unknown()->is_float)
-    return args[0].unknown()->is_numpy ? in.heap.make_unknown_float() : args[0];
+    return args[0].unknown()->is_numpy ? in.heap.make_unknown_float(args[0].unknown()->bounds) : args[0];
   if (!text_of(args[0])) return in.heap.make_float(real_of(in, args[0]), args[0].tags());
   TextView text(in, args[0]);
   require_ascii(in, text);

@@ -13,13 +13,16 @@ namespace shapeproof::python {
 /// Which tensors are views of one another; see storage.h.
 struct Storage {
   struct Write {
+    ir::OperationId operation;        ///< It happens where this runs.
     ir::ValueId time;                 ///< The first value that is up to date.
     ir::ValueId value = ir::kAbsent;  ///< What the view held afterwards, if that is known.
   };
 
   std::map<ir::ValueId, ir::ValueId> base_of;
   std::map<ir::ValueId, std::vector<Write>> writes;  ///< For each base, in order.
-  std::set<ir::ValueId> overlapping;                 ///< Expanded, so that elements may share memory.
+  /// A stand-in for tensors of several bases is a base that may be any of those. Both directions are kept.
+  std::map<ir::ValueId, std::vector<ir::ValueId>> originals, stand_ins;
+  std::set<ir::ValueId> overlapping;  ///< Expanded, so that elements may share memory.
 };
 
 struct Host {
@@ -38,6 +41,7 @@ std::span<const Primitive> config_primitives();
 std::span<const Primitive> container_primitives();
 std::span<const Primitive> conversion_primitives();
 std::span<const Primitive> effect_primitives();
+std::span<const Primitive> iterator_primitives();
 std::span<const Primitive> number_primitives();
 std::span<const Primitive> object_primitives();
 std::span<const Primitive> pipeline_primitives();

@@ -7,6 +7,7 @@
 #include "../eval/mistakes.h"
 #include "../eval/numbers.h"
 #include "../eval/operators.h"
+#include "../eval/unknown_floats.h"
 #include "host.h"
 
 namespace shapeproof::python {
@@ -14,6 +15,9 @@ namespace {
 
 template <Real::Op kRounding>
 Value to_integer(In in, Args args) {
+  const auto rounding = [](double x) { return Real(x, Precision::Double).apply(kRounding).known().value_or(x); };
+  if (is_unknown_float(args[0])) return round_float(in, *args[0].unknown(), rounding);
+  if (args[0].unknown()) return in.gaps.use(args[0].unknown());
   const Value number = unboxed(args[0]);
   if (const std::optional<Expr> whole = number.whole()) return *whole;
   if (number.as<BigInt>()) return number;
@@ -46,14 +50,14 @@ Value real_function(In in, Args args) {
       {"log", std::log},   {"log10", std::log10}, {"log2", std::log2}, {"sin", std::sin},
       {"sqrt", std::sqrt}, {"tan", std::tan},     {"tanh", std::tanh},
   };
-  if (args[1].as<Unknown>() && args[1].unknown()->is_float) return args[1];
   const std::string& name = bytes_of(in, args[0]);
+  if (is_unknown_float(args[1])) return float_function(in, name, functions.at(name), args[1]);
   const Real real = real_of(in, args[1]);
   if (const std::optional<double> value = real.known())
     return Float{functions.at(name)(*value), nullptr, args[1].tags()};
   if (name == "sqrt" || name == "log")
     return in.heap.make_float(real.apply(name == "log" ? Real::Op::Log : Real::Op::Sqrt), args[1].tags());
-  return in.heap.make_unknown_float();
+  return float_function(in, name, functions.at(name), args[1]);
 }
 
 Value opaque_integer(In in, Args args) {
@@ -61,10 +65,9 @@ Value opaque_integer(In in, Args args) {
   return in.builder.opaque(index_of(in, args[0]), index_of(in, args[1]));
 }
 
-Value numpy_float(In in, Args /*none*/) {
-  const Unknown* number = in.heap.make_unknown_float();
-  in.heap.set(*number, &Unknown::is_numpy, true);
-  return number;
+Value random_integer(In in, Args args) {
+  mark(in, "random");
+  return in.builder.draw(index_of(in, args[0]), index_of(in, args[1]));
 }
 
 Value is_numpy(In /*in*/, Args args) {
@@ -102,12 +105,12 @@ Value split_float(In in, Args args) {
 constexpr auto kNumberPrimitives = std::to_array<Primitive>({
     {"any_float", 0, [](In in, Args) -> Value { return in.heap.make_unknown_float(); }},
     {"any_int", 2, opaque_integer},
-    {"any_numpy_float", 0, numpy_float},
+    {"any_numpy_float", 0, [](In in, Args) -> Value { return in.heap.make_unknown_float({}, true); }},
     {"as_numpy", 1, [](In /*in*/, Args args) { return args[0].as_numpy(); }, kAny},
-    {"ceil", 1, to_integer<Real::Op::Ceil>},
+    {"ceil", 1, to_integer<Real::Op::Ceil>, kAny},
     {"fix", 1,
      [](In in, Args args) -> Value { return Expr(fix(in, index_of(in, args[0]))).with_tags(args[0].tags()); }},
-    {"floor", 1, to_integer<Real::Op::Floor>},
+    {"floor", 1, to_integer<Real::Op::Floor>, kAny},
     {"frexp", 1, split_float},
     {"holds", 1, [](In in, Args args) -> Value { return Cond(in.builder.holds(truth_of(in, args[0]))); }},
     {"index", 1, as_index},
@@ -115,13 +118,13 @@ constexpr auto kNumberPrimitives = std::to_array<Primitive>({
     {"is_numpy", 1, is_numpy, kAny},
     {"max", 2, extreme<true>, kAny},
     {"min", 2, extreme<false>, kAny},
-    {"random_float", 0, [](In in, Args) -> Value { return in.heap.make_unknown_float(); }},
-    {"random_int", 2, opaque_integer},
     {"new_number", 2, new_number},
     {"power_modulo", 3, modular_power},
+    {"random_float", 0, [](In in, Args) { return draw_float(in); }},
+    {"random_int", 2, random_integer},
     {"real_function", 2, real_function, kAny},
-    {"round", 1, to_integer<Real::Op::Round>},
-    {"trunc", 1, to_integer<Real::Op::Trunc>},
+    {"round", 1, to_integer<Real::Op::Round>, kAny},
+    {"trunc", 1, to_integer<Real::Op::Trunc>, kAny},
     {"truth", 1, [](In in, Args args) -> Value { return truth_of(in, args[0]); }},
 });
 

@@ -10,6 +10,7 @@
 #include "../eval/formatting.h"
 #include "../eval/iteration.h"
 #include "../eval/operators.h"
+#include "../flow/choices.h"
 #include "../flow/effects.h"
 #include "../imports/lazy_imports.h"
 #include "../imports/unmodelled.h"
@@ -103,6 +104,7 @@ Value has_attribute(In in, Args args) {
   const Object* missing = allocate(in, in.types().object);
   const Value found = get_attribute(in, {{args[0], args[1], missing}});
   const bool is_own = args[0].object() && args[0].object()->attributes.find(Name(bytes_of(in, args[1])));
+  if (as_choice(found)) return !where_it_is(found, nullptr);
   return found.as<Unknown>() && !is_own ? found : Cond(found.object() != missing);
 }
 
@@ -251,6 +253,11 @@ constexpr auto kObjectPrimitives = std::to_array<Primitive>({
        return {};
      }},
     {"set_own", 3, set_attribute<true>, kAny},
+    {"remember", 3,
+     [](In in, Args args) -> Value {
+       in.heap.remember(*args[0].object(), Name(bytes_of(in, args[1])), args[2]);
+       return {};
+     }},
     {"setattr", 3, set_attribute<false>, kAny},
     {"store", 3,
      [](In in, Args args) -> Value {

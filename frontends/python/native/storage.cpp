@@ -37,30 +37,72 @@ ir::ValueId after_write(In in, ir::ValueId stale, ir::ValueId written) {
   return fresh;
 }
 
-void note_unknown_write(In in, ir::ValueId id) {
+void add_reachable(const std::map<ir::ValueId, std::vector<ir::ValueId>>& links, std::set<ir::ValueId>& found) {
+  for (std::vector pending(found.begin(), found.end()); !pending.empty();) {
+    const auto next = links.find(pending.back());
+    pending.pop_back();
+    if (next == links.end()) continue;
+    std::ranges::copy_if(next->second, std::back_inserter(pending),
+                         [&](ir::ValueId id) { return found.insert(id).second; });
+  }
+}
+
+/// Through stand-ins, it may reach other bases too.
+void note_write(In in, ir::ValueId base, ir::ValueId time, ir::ValueId value) {
   Storage& storage = in.host.storage;
-  storage.writes[base_of(storage, id)].push_back({static_cast<ir::ValueId>(in.builder.program().values.size())});
+  const auto operation = static_cast<ir::OperationId>(in.builder.program().operations.size() - 1);
+  std::set reached{base};
+  add_reachable(storage.originals, reached);
+  add_reachable(storage.stand_ins, reached);
+  in.budget.spend(std::ssize(reached));
+  for (const ir::ValueId each : reached) storage.writes[each].push_back({operation, time, value});
+}
+
+void note_unknown_write(In in, ir::ValueId id) {
+  mark(in, "write");
+  note_write(in, base_of(in.host.storage, id), static_cast<ir::ValueId>(in.builder.program().values.size()),
+             ir::kAbsent);
 }
 
 }  // namespace
 
+ir::ValueId up_to_date(In in, ir::ValueId id) {
+  Storage& storage = in.host.storage;
+  for (const ir::ValueId lost : in.effects.take_lost_tensors()) note_unknown_write(in, lost);
+  const auto found = storage.writes.find(base_of(storage, id));
+  if (found == storage.writes.end() || id >= found->second.back().time) return id;
+  const std::vector<Storage::Write>& writes = found->second;
+  std::vector<ir::ValueId> written;
+  for (const Storage::Write& write :
+       std::span(std::ranges::upper_bound(writes, id, {}, &Storage::Write::time), writes.end())) {
+    // It may be another path's, or a trial's that was taken back.
+    if (in.builder.holds(!in.builder.program().operations[write.operation].guard)) continue;
+    written.push_back(write.value);
+    if (std::ssize(written) > kMaxWritesFollowed) return after_write(in, id, ir::kAbsent);
+  }
+  for (const ir::ValueId value : written) id = after_write(in, id, value);
+  return id;
+}
+
 ir::ValueId current_id(In in, Value value) {
   const auto& tensor = expect<Tensor>(in, value);
   if (tensor.id == ir::kAbsent) in.gaps.give_up("a tensor that was made this way is not modelled");
+  if (const ir::ValueId id = up_to_date(in, tensor.id); id != tensor.id) in.heap.set(tensor, &Tensor::id, id);
+  return tensor.id;
+}
+
+void note_stand_in(In in, ir::ValueId id, std::span<const ir::ValueId> originals) {
   Storage& storage = in.host.storage;
-  for (const ir::ValueId lost : in.effects.take_lost_tensors()) note_unknown_write(in, lost);
-  const auto found = storage.writes.find(base_of(storage, tensor.id));
-  if (found == storage.writes.end() || tensor.id >= found->second.back().time) return tensor.id;
-  const std::vector<Storage::Write>& writes = found->second;
-  const auto first = std::ranges::upper_bound(writes, tensor.id, {}, &Storage::Write::time);
-  ir::ValueId id = tensor.id;
-  if (writes.end() - first > kMaxWritesFollowed) {
-    id = after_write(in, id, ir::kAbsent);
-  } else {
-    for (const Storage::Write& write : std::span(first, writes.end())) id = after_write(in, id, write.value);
+  std::set<ir::ValueId> bases;
+  for (const ir::ValueId original : originals) {
+    bases.insert(base_of(storage, original));
+    if (storage.overlapping.contains(original)) storage.overlapping.insert(id);
   }
-  in.heap.set(tensor, &Tensor::id, id);
-  return id;
+  if (bases.size() == 1) return void(storage.base_of[id] = *bases.begin());
+  for (const ir::ValueId base : bases) {
+    storage.originals[id].push_back(base);
+    storage.stand_ins[base].push_back(id);
+  }
 }
 
 const ir::Tensor& described_tensor(In in, Value tensor) { return tensor_numbered(in, current_id(in, tensor)); }
@@ -96,13 +138,14 @@ void forget_values(In in, const Tensor& tensor) {
 void rebind(In in, const Tensor& target, Value value) {
   if (const Unknown* unknown = value.unknown()) return in.effects.lose({&target}, in.gaps.use(unknown).unknown());
   if (target.stands_for_many) in.gaps.give_up("changing one of a symbolic number of tensors in place is not followed");
+  if (target.has_twins) in.heap.lose_twins(target);
   in.heap.set(target, &Tensor::id, current_id(in, value));
 }
 
 void write_into(In in, const Tensor& target, Value value) {
   if (value.unknown()) return rebind(in, target, value);
   // A part of an integer tensor may know how to keep the values of the whole.
-  if (const Value* place = target.attributes.find("_place"_n); place && !place->is_none()) {
+  if (const Value* place = target.attributes.find("_place"_n); place && !place->is_none() && !target.has_twins) {
     if (call(in, get_attribute(in, *place, "absorb"_n), {&target, value}).object()) return;
   }
   const ir::ValueId id = current_id(in, value);
@@ -114,7 +157,7 @@ void write_into(In in, const Tensor& target, Value value) {
         in.heap.make_unknown("writing into a view from expand() or unfold() may fail where its elements share memory"));
   const ir::ValueId base = base_of(storage, target.id);
   storage.base_of[id] = base;
-  storage.writes[base].push_back({id, id});
+  note_write(in, base, id, id);
   in.heap.set(target, &Tensor::id, id);
 }
 

@@ -7,6 +7,7 @@ namespace shapeproof::python {
 
 /// A tensor's value, after all that has been written to its memory.
 ir::ValueId current_id(In in, Value value);
+ir::ValueId up_to_date(In in, ir::ValueId id);
 const ir::Tensor& described_tensor(In in, Value tensor);
 bool share_memory(In in, Value a, Value b);
 
@@ -14,6 +15,7 @@ bool share_memory(In in, Value a, Value b);
 Value tensor_of(In in, ir::ValueId id);
 /// Notes whose memory the result of an operator has.
 void note_result(In in, ir::ValueId id);
+void note_stand_in(In in, ir::ValueId id, std::span<const ir::ValueId> originals);
 
 /// For a tensor that may have a view whose writes are not seen.
 void forget_values(In in, const Tensor& tensor);

@@ -14,10 +14,12 @@
 #include "../eval/uncaught.h"
 #include "../flow/effects.h"
 #include "../flow/generators.h"
+#include "../flow/junction.h"
 #include "../imports/effect_table.h"
 #include "../imports/lazy_imports.h"
 #include "../imports/modules.h"
 #include "../imports/real_api.h"
+#include "../native/storage.h"
 
 namespace shapeproof::python {
 namespace {
@@ -27,9 +29,10 @@ constexpr ptrdiff_t kUsableStack = ptrdiff_t{3} << 20;
 
 std::vector<const Primitive*> all_primitives() {
   std::vector<const Primitive*> all;
-  for (const auto group : {config_primitives(), container_primitives(), conversion_primitives(), effect_primitives(),
-                           number_primitives(), object_primitives(), pipeline_primitives(), sample_primitives(),
-                           reflection_primitives(), tensor_primitives(), text_primitives(), torch_call_primitives()}) {
+  for (const auto group :
+       {config_primitives(), container_primitives(), conversion_primitives(), effect_primitives(),
+        iterator_primitives(), number_primitives(), object_primitives(), pipeline_primitives(), sample_primitives(),
+        reflection_primitives(), tensor_primitives(), text_primitives(), torch_call_primitives()}) {
     for (const Primitive& primitive : group) all.push_back(&primitive);
   }
   return all;
@@ -55,6 +58,10 @@ class TreeEvaluator final : public Evaluator {
   bool has_item(Value container, Value item) override { return is_true(in_, contains(in_, container, item)); }
   std::string key_of(Value value) override { return python::key_of(in_, value); }
   void lose(std::vector<Value> roots, const Unknown* cause) override { in_.effects.lose(std::move(roots), cause); }
+  ir::ValueId up_to_date(ir::ValueId id) override { return python::up_to_date(in_, id); }
+  void note_stand_in(ir::ValueId id, std::span<const ir::ValueId> originals) override {
+    python::note_stand_in(in_, id, originals);
+  }
   void report_uncaught(const Object* exception) override { python::report_uncaught(in_, exception); }
 
  private:
@@ -86,7 +93,7 @@ struct Parts {
   RealApi real_api{context};
   EffectTable effect_table{context, context.host.job.effects};
   Effects effects{context};
-  Generators generators{context};  // last, so that it is destroyed first
+  Generators generators{context};
 };
 
 }  // namespace
@@ -108,8 +115,14 @@ void interpret(const Source& script, Sources& sources, Host& host, ir::Builder& 
   });
   try {
     in.modules.import("builtins");
-    const Object* uncaught = in.exceptions.attempt([&] { in.gaps.follow([&] { execute(in, script.body); }); }, false);
-    if (uncaught) report_uncaught(in, uncaught);
+    const auto run = [&] {
+      in.gaps.follow([&] { execute(in, script.body); });
+      return Flow::Exit;
+    };
+    run_then(in, run, false, [&](Flow flow, const Object* uncaught) {
+      if (uncaught) report_uncaught(in, uncaught);
+      return flow;
+    });
   } catch (const Halt&) {
     return;
   }

@@ -21,6 +21,11 @@ struct Unmodelled {
   std::string reason;
 };
 
+/// A decision that data, chance or a loop's index makes. Whoever can follow both ways may catch it.
+struct Undecided : Unmodelled {
+  Cond condition;
+};
+
 /// An obligation failed where the program may catch that. See Builder::set_catching.
 struct Raised {
   Finding finding;
@@ -31,7 +36,7 @@ enum class Fill : uint8_t { Any, Ones, Zeros };
 
 class Builder {
  public:
-  Builder(Workspace& workspace, Fill fill, Cond path);
+  Builder(Workspace& workspace, Fill fill, Cond path, size_t earlier_cases = 0);
 
   Workspace& workspace() { return workspace_; }
   Program& program() { return program_; }
@@ -39,6 +44,8 @@ class Builder {
   Fill fill() const { return fill_; }
   /// The paths that branch() left for other builders.
   const std::vector<Cond>& other_cases() const { return other_cases_; }
+  /// How many cases have been split off so far, by any builder.
+  size_t split_count() const { return earlier_cases_ + other_cases_.size(); }
 
   /// Adds an operator of ONNX and runs its shape rule.
   std::vector<ValueId> apply(std::shared_ptr<const Call> call, std::vector<ValueId> inputs, size_t output_count);
@@ -70,12 +77,16 @@ class Builder {
   bool is_unreachable();
   /// Decides a condition, splitting off another case if it can go both ways. May throw Unmodelled.
   bool branch(Cond condition);
+  /// Whether branch() can decide it by shortening a Stretch, since it does not keep going back and forth.
+  bool changes_for_good(Cond condition);
   /// The value of a size, splitting off a case for its other values. May throw Unmodelled.
   int64_t fix(Expr size);
   /// `select`, less the arm that cannot be taken.
   Expr choose(Cond condition, Expr then, Expr otherwise);
   /// A value that we cannot compute, within bounds.
   Expr opaque(Expr lo, Expr hi, Source source = Source::Data);
+  /// A random integer, of which each value from `lo` to `hi` can happen. With `parts`, it counts fractions of 1.
+  Expr draw(Expr lo, Expr hi, int64_t parts = 1);
   /// The elements of a tensor that serves as an argument. May throw Unmodelled.
   std::vector<Expr> integers(const Tensor& tensor);
 
@@ -94,20 +105,55 @@ class Builder {
     size_t outer_loops_;
   };
 
+  /// Where operators run now. For control flow that does not nest, as a Scope must.
+  Cond guard() const { return guard_; }
+  void set_guard(Cond guard) { guard_ = guard; }
+
+  /// While it lives, operators are tried for those first iterations of a loop that all take the same way.
+  /// Roll back or retract afterwards.
+  class Stretch {
+   public:
+    Stretch(Builder& builder, Symbol index, Expr most);
+    ~Stretch();
+    Stretch(const Stretch&) = delete;
+    Stretch& operator=(const Stretch&) = delete;
+
+    /// The least of these is its length.
+    const std::vector<Expr>& limits() const { return limits_; }
+    /// What holds in each of its iterations.
+    const std::vector<Cond>& premises() const { return premises_; }
+
+   private:
+    friend Builder;
+    void end_at(Expr limit, Cond premise);
+
+    Builder& builder_;
+    Symbol index_;
+    std::vector<Expr> limits_;
+    std::vector<Cond> premises_;
+    bool was_trial_;
+  };
+
   /// While set, obligations are assumed and not checked. For trial runs, which are then rolled back.
   void set_trial(bool is_trial) { is_trial_ = is_trial; }
   bool is_trial() const { return is_trial_; }
+  /// How many findings trial runs have passed over.
+  size_t passed_over() const { return passed_over_; }
 
   /// While set, the sizes that fail an obligation become a case of their own, in which require() throws Raised.
   void set_catching(bool is_catching) { is_catching_ = is_catching; }
 
   /// A point to return to. Case splits are not undone.
   struct Mark {
-    size_t operations, values, failures, advice, gaps, unwitnessed;
+    size_t operations, values, failures, advice, gaps, unwitnessed, bindings;
     std::vector<Cond> facts;
   };
   Mark mark() const;
   void roll_back(const Mark& mark);
+  /// Takes back findings and facts. The operators stay, as ones that never ran, so that values keep their numbers.
+  void retract(const Mark& mark);
+  /// Takes back only the facts.
+  void forget_facts(const Mark& mark) { facts_ = mark.facts; }
 
  private:
   struct Repetition {
@@ -118,13 +164,30 @@ class Builder {
   /// The part of a condition that the dims alone decide.
   struct Projection {
     Cond certain;
-    Substitution iterations{};
+    Substitution choices{};
     bool is_complete = true;
   };
 
-  Answer feasible(Cond condition);
+  Answer satisfy(Cond condition);
+  Answer feasible(Cond condition) { return satisfy(guard_ && condition); }
+  bool is_in_python() const { return program_.operations.back().call->dialect == Dialect::Torch; }
+  void drop_findings(const Mark& mark);
+
+  // stretch.cpp
+  Stretch* stretch_of(Cond comparison) const;
+  std::optional<int64_t> sole_change(Cond comparison, Symbol index);
+  bool shorten_stretch(Cond condition);
+
+  // witnesses.cpp
   Projection project(Cond condition);
   Cond eliminate(const Repetition& loop, Cond condition, Projection& projection);
+  std::optional<Extremes> free_choice(Symbol symbol) const;
+  Projection for_one_choice(Cond failing, const Point& example, Expr Extremes::* end) const;
+  Cond whatever_the_data(Cond condition);
+  void extend_by_examples(Cond failing, Projection& projection);
+
+  // obligations.cpp
+  void check(Cond condition, Problem problem, Message message, Tags causes);
   Finding finding(Problem problem, Message message, const Projection& projection, Tags causes = {}) const;
   Finding gap(Cond condition, Problem problem, Message message) const;
   void record_undecided(Cond failing, Message message);
@@ -140,7 +203,10 @@ class Builder {
   bool is_trial_ = false;
   bool is_catching_ = false;
   size_t operations_run_ = 0;  // trial runs included
+  size_t passed_over_ = 0;
+  size_t earlier_cases_;
   std::vector<Repetition> loops_;
+  std::vector<Stretch*> stretches_;
   std::vector<Cond> other_cases_;
 };
 

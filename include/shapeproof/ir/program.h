@@ -128,9 +128,9 @@ struct Finding {
   Problem problem;
   OperationId operation;
   Message message;
-  Cond when{};                ///< Over dims alone. For a failure: the run fails, here or earlier.
-  Cond reached{};             ///< No earlier failure stops the run first.
-  Substitution iterations{};  ///< For each loop around it, an iteration in which it happens.
+  Cond when{};             ///< Over dims alone. For a failure: the run fails, here or earlier.
+  Cond reached{};          ///< No earlier failure stops the run first.
+  Substitution choices{};  ///< An iteration of each loop around it, and draws and data, with which it happens.
   Tags causes{};
 };
 
@@ -155,7 +155,9 @@ struct Binding {
 /// Where an opaque symbol arose.
 struct Origin {
   OperationId operation;
-  bool is_data = true;  ///< If not, the sizes decide it, in a way that we do not follow.
+  bool is_data = true;                   ///< If not, the sizes decide it, in a way that we do not follow.
+  std::optional<Extremes> drawn_from{};  ///< Set for a random draw.
+  int64_t parts = 1;                     ///< A draw counts this many for 1.
 };
 
 struct Program {

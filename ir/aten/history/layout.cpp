@@ -4,15 +4,12 @@
 #include "layout.h"
 
 #include <algorithm>
-#include <bit>
 #include <numeric>
 #include <ranges>
 #include <set>
 
 #include "../op.h"
 #include "producers.h"
-#include "ranges.h"
-#include "shapeproof/ir/aten/history.h"
 
 namespace shapeproof::ir::aten {
 namespace {
@@ -269,6 +266,7 @@ class Tracer {
       case Strides::ChannelsLast: return {channels_last_order(value.tensor.rank())};
       case Strides::Format:
       case Strides::FormatOrDense: return after_layer(value, std::move(layout));
+      case Strides::Either: return layouts_of_all(value.operation.inputs);
       case Strides::Kept: return layout;
       case Strides::Reshaped:
       case Strides::Unsqueezed: return after_reshape(builder_, layout, tensor(step.source).dims, value.tensor.dims);
@@ -278,6 +276,16 @@ class Tracer {
       case Strides::Expanded: break;
     }
     return value.tensor.rank() == 0 ? Layout{{}} : Layout{};
+  }
+
+  Layout layouts_of_all(const std::vector<ValueId>& ids) {
+    Layout all;
+    for (const ValueId id : ids) {
+      const Layout layout = ++operands_traced_ > kMaxOperandsTraced ? Layout{} : layout_of(id);
+      if (layout.empty()) return {};
+      all.insert(all.end(), layout.begin(), layout.end());
+    }
+    return all;
   }
 
   /// Whether its axes lie in memory in their own order, perhaps with gaps, apart from those that are expanded.
@@ -335,6 +343,15 @@ class Tracer {
 
 }  // namespace
 
+bool has_layouts_of(Builder& builder, ValueId id, ValueId other) {
+  Layout claimed = Tracer(builder).layout_of(id);
+  const Layout found = Tracer(builder).layout_of(other);
+  if (claimed.empty() || found.empty()) return claimed.empty();
+  const Shape& dims = std::get<Tensor>(builder.value(other)).dims;
+  claimed = simplified(std::move(claimed), dims);
+  return std::ranges::all_of(found, [&](const Order& order) { return std::ranges::count(claimed, order) > 0; });
+}
+
 bool can_view(Builder& builder, ValueId id, const Shape& dims) {
   const auto& x = std::get<Tensor>(builder.value(id));
   if (!x.may_be_strided) return true;
@@ -351,21 +368,3 @@ bool can_view(Builder& builder, ValueId id, const Shape& dims) {
 }
 
 }  // namespace shapeproof::ir::aten
-
-namespace shapeproof::ir {
-
-std::string history_key(Builder& builder, ValueId id) {
-  std::string key;
-  for (const aten::Order& order : aten::Tracer(builder).layout_of(id)) {
-    for (const aten::Place& place : order) key += (place.may_have_gap ? "|" : " ") + std::to_string(place.axis);
-    key += ";";
-  }
-  if (integer_range(std::get<Tensor>(builder.value(id)).type)) return key;
-  const aten::FloatRange range = aten::traced_range(builder, id);
-  for (const double end : {range.lo, range.hi}) key += std::to_string(std::bit_cast<uint64_t>(end)) + ":";
-  for (const KnownFloat element : known_floats(builder, id).value_or(std::vector<KnownFloat>{}))
-    key += std::to_string(std::bit_cast<uint64_t>(element.value)) + (element.is_exact ? "=" : "~");
-  return key;
-}
-
-}  // namespace shapeproof::ir

@@ -7,5 +7,7 @@ namespace shapeproof::ir::aten {
 
 /// True only if the strides allow it at all sizes. The tensor must have as many elements as `dims`.
 bool can_view(Builder& builder, ValueId id, const Shape& dims);
+/// Whether each layout that `other` may have is one that `id` may have.
+bool has_layouts_of(Builder& builder, ValueId id, ValueId other);
 
 }  // namespace shapeproof::ir::aten

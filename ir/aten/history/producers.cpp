@@ -4,6 +4,7 @@
 #include <set>
 
 #include "shapeproof/ir/aten/operators.h"
+#include "shapeproof/ir/aten/stand_ins.h"
 
 namespace shapeproof::ir::aten {
 namespace {
@@ -31,6 +32,7 @@ bool Made::has_only(std::initializer_list<std::string_view> names) const {
 }
 
 std::vector<ValueId> Made::operands() const {
+  if (op == kStandIn) return operation.inputs;
   std::vector<ValueId> found;
   for (size_t input = 0; input < operation.call->operands.size(); ++input) {
     const Parameter& parameter = parameter_at(*operation.call, input);
@@ -80,7 +82,7 @@ bool is_given(Builder& builder, ValueId id) {
     if (value.takes_all() || value.takes_some() || elements == Elements::Converted ||
         (value.op == "index" && !is_integer)) {
       pending.push_back(value.derivation.source);
-    } else if (is_integer || elements == Elements::Joined) {
+    } else if (value.op == kStandIn ? elements == Elements::Blended : is_integer || elements == Elements::Joined) {
       std::ranges::copy(value.operation.inputs, std::back_inserter(pending));
     }
   }

@@ -206,8 +206,8 @@ def test_a_file_is_decoded_as_cpython_decodes_it(tmp_path, header, encoding, tex
         assert (run("check", "--strict", name, cwd=tmp_path).returncode == 0) == runs
 
 
-def test_the_deepest_nesting_fits_the_stack_of_a_generator(tmp_path):
+def test_the_deepest_nesting_fits_the_stack_that_calls_leave(tmp_path):
     (tmp_path / "deep.py").write_text("def f(): return " + "f(a=[" * 31 + "])" * 31 + "\nx = 1")
     nest = "def down(n):\n    if n: return down(n - 1)\n    import deep\n    return deep.x\n"
-    sources = [f"{nest}def items(): yield down({depth})\nassert list(items())" for depth in range(0, 400, 8)]
+    sources = [f"{nest}def items(): yield down({depth})\nassert list(items())" for depth in range(0, 4000, 80)]
     assert {file["verdict"] for file in checked(tmp_path, sources)} == {"proved", "unknown"}

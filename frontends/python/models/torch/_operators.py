@@ -16,7 +16,7 @@ class _Aten:
 
     def __getattr__(self, name: str) -> Any:
         found = operator_or_unknown("aten", name, "torch")
-        _native.set_own(self, name, found)
+        _native.remember(self, name, found)
         return found
 
 

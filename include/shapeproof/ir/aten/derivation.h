@@ -36,6 +36,7 @@ enum class Strides : uint8_t {
   ChannelsLast,
   Format,         ///< Contiguous or channels-last, as the kernel sees the source. Without one it may be either.
   FormatOrDense,  ///< One of those two.
+  Either,         ///< As one of the inputs.
   // The source's own strides, or what a view makes of them.
   Kept,
   Reshaped,  ///< Or else a contiguous copy.

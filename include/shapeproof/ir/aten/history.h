@@ -31,9 +31,6 @@ std::optional<Placement> placement_of(Builder& builder, ValueId id);
 /// Whether these strides are those of a contiguous tensor, as far as they matter.
 Cond is_contiguous(const Shape& dims, const Shape& strides);
 
-/// Equal for two tensors of one shape if the same is known of their floats and of their layouts in memory.
-std::string history_key(Builder& builder, ValueId id);
-
 /// Whether a failure is about an index that only some random draws give.
 bool is_by_chance(const Finding& failure);
 

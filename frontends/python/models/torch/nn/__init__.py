@@ -23,5 +23,5 @@ def __getattr__(name: str) -> Any:
 
     found = getattr(_native.import_module(f"torch.nn.{_HOMES[name]}"), name) if name in _HOMES else _layer(name)
     if _native.is_known(found):
-        _native.set_own(_native.import_module("torch.nn"), name, found)
+        _native.remember(_native.import_module("torch.nn"), name, found)
     return found

@@ -1,5 +1,6 @@
 """Datasets, collation and loaders. Equal batches are run once, so their number can stay symbolic."""
 
+from functools import partial
 from typing import Any
 
 import _native
@@ -151,13 +152,13 @@ class DataLoader:
         while start < min(len(first), end):
             stop = min(start + size, end)
             listed = [fetch for index, fetch in enumerate(first) if start <= index < stop]
-            batches += [_once(self._batch, listed, rest, stop - start - len(listed))]
+            batches += [partial(self._batch, listed, rest, stop - start - len(listed))]
             start = stop
         whole, short = divmod(end - start, size)
         if whole > 0:
-            batches += [_once(self._batch, (), rest, size)] * whole
+            batches += [partial(self._batch, (), rest, size)] * whole
         if short > 0:
-            batches += [_once(self._batch, (), rest, short)]
+            batches += [partial(self._batch, (), rest, short)]
         if is_mixed:
             _native.unmodelled("shuffling samples of different shapes")()
-        return _native.iter_batches(batches)
+        return map(partial.__call__, batches)

@@ -52,5 +52,5 @@ def __getattr__(name: str) -> Any:
     found = _find(name)
     if found is None:
         return _native.unmodelled(f"torch.nn.functional.{name}")
-    _native.set_own(_native.import_module("torch.nn.functional"), name, found)
+    _native.remember(_native.import_module("torch.nn.functional"), name, found)
     return found

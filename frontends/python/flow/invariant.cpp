@@ -1,0 +1,70 @@
+#include "invariant.h"
+
+#include <ranges>
+#include <unordered_set>
+
+#include "../context/gaps.h"
+#include "likeness.h"
+
+namespace shapeproof::python {
+namespace {
+
+/// A write may put back what was there.
+bool has_same_state(const Object& a, const Object& b) {
+  const auto is_same_entry = [](const auto& x, const auto& y) {
+    return x.first == y.first && are_identical(x.second, y.second);
+  };
+  const auto is_same_pair = [](const auto& x, const auto& y) {
+    return are_identical(x.first, y.first) && are_identical(x.second, y.second);
+  };
+  if (a.type != b.type || !a.lost != !b.lost ||
+      !std::ranges::equal(a.attributes.entries(), b.attributes.entries(), is_same_entry))
+    return false;
+  const Value x = &a;
+  const Value y = &b;
+  if (const auto* list = x.as<Sequence>()) {
+    return std::ranges::equal(list->items, y.as<Sequence>()->items, are_identical) &&
+           std::ranges::equal(list->repeats, y.as<Sequence>()->repeats, &Expr::is);
+  }
+  if (const auto* dict = x.as<Dict>())
+    return dict->rest == y.as<Dict>()->rest && std::ranges::equal(dict->entries, y.as<Dict>()->entries, is_same_pair);
+  return !x.as<Tensor>() || x.as<Tensor>()->id == y.as<Tensor>()->id;
+}
+
+}  // namespace
+
+Invariant::Invariant(Context& in, const Moment& start)
+    : study_{in, start, in.builder.workspace().iteration(1), in.stack.site().source} {}
+
+void Invariant::impose(Expr index) {
+  mark(study_.in, "loop");
+  for (auto& [object, state] : states_) study_.in.heap.overwrite(*object, *state.at(study_, index));
+}
+
+bool Invariant::admit(Expr index) {
+  study_.next = index;
+  study_.loss = Loss::None;
+  const auto followed = std::views::keys(states_);
+  const std::unordered_set<const Object*> known(followed.begin(), followed.end());
+  for (const auto& [object, before] : Journal::changes_since(study_.start)) {
+    if (object->kind != Kind::Unknown && !known.contains(object) && !has_same_state(*before, *object))
+      states_.emplace_back(object, State(study_, *before, false));
+  }
+  bool holds = known.size() == states_.size();
+  for (auto& [object, state] : states_) holds = state.admit(study_, *object) && holds;
+  return holds;
+}
+
+Value any_item_of(Context& in, const Sequence& list) {
+  // To a moment before all, every object is new, and so gets a twin.
+  const Moment beginning;
+  Study study{in, beginning, in.builder.workspace().iteration(1), in.stack.site().source};
+  mark(in, "item");
+  Slot slot(study, list.items.front(), true);
+  for (const Value& item : std::vector(list.items)) {
+    while (!slot.admit(study, item)) slot.at(study, 0);
+  }
+  return slot.at(study, 0).value_or(Value());
+}
+
+}  // namespace shapeproof::python

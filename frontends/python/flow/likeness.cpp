@@ -1,0 +1,81 @@
+#include "likeness.h"
+
+#include <bit>
+
+#include "../context/evaluator.h"
+
+namespace shapeproof::python {
+namespace {
+
+bool is_same_text(const Text& a, const Text& b) {
+  const auto is_same_hole = [](const Text::Hole& x, const Text::Hole& y) {
+    return x.offset == y.offset && x.value.is(y.value);
+  };
+  return a.bytes == b.bytes && std::ranges::equal(a.holes, b.holes, is_same_hole);
+}
+
+bool is_same_float(const Float& a, const Float& b) {
+  if (!a.formula || !b.formula)
+    return a.formula == b.formula && std::bit_cast<uint64_t>(a.constant) == std::bit_cast<uint64_t>(b.constant);
+  return a.formula->steps() == b.formula->steps() &&
+         std::ranges::equal(a.formula->leaves(), b.formula->leaves(), &Expr::is);
+}
+
+}  // namespace
+
+bool are_identical(const std::optional<Value>& a, const std::optional<Value>& b) {
+  if (!a || !b) return !a && !b;
+  if (a->is_numpy() != b->is_numpy()) return false;
+  if (a->integer()) return b->integer() && a->integer()->is(*b->integer());
+  if (a->boolean()) return b->boolean() && a->boolean()->is(*b->boolean());
+  if (a->real()) return b->real() && is_same_float(*a->real(), *b->real());
+  if (a->is_none() || !b->object()) return a->is_none() && b->is_none();
+  if (a->object() == b->object()) return true;
+  if (a->object()->type != b->object()->type || a->object()->kind != b->object()->kind) return false;
+  if (const auto* method = a->as<Method>())
+    return are_identical(method->function, b->as<Method>()->function) &&
+           are_identical(method->self, b->as<Method>()->self);
+  if (a->as<BigInt>()) return a->as<BigInt>()->hex == b->as<BigInt>()->hex;
+  return text_of(*a) && a->object()->type->is_builtin && is_same_text(text_of(*a)->text, text_of(*b)->text);
+}
+
+bool have_same_keys(const Dict& a, const Dict& b, size_t count) {
+  if (a.entries.size() < count || b.entries.size() < count) return false;
+  return std::ranges::all_of(a.positions, [&](const auto& entry) {
+    const auto found = b.positions.find(entry.first);
+    return entry.second >= count || (found != b.positions.end() && found->second == entry.second);
+  });
+}
+
+bool have_same_form(Context& in, const Object& a, const Object& b) {
+  if (a.kind != b.kind || a.type != b.type || a.lost || b.lost) return false;
+  const Value x = &a;
+  const Value y = &b;
+  switch (a.kind) {
+    case Kind::Instance: return true;
+    case Kind::Sequence:
+      return !a.type->derives_from(in.types().tuple) ||
+             x.as<Sequence>()->items.size() == y.as<Sequence>()->items.size();
+    case Kind::Dict:
+      return have_same_keys(*x.as<Dict>(), *y.as<Dict>(),
+                            std::max(x.as<Dict>()->entries.size(), y.as<Dict>()->entries.size()));
+    case Kind::Scope: return x.as<Scope>()->code == y.as<Scope>()->code && x.as<Scope>()->outer == y.as<Scope>()->outer;
+    case Kind::Iterator: return x.as<Iterator>()->step == y.as<Iterator>()->step;
+    case Kind::Tensor: {
+      if (x.as<Tensor>()->id == ir::kAbsent || y.as<Tensor>()->id == ir::kAbsent) return false;
+      const ir::Tensor& first = described(in, x.as<Tensor>()->id);
+      const ir::Tensor& second = described(in, y.as<Tensor>()->id);
+      return first.rank() == second.rank() && first.type == second.type;
+    }
+    default: return false;
+  }
+}
+
+std::optional<Value> slot_of(Context& in, const Object& object, Name name) {
+  if (const Value* own = object.attributes.find(name)) return *own;
+  if (!object.type || object.type->is_builtin) return std::nullopt;
+  const std::optional<Value> shared = in.evaluator.find_in_class(object.type, name);
+  return shared && (!shared->object() || shared->as<Str>()) ? shared : std::nullopt;
+}
+
+}  // namespace shapeproof::python

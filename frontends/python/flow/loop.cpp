@@ -1,0 +1,115 @@
+#include "loop.h"
+
+#include "../context/evaluator.h"
+#include "branches.h"
+#include "junction.h"
+#include "widening.h"
+
+namespace shapeproof::python {
+namespace {
+
+// A leap takes as long as about four iterations, so it is not tried on fewer or cheaper ones than this.
+constexpr int64_t kFewIterations = 8;
+constexpr int64_t kCheapLoop = 20'000;
+constexpr int64_t kMaxUndecidedIterations = 64;
+
+Flow after_body(Flow flow) { return flow == Flow::Continue ? Flow::Next : flow == Flow::Break ? Flow::Left : flow; }
+
+/// Decides when to try a leap.
+class Pace {
+ public:
+  Pace(Context& in, Loop& loop, LoopCount& count)
+      : in_(in),
+        loop_(loop),
+        count_(count),
+        first_path_(in.paths.count()),
+        cost_before_(cost_so_far(in)),
+        doubts_(in.gaps.doubt_count()) {}
+
+  Flow step() {
+    if (const Flow flow = run_ >= next_try_ && is_due() ? try_leap() : Flow::Next; flow != Flow::Next) return flow;
+    const size_t waiting = in_.paths.count();
+    const Flow flow = meet(in_, [&] { return iterate(); }, after_body);
+    ++run_;
+    count_.done = count_.done + 1;
+    if (flow == Flow::Next && in_.paths.count() > waiting && ++undecided_ > kMaxUndecidedIterations)
+      in_.gaps.give_up(
+          in_.heap.make_unknown("each iteration of this loop differs, and data or chance decides how many there are",
+                                ir::Problem::AnalysisLimit));
+    return flow;
+  }
+
+ private:
+  Flow iterate() {
+    const size_t decisions = in_.stack.symbolic_decisions();
+    const Cond goes_on = loop_.goes_on();
+    return either(
+        in_, goes_on,
+        [&] {
+          is_symbolic_ = is_symbolic_ || in_.stack.symbolic_decisions() != decisions;
+          return loop_.run_body();
+        },
+        [] { return Flow::Finished; });
+  }
+
+  bool is_due() {
+    const int64_t cost = cost_so_far(in_) - cost_before_;
+    // Whether it is cheap shows early, and is asked again ever more rarely.
+    next_try_ = 2 * run_;
+    const Outlook outlook = loop_.outlook();
+    const Interval left = outlook.most ? outlook.most->bounds() : Interval{};
+    if (outlook.are_all_different || (left.is_point() && left.hi < kFewIterations)) {
+      next_try_ = INT64_MAX;
+      return false;
+    }
+    const bool is_open = (outlook.most ? !left.is_point() : is_symbolic_) || in_.paths.count() > first_path_;
+    return is_open ||
+           (outlook.most ? cost / run_ * left.hi >= kCheapLoop : run_ >= kFewIterations && cost >= kCheapLoop);
+  }
+
+  Flow try_leap() {
+    const Leap leap = leap_ahead(in_, loop_, count_, in_.gaps.doubt_count() != doubts_);
+    // After a leap come the stretch's last iteration, and the one that goes another way.
+    next_try_ = run_ + (leap.flow ? 2 : std::max(3 * run_, leap.affordable));
+    return leap.flow.value_or(Flow::Next);
+  }
+
+  Context& in_;
+  Loop& loop_;
+  LoopCount& count_;
+  size_t first_path_;
+  int64_t cost_before_;
+  size_t doubts_;
+  int64_t run_ = 0;
+  int64_t next_try_ = 1;
+  int64_t undecided_ = 0;
+  bool is_symbolic_ = false;
+};
+
+}  // namespace
+
+Flow run_iteration(Context& in, Loop& loop) {
+  const auto iterate = [&] {
+    return either(in, loop.goes_on(), [&] { return loop.run_body(); }, [] { return Flow::Finished; });
+  };
+  return meet(in, iterate, after_body);
+}
+
+Flow run_loop(Context& in, const Node& statement, Loop& loop, bool is_resumed) {
+  const auto iterate = [&] {
+    Frame& frame = in.frame();
+    LoopCount count{&statement, frame.loop};
+    const Deferred restore(
+        [&frame, outer = std::exchange(frame.loop, is_resumed ? frame.loop : &count)] { frame.loop = outer; });
+    Flow flow = is_resumed ? meet(in, [&] { return loop.run_body(); }, after_body) : Flow::Next;
+    for (Pace pace(in, loop, count); flow == Flow::Next;) flow = pace.step();
+    return flow;
+  };
+  const auto with_else = [&] {
+    const Flow flow = meet(in, iterate, std::identity());
+    return flow == Flow::Finished ? in.evaluator.execute(statement.kids.back()) : flow;
+  };
+  return meet(in, with_else, [](Flow flow) { return flow == Flow::Left ? Flow::Next : flow; });
+}
+
+}  // namespace shapeproof::python

@@ -1,0 +1,246 @@
+#include "merge.h"
+
+#include <map>
+#include <ranges>
+
+#include "../context/evaluator.h"
+#include "choices.h"
+#include "likeness.h"
+#include "shapeproof/ir/aten/history.h"
+#include "shapeproof/ir/aten/stand_ins.h"
+#include "shapeproof/ir/join.h"
+
+namespace shapeproof::python {
+namespace {
+
+constexpr ptrdiff_t kMaxKnownFloats = 4;
+
+/// Each of its functions takes the other path's value first.
+class Merger {
+ public:
+  Merger(Context& in, Cond condition, const Moment& other, uint32_t forked_at)
+      : in_(in), condition_(condition), forked_at_(forked_at), changes_(Journal::changes_since(other)) {
+    for (const auto& [object, before] : changes_) others_.emplace(object, before);
+  }
+
+  Merged run(Value others_result, Value own_result) {
+    // Nothing is written before all is read.
+    std::vector<std::unique_ptr<Object>> states;
+    states.reserve(changes_.size());
+    for (const auto& [object, before] : changes_) states.push_back(state(*before, *object, object->kind));
+    const Value result = slot(others_result, own_result).value_or(Value());
+    for (size_t at = 0; at < states.size(); ++at) in_.heap.overwrite(*changes_[at].object, *states[at]);
+    return {result, is_exact_};
+  }
+
+ private:
+  const Object& on_other_path(const Object& object) const {
+    const auto found = others_.find(&object);
+    return found != others_.end() && found->second->kind == object.kind ? *found->second : object;
+  }
+
+  std::optional<Value> slot(const std::optional<Value>& a, const std::optional<Value>& b) {
+    in_.budget.spend(1);
+    if (are_identical(a, b)) return b;
+    std::vector<Alternative> all = alternatives_of(a);
+    for (Alternative& one : all) one.when = condition_ && one.when;
+    std::vector<bool> is_paired(all.size());
+    for (const Alternative& own : alternatives_of(b)) {
+      const auto pairs_with = [&](size_t at, bool must_be_identical) {
+        if (is_paired[at] || are_identical(all[at].value, own.value) != must_be_identical) return false;
+        if (!must_be_identical) {
+          const std::optional<Value> both =
+              all[at].value && own.value ? blend(*all[at].value, *own.value) : std::nullopt;
+          if (!both) return false;
+          all[at].value = both;
+        }
+        all[at].when = all[at].when || (!condition_ && own.when);
+        return static_cast<bool>(is_paired[at] = true);
+      };
+      const auto others = std::views::iota(size_t{0}, is_paired.size());
+      if (std::ranges::none_of(others, [&](size_t at) { return pairs_with(at, true); }) &&
+          std::ranges::none_of(others, [&](size_t at) { return pairs_with(at, false); }))
+        all.emplace_back(!condition_ && own.when, own.value);
+    }
+    blur_many_floats(all);
+    return choice_among(in_, std::move(all));
+  }
+
+  /// One that code may read without looking for alternatives.
+  Value item(Value a, Value b) {
+    const Value both = slot(a, b).value_or(Value());
+    is_exact_ = is_exact_ && !as_choice(both);
+    return both;
+  }
+
+  void blur_many_floats(std::vector<Alternative>& all) {
+    const auto has_float = [](const Alternative& one) {
+      return one.value && is_float(*one.value) && !is_numpys(*one.value);
+    };
+    if (std::ranges::count_if(all, has_float) <= kMaxKnownFloats) return;
+    const auto floats = std::ranges::stable_partition(all, std::not_fn(has_float));
+    Alternative& kept = floats.front();
+    for (const Alternative& one : floats | std::views::drop(1))
+      kept = {kept.when || one.when, blurred(kept.value.value_or(Value()), one.value.value_or(Value()))};
+    all.erase(floats.begin() + 1, all.end());
+  }
+
+  Value blurred(Value a, Value b) {
+    is_exact_ = false;
+    return in_.heap.make_unknown_float(hull(bounds_of(a), bounds_of(b)), is_numpys(a));
+  }
+
+  /// One value for both, if there is one.
+  std::optional<Value> blend(Value a, Value b) {
+    if (is_numpys(a) != is_numpys(b)) return std::nullopt;
+    if (a.integer() && b.integer())
+      return Value(in_.builder.choose(condition_, *a.integer(), *b.integer())).as_numpy(a.is_numpy());
+    if (a.boolean() && b.boolean())
+      return Value((condition_ && *a.boolean()) || (!condition_ && *b.boolean())).as_numpy(a.is_numpy());
+    if (is_float(a) && is_float(b)) return a.real() && b.real() ? std::nullopt : std::optional(blurred(a, b));
+    if (is_str(a) && is_str(b) && (a.unknown() || b.unknown())) return a.unknown() ? a : b;
+    if (!a.object() || !b.object() || !have_same_form(in_, on_other_path(*a.object()), *b.object()))
+      return std::nullopt;
+    const auto is_new = [&](Value value) { return value.object()->born >= forked_at_; };
+    const auto is_value = [&](const Class* type) {
+      return type == in_.types().tuple || (type && type->attributes.find("_is_value"_n));
+    };
+    // Plain tensors are told by their operators, and seldom by who they are.
+    const bool is_plain_tensor = a.as<Tensor>() && a.object()->type->attributes.find("_is_tensor"_n);
+    if (!is_new(a) && !is_new(b) && !is_value(a.object()->type) && !is_plain_tensor) return std::nullopt;
+    return twin_of(*a.object(), *b.object());
+  }
+
+  const Object* twin_of(const Object& a, const Object& b) {
+    in_.budget.check_stack();
+    const auto [entry, is_new] = twins_.try_emplace({&a, &b});
+    if (!is_new) return entry->second;
+    const Object* twin = entry->second = in_.heap.duplicate(b);
+    in_.heap.overwrite(*twin, *state(on_other_path(a), b, b.kind));
+    in_.heap.link_twins(*twin, a);
+    in_.heap.link_twins(*twin, b);
+    is_exact_ = is_exact_ && (b.kind == Kind::Tensor || b.type == in_.types().tuple ||
+                              (a.born >= forked_at_ && b.born >= forked_at_));
+    return twin;
+  }
+
+  std::unique_ptr<Object> state(const Object& a, const Object& b, Kind kind) {
+    std::unique_ptr<Object> both = copy_of(b);
+    if (kind == Kind::Unknown) {
+      static_cast<Unknown&>(*both).is_reported |= static_cast<const Unknown&>(a).is_reported;
+      return both;
+    }
+    if (a.lost || b.lost) {
+      is_exact_ = is_exact_ && a.lost && b.lost;
+      both->lost = b.lost ? b.lost : a.lost;
+      return both;
+    }
+    attributes(a, b, *both, kind == Kind::Scope || kind == Kind::Module);
+    if (kind == Kind::Sequence) items(static_cast<const Sequence&>(a), static_cast<Sequence&>(*both));
+    if (kind == Kind::Dict) entries(static_cast<const Dict&>(a), static_cast<Dict&>(*both));
+    if (kind == Kind::Tensor) elements(static_cast<const Tensor&>(a), static_cast<Tensor&>(*both));
+    if (a.type != b.type) both->lost = difference("the class of an object");
+    return both;
+  }
+
+  const Unknown* difference(const std::string& what) {
+    is_exact_ = false;
+    return in_.heap.make_unknown(what + " depends on the way that was taken at " + in_.stack.site().source,
+                                 ir::Problem::DataDependent);
+  }
+
+  void attributes(const Object& a, const Object& b, Object& both, bool are_variables) {
+    const auto merge = [&](Name name) {
+      const Value value = slot(slot_of(in_, a, name), slot_of(in_, b, name)).value_or(Value());
+      is_exact_ = is_exact_ && (are_variables || !as_choice(value));
+      both.attributes.set(name, value);
+    };
+    for (const auto& [name, value] : b.attributes.entries()) merge(name);
+    for (const auto& [name, value] : a.attributes.entries()) {
+      if (!b.attributes.find(name)) merge(name);
+    }
+  }
+
+  /// What only one list has occurs on the other path 0 times.
+  void items(const Sequence& a, Sequence& both) {
+    const Sequence b = both;
+    size_t shared = 0;
+    for (; shared < std::min(a.items.size(), b.items.size()); ++shared) {
+      const bool are_single = repeats_at(a, shared).is(1) && repeats_at(b, shared).is(1);
+      if (!are_single && !are_identical(a.items[shared], b.items[shared])) break;
+      both.items[shared] = item(a.items[shared], b.items[shared]);
+    }
+    if (a.repeats.empty() && b.repeats.empty() && a.items.size() == b.items.size()) return;
+    both.items.resize(shared);
+    both.repeats.clear();
+    both.length.reset();
+    for (size_t at = 0; at < shared; ++at)
+      both.repeats.push_back(in_.builder.choose(condition_, repeats_at(a, at), repeats_at(b, at)));
+    for (const auto& [list, condition] : {std::pair(&a, condition_), std::pair(&b, !condition_)}) {
+      for (size_t at = shared; at < list->items.size(); ++at) {
+        both.items.push_back(list->items[at]);
+        both.repeats.push_back(select(condition, repeats_at(*list, at), 0));
+        is_exact_ = false;
+      }
+    }
+  }
+
+  void entries(const Dict& a, Dict& both) {
+    const Dict b = both;
+    if (a.rest && !b.rest) both.rest = difference("which keys a dict has");
+    if (have_same_keys(a, b, std::max(a.entries.size(), b.entries.size()))) {
+      for (size_t at = 0; at < a.entries.size(); ++at)
+        both.entries[at].second = item(a.entries[at].second, b.entries[at].second);
+      return;
+    }
+    both.rest = difference("which keys a dict has");
+    both.entries.clear();
+    both.positions.clear();
+    std::map<size_t, const std::string*> identities;
+    for (const auto& [identity, at] : b.positions) identities.emplace(at, &identity);
+    for (const auto& [at, identity] : identities) {
+      const auto found = a.positions.find(*identity);
+      if (found == a.positions.end()) continue;
+      both.positions.emplace(*identity, both.entries.size());
+      both.entries.emplace_back(b.entries[at].first, item(a.entries[found->second].second, b.entries[at].second));
+    }
+  }
+
+  void elements(const Tensor& a, Tensor& both) {
+    if (a.id == both.id) return;
+    if (!have_same_form(in_, a, both)) {
+      both.lost = difference("the rank or the type of a tensor");
+      return;
+    }
+    const std::vector originals{in_.evaluator.up_to_date(a.id), in_.evaluator.up_to_date(both.id)};
+    const ir::Tensor first = described(in_, originals[0]);
+    const ir::Tensor second = described(in_, originals[1]);
+    ir::Tensor joined = ir::joined_tensor(in_.builder, condition_, first, second);
+    joined.may_be_strided = first.may_be_strided || second.may_be_strided;
+    joined.causes = first.causes | second.causes;
+    both.id = ir::aten::add_stand_in(in_.builder, in_.stack.site(), std::move(joined), originals);
+    in_.evaluator.note_stand_in(both.id, originals);
+    const auto has_known_floats = [&](ir::ValueId id) {
+      return !ir::integer_range(first.type) && ir::known_floats(in_.builder, id);
+    };
+    is_exact_ = is_exact_ && is_over_dims(condition_) && std::ranges::none_of(originals, has_known_floats) &&
+                (first.source == second.source || !ir::integer_range(first.type));
+  }
+
+  Context& in_;
+  Cond condition_;
+  uint32_t forked_at_;
+  std::vector<Change> changes_;
+  std::unordered_map<const Object*, const Object*> others_;
+  std::map<std::pair<const Object*, const Object*>, const Object*> twins_;
+  bool is_exact_ = true;
+};
+
+}  // namespace
+
+Merged merge_paths(Context& in, Cond condition, const Moment& other, uint32_t forked_at, Value others_result,
+                   Value own_result) {
+  return Merger(in, condition, other, forked_at).run(others_result, own_result);
+}
+
+}  // namespace shapeproof::python

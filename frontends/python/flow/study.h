@@ -1,0 +1,39 @@
+// What the parts of a guess about one loop share. See invariant.h.
+#pragma once
+
+#include "../context/context.h"
+
+namespace shapeproof::python {
+
+/// What running each iteration would know, and a guess does not.
+enum class Loss : uint8_t {
+  None,
+  Numbers,  ///< Their exact values.
+  Objects,  ///< All about some.
+  Sizes,    ///< Those of a tensor, which may come to rest after a few iterations.
+};
+
+struct Study {
+  Context& in;
+  const Moment& start;
+  Symbol first_symbol;  ///< No later one has a meaning outside the iteration in which it arose.
+  std::string place;    ///< Of the loop, as `file:line`.
+
+  Expr next = 0;  ///< The index of the iteration whose start is being checked.
+  Loss loss = Loss::None;
+  int objects_left = 512;  ///< That may still get a twin.
+
+  template <class Formula>
+  bool is_lasting(Formula formula) const {
+    return std::ranges::all_of(symbols_of(formula), [&](Symbol symbol) {
+      return symbol.role() == Role::Dim || symbol.precedes(first_symbol);
+    });
+  }
+  void note(Loss more) { loss = std::max(loss, more); }
+  const Unknown* forgotten() const {
+    return in.heap.make_unknown("the code at " + place + " changes this in a way that is not followed",
+                                ir::Problem::AnalysisLimit);
+  }
+};
+
+}  // namespace shapeproof::python

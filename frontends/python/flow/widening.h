@@ -1,0 +1,24 @@
+// Leaps over a stretch of a loop's iterations that all go the same way, however many there are.
+//
+// An Invariant is proved for the stretch, whose obligations are checked once, for a symbolic index. The state is then
+// set to that at the start of its last iteration, and the loop goes on as usual. That iteration makes exact again what
+// each one sets afresh, and the next finds out what has ended the stretch: the end of the loop, a short batch, or the
+// epoch in which something is switched on.
+#pragma once
+
+#include "loop.h"
+
+namespace shapeproof::python {
+
+struct Leap {
+  std::optional<Flow> flow{};  ///< Set if it leapt, and Next unless every path has left the loop.
+  int64_t affordable = 0;      ///< If not, this many iterations are better run one by one.
+};
+
+/// In steps, with operators counted by the time that they take.
+int64_t cost_so_far(Context& in);
+
+/// `has_gaps` if the iterations so far have had some, so that running more of them would not avoid those.
+Leap leap_ahead(Context& in, Loop& loop, LoopCount& count, bool has_gaps);
+
+}  // namespace shapeproof::python
