@@ -113,11 +113,11 @@ void literal(Op& op) {
   Tensor tensor = new_tensor(op);
   if (op.has("values") && is_integral(tensor.type)) {
     const Tensor& values = op.tensor("values");
-    // A cast follows only a few elements, and a mask may be long.
-    const bool is_mask = tensor.type == DType::Bool && is_integral(values.type);
-    tensor.contents = is_mask ? values.contents : cast_to(op, values, tensor.type).contents;
+    // A cast follows only a few elements. Of more it may make a formula, which fits only a vector.
+    tensor.contents = is_integral(values.type) ? values.contents : cast_to(op, values, tensor.type).contents;
+    if (tensor.rank() > 1) tensor.contents.formula.reset();
     for (Scalar& element : tensor.contents.elements)
-      element = is_mask ? select(std::get<Expr>(element) != 0, 1, 0) : element;
+      element = tensor.type == DType::Bool ? select(std::get<Expr>(element) != 0, 1, 0) : element;
   }
   op.output(std::move(tensor), Strides::Contiguous);
 }
