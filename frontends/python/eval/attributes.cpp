@@ -12,6 +12,7 @@
 #include "calls.h"
 #include "classes.h"
 #include "iteration.h"
+#include "numpy_scalars.h"
 
 namespace shapeproof::python {
 namespace {
@@ -146,6 +147,7 @@ Value bind_member(Context& in, Value member, const Value* self, const Class* typ
 }
 
 std::optional<Value> find_attribute(Context& in, Value owner, Name name) {
+  if (is_attribute_of_numpys(in, owner, name)) return find_on_numpy_scalar(in, owner, name);
   std::optional<Value> found = find_in_model(in, owner, name);
   if (found) found = narrowed(in, *found);
   return found && found->object() && !in.frame().module->source->is_embedded

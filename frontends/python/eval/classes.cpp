@@ -11,6 +11,7 @@
 #include "calls.h"
 #include "containers.h"
 #include "expressions.h"
+#include "numpy_scalars.h"
 #include "statements.h"
 
 namespace shapeproof::python {
@@ -208,8 +209,7 @@ const Object* allocate(Context& in, const Class* type) {
 
 Value instantiate(Context& in, const Class* type, Arguments arguments) {
   if (type == in.types().type && arguments.size() == 1) {
-    if (arguments[0].is_numpy() && !in.frame().is_modelled())
-      in.gaps.give_up("the types of NumPy's scalars are not modelled");
+    if (is_numpy_scalar(arguments[0]) && !in.frame().is_modelled()) return class_of_numpy_scalar(in, arguments[0]);
     return arguments[0].as<Unknown>() ? in.gaps.use(arguments[0].unknown()) : in.heap.class_of(arguments[0]);
   }
   // What only `object` defines does nothing.

@@ -10,6 +10,7 @@
 #include "classes.h"
 #include "containers.h"
 #include "numbers.h"
+#include "numpy_scalars.h"
 #include "text.h"
 #include "unknown_floats.h"
 
@@ -60,15 +61,6 @@ bool models_several(const Function* function) {
   return std::ranges::count_if(function->module->attributes.entries(), is_it) > 1;
 }
 
-/// NumPy divides by 0, refuses an int's negative power, adds bools as bools, and makes an array of a list.
-bool differs_in_numpy(Context& in, Operator op, Value a, Value b) {
-  if (a.as<Sequence>() || b.as<Sequence>()) return op != Operator::Multiply || a.real() || b.real();
-  if (a.boolean() && b.boolean()) return op < Operator::BitAnd;
-  if (op >= Operator::Divide && op <= Operator::Modulo) return b.is_number() && !is_true(in, b);
-  const std::optional<Expr> exponent = b.whole();
-  return op == Operator::Power && a.whole() && exponent && decide(in, *exponent < 0);
-}
-
 std::optional<Value> try_method(Context& in, Value self, Name name, Value other) {
   if (!self.object()) return std::nullopt;
   const std::optional<Value> result = call_special(in, self, name, {other});
@@ -96,8 +88,7 @@ std::optional<Value> with_unknown_text(Context& in, Operator op, Value a, Value 
 }  // namespace
 
 Value binary(Context& in, Operator op, Value a, Value b, bool is_in_place) {
-  if ((a.is_numpy() || b.is_numpy()) && differs_in_numpy(in, op, a, b))
-    in.gaps.give_up("NumPy's scalars differ from Python's numbers here, which is not modelled");
+  if (differs_in_numpy(in, op, a, b)) return operate_in_numpy(in, op, a, b);
   if (is_numeric(a) && is_numeric(b)) {
     const Value result = arithmetic(in, op, a, b);
     if (result.as<BigInt>() && (a.is_numpy() || b.is_numpy())) throw Overflow();
@@ -177,8 +168,9 @@ Value compare(Context& in, Operator op, Value a, Value b) {
   }
   if (op == Operator::Is) return is_same(in, a, b);
   if (op == Operator::In) return contains(in, b, a);
+  if (!in.frame().is_modelled() && differs_in_numpy(in, op, a, b)) return operate_in_numpy(in, op, a, b);
   if (is_numeric(a) && is_numeric(b))
-    return Value(compare_numbers(in, op, a, b)).as_numpy(a.is_numpy() || b.is_numpy());
+    return Value(compare_numbers(in, op, a, b)).as_numpy((a.is_numpy() || b.is_numpy()) && !in.frame().is_modelled());
   if (involve_unknown_float(a, b)) return Value(compare_floats(in, op, a, b)).as_numpy(is_numpys(a) || is_numpys(b));
   if (const Unknown* unknown = a.unknown() ? a.unknown() : b.unknown(); unknown && !meets_array(a, b))
     return in.gaps.use(unknown);

@@ -147,6 +147,7 @@ Value get_item(Context& in, Value container, Value index, bool is_plain) {
       in.exceptions.fail("KeyError", index.as<Str>() ? index.as<Str>()->text : Text{"a missing key"}, index.tags());
     in.exceptions.raise(in.exceptions.make("KeyError"_n, index), dict->tags | index.tags());
   }
+  if (container.is_numpy()) return call(in, get_attribute(in, container, "__getitem__"_n), {index});
   if (!text_of(container)) in.exceptions.refuse(container, "cannot be indexed");
   return text_item(in, container, index);
 }

@@ -196,7 +196,7 @@ def random_float() -> Any:
 
 def random_int(lo: int, hi: int) -> int: ...
 def any_numpy_float() -> Any:
-    """An unknown one of NumPy's scalars, of any width."""
+    """An unknown `numpy.float64`."""
 
 def as_numpy(x: Any) -> Any:
     """Marks a number as one of NumPy's scalars. Arithmetic hands the mark on."""
@@ -261,6 +261,35 @@ def register_tensor[T](cls: T) -> T:
 
 def shape(tensor: Any, cls: Any) -> Any: ...
 def shares_memory(tensor: Any, other: Any) -> bool: ...
+
+# NumPy's arrays.
+def are_fixed(numbers: Any) -> bool:
+    """Whether it is a list or a tuple of constants."""
+
+def choose(condition: bool, then: int, otherwise: int) -> int:
+    """Splits no case."""
+
+def extremes(tensor: Any) -> tuple[int, int, bool] | None:
+    """The bounds of a tensor of integers, and whether both occur."""
+
+def insist(condition: bool, problem: builtins.str, text: builtins.str, values: Any) -> bool:
+    """Makes it an obligation, and gives True. Where the user may catch the failure, it only gives the condition."""
+
+def kind_of_numbers(numbers: Any) -> Any:
+    """The first of bool, int and float that holds all of a list or a tuple. None unless each is a known number."""
+
+def listed_elements(tensor: Any, limit: int) -> list[Any] | None: ...
+def positions(offset: int, shape: Any, strides: Any) -> list[int] | None:
+    """Of a view's elements, in row-major order. None unless all its numbers are constants."""
+
+def share_storage(tensor: Any, other: Any) -> None:
+    """From now on, a write to either changes both."""
+
+def to_single(x: Any) -> Any:
+    """Rounds to the nearest float32."""
+
+def was_written(tensor: Any) -> bool:
+    """Whether its memory has changed since the tensor was last used."""
 
 # The pipeline API.
 def dim(name: builtins.str, lo: int, hi: int | None, typical: int | None, optional: bool) -> Any: ...

@@ -37,6 +37,7 @@ using In = Context&;
 using Args = const Arguments&;
 constexpr uint8_t kAny = Primitive::kTakesUnknown;
 
+std::span<const Primitive> array_primitives();
 std::span<const Primitive> config_primitives();
 std::span<const Primitive> container_primitives();
 std::span<const Primitive> conversion_primitives();

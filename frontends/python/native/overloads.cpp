@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "../context/decisions.h"
+#include "../eval/calls.h"
 #include "../eval/classes.h"
+#include "../eval/numbers.h"
 #include "shapeproof/ir/aten/types.h"
 #include "storage.h"
 
@@ -71,6 +73,20 @@ std::optional<ir::DType> type_of_class(In in, Value value) {
   if (value.object() == in.types().boolean) return ir::DType::Bool;
   if (value.object() == in.types().integer) return ir::DType::Int64;
   return value.object() == in.types().real ? std::optional(ir::DType::Float64) : std::nullopt;
+}
+
+bool is_numpy_boolean(Value value) { return value.is_numpy() && value.boolean(); }
+
+/// PyTorch takes NumPy's scalars for numbers, also in a list, and its booleans for floats.
+Value as_argument(In in, Value value, bool may_be_list) {
+  if (value.unknown()) return value;
+  if (is_numpy_boolean(value)) return in.heap.make_float(real_of(in, value), value.tags());
+  if (value.as<Object>()) return call_special(in, value, "_as_argument"_n).value_or(value);
+  const auto* list = may_be_list ? value.as<Sequence>() : nullptr;
+  if (!list || std::ranges::none_of(list->items, &Value::as<Object>)) return value;
+  std::vector<Value> items = items_of(in, *list);
+  for (Value& item : items) item = as_argument(in, item, false);
+  return in.heap.make_sequence(in.types().tuple, std::move(items));
 }
 
 class Matcher {
@@ -320,7 +336,14 @@ class Matcher {
 }  // namespace
 
 Resolution resolve(In in, const aten::Overloads& overloads, aten::Space space, Args args) {
-  return Matcher(in, overloads, space, args).resolve();
+  if (std::ranges::none_of(args.positional, is_numpy_boolean)) {
+    Resolution found = Matcher(in, overloads, space, args).resolve();
+    if (std::holds_alternative<Match>(found) || std::holds_alternative<const Unknown*>(found)) return found;
+  }
+  Arguments plain = args;
+  for (Value& value : plain.positional) value = as_argument(in, value, true);
+  for (auto& [keyword, value] : plain.keywords) value = as_argument(in, value, true);
+  return Matcher(in, overloads, space, plain).resolve();
 }
 
 ir::Attribute attribute_of(In in, Value option) {

@@ -30,7 +30,7 @@ constexpr ptrdiff_t kUsableStack = ptrdiff_t{3} << 20;
 std::vector<const Primitive*> all_primitives() {
   std::vector<const Primitive*> all;
   for (const auto group :
-       {config_primitives(), container_primitives(), conversion_primitives(), effect_primitives(),
+       {array_primitives(), config_primitives(), container_primitives(), conversion_primitives(), effect_primitives(),
         iterator_primitives(), number_primitives(), object_primitives(), pipeline_primitives(), sample_primitives(),
         reflection_primitives(), tensor_primitives(), text_primitives(), torch_call_primitives()}) {
     for (const Primitive& primitive : group) all.push_back(&primitive);

@@ -51,8 +51,8 @@ void dot_product_attention(Op& op) {
   op.output(op.type(), matmul_shape(op, scores, values), may_be_fused ? Strides::Unknown : Strides::Contiguous);
 }
 
-/// The same tensor, for a layer whose fused kernel lays its result out differently from the operators that we follow.
-void any_layout(Op& op) { op.output(op.type(), op.self().dims, Strides::Unknown); }
+/// The same tensor in a layout that we do not follow, as that of a layer's fused kernel or of an array with gaps.
+void any_layout(Op& op) { op.output_as_is(op.self(), {op.self_id(), Elements::InOrder, Strides::Unknown}); }
 
 constexpr auto kAttention = std::to_array<Operator>({
     {"any_layout", any_layout},

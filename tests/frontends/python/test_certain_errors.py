@@ -463,12 +463,9 @@ def test_corners_of_python_that_raise(agrees, body):
     assert agrees(body) == "breaks"
 
 
-@pytest.mark.filterwarnings("ignore::RuntimeWarning")
 @pytest.mark.parametrize(
     "body",
     [
-        "import numpy as np\n1 / np.sum([0.0])",
-        "import numpy as np\nassert type(np.sqrt(4)) is not float",
         "nan = float('nan')\nassert nan in [nan]",
         "nan = float('nan')\nassert [nan] == [nan]",
         "live = []\nclass A:\n    def __del__(self): live.append(1)\nA()\nassert live",

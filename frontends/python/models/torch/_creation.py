@@ -36,9 +36,19 @@ def _type_of(value: Any) -> Any:
 
 
 def _leaf_type(leaf: Any) -> Any:
-    if _native.is_numpy(leaf) and not _native.is_known(leaf):
-        _native.give_up("the type of this scalar of NumPy's is not followed")
     return float64 if _native.is_numpy(leaf) and isinstance(leaf, float) else _type_of(leaf)
+
+
+def _is_numpys(data: Any) -> bool:
+    """An array, or one of the scalars that are objects."""
+    return not isinstance(data, (int, float)) and _native.defines(type(data), "_as_tensor")
+
+
+def _lists_arrays(data: Any) -> bool:
+    if not isinstance(data, (list, tuple)) or _native.kind_of_numbers(data) is not None:
+        return False
+    rows = [row for row, _ in _native.runs(data) if not _native.is_numpy(row)]
+    return bool(rows) and all([_is_numpys(row) or _lists_arrays(row) for row in rows])
 
 
 def _flattened(data: Any, leaves: Any) -> Any:
@@ -47,6 +57,8 @@ def _flattened(data: Any, leaves: Any) -> Any:
         leaves.append(data)
         return ()
     if not isinstance(data, (list, tuple, range)):
+        if _is_numpys(data):
+            _native.give_up("a tensor of both Python's numbers and NumPy's arrays or narrow scalars is not modelled")
         leaves.append(data if isinstance(data, Tensor) else data + 0)
         return ()
     if not [None for row in data if type(row) is not int]:  # Long lists of indices are worth a shorter way.
@@ -62,7 +74,9 @@ def _flattened(data: Any, leaves: Any) -> Any:
 
 
 def tensor(data: Any, *, dtype: Any = None, **options: Any) -> Any:
-    if _native.defines(type(data), "_as_tensor"):
+    if _lists_arrays(data):
+        data = _native.import_module("numpy._torch").array_of_rows(data)
+    if _is_numpys(data):
         data = data._as_tensor()
     if isinstance(data, Tensor):
         return _placed(data.to(dtype).clone(), **options)
@@ -92,8 +106,8 @@ def tensor(data: Any, *, dtype: Any = None, **options: Any) -> Any:
 
 def as_tensor(data: Any, dtype: Any = None, device: Any = None) -> Any:
     place_on(device)
-    if _native.defines(type(data), "_as_tensor"):
-        data = data._as_tensor()
+    if _is_numpys(data):
+        data = data._as_tensor(True)
     return data.to(dtype) if isinstance(data, Tensor) else tensor(data, dtype=dtype)
 
 
@@ -107,9 +121,10 @@ def asarray(
 
 
 def from_numpy(ndarray: Any) -> Any:
-    if not _native.defines(type(ndarray), "_as_tensor"):
-        raise TypeError(f"from_numpy() needs an array, and got a {type(ndarray).__name__}")
-    return ndarray._as_tensor()
+    if isinstance(ndarray, (int, float)) or not _native.defines(type(ndarray), "_shares_memory"):
+        kind = "number" if isinstance(ndarray, (int, float)) else type(ndarray).__name__
+        raise TypeError(f"from_numpy() needs an array, and got a {kind}")
+    return ndarray._as_tensor(True)
 
 
 def typed_constructor(dtype: Any) -> Any:
@@ -117,6 +132,10 @@ def typed_constructor(dtype: Any) -> Any:
 
     def make(*args: Any, device: Any = None) -> Any:
         place_on(device)
+        if len(args) == 1 and _is_numpys(args[0]) and args[0].ndim == 0:
+            args = (args[0].__index__(),)
+        if len(args) == 1 and isinstance(args[0], float):
+            raise TypeError("a typed constructor takes sizes or a sequence, and got a float; use torch.tensor()")
         if len(args) == 1 and not isinstance(args[0], (int, Size)):
             if not isinstance(args[0], Tensor):
                 return as_tensor(args[0], dtype)

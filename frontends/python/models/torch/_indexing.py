@@ -120,7 +120,12 @@ def _get_item(self: Any, index: Any) -> Any:
 
 
 def _set_item(self: Any, index: Any, value: Any) -> None:
-    if value is None or isinstance(value, (list, tuple, str)):
+    if not isinstance(value, (Tensor, int, float)) and _native.defines(type(value), "_as_tensor"):
+        is_integer = not _native.defines(type(value), "_shares_memory") and value.dtype.kind in "iu"
+        value = value.__index__() if is_integer else value
+    if not isinstance(value, (int, float)) and (
+        value is None or isinstance(value, (list, tuple, str)) or _native.defines(type(value), "_as_tensor")
+    ):
         raise TypeError(f"a tensor takes a tensor or a number, and not a value of type '{type(value).__name__}'")
     if not isinstance(value, (Tensor, int, float)):
         _native.give_up("writing anything but a tensor or a number into a tensor is not modelled")

@@ -1,11 +1,16 @@
-"""Arrays with several axes have the same failures, shapes and types here as under the real NumPy."""
+"""Arrays have the same failures, shapes and types here as under the real NumPy."""
 
+import re
+
+import numpy as np
 import pytest
 
 from tools.checker import report
+from tools.compare.numpy_calls.comparison import compare
 from tools.compare.snippets import HEADER, fault_in
+from tools.compare.torch_operators.summary import decided_share, summary
 
-IMPORTS = "import copy\nimport numpy as np\nt = torch.from_numpy\n"
+IMPORTS = "import numpy as np\nt = torch.from_numpy\n"
 
 EXACT = [
     "t(np.zeros([a, 3], dtype=np.float32) + np.ones((b, 1)))",
@@ -45,6 +50,14 @@ EXACT = [
     "w[range(3), range(3), :, :] = (1 - abs(og[0] - 0.5) / 2) * og[1]\nt(w)",
     "t(np.eye(a, b, k=-1)).view(np.prod((a, 2), dtype=np.int64), -1)",
     "assert type(np.zeros((2, 2))) is type(np.arange(2)) is np.ndarray\nones(np.ones((a, b)).T.shape)",
+    "t(np.ones((3, 2))[:: 1 if a > 2 else -1])",
+    "x = np.zeros(4, int)\nx[::2].ravel()[0] = 1\nx.reshape(2, 2)[1] = 2\ny = x[1:]\nx += 1\nones(x[0], y[a - 1])",
+    "try:\n    x = np.ones((2, a)) + np.ones(b)\nexcept ValueError:\n    x = np.ones((1, 1))\nt(x)",
+    "x = np.ones((2, 2), int)\nx *= 0.5 if a > b else 2\nt(x)",
+    "assert not isinstance(np.float32(1), float) and type(np.sqrt(4)) is np.float64 and not hasattr(3, 'shape')\n"
+    "torch.tensor(np.ones((2, 2)).sum()) + t(np.ones(2, np.float32) * np.sqrt(2))",
+    "with np.errstate(all='ignore'):\n    n = np.int64(a) // (b - 1)\nones(n)",
+    "ones(t(np.arange(288, dtype=np.int32).reshape(72, 4))[5, 1].item())",
 ]
 
 
@@ -55,29 +68,31 @@ def test_agrees_with_numpy(snippet, tmp_path):
 
 @pytest.mark.parametrize(
     "snippet",
-    [
-        "t(np.concatenate([np.ones((3, 2)).T, np.ones((3, 2)).T])).view(-1)",
-        "t(np.ones((3, 2)).T * 2).view(-1)",
-        "t(np.ones((3, 2))[::-1])",
-        "x = np.zeros(4, int)\nx[::2].ravel()[0] = 1\nassert x[0] == 1",
-        "try:\n    np.ones((2, 2)) + np.ones(3)\nexcept ValueError:\n    pass",
-        "v = np.arange(4)\nv.reshape(2, 2)[0] = 9\nassert v[0] == 9",
-        "x = np.ones((2, 2), int)\nx *= 0.5",
-        "assert isinstance(np.float32(1), float)",
-        "assert torch.tensor(np.ones((2, 2)).sum()).dtype is torch.float32",
-        "assert t(np.ones(2, np.float32) * np.sqrt(2)).dtype is torch.float32",
-    ],
+    ["t(np.concatenate([np.ones((3, 2)).T, np.ones((3, 2)).T])).view(-1)", "t(np.ones((3, 2)).T * 2).view(-1)"],
 )
-def test_where_numpy_differs_from_pytorch_nothing_is_claimed(snippet, tmp_path):
+def test_a_tensor_keeps_the_order_of_its_array(snippet, tmp_path):
     (path := tmp_path / "snippet.py").write_text(f"{HEADER}{IMPORTS}{snippet}\n")
-    assert report("check", path)["verdict"] == "unknown"
+    assert report("check", path)["verdict"] != "proved"
 
 
 @pytest.mark.parametrize(
     ("write", "verdicts"),
-    [("x[1] = 9", {"breaks", "unknown"}), ("x.T[0] += 9", {"breaks", "unknown"}), ("copy.copy(x)[1] = 9", {"proved"})],
+    [("x[1] = 9", {"breaks", "unknown"}), ("x.T[0] += 9", {"breaks", "unknown"}), ("x.copy()[1] = 9", {"proved"})],
 )
 def test_an_array_shares_memory_with_its_tensor(write, verdicts, tmp_path):
     source = f"{HEADER}{IMPORTS}x = np.zeros((2, 2), int)\nids = t(x)\n{write}\nnn.Embedding(5, 2)(ids)\n"
     (path := tmp_path / "snippet.py").write_text(source)
     assert report("check", path)["verdict"] in verdicts
+
+
+def test_random_calls_agree_with_numpy():
+    grades = compare(re.compile(""), count=2, seed=0)
+    assert all(grade.mark != "wrong" for grade in grades), summary(grades)
+    assert decided_share(grades) > 0.93, summary(grades)
+
+
+@pytest.mark.parametrize("value", ["np.ones((2, 2))", "np.float64(1)", "np.int32(1)", "np.random.default_rng()"])
+def test_no_real_attribute_is_denied(value, tmp_path):
+    names = [name for name in dir(eval(value, {"np": np})) if not name.startswith("_")]
+    (path := tmp_path / "snippet.py").write_text("import numpy as np\n" + "".join(f"{value}.{n}\n" for n in names))
+    assert [found["message"] for found in report("check", path)["diagnostics"] if found["severity"] == "error"] == []

@@ -174,7 +174,6 @@ def test_numpy(snippet, tmp_path):
         "x = torch.linspace(0, 1, 3)\nx[1:].zero_()\nassert x[2].item() > 0",
         "x = nn.init.normal_(torch.linspace(0, 1, 3))\nassert x[2].item() > 0",
         "ones(3)[(torch.linspace(0, 1, 11) * 10).long()[3]]",
-        "import numpy as np\nx = np.arange(3)\ny = x[1:]\nx += 1\nassert y[0] == 1",
     ],
 )
 def test_what_may_fail_is_unknown(snippet, tmp_path):

@@ -1,0 +1,37 @@
+"""Some functions first ask their argument for a method of the same name, which a tensor has."""
+
+from typing import Any
+
+import _native
+
+from ._conversion import as_array, is_tensor
+
+# The tensor's method refuses NumPy's keywords.
+_REFUSED = "all amax amin any max mean min prod std sum var"
+# NumPy does the work, and makes a tensor of the result.
+_WRAPPED = (
+    "argmax argmin argpartition argsort around clip cumprod cumsum matmul ptp repeat reshape round searchsorted squeeze"
+    " swapaxes take transpose"
+)
+_UNMODELLED = "array_split argwhere dsplit flip hsplit imag moveaxis nonzero real rollaxis size split vsplit"
+
+
+def _asking(name: str, function: Any) -> Any:
+    def ask(*args: Any, **kwargs: Any) -> Any:
+        if not args or not is_tensor(args[0]):
+            return function(*args, **kwargs)
+        if name in _REFUSED.split():
+            raise TypeError(f"numpy.{name}() does not take a tensor; call its own method, or numpy() first")
+        if name in _UNMODELLED.split():
+            _native.give_up(f"numpy.{name}() of a tensor is not modelled")
+        if name in ("reshape", "squeeze", "swapaxes", "transpose"):
+            return function(*args, **kwargs)._as_tensor(True)
+        return as_array(function(*args, **kwargs))._as_tensor()
+
+    ask.__name__ = name
+    return ask
+
+
+def hand_over(module: Any) -> None:
+    for name in f"{_REFUSED} {_WRAPPED} {_UNMODELLED}".split():
+        setattr(module, name, _asking(name, getattr(module, name)))
