@@ -32,7 +32,9 @@ dependencies:
   - nlohmann_json=3.12.0
   # For the VS Code extension.
   - nodejs=24
-  - python=3.12
+  - pcre2=10.47
+  # Pinned exactly: its standard library is compiled in, and models/ amends some of that.
+  - python=3.12.15
   # An old glibc to link against, so that the wheel runs on old clusters.
   - sysroot_linux-64=2.28
   - tomlplusplus=3.3

@@ -3,6 +3,7 @@ add_subdirectory(config)
 add_subdirectory(data)
 add_subdirectory(torch_build)
 
+find_package(PCRE2 CONFIG REQUIRED COMPONENTS 8BIT)
 find_package(utf8proc REQUIRED)
 file(GLOB syntax_sources CONFIGURE_DEPENDS python/syntax/*.cpp)
 add_library(python_syntax STATIC ${syntax_sources})
@@ -17,7 +18,7 @@ add_library(shapeproof_frontends STATIC ${sources})
 target_link_libraries(shapeproof_frontends
   PUBLIC shapeproof_config shapeproof_data shapeproof_ir shapeproof_torch_build
   PRIVATE fmt::fmt python_syntax nlohmann_json::nlohmann_json ONNX::onnx ONNX::onnx_proto protobuf::libprotobuf
-          ${GMP_LIBRARY}
+          ${GMP_LIBRARY} PCRE2::8BIT
 )
 
 embed_text(triton/model_config.proto)
@@ -37,7 +38,20 @@ add_custom_command(
   DEPENDS embed_python ${modules} ${verbatim}
   VERBATIM)
 target_sources(shapeproof_frontends PRIVATE python_files.inc)
-set_source_files_properties(python/imports/embedded.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# So is much of CPython's standard library, from the toolchain's Python.
+find_package(Python3 3.12.15 EXACT REQUIRED COMPONENTS Interpreter)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS python/embed/standard_modules.txt)
+file(STRINGS python/embed/standard_modules.txt standard_modules REGEX "^[^#]")
+add_custom_command(
+  OUTPUT standard_files.inc
+  COMMAND embed_python ${CMAKE_CURRENT_BINARY_DIR}/standard_files.inc --without-docstrings ${standard_modules}
+  WORKING_DIRECTORY ${Python3_STDLIB}
+  DEPENDS embed_python python/embed/standard_modules.txt
+  VERBATIM)
+target_sources(shapeproof_frontends PRIVATE standard_files.inc)
+set_source_files_properties(python/imports/embedded.cpp python/imports/embedded_standard.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 compile_in_batches(shapeproof_frontends)
 

@@ -82,7 +82,8 @@ def bundle_checker(prefix: Path, folder: Path) -> None:
         elf.strip(folder / name)
 
     headers = [TOOLCHAIN / "include" / name for name in ("CLI/CLI.hpp", "nlohmann/json.hpp", "toml++/toml.h")]
-    copy_licences([*libraries.values(), *headers], folder / "licenses")
+    standard_library = TOOLCHAIN / "lib/python3.12/argparse.py"
+    copy_licences([*libraries.values(), *headers, standard_library], folder / "licenses")
 
     for shell, path in COMPLETIONS.items():
         (prefix / path).parent.mkdir(parents=True)

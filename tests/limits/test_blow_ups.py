@@ -49,7 +49,7 @@ PROGRAMS = {
     "generators": ("def g():\n    yield from g()\nnext(g())", "too many generators"),
     "classes": ("class A: pass\nfor _ in range(1000):\n    class A(A): pass", "200 ancestors"),
     "class name": ("type('A' * 256, (), {})", "too long"),
-    "pattern": ("import re\nre.match('(' * 5000 + ')' * 5000, 'a')", "nest too deeply"),
+    "pattern": ("import re\nre.match('(' * 5000 + ')' * 5000, 'a')", "such deep nesting"),
     "module name": ("import importlib\nimportlib.import_module('a.' * 200000)", "too long"),
     "dims": ("from shapeproof import dim\nfor i in range(10**6):\n    dim(f'd{i}')", "1,000 dims"),
     "elements": ("import torch\ntorch.zeros(2**62, 4)", "more elements than 64 bits"),

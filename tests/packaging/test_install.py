@@ -200,7 +200,7 @@ def test_the_wheel_states_its_version_and_licences(wheel):
         texts = {name: (info / "licenses" / name).read_bytes() for name in metadata.get_all("License-File")}
     assert run("--version").stdout.split() == [metadata["Name"], metadata["Version"]]
     assert all(texts.values())
-    for package in "cli11", "libiconv", "libsndfile", "libstdcxx", "libutf8proc", "libz3":
+    for package in "cli11", "libiconv", "libsndfile", "libstdcxx", "libutf8proc", "libz3", "pcre2", "python-3.12":
         assert any(name.startswith(package) for name in texts), package
     assert any(name.startswith("libstdcxx") and b"TERMS AND CONDITIONS" in text for name, text in texts.items())
 

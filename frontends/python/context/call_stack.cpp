@@ -10,7 +10,7 @@ Frame& CallStack::users_frame() const {
 
 Tags CallStack::control() const {
   Tags all;
-  for (const Frame* frame = top_; frame; frame = frame->is_modelled() ? frame->caller : nullptr) all |= frame->control;
+  for (const Frame* frame = top_; frame; frame = frame->is_hidden() ? frame->caller : nullptr) all |= frame->control;
   return all;
 }
 

@@ -45,6 +45,9 @@ struct Frame {
     return std::exchange(resumption->route, resumption->route.subspan(1)).front();
   }
   bool is_modelled() const { return module->source->is_modelled; }
+  bool is_hidden() const { return module->source->is_hidden(); }
+  /// Otherwise a statement that is not followed forgets what it touches, and the next one runs.
+  bool gives_up_whole() const { return is_modelled() || (is_hidden() && scope->code && !scope->is_class_body); }
 };
 
 class CallStack {

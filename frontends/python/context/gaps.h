@@ -71,7 +71,7 @@ class Gaps {
   /// Takes a module to be running its import while the result lives.
   [[nodiscard]] auto enter_import(const Module& module) {
     const SinceOperator<Module> outer = importing_;
-    if (!module.source->is_embedded) importing_ = {&module, operator_count()};
+    if (!module.source->is_embedded || module.source->is_standard) importing_ = {&module, operator_count()};
     return Deferred([this, outer, guess = guess_] {
       importing_ = outer;
       guess_ = guess;

@@ -5,7 +5,7 @@ namespace shapeproof::python {
 namespace {
 
 const Frame* first_of_user(const Frame* frame) {
-  while (frame && frame->is_modelled()) frame = frame->caller;
+  while (frame && frame->is_hidden()) frame = frame->caller;
   return frame;
 }
 
@@ -70,7 +70,7 @@ void add_iterations(const Frame* frame, std::vector<ir::Hint>& hints) {
 }  // namespace
 
 ir::Site CallStack::site() const {
-  ir::Site site = site_of(users_frame());
+  ir::Site site = site_of(*first_of_user(top_));
   site.hints = hints_;
   add_iterations(top_, site.hints);
   site.layer = layer_of(top_);

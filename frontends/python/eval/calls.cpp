@@ -79,16 +79,16 @@ void bind_arguments(Context& in, const Function& function, Arguments& arguments,
 }
 
 Value call_function(Context& in, const Function& function, Arguments& arguments) {
-  const bool is_modelled = function.module->source->is_modelled;
-  if (is_modelled && in.frame().is_modelled()) return run_function(in, function, arguments);
+  const bool is_hidden = function.module->source->is_hidden();
+  if (is_hidden && in.frame().is_hidden()) return run_function(in, function, arguments);
   Value result;
   bool has_started = false;
   const Unknown* cause = in.gaps.follow([&] { result = run_function(in, function, arguments, nullptr, &has_started); });
   if (!cause) return result;
   // Nothing has forgotten what the body would have done, such as setting an object's attributes.
-  if (!is_modelled && !has_started) throw Unfollowed{cause};
+  if (!is_hidden && !has_started) throw Unfollowed{cause};
   // The user's statements have each forgotten what they touch. A model gives up as a whole.
-  if (is_modelled) in.effects.abandon_call(function, arguments, cause);
+  if (is_hidden) in.effects.abandon_call(function, arguments, cause);
   return cause;
 }
 

@@ -94,7 +94,7 @@ Flow execute(Context& in, const Node& statement) {
   Frame& frame = in.frame();
   const Deferred restore([&frame, outer = frame.control] { frame.control = outer; });
   if (statement.kind != Syntax::Block && !statement.is_missing()) frame.at = &statement;
-  if (frame.is_modelled()) return stop_or_dispatch(in, statement);
+  if (frame.gives_up_whole()) return stop_or_dispatch(in, statement);
 
   Flow flow = Flow::Next;
   const size_t doubts_before = in.gaps.doubt_count();

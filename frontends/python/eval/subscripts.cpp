@@ -121,7 +121,8 @@ Value class_item(Context& in, Value container, Value index) {
   if (!hook && type != in.types().object && std::ranges::all_of(type->mro, is_plain_class))
     in.exceptions.fail("TypeError", "the class " + type->name + " cannot be subscripted");
   if (hook) return call(in, bind_member(in, *hook, hook->as<Function>() ? &container : nullptr, type), {index});
-  return in.frame().module->source->is_embedded ? container : call(in, builtin(in, "_alias"_n), {container});
+  const Source& source = *in.frame().module->source;
+  return source.is_embedded && !source.is_standard ? container : call(in, builtin(in, "_alias"_n), {container});
 }
 
 }  // namespace

@@ -33,6 +33,11 @@ void report_uncaught(Context& in, const Object* exception) {
   Text text{is_assertion ? "" : exception->type->name};
   if (const auto* str = words.as<Str>(); str && !(str->text.bytes.empty() && str->text.holes.empty()))
     (text += {is_assertion ? "" : ": "}) += str->text;
+  if (const Value* notes = exception->attributes.find("__notes__"_n); notes && notes->as<Sequence>()) {
+    for (const Value& note : notes->as<Sequence>()->items) {
+      if (note.as<Str>()) (text += {"; "}) += note.as<Str>()->text;
+    }
+  }
   if (text.bytes.empty() && text.holes.empty()) text.bytes = "an assertion fails";
   in.builder.define(std::make_shared<ir::Call>("raise", origin.site, ir::Dialect::Torch), {}, 0,
                     [] { return std::vector<ir::Value>{}; });

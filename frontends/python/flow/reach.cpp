@@ -7,7 +7,7 @@ namespace shapeproof::python {
 
 bool is_modelled_namespace(const Object& object) {
   if (object.kind == Kind::Class) return static_cast<const Class&>(object).is_modelled;
-  return object.kind == Kind::Module && static_cast<const Module&>(object).source->is_modelled;
+  return object.kind == Kind::Module && static_cast<const Module&>(object).source->is_hidden();
 }
 
 void for_each_variable(Context& in, const Scope* scope, const Node& code, const ValueVisitor& visit) {
@@ -35,7 +35,7 @@ void for_each_reference(Context& in, const Object& object, const ValueVisitor& v
     for (const auto& [key, value] : dict->entries) std::ranges::for_each(std::array{key, value}, visit);
   }
   if (const auto* function = self.as<Function>()) {
-    if (!function->module->source->is_modelled) {
+    if (!function->module->source->is_hidden()) {
       std::ranges::for_each(function->defaults, visit);
       return for_each_variable(in, function->closure, function->code->body, visit);
     }

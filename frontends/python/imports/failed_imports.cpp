@@ -17,11 +17,11 @@ void raise_no_module(Context& in, const std::string& name, const std::string& ad
       in.exceptions.make("ModuleNotFoundError"_n, in.heap.make_str("no module named '" + name + "'" + advice)));
 }
 
-void raise_syntax_error(Context& in, const std::string& name, const SyntaxError& error) {
+void raise_syntax_error(Context& in, const std::filesystem::path& file, const SyntaxError& error) {
   const std::string cause = error.what();
   const Object* exception =
       in.exceptions.make("SyntaxError"_n, in.heap.make_str(cause.substr(cause.find(": ") + 2))).object();
-  const std::string path = in.sources.file_of(name).lexically_normal();
+  const std::string path = file.lexically_normal();
   const std::string place = path + ":" + std::to_string(error.line);
   in.exceptions.raise_from(exception, {ir::Site{.node = place + ":1",
                                                 .source = place,
@@ -52,13 +52,13 @@ std::optional<Value> stand_in_for(Context& in, const std::string& name, const Mo
     absence = Absence::Likely;
   if (absence == Absence::Certain) return std::nullopt;
 
-  const bool is_standard = catalogue::is_standard(name);
-  const bool is_set_up = name == "argparse" || name == "pathlib" || name == "threading";
+  // The catalogue leaves out Python's private modules, which only its own import.
+  const bool is_standard = catalogue::is_standard(name) || in.frame().module->source->is_standard;
   const Unknown* unknown =
       make_named(in.heap, name,
                  is_standard ? "Python's " + name + " is not modelled"
                              : "the module '" + name + "' was not found; name its folder with --python-path",
-                 {.is_harmless = absence == Absence::Excused && (!is_standard || is_set_up)});
+                 {.is_harmless = absence == Absence::Excused && (!is_standard || name == "pathlib")});
   if (!is_standard) in.real_api.note_unseen_code();
   // It may be missing for real, which a `try` around the import would notice.
   in.gaps.doubt(unknown);

@@ -20,7 +20,13 @@ bool is_package(const Module& module) {
   return !module.source->folders.empty() || module.source->path.ends_with("__init__.py");
 }
 
+/// CPython's modules try for faster parts that are written in C, and do without those that we lack.
+bool tries_for_accelerator(Context& in, const std::string& name) {
+  return in.frame().module->source->is_standard && in.frame().handlers > 0 && name.starts_with('_');
+}
+
 Value import_here(Context& in, const std::string& name) {
+  if (tries_for_accelerator(in, name) && !in.sources.is_embedded(name)) raise_no_module(in, name);
   const Value module = in.modules.import(name);
   const auto* imported = module.as<Module>();
   if (!imported) return module;
@@ -44,9 +50,11 @@ void import_all(Context& in, Value module) {
   if (!from || from->lost)
     return in.heap.store(importer, "*"_n,
                          module.unknown() ? module.unknown() : in.heap.make_unknown("this `import *` is not followed"));
-  if (from->source->is_modelled && !in.frame().is_modelled())
+  const Module* original = in.modules.original_of(*from);
+  const Value* listed = (original ? original : from)->attributes.find("__all__"_n);
+  if (from->source->is_modelled && !(original && listed) && !in.frame().is_modelled())
     in.heap.store(importer, "*"_n, in.heap.make_unknown("part of " + from->name + " is not modelled"));
-  if (const Value* listed = from->attributes.find("__all__"_n)) {
+  if (listed) {
     for (const Value& text : in.evaluator.collect(in.lazy_imports.resolved(*listed))) {
       const Name member(bytes_of(in, text));
       in.heap.store(importer, member,
@@ -83,7 +91,10 @@ Value import_member(Context& in, Value module, const std::string& module_name, N
   // PyTorch has a module behind `weight_norm`, with that function and `remove_weight_norm`. Its package has both too.
   if (is_modelled_function(module) && member.text().ends_with(last_part_of(module_name).text()))
     return import_member(in, in.modules.import(parent_of(module_name)), parent_of(module_name), member);
-  std::optional<Value> value = in.evaluator.find_attribute(module, member);
+  const bool is_optional = package && package->source->is_modelled && !package->attributes.find(member) &&
+                           (tries_for_accelerator(in, module_name) || tries_for_accelerator(in, member.text()));
+  std::optional<Value> value =
+      is_optional && !in.modules.original_of(*package) ? std::nullopt : in.evaluator.find_attribute(module, member);
   const std::string submodule = module_name + "." + member.text();
   if (package && !package->source->folders.empty() && (!value || package->source->is_bare_folder)) {
     const bool is_there = in.modules.contains(submodule) || in.sources.exists(submodule);

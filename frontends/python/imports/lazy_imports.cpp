@@ -46,9 +46,12 @@ void mark_shared(Heap& heap, const Namespace& attributes, const std::vector<Name
 
 /// An import inside a `try` is a test of whether it works.
 bool LazyImports::may_put_off(const std::string& module) {
-  const std::string package = module.substr(0, module.find('.'));
-  return in_.frame().module->source->is_installed && in_.frame().scope == in_.frame().module &&
-         in_.frame().handlers == 0 && in_.sources.is_installed(package);
+  const Source& importer = *in_.frame().module->source;
+  if (in_.frame().scope != in_.frame().module || in_.frame().handlers > 0) return false;
+  if (importer.is_embedded)
+    return importer.is_standard ? in_.sources.is_embedded(module) : in_.sources.has_standard(module);
+  return importer.is_installed &&
+         (in_.sources.is_installed(module.substr(0, module.find('.'))) || in_.sources.has_standard(module));
 }
 
 Value LazyImports::put_off(const std::string& module, Name member) {
@@ -65,7 +68,7 @@ Value LazyImports::put_off(const std::string& module, Name member) {
     fresh.module = module;
     fresh.member = member;
   });
-  if (!in_.modules.contains(module)) unread_[module].push_back(lazy);
+  if (!in_.modules.contains(module) && !in_.sources.is_embedded(module)) unread_[module].push_back(lazy);
   return lazy;
 }
 

@@ -4,7 +4,7 @@
 // names, which in practice is to enter them in a registry. So a global container that its module leaves empty, or has
 // a function to add to, is a Registry: before it may answer "no", the unread modules run, those that mention the key
 // first. Any other is a Table: only the modules that mention it and the key run, and its "no" is then a guess.
-// The project's own modules run in Python's order.
+// The project's own modules run in Python's order. CPython's enter nothing in a registry, so they can always wait.
 #pragma once
 
 #include <map>

@@ -8,14 +8,27 @@
 #include "failed_imports.h"
 #include "lazy_imports.h"
 #include "real_api.h"
-#include "sources.h"
 
 namespace shapeproof::python {
 namespace {
 
 constexpr size_t kLongestModuleName = 1000;
-// Looking for a module asks the disk.
-constexpr int64_t kStepsPerSearch = 500;
+
+std::string absolute_text(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return std::filesystem::absolute(path, ignored).lexically_normal();
+}
+
+/// Whether the program has changed a package's `__path__`.
+bool has_moved(const Module& package) {
+  const Value* stated = package.attributes.find("__path__"_n);
+  if (!stated) return false;
+  const auto is_same = [](const Value& entry, const std::filesystem::path& folder) {
+    return entry.as<Str>() && entry.as<Str>()->text.bytes == absolute_text(folder);
+  };
+  return stated->unknown() || !stated->as<Sequence>() ||
+         !std::ranges::equal(stated->as<Sequence>()->items, package.source->folders, is_same);
+}
 
 }  // namespace
 
@@ -24,7 +37,7 @@ const Value* Modules::find(const std::string& name) const {
   return found != loaded_.end() ? &found->second : nullptr;
 }
 
-const Module* Modules::make_module(const std::string& name, const Source& source) {
+const Module* Modules::new_module(const std::string& name, const Source& source) {
   const auto* module = in_.heap.make<Module>(in_.types().module, [&](Module& fresh) {
     fresh.name = name;
     fresh.held_as = Name(name);
@@ -32,8 +45,80 @@ const Module* Modules::make_module(const std::string& name, const Source& source
     fresh.sees_sizes = name == "shapeproof";
   });
   in_.heap.store(*module, "__name__"_n, in_.heap.make_str(name));
+  return module;
+}
+
+void Modules::describe_file(const Module& module) {
+  const Source& source = *module.source;
+  if (source.is_embedded) return;
+  const auto text_of_path = [&](const std::filesystem::path& path) -> Value {
+    return in_.heap.make_str(absolute_text(path));
+  };
+  const bool is_package = !source.folders.empty();
+  in_.heap.store(module, "__file__"_n, source.is_bare_folder ? Value() : text_of_path(source.path));
+  if (module.name != "__main__")
+    in_.heap.store(module, "__package__"_n, in_.heap.make_str(is_package ? module.name : parent_of(module.name)));
+  if (!is_package) return;
+  std::vector<Value> folders;
+  std::ranges::transform(source.folders, std::back_inserter(folders), text_of_path);
+  in_.heap.store(module, "__path__"_n, in_.heap.make_sequence(in_.types().list, std::move(folders)));
+}
+
+const Module* Modules::make_module(const std::string& name, const Source& source) {
+  const Module* module = new_module(name, source);
+  describe_file(*module);
   loaded_[name] = module;
   return module;
+}
+
+const Module* Modules::make_blank(const std::string& name) {
+  static const Source nothing{};
+  return new_module(name, nothing);
+}
+
+void Modules::run_in(const Module& module, const Source& source) {
+  in_.heap.set(module, &Module::source, &source);
+  describe_file(module);
+  run_module(module);
+}
+
+const Module* Modules::original_of(const Module& model) {
+  if (!model.source->is_modelled) return nullptr;
+  const auto [entry, is_new] = originals_.try_emplace(&model, nullptr);
+  if (const Source* source = is_new ? Sources::find_standard(model.name) : nullptr) {
+    const Heap::Lasting lasting(in_.heap);
+    entry->second = new_module(model.name, *source);
+    load(*entry->second);
+  }
+  return entry->second;
+}
+
+Sources::SysPath Modules::read_path() {
+  const Value* sys = find("sys");
+  const Value* stated = sys && sys->object() ? sys->object()->attributes.find("path"_n) : nullptr;
+  if (!stated) return std::nullopt;
+  const auto* entries = stated->as<Sequence>();
+  if (!entries || entries->lost) {
+    note_new_path();
+    return in_.sources.initial_path();
+  }
+  in_.budget.pay_for_items(std::ssize(entries->items));
+  std::vector<std::string> path;
+  for (const Value& entry : std::vector(entries->items)) {
+    if (entry.unknown() || (entry.as<Str>() && !entry.as<Str>()->text.holes.empty())) note_new_path();
+    // Python passes over what is no str, such as a Path.
+    if (!entry.as<Str>() || entry.unknown() || !entry.as<Str>()->text.holes.empty()) continue;
+    const bool is_relative = !entry.as<Str>()->text.bytes.starts_with('/');
+    const Value folder =
+        is_relative ? in_.evaluator.call(*in_.evaluator.find_attribute(*sys, "_located"_n), {entry}) : entry;
+    folder.as<Str>() ? path.push_back(folder.as<Str>()->text.bytes) : note_new_path();
+  }
+  return path;
+}
+
+void Modules::follow_path() {
+  if (in_.frame().is_modelled()) return;
+  if (!in_.sources.follow_path(read_path(), [&](const std::string& name) { return contains(name); })) note_new_path();
 }
 
 void Modules::run_module(const Module& module) {
@@ -49,14 +134,21 @@ void Modules::run_module(const Module& module) {
   Frame frame{&module, &module};
   const auto entered = in_.stack.enter(frame);
   const auto importing = in_.gaps.enter_import(module);
-  if (const Unknown* cause = in_.gaps.follow([&] { in_.evaluator.execute(module.source->body); }))
-    in_.heap.set(module, &Object::lost, cause);
+  const auto run = [&] {
+    if (const Unknown* cause = in_.gaps.follow([&] { in_.evaluator.execute(module.source->body); }))
+      in_.heap.set(module, &Object::lost, cause);
+  };
+  if (!module.source->is_standard) return run();
+  // Whatever we pass over in it, it imports.
+  const auto ignored = in_.gaps.ignore_doubts();
+  run();
 }
 
-Value Modules::load(const std::string& name, const Source& source) {
-  const Module* module = make_module(name, source);
+void Modules::load(const Module& module) {
+  const std::string& name = module.name;
+  const Source& source = *module.source;
   const Unknown* earlier_import = source.is_embedded || source.is_installed ? nullptr : skipped_import_;
-  if (const Object* raised = in_.exceptions.attempt([&] { run_module(*module); }, false)) {
+  if (const Object* raised = in_.exceptions.attempt([&] { run_module(module); }, false)) {
     if (!source.is_installed) {
       loaded_.erase(name);
       throw Raise{raised};
@@ -64,17 +156,16 @@ Value Modules::load(const std::string& name, const Source& source) {
     // An installed library imports, so the mistake is more likely ours.
     const Unknown* cause = in_.heap.make_unknown("importing " + name + " seems to raise " + raised->type->name +
                                                  " at " + in_.exceptions.origin_of(raised).site.source);
-    in_.heap.set(*module, &Object::lost, cause);
+    in_.heap.set(module, &Object::lost, cause);
     in_.gaps.doubt(cause);
   }
-  if (source.is_installed || module->lost) in_.real_api.note_unseen_code();
+  if (source.is_standard) return;
+  if (source.is_installed || module.lost) in_.real_api.note_unseen_code();
   if (name == "torch" && source.is_modelled) doubt_hidden_standard_modules(in_);
-  in_.effect_table.replace_functions(*module);
-  in_.lazy_imports.finish_import(*module);
+  in_.effect_table.replace_functions(module);
+  in_.lazy_imports.finish_import(module);
   // A module that was not run may have imported this one already, and added to it.
-  if (earlier_import) in_.evaluator.lose(expose_to_import(earlier_import, module), earlier_import);
-  // A module may put something else in its own place.
-  return loaded_[name];
+  if (earlier_import) in_.evaluator.lose(expose_to_import(earlier_import, &module), earlier_import);
 }
 
 Value Modules::import(const std::string& name) {
@@ -89,14 +180,15 @@ Value Modules::import(const std::string& name) {
   if (parent.object() && !package) return modelled_submodule(in_, parent, name);
 
   in_.budget.spend(kStepsPerSearch);
-  if (in_.sources.has_rival(name)) note_new_path();
+  follow_path();
+  if (in_.sources.has_rival(name) || (package && has_moved(*package))) note_new_path();
   const bool is_in_model = package && package->source->is_modelled && package->attributes.find(last_part_of(name));
   const Source* source = is_in_model ? nullptr : in_.effect_table.source_for(name);
   try {
     if (!source) source = in_.sources.find(name);
   } catch (const ir::InputError& error) {
     const auto* mistake = dynamic_cast<const SyntaxError*>(&error);
-    if (mistake && !in_.sources.is_installed(name)) raise_syntax_error(in_, name, *mistake);
+    if (mistake && !in_.sources.is_installed(name)) raise_syntax_error(in_, in_.sources.file_of(name), *mistake);
     in_.real_api.note_unseen_code();
     const Unknown* unread = in_.heap.make_unknown("the module '" + name + "' cannot be read: " + error.what(),
                                                   {.is_harmless = in_.sources.is_private_version(name)});
@@ -111,7 +203,9 @@ Value Modules::import(const std::string& name) {
   }
   if (in_.builder.is_trial() && !source->is_embedded && !source->is_installed) throw ImportInTrial{};
   const Heap::Lasting lasting(in_.heap);
-  const Value module = load(name, *source);
+  load(*make_module(name, *source));
+  // A module may put something else in its own place.
+  const Value module = loaded_[name];
   // An installed package has run ahead of its submodules, and what it bound since then comes first.
   const bool is_late = package && package->source->is_installed &&
                        (!package->unread_stars.empty() || package->attributes.find(last_part_of(name)));

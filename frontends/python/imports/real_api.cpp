@@ -44,7 +44,7 @@ std::span<const RealPath> RealApi::paths_of(Value value) const {
 }
 
 Name RealApi::namespace_of(Value owner) const {
-  if (const auto* module = owner.as<Module>()) return module->source->is_modelled ? module->held_as : Name();
+  if (const auto* module = owner.as<Module>()) return module->source->is_hidden() ? module->held_as : Name();
   const Class* type = owner.as<Tensor>() ? in_.heap.class_of(owner) : owner.as<Class>();
   if (type && type->layout == Kind::Tensor) return type->is_modelled ? "torch.Tensor"_n : Name();
   if (!owner.as<Class>() && !owner.as<Unknown>()) return {};

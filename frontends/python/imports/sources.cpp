@@ -3,7 +3,6 @@
 #include <mutex>
 
 #include "../syntax/packed.h"
-#include "shapeproof/frontends/paths.h"
 #include "shapeproof/ir/program.h"
 #include "source_text.h"
 
@@ -15,26 +14,48 @@ namespace fs = std::filesystem;
 constexpr size_t kMaxSourceSize = size_t{4} << 20;
 constexpr const char* kModels = "python/models/";
 constexpr const char* kPipelines = "pipelines/";
+constexpr const char* kStandard = "";
+
+const std::map<std::string_view, std::string_view>& table_for(const std::string& folder) {
+  return folder == kStandard ? standard_files() : embedded_files();
+}
 
 /// Unpacked once for the whole process, and never freed, which would only delay its end.
 const Source* find_embedded(const std::string& folder, const std::string& file) {
   static std::mutex mutex;
   static auto& unpacked = *new std::map<std::string, Source>;
-  const auto packed = embedded_files().find(folder + file);
-  if (packed == embedded_files().end()) return nullptr;
+  const auto packed = table_for(folder).find(folder + file);
+  if (packed == table_for(folder).end()) return nullptr;
   const std::scoped_lock lock(mutex);
   const auto found = unpacked.find(folder + file);
   if (found != unpacked.end()) return &found->second;
-  return &unpacked.emplace(folder + file, Source{file, unpack(packed->second), folder == kModels, true}).first->second;
+  Source source{.path = file,
+                .body = unpack(packed->second),
+                .is_modelled = folder == kModels,
+                .is_embedded = true,
+                .is_installed = folder == kStandard,
+                .is_standard = folder == kStandard};
+  return &unpacked.emplace(folder + file, std::move(source)).first->second;
+}
+
+/// The path of a module in an embedded folder.
+std::optional<std::string> embedded_file(const std::string& folder, const std::string& module) {
+  std::string stem = module.substr(module.starts_with(Sources::kHidden) ? 1 : 0);
+  if (stem.find('/') != std::string::npos) return std::nullopt;
+  std::ranges::replace(stem, '.', '/');
+  for (const char* ending : {".py", "/__init__.py"}) {
+    if (table_for(folder).contains(folder + stem + ending)) return stem + ending;
+  }
+  return std::nullopt;
 }
 
 /// Python has these before it looks in any folder. The last two are ours in any case.
 bool cannot_be_hidden(const std::string& package) {
-  constexpr std::string_view kBuiltIn = " abc builtins io itertools math os sys time _builtin_types shapeproof ";
+  constexpr std::string_view kBuiltIn =
+      " _collections_abc _io _string _thread abc builtins codecs errno gc genericpath io itertools math ntpath"
+      " os posix posixpath pwd stat sys time _builtin_types shapeproof ";
   return kBuiltIn.find(" " + package + " ") != std::string_view::npos;
 }
-
-fs::path real_folder(const fs::path& path) { return config::real_path(path.empty() ? "." : path); }
 
 bool is_identifier_letter(char letter) { return std::isalnum(static_cast<unsigned char>(letter)) || letter == '_'; }
 
@@ -54,29 +75,26 @@ void unpack_embedded_modules() {
   }
 }
 
-std::optional<std::string> Sources::model_file(const std::string& module) {
-  std::string stem = module.substr(module.starts_with(kHidden) ? 1 : 0);
-  std::ranges::replace(stem, '.', '/');
-  for (const char* ending : {".py", "/__init__.py"}) {
-    if (embedded_files().contains(kModels + stem + ending) && !hides(module)) return stem + ending;
-  }
-  return std::nullopt;
+const Source* Sources::find_standard(const std::string& module) {
+  const std::optional<std::string> file = embedded_file(kStandard, module);
+  return file ? find_embedded(kStandard, *file) : nullptr;
+}
+
+bool Sources::has_standard(const std::string& module) { return embedded_file(kStandard, module) && !hides(module); }
+
+bool Sources::is_embedded(const std::string& module) {
+  return (embedded_file(kModels, module) || embedded_file(kStandard, module)) && !hides(module);
 }
 
 bool Sources::has_module(const fs::path& folder, const std::string& name) const {
   return disk_.is_file(folder / (name + ".py")) || disk_.is_file(folder / name / "__init__.py");
 }
 
-bool Sources::is_script_in_package() const {
-  return folders_.size() > 1 && disk_.is_file(folders_[0] / "__init__.py") &&
-         real_folder(folders_[0]) != real_folder(folders_[1]);
-}
-
-std::vector<fs::path> Sources::folders_for(const std::string& name) const {
-  std::vector<fs::path> folders = folders_;
-  if (!is_script_in_package()) return folders;
-  std::swap(folders[0], folders[1]);
-  if (catalogue::is_standard(name)) folders.erase(folders.begin() + 1);
+std::vector<fs::path> Sources::folders_for(const std::string& name) {
+  std::vector<fs::path> folders;
+  for (const Stop& stop : route()) {
+    if (stop.rank != Rank::Unlikely || !catalogue::is_standard(name)) folders.push_back(stop.folder);
+  }
   return folders;
 }
 
@@ -95,13 +113,9 @@ bool Sources::hides(const std::string& module) {
   const std::string package = module.substr(0, module.find('.'));
   const auto [entry, is_new] = hiding_.try_emplace(package, false);
   if (!is_new || cannot_be_hidden(package) || package.starts_with(kHidden)) return entry->second;
-  for (size_t at = 0; at < folders_.size() && !entry->second; ++at) {
-    // We look in the project's root for want of better, but Python does so only if the script lies there.
-    const fs::path& folder = folders_[at];
-    entry->second =
-        at != 1 && has_module(folder, package) && is_in_project(folder) && (at > 0 || !is_script_in_package());
-  }
-  return entry->second;
+  return entry->second = std::ranges::any_of(route(), [&](const Stop& stop) {
+           return stop.rank == Rank::First && has_module(stop.folder, package) && is_in_project(stop.folder);
+         });
 }
 
 const Source& Sources::read(const fs::path& path, Annotations annotations) {
@@ -120,7 +134,10 @@ const Source* Sources::find(const std::string& module) {
 const Source* Sources::parse_module(const std::string& module) {
   static const Source native{"_native", {}, true, true};
   if (module == (hides("_native") ? kHidden + native.path : native.path)) return &native;
-  if (const auto file = model_file(module)) return find_embedded(kModels, *file);
+  if (is_embedded(module)) {
+    const std::optional<std::string> model = embedded_file(kModels, module);
+    return model ? find_embedded(kModels, *model) : find_standard(module);
+  }
   if (has_pipelines_) return find_embedded(kPipelines, module + ".py");
   const Place* place = locate(module);
   if (!place) return nullptr;
@@ -145,7 +162,7 @@ Sources::Place* Sources::locate(const std::string& module) {
 std::optional<Sources::Place> Sources::search(const std::string& module) {
   const size_t dot = module.rfind('.');
   const Place* parent = dot != std::string::npos ? locate(module.substr(0, dot)) : nullptr;
-  if ((dot != std::string::npos && !parent) || model_file(module)) return std::nullopt;
+  if ((dot != std::string::npos && !parent) || is_embedded(module)) return std::nullopt;
   const std::string name = parent ? module.substr(dot + 1) : module;
   // importlib takes any text, which must not lead out of the folders.
   if (name.empty() || name.find_first_of(std::string_view("/\0", 2)) != std::string::npos) return std::nullopt;
@@ -162,15 +179,7 @@ std::optional<Sources::Place> Sources::search(const std::string& module) {
   return portions.folders.empty() || (!parent && catalogue::is_standard(name)) ? std::nullopt : std::optional(portions);
 }
 
-bool Sources::is_in_project(const fs::path& folder) const {
-  if (folder == folders_.at(0)) return true;
-  if (folders_.size() < 2 || !config::is_within(real_folder(folder), real_folder(folders_[1]))) return false;
-  const auto is_record = [](const fs::path& entry) { return entry.extension() == ".dist-info"; };
-  return folder == folders_[1] || (real_folder(folder).filename() != "site-packages" &&
-                                   std::ranges::none_of(disk_.list_folders(folder), is_record));
-}
-
-bool Sources::exists(const std::string& module) { return model_file(module) || locate(module); }
+bool Sources::exists(const std::string& module) { return is_embedded(module) || locate(module); }
 
 bool Sources::is_installed(const std::string& module) {
   const Place* place = locate(module);

@@ -20,13 +20,19 @@ inline Name last_part_of(const std::string& module) { return Name(module.substr(
 /// The files that are compiled into the program, by their paths under `frontends/`. A module that we run is packed.
 const std::map<std::string_view, std::string_view>& embedded_files();
 
+/// CPython's own modules, packed, by their paths in its library.
+const std::map<std::string_view, std::string_view>& standard_files();
+
 /// Otherwise each is unpacked when it is first imported.
 void unpack_embedded_modules();
 
 class Sources {
  public:
-  /// Before a name, it asks for the model that a module of the project's hides.
+  /// Before a name, it asks for the embedded module that a module of the project's hides.
   static constexpr char kHidden = '~';
+
+  /// The entries of `sys.path`. Nothing until the program imports `sys`.
+  using SysPath = std::optional<std::vector<std::string>>;
 
   /// Whether a module that we do not find is missing where the job runs too.
   enum class Absence : uint8_t { Excused, Likely, Certain };
@@ -39,8 +45,18 @@ class Sources {
   /// These throw ir::InputError. Null if there is no such module.
   const Source* find(const std::string& module);
   const Source& read(const std::filesystem::path& path, Annotations annotations = Annotations::Evaluated);
+  /// CPython's own, even where a model comes first. Null if it is not embedded.
+  static const Source* find_standard(const std::string& module);
+
+  std::vector<std::string> initial_path() const;
+  /// Looks along this path from now on. False if it has entries that we cannot look in.
+  bool follow_path(const SysPath& path, const std::function<bool(const std::string&)>& is_imported);
+  /// A path that the program gives, as reports are to spell it. Nothing if it leads out of what is checked.
+  std::optional<std::filesystem::path> admitted(const std::filesystem::path& path) const;
 
   // These parse nothing.
+  bool is_embedded(const std::string& module);
+  bool has_standard(const std::string& module);
   bool exists(const std::string& module);
   bool is_installed(const std::string& module);
   bool is_installed_package(const std::string& module);
@@ -58,6 +74,8 @@ class Sources {
   const std::filesystem::path& file_of(const std::string& module) { return locate(module)->file; }
   /// The installed one, or else those that the project's requirements admit. Empty if nothing says.
   const std::vector<catalogue::Series>& torch_releases();
+  /// Of an installed library, by the name that pip knows it by.
+  std::optional<std::string> version_of(const std::string& distribution);
   /// Whether the text of an installed module has this word. False if it cannot be read.
   bool mentions(const std::string& module, std::string_view word);
 
@@ -69,18 +87,28 @@ class Sources {
     std::optional<std::string> text{};  ///< Once mentions() has read it.
   };
 
+  /// How a folder stands to Python's own library and to the installed ones. An unlikely one has no standard name.
+  enum class Rank : uint8_t { First, Last, Unlikely };
+
+  struct Stop {
+    std::filesystem::path folder;
+    Rank rank;
+  };
+
+  /// Where to look for a module that is in no package, in order.
+  const std::vector<Stop>& route();
+  std::vector<Stop> usual_route() const;
+  std::vector<Stop> route_along(const std::vector<std::string>& path);
+
   /// Null if it is not on the disk, or if an embedded module comes first.
   Place* locate(const std::string& module);
   std::optional<Place> search(const std::string& module);
-  /// Where to look for a module that is in no package, in order.
-  std::vector<std::filesystem::path> folders_for(const std::string& name) const;
+  std::vector<std::filesystem::path> folders_for(const std::string& name);
   /// Such a script is usually imported, or run with `-m`, and Python then does not look beside it.
   bool is_script_in_package() const;
   bool has_module(const std::filesystem::path& folder, const std::string& name) const;
   bool is_in_project(const std::filesystem::path& folder) const;
   const Source* parse_module(const std::string& module);
-  /// The path of a module under models/, if that is where it comes from.
-  std::optional<std::string> model_file(const std::string& module);
   /// Empty if it cannot be read.
   std::string text_or_nothing(const std::filesystem::path& path) const;
   bool holds_python(const std::filesystem::path& folder) const;
@@ -89,6 +117,11 @@ class Sources {
   Files disk_;
   std::vector<std::filesystem::path> folders_;
   bool has_pipelines_;
+  SysPath path_;
+  std::optional<std::vector<Stop>> route_;
+  bool is_path_followed_ = true;
+  bool has_strayed_ = false;  // What was found may not be what the usual route gives.
+  std::optional<std::map<std::string, std::string>> versions_;
   std::map<std::string, std::optional<Place>> places_;
   std::map<std::string, bool> hiding_;
   std::optional<std::vector<catalogue::Series>> torch_releases_;

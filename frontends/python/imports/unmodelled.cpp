@@ -37,7 +37,7 @@ bool is_harmless_name(const std::string& path) {
 }
 
 Value unmodelled_attribute(Context& in, Value owner, const std::string& path) {
-  if (path == "sys.path" || path == "sys.meta_path" || path.starts_with("_Modules.")) in.modules.note_new_path();
+  if (path == "sys.meta_path" || path.starts_with("_Modules.")) in.modules.note_new_path();
   // The models also describe in words what they leave out.
   if (path.find(' ') != std::string::npos) return in.heap.make_unknown(path + " is not modelled");
   const std::string real = real_name_of(in, owner);

@@ -1,9 +1,11 @@
+"""CPython's takes every object apart with `__reduce_ex__`, which is slow, and which the models of layers lack."""
+
 from typing import Any
 
 import _native
 
-_SHARED = (type(None), int, float, str, range, slice, type, type(lambda: None))
-_HOOKS = ("__copy__", "__deepcopy__", "__getstate__", "__reduce__", "__reduce_ex__", "__setstate__", "_stands_for")
+_SHARED = (type(None), int, float, str, bytes, range, slice, type, type(lambda: None))
+_HOOKS = ("__getstate__", "__reduce__", "__reduce_ex__", "__setstate__")
 
 
 def _ask_for(hook: str, owner: Any) -> None:
@@ -18,12 +20,34 @@ def _ask_for(hook: str, owner: Any) -> None:
         _native.give_up(f"a {hook} that comes from __getattr__ is not modelled")
 
 
+def _recipe(original: Any) -> Any:
+    """How the hooks of an object's class say to make it again."""
+    kind = type(original)
+    if _native.defines(kind, "__reduce_ex__"):
+        return original.__reduce_ex__(4)
+    if _native.defines(kind, "__reduce__"):
+        return original.__reduce__()
+    if (
+        isinstance(original, (dict, list, set, tuple))
+        or _native.defines(kind, "_nn_kinds")
+        or _native.defines(kind, "_is_tensor")
+    ):
+        _native.give_up(f"copying a {kind.__name__} is not modelled")
+    has_state = _native.defines(kind, "__getstate__")
+    return kind.__new__, (kind,), original.__getstate__() if has_state else _native.own_attributes(original) or None
+
+
 def _rebuilt(original: Any, convert: Any, made: Any, copy_elements: Any) -> Any:
     kind = type(original)
     if isinstance(original, _SHARED) or _native.defines(kind, "_is_frozen"):
         return original
-    if any([_native.defines(kind, name) for name in _HOOKS]):
+    if _native.defines(kind, "_stands_for"):
         return _native.unmodelled(f"copying a {kind.__name__}")(original)
+    if any([_native.defines(kind, name) for name in _HOOKS]):
+        recipe = _recipe(original)
+        if isinstance(recipe, str):
+            return original
+        return _native.original(__name__)._reconstruct(original, made, *recipe, deepcopy=lambda part, _: convert(part))
     made[id(original)] = result = _native.allocate(kind)
     if not _native.defines(kind, "_nn_kinds") and _native.own_attributes(original):
         _ask_for("__setstate__", result)
@@ -40,6 +64,8 @@ def _rebuilt(original: Any, convert: Any, made: Any, copy_elements: Any) -> Any:
 
 
 def copy(original: Any) -> Any:
+    if _native.defines(type(original), "__copy__"):
+        return original.__copy__()
     if _native.defines(type(original), "_nn_kinds"):
         return _native.unmodelled("a shallow copy of a module, which shares its tables of children and hooks")(original)
     if _native.defines(type(original), "_shares_memory"):  # A copy of an array has memory of its own.
@@ -47,8 +73,8 @@ def copy(original: Any) -> Any:
     return _rebuilt(original, lambda part: part, {}, lambda tensor: tensor.detach())
 
 
-def deepcopy(original: Any) -> Any:
-    made: Any = {}
+def deepcopy(original: Any, memo: Any = None) -> Any:
+    made: Any = {} if memo is None else memo
     followed: list[Any] = []
 
     def clone(tensor: Any) -> Any:
@@ -63,6 +89,8 @@ def deepcopy(original: Any) -> Any:
             return part
         if id(part) in made:
             return made[id(part)]
+        if _native.defines(type(part), "__deepcopy__"):
+            return made.setdefault(id(part), part.__deepcopy__(made))
         _ask_for("__deepcopy__", part)
         return _rebuilt(part, convert, made, clone)
 

@@ -1,3 +1,5 @@
+"""What CPython writes in C, and what every model is decorated with. The rest is CPython's."""
+
 from typing import Any
 
 import _native
@@ -104,7 +106,10 @@ def _cached(function: Any, maxsize: Any) -> Any:
             del results[next(iter(results))]
         return result
 
-    return wraps(function)(cached)
+    wrapper = wraps(function)(cached)
+    wrapper.cache_clear = results.clear
+    wrapper.cache_info = lambda: _native.unmodelled("the count of a cache's hits")
+    return wrapper
 
 
 def cache(function: Any) -> Any:

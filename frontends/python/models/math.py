@@ -41,6 +41,11 @@ def fabs(x: Any) -> Any:
     return _native.float(abs(x))
 
 
+def modf(x: Any) -> Any:
+    whole = _native.float(trunc(x))
+    return x - whole, whole
+
+
 def isnan(x: Any) -> Any:
     return x != x
 

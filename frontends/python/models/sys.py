@@ -1,4 +1,6 @@
-from typing import Any, NamedTuple
+"""The interpreter reads `path` when it looks for a module. What depends on the machine is left out."""
+
+from typing import Any, NamedTuple, NoReturn
 
 import _native
 
@@ -11,13 +13,139 @@ class _Version(NamedTuple):
     serial: int
 
 
-maxsize = 9223372036854775807
+class _Constants:
+    _is_frozen = True
+
+    def __init__(self, **values: object) -> None:
+        for name in values:
+            _native.store(self, name, values[name])
+
+
 version_info = _Version(3, 12, _native.unmodelled("sys.version_info.micro"), "final", 0)
-platform = "linux"
+platform, byteorder, maxsize, maxunicode = "linux", "little", 9223372036854775807, 0x10FFFF
+builtin_module_names = ("_io", "_thread", "builtins", "errno", "gc", "itertools", "posix", "pwd", "sys", "time")
+implementation = _Constants(name="cpython", version=version_info)
+hash_info = _Constants(width=64, modulus=2305843009213693951, inf=314159, nan=0)
+float_info = _Constants(
+    max=1.7976931348623157e308, min=2.2250738585072014e-308, epsilon=2.220446049250313e-16, mant_dig=53, dig=15, radix=2
+)
+warnoptions: list[str] = []
+path = _native.initial_path()
 
 
-def exit(status: Any = None) -> None:
+def _located(entry: str) -> str:
+    """A relative entry of `path` starts from the folder that the program is in at the time."""
+    folder = _native.import_module("posix").getcwd() if _native.is_imported("posix") else _native.working_folder()
+    return f"{folder}/{entry}"
+
+
+class _UnstatedArguments(list[str]):
+    """`argv` where no command was given. That the script lacks its arguments is then no mistake of the script's."""
+
+    _stands_for = list
+    _unmodelled = " "
+    _LACK = "the script needs arguments on its command line, and was checked without any"
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return [*self][index]
+        count = _native.own_len(self)
+        return _native.item(self, index) if -count <= index < count else _native.give_up(self._LACK)
+
+    def __len__(self) -> int:
+        _native.guess(self._LACK)
+        return _native.own_len(self)
+
+
+_script, _arguments = _native.command()
+argv = _UnstatedArguments([_script]) if _arguments is None else [_script, *_arguments]
+
+
+class _Output:
+    """What is written to it goes nowhere."""
+
+    _is_frozen = True
+    closed, encoding = False, "utf-8"
+
+    def __init__(self, descriptor: int) -> None:
+        self._descriptor = descriptor
+
+    def write(self, text: str, /) -> int:
+        if not _native.is_known(text):
+            return _native.any_int(0, 1 << 30)
+        if not isinstance(text, str):
+            raise TypeError(f"write() argument must be str, not {type(text).__name__}")
+        return len(text)
+
+    def writelines(self, lines: list[str], /) -> None:
+        for line in lines:
+            self.write(line)
+
+    def flush(self) -> None:
+        pass
+
+    def reconfigure(self, **options: object) -> None:
+        pass
+
+    def fileno(self) -> int:
+        return self._descriptor
+
+    def isatty(self) -> bool:
+        return _native.any_int(0, 1) == 1
+
+
+stdout = __stdout__ = _Output(1)
+stderr = __stderr__ = _Output(2)
+
+
+def exit(status: Any = None, /) -> NoReturn:
     raise SystemExit(*status if _native.is_a(status, tuple) else (status,))
+
+
+def exception() -> Any:
+    return _native.handled_exception()
+
+
+def exc_info() -> tuple[Any, Any, Any]:
+    handled = exception()
+    return (None, None, None) if handled is None else (type(handled), handled, _native.unmodelled("a traceback"))
+
+
+def getdefaultencoding() -> str:
+    return "utf-8"
+
+
+getfilesystemencoding = getdefaultencoding
+
+
+def getfilesystemencodeerrors() -> str:
+    return "surrogateescape"
+
+
+def intern(text: str, /) -> str:
+    return text
+
+
+def audit(event: str, /, *details: object) -> None:
+    pass
+
+
+def getsizeof(value: object, default: object = None, /) -> int:
+    return _native.any_int(16, 1 << 40)
+
+
+_recursion_limit = 1000
+
+
+def getrecursionlimit() -> int:
+    return _recursion_limit
+
+
+def setrecursionlimit(limit: int, /) -> None:
+    global _recursion_limit
+    if _native.index(limit) < 1000:
+        _native.give_up("a lower limit on recursion is not modelled")
+    _recursion_limit = limit
 
 
 class _Modules:

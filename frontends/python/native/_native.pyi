@@ -86,6 +86,39 @@ def import_module(name: builtins.str) -> Any: ...
 def is_imported(name: builtins.str) -> bool: ...
 def set_module(name: builtins.str, module: Any) -> None: ...
 
+# The standard library.
+def original(name: builtins.str) -> Any:
+    """CPython's module of a model's name, for the model to amend."""
+
+def command() -> tuple[builtins.str, list[builtins.str] | None]:
+    """The script, and the words after it if a command was given."""
+
+def initial_path() -> list[builtins.str]: ...
+def working_folder() -> builtins.str: ...
+def handled_exception() -> Any: ...
+def find_module(name: builtins.str) -> Any:
+    """Its file, which is None if it is embedded and empty if it has none. False if it is surely missing."""
+
+def blank_module(name: builtins.str) -> Any: ...
+def run_file(module: Any, path: builtins.str) -> bool:
+    """False if it is no Python file that the check may read."""
+
+def installed_version(distribution: builtins.str) -> builtins.str | None: ...
+def parse_json(text: builtins.str) -> tuple[Any] | None:
+    """None for anything but a plain, valid document."""
+
+def quote_json(text: builtins.str, is_ascii: bool) -> builtins.str | None: ...
+def compile_regex(pattern: builtins.str, flags: int) -> Any:
+    """Its flags, its number of groups and their names; or else Python's objection and its position."""
+
+def match_regex(
+    pattern: builtins.str, flags: int, text: builtins.str, start: int, anchors: int, limit: int
+) -> list[Any]:
+    """For each match: its groups' texts, their starts and ends, the last group, and the text since the last match.
+
+    The first anchor holds it at the start, and the second at the end. A limit of 0 is none.
+    """
+
 # What is not followed.
 def guess(doubt: builtins.str) -> None:
     """An exception that is raised before the next operator runs is unknown for this reason."""

@@ -31,8 +31,9 @@ std::vector<const Primitive*> all_primitives() {
   std::vector<const Primitive*> all;
   for (const auto group :
        {array_primitives(), config_primitives(), container_primitives(), conversion_primitives(), effect_primitives(),
-        iterator_primitives(), number_primitives(), object_primitives(), pipeline_primitives(), sample_primitives(),
-        reflection_primitives(), tensor_primitives(), text_primitives(), torch_call_primitives()}) {
+        iterator_primitives(), json_primitives(), module_primitives(), number_primitives(), object_primitives(),
+        pipeline_primitives(), sample_primitives(), reflection_primitives(), regex_primitives(), tensor_primitives(),
+        text_primitives(), torch_call_primitives()}) {
     for (const Primitive& primitive : group) all.push_back(&primitive);
   }
   return all;

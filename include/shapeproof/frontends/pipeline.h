@@ -43,6 +43,8 @@ struct Job {
   int64_t max_steps = 120'000'000;
   /// Whether the script fails when it reads a value that `is_dangling`.
   bool dangling_raises = false;
+  /// The words after the script in its command. Without a command, a script that needs some is not blamed.
+  std::optional<std::vector<std::string>> arguments{};
 };
 
 /// Whether a script may read this file as it runs, beside the config that it is given.

@@ -157,7 +157,7 @@ def test_imports_that_work_are_proved(agrees, body, files):
 @pytest.mark.parametrize(
     "module",
     [
-        "import json\nSETTINGS = json.loads('{')",
+        "import zlib\nSETTINGS = zlib.decompress(b'{')",
         "from pathlib import Path\nTEXT = Path(__file__).with_name('missing.json').read_text()",
         "open('missing.json')",
         "try:\n    import apex\nexcept ImportError:\n    raise RuntimeError('install apex')",
@@ -382,7 +382,8 @@ def test_nothing_runs_after_an_immediate_exit(checked, status, verdict):
             "unknown",
         ),
         ("sys.exit(missing.main())", "unknown"),
-        ("import argparse\nargparse.ArgumentParser().error('no')", "unknown"),
+        ("import argparse\nargparse.ArgumentParser().error('no')", "breaks"),
+        ("import argparse\nparser = argparse.ArgumentParser()\nif missing.flag:\n    parser.exit()", "unknown"),
         ("if missing.flag:\n    sys.exit('no data')", "breaks"),
         ("class A:\n    def stop(self): quit()\n    def run(self): pass\na = A()\nif missing.flag: a.run()", "breaks"),
     ],
@@ -497,7 +498,7 @@ def test_an_import_that_is_not_followed_may_fill_a_registry(checked, tmp_path, e
 
 OPTIMIZER = "layer = nn.Linear(2, 2)\nfrom torch.optim import SGD, lr_scheduler\noptimizer = SGD([layer.weight])\n"
 RIVALS = {"own.py": "", "lib/own.py": "WIDTH = 2\n"}
-LIB_FIRST = "sys.path.insert(0, os.path.dirname(__file__) + '/lib')\n"
+LIB_FIRST = "import zlib\nsys.path.insert(0, os.path.dirname(__file__) + '/lib' * zlib.adler32(b''))\n"
 
 
 @pytest.mark.parametrize(
@@ -566,7 +567,13 @@ def test_setting_up_on_import_is_assumed_to_return(agrees, module):
     assert agrees("import own", {"own/__init__.py": module + "\n"}) == "proved"
 
 
-@pytest.mark.parametrize("line", ["argparse.ArgumentParser().parse_args()", "if os.cpu_count():\n    sys.exit(1)"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "parser = argparse.ArgumentParser()\nparser.add_argument('data')\nparser.parse_args()",
+        "if os.cpu_count():\n    sys.exit(1)",
+    ],
+)
 def test_setting_up_that_may_end_the_run_is_not_assumed_to_return(checked, line):
     assert checked("import own", {"own.py": f"import argparse, os, sys\n{line}\n"})["verdict"] == "unknown"
 

@@ -90,6 +90,7 @@ def checked(tmp_path):
             {"p/__init__.py": "X = 1\nfrom .a import *", "p/a.py": "from .b import *", "p/b.py": "X = 2"},
             "from p import X\nassert X == 2",
         ),
+        ({}, "import argparse\nclass C: pass\nassert argparse.ArgumentParser().parse_args([], C) is C"),
         ({"a.py": "import json\nTEXT = json.dumps(1)\nX = 1"}, "import a\nassert a.X == 1"),
     ],
 )
@@ -100,15 +101,14 @@ def test_proves_what_cpython_runs(checked, library, body):
 @pytest.mark.parametrize(
     "change",
     [
-        "globals().update(json.loads('{\"WIDTH\": 2}'))",
-        "for key in json.loads('[\"WIDTH\"]'):\n    globals()[key] = 2",
-        "setattr(sys.modules[__name__], json.loads('\"WIDTH\"'), 2)",
+        "globals().update(loads(dumps({'WIDTH': 2})))",
+        "for key in loads(dumps(['WIDTH'])):\n    globals()[key] = 2",
+        "setattr(sys.modules[__name__], loads(dumps('WIDTH')), 2)",
         "exec('WIDTH = 2')",
-        "class C:\n    w = 1\nargparse.ArgumentParser().parse_args([], namespace=C)\nWIDTH = C.w + 1",
     ],
 )
 def test_a_module_that_may_have_changed_itself_is_not_trusted(checked, change):
-    settings = {"settings.py": "import argparse, json, sys\nWIDTH = 1\n" + change}
+    settings = {"settings.py": "import sys\nfrom marshal import dumps, loads\nWIDTH = 1\n" + change}
     assert checked({}, "from settings import WIDTH\nassert WIDTH == 2", settings)["verdict"] == "unknown"
 
 
@@ -134,10 +134,10 @@ def test_a_module_that_is_not_used_is_not_read(checked):
             | {"p/more.py": "from .table import T\nT['B'.lower()] = 2"},
             "from p import T\nassert T['b']",
         ),
-        ({"a.py": "import json\nX = json.loads('2')"}, "import a\nassert a.X == 2"),
+        ({"a.py": "import zlib\nX = zlib.adler32(b'') + 1"}, "import a\nassert a.X == 2"),
         (
-            {"a.py": "try:\n    import json\nexcept ImportError:\n    json = None"},
-            "import a\nassert a.json is not None",
+            {"a.py": "try:\n    import zlib\nexcept ImportError:\n    zlib = None"},
+            "import a\nassert a.zlib is not None",
         ),
         ({}, "import os\nassert 'PYTHONPATH' in os.environ"),
         ({}, "import os\nlen(os.getenv('PYTHONPATH'))"),

@@ -1,3 +1,5 @@
+"""What CPython writes in C or generates. `Counter`, `ChainMap` and the rest are its own."""
+
 from typing import Any
 
 import _native
@@ -23,8 +25,16 @@ class OrderedDict(dict[Any, Any]):
         return super().popitem()
 
 
+def _of_items(method: str) -> Any:
+    return property(lambda self: getattr(self._items, method))
+
+
 class deque:
+    _unmodelled = " __add__ __delitem__ __iadd__ __lt__ __mul__ __reduce__ insert "
+
     def __init__(self, iterable: Any = (), maxlen: Any = None) -> None:
+        if maxlen is not None and maxlen < 0:
+            raise ValueError("maxlen must be non-negative")
         self._items: Any = []
         self.maxlen = maxlen
         self.extend(iterable)
@@ -35,11 +45,23 @@ class deque:
     def __iter__(self) -> Any:
         return iter(self._items)
 
+    def __reversed__(self) -> Any:
+        return reversed(self._items)
+
+    def __contains__(self, item: Any) -> bool:
+        return item in self._items
+
     def __getitem__(self, index: int) -> Any:
         return _native.item(self._items, _native.index(index))
 
+    def __setitem__(self, index: int, item: Any) -> None:
+        _native.set_item(self._items, _native.index(index), item)
+
     def __eq__(self, other: Any) -> Any:
         return isinstance(other, deque) and self._items == other._items
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self._items!r}{'' if self.maxlen is None else f', maxlen={self.maxlen}'})"
 
     def append(self, item: Any) -> None:
         self._items.append(item)
@@ -55,11 +77,24 @@ class deque:
         for item in [*items]:
             self.append(item)
 
+    def extendleft(self, items: Any) -> None:
+        for item in [*items]:
+            self.appendleft(item)
+
     def pop(self) -> Any:
         return self._items.pop()
 
     def popleft(self) -> Any:
         return self._items.pop(0)
+
+    def rotate(self, n: int = 1) -> None:
+        cut = -n % max(len(self), 1)
+        self._items[:] = self._items[cut:] + self._items[:cut]
+
+    def copy(self) -> Any:
+        return type(self)(self, self.maxlen)
+
+    clear, count, index, remove, reverse = map(_of_items, ("clear", "count", "index", "remove", "reverse"))
 
 
 class defaultdict(dict[Any, Any]):
@@ -81,6 +116,11 @@ def _field_at(position: int) -> Any:
     return property(lambda self: self[position])
 
 
+def _named_text(named: Any) -> Any:
+    fields = [f"{name}={value!r}" for name, value in zip(named._fields, named, strict=True)]
+    return f"{type(named).__name__}({_native.join(', ', fields)})"
+
+
 def _name_fields(cls: Any, names: list[str], defaults: Any) -> Any:
     """Makes a subclass of tuple into a named tuple."""
     fallbacks = dict(zip(names[len(names) - len(defaults) :], defaults, strict=True))
@@ -95,13 +135,14 @@ def _name_fields(cls: Any, names: list[str], defaults: Any) -> Any:
     vars(cls)["__match_args__"] = cls._fields
     cls._asdict = lambda self: dict(zip(names, self, strict=True))
     cls._replace = lambda self, **changes: type(self)(**self._asdict() | changes)
-    cls.__repr__ = lambda self: _native.unmodelled("the text of a named tuple")
+    cls._make, cls._field_defaults = classmethod(lambda made, values: construct(made, *values)), fallbacks
+    cls.__repr__ = _named_text
     for position, name in enumerate(names):
         setattr(cls, name, _field_at(position))
     return cls
 
 
-def namedtuple(typename: str, field_names: Any, *, defaults: Any = ()) -> Any:
+def namedtuple(typename: str, field_names: Any, *, defaults: Any = None, module: Any = None) -> Any:
     class Named(tuple[Any, ...]):
         pass
 
@@ -109,4 +150,4 @@ def namedtuple(typename: str, field_names: Any, *, defaults: Any = ()) -> Any:
     if len({*names}) < len(names) or any([name.startswith("_") for name in names]):
         raise ValueError(f"the fields of {typename} must differ, and not start with an underscore")
     Named.__name__ = typename
-    return _name_fields(Named, names, defaults)
+    return _name_fields(Named, names, () if defaults is None else [*defaults])
