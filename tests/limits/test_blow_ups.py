@@ -40,10 +40,10 @@ PROGRAMS = {
     "keys": (LONG_TEXT + "while True:\n    {text: 1}", BUDGET),
     "comparisons": (LONG_LIST + "while True:\n    [] == items", BUDGET),
     "insertions": (LONG_LIST + "while True:\n    items.insert(0, 1)", BUDGET),
-    "deletions": (LONG_LIST + "del items[:400000]", BUDGET),
+    "deletions": (LONG_LIST + "del items[::2]", BUDGET),
     "shared tuples": ("x = ()\nfor _ in range(60):\n    x = (x, x)\nisinstance(1, x)", BUDGET),
-    "power": ("10**10**10", "outgrew 64 bits"),
-    "shift": ("1 << 2**62", "outgrew 64 bits"),
+    "power": ("10**10**10", "beyond 65,536 bits"),
+    "shift": ("1 << 2**62", "beyond 65,536 bits"),
     "recursion": ("def f():\n    return f()\nf()", "nest too deeply"),
     "iterators": ("x = [1]\nfor _ in range(100000):\n    x = zip(x)\nnext(x)", "nest too deeply"),
     "generators": ("def g():\n    yield from g()\nnext(g())", "too many generators"),
@@ -71,6 +71,19 @@ def test_a_program_meets_a_limit(name):
     assert limit in output
     assert "p.py: proved" not in output
     assert "p.py: breaks" not in output
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "items = sorted([i * 7919 % 100003 for i in range(100000)])\nassert items[:3] == [0, 1, 2]",
+        "names = {i: f'LABEL_{i}' for i in range(21843)}\nassert dict(zip(names.values(), names))['LABEL_9'] == 9",
+        "table = dict.fromkeys(range(50000))\nfor key in list(table):\n    del table[key]\nassert not table",
+    ],
+)
+def test_large_tables_are_within_the_budget(text):
+    write({"p.py": text + "\n"})
+    assert "p.py: proved" in said("check", "p.py")
 
 
 def test_searching_a_string_takes_linear_time():

@@ -20,6 +20,12 @@ bool CallStack::is_catching() const {
   return frame != nullptr;
 }
 
+const Object* CallStack::handled() const {
+  const Frame* frame = top_;
+  while (frame && (!frame->handling || (frame != top_ && frame->is_modelled()))) frame = frame->caller;
+  return frame ? frame->handling : nullptr;
+}
+
 bool CallStack::has_handlers() const {
   const Frame* frame = top_;
   while (frame && frame->handlers == 0) frame = frame->caller;

@@ -82,6 +82,8 @@ class CallStack {
   bool is_catching() const;
   /// Whether any code may.
   bool has_handlers() const;
+  /// The exception whose handler is running, or null. The models' handlers do not count for the code that they call.
+  const Object* handled() const;
   /// Counts the decisions on something symbolic.
   size_t symbolic_decisions() const { return symbolic_decisions_; }
   void count_symbolic_decision() { ++symbolic_decisions_; }

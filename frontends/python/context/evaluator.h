@@ -20,7 +20,8 @@ class Evaluator {
 
   virtual std::vector<Value> collect(Value iterable) = 0;
   virtual bool has_item(Value container, Value item) = 0;
-  virtual std::string key_of(Value value) = 0;
+  /// Reads no module that might add it.
+  virtual bool has_key(const Dict& dict, Value key) = 0;
 
   virtual void lose(std::vector<Value> roots, const Unknown* cause) = 0;
   /// A tensor's value after all that has been written to its memory.

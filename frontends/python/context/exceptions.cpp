@@ -52,6 +52,8 @@ void Exceptions::raise(Value exception, Tags causes) {
   if (!exception.object() || !is_a(exception.object(), "BaseException"))
     fail("TypeError", "exceptions must derive from BaseException");
   in_.budget.spend(kStepsPerDetour);
+  if (const Object* handled = in_.stack.handled(); handled && handled != exception.object())
+    in_.heap.store(*exception.object(), "__context__"_n, handled);
   origins_.try_emplace(exception.object(), in_.stack.site(), causes | in_.stack.control(), std::nullopt,
                        in_.gaps.recent_guess());
   throw Raise{exception.object()};

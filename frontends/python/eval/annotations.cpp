@@ -2,34 +2,16 @@
 
 #include "../context/exceptions.h"
 #include "../context/gaps.h"
-#include "../flow/reach.h"
 #include "../imports/real_api.h"
 #include "attributes.h"
+#include "calls.h"
 #include "classes.h"
 #include "expressions.h"
+#include "introspection.h"
+#include "subscripts.h"
 
 namespace shapeproof::python {
 namespace {
-
-/// How many arguments one of `typing`'s names takes, if that is fixed.
-std::optional<size_t> arity_of(Name name) {
-  if (name == "Dict"_n) return 2;
-  const std::array single{"ClassVar"_n, "Final"_n, "FrozenSet"_n, "List"_n, "Optional"_n, "Set"_n, "Type"_n};
-  return std::ranges::count(single, name) > 0 ? std::optional<size_t>(1) : std::nullopt;
-}
-
-bool imports_from_typing(const Node& node, Name name) {
-  if (node.kind == Syntax::ImportFrom && node.text == "typing")
-    return node.kids.empty() || std::ranges::count(node.kids, name.text(), &Node::text) > 0;
-  return std::ranges::any_of(node.kids, [&](const Node& kid) { return imports_from_typing(kid, name); });
-}
-
-/// In our model `List` is `list`, so only the way in which it was named tells them apart.
-bool is_from_typing(Context& in, const Node& written) {
-  if (written.kind != Syntax::Attribute) return imports_from_typing(in.frame().module->source->body, written.name);
-  const auto* module = peek(in, in.frame().scope, written[0]).as<Module>();
-  return module && module->name == "typing";
-}
 
 /// Some of the models' functions stand for classes, as `zip` and `torch.FloatTensor` do.
 bool is_real_function(Context& in, Value value) {
@@ -51,8 +33,7 @@ void check_subscript(Context& in, const Node& node, Value generic) {
   const auto* type = generic.as<Class>();
   const bool is_layer_or_tensor = type && (type->layout == Kind::Tensor || find_in_class(in, type, "_nn_kinds"_n));
   const auto is_plain = [&](const Class* base) {
-    // `Any` stands for Generic, which DataParallel is too.
-    const bool is_torchs = is_layer_or_tensor && base->is_modelled && !base->is_builtin && base->name != "Any" &&
+    const bool is_torchs = is_layer_or_tensor && base->is_modelled && !base->is_builtin && base->name != "Generic" &&
                            base->name != "_Generic" && base->name != "DataParallel" &&
                            !base->attributes.find("_includes"_n);
     const bool is_scalar = base == in.types().integer || base == in.types().real || base == in.types().str;
@@ -62,16 +43,9 @@ void check_subscript(Context& in, const Node& node, Value generic) {
   };
   if (is_real_function(in, generic) || generic.as<Module>() || (type && std::ranges::all_of(type->mro, is_plain)))
     in.exceptions.fail("TypeError", (written.is_empty() ? "this value" : written.text()) + " cannot be subscripted");
-
-  const std::optional<size_t> arity = written.is_empty() ? std::nullopt : arity_of(written);
-  const size_t count = node[1].kind == Syntax::Tuple ? node[1].kids.size() : 1;
-  // A name may stand for a tuple of types, so only too many are certain.
-  if (arity && count > *arity && type && type->is_modelled && (!type->is_builtin || is_from_typing(in, node[0])))
-    in.exceptions.fail("TypeError", written.text() + "[...] takes " + std::to_string(*arity) +
-                                        (*arity == 1 ? " type" : " types") + ", and gets " + std::to_string(count));
 }
 
-/// `"Node" | None`. Only the forms of `typing` take a string there, and some of them are builtins in our model.
+/// `"Node" | None`. Only the forms of `typing` take a string there.
 void check_union(Context& in, const Node& node, Value a, Value b) {
   const auto takes_no_string = [&](Value side) {
     const auto* type = side.as<Class>();
@@ -87,39 +61,76 @@ void check_union(Context& in, const Node& node, Value a, Value b) {
     in.exceptions.fail("TypeError", "a string cannot be part of a union with |; quote the whole annotation");
 }
 
-std::optional<Value> type_named(Context& in, const Node& node) {
+/// Whether subscripting it, or making a union of it, runs only our own code.
+bool is_plain_type(Context& in, Value value) {
+  const auto* type = value.as<Class>();
+  if (!type) return value.as<Object>() && !value.unknown() && find_override(value.object()->type, "_is_form"_n);
+  const auto has_own_hook = [](const Class* base) {
+    const Module* module = module_of(*base);
+    return base->attributes.find("__class_getitem__"_n) && (!module || !module->source->is_embedded);
+  };
+  return std::ranges::none_of(type->mro, has_own_hook) && !find_in_class(in, type->type, "__getitem__"_n);
+}
+
+std::optional<Value> combined(Context& in, const Node& node, const std::vector<Value>& parts) {
+  in.frame().at = &node;
+  switch (node.kind) {
+    case Syntax::Name:
+    case Syntax::None:
+    case Syntax::Bool:
+    case Syntax::Integer:
+    case Syntax::Float:
+    case Syntax::String:
+    case Syntax::Bytes: return evaluate(in, node);
+    case Syntax::Unary: return node[0].kind == Syntax::Integer ? std::optional(evaluate(in, node)) : std::nullopt;
+    case Syntax::Tuple:
+    case Syntax::List:
+      if (std::ranges::count(node.kids, Syntax::Star, &Node::kind) > 0) return std::nullopt;
+      return in.heap.make_sequence(node.kind == Syntax::List ? in.types().list : in.types().tuple, parts);
+    case Syntax::Attribute:
+      return parts[0].unknown() ? std::nullopt : std::optional(get_attribute(in, parts[0], node.name));
+    case Syntax::Subscript:
+      return is_plain_type(in, parts[0]) ? std::optional(get_item(in, parts[0], parts[1])) : std::nullopt;
+    case Syntax::Binary: {
+      check_union(in, node, parts[0], parts[1]);
+      const auto is_member = [&](Value part) { return part.is_none() || part.as<Class>() || is_plain_type(in, part); };
+      if (node.op != Operator::BitOr || !std::ranges::all_of(parts, is_member)) return std::nullopt;
+      return call(in, builtin(in, "_union"_n), {parts[0], parts[1]});
+    }
+    default: return std::nullopt;
+  }
+}
+
+Value type_named(Context& in, const Node& node) {
   in.budget.spend(1);
   in.budget.check_stack();
   std::vector<Value> parts;
   const bool is_conditional = node.kind == Syntax::Conditional || node.kind == Syntax::And || node.kind == Syntax::Or;
-  if (node.kind == Syntax::Unsupported || node.code) return std::nullopt;
-  for (const Node& kid : std::span(node.kids).first(is_conditional ? 1 : node.kids.size())) {
-    const std::optional<Value> part = type_named(in, kid);
-    if (part) parts.push_back(*part);
+  const size_t evaluated = is_conditional ? 1 : node.kids.size();
+  const bool is_opaque = node.kind == Syntax::Unsupported || node.code;
+  for (const Node& kid : std::span(node.kids).first(is_opaque ? 0 : evaluated)) {
+    parts.push_back(type_named(in, kid));
     // The index need not be known, to tell whether something takes one.
-    if (part && node.kind == Syntax::Subscript && &kid == node.kids.data()) check_subscript(in, node, *part);
+    if (node.kind == Syntax::Subscript && parts.size() == 1 && !parts[0].unknown()) check_subscript(in, node, parts[0]);
   }
-  if (parts.size() < node.kids.size()) return std::nullopt;
-  std::optional<Value> value;
-  switch (node.kind) {
-    case Syntax::Name:
-    case Syntax::None:
-    case Syntax::String: value = evaluate(in, node); break;
-    case Syntax::Attribute:
-      in.frame().at = &node;
-      value = get_attribute(in, parts[0], node.name);
-      break;
-    case Syntax::Binary: check_union(in, node, parts[0], parts[1]); break;
-    default: break;
-  }
-  return value && !value->unknown() ? value : std::nullopt;
+  const std::optional<Value> value = combined(in, node, parts);
+  return value ? *value : in.heap.make_unknown("the value of this annotation is not followed");
 }
 
 }  // namespace
 
-void check_annotation(Context& in, const Node& annotation) {
+Value value_of_annotation(Context& in, const Node& expression) {
   const auto ignored = in.gaps.ignore_doubts();
-  type_named(in, annotation[0]);
+  return type_named(in, expression);
+}
+
+Value evaluate_annotation(Context& in, const Node& annotation) {
+  if (!annotation.kids.empty()) return value_of_annotation(in, annotation[0]);
+  const Value text = in.heap.make_str(annotation.text);
+  if (annotation.integer != 0) return text;
+  const Unknown* skipped = in.heap.make_unknown("a library's annotation is followed only through get_type_hints()");
+  in.heap.store(*skipped, "_written"_n, text);
+  return skipped;
 }
 
 }  // namespace shapeproof::python

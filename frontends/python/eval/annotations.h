@@ -4,7 +4,9 @@
 
 namespace shapeproof::python {
 
-/// Evaluates an annotation for the exceptions that it raises. Its value is only stored, so an unknown part is no gap.
-void check_annotation(Context& in, const Node& annotation);
+/// Python only stores an annotation, so an unknown part of it is no gap.
+Value evaluate_annotation(Context& in, const Node& annotation);
+/// Likewise, for the expression inside one.
+Value value_of_annotation(Context& in, const Node& expression);
 
 }  // namespace shapeproof::python

@@ -4,6 +4,7 @@
 #include "../context/gaps.h"
 #include "../context/variables.h"
 #include "../flow/choices.h"
+#include "annotations.h"
 #include "attributes.h"
 #include "expressions.h"
 #include "iteration.h"
@@ -113,14 +114,13 @@ void delete_target(Context& in, const Node& target) {
   }
 }
 
-/// Annotations are stored as text. Dataclasses need their order.
 void annotate(Context& in, const Node& statement) {
-  if (!in.frame().scope->is_class_body) return;
-  const Namespace& members = in.frame().scope->attributes;
-  if (!members.find("__annotations__"_n))
-    in.heap.store(*in.frame().scope, "__annotations__"_n, in.heap.make<Dict>(in.types().dict));
-  set_item(in, *members.find("__annotations__"_n), in.heap.make_str(statement.name.text()),
-           in.heap.make_str(statement.text));
+  if (statement.kids.empty()) return;
+  const Value annotation = evaluate_annotation(in, statement[0]);
+  const Scope& scope = *in.frame().scope;
+  if (!scope.attributes.find("__annotations__"_n))
+    in.heap.store(scope, "__annotations__"_n, in.heap.make<Dict>(in.types().dict));
+  set_item(in, *scope.attributes.find("__annotations__"_n), in.heap.make_str(statement.name.text()), annotation);
 }
 
 }  // namespace shapeproof::python

@@ -61,7 +61,8 @@ double exact_ratio(Context& in, const mpz_class& a, const mpz_class& b) {
 }
 
 mpz_class exact_power(Context& in, const mpz_class& base, const mpz_class& exponent) {
-  if (abs(base) <= 1) return exponent == 0 ? mpz_class(1) : mpz_class(exponent % 2 == 0 ? mpz_class(abs(base)) : base);
+  if (exponent == 0) return 1;
+  if (abs(base) <= 1) return exponent % 2 == 0 ? mpz_class(abs(base)) : base;
   limit_bits(in, exponent * (bits_of(base) - 1));
   mpz_class result;
   mpz_pow_ui(result.get_mpz_t(), base.get_mpz_t(), exponent.get_ui());

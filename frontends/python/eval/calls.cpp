@@ -21,6 +21,14 @@ using ParameterKind = Parameter::Kind;
 
 constexpr size_t kUsualLocals = 8;
 
+/// The functions of `builtins`, and the methods of its containers, take all that Python's do. A subclass may take more.
+bool is_faithful_builtin(Context& in, const Function& function, Value self) {
+  if (std::isalpha(static_cast<unsigned char>(function.code->name.text()[0])) == 0) return false;
+  if (function.module == in.stack.builtins()) return function.closure == function.module;
+  return function.module->name.starts_with("_builtin_types.") && (self.as<Sequence>() || self.as<Dict>()) &&
+         self.object()->type->is_builtin;
+}
+
 /// `may_be_taken` if another release of PyTorch may have a parameter for it.
 void refuse_arguments(Context& in, const Function& function, Value self, const std::string& complaint,
                       bool may_be_taken) {
@@ -28,6 +36,7 @@ void refuse_arguments(Context& in, const Function& function, Value self, const s
   const bool names_class = is_modelled && function.code->name == "__init__"_n;
   const std::string& name = names_class ? in.heap.class_of(self)->name : function.code->name.text();
   const std::string message = name + "() " + complaint;
+  if (is_faithful_builtin(in, function, self)) in.exceptions.fail("TypeError", message);
   if (!has_real_signature(function)) {
     // A model's helpers and lambdas mean nothing to the user.
     const bool is_public = !in.frame().is_modelled() && std::isalpha(static_cast<unsigned char>(name[0])) != 0;
@@ -124,15 +133,18 @@ Value call_each_way(Context& in, Value callee, Arguments& arguments, Value& argu
 
 const Function* make_function(Context& in, const Node& definition) {
   std::vector<Value> defaults;
+  Namespace annotations;
   if (definition.kind == Syntax::Function) {
     for (const Node& part : definition.kids)
-      part.kind == Syntax::Annotation ? check_annotation(in, part) : defaults.push_back(evaluate(in, part));
+      part.kind == Syntax::Annotation ? annotations.set(part.name, evaluate_annotation(in, part))
+                                      : defaults.push_back(evaluate(in, part));
   }
   return in.heap.make<Function>(in.types().function, [&](Function& function) {
     function.code = definition.code.get();
     function.module = in.frame().module;
     function.closure = in.frame().scope;
     function.defaults = std::move(defaults);
+    function.annotations = std::move(annotations);
   });
 }
 

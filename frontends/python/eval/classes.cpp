@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "../context/decisions.h"
 #include "../context/exceptions.h"
 #include "../context/gaps.h"
 #include "../flow/effects.h"
@@ -11,6 +12,7 @@
 #include "calls.h"
 #include "containers.h"
 #include "expressions.h"
+#include "iteration.h"
 #include "numpy_scalars.h"
 #include "statements.h"
 
@@ -55,9 +57,33 @@ const Class* metaclass_for(Context& in, Arguments& header) {
   }
   if (!std::ranges::all_of(candidates, [&](const Class* candidate) { return winner->derives_from(candidate); }))
     in.gaps.give_up("a class with these metaclasses is not modelled");
-  if (winner != in.types().type && find_in_class(in, winner, "__prepare__"_n))
-    in.gaps.give_up("__prepare__ is not supported");
   return winner;
+}
+
+/// Puts classes in the place of such bases as `Generic[T]`.
+std::vector<Value> resolved_bases(Context& in, const std::vector<Value>& stated) {
+  std::vector<Value> bases;
+  for (const Value& base : stated) {
+    const std::optional<Value> entries =
+        base.as<Object>()
+            ? call_special(in, base, "__mro_entries__"_n, {in.heap.make_sequence(in.types().tuple, stated)})
+            : std::nullopt;
+    std::ranges::copy(entries && !entries->unknown() ? collect(in, *entries) : std::vector{base},
+                      std::back_inserter(bases));
+  }
+  return bases;
+}
+
+/// A class body gets its first variables from `__prepare__`, as long as that gives a mapping which only holds them.
+void prepare_body(Context& in, const Class& metaclass, const Arguments& header, const Scope& body) {
+  if (!find_override(&metaclass, "__prepare__"_n)) return;
+  const Value name = in.heap.make_str(body.code->name.text());
+  const Value prepared = call(in, get_attribute(in, &metaclass, "__prepare__"_n),
+                              {{name, in.heap.make_sequence(in.types().tuple, header.positional)}, header.keywords});
+  const Class* type = in.heap.class_of(in.gaps.known(prepared));
+  if (type != in.types().dict && type->name != "OrderedDict")
+    in.gaps.give_up("a class body in a " + type->name + " is not modelled");
+  for (const auto& [key, value] : entries_of(in, prepared)) in.heap.store(body, Name(bytes_of(in, key)), value);
 }
 
 /// In an enum, only a method or a property may be defined again.
@@ -83,12 +109,12 @@ void refuse_repeated_members(Context& in, const Node& body) {
 Value make_class(Context& in, const Node& definition) {
   const std::string& name = definition.code->name.text();
   Arguments header = evaluate_arguments(in, definition.kids);
-  for (Value& base : header.positional) {
-    // Nothing runs until the class is used, so an unknown base is no gap yet.
-    if (const Unknown* cause = base.unknown())
-      return in.heap.make_unknown(cause->reason, {.problem = cause->problem, .is_harmless = cause->is_harmless});
-    if (const Value* origin = base.as<Object>() ? base.object()->attributes.find("_aliased"_n) : nullptr)
-      base = *origin;
+  // Nothing runs until the class is used, so an unknown base is no gap yet.
+  const auto unknown_base = std::ranges::find_if(header.positional, &Value::unknown);
+  if (const Unknown* cause = unknown_base != header.positional.end() ? unknown_base->unknown() : nullptr)
+    return in.heap.make_unknown(cause->reason, {.problem = cause->problem, .is_harmless = cause->is_harmless});
+  header.positional = resolved_bases(in, header.positional);
+  for (const Value& base : header.positional) {
     if (!base.as<Class>() || base.as<Class>()->layout == Kind::Unknown)
       return in.heap.make_unknown("the base of class " + name + " is not modelled");
   }
@@ -99,6 +125,7 @@ Value make_class(Context& in, const Node& definition) {
     fresh.outer = in.frame().scope;
     fresh.is_class_body = true;
   });
+  prepare_body(in, *metaclass, header, *body);
   if (!in.frame().is_modelled()) in.heap.store(*body, "__module__"_n, in.heap.make_str(in.frame().module->name));
   {
     Frame frame{in.frame().module, body};
@@ -135,13 +162,16 @@ const Class* new_class(Context& in, const Class* metaclass, std::string name, co
   }
   if (bases.empty()) bases.push_back(in.types().object);
   const bool is_modelled = body && !members.find("__module__"_n);
-  if (!is_modelled && members.find("__getattribute__"_n)) in.gaps.give_up("__getattribute__ is not supported");
 
   const auto* type = in.heap.make<Class>(metaclass, [&](Class& fresh) {
     fresh.name = std::move(name);
     fresh.is_modelled = is_modelled;
     fresh.attributes = members;
+    if (!is_modelled && members.find("__eq__"_n) && !members.find("__hash__"_n)) fresh.attributes.set("__hash__"_n, {});
     fresh.bases = bases;
+    fresh.body = body;
+    fresh.intercepts =
+        (!is_modelled && members.find("__getattribute__"_n)) || std::ranges::any_of(bases, &Class::intercepts);
     for (const Class* base : bases) fresh.layout = std::max(fresh.layout, base->layout);
   });
   if (type->name.size() > kLongestClassName)
@@ -241,6 +271,13 @@ Value instantiate(Context& in, const Class* type, Arguments arguments) {
   if (const std::optional<Value> finalizer = type->is_modelled ? std::nullopt : find_in_class(in, type, "__del__"_n))
     in.effects.lose({*finalizer}, in.heap.make_unknown("when " + type->name + ".__del__ runs is not followed"));
   return self;
+}
+
+std::optional<Value> find_override(const Class* type, Name name) {
+  for (const Class* owner : type->mro) {
+    if (const Value* member = owner->is_builtin ? nullptr : owner->attributes.find(name)) return *member;
+  }
+  return std::nullopt;
 }
 
 std::optional<Value> find_in_class(Context& in, const Class* type, Name name, const Class* after) {

@@ -1,8 +1,5 @@
 #include "containers.h"
 
-#include <fmt/format.h>
-
-#include <cmath>
 #include <numeric>
 
 #include "../context/decisions.h"
@@ -10,10 +7,10 @@
 #include "../context/gaps.h"
 #include "../imports/lazy_imports.h"
 #include "attributes.h"
-#include "big_integers.h"
 #include "calls.h"
 #include "classes.h"
 #include "iteration.h"
+#include "mistakes.h"
 #include "numbers.h"
 #include "operators.h"
 #include "subscripts.h"
@@ -26,83 +23,12 @@ std::vector<Expr> repeats_of(const Sequence& sequence) {
   return sequence.repeats.empty() ? std::vector<Expr>(sequence.items.size(), 1) : sequence.repeats;
 }
 
-/// How containers compare their items.
+}  // namespace
+
 Cond is_same_or_equal(Context& in, Value a, Value b) {
   if (a.is_nan() && b.is_nan()) return truth_of(in, is_same(in, a, b));
   return a.object() && !a.unknown() && a.object() == b.object() ? Cond(true)
                                                                 : truth_of(in, compare(in, Operator::Equal, a, b));
-}
-
-/// Asks `test` whether a symbolic key equals each key of the dict that it may, so that no case is split for each value.
-/// False, without asking, if the key is not of that sort.
-bool compare_with_keys(Context& in, const Dict& dict, Value key, const std::function<void(Value, Cond)>& test) {
-  constexpr size_t kMaxNumbers = 64;
-  const bool is_text = text_of(key) && !text_of(key)->text.holes.empty();
-  if (!is_text && !(key.integer() && !key.integer()->known() && dict.entries.size() <= kMaxNumbers)) return false;
-  in.budget.spend(std::ssize(dict.entries));
-  for (const auto& [stored, value] : dict.entries) {
-    const bool is_alike = is_text ? text_of(stored) != nullptr : unboxed(stored).is_number();
-    if (is_alike) test(stored, truth_of(in, compare(in, Operator::Equal, key, unboxed(stored))));
-  }
-  return true;
-}
-
-Cond has_key(Context& in, const Dict& dict, Value key) {
-  Cond found = false;
-  const bool is_symbolic = compare_with_keys(in, dict, key, [&](Value, Cond is_it) { found = found || is_it; });
-  return is_symbolic ? found : dict.positions.contains(key_of(in, key));
-}
-
-}  // namespace
-
-std::optional<std::string> identity_in(Context& in, const Dict& dict, Value key) {
-  std::optional<Value> match;
-  const bool is_symbolic = compare_with_keys(in, dict, key, [&](Value stored, Cond is_it) {
-    if (!match && !is_it.is_false() && decide(in, is_it)) match = stored;
-  });
-  if (is_symbolic && !match) return std::nullopt;
-  std::string identity = key_of(in, match.value_or(key));
-  return dict.positions.contains(identity) ? std::optional(std::move(identity)) : std::nullopt;
-}
-
-std::string key_of(Context& in, Value value) {
-  in.budget.check_stack();
-  value = unboxed(in.gaps.known(value));
-  if (const std::optional<Expr> whole = value.whole()) return fmt::format("i{}", fix(in, *whole));
-  if (const auto* big = value.as<BigInt>()) return "I" + big->hex;
-  if (const Float* real = value.real()) {
-    if (real->formula || value.is_nan()) in.gaps.give_up("NaN, or a float that depends on the sizes, is used as a key");
-    const bool is_whole = std::isfinite(real->constant) && std::trunc(real->constant) == real->constant;
-    return is_whole ? key_of(in, int_from_float(in, real->constant, {})) : fmt::format("f{}", real->constant);
-  }
-  if (value.as<Str>()) return "s" + bytes_of(in, value);
-  if (const auto* bytes = value.as<Bytes>()) return "b" + spelled_out(in, bytes->text);
-  if (in.heap.class_of(value)->derives_from(in.types().tuple)) {
-    std::string key = "(";
-    for (const Value& part : items_of(in, *value.as<Sequence>())) {
-      const std::string inner = key_of(in, part);
-      in.budget.spend(1);
-      in.budget.pay_for_text(inner.size(), Pass::Copy);
-      key += fmt::format("{}:{}", inner.size(), inner);
-    }
-    return key;
-  }
-  if (in.heap.class_of(value)->is_builtin && (value.as<Sequence>() || value.as<Dict>()))
-    in.exceptions.refuse(value, "is unhashable");
-  if (value.as<Method>() || (!value.as<Tensor>() && !in.heap.class_of(value)->is_builtin &&
-                             find_in_class(in, in.heap.class_of(value), "__eq__"_n)))
-    in.gaps.give_up("keys with an equality of their own are not modelled");
-  if (value.object() && value.object()->has_twins)
-    in.gaps.give_up("a key is one of several objects, by the way that the run took");
-  return fmt::format("{}", fmt::ptr(value.object()));
-}
-
-void insert(Context& in, const Dict& dict, Value key, Value value) {
-  const std::string text = key_of(in, key);
-  in.budget.spend(4);
-  in.budget.pay_for_text(text.size(), Pass::Copy);
-  in.budget.limit_items(std::ssize(dict.entries));
-  in.heap.put(dict, text, key, value);
 }
 
 std::vector<std::pair<Value, Value>> entries_of(Context& in, Value mapping) {
@@ -112,7 +38,13 @@ std::vector<std::pair<Value, Value>> entries_of(Context& in, Value mapping) {
   };
   const Class* type = in.heap.class_of(in.gaps.known(mapping));
   const bool is_plain = type->derives_from(in.types().dict) && std::ranges::all_of(type->mro, iterates_as_dict);
+  if (!is_plain && !find_attribute(in, mapping, "keys"_n)) reject_type(in, mapping, "is no mapping");
   const bool asks_for_items = !is_plain || type->is_modelled;
+  if (const auto* dict = mapping.as<Dict>(); type == in.types().dict && !dict->rest) {
+    in.lazy_imports.complete(mapping);
+    in.budget.spend(std::ssize(dict->entries));
+    return {dict->entries.begin(), dict->entries.end()};
+  }
   std::vector<std::pair<Value, Value>> entries;
   for (const Value& key :
        collect(in, is_plain ? iterate(in, mapping, true) : call(in, get_attribute(in, mapping, "keys"_n), {})))
@@ -130,9 +62,9 @@ Value length_of(Context& in, Value container, bool is_plain) {
     if (const std::optional<Value> size = call_special(in, container, "__len__"_n)) {
       const Class* type = in.heap.class_of(container);
       if (!type->is_modelled && (size->real() || size->is_none()))
-        in.exceptions.fail("TypeError", type->name + ".__len__() must return an integer", size->tags());
+        reject(in, "TypeError", type->name + ".__len__() must return an integer", size->tags());
       if (!type->is_modelled && size->integer() && !decide(in, *size->integer() >= 0))
-        in.exceptions.fail("ValueError", type->name + ".__len__() returns less than 0", size->tags());
+        reject(in, "ValueError", type->name + ".__len__() returns less than 0", size->tags());
       return *size;
     }
   }
@@ -217,13 +149,15 @@ std::optional<Value> compare_containers(Context& in, Operator op, Value a, Value
   if (!a.as<Sequence>() || !b.as<Sequence>() ||
       in.heap.class_of(a)->derives_from(in.types().tuple) != in.heap.class_of(b)->derives_from(in.types().tuple))
     return std::nullopt;
-  const std::vector<Value> left = items_of(in, *a.as<Sequence>());
-  const std::vector<Value> right = items_of(in, *b.as<Sequence>());
-  in.budget.spend(std::max(std::ssize(left), std::ssize(right)));
+  // An item's `__eq__` may change either, so their sizes are asked for anew.
+  const std::vector<Value>& left = items_of(in, *a.as<Sequence>());
+  const std::vector<Value>& right = items_of(in, *b.as<Sequence>());
   Cond all_equal = Cond(op != Operator::Equal || left.size() == right.size()).with_tags(tags);
   for (size_t i = 0; i < std::min(left.size(), right.size()) && !all_equal.is_false(); ++i) {
-    const Cond is_equal = is_same_or_equal(in, left[i], right[i]);
-    if (op != Operator::Equal && !decide(in, is_equal)) return compare(in, op, left[i], right[i]);
+    in.budget.spend(1);
+    const auto [first, second] = std::pair(left[i], right[i]);
+    const Cond is_equal = is_same_or_equal(in, first, second);
+    if (op != Operator::Equal && !decide(in, is_equal)) return compare(in, op, first, second);
     all_equal = all_equal && is_equal;
   }
   return op == Operator::Equal ? all_equal : compare_numbers(in, op, Expr(std::ssize(left)), Expr(std::ssize(right)));

@@ -2,7 +2,7 @@
 // The plain forms pass over a subclass's own methods.
 #pragma once
 
-#include "../context/context.h"
+#include "keys.h"
 
 namespace shapeproof::python {
 
@@ -12,11 +12,8 @@ Value contains(Context& in, Value container, Value item, bool is_plain = false);
 std::optional<Value> combine_containers(Context& in, Operator op, Value a, Value b);
 std::optional<Value> compare_containers(Context& in, Operator op, Value a, Value b);
 
-/// Text that is equal for values that are equal as keys.
-std::string key_of(Context& in, Value value);
-/// Under which `key_of` the dict has the key, if it does.
-std::optional<std::string> identity_in(Context& in, const Dict& dict, Value key);
-void insert(Context& in, const Dict& dict, Value key, Value value);
+/// How containers compare their items.
+Cond is_same_or_equal(Context& in, Value a, Value b);
 /// What `**` makes of a mapping.
 std::vector<std::pair<Value, Value>> entries_of(Context& in, Value mapping);
 

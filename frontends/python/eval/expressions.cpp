@@ -129,7 +129,7 @@ Value look_up_unbound(Context& in, Name name) {
     return late;
   if (catalogue::has("builtins", name.text()) ||
       is_true(in, call(in, builtin(in, "_is_implicit"_n), {in.heap.make_str(name.text())}))) {
-    if (name == "exec"_n || name == "__import__"_n) in.real_api.note_unseen_code();
+    if (name == "__import__"_n) in.real_api.note_unseen_code();
     if (name == "__path__"_n) in.modules.note_new_path();
     return in.heap.make_unknown(name.text() + " is not modelled",
                                 {.is_harmless = name.is_dunder() && name != "__import__"_n});

@@ -109,8 +109,11 @@ std::string laid_out(const Spec& spec, bool is_negative, std::string digits, con
            prefix.size() + count + (count - 1) / group + rest.size() < spec.width)
       ++count;
     digits.insert(0, count - digits.size(), '0');
-    for (const char digit : digits)
-      body += --count % group == 0 && count > 0 ? std::string{digit, spec.grouping} : std::string{digit};
+    for (const char digit : digits) {
+      body += digit;
+      --count;
+      if (count > 0 && count % group == 0) body += spec.grouping;
+    }
   }
   body = (body.empty() ? digits : body) + rest;
   if (spec.has_type("XEFG"))
@@ -130,7 +133,7 @@ std::string magnitude_text(const Spec& spec, double magnitude) {
   if (spec.type != 0 || !std::isfinite(magnitude)) return printed('g', digits);
   if (!spec.precision) return float_text(magnitude);
   // Like `g`, but a digit must follow the point, and so the exponent comes one place sooner.
-  const std::string general = printed('g', digits);
+  std::string general = printed('g', digits);
   if (general.find('e') != std::string::npos) return general;
   if (general.starts_with("0.") || std::min(general.find('.'), general.size()) < digits)
     return general.find('.') == std::string::npos ? general + ".0" : general;

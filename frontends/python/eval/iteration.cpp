@@ -10,6 +10,7 @@
 #include "calls.h"
 #include "classes.h"
 #include "iterators.h"
+#include "mistakes.h"
 #include "text.h"
 
 namespace shapeproof::python {
@@ -36,18 +37,17 @@ Value iterate(Context& in, Value iterable, bool is_plain) {
   in.lazy_imports.complete(iterable);
   if (const auto* sequence = iterable.as<Sequence>()) return iterate_sequence(in, *sequence);
   if (text_of(iterable)) return iterate(in, in.heap.make_sequence(in.types().list, characters_in(in, iterable)));
-  std::vector<Value> items;
   if (const auto* dict = iterable.as<Dict>()) {
-    for (const auto& [key, value] : dict->entries) items.push_back(key);
+    std::vector<Value> items = dict->entries.keys();
     in.budget.spend(std::ssize(items));
     in.budget.pay_for_items(std::ssize(items));
-    if (dict->type->derives_from(in.types().set) && !sort_as_cpython(items) && !in.frame().is_modelled())
+    if (!dict->type->derives_from(in.types().dict) && !sort_as_cpython(items) && !in.frame().is_modelled())
       in.gaps.give_up("the order of a set of numbers is not modelled");
     return iterate_keys(in, *dict, std::move(items));
   }
   if (find_in_class(in, in.heap.class_of(iterable), "__getitem__"_n))
     return call(in, builtin(in, "_iterate_by_index"_n), {iterable});
-  in.exceptions.refuse(iterable, "is not iterable");
+  reject_type(in, iterable, "is not iterable");
 }
 
 Value advance(Context& in, Value iterator) {

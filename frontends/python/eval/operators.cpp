@@ -9,6 +9,7 @@
 #include "calls.h"
 #include "classes.h"
 #include "containers.h"
+#include "mistakes.h"
 #include "numbers.h"
 #include "numpy_scalars.h"
 #include "text.h"
@@ -85,6 +86,22 @@ std::optional<Value> with_unknown_text(Context& in, Operator op, Value a, Value 
   return std::nullopt;
 }
 
+/// Asks the operands, in the order in which Python does.
+std::optional<Value> by_methods(Context& in, Operator op, Value a, Value b, bool is_in_place) {
+  const MethodNames& names = methods_of(op);
+  const bool are_builtin = in.heap.class_of(a)->is_builtin && in.heap.class_of(b)->is_builtin;
+  if (auto result = is_in_place && !text_of(a) ? try_method(in, a, names.in_place, b) : std::nullopt) return result;
+  if (auto result = are_builtin ? combine_containers(in, op, a, b) : std::nullopt) return result;
+  const auto reflected_of = [&](Value of) {
+    return find_in_class(in, in.heap.class_of(of), names.reflected).value_or(Value());
+  };
+  const bool is_right_first = overrules(in, b, a) && reflected_of(b).object() != reflected_of(a).object();
+  if (auto result = is_right_first ? try_method(in, b, names.reflected, a) : std::nullopt) return result;
+  if (auto result = try_method(in, a, names.plain, b)) return result;
+  if (auto result = is_right_first ? std::nullopt : try_method(in, b, names.reflected, a)) return result;
+  return combine_containers(in, op, a, b);
+}
+
 }  // namespace
 
 Value binary(Context& in, Operator op, Value a, Value b, bool is_in_place) {
@@ -101,25 +118,14 @@ Value binary(Context& in, Operator op, Value a, Value b, bool is_in_place) {
     if (is_in_place) in.effects.lose({a}, in.gaps.use(unknown).unknown());
     return in.gaps.use(unknown);
   }
-  const MethodNames& names = methods_of(op);
-  const bool are_builtin = in.heap.class_of(a)->is_builtin && in.heap.class_of(b)->is_builtin;
-  if (const auto result = is_in_place && !text_of(a) ? try_method(in, a, names.in_place, b) : std::nullopt)
-    return *result;
-  if (const auto result = are_builtin ? combine_containers(in, op, a, b) : std::nullopt) return *result;
-  const auto reflected_of = [&](Value of) {
-    return find_in_class(in, in.heap.class_of(of), names.reflected).value_or(Value());
-  };
-  const bool is_right_first = overrules(in, b, a) && reflected_of(b).object() != reflected_of(a).object();
-  if (const auto result = is_right_first ? try_method(in, b, names.reflected, a) : std::nullopt) return *result;
-  if (const auto result = try_method(in, a, names.plain, b)) return *result;
-  if (const auto result = is_right_first ? std::nullopt : try_method(in, b, names.reflected, a)) return *result;
-  if (const auto result = combine_containers(in, op, a, b)) return *result;
+  if (const std::optional<Value> result = by_methods(in, op, a, b, is_in_place)) return *result;
   // `int | None`, in an alias for annotations.
   if (op == Operator::BitOr && (a.as<Class>() || b.as<Class>())) return call(in, builtin(in, "_union"_n), {a, b});
   in.frame().control |= a.tags() | b.tags();
   const bool blames_first = in.heap.class_of(b)->is_builtin;
-  in.exceptions.refuse(blames_first ? a : b, "does not support " + std::string(spelling_of(op).symbol) + " with '" +
-                                                 in.heap.class_of(blames_first ? b : a)->name + "'");
+  reject_type(in, blames_first ? a : b,
+              "does not support " + std::string(spelling_of(op).symbol) + " with '" +
+                  in.heap.class_of(blames_first ? b : a)->name + "'");
 }
 
 Value unary(Context& in, Operator op, Value value) {
@@ -186,12 +192,13 @@ Value compare(Context& in, Operator op, Value a, Value b) {
   }
   if (op == Operator::NotEqual) return !truth_of(in, compare(in, Operator::Equal, a, b));
   if (const auto result = compare_containers(in, op, a, b)) return *result;
-  if (a.as<Method>() && b.as<Method>()) in.gaps.give_up("comparing methods is not modelled");
+  if (const auto *first = a.as<Method>(), *second = b.as<Method>(); first && second && is_equality)
+    return truth_of(in, is_same(in, first->function, second->function)) &&
+           truth_of(in, is_same(in, first->self, second->self));
   if (is_equality) return is_same(in, a, b);
   in.frame().control |= a.tags() | b.tags();
-  in.exceptions.refuse(
-      in.heap.class_of(b)->is_builtin ? a : b,
-      "cannot be ordered with '" + in.heap.class_of(in.heap.class_of(b)->is_builtin ? b : a)->name + "'");
+  reject_type(in, in.heap.class_of(b)->is_builtin ? a : b,
+              "cannot be ordered with '" + in.heap.class_of(in.heap.class_of(b)->is_builtin ? b : a)->name + "'");
 }
 
 Cond truth_of(Context& in, Value value) {
@@ -207,7 +214,7 @@ Cond truth_of(Context& in, Value value) {
     if (const std::optional<Value> truth = call_special(in, value, "__bool__"_n)) {
       if (!in.gaps.known(*truth).boolean() &&
           is_users(find_in_class(in, in.heap.class_of(value), "__bool__"_n).value_or(Value())))
-        in.exceptions.fail("TypeError", in.heap.class_of(value)->name + ".__bool__() must return a bool");
+        reject(in, "TypeError", in.heap.class_of(value)->name + ".__bool__() must return a bool");
       return truth_of(in, *truth);
     }
     if (find_in_class(in, in.heap.class_of(value), "__len__"_n)) return truth_of(in, length_of(in, value));

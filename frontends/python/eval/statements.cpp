@@ -8,6 +8,8 @@
 #include "../imports/import_statements.h"
 #include "annotations.h"
 #include "assignments.h"
+#include "attributes.h"
+#include "calls.h"
 #include "expressions.h"
 #include "handlers.h"
 #include "loops.h"
@@ -24,6 +26,16 @@ Flow run_assert(Context& in, const Node& statement) {
     in.exceptions.raise(in.exceptions.make("AssertionError"_n, message));
   };
   return either(in, test(in, statement[0]), [] { return Flow::Next; }, fail, OnSizes::MayFork);
+}
+
+[[noreturn]] void run_raise(Context& in, const Node& statement) {
+  if (statement[0].is_missing() && !in.stack.handled())
+    in.gaps.give_up("a bare `raise` outside any handler is not followed");
+  Value exception = statement[0].is_missing() ? in.stack.handled() : evaluate(in, statement[0]);
+  if (statement.kids.size() > 1)
+    exception = call(in, builtin(in, "_caused"_n), {exception, evaluate(in, statement[1])});
+  in.frame().at = &statement;
+  in.exceptions.raise(exception);
 }
 
 Flow run_if(Context& in, const Node& statement) {
@@ -55,7 +67,7 @@ Flow dispatch(Context& in, const Node& statement) {
     }
     case Syntax::Augment: augment(in, statement); break;
     case Syntax::Annotate: annotate(in, statement); break;
-    case Syntax::Annotation: check_annotation(in, statement); break;
+    case Syntax::Annotation: evaluate_annotation(in, statement); break;
     case Syntax::Delete: delete_target(in, statement[0]); break;
     case Syntax::If: return run_if(in, statement);
     case Syntax::While: return run_while(in, statement);
@@ -71,13 +83,7 @@ Flow dispatch(Context& in, const Node& statement) {
     case Syntax::Break: return Flow::Break;
     case Syntax::Continue: return Flow::Continue;
     case Syntax::Assert: return run_assert(in, statement);
-    case Syntax::Raise: {
-      if (statement[0].is_missing() && !in.frame().handling)
-        in.gaps.give_up("a bare `raise` outside its handler is not followed");
-      const Value exception = statement[0].is_missing() ? in.frame().handling : evaluate(in, statement[0]);
-      in.frame().at = &statement;
-      in.exceptions.raise(exception);
-    }
+    case Syntax::Raise: run_raise(in, statement);
     default: evaluate(in, statement);
   }
   return Flow::Next;

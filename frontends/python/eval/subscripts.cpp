@@ -13,6 +13,7 @@
 #include "containers.h"
 #include "formatting.h"
 #include "iteration.h"
+#include "mistakes.h"
 #include "numbers.h"
 #include "text.h"
 
@@ -122,7 +123,7 @@ Value class_item(Context& in, Value container, Value index) {
     in.exceptions.fail("TypeError", "the class " + type->name + " cannot be subscripted");
   if (hook) return call(in, bind_member(in, *hook, hook->as<Function>() ? &container : nullptr, type), {index});
   const Source& source = *in.frame().module->source;
-  return source.is_embedded && !source.is_standard ? container : call(in, builtin(in, "_alias"_n), {container});
+  return source.is_embedded && !source.is_standard ? container : call(in, builtin(in, "_alias"_n), {container, index});
 }
 
 }  // namespace
@@ -140,8 +141,8 @@ Value get_item(Context& in, Value container, Value index, bool is_plain) {
   if (index.unknown()) return in.gaps.use(index.unknown());
   in.lazy_imports.complete(container, &index);
   if (const auto* sequence = container.as<Sequence>()) return sequence_item(in, *sequence, index);
-  if (const auto* dict = container.as<Dict>(); dict && !dict->type->derives_from(in.types().set)) {
-    if (const auto identity = identity_in(in, *dict, index)) return dict->entries[dict->positions.at(*identity)].second;
+  if (const auto* dict = container.as<Dict>(); dict && dict->type->derives_from(in.types().dict)) {
+    if (const std::optional<Value> value = value_at(in, *dict, index)) return *value;
     if (dict->rest) return dict->rest;
     if (const std::optional<Value> fallback = call_special(in, container, "__missing__"_n, {index})) return *fallback;
     if (in.frame().is_modelled() && dict->type->is_builtin && !is_plain)
@@ -166,9 +167,16 @@ void set_item(Context& in, Value container, Value index, Value value, bool is_pl
   const std::vector<Value>& items = items_of(in, list);
   const auto positions = slice_positions(in, in.gaps.known(index), items.size());
   if (!positions) return in.heap.replace(list, position_in(in, list, items.size(), index), value);
-  if (!get_attribute(in, index, "step"_n).is_none())
-    in.gaps.give_up("assigning to a slice with a step is not modelled");
+  const size_t size = items.size();
   const std::vector<Value> values = collect(in, value);
+  if (items.size() != size) in.gaps.give_up("a list changes while it is sliced");
+  if (const Value step = get_attribute(in, index, "step"_n); !step.is_none() && !decide(in, index_of(in, step) == 1)) {
+    if (values.size() != positions->size())
+      reject(in, "ValueError",
+             fmt::format("a slice of {} items with a step cannot take {}", positions->size(), values.size()));
+    for (size_t at = 0; at < values.size(); ++at) in.heap.replace(list, (*positions)[at], values[at]);
+    return;
+  }
   in.budget.limit_items(std::ssize(items) + std::ssize(values) - std::ssize(*positions));
   const int64_t start = fix(
       in,
@@ -182,12 +190,11 @@ void delete_item(Context& in, Value container, Value index, bool is_plain) {
       call_special(in, container, "__delitem__"_n, {index}))
     return;
   if (const auto* dict = container.as<Dict>()) {
-    const std::optional<std::string> key = identity_in(in, *dict, index);
-    if (!key) in.exceptions.raise(in.exceptions.make("KeyError"_n, index), dict->tags);
-    // Renumbering a table that has outgrown the cache takes far longer.
-    constexpr int64_t kCached = 10'000;
-    in.budget.spend(std::ssize(dict->entries) / (std::ssize(dict->entries) > kCached ? 1 : 8));
-    return in.heap.remove(*dict, *key);
+    if (!is_plain && !dict->type->derives_from(in.types().dict))
+      in.exceptions.refuse(container, "does not support item deletion");
+    if (erase_key(in, *dict, index)) return;
+    if (dict->rest) in.gaps.give_up(dict->rest);
+    in.exceptions.raise(in.exceptions.make("KeyError"_n, index), dict->tags);
   }
   if (!in.heap.class_of(container)->derives_from(in.types().list))
     in.exceptions.refuse(container, "does not support item deletion");
@@ -196,6 +203,10 @@ void delete_item(Context& in, Value container, Value index, bool is_plain) {
   std::optional<std::vector<size_t>> positions = slice_positions(in, in.gaps.known(index), items.size());
   if (!positions) positions = {position_in(in, list, items.size(), index)};
   std::ranges::sort(*positions, std::greater());
+  if (!positions->empty() && positions->front() - positions->back() + 1 == positions->size()) {
+    in.budget.spend(static_cast<int64_t>(items.size() - positions->back()) / 8);
+    return in.heap.splice(list, static_cast<int64_t>(positions->back()), std::ssize(*positions), {});
+  }
   for (const size_t at : *positions) {
     in.budget.spend(static_cast<int64_t>(items.size() - at) / 8);
     in.heap.splice(list, static_cast<int64_t>(at), 1, {});

@@ -115,11 +115,13 @@ Value repeated_text(Context& in, Value text, Expr times) {
     return unknown_text(in, "data or a loop decides the length of this text", text.tags());
   const Text& once = text_of(text)->text;
   Text all;
-  for (int64_t count = once.footprint() > 0 ? fix(in, max(times, 0)) : 0; count > 0; --count) {
+  const int64_t copies = once.footprint() > 0 ? fix(in, max(times, 0)) : 0;
+  for (int64_t copy = 0; copy < copies; ++copy) {
     all += once;
     in.budget.limit_text(all);
   }
-  in.budget.pay_for_text(all.footprint(), Pass::Quote);
+  in.budget.spend(copies / 8);
+  in.budget.pay_for_copy(all);
   if (text.as<Bytes>()) return in.heap.make_bytes(std::move(all), text.tags());
   return in.heap.make_str(std::move(all), text.tags());
 }

@@ -1,6 +1,7 @@
 #include "likeness.h"
 
 #include <bit>
+#include <ranges>
 
 #include "../context/evaluator.h"
 
@@ -39,12 +40,18 @@ bool are_identical(const std::optional<Value>& a, const std::optional<Value>& b)
   return text_of(*a) && a->object()->type->is_builtin && is_same_text(text_of(*a)->text, text_of(*b)->text);
 }
 
+bool is_same_key(Value a, Value b) {
+  const auto* first = a.as<Sequence>();
+  const auto* second = b.as<Sequence>();
+  return are_identical(a, b) || (first && second && first->type == second->type && first->type->is_builtin &&
+                                 std::ranges::equal(first->repeats, second->repeats, &Expr::is) &&
+                                 std::ranges::equal(first->items, second->items, is_same_key));
+}
+
 bool have_same_keys(const Dict& a, const Dict& b, size_t count) {
-  if (a.entries.size() < count || b.entries.size() < count) return false;
-  return std::ranges::all_of(a.positions, [&](const auto& entry) {
-    const auto found = b.positions.find(entry.first);
-    return entry.second >= count || (found != b.positions.end() && found->second == entry.second);
-  });
+  const auto first_keys = [&](const Dict& dict) { return std::views::keys(dict.entries) | std::views::take(count); };
+  return std::min(a.entries.size(), b.entries.size()) >= count &&
+         std::ranges::equal(first_keys(a), first_keys(b), is_same_key);
 }
 
 bool have_same_form(Context& in, const Object& a, const Object& b) {

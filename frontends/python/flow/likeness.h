@@ -9,6 +9,8 @@ namespace shapeproof::python {
 bool are_identical(const std::optional<Value>& a, const std::optional<Value>& b);
 /// Whether one object could stand for both, with parts that stand for their parts.
 bool have_same_form(Context& in, const Object& a, const Object& b);
+/// Whether two keys are equal on every path.
+bool is_same_key(Value a, Value b);
 bool have_same_keys(const Dict& a, const Dict& b, size_t count);
 
 /// Known or not.

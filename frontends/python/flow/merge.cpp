@@ -189,20 +189,18 @@ class Merger {
     const Dict b = both;
     if (a.rest && !b.rest) both.rest = difference("which keys a dict has");
     if (have_same_keys(a, b, std::max(a.entries.size(), b.entries.size()))) {
-      for (size_t at = 0; at < a.entries.size(); ++at)
-        both.entries[at].second = item(a.entries[at].second, b.entries[at].second);
-      return;
+      std::vector<Value> values = a.entries.values();
+      std::ranges::transform(values, b.entries.values(), values.begin(), [&](Value x, Value y) { return item(x, y); });
+      return both.entries.set_values(values);
     }
     both.rest = difference("which keys a dict has");
-    both.entries.clear();
-    both.positions.clear();
-    std::map<size_t, const std::string*> identities;
-    for (const auto& [identity, at] : b.positions) identities.emplace(at, &identity);
-    for (const auto& [at, identity] : identities) {
-      const auto found = a.positions.find(*identity);
-      if (found == a.positions.end()) continue;
-      both.positions.emplace(*identity, both.entries.size());
-      both.entries.emplace_back(b.entries[at].first, item(a.entries[found->second].second, b.entries[at].second));
+    both.entries = {};
+    for (const Table::Place place : b.entries.places()) {
+      const auto& [key, value] = b.entries.at(place);
+      const int64_t hash = b.entries.hash_at(place);
+      const std::optional<Table::Place> other = a.entries.find(hash);
+      if (other && is_same_key(a.entries.at(*other).first, key))
+        both.entries.add(hash, key, item(a.entries.at(*other).second, value));
     }
   }
 

@@ -33,6 +33,7 @@ void for_each_reference(Context& in, const Object& object, const ValueVisitor& v
   if (const auto* method = self.as<Method>()) std::ranges::for_each(std::array{method->function, method->self}, visit);
   if (const auto* dict = self.as<Dict>()) {
     for (const auto& [key, value] : dict->entries) std::ranges::for_each(std::array{key, value}, visit);
+    if (dict->mirror) visit(dict->mirror);
   }
   if (const auto* function = self.as<Function>()) {
     if (!function->module->source->is_hidden()) {

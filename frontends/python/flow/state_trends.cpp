@@ -50,8 +50,10 @@ std::unique_ptr<Object> State::at(Study& study, Expr index) {
   }
   if (state->kind == Kind::Dict) {
     auto& dict = static_cast<Dict&>(*state);
-    for (size_t at = 0; at < items_.size(); ++at)
-      dict.entries[at].second = items_[at].at(study, index).value_or(Value());
+    std::vector<Value> values;
+    values.reserve(items_.size());
+    for (Slot& item : items_) values.push_back(item.at(study, index).value_or(Value()));
+    dict.entries.set_values(values);
     if (has_other_keys_) dict.rest = study.forgotten();
   }
   if (elements_) static_cast<Tensor&>(*state).id = elements_->at(study, index, is_many_);
@@ -97,7 +99,8 @@ std::optional<bool> State::admit_entries(Study& study, const Dict& after) {
   const auto& first = static_cast<const Dict&>(*first_);
   if (!have_same_keys(first, after, items_.size())) return std::nullopt;
   bool holds = true;
-  for (size_t at = 0; at < items_.size(); ++at) holds = items_[at].admit(study, after.entries[at].second) && holds;
+  const std::vector<Value> values = after.entries.values();
+  for (size_t at = 0; at < items_.size(); ++at) holds = items_[at].admit(study, values[at]) && holds;
   if (after.entries.size() == items_.size() && after.rest == first.rest) return holds;
   study.note(Loss::Objects);
   return std::exchange(has_other_keys_, true) && holds;

@@ -9,7 +9,7 @@ int64_t cost_of_copy(const Object& object) {
   const Value self = &object;
   size_t parts = object.attributes.entries().size() / 4;
   if (const auto* sequence = self.as<Sequence>()) parts += sequence->items.size() / 4;
-  if (const auto* dict = self.as<Dict>()) parts += dict->entries.size();
+  if (const auto* dict = self.as<Dict>()) parts += dict->entries.size() / 2;
   return 6 + static_cast<int64_t>(parts);
 }
 
@@ -41,6 +41,7 @@ Heap::Heap(Budget& budget) : budget_(budget) {
   types_.tuple = add("tuple", Kind::Sequence, object, "_builtin_types.sequences");
   types_.dict = add("dict", Kind::Dict, object, "_builtin_types.mappings");
   types_.set = add("set", Kind::Dict, object, "_builtin_types.sets");
+  types_.frozenset = add("frozenset", Kind::Dict, object, "_builtin_types.sets");
   types_.function = add("function", Kind::Unknown, object);
   types_.module = add("module", Kind::Unknown, object);
   types_.iterator = add("iterator", Kind::Unknown, object);
@@ -132,18 +133,12 @@ void Heap::splice(const Sequence& sequence, int64_t at, int64_t count, std::span
   all.insert(all.erase(all.begin() + at, all.begin() + at + count), items.begin(), items.end());
 }
 
-void Heap::put(const Dict& dict, const std::string& identity, Value key, Value value) {
-  change(dict, [&](Dict& table) {
-    const auto [position, is_new] = table.positions.try_emplace(identity, table.entries.size());
-    is_new ? void(table.entries.emplace_back(key, value)) : void(table.entries[position->second].second = value);
+void Heap::put(const Dict& dict, std::optional<Table::Place> place, int64_t hash, Value key, Value value) {
+  change(dict, [&](Dict& state) {
+    // An older state has places of its own.
+    const std::optional<Table::Place> found = &state == &dict ? place : state.entries.find(hash);
+    found ? state.entries.set(*found, value) : state.entries.add(hash, key, value);
   });
-}
-
-void Heap::remove(const Dict& dict, const std::string& identity) {
-  Dict& table = changed(dict);
-  const size_t removed = table.positions.extract(identity).mapped();
-  table.entries.erase(table.entries.begin() + static_cast<ptrdiff_t>(removed));
-  for (auto& [other, position] : table.positions) position -= position > removed ? 1 : 0;
 }
 
 void Heap::overwrite(const Object& object, const Object& state) { assign_state(writable(object), state); }

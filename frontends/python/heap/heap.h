@@ -12,7 +12,7 @@ namespace shapeproof::python {
 
 struct Types {
   const Class *object, *type, *none, *boolean, *integer, *real, *str, *list, *tuple, *dict, *set, *function, *module,
-      *iterator, *tensor, *bytes;
+      *iterator, *tensor, *bytes, *frozenset;
 };
 
 class Heap {
@@ -76,9 +76,9 @@ class Heap {
   /// Puts `items` in the place of `count` others, in a sequence without repeats.
   void splice(const Sequence& sequence, int64_t at, int64_t count, std::span<const Value> items);
 
-  /// `identity` is the key as `key_of` gives it.
-  void put(const Dict& dict, const std::string& identity, Value key, Value value);
-  void remove(const Dict& dict, const std::string& identity);
+  /// `place` is where the dict has the key already, if it does.
+  void put(const Dict& dict, std::optional<Table::Place> place, int64_t hash, Value key, Value value);
+  void remove(const Dict& dict, Table::Place place) { changed(dict).entries.erase(place); }
 
   /// Gives an object the state of a detached copy.
   void overwrite(const Object& object, const Object& state);

@@ -38,7 +38,7 @@ void assign_state(Object& target, const Object& source) {
   assign_fields(target, source, &Object::type, &Object::attributes, &Object::lost);
   switch (source.kind) {
     case Kind::Sequence: return assign_fields(target, source, &Sequence::items, &Sequence::repeats, &Sequence::length);
-    case Kind::Dict: return assign_fields(target, source, &Dict::entries, &Dict::positions, &Dict::rest);
+    case Kind::Dict: return assign_fields(target, source, &Dict::entries, &Dict::rest);
     case Kind::Tensor: return assign_fields(target, source, &Tensor::id);
     case Kind::Unknown:
       static_cast<Unknown&>(target).is_reported = static_cast<const Unknown&>(source).is_reported;

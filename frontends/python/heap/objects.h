@@ -6,6 +6,7 @@
 #include "float_bounds.h"
 #include "namespace.h"
 #include "source.h"
+#include "table.h"
 #include "text.h"
 #include "value.h"
 
@@ -13,6 +14,7 @@ namespace shapeproof::python {
 
 struct Class;
 struct Context;
+struct Module;
 struct Primitive;
 
 enum class Kind : uint8_t {
@@ -105,9 +107,9 @@ struct Sequence : Object {
 /// A dict, or a set of its keys.
 struct Dict : Object {
   static constexpr Kind kKind = Kind::Dict;
-  std::vector<std::pair<Value, Value>> entries;
-  std::unordered_map<std::string, size_t> positions;  ///< By `key_of`.
-  const Unknown* rest = nullptr;                      ///< Set if it may have other keys too.
+  Table entries;
+  const Module* mirror = nullptr;  ///< If it has been the globals of exec(), the variables that its keys stand for.
+  const Unknown* rest = nullptr;   ///< Set if it may have other keys too.
 };
 
 /// The variables, as attributes, of a module, a class body or a call.
@@ -162,7 +164,9 @@ struct Class : Object {
   std::string name;
   std::vector<const Class*> bases;
   std::vector<const Class*> mro;  ///< Starts with itself.
+  const Scope* body = nullptr;    ///< Of the statement that made it.
   Kind layout = Kind::Instance;
+  bool intercepts = false;  ///< It has a `__getattribute__` other than object's.
   bool is_modelled = true;
   bool is_builtin = false;
   bool has_subclass = false;

@@ -163,7 +163,7 @@ void LazyImports::complete_shared(Value container, const Value* key) {
   // While a library is imported, Python would not have run all the modules either.
   if (unread_.empty() || in_.gaps.is_importing_installed()) return;
   const auto* dict = container.as<Dict>();
-  const auto is_answered = [&] { return dict && key && dict->positions.contains(in_.evaluator.key_of(*key)); };
+  const auto is_answered = [&] { return dict && key && in_.evaluator.has_key(*dict, *key); };
   const std::string word = key && key->as<Str>() ? bytes_of(in_, *key) : "";
   if (shared->sharing == Sharing::Table) {
     if (word.empty() || is_answered()) return;

@@ -5,7 +5,9 @@ import _native
 if False:  # Annotations are never evaluated, and `typing` itself needs this module.
     from typing import Any
 
-object, type, bool, int, float, str, list, tuple, dict, set, _TensorBase, _Iterator, bytes = _native.builtin_types()
+object, type, bool, int, float, str, list, tuple, dict, set, _TensorBase, _Iterator, bytes, frozenset = (
+    _native.builtin_types()
+)
 callable, chr, delattr, getattr, hasattr = (
     _native.callable,
     _native.chr,
@@ -20,7 +22,7 @@ id, isinstance, issubclass, iter, len = (
     _native.iter,
     _native.len,
 )
-ascii = _native.ascii
+ascii, eval, exec, hash, locals = _native.ascii, _native.eval, _native.exec, _native.hash, _native.locals
 next, ord, repr, setattr, super = _native.next, _native.ord, _native.repr, _native.setattr, _native.super
 
 
@@ -44,9 +46,7 @@ class _Object:
         _native.set_own(self, name, value)
 
     def __getattribute__(self, name: str) -> Any:
-        if _native.has_own(self, name) or hasattr(type(self), name):
-            return getattr(self, name)
-        raise AttributeError(f"a value of type '{type(self).__name__}' has no attribute '{name}'")
+        return _native.get_plainly(self, name)
 
 
 class _None:
@@ -80,64 +80,95 @@ _native.extend(type(None), _None)
 _native.extend(_Iterator, _IteratorMethods)
 
 
-class frozenset(set):
-    _is_frozen = True
-
-
 class _Singleton:
     _is_frozen = True
 
+    def __init__(self, name: str) -> None:
+        self._name = name
 
-Ellipsis, NotImplemented, _MISSING = _Singleton(), _Singleton(), _Singleton()
+    def __repr__(self) -> str:
+        return self._name
+
+
+class _Ellipsis(_Singleton):
+    _is_frozen = True
+
+
+Ellipsis, NotImplemented, _MISSING = _Ellipsis("Ellipsis"), _Singleton("NotImplemented"), _Singleton("")
 _ENDLESS = 1 << 62
 
 
 class property:
-    def __init__(self, fget: Any = None, fset: Any = None, *, doc: Any = None) -> None:
-        self.fget, self.fset = fget, fset
-
     _is_frozen = True
+    fdel: Any = None
 
-    def __get__(self, instance: Any, owner: Any) -> Any:
-        return self if instance is None else self.fget(instance)
+    def __init__(self, fget: Any = None, fset: Any = None, fdel: Any = None, doc: Any = None) -> None:
+        self.fget, self.fset = fget, fset
+        if fdel is not None:
+            self.fdel = fdel
+
+    def __get__(self, instance: Any, owner: Any = None) -> Any:
+        if instance is None:
+            return self
+        return self._lack("getter") if self.fget is None else self.fget(instance)
 
     def __set__(self, instance: Any, value: Any) -> None:
-        if self.fset is None:
-            name = self.fget.__name__
-            raise AttributeError(f"{'this property' if name == '<lambda>' else f'property {name!r}'} has no setter")
-        self.fset(instance, value)
+        self._lack("setter") if self.fset is None else self.fset(instance, value)
+
+    def __delete__(self, instance: Any) -> None:
+        self._lack("deleter") if self.fdel is None else self.fdel(instance)
+
+    def _lack(self, part: str) -> Any:
+        name = getattr(self.fget, "__name__", "<lambda>")
+        raise AttributeError(f"{'this property' if name == '<lambda>' else f'property {name!r}'} has no {part}")
+
+    def getter(self, fget: Any) -> Any:
+        return type(self)(fget, self.fset, self.fdel)
 
     def setter(self, fset: Any) -> Any:
-        return property(self.fget, fset)
+        return type(self)(self.fget, fset, self.fdel)
+
+    def deleter(self, fdel: Any) -> Any:
+        return type(self)(self.fget, self.fset, fdel)
 
 
-class staticmethod:
-    _is_frozen = True
+class _MethodWrapper:
+    __name__, __wrapped__ = property(lambda self: self.__func__.__name__), property(lambda self: self.__func__)
 
     def __init__(self, function: Any) -> None:
         self.__func__ = function
 
-    def __get__(self, instance: Any, owner: Any) -> Any:
+
+class staticmethod(_MethodWrapper):
+    _is_frozen = True
+
+    def __get__(self, instance: Any, owner: Any = None) -> Any:
         return self.__func__
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
         return self.__func__(*args, **kwargs)
 
 
-class classmethod(staticmethod):
+class classmethod(_MethodWrapper):
     _is_frozen = True
 
-    def __get__(self, instance: Any, owner: Any) -> Any:
-        return _native.bind(self.__func__, owner)
+    def __get__(self, instance: Any, owner: Any = None) -> Any:
+        function, cls = self.__func__, type(instance) if owner is None else owner
+        if not _native.is_a(function, type(_handles)) and _native.defines(type(function), "__get__"):
+            return function.__get__(cls, cls)
+        return _native.bind(function, cls)
 
 
 class BaseException:
-    _unmodelled = " __cause__ __context__ __traceback__ add_note errno name with_traceback "
+    _unmodelled = " __setstate__ "
     args: Any = ()
+    __cause__ = __context__ = None
+    __suppress_context__ = False
+    __traceback__ = _native.harmless("a traceback is not modelled")
 
     def __new__(cls: Any, *args: Any, **kwargs: Any) -> Any:
         exception = _native.allocate(cls)
-        exception.args = args
+        _native.store(exception, "args", args)
         return exception
 
     def __init__(self, *args: Any) -> None:
@@ -147,6 +178,15 @@ class BaseException:
         if len(self.args) == 1:
             return repr(self.args[0]) if isinstance(self, KeyError) else _native.str(self.args[0])
         return repr(self.args) if self.args else ""
+
+    def __repr__(self) -> Any:
+        return f"{type(self).__name__}({', '.join([repr(part) for part in self.args])})"
+
+    def add_note(self, note: str, /) -> None:
+        self.__notes__ = [*_native.own_attribute(self, "__notes__", ()), note]
+
+    def with_traceback(self, traceback: Any, /) -> Any:
+        return self
 
 
 class SystemExit(BaseException):
@@ -165,29 +205,48 @@ def _is_failing_status(code: Any) -> Any:
     return code % 256 != 0 if isinstance(code, int) else code is not None
 
 
+class Exception(BaseException): ...
+
+
+class _AboutName(Exception):
+    """The interpreter's own errors do not fill these in."""
+
+    _unmodelled = " msg name obj path "
+
+    def __init__(self, *args: Any, **details: Any) -> None:
+        self.args = args
+        for detail in details:
+            _native.store(self, detail, details[detail])
+
+
+class StopIteration(Exception):
+    _unmodelled = " "
+    value = property(lambda self: self.args[0] if self.args else None)
+
+
+class SyntaxError(Exception):
+    _unmodelled = " end_lineno end_offset filename lineno msg offset text "
+
+
 # fmt: off
 class GeneratorExit(BaseException): ...
 class KeyboardInterrupt(BaseException): ...
-class Exception(BaseException): ...
 class ArithmeticError(Exception): ...
 class ZeroDivisionError(ArithmeticError): ...
 class OverflowError(ArithmeticError): ...
 class AssertionError(Exception): ...
-class AttributeError(Exception): ...
-class ImportError(Exception): ...
+class AttributeError(_AboutName): ...
+class ImportError(_AboutName): ...
 class ModuleNotFoundError(ImportError): ...
 class LookupError(Exception): ...
 class IndexError(LookupError): ...
 class KeyError(LookupError): ...
-class NameError(Exception): ...
+class NameError(_AboutName): ...
 class UnboundLocalError(NameError): ...
 class OSError(Exception): ...
 class FileNotFoundError(OSError): ...
 class RuntimeError(Exception): ...
 class NotImplementedError(RuntimeError): ...
-class StopIteration(Exception):
-    value = property(lambda self: self.args[0] if self.args else None)
-class SyntaxError(Exception): ...
 class TypeError(Exception): ...
 class ValueError(Exception): ...
 class Warning(Exception): ...
@@ -197,6 +256,17 @@ class RuntimeWarning(Warning): ...
 class UserWarning(Warning): ...
 class _TorchError(Exception): ...
 # fmt: on
+
+
+def _caused(exception: Any, cause: Any) -> Any:
+    """For `raise exception from cause`."""
+    exception, cause = [part() if _native.is_a(part, type) else part for part in (exception, cause)]
+    if _native.is_known(cause) and cause is not None and not isinstance(cause, BaseException):
+        raise TypeError("the cause of an exception must be another, or None")
+    if _native.is_a(exception, BaseException):
+        _native.store(exception, "__cause__", cause)
+        _native.store(exception, "__suppress_context__", True)
+    return exception
 
 
 def _handles(exception: Any, kinds: Any) -> Any:
@@ -213,6 +283,15 @@ class slice:
 
     def __init__(self, start: Any, stop: Any = _MISSING, step: Any = None) -> None:
         self.start, self.stop, self.step = (None, start, None) if stop is _MISSING else (start, stop, step)
+
+    def __eq__(self, other: Any) -> Any:
+        return isinstance(other, slice) and (self.start, self.stop, self.step) == (other.start, other.stop, other.step)
+
+    def __hash__(self) -> Any:
+        return hash((self.start, self.stop, self.step))
+
+    def __repr__(self) -> Any:
+        return f"slice({self.start!r}, {self.stop!r}, {self.step!r})"
 
     def indices(self, length: int) -> Any:
         step = 1 if self.step is None else _native.index(self.step)
@@ -277,6 +356,7 @@ _LATE = {
         " SyntaxWarning SystemError TabError UnicodeDecodeError UnicodeEncodeError UnicodeError UnicodeWarning "
     ),
     "numbers": " bin complex hex oct ",
+    "reflection": " compile dir ",
 }
 
 
@@ -309,14 +389,12 @@ def _iterate_by_index(container: Any) -> Any:
 
 
 def _iterate_until(function: Any, sentinel: Any) -> Any:
-    while (item := function()) != sentinel:
-        yield item
+    while (value := function()) not in (sentinel,):
+        yield value
 
 
 def _union(a: Any, b: Any) -> Any:
-    from types import UnionType
-
-    return UnionType((a, type(None) if b is None else b) if a is not None else (type(None), b))
+    return _native.import_module("types").union_of(a, b)
 
 
 class _Generic:
@@ -326,33 +404,25 @@ class _Generic:
 _type_parameter = _native.harmless("the value of a type parameter is not modelled")
 
 
-def _alias(origin: Any) -> Any:
-    from types import GenericAlias
-
-    return origin if origin.__name__ == "_Form" else GenericAlias(origin)
+def _alias(origin: Any, arguments: Any) -> Any:
+    return _native.import_module("types").GenericAlias(origin, arguments)
 
 
-def vars(owner: Any) -> Any:
-    from types import AttributeView
-
-    return (
-        owner._nn_vars()
-        if _native.is_known(owner) and _native.defines(type(owner), "_nn_vars")
-        else AttributeView(owner)
-    )
-
-
-class dir:
-    """Only for `name in dir(owner)`."""
-
-    def __init__(self, owner: Any) -> None:
-        self._owner = owner
-
-    def __contains__(self, name: str) -> Any:
-        return hasattr(self._owner, name)
+def vars(owner: Any = _MISSING, /) -> Any:
+    if _native.is_known(owner):
+        if owner is _MISSING:
+            return _native.call_for_user(locals)
+        if type(owner) in (bool, int, float, str, bytes, list, tuple, dict, set, type(None)):
+            raise TypeError(f"a value of type '{type(owner).__name__}' has no __dict__")
+        if _native.defines(type(owner), "_nn_vars"):
+            return owner._nn_vars()
+        if _native.has_own(owner, "__dict__") and not isinstance(owner, type):
+            return _native.own_attribute(owner, "__dict__", None)
+    return _native.import_module("types").AttributeView(owner)
 
 
-locals = _native.callers_variables
+def __import__(*args: Any, **options: Any) -> Any:
+    return _native.import_module("importlib").__import__(*args, **options)
 
 
 def globals() -> Any:
@@ -367,12 +437,16 @@ def print(*values: Any, **options: Any) -> None:
     pass
 
 
-def format(value: Any, spec: str = "") -> Any:
+def format(value: Any, spec: str = "", /) -> Any:
     return _native.format(value, spec)
 
 
-def abs(x: Any) -> Any:
-    return x if _native.is_float(x) and not _native.is_known(x) else x.__abs__()
+def abs(x: Any, /) -> Any:
+    if _native.is_float(x) and not _native.is_known(x):
+        return _native.magnitude_of_unknown(x)
+    if _native.is_a(x, (str, list, tuple, dict, type(None))) and not _native.defines(type(x), "__abs__"):
+        raise TypeError(f"a value of type '{type(x).__name__}' has no absolute value")
+    return x.__abs__()
 
 
 def _refuse_tensor(value: Any, function: str) -> None:
@@ -415,6 +489,8 @@ def _are_floats_of_data(a: Any, b: Any) -> bool:
 
 
 def _extreme(values: Any, key: Any, default: Any, is_max: bool) -> Any:
+    if not values:
+        raise TypeError("max() and min() need an argument")
     best = best_key = _MISSING
     for value in values[0] if len(values) == 1 else values:
         rank = value if key is None else key(value)
@@ -422,7 +498,7 @@ def _extreme(values: Any, key: Any, default: Any, is_max: bool) -> Any:
         if merged is not None:
             best = best_key = merged
         elif key is None and _are_floats_of_data(best, value):
-            best = best_key = value if _native.is_known(best) else best
+            best = best_key = _native.extreme_of_unknown(best, value, is_max)
         elif best is _MISSING or (rank > best_key if is_max else rank < best_key):
             best, best_key = value, rank
     if _native.is_float(best) or best is not _MISSING:
@@ -440,23 +516,34 @@ def min(*values: Any, key: Any = None, default: Any = _MISSING) -> Any:
     return _extreme(values, key, default, False)
 
 
+def _lost_in_sum(lost: Any, a: Any, b: Any, total: Any) -> Any:
+    if lost is None or not _native.is_float(total) or not _native.is_constant(total) or _native.is_numpy(total):
+        return None
+    return lost + ((a - total) + b if abs(a) >= abs(b) else (b - total) + a)
+
+
 def sum(values: Any, /, start: Any = 0) -> Any:
-    floats = 0
+    if _native.is_a(start, (str, bytes)):
+        raise TypeError("sum() cannot add up text; use join()")
+    floats, lost = 0, 0.0
     for value in values:
-        start = start + value
-        floats += isinstance(value, float)
-    # Python 3.12 rounds a sum of floats once, and earlier versions at each step.
-    return _native.any_float() if floats > 2 and isinstance(start, float) else start
+        total = start + value
+        if _native.is_float(value):
+            floats, lost = floats + 1, _lost_in_sum(lost, start, value, total)
+        start = total
+    # Python 3.12 makes up for what rounding lost, and earlier versions do not.
+    is_certain = floats <= 2 or not _native.is_float(start) or (lost is not None and start + lost == start)
+    return start if is_certain else _native.any_float()
 
 
-def any(values: Any) -> bool:
+def any(values: Any, /) -> bool:
     for value in values:
         if value:
             return True
     return False
 
 
-def all(values: Any) -> bool:
+def all(values: Any, /) -> bool:
     for value in values:
         if not value:
             return False
@@ -493,17 +580,11 @@ def filter(function: Any, iterable: Any) -> Any:
 def reversed(sequence: Any) -> Any:
     if _native.defines(type(sequence), "__reversed__"):
         return sequence.__reversed__()
-    values = [*sequence] if isinstance(sequence, dict) else sequence
-    return _native.mapped(lambda index: values[index], range(len(values) - 1, -1, -1))
+    if isinstance(sequence, (set, frozenset, _Iterator)):
+        raise TypeError(f"a value of type '{type(sequence).__name__}' cannot be reversed")
+    return _native.mapped(lambda index: sequence[index], range(len(sequence) - 1, -1, -1))
 
 
 def sorted(iterable: Any, /, *, key: Any = None, reverse: bool = False) -> Any:
-    ranks: Any = []
-    values: Any = []
-    for value in iterable:
-        rank = value if key is None else key(value)
-        place = len(ranks)
-        while place > 0 and (ranks[place - 1] < rank if reverse else rank < ranks[place - 1]):
-            place -= 1
-        ranks[place:place], values[place:place] = [rank], [value]
-    return values
+    values = [*iterable]
+    return _native.sort(values, values if key is None else [key(value) for value in values], reverse)

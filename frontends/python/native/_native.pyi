@@ -11,13 +11,17 @@ ascii: Any
 callable: Any
 chr: Any
 delattr: Any
+eval: Any
+exec: Any
 format: Any
 getattr: Any
 hasattr: Any
-isinstance: Any
+hash: Any
+isinstance: Any  # With a third argument, these two pass over a metaclass.
 issubclass: Any
 iter: Any
 len: Any
+locals: Any
 next: Any
 ord: Any
 repr: Any
@@ -49,6 +53,10 @@ def identity(value: Any) -> int: ...
 def is_a(value: Any, cls: Any) -> bool:
     """Like isinstance, but False for an unknown value."""
 
+def get_plainly(owner: Any, name: builtins.str) -> Any: ...
+def delete_plainly(owner: Any, name: builtins.str) -> None:
+    """These are object's `__getattribute__` and `__delattr__`."""
+
 def delete_own(owner: Any, name: builtins.str) -> None: ...
 def own_attributes(owner: Any) -> Any: ...
 def set_class(owner: Any, cls: Any) -> None: ...
@@ -77,7 +85,6 @@ def is_catching() -> bool:
     """Whether a handler of the user's may get an exception."""
 
 def raise_in_place_of(exception: Any, original: Any) -> NoReturn: ...
-def callers_variables() -> Any: ...
 def callers_module() -> Any: ...
 def import_member(module: Any, name: builtins.str) -> Any:
     """As `from module import name` does."""
@@ -119,6 +126,18 @@ def match_regex(
     The first anchor holds it at the start, and the second at the end. A limit of 0 is none.
     """
 
+# Code in text.
+def check_syntax(source: Any, is_expression: bool) -> None: ...
+def literal_eval(text: Any) -> Any: ...
+def eval_annotation(text: Any, globals: Any, locals: Any) -> Any:
+    """Like eval, but an unknown part is no gap."""
+
+def as_written(annotation: Any) -> Any:
+    """The text of a library's annotation, which was not evaluated. None for any other value."""
+
+def module_of(definition: Any) -> Any:
+    """Of a class or a function. None if no statement made it."""
+
 # What is not followed.
 def guess(doubt: builtins.str) -> None:
     """An exception that is raised before the next operator runs is unknown for this reason."""
@@ -156,6 +175,14 @@ def contains(container: Any, value: Any) -> bool: ...
 def delete_item(container: Any, index: Any) -> None: ...
 def fill(sequence: Any, values: Any) -> Any: ...
 def item(container: Any, index: Any) -> Any: ...
+def extend_list(sequence: Any, values: Any) -> bool:
+    """False, and nothing is done, if either has a symbolic length."""
+
+def sort(values: Any, ranks: Any, is_descending: bool) -> Any: ...
+def update(mapping: Any, other: Any) -> None: ...
+def add_members(members: Any, more: Any) -> None: ...
+def last_key(mapping: Any) -> Any: ...
+def own_hash(value: Any) -> int: ...
 def own_iter(container: Any) -> Any: ...
 def own_len(container: Any) -> int: ...
 def set_item(container: Any, index: Any, value: Any) -> None: ...
@@ -220,6 +247,13 @@ def new_number(cls: Any, number: Any) -> Any:
 
 def power_modulo(base: int, exponent: int, modulus: int) -> Any:
     """None if the exponent is negative and the base has no inverse."""
+
+def libm(name: builtins.str, /, *operands: Any) -> Any:
+    """An unknown float unless the operands are constants."""
+
+def magnitude_of_unknown(x: Any) -> Any: ...
+def extreme_of_unknown(a: Any, b: Any, is_max: bool) -> Any:
+    """These are `abs`, and `max` or `min`, where a float is not followed exactly."""
 
 def frexp(x: Any) -> tuple[Any, int]: ...
 def any_float() -> Any: ...

@@ -29,8 +29,9 @@ struct Host {
   const pipeline::Job& job;
   const Class* tensor_class = nullptr;
   Storage storage{};
-  std::map<int64_t, Value> operators{};         ///< The functions of PyTorch that have been named.
-  std::map<std::string, int64_t> identities{};  ///< Of the values that `id()` was asked about.
+  std::map<int64_t, Value> operators{};  ///< The functions of PyTorch that have been named.
+  std::map<std::pair<const Object*, int64_t>, int64_t> identities{};  ///< What `id()` gave objects and numbers.
+  std::vector<std::shared_ptr<const Code>> compiled{};                ///< What eval() and exec() have run.
 };
 
 using In = Context&;
@@ -38,6 +39,7 @@ using Args = const Arguments&;
 constexpr uint8_t kAny = Primitive::kTakesUnknown;
 
 std::span<const Primitive> array_primitives();
+std::span<const Primitive> collection_primitives();
 std::span<const Primitive> config_primitives();
 std::span<const Primitive> container_primitives();
 std::span<const Primitive> conversion_primitives();
@@ -45,6 +47,8 @@ std::span<const Primitive> effect_primitives();
 std::span<const Primitive> iterator_primitives();
 std::span<const Primitive> json_primitives();
 std::span<const Primitive> module_primitives();
+std::span<const Primitive> evaluation_primitives();
+std::span<const Primitive> math_primitives();
 std::span<const Primitive> number_primitives();
 std::span<const Primitive> object_primitives();
 std::span<const Primitive> pipeline_primitives();

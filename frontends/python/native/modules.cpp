@@ -31,9 +31,8 @@ Value command(In in, Args /*none*/) {
 }
 
 Value handled_exception(In in, Args /*none*/) {
-  const Frame* frame = &in.frame();
-  while (frame && !frame->handling) frame = frame->caller;
-  return frame ? Value(frame->handling) : Value();
+  const Object* exception = in.stack.handled();
+  return exception ? Value(exception) : Value();
 }
 
 Value find_module(In in, Args args) {

@@ -9,6 +9,7 @@
 #include "../eval/expressions.h"
 #include "../eval/formatting.h"
 #include "../eval/iteration.h"
+#include "../eval/mistakes.h"
 #include "../eval/operators.h"
 #include "../flow/choices.h"
 #include "../flow/effects.h"
@@ -22,7 +23,7 @@ namespace {
 Value builtin_types(In in, Args /*none*/) {
   const Types& t = in.types();
   return in.heap.make_sequence(t.tuple, {t.object, t.type, t.boolean, t.integer, t.real, t.str, t.list, t.tuple, t.dict,
-                                         t.set, t.tensor, t.iterator, t.bytes});
+                                         t.set, t.tensor, t.iterator, t.bytes, t.frozenset});
 }
 
 Value extend(In in, Args args) {
@@ -37,6 +38,13 @@ const Sequence* as_choices(In in, Value classes) {
   return choices && choices->type->derives_from(in.types().tuple) ? choices : nullptr;
 }
 
+/// A metaclass, or a form of `typing`, may answer a test of types itself. A third argument passes over it.
+std::optional<Value> ask_class(In in, Args args, Name hook) {
+  const bool has_hook = args.size() == 2 && find_override(in.heap.class_of(in.gaps.known(args[1])), hook);
+  const std::optional<Value> answer = has_hook ? call_special(in, args[1], hook, {args[0]}) : std::nullopt;
+  return answer && !answer->unknown() ? truth_of(in, *answer) : answer;
+}
+
 Value is_subclass(In in, Args args) {
   in.budget.check_stack();
   const auto& type = expect<Class>(in, args[0]);
@@ -47,18 +55,15 @@ Value is_subclass(In in, Args args) {
     }
     return Cond(false);
   }
-  if (args[1].as<Object>() && args[1].object()->attributes.find("_aliased"_n))
-    in.exceptions.fail("TypeError", "a subscripted class, such as list[int], cannot be tested for");
+  if (const std::optional<Value> answer = ask_class(in, args, "__subclasscheck__"_n)) return *answer;
+  if (args[1].is_number() || text_of(args[1]) || args[1].as<Sequence>() || args[1].is_none())
+    reject_type(in, args[1], "is no class to test for");
   if (!in.gaps.known(args[1]).as<Class>()) in.gaps.give_up("this kind of class test is not modelled");
   const auto* base = args[1].as<Class>();
   if (type.derives_from(base)) return Cond(true);
   // The models have classes of their own for some dicts and tuples.
   const std::optional<Value> real = type.is_modelled ? find_in_class(in, &type, "_stands_for"_n) : std::nullopt;
   if (real && is_true(in, is_subclass(in, {{*real, base}}))) return Cond(true);
-  for (const Name hook : {"__instancecheck__"_n, "__subclasscheck__"_n}) {
-    if (base->type != in.types().type && find_in_class(in, base->type, hook))
-      in.gaps.give_up(hook.text() + " is not supported");
-  }
   const Value* test = base->attributes.find("_includes"_n);
   return test ? call(in, *test, {&type}) : Cond(false);
 }
@@ -68,6 +73,8 @@ Value is_instance(In in, Args args) {
   const auto* unknown = args[0].as<Unknown>();
   if (unknown && unknown->is_text) return is_instance(in, {{in.heap.make_str(""), args[1]}});
   if (unknown && (!unknown->is_float || (unknown->is_numpy && !in.frame().is_modelled()))) return in.gaps.use(unknown);
+  if (!unknown && args[1].object() == in.heap.class_of(args[0]) && !args[0].is_numpy()) return Cond(true);
+  if (const std::optional<Value> answer = ask_class(in, args, "__instancecheck__"_n)) return *answer;
   // For kinds of value that share one class in our model.
   if (const Value* test = args[1].as<Class>() ? args[1].object()->attributes.find("_has_instance"_n) : nullptr)
     return call(in, *test, {args[0]});
@@ -79,7 +86,7 @@ Value is_instance(In in, Args args) {
   // Of NumPy's scalars, only the floats derive from a type of Python's.
   const bool asks_for_int = args[1].object() == in.types().integer || args[1].object() == in.types().boolean;
   if (args[0].is_numpy() && asks_for_int && !in.frame().is_modelled()) return Cond(false);
-  return is_subclass(in, {{unknown ? in.types().real : in.heap.class_of(args[0]), args[1]}});
+  return is_subclass(in, {{unknown ? in.types().real : in.heap.class_of(args[0]), args[1], Cond(true)}});
 }
 
 Value is_plainly_instance(In in, Args args) {
@@ -100,6 +107,15 @@ Value get_attribute(In in, Args args) {
   }
 }
 
+/// `object.__getattribute__`.
+Value get_plainly(In in, Args args) {
+  const std::string& name = bytes_of(in, args[1]);
+  if (const std::optional<Value> found = find_attribute(in, args[0], Name(name), true)) return *found;
+  const std::string message =
+      "a value of type '" + in.heap.class_of(args[0])->name + "' has no attribute '" + name + "'";
+  in.exceptions.raise(in.exceptions.make("AttributeError"_n, in.heap.make_str(message)), args[0].tags());
+}
+
 Value has_attribute(In in, Args args) {
   const Object* missing = allocate(in, in.types().object);
   const Value found = get_attribute(in, {{args[0], args[1], missing}});
@@ -114,8 +130,9 @@ Value set_attribute(In in, Args args) {
   return {};
 }
 
+template <bool kIsPlain>
 Value delete_attribute(In in, Args args) {
-  delete_attribute(in, args[0], Name(bytes_of(in, args[1])));
+  delete_attribute(in, args[0], Name(bytes_of(in, args[1])), kIsPlain);
   return {};
 }
 
@@ -185,9 +202,8 @@ Value is_callable(In in, Args args) {
 Value identity_number(In in, Args args) {
   constexpr int64_t kFirstAddress = int64_t{1} << 46;
   constexpr int64_t kAlignment = 16;
-  std::map<std::string, int64_t>& numbers = in.host.identities;
-  const std::string key =
-      args[0].object() ? std::to_string(std::bit_cast<uintptr_t>(args[0].object())) : key_of(in, args[0]);
+  auto& numbers = in.host.identities;
+  const std::pair<const Object*, int64_t> key{args[0].object(), args[0].object() ? 0 : fixed_hash_of(in, args[0])};
   in.budget.spend(4);
   return Expr(kFirstAddress + kAlignment * numbers.try_emplace(key, std::ssize(numbers)).first->second);
 }
@@ -210,11 +226,13 @@ constexpr auto kObjectPrimitives = std::to_array<Primitive>({
      [](In in, Args args) -> Value {
        return Cond(find_in_class(in, &expect<Class>(in, args[0]), Name(bytes_of(in, args[1]))).has_value());
      }},
-    {"delattr", 2, delete_attribute, kAny},
+    {"delattr", 2, delete_attribute<false>, kAny},
+    {"delete_plainly", 2, delete_attribute<true>},
     {"delete_own", 2, delete_own},
     {"extend", 2, extend},
     {"format", 2, [](In in, Args args) { return formatted(in, args[0], args[1]); }, kAny},
     {"getattr", 2, get_attribute, kAny},
+    {"get_plainly", 2, get_plainly},
     {"give_up", 1, [](In in, Args args) -> Value { in.gaps.give_up(bytes_of(in, in.gaps.known(args[0]))); }, kAny},
     {"harmless", 1,
      [](In in, Args args) -> Value { return in.heap.make_unknown(bytes_of(in, args[0]), {.is_harmless = true}); }},
@@ -261,9 +279,10 @@ constexpr auto kObjectPrimitives = std::to_array<Primitive>({
     {"setattr", 3, set_attribute<false>, kAny},
     {"store", 3,
      [](In in, Args args) -> Value {
-       in.heap.store(expect<Object>(in, args[0]), Name(bytes_of(in, args[1])), args[2]);
+       if (!in.gaps.known(args[0]).object()) in.exceptions.refuse(args[0], "has no attributes of its own");
+       in.heap.store(*args[0].object(), Name(bytes_of(in, args[1])), args[2]);
        return {};
-     }},
+     }, kAny},
     {"str", 1, [](In in, Args args) { return to_text(in, args[0], false); }, kAny},
     {"super", 0, make_super},
     {"unfollowed_attribute", 1, unfollowed_attribute},

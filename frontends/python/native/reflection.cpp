@@ -48,21 +48,6 @@ Value may_handle(In /*in*/, Args args) {
 
 Value callers_module(In in, Args /*none*/) { return in.stack.users_frame().module; }
 
-Value callers_variables(In in, Args /*none*/) {
-  const Scope* scope = in.frame().scope;
-  const Code* code = scope->code;
-  if (!code || scope->is_class_body || (scope->outer->code && !scope->outer->is_class_body))
-    in.gaps.give_up("locals() is modelled only in a function that is inside no other");
-  const auto* variables = in.heap.make<Dict>(in.types().dict);
-  for (const auto& [name, value] : scope->attributes.entries())
-    insert(in, *variables, in.heap.make_str(name.text()), value);
-  bool needs_class = false;
-  for_each_mentioned_name(code->body, [&](Name name) { needs_class |= name == "super"_n || name == "__class__"_n; });
-  if (const Value* owner = needs_class ? scope->outer->attributes.find("__class__"_n) : nullptr)
-    insert(in, *variables, in.heap.make_str("__class__"), *owner);
-  return variables;
-}
-
 Value set_module(In in, Args args) {
   in.modules.set(bytes_of(in, args[0]), args[1]);
   return {};
@@ -80,7 +65,6 @@ Value call_for_user(In in, Args args) {
 constexpr auto kReflectionPrimitives = std::to_array<Primitive>({
     {"call_for_user", 1, call_for_user, kAny | Primitive::kTakesKeywords},
     {"callers_module", 0, callers_module},
-    {"callers_variables", 0, callers_variables},
     {"guess", 1, guess},
     {"import_member", 2,
      [](In in, Args args) {

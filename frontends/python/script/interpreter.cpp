@@ -30,10 +30,11 @@ constexpr ptrdiff_t kUsableStack = ptrdiff_t{3} << 20;
 std::vector<const Primitive*> all_primitives() {
   std::vector<const Primitive*> all;
   for (const auto group :
-       {array_primitives(), config_primitives(), container_primitives(), conversion_primitives(), effect_primitives(),
-        iterator_primitives(), json_primitives(), module_primitives(), number_primitives(), object_primitives(),
-        pipeline_primitives(), sample_primitives(), reflection_primitives(), regex_primitives(), tensor_primitives(),
-        text_primitives(), torch_call_primitives()}) {
+       {array_primitives(),      collection_primitives(), config_primitives(),     container_primitives(),
+        conversion_primitives(), effect_primitives(),     evaluation_primitives(), iterator_primitives(),
+        json_primitives(),       math_primitives(),       module_primitives(),     number_primitives(),
+        object_primitives(),     pipeline_primitives(),   reflection_primitives(), regex_primitives(),
+        sample_primitives(),     tensor_primitives(),     text_primitives(),       torch_call_primitives()}) {
     for (const Primitive& primitive : group) all.push_back(&primitive);
   }
   return all;
@@ -57,7 +58,7 @@ class TreeEvaluator final : public Evaluator {
   }
   std::vector<Value> collect(Value iterable) override { return python::collect(in_, iterable); }
   bool has_item(Value container, Value item) override { return is_true(in_, contains(in_, container, item)); }
-  std::string key_of(Value value) override { return python::key_of(in_, value); }
+  bool has_key(const Dict& dict, Value key) override { return value_at(in_, dict, key).has_value(); }
   void lose(std::vector<Value> roots, const Unknown* cause) override { in_.effects.lose(std::move(roots), cause); }
   ir::ValueId up_to_date(ir::ValueId id) override { return python::up_to_date(in_, id); }
   void note_stand_in(ir::ValueId id, std::span<const ir::ValueId> originals) override {

@@ -77,7 +77,7 @@ class TopLevel {
     // What is made of a definition, such as a table of them, is a way to it.
     if (node.kind == Syntax::Assign && mentions_own(node.kids.back()))
       python::for_each_bound_name(node, add_to(defined_));
-    // An unsupported value, such as bytes or an async function, mentions nothing that it could call.
+    // An unsupported value, such as a complex number or an async function, mentions nothing that it could call.
     const bool is_constant = node.kind == Syntax::Unsupported && node.kids.size() <= 1;
     is_acting |= !is_constant && std::ranges::count(kActing, node.kind) > 0;
     acts_ |= is_acting;

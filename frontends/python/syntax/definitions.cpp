@@ -71,11 +71,12 @@ class Signature {
     if (lacks_keyword_only_) fail("a named parameter must follow a bare *");
     if (!is_typed_) return;
     in.take();
-    if (in.accept("->")) add_annotation(in, annotations_, parse_expression(in));
+    if (in.accept("->")) annotations_.kids.push_back(parse_annotation(in, "return"_n));
   }
 
   Node function(Name name, Node body) && {
-    std::ranges::move(annotations_.kids, std::back_inserter(function_.kids));
+    if (in_.annotations == Annotations::Evaluated)
+      std::ranges::move(annotations_.kids, std::back_inserter(function_.kids));
     body = with_unknown_types(std::move(body), in_.context.type_parameters, parameters_);
     function_.code = make_code(name, std::move(parameters_), std::move(body));
     return std::move(function_);
@@ -105,8 +106,8 @@ class Signature {
     require_assignable(name);
     if (!names_.insert(name.name).second) fail("two parameters have the same name");
     if (is_typed_ && in_.accept(":"))
-      add_annotation(in_, annotations_,
-                     kind == Kind::Rest && in_.is_at("*") ? parse_star_operand(in_) : parse_expression(in_));
+      annotations_.kids.push_back(parse_annotation(
+          in_, name.name, kind == Kind::Rest && in_.is_at("*") ? parse_star_operand : parse_expression));
     const bool has_default = kind == kind_ && in_.accept("=");
     if (kind == Kind::Ordinary && !has_default && !function_.kids.empty())
       fail("a parameter without a default follows one that has one");
@@ -158,11 +159,16 @@ Node parse_class(Parser& in, const Token& first, Name name) {
 
 }  // namespace
 
-void add_annotation(Parser& in, Node& owner, Node annotation) {
-  if (in.annotations == Annotations::Skipped) return;
-  const Node place = node_at(annotation, Syntax::Annotation);
-  drop_type_parameters(annotation, in.context.type_parameters);
-  owner.kids.push_back(node_at(place, Syntax::Annotation, std::move(annotation)));
+Node parse_annotation(Parser& in, Name name, Node (*parse_content)(Parser&)) {
+  const Token& first = in.peek();
+  Node content = parse_content(in);
+  Node annotation = with(&Node::name, name, node_at(content, Syntax::Annotation));
+  annotation.integer = in.postpones_annotations ? 1 : 0;
+  if (in.postpones_annotations || in.annotations == Annotations::Skipped)
+    return with(&Node::text, std::string(in.text_since(first)), std::move(annotation));
+  drop_type_parameters(content, in.context.type_parameters);
+  annotation.kids.push_back(std::move(content));
+  return annotation;
 }
 
 bool starts_definition(const Parser& in) {

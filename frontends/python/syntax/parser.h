@@ -104,8 +104,9 @@ class Parser {
 
   Context context{.is_module = true};
   Annotations annotations;
-  bool may_import_features = true;  ///< From `__future__`.
-  bool has_declarations = false;    ///< `global` or `nonlocal`.
+  bool postpones_annotations = false;  ///< As `from __future__ import annotations` asks.
+  bool may_import_features = true;     ///< From `__future__`.
+  bool has_declarations = false;       ///< `global` or `nonlocal`.
   /// The first `await` outside an async function. A generator expression around it may yet make it valid.
   const Token* stray_await = nullptr;
 
@@ -156,8 +157,8 @@ bool starts_definition(const Parser& in);
 Node parse_definition(Parser& in);
 Node parse_lambda(Parser& in);
 Node parse_type_alias(Parser& in);
-/// Adds an Annotation to `owner`, unless Python leaves them unevaluated.
-void add_annotation(Parser& in, Node& owner, Node annotation);
+/// `name` is that of its parameter.
+Node parse_annotation(Parser& in, Name name, Node (*parse_content)(Parser&) = parse_expression);
 
 // simple_statements.cpp
 /// Adds the statements of one line to a block.

@@ -12,16 +12,14 @@ Node parse_annotated(Parser& in, const Token& first, Node target) {
     Parser::fail_at(first, "only one target can be annotated");
   require_assignable(target);
   const Name name = target.kind == Syntax::Name && !first.is("(") ? target.name : Name();
-  const Token& start = in.peek();
-  Node annotation = parse_expression(in);
-  const std::string_view spelling = in.text_since(start);
+  Node annotation = parse_annotation(in, name);
   Node steps = node_at(first, Syntax::Block);
   if (in.accept("="))
     steps.kids.push_back(node_at(first, Syntax::Assign, std::move(target), unstarred(parse_value(in))));
-  if (!in.context.is_function) add_annotation(in, steps, std::move(annotation));
-  if (!name.is_empty())
-    steps.kids.push_back(
-        with(&Node::text, std::string(spelling), with(&Node::name, name, node_at(first, Syntax::Annotate))));
+  // Of the modules that skip them, only the classes need them: a dataclass lists its fields so.
+  const bool is_stored = !in.context.is_function && (!in.context.is_module || in.annotations == Annotations::Evaluated);
+  if (!name.is_empty()) steps.kids.push_back(with(&Node::name, name, node_at(first, Syntax::Annotate)));
+  if (is_stored) (name.is_empty() ? steps : steps.kids.back()).kids.push_back(std::move(annotation));
   return std::move(steps.kids.size() == 1 ? steps.kids[0] : steps);
 }
 
@@ -88,7 +86,7 @@ void turn_on_features(Parser& in, const Node& import) {
   for (const Node& feature : import.kids) {
     if (std::ranges::count(kFeatures, feature.text) == 0)
       Parser::fail_at(import, "__future__ has no feature " + feature.text);
-    if (feature.text == "annotations") in.annotations = Annotations::Skipped;
+    if (feature.text == "annotations") in.postpones_annotations = true;
   }
 }
 
@@ -134,7 +132,7 @@ Node parse_jump(Parser& in, const Token& keyword) {
 Node parse_raise(Parser& in, const Token& keyword) {
   if (!starts_expression(in.peek())) return node_at(keyword, Syntax::Raise, Node());
   Node raise = node_at(keyword, Syntax::Raise, parse_expression(in));
-  if (in.accept("from")) parse_expression(in);
+  if (in.accept("from")) raise.kids.push_back(parse_expression(in));
   return raise;
 }
 

@@ -172,6 +172,16 @@ Node nested_branches(Parser& in, const Token& first, std::vector<Node> branches,
   return otherwise;
 }
 
+Node parse_lone_expression(std::string_view source) {
+  Parser in(source.substr(std::min(source.find_first_not_of(" \t"), source.size())), Annotations::Evaluated);
+  if (!starts_expression(in.peek())) in.fail("an expression");
+  Node expression = parse_tuple(in, parse_expression);
+  in.accept(Token::Kind::Newline);
+  if (!in.is_at(Token::Kind::End)) in.fail();
+  if (const Token* stray = in.stray_await) Parser::fail_at(*stray, "`await` is outside any async function");
+  return in.version_doubt().value_or(std::move(expression));
+}
+
 Node parse(std::string_view source, Annotations annotations) {
   Parser in(source, annotations);
   Node module = node_at(in.peek(), Syntax::Block);

@@ -57,8 +57,9 @@ enum class Syntax : uint8_t {
   Block,
   Assign,      // targets, value
   Augment,     // target, value
-  Annotate,    // `name`, with the annotation as `text`
-  Annotation,  // an expression that Python evaluates, and only stores; a type parameter in it is Missing
+  Annotate,    // `name`, and its Annotation if that is stored
+  Annotation,  // the expression, in which a type parameter is Missing; or only `text`. `name` is its parameter, and
+               // `integer` is 1 if Python keeps the text too
   If,          // condition, then, otherwise
   While,       // condition, body, otherwise
   For,         // target, iterable, body, otherwise
@@ -73,7 +74,7 @@ enum class Syntax : uint8_t {
   Return,
   Break,
   Continue,
-  Raise,
+  Raise,   // exception, and its cause if one is given
   Assert,  // condition, message; `text` is the condition's source
   Delete,
 };
@@ -162,10 +163,12 @@ void for_each_mentioned_name(const Node& node, const NameVisitor& visit);
 /// Whether control may leave a statement other than at its end or by an exception.
 bool may_jump(const Node& node);
 
-/// Skipped is what `from __future__ import annotations` asks for.
+/// Skipped keeps only the text of a class's, and none of a function's.
 enum class Annotations : uint8_t { Evaluated, Skipped };
 
 /// Throws SyntaxError, or ir::InputError at a limit. Both name the line.
 Node parse(std::string_view source, Annotations annotations = Annotations::Evaluated);
+/// As eval() reads it.
+Node parse_lone_expression(std::string_view source);
 
 }  // namespace shapeproof::python

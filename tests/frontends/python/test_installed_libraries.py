@@ -104,7 +104,7 @@ def test_proves_what_cpython_runs(checked, library, body):
         "globals().update(loads(dumps({'WIDTH': 2})))",
         "for key in loads(dumps(['WIDTH'])):\n    globals()[key] = 2",
         "setattr(sys.modules[__name__], loads(dumps('WIDTH')), 2)",
-        "exec('WIDTH = 2')",
+        "exec(loads(dumps('WIDTH = 2')))",
     ],
 )
 def test_a_module_that_may_have_changed_itself_is_not_trusted(checked, change):

@@ -1,5 +1,6 @@
 """The interpreter against CPython, and what it does with code that it cannot follow."""
 
+import ast
 import runpy
 import textwrap
 
@@ -30,6 +31,10 @@ def test_agrees_with_cpython(program, script):
     # The last line shows that the run got there.
     result = report("check", script(program.read_text() + "raise ValueError('the end')\n", prelude=""))
     assert [diagnostic["message"] for diagnostic in result["diagnostics"]] == ["ValueError: the end"]
+    # An error hides the gaps before it.
+    assert (
+        report("check", script(program.read_text() + "import torch\ntorch.zeros(1)\n", prelude=""))["diagnostics"] == []
+    )
 
 
 @pytest.mark.parametrize(
@@ -85,15 +90,45 @@ def test_finds_the_exact_sizes(script, body, condition):
         "sum(int(digit) for digit in str(n)) == 26",
         "f'v18_{n}'.upper().replace('V18', '') == '_5'",
         "float('%d' % n) / 2 > 450",
+        "len({(n, 2 * n), (n, n + n), (7, 14)}) == 2",
+        "{f'k{n}': 1, n: 2, 900: 3}.get(n) == 2",
+        "literal_eval(f'[{n}, -{n}, \"run{n}\"]')[1:] == [-640, 'run640']",
+        "eval(f'({n}, 2)')[0] % 100 == 0",
         "n < 2**64 and n % 2**64 == 9",
     ],
 )
 def test_a_size_gets_through_text_without_a_case_for_each_value(script, condition):
-    path = script(f"assert {condition}", prelude=PRELUDE.replace("100", "1000"))
+    path = script(f"from ast import literal_eval\nassert {condition}", prelude=PRELUDE.replace("100", "1000"))
     found = report("explain", path)["works_when"]
     assert found is not None
     for n in range(1, 1001):
-        assert eval(found, {"n": n}) == eval(condition, {"n": n})
+        assert eval(found, {"n": n}) == eval(condition, {"n": n, "literal_eval": ast.literal_eval})
+
+
+@pytest.mark.parametrize(
+    "text", ["\n\n" + CLASH, "def f():\n    " + CLASH + "f()", "\nx = (", "import math\nmath.sqrt(-1)"]
+)
+def test_a_failure_in_text_that_is_run_is_at_the_call(script, text):
+    (diagnostic,) = report("check", script(f"text = {text!r}\nexec(text)\n"))["diagnostics"]
+    assert (diagnostic["severity"], diagnostic["location"]["line"]) == ("error", PRELUDE.count("\n") + 2)
+
+
+@pytest.mark.parametrize(
+    ("body", "verdict"),
+    [
+        ("assert len(sorted(torch.rand(1).item() for _ in range(30))) == 30", "proved"),
+        ("torch.zeros(9)[sorted([random.randint(0, 8), random.randint(0, 8), 4])[0]]", "proved"),
+        ("low, high = sorted([random.randint(0, 8), 4])\nassert low <= 4", "unknown"),
+        ("assert abs(random.uniform(-2, -1)) >= 1 and max(random.random(), 2.0) >= 2", "proved"),
+        ("table = {n: 1} if random.random() < 0.5 else {n + 1: 1}\nassert n in table", "breaks"),
+        (
+            "own = {}\nexec('import random\\nsize = 3 if random.random() < 0.5 else 2', own)\nassert own['size'] > 2",
+            "breaks",
+        ),
+    ],
+)
+def test_builtins_take_what_chance_decides(script, body, verdict):
+    assert report("check", script(f"import random\n{body}\ntorch.zeros(1)"))["verdict"] == verdict
 
 
 def test_a_message_about_unknown_values_is_no_gap(script):
@@ -118,6 +153,12 @@ def test_a_message_about_unknown_values_is_no_gap(script):
         "import missing\ntry:\n    missing.f()\n    raise KeyError\nexcept OSError:\n    pass",
         "import missing\nsize = 2\nmatch missing.pair:\n    case size, _:\n        pass\nassert size == 3",
         "import missing\nfor _ in range(missing.count):\n    pass",
+        "import missing\nsize = 2\nexec(missing.text)\nassert size == 3",
+        "sizes = [2]\nexec('import missing\\nif missing.flag: sizes[0] = 3')\nassert sizes[0] == 3",
+        "import missing\nsizes = [2]\neval('sizes.append(3) if missing.flag else 0')\nassert len(sizes) == 2",
+        "import missing\nown = {'a': 2}\nexec('if missing.flag: a = 3', globals(), own)\nassert own['a'] == 3",
+        "import missing\nown = {}\nexec(missing.text, own)\nown['a']",
+        "assert hash('a') % 2 == 0",
         "from missing import *\nhelper()",
         "open('/etc/hostname').read()",
         "torch.lobpcg(torch.zeros(2))",
@@ -128,8 +169,6 @@ def test_a_message_about_unknown_values_is_no_gap(script):
         "ids = torch.full((4,), 9)\nids.view(2, 2).zero_()\nnn.Embedding(5, 2)(ids)",
         "class Late:\n    pass\nLate.__slots__ = ()\nLate().size = 1",
         "class A:\n    size = property(lambda self: 3)\nvars(A()).update(size=1)",
-        "{}.get('size', default=1)",
-        "isinstance(1, [int])",
         "assert 2**70_000 > 0",
         "assert f'{torch.rand(1).item():.2f}'.strip() != '0.50'",
         "def f():\n    return f()\nf()",

@@ -13,13 +13,21 @@ class _Sequence:
     def __iter__(self) -> Any:
         return _native.own_iter(self)
 
+    def __contains__(self, value: Any) -> Any:
+        return _native.contains(self, value)
+
     def __getitem__(self, index: Any) -> Any:
         return _native.item(self, index)
 
-    def index(self: Any, value: Any, /) -> Any:
-        for position, item in enumerate(self):
+    def index(self: Any, value: Any, start: int = 0, stop: Any = None, /) -> Any:
+        position = 0
+        if start != 0 or stop is not None:
+            position = slice(start, stop).indices(_native.own_len(self))[0]
+            self = _native.item(self, slice(start, stop))
+        for item in _native.own_iter(self):
             if item is value or item == value:
                 return position
+            position += 1
         raise ValueError(f"{value!r} is not in the {type(self).__name__}")
 
     def count(self: Any, value: Any, /) -> Any:
@@ -35,6 +43,8 @@ class _Tuple:
 
 
 class _List:
+    __hash__: Any = None
+
     def __init__(self, iterable: Any = ()) -> None:
         _native.fill(self, iterable)
 
@@ -44,8 +54,12 @@ class _List:
     def __setitem__(self, index: Any, value: Any) -> None:
         _native.set_item(self, index, value)
 
+    def __delitem__(self, index: Any) -> None:
+        _native.delete_item(self, index)
+
     def __iadd__(self: Any, values: Any) -> Any:
-        return _native.fill(self, list(self) + list(values))
+        _List.extend(self, values)
+        return self
 
     def __imul__(self: Any, count: int) -> Any:
         return _native.fill(self, self * count)
@@ -53,9 +67,9 @@ class _List:
     def append(self, value: Any, /) -> None:
         _native.append(self, value)
 
-    def extend(self, values: Any, /) -> None:
-        for value in [*values]:
-            _native.append(self, value)
+    def extend(self: Any, values: Any, /) -> None:
+        if not _native.extend_list(self, values):
+            _native.fill(self, list(self) + list(values))
 
     def insert(self, index: int, value: Any, /) -> None:
         _native.set_item(self, slice(index, index), [value])

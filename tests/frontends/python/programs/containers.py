@@ -53,3 +53,27 @@ assert list(itertools.accumulate([1, 2, 3])) == [1, 3, 6]
 assert list(itertools.product("ab", [1])) == [("a", 1), ("b", 1)]
 assert list(itertools.combinations(range(3), 2)) == [(0, 1), (0, 2), (1, 2)]
 assert len(list(itertools.permutations(range(3)))) == 6
+
+
+class Clashing:
+    def __hash__(self):
+        return 1
+
+
+first, second = Clashing(), Clashing()
+table = {first: "first", 1: "one", second: "second"}
+del table[first]
+assert (table[second], table[1], first in table) == ("second", "one", False)
+
+table, model = {}, []
+for step in range(60):
+    for key in (step * 7 % 23, step * 1024):
+        if key in model:
+            assert table.pop(key) == -key
+            model.remove(key)
+        else:
+            table[key] = -key
+            model.append(key)
+    if step % 3 == 2:
+        assert table.popitem()[0] == model.pop()
+    assert list(table) == model

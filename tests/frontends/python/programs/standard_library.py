@@ -118,7 +118,7 @@ def noting(name):
 noting("twice")(noting("inner")(lambda: None))()
 assert entered == ["twice", "inner"]
 
-assert sys.version_info >= (3, 12, 0)
+assert sys.version_info >= (3, 12)
 assert sys.version_info.major == 3
 
 

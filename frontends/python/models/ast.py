@@ -1,0 +1,3 @@
+import _native
+
+literal_eval = _native.literal_eval
