@@ -1,6 +1,7 @@
 #include "numpy_scalars.h"
 
 #include "../context/gaps.h"
+#include "../flow/likeness.h"
 #include "../imports/modules.h"
 #include "../imports/unmodelled.h"
 #include "attributes.h"
@@ -13,21 +14,19 @@ namespace {
 
 Value scalars_function(Context& in, Name name) { return get_attribute(in, in.modules.import("numpy._scalars"), name); }
 
-bool is_any_number(Value value) { return value.is_number() || (value.as<Unknown>() && value.unknown()->is_float); }
+bool is_any_number(Value value) { return value.is_number() || is_float(value); }
 
 }  // namespace
-
-bool is_numpy_scalar(Value value) { return value.is_numpy() || (value.as<Unknown>() && value.unknown()->is_numpy); }
 
 const Class* class_of_numpy_scalar(Context& in, Value scalar) {
   return in.gaps.known(call(in, scalars_function(in, "class_of"_n), {scalar})).as<Class>();
 }
 
 bool is_attribute_of_numpys(Context& in, Value owner, Name name) {
-  if (!is_numpy_scalar(owner)) return false;
+  if (!is_numpys(owner)) return false;
   // The models of the builtins take it for the plain number that it is here.
   const Class* plain = owner.unknown() ? in.types().real : in.heap.class_of(owner);
-  return !in.frame().is_modelled() || name == "__round__"_n || !find_in_class(in, plain, name);
+  return !in.frame().is_modelled() || name == "__abs__"_n || name == "__round__"_n || !find_in_class(in, plain, name);
 }
 
 std::optional<Value> find_on_numpy_scalar(Context& in, Value scalar, Name name) {
@@ -39,7 +38,7 @@ std::optional<Value> find_on_numpy_scalar(Context& in, Value scalar, Name name) 
 }
 
 bool differs_in_numpy(Context& in, Operator op, Value a, Value b) {
-  if (!is_numpy_scalar(a) && !is_numpy_scalar(b)) return false;
+  if (!is_numpys(a) && !is_numpys(b)) return false;
   if (a.as<Sequence>() || b.as<Sequence>()) return op != Operator::Multiply || !(a.integer() || b.integer());
   if (!is_any_number(a) || !is_any_number(b)) return false;
   switch (op) {

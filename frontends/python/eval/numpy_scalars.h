@@ -6,9 +6,6 @@
 
 namespace shapeproof::python {
 
-/// Also for a float64 whose value is not followed.
-bool is_numpy_scalar(Value value);
-
 const Class* class_of_numpy_scalar(Context& in, Value scalar);
 
 /// Whether a value is such a scalar, and the attribute is to come from NumPy's class for it.

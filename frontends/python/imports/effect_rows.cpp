@@ -151,6 +151,7 @@ constexpr auto kRows = std::to_array<Row>({
     {"torch.set_num_*threads", Returns, kNone},
     {"torch.set_float32_matmul_precision", Returns, kNone},
     {"torch.set_flush_denormal", Returns},
+    {"numpy.set_printoptions", Returns, kNone},
     {"torch.set_printoptions", Returns, kNone},
     {"torch.use_deterministic_algorithms", Returns, kNone},
     {"torch.autograd.*detect_anomaly", Returns, kHandle},

@@ -7,6 +7,13 @@ import _native
 _MAX_PERMUTED = 5
 
 
+def _shuffle_array(x: Any) -> None:
+    """Swapping the rows of a matrix, which are views, would lose some."""
+    if not _native.defines(type(x), "_shares_memory") or x.ndim != 1:
+        _native.give_up(f"shuffling a {type(x).__name__} is not modelled")
+    _native.import_module("numpy.random").shuffle(x)
+
+
 class Random:
     _is_frozen = True
 
@@ -78,7 +85,7 @@ class Random:
         elif isinstance(x, list):
             _native.fill(x, [_native.any_item(x)] * len(x) if x else [])
         else:
-            _native.give_up(f"shuffling a {type(x).__name__} is not modelled")
+            _shuffle_array(x)
 
     def sample(self, population: Any, k: int) -> Any:
         if isinstance(population, (set, dict)):

@@ -72,7 +72,7 @@ Value is_instance(In in, Args args) {
   in.budget.check_stack();
   const auto* unknown = args[0].as<Unknown>();
   if (unknown && unknown->is_text) return is_instance(in, {{in.heap.make_str(""), args[1]}});
-  if (unknown && (!unknown->is_float || (unknown->is_numpy && !in.frame().is_modelled()))) return in.gaps.use(unknown);
+  if (unknown && !unknown->is_float) return in.gaps.use(unknown);
   if (!unknown && args[1].object() == in.heap.class_of(args[0]) && !args[0].is_numpy()) return Cond(true);
   if (const std::optional<Value> answer = ask_class(in, args, "__instancecheck__"_n)) return *answer;
   // For kinds of value that share one class in our model.

@@ -129,7 +129,9 @@ Picks picks_of(Op& op) {
   for (const auto& [id, size] : positions) {
     op.require(size > 0 || is_empty(picked).with_tags({}), Problem::IndexOutOfRange, "it indexes an empty axis of {}",
                x.dims);
-    op.abandon_if((is_empty(kept) || is_empty(picked)) && !is_empty(op.tensor_at(id).dims),
+    const std::optional<Extremes> ends = extremes_of(op.workspace(), op.tensor_at(id));
+    const Cond are_valid = ends ? ends->lo >= -size && ends->hi < size : false;
+    op.abandon_if((is_empty(kept) || is_empty(picked)) && !is_empty(op.tensor_at(id).dims) && !are_valid,
                   "only some kernels check indices that select nothing");
     require_positions(op, id, size, -size);
   }

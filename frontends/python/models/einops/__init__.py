@@ -81,7 +81,8 @@ def _reduced(x: Any, reduction: str, axes: Any) -> Any:
 
 
 def reduce(tensor: Any, pattern: str, reduction: Any, **axes_lengths: Any) -> Any:
-    x = _tensor(tensor)
+    is_array = reduction == "rearrange" and _native.defines(type(tensor), "_shares_memory")
+    x = tensor if is_array else _tensor(tensor)
     shape = x.shape
     left, right = _checked_sides(pattern, reduction, axes_lengths)
     if "..." in left or len(left) != len(shape):
@@ -98,7 +99,7 @@ def reduce(tensor: Any, pattern: str, reduction: Any, **axes_lengths: Any) -> An
     kept = [axis for axis in after if axis in before]
     order = kept + [axis for axis in before if axis not in after]
     if order != before:
-        x = x.permute([before.index(axis) for axis in order])
+        x = (x.transpose if is_array else x.permute)([before.index(axis) for axis in order])
     if len(kept) < len(order):
         x = _reduced(x, reduction, [*range(len(kept), len(order))])
     if len(kept) < len(after):

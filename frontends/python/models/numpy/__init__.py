@@ -19,17 +19,26 @@ from ._ordering import *  # noqa: F403
 from ._picking import *  # noqa: F403
 from ._products import *  # noqa: F403
 from ._reductions import REDUCTIONS
-from ._releases import removed
+from ._releases import VERSION, removed
 from ._shapes import *  # noqa: F403
+from ._shapes import transpose
 from ._types import SCALAR_TYPES, can_cast, dtype, issubdtype, promote_types  # noqa: F401
 from ._ufuncs import ufunc  # noqa: F401
 
 pi, e, inf, nan, euler_gamma, newaxis = math.pi, math.e, math.inf, math.nan, 0.5772156649015329, None
 True_, False_ = _native.as_numpy(True), _native.as_numpy(False)
-asanyarray, round = asarray, around
+asanyarray, permute_dims, round = asarray, transpose, around
+__version__, little_endian = VERSION, True
+
+
+# These are read only when a program asks for one.
+_LATE = {"_mapping": ("apply_along_axis", "ndenumerate", "ndindex", "vectorize")}
 
 
 def __getattr__(name: str) -> Any:
+    for module, names in _LATE.items():
+        if name in names:
+            return getattr(_native.import_module(f"numpy.{module}"), name)
     return removed(name)
 
 

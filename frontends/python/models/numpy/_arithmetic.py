@@ -6,10 +6,11 @@ from typing import Any
 import _native
 
 from ._array import common_order, copied, fixed_values, ndarray, new, order_of, permuted, read_only, stretched
-from ._checks import ARGUMENT, SIZES, axis_of, integer, replaced, require, require_rank
+from ._checks import ARGUMENT, EMPTY, SIZES, axes_of, axis_of, integer, replaced, require, require_rank
 from ._contents import ANYTHING, cell, uniform
 from ._conversion import ArrayLike, as_array, is_weak, require_castable, unwrapped
 from ._elementwise import (
+    UFUNCS,
     absolute,
     add,
     divide,
@@ -26,17 +27,17 @@ from ._elementwise import (
     rint,
     subtract,
 )
-from ._indexing import along
+from ._indexing import along, get_item
 from ._joining import concatenate
 from ._reductions import METHODS
-from ._shapes import flat, with_rank
+from ._shapes import flat, moveaxis, with_rank
 from ._types import BOOL, FLOAT64, as_inexact, as_real, common_type, generic, is_integral, type_named
 from ._ufuncs import put_out
 
 __all__ = [
-    "allclose", "angle", "around", "array_equal", "clip", "corrcoef", "cov", "diff", "ediff1d", "finfo", "iinfo",
-    "imag", "interp", "isclose", "iscomplexobj", "isrealobj", "isscalar", "iterable", "nan_to_num", "polyval", "real",
-    "sinc",
+    "allclose", "angle", "around", "array_equal", "clip", "corrcoef", "cov", "diff", "ediff1d", "finfo", "gradient",
+    "iinfo", "imag", "interp", "isclose", "iscomplexobj", "isneginf", "isposinf", "isrealobj", "isscalar", "iterable",
+    "nan_to_num", "polyval", "real", "sinc", "trapezoid",
 ]  # fmt: skip
 
 
@@ -166,6 +167,26 @@ def ediff1d(ary: ArrayLike) -> Any:
     return subtract(along(line, 0, slice(1, None)), along(line, 0, slice(-1)))
 
 
+def gradient(f: ArrayLike, *, axis: Any = None) -> Any:
+    array = as_array(f)
+    axes, of = axes_of(axis, array.ndim), FLOAT64 if is_integral(array.dtype) else array.dtype
+    if array.dtype is BOOL:
+        _native.give_up("a gradient of booleans is not modelled")
+    for at in axes:
+        require(array.shape[at] >= 2, EMPTY, "a gradient needs 2 elements along axis {} of {}", at, array.shape)
+    slopes = tuple([new(array.shape, of, ANYTHING, order_of(array)) for _ in axes])
+    return slopes[0] if len(slopes) == 1 else slopes
+
+
+def trapezoid(y: ArrayLike, x: ArrayLike = None, dx: float = 1.0, axis: int = -1) -> Any:
+    heights = as_array(y)
+    if heights.ndim == 0 or (x is not None and as_array(x).ndim != 1):
+        _native.give_up("trapezoid() is modelled only along a vector of places")
+    lanes = moveaxis(heights, axis, -1)
+    pairs = add.apply((get_item(lanes, (..., slice(1, None))), get_item(lanes, (..., slice(-1)))))
+    return METHODS["sum"](divide.apply((multiply.apply((dx if x is None else diff(x), pairs)), 2.0)), -1)
+
+
 def interp(x: ArrayLike, xp: ArrayLike, fp: ArrayLike, left: Any = None, right: Any = None) -> Any:
     points, places, heights = as_array(x), as_array(xp), as_array(fp)
     require_castable(common_type([points.dtype, places.dtype], []), FLOAT64, "safe")
@@ -203,6 +224,20 @@ def cov(m: ArrayLike, y: ArrayLike = None, rowvar: bool = True, bias: bool = Fal
 
 def corrcoef(x: ArrayLike, y: ArrayLike = None, rowvar: bool = True) -> Any:
     return unwrapped(cov(x, y, rowvar))
+
+
+def isposinf(x: ArrayLike) -> Any:
+    return logical_and(UFUNCS["isinf"](x), less_equal(0, _of_reals(x)))
+
+
+def isneginf(x: ArrayLike) -> Any:
+    return logical_and(UFUNCS["isinf"](x), less_equal(_of_reals(x), 0))
+
+
+def _of_reals(x: ArrayLike) -> ArrayLike:
+    if iscomplexobj(x):
+        raise TypeError("a complex number has no sign")
+    return x
 
 
 def iscomplexobj(x: ArrayLike) -> bool:

@@ -247,7 +247,7 @@ def spread_of(array: ndarray) -> Spread:
 def elements_of(array: ndarray, of: dtype) -> list[Any] | Spread:
     """The best that is known of them, as elements of a type."""
     contents = contents_of(array)
-    items = None if isinstance(contents, Spread) else values(array)
+    items = None if isinstance(contents, Spread) and is_numeric(of) else values(array)
     if items is not None and of is not array.dtype:
         items = cells(items if is_numeric(array.dtype) and is_numeric(of) else _parsed(items, of), of)
     return cast_spread(spread_of(array), array.dtype, of) if items is None else items

@@ -21,6 +21,7 @@ from ._array import (
 from ._checks import OVERFLOW, SIZES, TYPES, Shape, check_choice, require
 from ._contents import ANYTHING, DATA, Line, Spread, any_element, cast_spread, cell, cells, is_fixed, merged, uniform
 from ._layout import NO_DEPTH, ROWS, Order
+from ._releases import PROMOTES_BY_VALUE
 from ._types import (
     BOOL,
     FLOAT64,
@@ -66,6 +67,8 @@ def require_fits(value: float, of: dtype) -> None:
     whole = _native.trunc(value)
     if of is not INT64:
         fits = (whole >= of._range[0]) & (whole <= of._range[1])
+        if PROMOTES_BY_VALUE and not _native.holds(fits):
+            _native.give_up(f"what NumPy 1 makes of an integer that does not fit {of.name} is not modelled")
         require(fits, OVERFLOW, "{} does not fit NumPy's type {}", whole, of.name)
 
 

@@ -17,10 +17,12 @@ from ._types import BOOL, FLOAT64, INT64, OBJECT, common_type, dtype, is_integra
 
 __all__ = [
     "arange", "bartlett", "blackman", "diag", "diag_indices", "diagflat", "empty", "empty_like", "eye", "fromfunction",
-    "fromiter", "full", "full_like", "hamming", "hanning", "identity", "indices", "ix_", "kaiser", "linspace",
-    "logspace", "meshgrid", "mgrid", "ogrid", "ones", "ones_like", "tri", "tril_indices", "triu_indices", "zeros",
-    "zeros_like",
+    "fromiter", "full", "full_like", "geomspace", "hamming", "hanning", "identity", "indices", "ix_", "kaiser",
+    "linspace", "logspace", "meshgrid", "mgrid", "ogrid", "ones", "ones_like", "s_", "tri", "tril_indices",
+    "triu_indices", "zeros", "zeros_like",
 ]  # fmt: skip
+
+_SLACK = 2.0**-40
 
 
 def _filled(shape: Shape, of: dtype, order: Order, value: int | None) -> ndarray:
@@ -137,6 +139,16 @@ def logspace(
     )
 
 
+def geomspace(start: float, stop: float, num: int = 50, endpoint: bool = True, dtype: Any = None) -> ndarray:
+    ends = sorted([float(_number(start)), float(_number(stop))])
+    if 0 in ends:
+        raise ValueError("a geometric sequence cannot hold 0")
+    require(integer(num) >= 0, ARGUMENT, "geomspace() cannot give {} numbers", num)
+    # Rounding may take one a little beyond an end.
+    spread = between(ends[0] * (1 - _SLACK), ends[1] * (1 + _SLACK)) if ends[0] > 0 else ANYTHING
+    return converted(new((integer(num),), FLOAT64, spread), type_or(dtype, FLOAT64))
+
+
 def eye(N: int, M: int | None = None, k: int = 0, dtype: Any = None) -> ndarray:
     matrix: ndarray = zeros((N, N if M is None else M), dtype)
     write(writeable_diagonal(matrix, integer(k), 0, 1), as_array(True))
@@ -247,7 +259,7 @@ class _Grid:
     def __getitem__(self, key: Any) -> Any:
         if isinstance(key, slice):
             return range_of_slice(key)
-        if any([(part.stop - (part.start or 0)) * (part.step or 1) < 0 for part in key]):
+        if not self.sparse and any([(part.stop - (part.start or 0)) * (part.step or 1) < 0 for part in key]):
             _native.give_up("a grid whose steps lead away from its end is not modelled")
         lines = [range_of_slice(part) for part in key]
         of = common_type([line.dtype for line in lines], [])
@@ -256,6 +268,16 @@ class _Grid:
 
 
 mgrid, ogrid = _Grid(False), _Grid(True)
+
+
+class _IndexMaker:
+    _is_frozen = True
+
+    def __getitem__(self, key: Any) -> Any:
+        return key
+
+
+s_ = _IndexMaker()
 
 
 def _window(M: int) -> ndarray:

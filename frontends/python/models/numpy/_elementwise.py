@@ -9,7 +9,7 @@ from ._array import ndarray
 from ._checks import ARGUMENT, Shape, product
 from ._contents import Bounds, hull, is_fixed
 from ._ranges import require_values
-from ._types import BOOL, FLOAT64, INT8, as_inexact, as_real, dtype, is_integral
+from ._types import BOOL, FLOAT64, INT8, as_inexact, as_real, dtype, is_integral, promoted
 from ._ufuncs import Bounding, Kernel, Typing, at_corners, ufunc
 
 Types = tuple[dtype, dtype] | None
@@ -99,6 +99,14 @@ def _power(x: Any, y: Any) -> Any:
     if x < 0 and y != _rounded("floor")(y):
         return math.nan
     return x ** (y if x > 0 else int(y)) if abs(y * math.log(abs(x))) < _LARGEST_EXPONENT else None
+
+
+def _bound_power(base: Bounds | None, exponent: Bounds | None) -> Bounds | None:
+    if exponent is not None and _native.holds(exponent == (2, 2)):
+        return _even(lambda x: x * x)(base)
+    if base is None or exponent is None or not is_fixed(*base, *exponent):
+        return None
+    return at_corners(_power)(base, exponent) if base[0] > 0 or (base[0] == 0 and exponent[0] > 0) else None
 
 
 def _check_power(working: dtype, shape: Shape, base: ndarray, exponent: ndarray) -> None:
@@ -202,7 +210,7 @@ multiply = _monotonic("multiply", 2, _same, lambda x, y: x * y, identity=1)
 divide = _monotonic("divide", 2, _quotient, _divide, _over_positive(_divide))
 floor_divide = _monotonic("floor_divide", 2, _real(_counted), _floor_divide, _over_positive(_floor_divide))
 remainder = ufunc("remainder", 2, _real(_counted), _by_integers(lambda x, y: x % y), _bound_remainder)
-power = ufunc("power", 2, _counted, _power, is_rough=True, check=_check_power)
+power = ufunc("power", 2, _counted, _power, _bound_power, is_rough=True, check=_check_power)
 negative = _monotonic("negative", 1, _signed, lambda x: -x)
 positive = _monotonic("positive", 1, _signed, lambda x: x)
 absolute = ufunc("absolute", 1, _magnitude, _absolute, _even(_absolute))
@@ -245,6 +253,7 @@ UFUNCS = {one.__name__: one for one in (
     ufunc("logical_xor", 2, _logical, lambda x, y: x ^ y, identity=False),
     ufunc("fmax", 2, _same, _extreme(True, True)),
     ufunc("fmin", 2, _same, _extreme(False, True)),
+    ufunc("float_power", 2, lambda common: _same(promoted(common, FLOAT64)), _power),
     ufunc("fmod", 2, _real(_counted)),
     ufunc("fabs", 1, _real(_inexact), _absolute, _even(_absolute)),
     ufunc("sign", 1, _signed, lambda x: (x > 0) - (x < 0) if not is_fixed(x) or x == x else x, _UNIT),
@@ -270,8 +279,8 @@ UFUNCS = {one.__name__: one for one in (
 _OTHER_NAMES = {
     "abs": "absolute", "acos": "arccos", "acosh": "arccosh", "asin": "arcsin", "asinh": "arcsinh", "atan": "arctan",
     "atan2": "arctan2", "atanh": "arctanh", "bitwise_invert": "invert", "bitwise_left_shift": "left_shift",
-    "bitwise_not": "invert", "bitwise_right_shift": "right_shift", "conj": "conjugate", "mod": "remainder",
-    "pow": "power", "true_divide": "divide",
+    "bitwise_not": "invert", "bitwise_right_shift": "right_shift", "conj": "conjugate", "fix": "trunc",
+    "mod": "remainder", "pow": "power", "true_divide": "divide",
 }
 # fmt: on
 UFUNCS |= {alias: UFUNCS[name] for alias, name in _OTHER_NAMES.items()}

@@ -219,7 +219,10 @@ def _remapped(array: ndarray, axis: int, length: int, source_of: Callable[[int],
 
 
 def tile(A: ArrayLike, reps: Any) -> ndarray:
-    array, counts = as_array(A), sizes_of(reps)
+    array = as_array(A)
+    if any([count < 0 for count in integers(reps)]) and array.size == 0:
+        _native.give_up("tiling an empty array a negative number of times is not modelled")
+    counts = sizes_of(reps)
     added = len(counts) - array.ndim
     array, counts = expand_dims(array, tuple(range(added))), (1,) * -added + counts
     if all([_native.holds(count == 1) for count in counts]):

@@ -5,7 +5,19 @@ from typing import Any
 import _native
 
 from . import _arithmetic, _joining, _ordering, _picking, _shapes
-from ._array import copied, is_in_columns, is_in_rows, ndarray, permuted, set_axes, torch_side, values, write
+from ._array import (
+    copied,
+    is_in_columns,
+    is_in_rows,
+    ndarray,
+    new,
+    order_of,
+    permuted,
+    set_axes,
+    torch_side,
+    values,
+    write,
+)
 from ._checks import ARGUMENT, SIZES, require
 from ._conversion import as_array, astype, converted, element, is_number, is_tensor, order_named, unwrapped
 from ._elementwise import UFUNCS
@@ -115,9 +127,11 @@ class Shared:
         return self.copy("K")
 
     def __deepcopy__(self, memo: Any) -> Any:
-        if as_array(self).dtype is OBJECT:
-            _native.give_up("a deep copy of an array of objects is not modelled")
-        return self.copy("K")
+        array = as_array(self)
+        if array.dtype is not OBJECT:
+            return self.copy("K")
+        items = values(array) or _native.give_up("the objects in this array are not followed")
+        return new(array.shape, OBJECT, _native.import_module("copy").deepcopy(items), order_of(array))
 
     def __divmod__(self, other: Any) -> Any:
         return UFUNCS["floor_divide"](self, other), UFUNCS["remainder"](self, other)
@@ -276,12 +290,10 @@ def _with_tensor(name: str, array: Any, tensor: Any) -> Any:
         return NotImplemented
     if name == "truediv":
         return tensor.reciprocal() * array
-    if name in ("eq", "ne"):
-        return (
-            UFUNCS["equal"](array, tensor)
-            if name == "eq"
-            else _native.give_up("!= of an array and a tensor compares nothing")
-        )
+    if name == "eq":
+        return tensor == array
+    if name == "ne":
+        _native.give_up("!= of an array and a tensor compares nothing")
     raise TypeError("this operator does not take an array and then a tensor; convert one with torch.from_numpy()")
 
 

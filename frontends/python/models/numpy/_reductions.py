@@ -353,8 +353,8 @@ def trace(a: ArrayLike, offset: int = 0, axis1: int = 0, axis2: int = 1, dtype: 
 def _skipping_nans(function: Any) -> Any:
     def skip_nans(a: ArrayLike, *args: Any, **kwargs: Any) -> Any:
         array = as_array(a)
-        if array.ndim == 0:
-            _native.give_up("skipping NaNs in a single number is not modelled")
+        if array.ndim == 0 or (function.__name__ == "quantile" and array.size == 0):
+            _native.give_up("skipping NaNs in a single number or in none is not modelled")
         is_clean = is_integral(array.dtype) or fixed_values(array) is not None
         return function(
             array if is_clean else new(array.shape, array.dtype, ANYTHING, common_order([array], array.shape)),
@@ -392,5 +392,5 @@ REDUCTIONS = METHODS | {
     "ptp": ptp,
     "quantile": _quantiles(1),
 }
-for _name in ("cumprod", "cumsum", "max", "mean", "median", "min", "prod", "std", "sum", "var"):
+for _name in "cumprod cumsum max mean median min percentile prod quantile std sum var".split():  # noqa: SIM905
     REDUCTIONS[f"nan{_name}"] = _skipping_nans(REDUCTIONS[_name])

@@ -1,28 +1,48 @@
-"""What NumPy has dropped. The project may use a release that still has it."""
+"""Where NumPy's releases differ. What it has dropped is an error only if the installed one lacks it too."""
 
+import math
 from typing import Any
 
 import _native
 
-Series = tuple[int, int]
+Series = tuple[int, ...]
 
-# By the first series without them.
-_REMOVED = {
-    (1, 23): "alen asscalar",
-    (1, 24): "complex float int object str typeDict unicode",
-    (2, 0): "Inf Infinity NAN NINF NaN PINF VisibleDeprecationWarning alltrue asfarray bool8 cfloat complex_ cumproduct"
-    " find_common_type float_ infty issubsctype mat math msort product round_ sctypes sometrue string_ unicode_",
-    (2, 4): "in1d trapz",
-    (2, 5): "row_stack",
+_INSTALLED = _native.installed_version("numpy")
+VERSION: str = _INSTALLED or "2.5.0"
+_SERIES = tuple([int(part) for part in VERSION.split(".")[:2] if part.isdigit()])
+# NumPy 1 chose a result's type by the values of the scalars.
+PROMOTES_BY_VALUE = _SERIES < (2,)
+
+# By the first series without them: each name, and what it stood for where that is simple.
+# fmt: off
+_REMOVED: dict[Series, dict[str, Any]] = {
+    (1, 23): {"alen": None, "asscalar": None},
+    (1, 24): {"complex": None, "float": float, "int": int, "object": object, "str": str, "unicode": str},
+    (2, 0): {
+        "Inf": math.inf, "Infinity": math.inf, "NAN": math.nan, "NINF": -math.inf, "NaN": math.nan, "PINF": math.inf,
+        "infty": math.inf, "alltrue": None, "asfarray": None, "bool8": None, "cfloat": None, "complex_": None,
+        "cumproduct": None, "find_common_type": None, "float_": float, "issubsctype": None, "mat": None, "math": math,
+        "msort": None, "product": None, "round_": None, "sctypes": None, "sometrue": None, "string_": None,
+        "unicode_": None, "VisibleDeprecationWarning": None,
+    },
+    (2, 4): {"in1d": None, "trapz": None},
+    (2, 5): {"row_stack": None},
 }
+# fmt: on
 
 
 def refuse_since(series: Series, error: Exception) -> None:
-    _native.give_up(f"{error} since NumPy {series[0]}.{series[1]}, though the project may use an older release")
+    """Returns only if the installed release is older."""
+    if _INSTALLED is None:
+        _native.give_up(f"{error} since NumPy {series[0]}.{series[1]}, though the project may use an older release")
+    if series <= _SERIES:
+        raise error
 
 
 def removed(name: str) -> Any:
     for series, names in _REMOVED.items():
-        if name in names.split():
+        if name in names:
             refuse_since(series, AttributeError(f"numpy has no attribute '{name}'"))
+            if names[name] is not None:
+                return names[name]
     return _native.unmodelled(f"numpy.{name}")

@@ -1,5 +1,6 @@
 """Scalars. Most of type int64, float64 and bool are Python's numbers with a mark; see eval/numpy_scalars.h."""
 
+import numbers
 from typing import Any
 
 import _native
@@ -29,10 +30,10 @@ class _OfScalars:
     """`self` may be a marked number."""
 
     _unmodelled = (
-        " _ __array_interface__ __array_namespace__ __array_priority__ __array_struct__ __array_wrap__ __ceil__"
-        " __floor__ __trunc__ as_integer_ratio base bit_count byteswap choose compress data denominator dump dumps"
-        " fill flags flat fromhex getfield hex itemset newbyteorder numerator ptp put resize setfield setflags sort"
-        " strides to_device tobytes tofile tostring view "
+        " _ __array_interface__ __array_namespace__ __array_priority__ __array_struct__ __array_wrap__ __trunc__"
+        " as_integer_ratio base bit_count byteswap choose compress data denominator dump dumps fill flags flat fromhex"
+        " getfield hex itemset newbyteorder numerator ptp put resize setfield setflags sort strides to_device tobytes"
+        " tofile tostring view "
     )
     _is_value = True
     shape, ndim, size = (), 0, 1
@@ -59,6 +60,12 @@ class _OfScalars:
             raise TypeError(f"a scalar of type {self.dtype.name} cannot be rounded")
         return _native.round(element(as_array(self))) if ndigits is None else around(self, ndigits)
 
+    def __floor__(self: Any) -> Any:
+        return _native.floor(element(as_array(self)))
+
+    def __ceil__(self: Any) -> Any:
+        return _native.ceil(element(as_array(self)))
+
     def _as_argument(self: Any) -> Any:
         """Of one of PyTorch's operators."""
         return _native.as_numpy(element(self._array))
@@ -80,3 +87,7 @@ _native.extend(generic, _OfScalars)
 for _kind in _types.SCALAR_TYPES.values():
     _kind._has_instance, _kind._unmodelled = _test_for(_kind), " "
 _native.set_own(generic, "_unmodelled", _OfScalars._unmodelled)
+numbers.Integral.register(_types.integer)
+numbers.Real.register(_types.floating)
+numbers.Complex.register(_types.inexact)
+numbers.Number.register(_types.number)

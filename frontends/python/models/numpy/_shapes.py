@@ -222,9 +222,11 @@ def rot90(m: ArrayLike, k: int = 1, axes: Any = (0, 1)) -> Any:
     array, plane = as_array(m), integers(axes)
     require(len(plane) == 2, ARGUMENT, "a rotation needs two axes, and gets {}", plane)
     (first, second), turns = axes_of(plane, array.ndim), k % 4
-    if turns % 2 == 0:
-        return flip(array, (first, second) if turns == 2 else ())
-    return swapaxes(flip(array, second if turns == 1 else first), first, second)
+    if turns == 0:
+        return flip(array, ())
+    if turns == 2:
+        return flip(array, (first, second))
+    return swapaxes(flip(array, second) if turns == 1 else flip(array, first), first, second)
 
 
 def writeable_diagonal(array: ndarray, offset: int, first: int, second: int) -> ndarray:

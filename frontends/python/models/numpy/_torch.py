@@ -78,10 +78,9 @@ def array_of_rows(rows: Any) -> ndarray:
         first = first[0]
     if isinstance(first, ndarray) and first.ndim == 0:
         raise TypeError("PyTorch takes no list of arrays without axes; join them with numpy.array() first")
-    array = as_array(rows)
-    if 0 in array.shape[1:-1]:
-        _native.give_up("a tensor of a list of empty arrays, which lacks their last axes, is not modelled")
-    return array
+    if isinstance(first, ndarray) and first.size == 0:
+        _native.give_up("rows that follow an empty one are not modelled")
+    return as_array(rows)
 
 
 def spread_of_tensor(tensor: Any) -> Spread:
@@ -119,6 +118,6 @@ def array_of(tensor: Any) -> ndarray:
     of, order = type_named(tensor.dtype._name), _order_of_tensor(tensor)
     items = _native.listed_elements(tensor, of._most_listed)
     array = new(tuple(tensor.shape), of, spread_of_tensor(tensor) if items is None else items, order)
-    array._memory.is_vague = order is None and not isinstance(array._memory.contents, list)
+    array._memory.is_vague = order is None
     array._memory.tensor = aten.alias(tensor)
     return array

@@ -50,6 +50,7 @@ from ._conversion import (
     unwrapped,
 )
 from ._layout import NO_DEPTH, ROWS
+from ._releases import PROMOTES_BY_VALUE
 from ._types import BOOL, FLOAT64, INT64, OBJECT, OF_PYTHON, common_type, dtype, is_integral, is_numeric, type_named
 
 # From the common type of the operands, the one in which it works and that of its result. None if it takes no such type.
@@ -71,6 +72,20 @@ def at_corners(kernel: Kernel) -> Bounding:
         return hull([kernel(x) for x in a] if b[0] is None else [kernel(x, y) for x in a for y in b])
 
     return bound
+
+
+def _require_same_in_release(given: list[ndarray | None], common: dtype) -> None:
+    """None stands for one of Python's numbers."""
+    if not PROMOTES_BY_VALUE:
+        return
+    types = [array.dtype for array in given if array is not None and array.ndim > 0]
+    if not types:
+        is_same = common.itemsize == 8 or all([array is not None for array in given])
+    else:
+        own = common_type(types, [])
+        is_same = common is own or (is_integral(own) and common is FLOAT64)
+    if not is_same:
+        _native.give_up("the type that NumPy 1 gives to arithmetic with this scalar is not modelled")
 
 
 class ufunc:
@@ -120,7 +135,9 @@ class ufunc:
         bounds = self._bound if age <= _OLDEST_BOUNDS and is_numeric(working) and working.kind != "c" else None
         if callable(bounds):
             bounds = (
-                None if kernel is None and self._is_monotonic else bounds(*[one.limits(working) for one in spreads])
+                None
+                if kernel is None and self._kernel is not None
+                else bounds(*[one.limits(working) for one in spreads])
             )
         return between(None, None, kind) if bounds is None else fitted(between(*bounds, kind, age), result)
 
@@ -157,6 +174,7 @@ class ufunc:
         types = [array.dtype for array in given if array is not None]
         if all([is_numeric(of) for of in types]):
             common = common_type(types, [operand for operand in operands if is_weak(operand)])
+            _require_same_in_release(given, common)
         elif self.__name__ in ("equal", "not_equal"):
             common = OBJECT
         else:

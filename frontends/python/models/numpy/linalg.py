@@ -1,6 +1,7 @@
 """The shapes and types of linear algebra. As for tensors, a matrix is taken to suit its function."""
 
 import math
+from collections import namedtuple
 from typing import Any
 
 import _native
@@ -18,15 +19,8 @@ class LinAlgError(ValueError):
     pass
 
 
-class _Fields(tuple[Any, ...]):
-    """Results that have names."""
-
-
-def _named(**results: Any) -> _Fields:
-    fields = _Fields([results[name] for name in results])
-    for name in results:
-        _native.store(fields, name, results[name])
-    return fields
+def _named(**results: Any) -> Any:
+    return namedtuple("Result", [*results])(**results)
 
 
 def _type_of(*arrays: ndarray) -> dtype:
@@ -80,7 +74,7 @@ def det(a: ArrayLike) -> Any:
     return _Matrices(a, True).each()
 
 
-def slogdet(a: ArrayLike) -> _Fields:
+def slogdet(a: ArrayLike) -> Any:
     matrices = _Matrices(a, True)
     return _named(sign=matrices.each(), logabsdet=matrices.reals())
 
@@ -112,7 +106,7 @@ def eigvalsh(a: ArrayLike, UPLO: str = "L") -> Any:
     return matrices.reals(matrices.rows)
 
 
-def eigh(a: ArrayLike, UPLO: str = "L") -> _Fields:
+def eigh(a: ArrayLike, UPLO: str = "L") -> Any:
     matrices = _Matrices(a, True)
     return _named(eigenvalues=eigvalsh(a, UPLO), eigenvectors=matrices.each(matrices.rows, matrices.rows))
 

@@ -13,6 +13,7 @@ from ._checks import (
     axis_of,
     broadcast_all,
     greatest,
+    integer,
     product,
     require,
     require_broadcasts,
@@ -147,12 +148,17 @@ def _as_asked(drawn: ndarray, size: Any, stated: Any) -> Any:
     return element(drawn) if stated is int or stated is bool else unwrapped(drawn)
 
 
-def _check_chances(p: ArrayLike, count: int) -> list[float] | None:
-    chances = converted(as_array(p), FLOAT64)
-    require(chances.shape == (count,), SIZES, "chances of shape {} do not fit {} choices", chances.shape, count)
+def _listed_chances(chances: ndarray) -> list[float] | None:
     listed = fixed_values(chances)
     if listed is None and spread_of(chances).kind != DATA:
         _native.unmodelled("whether these chances add up to 1")()
+    return listed
+
+
+def _check_chances(p: ArrayLike, count: int) -> list[float] | None:
+    chances = converted(as_array(p), FLOAT64)
+    require(chances.shape == (count,), SIZES, "chances of shape {} do not fit {} choices", chances.shape, count)
+    listed = _listed_chances(chances)
     total = 0.0
     for chance in listed or ():
         total += chance
@@ -232,6 +238,17 @@ class _Source:
             INT64,
             between(0, most, DRAWN if is_open and _native.holds(most == 1) else BOUNDED),
         )
+
+    def multinomial(self, n: int, pvals: ArrayLike, size: Any = None) -> ndarray:
+        trials, chances = integer(n), converted(as_array(pvals), FLOAT64)
+        if chances.ndim != 1 or chances.size == 0:
+            _native.give_up("multinomial() is modelled only for a vector of chances")
+        require(trials >= 0, ARGUMENT, "there cannot be {} trials", trials)
+        _check_range("pvals", chances, _CHANCE)
+        # The last takes what the others leave.
+        if sum((_listed_chances(chances) or [])[:-1]) > 1 + 1e-12:
+            raise ValueError("the chances add up to more than 1")
+        return new((() if size is None else sizes_of(size)) + chances.shape, INT64, between(0, trials))
 
     def dirichlet(self, alpha: ArrayLike, size: Any = None) -> ndarray:
         weights = as_array(alpha)
@@ -332,7 +349,7 @@ class Generator(_Source):
     _is_frozen = True
     # What only the older interface has is a mistake here.
     _unmodelled = (
-        " bit_generator bytes f hypergeometric logseries multinomial multivariate_hypergeometric negative_binomial"
+        " bit_generator bytes f hypergeometric logseries multivariate_hypergeometric negative_binomial"
         " noncentral_chisquare noncentral_f pareto permuted power spawn standard_gamma triangular wald weibull zipf "
     )
 

@@ -58,7 +58,9 @@ def _flattened(data: Any, leaves: Any) -> Any:
         return ()
     if not isinstance(data, (list, tuple, range)):
         if _is_numpys(data):
-            _native.give_up("a tensor of both Python's numbers and NumPy's arrays or narrow scalars is not modelled")
+            if _native.defines(type(data), "_shares_memory"):
+                _native.give_up("a tensor of both Python's numbers and NumPy's arrays is not modelled")
+            data = data._as_tensor()
         leaves.append(data if isinstance(data, Tensor) else data + 0)
         return ()
     if not [None for row in data if type(row) is not int]:  # Long lists of indices are worth a shorter way.

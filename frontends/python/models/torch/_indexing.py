@@ -24,6 +24,8 @@ def _as_index(item: Any) -> Any:
         from ._creation import as_tensor
 
         listed = as_tensor(item)
+        if listed.ndim == 0 and _is_mask(listed) and not isinstance(item, bool):
+            _native.give_up("a single boolean or byte of NumPy's is not modelled as an index")
         return listed if _is_mask(listed) else listed.long()
     return _native.index(item)
 

@@ -355,7 +355,12 @@ for _name, _dtype in (
 
 
 def _reflected(compute: Any) -> Any:
-    return lambda self, other: compute(self, other) if isinstance(other, (Tensor, int, float)) else NotImplemented
+    def reflected(self: Any, other: Any) -> Any:
+        if not isinstance(other, (Tensor, int, float)) and _native.defines(type(other), "_as_argument"):
+            other = other._as_argument()
+        return compute(self, other) if isinstance(other, (Tensor, int, float)) else NotImplemented
+
+    return reflected
 
 
 # fmt: off

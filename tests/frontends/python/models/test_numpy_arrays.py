@@ -10,7 +10,7 @@ from tools.compare.numpy_calls.comparison import compare
 from tools.compare.snippets import HEADER, fault_in
 from tools.compare.torch_operators.summary import decided_share, summary
 
-IMPORTS = "import numpy as np\nt = torch.from_numpy\n"
+IMPORTS = "import copy\nimport numpy as np\nt = torch.from_numpy\n"
 
 EXACT = [
     "t(np.zeros([a, 3], dtype=np.float32) + np.ones((b, 1)))",
@@ -58,6 +58,14 @@ EXACT = [
     "torch.tensor(np.ones((2, 2)).sum()) + t(np.ones(2, np.float32) * np.sqrt(2))",
     "with np.errstate(all='ignore'):\n    n = np.int64(a) // (b - 1)\nones(n)",
     "ones(t(np.arange(288, dtype=np.int32).reshape(72, 4))[5, 1].item())",
+    "import einops\nt(einops.rearrange(np.ones((a, 4, 3)), 'a (b c) d -> c (a b d)', b=b).copy())",
+    "import random\nx = np.arange(a)\nrandom.shuffle(x)\ntorch.tensor([np.float32(1), 2.0]) + ones(4, 2)[x]",
+    "x = np.zeros((a, 3))\nfor _ in range(9):\n    x = x[::-1] if np.random.rand() < 0.5 else x * 2\nt(x.copy())",
+    "t(np.rot90(np.ones((a, a, b)), np.random.randint(4)).copy())",
+    "best = np.inf\nfor _ in range(3000):\n    best = min(best, np.mean(np.random.rand(a)))\nones(b) * best",
+    "import numbers\nassert isinstance(np.int32(1), numbers.Integral) and isinstance(np.float32(1), numbers.Real)\n"
+    "np.float32(2) - ones(a)",
+    "x, cut = ones(4, 4), np.random.randint(a + 1)\nx[:, :cut] = x[torch.randperm(4), :cut]\nx",
 ]
 
 
@@ -77,7 +85,7 @@ def test_a_tensor_keeps_the_order_of_its_array(snippet, tmp_path):
 
 @pytest.mark.parametrize(
     ("write", "verdicts"),
-    [("x[1] = 9", {"breaks", "unknown"}), ("x.T[0] += 9", {"breaks", "unknown"}), ("x.copy()[1] = 9", {"proved"})],
+    [("x[1] = 9", {"breaks", "unknown"}), ("x.T[0] += 9", {"breaks", "unknown"}), ("copy.copy(x)[1] = 9", {"proved"})],
 )
 def test_an_array_shares_memory_with_its_tensor(write, verdicts, tmp_path):
     source = f"{HEADER}{IMPORTS}x = np.zeros((2, 2), int)\nids = t(x)\n{write}\nnn.Embedding(5, 2)(ids)\n"
@@ -96,3 +104,22 @@ def test_no_real_attribute_is_denied(value, tmp_path):
     names = [name for name in dir(eval(value, {"np": np})) if not name.startswith("_")]
     (path := tmp_path / "snippet.py").write_text("import numpy as np\n" + "".join(f"{value}.{n}\n" for n in names))
     assert [found["message"] for found in report("check", path)["diagnostics"] if found["severity"] == "error"] == []
+
+
+@pytest.mark.parametrize(
+    ("code", "verdicts"),
+    [
+        ("np.Inf", ("unknown", "proved", "breaks")),
+        ("float(np.ones(1))", ("unknown", "proved", "breaks")),
+        ("assert (np.ones(2, np.float32) * np.sqrt(2)).dtype == np.float32", ("breaks", "unknown", "breaks")),
+        ("np.ones(2, np.uint8) + 300", ("breaks", "unknown", "breaks")),
+    ],
+)
+def test_the_installed_release_decides(code, verdicts, tmp_path):
+    (path := tmp_path / "project" / "main.py").parent.mkdir()
+    path.write_text(f"import numpy as np\nnp.ones(1)\n{code}\n")
+    found = [report("check", path)["verdict"]]
+    for version in ("1.26.4", "2.5.4"):
+        (tmp_path / version / f"numpy-{version}.dist-info").mkdir(parents=True)
+        found.append(report("check", path, {}, "--python-path", tmp_path / version)["verdict"])
+    assert tuple(found) == verdicts
