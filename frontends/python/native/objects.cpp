@@ -89,6 +89,14 @@ Value is_instance(In in, Args args) {
   return is_subclass(in, {{unknown ? in.types().real : in.heap.class_of(args[0]), args[1], Cond(true)}});
 }
 
+/// As `types.MethodType`, it binds what is no function too.
+Value bind_callable(In in, Args args) {
+  return in.heap.make<Method>(in.types().function, [&](Method& method) {
+    method.function = args[0];
+    method.self = args[1];
+  });
+}
+
 Value is_plainly_instance(In in, Args args) {
   const auto is_base = [&](Value base) { return in.heap.class_of(args[0])->derives_from(&expect<Class>(in, base)); };
   const Sequence* choices = as_choices(in, args[1]);
@@ -219,7 +227,7 @@ Value plain_value(In in, Args args) {
 constexpr auto kObjectPrimitives = std::to_array<Primitive>({
     {"allocate", 1, [](In in, Args args) -> Value { return allocate(in, &expect<Class>(in, args[0])); }},
     {"ascii", 1, [](In in, Args args) { return converted(in, args[0], "!a"); }, kAny},
-    {"bind", 2, [](In in, Args args) { return bind_member(in, args[0], &args[1], in.heap.class_of(args[1])); }},
+    {"bind", 2, bind_callable},
     {"builtin_types", 0, builtin_types},
     {"callable", 1, is_callable},
     {"defines", 2,
