@@ -117,7 +117,8 @@ def check_common_keys() -> None:
         assuming("it is loaded without trust_remote_code")
 
     names = config.get("id2label")
-    require(names is None or isinstance(names, dict), f"id2label must be an object, and is {names!r}")
+    if names is not None and not isinstance(names, dict):
+        require(False, f"id2label must be an object, and is {names!r}")
     count = labels() if names is None else len(names)
     if config.get("problem_type") == "single_label_classification":
         with hint("a single output goes with the problem_type regression", about=(config["problem_type"], names)):

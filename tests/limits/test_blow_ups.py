@@ -15,6 +15,8 @@ pytestmark = pytest.mark.usefixtures("in_scratch_folder")
 
 LONG_TEXT = "text = 'a' * 1000 * 4000\n"
 LONG_LIST = "items = [1, 2] * 400000\n"
+# Unlike a `while` or a `range`, a loop over listed items is never skipped ahead.
+LONG_LOOP = "for i in [1, 2] * 300000:\n    "
 BUDGET = "budget of steps"
 
 
@@ -36,24 +38,24 @@ PROGRAMS = {
     "counted list": ("([0] * 10**12)[1:]", "a million items"),
     "range": ("list(range(10**12))", "a million items"),
     "letters": (LONG_TEXT + "list(text)", "a million items"),
-    "searches": (LONG_TEXT + "while True:\n    'b' in text", BUDGET),
-    "keys": (LONG_TEXT + "while True:\n    {text: 1}", BUDGET),
-    "comparisons": (LONG_LIST + "while True:\n    [] == items", BUDGET),
-    "insertions": (LONG_LIST + "while True:\n    items.insert(0, 1)", BUDGET),
+    "searches": (LONG_TEXT + LONG_LOOP + "'b' in text", BUDGET),
+    "keys": (LONG_TEXT + LONG_LOOP + "{text: 1}", BUDGET),
+    "comparisons": (LONG_LIST + "same = list(items)\n" + LONG_LOOP + "same == items", BUDGET),
+    "insertions": (LONG_LIST + LONG_LOOP + "items.insert(0, 1)", BUDGET),
     "deletions": (LONG_LIST + "del items[::2]", BUDGET),
     "shared tuples": ("x = ()\nfor _ in range(60):\n    x = (x, x)\nisinstance(1, x)", BUDGET),
     "power": ("10**10**10", "beyond 65,536 bits"),
     "shift": ("1 << 2**62", "beyond 65,536 bits"),
     "recursion": ("def f():\n    return f()\nf()", "nest too deeply"),
     "iterators": ("x = [1]\nfor _ in range(100000):\n    x = zip(x)\nnext(x)", "nest too deeply"),
-    "generators": ("def g():\n    yield from g()\nnext(g())", "too many generators"),
+    "generators": ("def g():\n    yield from g()\nnext(g())", "nest too deeply"),
     "classes": ("class A: pass\nfor _ in range(1000):\n    class A(A): pass", "200 ancestors"),
     "class name": ("type('A' * 256, (), {})", "too long"),
     "pattern": ("import re\nre.match('(' * 5000 + ')' * 5000, 'a')", "such deep nesting"),
     "module name": ("import importlib\nimportlib.import_module('a.' * 200000)", "too long"),
-    "dims": ("from shapeproof import dim\nfor i in range(10**6):\n    dim(f'd{i}')", "1,000 dims"),
+    "dims": ("from shapeproof import dim\nfor i in list(range(2000)):\n    dim(f'd{i}')", "1,000 dims"),
     "elements": ("import torch\ntorch.zeros(2**62, 4)", "more elements than 64 bits"),
-    "operators": ("import torch\nx = torch.zeros(2)\nwhile True:\n    x = x + 1", "500,000 operators"),
+    "operators": ("import torch\nx = torch.zeros(2)\n" + LONG_LOOP + "x = x + 1", "500,000 operators"),
     "solver": (
         "from shapeproof import dim, require\na, b, c = (dim(n, 1, 10**6) for n in 'abc')\n"
         "require(a**3 + b**3 != c**3, 'Fermat')",
@@ -116,7 +118,7 @@ def test_a_folder_meets_a_limit(name):
 
 @pytest.mark.plain_build
 def test_a_lack_of_memory_is_named_and_costs_one_file():
-    write({"p.py": "kept = []\nwhile True:\n    kept.append('a' * 1000 * 4000)\n", "q.py": "assert True"})
+    write({"p.py": "kept = []\n" + LONG_LOOP + "kept.append('a' * 1000 * 4000)\n", "q.py": "assert True"})
     output = said("check", "p.py", "q.py", mebibytes=256)
     assert "p.py: there is not enough memory" in output
     assert "q.py: proved" in output

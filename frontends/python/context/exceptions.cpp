@@ -21,6 +21,12 @@ const char* class_for(const std::string& op, ir::Problem problem) {
 }  // namespace
 
 Value Exceptions::make(Name type, Value argument) {
+  // A handler may search the message for Python's words, and ours differ. Only report_uncaught gets to read them.
+  const auto* words = type != "KeyError"_n ? argument.as<Str>() : nullptr;
+  if (words && !words->text.bytes.empty() && in_.stack.is_catching()) {
+    argument = in_.heap.make_unknown("Python's wording of an error is not modelled", {.is_text = true});
+    in_.heap.store(*argument.object(), "_wording"_n, words);
+  }
   return in_.evaluator.call(in_.evaluator.builtin(type), {argument});
 }
 

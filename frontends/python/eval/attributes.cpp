@@ -87,19 +87,24 @@ const Dict* assigned_dict(Context& in, Value owner) {
   return dict ? in.gaps.known(*dict).as<Dict>() : nullptr;
 }
 
+std::optional<Value> find_stored(Context& in, Value owner, Name name) {
+  if (const Value* own = owner.object() ? owner.object()->attributes.find(name) : nullptr) return *own;
+  const Dict* dict = assigned_dict(in, owner);
+  if (!dict) return std::nullopt;
+  const std::optional<Value> item = value_at(in, *dict, in.heap.make_str(name.text()));
+  return item || !dict->rest ? item : in.gaps.use(dict->rest);
+}
+
 /// `is_plain` passes over `__getattr__`.
 std::optional<Value> find_on_instance(Context& in, Value owner, Name name, bool is_plain) {
-  if (const Value* own = owner.object() ? owner.object()->attributes.find(name) : nullptr) return *own;
-  if (const Dict* dict = assigned_dict(in, owner)) {
-    if (const std::optional<Value> own = value_at(in, *dict, in.heap.make_str(name.text()))) return own;
-    if (dict->rest) return in.gaps.use(dict->rest);
-  }
+  if (const std::optional<Value> own = find_stored(in, owner, name)) return own;
   const Class* type = in.heap.class_of(owner);
   if (!type->is_builtin && (name == "__doc__"_n || (name == "__annotations__"_n && type->is_modelled)))
     return find_on_class(in, type, name);
-  if (const std::optional<Value> member = find_in_class(in, type, name))
-    return name == "__new__"_n || is_plain ? bind_member(in, *member, name == "__new__"_n ? nullptr : &owner, type)
-                                           : bind_or_fall_back(in, *member, owner, name);
+  if (const std::optional<Value> member = find_in_class(in, type, name)) {
+    if (name == "__new__"_n) return bind_member(in, *member, nullptr, type);
+    return is_plain ? bind_member(in, *member, &owner, type) : bind_or_fall_back(in, *member, owner, name);
+  }
   if (owner.as<Native>() && is_modelled_function(owner) && name == "__name__"_n)
     return in.heap.make_str(owner.object()->held_as.text());
   if (const auto* function = owner.as<Function>()) {

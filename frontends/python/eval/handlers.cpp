@@ -53,7 +53,8 @@ Flow run_without_finally(Context& in, const Node& statement, size_t part) {
   return run_then(
       in, [&] { return execute(in, statement[0]); }, !statement[1].kids.empty(),
       [&](Flow flow, const Object* raised) {
-        return raised ? run_handlers(in, statement[1], raised) : flow == Flow::Next ? execute(in, statement[2]) : flow;
+        if (raised) return run_handlers(in, statement[1], raised);
+        return flow == Flow::Next ? execute(in, statement[2]) : flow;
       });
 }
 

@@ -86,6 +86,14 @@ std::optional<Value> with_unknown_text(Context& in, Operator op, Value a, Value 
   return std::nullopt;
 }
 
+std::optional<Value> compare_by_methods(Context& in, Operator op, Value a, Value b) {
+  const Name reflected = methods_of(mirrored(op)).plain;
+  const bool is_right_first = overrules(in, b, a);
+  if (auto result = is_right_first ? try_method(in, b, reflected, a) : std::nullopt) return result;
+  if (auto result = try_method(in, a, methods_of(op).plain, b)) return result;
+  return is_right_first ? std::nullopt : try_method(in, b, reflected, a);
+}
+
 /// Asks the operands, in the order in which Python does.
 std::optional<Value> by_methods(Context& in, Operator op, Value a, Value b, bool is_in_place) {
   const MethodNames& names = methods_of(op);
@@ -183,13 +191,8 @@ Value compare(Context& in, Operator op, Value a, Value b) {
 
   const bool are_builtin = in.heap.class_of(a)->is_builtin && in.heap.class_of(b)->is_builtin;
   const bool is_equality = op == Operator::Equal || op == Operator::NotEqual;
-  if (!are_builtin || a.as<Dict>()) {
-    const Name reflected = methods_of(mirrored(op)).plain;
-    const bool is_right_first = overrules(in, b, a);
-    if (const auto result = is_right_first ? try_method(in, b, reflected, a) : std::nullopt) return *result;
-    if (const auto result = try_method(in, a, methods_of(op).plain, b)) return *result;
-    if (const auto result = is_right_first ? std::nullopt : try_method(in, b, reflected, a)) return *result;
-  }
+  if (const auto result = !are_builtin || a.as<Dict>() ? compare_by_methods(in, op, a, b) : std::nullopt)
+    return *result;
   if (op == Operator::NotEqual) return !truth_of(in, compare(in, Operator::Equal, a, b));
   if (const auto result = compare_containers(in, op, a, b)) return *result;
   if (const auto *first = a.as<Method>(), *second = b.as<Method>(); first && second && is_equality)

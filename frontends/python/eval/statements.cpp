@@ -20,10 +20,12 @@ namespace {
 
 Flow run_assert(Context& in, const Node& statement) {
   const auto fail = [&]() -> Flow {
-    const Value message = statement[1].is_missing() ? in.heap.make_str("`" + statement.text + "` does not hold")
-                                                    : evaluate(in, statement[1]);
+    const Value error =
+        statement[1].is_missing()
+            ? in.exceptions.make("AssertionError"_n, in.heap.make_str("`" + statement.text + "` does not hold"))
+            : call(in, builtin(in, "AssertionError"_n), {evaluate(in, statement[1])});
     in.frame().at = &statement;
-    in.exceptions.raise(in.exceptions.make("AssertionError"_n, message));
+    in.exceptions.raise(error);
   };
   return either(in, test(in, statement[0]), [] { return Flow::Next; }, fail, OnSizes::MayFork);
 }

@@ -29,6 +29,7 @@ void report_uncaught(Context& in, const Object* exception) {
   if (ends_in_success(in, exception)) throw Halt{};
   Value words;
   in.gaps.follow([&] { words = to_text(in, exception, false); });
+  if (const Value* ours = words.as<Unknown>() ? words.object()->attributes.find("_wording"_n) : nullptr) words = *ours;
   const bool is_assertion = exception->type == builtin(in, "AssertionError"_n).object();
   Text text{is_assertion ? "" : exception->type->name};
   if (const auto* str = words.as<Str>(); str && !(str->text.bytes.empty() && str->text.holes.empty()))

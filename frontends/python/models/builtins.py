@@ -310,6 +310,7 @@ class slice:
 
 class range:
     _is_frozen = True
+    _unmodelled = " __bool__ __reversed__ "
 
     def __init__(self, start: Any, stop: Any = None, step: Any = 1, /) -> None:
         start, stop = (0, start) if stop is None else (start, stop)
@@ -326,6 +327,8 @@ class range:
         return _native.count(self.start, self.step, len(self))
 
     def __contains__(self, item: Any) -> Any:
+        if not _native.is_a(item, int) and not _native.defines(type(item), "__index__"):
+            return any(item == member for member in self)
         offset = _native.index(item) - self.start
         return (offset % self.step == 0) & (offset // self.step >= 0) & (offset // self.step < len(self))
 
@@ -339,6 +342,17 @@ class range:
 
     def __eq__(self, other: Any) -> Any:
         return isinstance(other, range) and list(self) == list(other)
+
+    def __repr__(self) -> Any:
+        return f"range({self.start}, {self.stop}{'' if self.step == 1 else f', {self.step}'})"
+
+    def count(self, item: Any, /) -> int:
+        return int(item in self)
+
+    def index(self, item: Any, /) -> Any:
+        if item not in self:
+            raise ValueError(f"{item!r} is not in range")
+        return (int(item) - self.start) // self.step
 
 
 def _is_implicit(name: Any) -> Any:
@@ -401,7 +415,7 @@ class _Generic:
     """The last base of a class with type parameters."""
 
 
-_type_parameter = _native.harmless("the value of a type parameter is not modelled")
+_type_parameter = _native.harmless("the value of a type parameter or alias is not modelled")
 
 
 def _alias(origin: Any, arguments: Any) -> Any:

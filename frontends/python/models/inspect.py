@@ -1,4 +1,5 @@
-from types import FunctionType, MethodType, ModuleType
+from functools import partial
+from types import FunctionType, GeneratorType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
 import _native
@@ -163,7 +164,26 @@ def _function_behind(target: Any) -> Any:
     )
 
 
+def _signature_of_partial(call: Any) -> Signature:
+    whole = signature(call.func)
+    given = whole.bind_partial(*call.args, **call.keywords).arguments
+    left, is_by_keyword = [], False
+    for parameter in whole._parameters:
+        name, kind = parameter.name, parameter.kind
+        is_named = name in call.keywords and kind in (Parameter.POSITIONAL_OR_KEYWORD, Parameter.KEYWORD_ONLY)
+        # After a parameter that is given by its name, no other can be given by its position.
+        is_by_keyword |= is_named and kind == Parameter.POSITIONAL_OR_KEYWORD
+        if kind == Parameter.VAR_KEYWORD or (kind == Parameter.VAR_POSITIONAL and not is_by_keyword):
+            left.append(parameter)
+        elif kind != Parameter.VAR_POSITIONAL and (is_named or name not in given):
+            default = given.get(name, parameter.default)
+            left.append(parameter.replace(default=default, kind=Parameter.KEYWORD_ONLY if is_by_keyword else kind))
+    return whole.replace(parameters=left)
+
+
 def signature(obj: Any, *, follow_wrapped: bool = True) -> Signature:
+    if isinstance(obj, partial) and not _native.has_own(obj, "__wrapped__"):
+        return _signature_of_partial(obj)
     function, is_bound = _function_behind(obj)
     whole = _signature_of_function(unwrap(function) if follow_wrapped else function)
     drops_first = is_bound and whole._parameters[0].kind != Parameter.VAR_POSITIONAL
@@ -204,6 +224,9 @@ def getfullargspec(func: Any) -> FullArgSpec:
 
 def getmembers(object: Any, predicate: Any = None) -> Any:
     members = [(name, getattr(object, name)) for name in dir(object)]
+    if predicate in (isfunction, ismethod, isclass) and ismodule(object):
+        # What Python itself puts into a module is not modelled, and is none of these.
+        members = [(name, value) for name, value in members if _native.has_own(object, name) or name[:2] != "__"]
     return [(name, value) for name, value in members if predicate is None or predicate(value)]
 
 
@@ -217,6 +240,10 @@ def isclass(object: Any) -> bool:
 
 def isfunction(object: Any) -> bool:
     return isinstance(object, FunctionType)
+
+
+def isgenerator(object: Any) -> bool:
+    return isinstance(object, GeneratorType)
 
 
 def ismethod(object: Any) -> bool:

@@ -26,6 +26,13 @@ class MethodType:
         return _native.is_method(value) and _native.is_function(value.__func__)
 
 
+class GeneratorType:
+    @staticmethod
+    def _has_instance(value: Any) -> Any:
+        # The models give other iterators where Python has generators, and the reverse.
+        return _native.defines(type(value), "__next__") and _native.unmodelled("whether an iterator is a generator")()
+
+
 class SimpleNamespace:
     _unmodelled = " "
     __hash__: Any = None
@@ -241,6 +248,11 @@ class AttributeView(_MappingView):
             for name in [slots] if isinstance(slots, str) else slots:
                 attributes.pop(name, None)
         return attributes
+
+    __copy__ = copy
+
+    def __deepcopy__(self, memo: Any) -> Any:
+        return _native.import_module("copy").deepcopy(self.copy(), memo)
 
     def __repr__(self) -> Any:
         return repr(self.copy())

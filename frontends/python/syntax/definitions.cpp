@@ -214,13 +214,14 @@ Node parse_lambda(Parser& in) {
 
 Node parse_type_alias(Parser& in) {
   const Token& keyword = in.take();
-  const Node binding = node_at(keyword, Syntax::Assign, in.named(in.take()), Node());
+  Node binding = node_at(keyword, Syntax::Assign, in.named(in.take()),
+                         with(&Node::name, "_type_parameter"_n, node_at(keyword, Syntax::Name)));
   const size_t inherited = in.context.type_parameters.size();
   parse_type_parameters(in);
   in.context.type_parameters.resize(inherited);
   in.expect("=");
   parse_expression(in);
-  return in.unsupported(keyword, "the type statement", binding);
+  return binding;
 }
 
 }  // namespace shapeproof::python

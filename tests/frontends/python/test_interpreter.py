@@ -131,6 +131,12 @@ def test_builtins_take_what_chance_decides(script, body, verdict):
     assert report("check", script(f"import random\n{body}\ntorch.zeros(1)"))["verdict"] == verdict
 
 
+def test_an_error_that_is_raised_again_keeps_its_words(script):
+    path = script("try:\n    [][0]\nexcept IndexError as error:\n    print(f'{error}')\n    raise")
+    (diagnostic,) = report("check", path)["diagnostics"]
+    assert diagnostic["message"] == "IndexError: index 0 is out of range for a list of 0"
+
+
 def test_a_message_about_unknown_values_is_no_gap(script):
     body = """
         loss = torch.rand(n).mean()
@@ -158,6 +164,7 @@ def test_a_message_about_unknown_values_is_no_gap(script):
         "import missing\nsizes = [2]\neval('sizes.append(3) if missing.flag else 0')\nassert len(sizes) == 2",
         "import missing\nown = {'a': 2}\nexec('if missing.flag: a = 3', globals(), own)\nassert own['a'] == 3",
         "import missing\nown = {}\nexec(missing.text, own)\nown['a']",
+        "try:\n    (lambda: 0)(x=1)\nexcept TypeError as error:\n    assert 'unexpected keyword' in str(error)",
         "assert hash('a') % 2 == 0",
         "from missing import *\nhelper()",
         "open('/etc/hostname').read()",
