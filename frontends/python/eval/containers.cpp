@@ -5,6 +5,7 @@
 #include "../context/decisions.h"
 #include "../context/exceptions.h"
 #include "../context/gaps.h"
+#include "../flow/branches.h"
 #include "../imports/lazy_imports.h"
 #include "attributes.h"
 #include "calls.h"
@@ -21,6 +22,23 @@ namespace {
 
 std::vector<Expr> repeats_of(const Sequence& sequence) {
   return sequence.repeats.empty() ? std::vector<Expr>(sequence.items.size(), 1) : sequence.repeats;
+}
+
+/// Orders two sequences that are equal before a position.
+Value order_from(Context& in, Operator op, const std::vector<Value>& left, const std::vector<Value>& right, size_t at) {
+  in.budget.check_stack();
+  for (; at < std::min(left.size(), right.size()); ++at) {
+    in.budget.spend(1);
+    const Value first = left[at];
+    const Value second = right[at];
+    const Cond is_equal = is_same_or_equal(in, first, second);
+    const auto by_rest = [&] { return order_from(in, op, left, right, at + 1); };
+    const auto by_these = [&] { return compare(in, op, first, second); };
+    // A retry would not do: each comparison of floats that are not followed makes a new condition.
+    if (is_equal.node()) return either(in, is_equal, by_rest, by_these);
+    if (!decide(in, is_equal)) return by_these();
+  }
+  return compare_numbers(in, op, Expr(std::ssize(left)), Expr(std::ssize(right)));
 }
 
 }  // namespace
@@ -152,15 +170,14 @@ std::optional<Value> compare_containers(Context& in, Operator op, Value a, Value
   // An item's `__eq__` may change either, so their sizes are asked for anew.
   const std::vector<Value>& left = items_of(in, *a.as<Sequence>());
   const std::vector<Value>& right = items_of(in, *b.as<Sequence>());
-  Cond all_equal = Cond(op != Operator::Equal || left.size() == right.size()).with_tags(tags);
+  if (op != Operator::Equal) return order_from(in, op, left, right, 0);
+  Cond all_equal = Cond(left.size() == right.size()).with_tags(tags);
   for (size_t i = 0; i < std::min(left.size(), right.size()) && !all_equal.is_false(); ++i) {
     in.budget.spend(1);
     const auto [first, second] = std::pair(left[i], right[i]);
-    const Cond is_equal = is_same_or_equal(in, first, second);
-    if (op != Operator::Equal && !decide(in, is_equal)) return compare(in, op, first, second);
-    all_equal = all_equal && is_equal;
+    all_equal = all_equal && is_same_or_equal(in, first, second);
   }
-  return op == Operator::Equal ? all_equal : compare_numbers(in, op, Expr(std::ssize(left)), Expr(std::ssize(right)));
+  return all_equal;
 }
 
 }  // namespace shapeproof::python

@@ -94,8 +94,8 @@ class _FrozenSet:
 
     def __new__(cls, members: Any = (), /) -> Any:
         made = _native.allocate(cls)
-        _native.add_members(made, members)
-        return made
+        outcome = _native.add_members(made, members)
+        return made if _native.is_known(outcome) else outcome
 
 
 class _Set:
