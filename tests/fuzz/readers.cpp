@@ -135,6 +135,13 @@ void read_python(const std::string& input) {
   const Analysis analysis({pipeline::Script(files, job.path, {"."}).lowering(job), job.measured}, {}, kFewCases);
 }
 
+/// The input is both the pattern and the text to search, read as Latin-1.
+void read_regex(const std::string& input) {
+  std::string codes;
+  for (const char byte : input) codes += std::to_string(static_cast<unsigned char>(byte)) + ",";
+  read_python("import re\ntext = bytes([" + codes + "]).decode('latin-1')\nre.split(text, text)\n");
+}
+
 void read_requirements(const std::string& input) {
   const Bundle bundle(input);
   static const std::vector<torch_build::Gpu> gpus{{"A100", 80}, {"GH200", 90, true}};
@@ -228,6 +235,7 @@ std::span<const Target> targets() {
       {"python-syntax", read_python_syntax, mutate_text},
       {"python", read_python, mutate_text},
       {"torch", read_python, mutate_text},
+      {"regex", read_regex, mutate_text},
       {"requirements", read_requirements, mutate_text},
       {"data", read_data},
       {"pickle", read_pickle},

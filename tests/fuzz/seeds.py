@@ -190,6 +190,11 @@ def python_syntax_seeds():
         yield from path.read_text().split("\n\n")
 
 
+def regex_seeds():
+    suite = import_suite("frontends/python/regular_expressions")
+    yield from (suite.random_pattern(random.Random(seed)) for seed in range(300))
+
+
 def requirements_seeds():
     cases = (ROOT / "tests/frontends/torch_build/installs.txt").read_text().split("\n=== ")[1:]
     yield from (case.partition("\n")[2].replace("--- ", "\x1c\x1c") for case in cases)
@@ -288,6 +293,7 @@ SEEDS = {
     "python-syntax": python_syntax_seeds,
     "python": python_seeds,
     "torch": torch_seeds,
+    "regex": regex_seeds,
     "requirements": requirements_seeds,
     "data": data_seeds,
     "pickle": pickle_seeds,
