@@ -37,9 +37,10 @@ TORCH_NAMESPACES = [
 ]
 # Only one release of each is known.
 OTHER_NAMESPACES = [
-    "abc", "builtins", "collections", "collections.abc", "contextlib", "copy", "dataclasses", "einops", "enum",
-    "functools", "inspect", "itertools", "logging", "math", "numpy", "numpy.random", "operator", "os", "os.path",
-    "random", "re", "string", "sys", "time", "types", "typing", "warnings",
+    "abc", "argparse", "bisect", "builtins", "collections", "collections.abc", "configparser", "contextlib", "copy",
+    "csv", "dataclasses", "datetime", "einops", "enum", "functools", "glob", "heapq", "inspect", "itertools", "json",
+    "logging", "math", "numpy", "numpy.random", "operator", "os", "os.path", "pathlib", "random", "re", "shutil",
+    "statistics", "string", "sys", "textwrap", "time", "types", "typing", "warnings",
 ]
 # fmt: on
 

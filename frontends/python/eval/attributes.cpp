@@ -37,6 +37,9 @@ bool is_of_forms(Name name) {
   return name == "__origin__"_n || name == "__args__"_n || name == "__metadata__"_n || name == "__supertype__"_n;
 }
 
+/// Special names that the standard library probes classes for, and that Python gives to none.
+bool is_probed_for(Name name) { return name == "__abstractmethods__"_n || name == "__missing__"_n; }
+
 bool is_container_method(Name name) {
   return name == "__len__"_n || name == "__iter__"_n || name == "__getitem__"_n || name == "__contains__"_n;
 }
@@ -52,7 +55,7 @@ std::optional<Value> find_on_class(Context& in, const Class* type, Name name) {
   // A property of the metaclass comes before what the class itself has.
   const bool is_property = shared && shared->as<Object>() && find_in_class(in, in.heap.class_of(*shared), "__set__"_n);
   if (const auto member = is_property ? std::nullopt : find_in_class(in, type, name))
-    return bind_member(in, *member, nullptr, type);
+    return bind_member(in, *member, name == "__init_subclass__"_n && member->as<Function>() ? &self : nullptr, type);
   if (const std::optional<Value> implied = implied_method(in, *type, name)) return implied;
   if (shared) return bind_member(in, *shared, &self, type->type);
   if (type->type != in.types().type) {
@@ -61,7 +64,7 @@ std::optional<Value> find_on_class(Context& in, const Class* type, Name name) {
             may_ask ? call_special(in, self, "__getattr__"_n, {in.heap.make_str(name.text())}) : std::nullopt)
       return found;
   }
-  if (is_of_forms(name)) return std::nullopt;
+  if (is_of_forms(name) || (is_probed_for(name) && type->is_complete("_"_n))) return std::nullopt;
   if (may_be_pythons(name) || !type->is_complete(name) || find_override(type, "__slots__"_n))
     return unmodelled_attribute(in, type, type->name + "." + name.text());
   return std::nullopt;

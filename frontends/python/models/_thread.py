@@ -1,5 +1,7 @@
 """No other thread runs, so a call that would wait for one is not followed."""
 
+from typing import NoReturn
+
 import _native
 
 
@@ -24,6 +26,9 @@ class LockType:
 
     def locked(self) -> bool:
         return self._depth > 0
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("cannot pickle a lock")
 
     __enter__ = acquire
 

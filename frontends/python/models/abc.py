@@ -39,6 +39,11 @@ class ABCMeta(type):
             _native.set_own(cls, "_includes", _native.bind(_includes, cls))
         return cls
 
+    __abstractmethods__: Any = property(
+        lambda cls: frozenset([name for name in cls._abstract if _still_abstract(cls, name)]),
+        lambda cls, names: _native.set_own(cls, "_abstract", tuple(sorted(names))),
+    )
+
     def __call__(cls, /, *args: Any, **kwargs: Any) -> Any:
         for name in _native.own_attribute(cls, "_abstract", ()):
             # Only object's own __new__ looks, and a decorator such as dataclass may have defined it since.

@@ -1,6 +1,11 @@
+"""CPython's managers might catch anything. These say when they cannot, which spares a case for each failure in them."""
+
+from functools import wraps
 from typing import Any
 
 import _native
+
+_ENDED: Any = (None,)
 
 
 class _GeneratorContext:
@@ -11,6 +16,7 @@ class _GeneratorContext:
     _may_catch = property(lambda self: _native.may_handle(self._function))
 
     def __call__(self, function: Any) -> Any:
+        @wraps(function)
         def decorated(*args: Any, **kwargs: Any) -> Any:
             with self._start():
                 return function(*args, **kwargs)
@@ -18,21 +24,28 @@ class _GeneratorContext:
         return decorated
 
     def __enter__(self) -> Any:
-        return next(self._generator)
+        value = next(self._generator, _ENDED)
+        if _native.is_known(value) and value is _ENDED:
+            raise RuntimeError("generator didn't yield")
+        return value
 
     def __exit__(self, kind: Any, exception: Any, traceback: Any) -> bool:
-        if exception is None:
-            next(self._generator, None)
+        value = next(self._generator, _ENDED) if exception is None else self._throw(exception)
+        if not _native.is_known(value):
             return False
+        if value is not _ENDED:
+            raise RuntimeError("generator didn't stop")
+        return True
+
+    def _throw(self, exception: BaseException) -> Any:
         try:
-            self._generator.throw(exception)
+            return self._generator.throw(exception)
         except StopIteration:
-            return True
-        return False
+            return _ENDED
 
 
 def contextmanager(function: Any) -> Any:
-    return lambda *args, **kwargs: _GeneratorContext(function, args, kwargs)
+    return wraps(function)(lambda *args, **kwargs: _GeneratorContext(function, args, kwargs))
 
 
 class nullcontext:

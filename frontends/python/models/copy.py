@@ -5,6 +5,7 @@ from typing import Any
 import _native
 
 _SHARED = (type(None), int, float, str, bytes, range, slice, type, type(lambda: None))
+_VIEWS: Any = (type({}.keys()), type({}.values()), type({}.items()))
 _HOOKS = ("__getstate__", "__reduce__", "__reduce_ex__", "__setstate__")
 
 
@@ -41,6 +42,8 @@ def _rebuilt(original: Any, convert: Any, made: Any, copy_elements: Any) -> Any:
     kind = type(original)
     if isinstance(original, _SHARED) or _native.defines(kind, "_is_frozen"):
         return original
+    if isinstance(original, _VIEWS):
+        raise TypeError(f"cannot pickle '{kind.__name__}' object")
     if _native.defines(kind, "_stands_for"):
         return _native.unmodelled(f"copying a {kind.__name__}")(original)
     if any([_native.defines(kind, name) for name in _HOOKS]):
@@ -57,10 +60,19 @@ def _rebuilt(original: Any, convert: Any, made: Any, copy_elements: Any) -> Any:
         _native.fill(result, [convert(item) for item in original])
     elif isinstance(original, (dict, set)):
         for key in original:
-            _native.set_item(result, key, convert(_native.item(original, key)) if isinstance(original, dict) else None)
+            value = convert(_native.item(original, key)) if isinstance(original, dict) else None
+            _native.set_item(result, convert(key), value)
     for name, value in _native.own_attributes(original).items():
         _native.set_own(result, name, convert(value))
     return result
+
+
+def _is_method_of_instance(value: Any) -> bool:
+    """A method that is written in C stays with the original."""
+    if not _native.is_known(value) or not _native.is_method(value):
+        return False
+    kind = type(value.__self__)
+    return kind not in (bytearray, dict, list, set) and not _native.defines(kind, "_is_tensor")
 
 
 def copy(original: Any) -> Any:
@@ -85,6 +97,8 @@ def deepcopy(original: Any, memo: Any = None) -> Any:
         return tensor.clone()
 
     def convert(part: Any) -> Any:
+        if _is_method_of_instance(part):
+            return _native.bind(part.__func__, convert(part.__self__))
         if not _native.is_known(part) or isinstance(part, _SHARED):
             return part
         if id(part) in made:

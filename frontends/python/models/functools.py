@@ -12,6 +12,8 @@ class partial:
     keywords: Any
 
     def __init__(self, func: Any, /, *args: Any, **keywords: Any) -> None:
+        if _native.is_known(func) and not callable(func):
+            raise TypeError("the first argument of partial() must be callable")
         if _native.is_a(func, partial) and type(func) is partial:
             func, args, keywords = func.func, (*func.args, *args), {**func.keywords, **keywords}
         self.func, self.args, self.keywords = func, args, keywords
@@ -41,13 +43,13 @@ class cached_property:
         self.func = func
 
     def __set_name__(self, owner: Any, name: str) -> None:
-        self.name = name
+        self.attrname = name
 
     def __get__(self, instance: Any, owner: Any) -> Any:
         if instance is None:
             return self
         value = self.func(instance)
-        _native.set_own(instance, self.name, value)
+        _native.set_own(instance, self.attrname, value)
         return value
 
 
@@ -65,7 +67,10 @@ def update_wrapper(wrapper: Any, wrapped: Any) -> Any:
     if _native.is_a(wrapped, type(reduce)):
         vars(wrapper).update(_native.own_attributes(wrapped))
         wrapper.__module__ = wrapped.__module__
-    wrapper.__name__, wrapper.__wrapped__ = wrapped.__name__, wrapped
+    name = getattr(wrapped, "__name__", None)
+    if not _native.is_known(name) or name is not None:
+        wrapper.__name__ = name
+    wrapper.__wrapped__ = wrapped
     return wrapper
 
 
@@ -85,7 +90,7 @@ def _are_equal(a: Any, b: Any) -> Any:
     return a == b if isinstance(a, int) and isinstance(b, int) else not _has_size((a, b)) and a in {b: None}
 
 
-def _cached(function: Any, maxsize: Any) -> Any:
+def _cached(function: Any, maxsize: Any, is_typed: bool = False) -> Any:
     results: Any = {}
     sized: Any = {}  # The entries whose key holds a size.
 
@@ -98,7 +103,7 @@ def _cached(function: Any, maxsize: Any) -> Any:
         return sized.setdefault(len(sized), len(sized)) if has_size else key
 
     def cached(*args: Any, **kwargs: Any) -> Any:
-        key = (args, tuple(kwargs.items()))
+        key = (args, tuple(kwargs.items()), tuple(map(type, (*args, *kwargs.values()))) if is_typed else ())
         entry = entry_for(key)
         result = results.pop(entry)[1] if entry in results else _native.call_for_user(function, *args, **kwargs)
         results[entry] = (key, result)
@@ -117,6 +122,4 @@ def cache(function: Any) -> Any:
 
 
 def lru_cache(maxsize: Any = 128, typed: bool = False) -> Any:
-    if typed:
-        _native.give_up("a typed cache is not modelled")
-    return _cached(maxsize, 128) if callable(maxsize) else lambda function: _cached(function, maxsize)
+    return _cached(maxsize, 128, typed) if callable(maxsize) else lambda function: _cached(function, maxsize, typed)

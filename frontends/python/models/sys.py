@@ -29,6 +29,8 @@ hash_info = _Constants(width=64, modulus=2305843009213693951, inf=314159, nan=0)
 float_info = _Constants(
     max=1.7976931348623157e308, min=2.2250738585072014e-308, epsilon=2.220446049250313e-16, mant_dig=53, dig=15, radix=2
 )
+executable, prefix = _native.unknown_text("the path of Python"), _native.unknown_text("the folder of Python")
+version = _native.unknown_text("the text of Python's version")
 warnoptions: list[str] = []
 path = _native.initial_path()
 

@@ -83,6 +83,7 @@ def test_finds_the_module_that_python_finds(project, body, files):
         ("import json\njson.dumps({1})", "not JSON serializable"),
         ("import datetime\ndatetime.date(2023, 2, 29)", "day must be in 1..28"),
         ("import re\nre.compile('(a')", "missing ), unterminated subpattern at position 0"),
+        ("import json\njson.laods('1')", "did you mean 'loads'"),
         ("import heapq\nheapq.heappop([])", "IndexError"),
     ],
 )
@@ -128,3 +129,18 @@ def test_an_unknown_default_leaves_the_other_options_known(project):
     body = "import missing\nparser.add_argument('--seed', default=missing.SEED)\n"
     body += "parser.add_argument('--size', default=3)\n"
     assert report("check", project(PARSER + body + "assert parser.parse_args().size == 4"))["verdict"] == "breaks"
+
+
+def test_a_frozen_set_of_unknown_members_is_not_empty(project):
+    assert report("check", project("import missing\nassert 'a' in frozenset(missing.NAMES)"))["verdict"] == "unknown"
+
+
+def test_a_heap_may_rank_losses(project):
+    body = """
+        import heapq, torch
+        best = []
+        for epoch in range(3):
+            heapq.heappush(best, (torch.rand(1).item(), epoch))
+        assert len(best) == 3
+    """
+    assert report("check", project(body))["verdict"] == "proved"

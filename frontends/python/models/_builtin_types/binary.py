@@ -18,7 +18,7 @@ def _bytes_from(source: Any, encoding: Any, errors: Any) -> Any:
         if source < 0:
             raise ValueError("negative count")
         return b"\0" * source
-    if not _native.is_a(source, (list, tuple, range, type(iter(())))):
+    if not _native.is_a(source, (list, tuple, range, set, frozenset, type(iter(())))):
         _native.give_up(f"the bytes of a {type(source).__name__} are not modelled")
     return _native.bytes_with_codes(source)
 

@@ -1,5 +1,6 @@
 """What CPython writes in C or generates. `Counter`, `ChainMap` and the rest are its own."""
 
+from keyword import iskeyword
 from typing import Any
 
 import _native
@@ -14,6 +15,9 @@ class OrderedDict(dict[Any, Any]):
             return NotImplemented
         return {**self} == {**other} and (not isinstance(other, OrderedDict) or [*self] == [*other])
 
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({super().__repr__() if self else ''})"
+
     def move_to_end(self, key: Any, last: bool = True) -> None:
         self[key] = self.pop(key)
         for other in [] if last else [*self][:-1]:
@@ -25,25 +29,35 @@ class OrderedDict(dict[Any, Any]):
         return super().popitem()
 
 
-def _of_items(method: str) -> Any:
-    return property(lambda self: getattr(self._items, method))
+def _of_items(method: str, is_change: bool = False) -> Any:
+    return property(lambda self: getattr(self._changed_items() if is_change else self._items, method))
 
 
 class deque:
-    _unmodelled = " __add__ __delitem__ __iadd__ __lt__ __mul__ __reduce__ insert "
+    _unmodelled = " __add__ __lt__ __mul__ __reduce__ "
+    __hash__: Any = None
 
     def __init__(self, iterable: Any = (), maxlen: Any = None) -> None:
         if maxlen is not None and maxlen < 0:
             raise ValueError("maxlen must be non-negative")
         self._items: Any = []
+        self._is_changed = True  # Since the last iteration began.
         self.maxlen = maxlen
         self.extend(iterable)
+
+    def _changed_items(self) -> Any:
+        self._is_changed = True
+        return self._items
 
     def __len__(self) -> int:
         return len(self._items)
 
     def __iter__(self) -> Any:
-        return iter(self._items)
+        self._is_changed = False
+        for item in self._items:
+            yield item
+            if self._is_changed:
+                raise RuntimeError("deque mutated during iteration")
 
     def __reversed__(self) -> Any:
         return reversed(self._items)
@@ -52,10 +66,19 @@ class deque:
         return item in self._items
 
     def __getitem__(self, index: int) -> Any:
+        if _native.is_a(index, slice):
+            raise TypeError("a deque cannot be sliced")
         return _native.item(self._items, _native.index(index))
 
     def __setitem__(self, index: int, item: Any) -> None:
         _native.set_item(self._items, _native.index(index), item)
+
+    def __delitem__(self, index: int) -> None:
+        del self._changed_items()[_native.index(index)]
+
+    def __iadd__(self, items: Any) -> Any:
+        self.extend(items)
+        return self
 
     def __eq__(self, other: Any) -> Any:
         return isinstance(other, deque) and self._items == other._items
@@ -64,14 +87,19 @@ class deque:
         return f"{type(self).__name__}({self._items!r}{'' if self.maxlen is None else f', maxlen={self.maxlen}'})"
 
     def append(self, item: Any) -> None:
-        self._items.append(item)
+        self._changed_items().append(item)
         if self.maxlen is not None and len(self) > self.maxlen:
             self.popleft()
 
     def appendleft(self, item: Any) -> None:
-        self._items.insert(0, item)
+        self._changed_items().insert(0, item)
         if self.maxlen is not None and len(self) > self.maxlen:
             self.pop()
+
+    def insert(self, index: int, item: Any, /) -> None:
+        if len(self) == self.maxlen:
+            raise IndexError("deque already at its maximum size")
+        self._changed_items().insert(index, item)
 
     def extend(self, items: Any) -> None:
         for item in [*items]:
@@ -82,23 +110,28 @@ class deque:
             self.appendleft(item)
 
     def pop(self) -> Any:
-        return self._items.pop()
+        return self._changed_items().pop()
 
     def popleft(self) -> Any:
-        return self._items.pop(0)
+        return self._changed_items().pop(0)
 
     def rotate(self, n: int = 1) -> None:
-        cut = -n % max(len(self), 1)
-        self._items[:] = self._items[cut:] + self._items[:cut]
+        if len(self) > 1:
+            cut = -n % len(self)
+            self._changed_items()[:] = self._items[cut:] + self._items[:cut]
 
     def copy(self) -> Any:
-        return type(self)(self, self.maxlen)
+        return type(self)(self._items, self.maxlen)
 
-    clear, count, index, remove, reverse = map(_of_items, ("clear", "count", "index", "remove", "reverse"))
+    __copy__ = copy
+    count, index = _of_items("count"), _of_items("index")
+    clear, remove, reverse = _of_items("clear", True), _of_items("remove", True), _of_items("reverse", True)
 
 
 class defaultdict(dict[Any, Any]):
     def __init__(self, default_factory: Any = None, /, *args: Any, **kwargs: Any) -> None:
+        if _native.is_known(default_factory) and default_factory is not None and not callable(default_factory):
+            raise TypeError("the first argument of defaultdict() must be callable or None")
         super().__init__(*args, **kwargs)
         self.default_factory = default_factory
 
@@ -109,7 +142,13 @@ class defaultdict(dict[Any, Any]):
         return value
 
     def copy(self) -> Any:
-        return defaultdict(self.default_factory, self)
+        return type(self)(self.default_factory, self)
+
+    def __or__(self, other: Any) -> Any:
+        return type(self)(self.default_factory, {**self, **other}) if isinstance(other, dict) else NotImplemented
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.default_factory!r}, {super().__repr__()})"
 
 
 def _field_at(position: int) -> Any:
@@ -131,10 +170,15 @@ def _name_fields(cls: Any, names: list[str], defaults: Any) -> Any:
             raise TypeError(f"{made.__name__}() takes the fields {', '.join(names)}")
         return _native.fill(_native.allocate(made), [*args, *[given[name] for name in rest]])
 
+    def replace(named: Any, /, **changes: Any) -> Any:
+        if strays := [name for name in changes if name not in names]:
+            raise ValueError(f"Got unexpected field names: {strays!r}")
+        return named._make((named._asdict() | changes).values())
+
     cls.__new__, cls._fields = construct, tuple(names)
     vars(cls)["__match_args__"] = cls._fields
     cls._asdict = lambda self: dict(zip(names, self, strict=True))
-    cls._replace = lambda self, **changes: type(self)(**self._asdict() | changes)
+    cls._replace = replace
     cls._make, cls._field_defaults = classmethod(lambda made, values: construct(made, *values)), fallbacks
     cls.__repr__ = _named_text
     for position, name in enumerate(names):
@@ -142,12 +186,17 @@ def _name_fields(cls: Any, names: list[str], defaults: Any) -> Any:
     return cls
 
 
-def namedtuple(typename: str, field_names: Any, *, defaults: Any = None, module: Any = None) -> Any:
+def namedtuple(
+    typename: str, field_names: Any, *, rename: bool = False, defaults: Any = None, module: Any = None
+) -> Any:
     class Named(tuple[Any, ...]):
-        pass
+        _unmodelled = " "
 
     names = field_names.replace(",", " ").split() if isinstance(field_names, str) else list(field_names)
-    if len({*names}) < len(names) or any([name.startswith("_") for name in names]):
-        raise ValueError(f"the fields of {typename} must differ, and not start with an underscore")
+    for position, name in enumerate(names):
+        if not name.isidentifier() or iskeyword(name) or name.startswith("_") or name in names[:position]:
+            if not rename:
+                raise ValueError(f"{typename} cannot have a field named {name!r}")
+            names[position] = f"_{position}"
     Named.__name__ = typename
     return _name_fields(Named, names, () if defaults is None else [*defaults])
