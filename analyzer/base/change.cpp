@@ -38,10 +38,16 @@ std::vector<fs::path> Change::changes_for(const fs::path& path, const Files& wat
 
 std::vector<Hunk> Change::hunks_for(const FileCheck& check) const {
   const Files readable = files_for(check.path(), {}, check.declared());
+  // A program can make its outcome depend on any file, and the hunk that is to blame is quoted.
+  const auto is_private_to_program = [&](const fs::path& place) {
+    return check.input() && check.input()->users_script() && !check.files().was_read_as_text(place) &&
+           readable.is_file(place) && readable.for_program().access(place) != config::Access::Text;
+  };
   std::vector<Hunk> hunks;
   for (const fs::path& place : changes_for(check.path(), check.files())) {
     // Behind a link lies another file than the one that git tracks.
-    if (!has_onnx_name(place) && config::real_path(place) == place && readable.refusal(place).empty())
+    if (!has_onnx_name(place) && config::real_path(place) == place && readable.refusal(place).empty() &&
+        !is_private_to_program(place))
       std::ranges::move(base_.hunks(place), std::back_inserter(hunks));
   }
   return hunks;
@@ -64,10 +70,11 @@ std::optional<FileCheck> Change::on_base(const fs::path& path) const {
 }
 
 std::optional<FileReport> Change::report(FileCheck& now, Edits edits) const {
-  // What a script imports shows only when it runs, and a file without sizes is read only when it is checked.
+  // What a script reads shows only when it runs, and a file without sizes is read only when it is checked.
   if (!now.input()) {
     now.report(Edits::Skipped);
-  } else if (!now.input()->is_graph() && std::ranges::any_of(base_.changes(), pipeline::may_be_read)) {
+  } else if (now.input()->users_script() ||
+             (!now.input()->is_graph() && std::ranges::any_of(base_.changes(), pipeline::may_be_read))) {
     now.analysis();
   }
   if (!reaches(now.path(), now.files())) return std::nullopt;

@@ -81,6 +81,7 @@ void locate(Diagnostic& diagnostic, const Input& input, const Blame& blame, cons
     place = own ? location_in_python(input.files, *own) : *diagnostic.code;
   }
   move_to(diagnostic.location, place);
+  for (const config::NodePtr& node : blame.opened) related.push_back({location_of(*node), node->key, label_of(*node)});
 }
 
 void point_at_causes(Diagnostic& diagnostic, const Input& input, const Analysis& analysis, Issue::Instance instance) {

@@ -36,6 +36,7 @@ Lowering lowering_of(const Input& input, std::vector<pipeline::Varied> varied) {
                     .scanner = loaded.scanner,
                     .effects = loaded.effects,
                     .measured = lowering.measured,
+                    .opened_settings = lowering.opened_settings,
                     // What a built-in pipeline's framework reads is among the objections.
                     .dangling_raises = loaded.loading.dangling_raises && !input.is_builtin()};
   lowering.run = [loading = loaded.loading,

@@ -59,6 +59,7 @@ struct Lowering {
   std::function<void(ir::Builder&)> run{};
   /// The datasets that its runs took dims from.
   std::shared_ptr<std::vector<data::Measured>> measured = std::make_shared<std::vector<data::Measured>>();
+  std::shared_ptr<pipeline::OpenedSettings> opened_settings = std::make_shared<pipeline::OpenedSettings>();
 };
 
 Lowering lowering_of(const Input& input, std::vector<pipeline::Varied> varied = {});

@@ -1,8 +1,8 @@
 // Which of a project's files must stay out of a report.
 //
 // A stranger's pull request can change every tracked file, `.gitignore` among them, and its report is public. What it
-// did not bring may be a secret of the machine. So an untracked file is private if git ignores it or a link leads to
-// it.
+// did not bring may be a secret of the machine. So an untracked file is private if git ignores it, a link leads to it
+// or a program opens it.
 #pragma once
 
 #include <optional>

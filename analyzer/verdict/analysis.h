@@ -47,6 +47,7 @@ class Analysis {
   const std::vector<ir::Program>& cases() const { return runs_.front(); }
 
   const std::vector<data::Measured>& datasets() const { return *lower_.measured; }
+  const pipeline::OpenedSettings& opened_settings() const { return *lower_.opened_settings; }
   const Samples& samples() const { return samples_; }
   /// Whether an issue occurs at some size that the data has. If so, notes the samples in it.
   Answer::Status look_for(Issue& issue);

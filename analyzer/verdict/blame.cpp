@@ -3,6 +3,17 @@
 #include <algorithm>
 
 namespace shapeproof {
+namespace {
+
+void drop_containers_of_others(std::vector<config::NodePtr>& settings) {
+  std::erase_if(settings, [all = settings](const config::NodePtr& outer) {
+    return std::ranges::any_of(all, [&](const config::NodePtr& inner) {
+      return inner != outer && (outer->key.empty() || inner->key.starts_with(outer->key + "."));
+    });
+  });
+}
+
+}  // namespace
 
 Blame blame_for(const LoadedConfig& loaded, const Analysis& analysis, Issue::Instance instance) {
   const ir::Finding& finding = *instance.finding;
@@ -12,18 +23,16 @@ Blame blame_for(const LoadedConfig& loaded, const Analysis& analysis, Issue::Ins
   for (const ir::Cause& cause : analysis.causes(causes)) {
     const config::NodePtr node = loaded.setting(cause);
     if (node) blame.settings.push_back(node);
+    if (const auto opened = analysis.opened_settings().find(cause.name); opened != analysis.opened_settings().end())
+      blame.opened.push_back(opened->second);
     if (cause.kind == ir::Cause::Kind::Dim) blame.dims.push_back(cause.name);
   }
   const std::vector<ir::Cause> kept = analysis.causes(instance.program->kept);
   std::ranges::copy_if(blame.settings, std::back_inserter(blame.editable), [&](const config::NodePtr& node) {
     return std::ranges::count(kept, ir::Cause{ir::Cause::Kind::Setting, node->key}) == 0;
   });
-  const std::vector<config::NodePtr> all = blame.settings;
-  std::erase_if(blame.settings, [&](const config::NodePtr& outer) {
-    return std::ranges::any_of(all, [&](const config::NodePtr& inner) {
-      return inner != outer && (outer->key.empty() || inner->key.starts_with(outer->key + "."));
-    });
-  });
+  drop_containers_of_others(blame.settings);
+  drop_containers_of_others(blame.opened);
   for (const Symbol symbol : symbols_of(finding.when)) {
     if (std::ranges::find(blame.dims, symbol.name()) == blame.dims.end()) blame.dims.push_back(symbol.name());
   }

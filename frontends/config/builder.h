@@ -1,6 +1,7 @@
 // Turns a parser's events into nodes that know their keys and spans.
 #pragma once
 
+#include "shapeproof/frontends/loader.h"
 #include "tree.h"
 
 namespace shapeproof::config {
@@ -16,6 +17,7 @@ struct Reading {
   Budget budget{};
   std::vector<PendingEdit> edits{};
   std::vector<Quirk> quirks{};
+  Loader loader = Loader::OmegaConf;  ///< Whose types YAML's plain scalars get.
 };
 
 /// Text to parse: a file, or the value of an override.

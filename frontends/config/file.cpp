@@ -24,12 +24,16 @@ bool has_yaml_name(const fs::path& path) { return extension_of(path) == ".yaml" 
 
 bool has_config_name(const fs::path& path) { return has_json_name(path) || has_yaml_name(path); }
 
-std::shared_ptr<const File> read_file(const Files& files, const fs::path& path) {
+void require_config_size(size_t bytes, bool is_json) {
   // yaml-cpp may hold 200 bytes of tokens for each byte of text before it reports anything.
-  const size_t mebibytes = has_json_name(path) ? 8 : 1;
-  const Bytes bytes = files.bytes(path);
-  if (bytes.view().size() > mebibytes << 20)
+  const size_t mebibytes = is_json ? 8 : 1;
+  if (bytes > mebibytes << 20)
     throw ir::InputError("it is over " + std::to_string(mebibytes) + " MiB, the limit for a config in its format");
+}
+
+std::shared_ptr<const File> read_file(const Files& files, const fs::path& path) {
+  const Bytes bytes = files.bytes(path);
+  require_config_size(bytes.view().size(), has_json_name(path));
   if (is_lfs_pointer(bytes.view())) throw ir::InputError("it is a Git LFS pointer; `git lfs pull` gets the file");
   return std::make_shared<const File>(path.string(), decode_text(bytes.view()), encoding_of(bytes.view()));
 }

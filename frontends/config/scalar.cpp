@@ -84,6 +84,18 @@ Node yaml_scalar(const std::string& text) {
   return read_number(text, integer, real);
 }
 
+Node pyyaml_scalar(const std::string& text) {
+  static const std::regex date(
+      R"(\d{4}-(\d\d-\d\d|\d\d?-\d\d?([Tt]|[ \t]+)\d\d?:\d\d:\d\d(\.\d*)?([ \t]*(Z|[-+]\d\d?(:\d\d)?))?))");
+  if (text.find('-') == 4 && text.size() <= kLongestNumber && std::regex_match(text, date))
+    return unknown_node("a date in YAML is not modelled");
+  Node value = yaml_scalar(text);
+  const size_t exponent = value.kind == Kind::Float ? text.find_first_of("eE") : std::string::npos;
+  if (exponent == std::string::npos) return value;
+  const bool is_signed = text[exponent + 1] == '+' || text[exponent + 1] == '-';
+  return is_signed && text.find('.') < exponent ? value : string_node(text);
+}
+
 Node argument_scalar(const std::string& text) {
   std::string lower = text;
   std::ranges::transform(lower, lower.begin(), [](unsigned char c) { return std::tolower(c); });

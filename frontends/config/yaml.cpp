@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "builder.h"
+#include "file.h"
 #include "scalar.h"
 #include "syntax_errors.h"
 
@@ -38,8 +39,13 @@ std::string with_escapes_in_utf8(const std::string& text) {
   return utf8;
 }
 
-Node tagged_scalar(const std::string& tag, const std::string& text) {
+InvalidYaml invalid_at(const Span& span, const std::string& cause) {
+  return InvalidYaml(error_at(span, "invalid YAML: " + cause));
+}
+
+Node tagged_scalar(const std::string& tag, const std::string& text, Loader loader) {
   if (tag == kQuoted || tag == "!!str") return string_node(text);
+  if (tag == kPlain && loader == Loader::PyYaml) return pyyaml_scalar(text);
   Node value = yaml_scalar(text);
   if (tag == "!!float" && value.kind == Kind::Integer && text == to_text(value))
     return {.kind = Kind::Float, .real = static_cast<double>(value.integer)};
@@ -97,15 +103,15 @@ class TabFinder {
 
 class YamlHandler final : public YAML::EventHandler {
  public:
-  YamlHandler(std::string_view text, TreeBuilder& builder) : text_(text), builder_(builder) {}
+  YamlHandler(std::string_view text, TreeBuilder& builder, Loader loader)
+      : text_(text), builder_(builder), loader_(loader) {}
 
   void OnDocumentStart(const YAML::Mark& mark) override {
     // yaml-cpp takes whatever is left over after a document for the start of another.
-    if (std::exchange(has_started_, true)) {
-      throw error_at(span_at(mark), from(mark.pos).starts_with("---")
-                                        ? "a config is one YAML document, but another starts here"
-                                        : "invalid YAML: unexpected text after the end of the document");
-    }
+    if (!std::exchange(has_started_, true)) return;
+    if (from(mark.pos).starts_with("---"))
+      throw InvalidYaml(error_at(span_at(mark), "a config is one YAML document, but another starts here"));
+    throw invalid_at(span_at(mark), "unexpected text after the end of the document");
   }
   void OnDocumentEnd() override {
     if (const std::optional<size_t> tab = tabs_.first_tab()) builder_.note(Quirk::Kind::Tab, *tab);
@@ -114,11 +120,15 @@ class YamlHandler final : public YAML::EventHandler {
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     // yaml-cpp takes a stray word on the last line for a key, and marks its value at the word itself.
     if (mark.pos == last_scalar_ && builder_.key_span() && open_.back().is_block)
-      throw error_at(span_at(mark), "invalid YAML: " + explain_yaml_error("expected `key: value`", text_, mark.pos));
+      throw invalid_at(span_at(mark), explain_yaml_error("expected `key: value`", text_, mark.pos));
     // Any other empty value is marked at whatever follows it.
     const size_t start = after_properties(mark.pos);
     const bool is_written = from(start).starts_with('~') || from(start).starts_with("null") ||
                             from(start).starts_with("Null") || from(start).starts_with("NULL");
+    const bool needs_text =
+        builder_.expects_key() || (!open_.empty() && !open_.back().is_block && !builder_.key_span());
+    if (loader_ == Loader::PyYaml && needs_text && !is_written && anchor == YAML::NullAnchor)
+      throw invalid_at(span_at(mark), "a key or an item is left out");
     remember(anchor,
              builder_.add({}, is_written ? builder_.span_at(start) : builder_.key_span().value_or(span_at(mark))));
   }
@@ -137,11 +147,10 @@ class YamlHandler final : public YAML::EventHandler {
     const size_t start = after_properties(mark.pos);
     const Span span = builder_.span_at(start);
     // yaml-cpp lets a quote run to the end of the file, which would swallow every key after it.
-    if (quoted_length(from(start)) == std::string_view::npos)
-      throw error_at(span, "invalid YAML: the quote is never closed");
+    if (quoted_length(from(start)) == std::string_view::npos) throw invalid_at(span, "the quote is never closed");
     tabs_.pass_scalar(start);
     if (text == "<<" && tag == kPlain && builder_.expects_key()) return builder_.add_merge_key(span);
-    remember(anchor, builder_.add(tagged_scalar(short_tag(tag), with_escapes_in_utf8(text)), span));
+    remember(anchor, builder_.add(tagged_scalar(short_tag(tag), with_escapes_in_utf8(text), loader_), span));
   }
 
   void OnSequenceStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
@@ -190,6 +199,7 @@ class YamlHandler final : public YAML::EventHandler {
 
   std::string_view text_;
   TreeBuilder& builder_;
+  Loader loader_;
   TabFinder tabs_{text_};
   bool has_started_ = false;
   std::unordered_map<YAML::anchor_t, NodePtr> anchors_;
@@ -201,7 +211,7 @@ class YamlHandler final : public YAML::EventHandler {
 
 NodePtr parse_yaml(const Source& source, Reading& reading) {
   TreeBuilder builder(source, reading);
-  YamlHandler handler(source.text, builder);
+  YamlHandler handler(source.text, builder, reading.loader);
   std::istringstream stream{std::string(source.text)};
   try {
     YAML::Parser parser(stream);
@@ -209,9 +219,23 @@ NodePtr parse_yaml(const Source& source, Reading& reading) {
     }
   } catch (const YAML::Exception& error) {
     const size_t offset = std::min<size_t>(error.mark.pos, source.text.find_last_not_of(" \t\n"));
-    throw error_at(builder.span_at(offset), "invalid YAML: " + explain_yaml_error(error.msg, source.text, offset));
+    throw invalid_at(builder.span_at(offset), explain_yaml_error(error.msg, source.text, offset));
   }
   return builder.root();
+}
+
+NodePtr parse_as_pyyaml(const std::shared_ptr<const File>& file) {
+  const std::string& text = file->text;
+  require_config_size(text.size(), false);
+  const auto is_control = [](unsigned char c) { return (c < ' ' && c != '\t' && c != '\n') || c == 0x7F; };
+  const size_t stray =
+      std::min<size_t>(first_invalid_byte(text), std::ranges::find_if(text, is_control) - text.begin());
+  if (stray < text.size()) throw invalid_at(span_in(file, stray), "a control character, or a byte that is not UTF-8");
+  Reading reading{.loader = Loader::PyYaml};
+  NodePtr root = parse_yaml({text, file}, reading);
+  const auto tab = std::ranges::find(reading.quirks, Quirk::Kind::Tab, &Quirk::kind);
+  if (tab != reading.quirks.end()) throw invalid_at(tab->span, "a tab outside quotes and comments");
+  return root;
 }
 
 }  // namespace shapeproof::config

@@ -48,6 +48,7 @@ struct TensorHeader {
   std::vector<int64_t> shape;
   /// Reads the elements, which must be integers. Empty if the format's reader cannot.
   std::function<int64_t()> sum{};
+  std::string numpy_type{};
 };
 
 /// The tensors under each top-level key. A file that holds a tensor by itself has the one key "".

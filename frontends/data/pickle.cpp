@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "reader.h"
+#include "shapeproof/frontends/data.h"
 
 namespace shapeproof::data {
 namespace {
@@ -47,19 +48,12 @@ enum class Opcode : uint8_t {
   NewFalse = 0x89,
   Long1 = 0x8A,
   ShortBinUnicode = 0x8C,
+  EmptySet = 0x8F,
+  AddItems = 0x90,
+  FrozenSet = 0x91,
   StackGlobal = 0x93,
   Memoize = 0x94,
   Frame = 0x95,
-};
-
-struct Pickled {
-  enum class Type : uint8_t { Other, Integer, Text, Sequence, Dict, Name, Storage, Tensor, NumpyType };
-
-  Type type = Type::Other;
-  int64_t integer = 0;
-  std::string_view text{};
-  /// A dict's keys and values take turns. A storage and a tensor have the arguments that they were made from.
-  std::vector<Pickled*> items{};
 };
 
 using Type = Pickled::Type;
@@ -90,7 +84,8 @@ class Unpickler {
  public:
   explicit Unpickler(std::string_view pickle) : rest_(pickle) {}
 
-  Pickled* run() {
+  Pickle run() && {
+    const size_t available = rest_.size();
     // Enough for a quarter of a million tensors. An opcode takes under 100 bytes of memory.
     constexpr size_t kMaxOpcodes = 8'000'000;
     size_t count = 0;
@@ -98,7 +93,8 @@ class Unpickler {
       if (++count > kMaxOpcodes) throw ir::InputError("its pickle has over 8 million instructions");
       step(opcode);
     }
-    return top();
+    Pickled* root = top();
+    return {std::move(values_), root, available - rest_.size()};
   }
 
  private:
@@ -108,26 +104,29 @@ class Unpickler {
       case Proto: take(1); break;
       case Frame: take(8); break;
       case Mark: marks_.push_back(stack_.size()); break;
-      case None:
-      case NewTrue:
-      case NewFalse: push({}); break;
-      case BinFloat: push({.text = take(8)}); break;
+      case None: push({Type::None}); break;
+      case NewTrue: push({Type::Bool, 1}); break;
+      case NewFalse: push({Type::Bool, 0}); break;
+      case BinFloat: push({Type::Float, static_cast<int64_t>(__builtin_bswap64(number(8)))}); break;
       case BinInt: push({Type::Integer, static_cast<int32_t>(number(4))}); break;
       case BinInt1: push({Type::Integer, static_cast<int64_t>(number(1))}); break;
       case BinInt2: push({Type::Integer, static_cast<int64_t>(number(2))}); break;
       case Long1: push_long(take(number(1))); break;
       case BinUnicode: push({.type = Type::Text, .text = take(number(4))}); break;
       case ShortBinUnicode: push({.type = Type::Text, .text = take(number(1))}); break;
-      case BinBytes: push({.text = take(number(4))}); break;
-      case ShortBinBytes: push({.text = take(number(1))}); break;
-      case EmptyDict: push({Type::Dict}); break;
-      case EmptyList:
-      case EmptyTuple: push({Type::Sequence}); break;
-      case Tuple: push({.type = Type::Sequence, .items = pop_to_mark()}); break;
-      case Tuple1: push({.type = Type::Sequence, .items = pop(1)}); break;
-      case Tuple2: push({.type = Type::Sequence, .items = pop(2)}); break;
-      case Tuple3: push({.type = Type::Sequence, .items = pop(3)}); break;
+      case BinBytes: push({.type = Type::Bytes, .text = take(number(4))}); break;
+      case ShortBinBytes: push({.type = Type::Bytes, .text = take(number(1))}); break;
+      case EmptyDict: push({.type = Type::Dict, .text = "dict"}); break;
+      case EmptyList: push_sequence("list"); break;
+      case EmptySet: push_sequence("set"); break;
+      case EmptyTuple: push_sequence("tuple"); break;
+      case FrozenSet: push_sequence("frozenset", pop_to_mark()); break;
+      case Tuple: push_sequence("tuple", pop_to_mark()); break;
+      case Tuple1: push_sequence("tuple", pop(1)); break;
+      case Tuple2: push_sequence("tuple", pop(2)); break;
+      case Tuple3: push_sequence("tuple", pop(3)); break;
       case Append: extend(Type::Sequence, pop(1)); break;
+      case AddItems:
       case Appends: extend(Type::Sequence, pop_to_mark()); break;
       case SetItem: extend(Type::Dict, pop(2)); break;
       case SetItems: extend(Type::Dict, pop_to_mark()); break;
@@ -179,10 +178,14 @@ class Unpickler {
 
   void push(Pickled value) { stack_.push_back(&values_.emplace_back(std::move(value))); }
 
-  /// One that is negative or huge is no size.
+  void push_sequence(std::string_view type, std::vector<Pickled*> items = {}) {
+    push({.type = Type::Sequence, .text = type, .items = std::move(items)});
+  }
+
   void push_long(std::string_view bytes) {
-    const bool is_size = bytes.size() <= 8 && (bytes.empty() || static_cast<int8_t>(bytes.back()) >= 0);
-    push(is_size ? Pickled{Type::Integer, static_cast<int64_t>(from_little_endian(bytes))} : Pickled{});
+    if (bytes.size() > 8) return push({});
+    const size_t unused_bits = (64 - 8 * bytes.size()) % 64;
+    push({Type::Integer, static_cast<int64_t>(from_little_endian(bytes) << unused_bits) >> unused_bits});
   }
 
   void push_name(std::string_view module, std::string_view name) {
@@ -228,7 +231,7 @@ class Unpickler {
   void reduce(const std::vector<Pickled*>& call) {
     const std::string_view name = expect(call[0], Type::Name).text;
     const std::vector<Pickled*>& arguments = expect(call[1], Type::Sequence).items;
-    if (name == "OrderedDict" && arguments.empty()) return push({Type::Dict});
+    if (name == "OrderedDict" && arguments.empty()) return push({.type = Type::Dict, .text = name});
     if (name == "_rebuild_parameter" && !arguments.empty())
       return stack_.push_back(&expect(arguments[0], Type::Tensor));
     if (name == "dtype") return push({Type::NumpyType});
@@ -295,9 +298,11 @@ class Collector {
 
 }  // namespace
 
+Pickle unpickle(std::string_view bytes) { return Unpickler(bytes).run(); }
+
 std::vector<PickledTensor> unpickle_tensors(std::string_view pickle) {
-  Unpickler unpickler(pickle);
-  Pickled* root = unpickler.run();
+  const Pickle read = unpickle(pickle);
+  Pickled* root = read.root;
   Collector collector;
   if (root->type == Type::Tensor) collector.collect("", root);
   for (size_t i = 0; root->type == Type::Sequence && i < root->items.size(); ++i)

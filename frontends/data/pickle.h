@@ -1,6 +1,4 @@
 // Reads the pickle that `torch.save` writes for tensors in dicts, lists and tuples.
-//
-// Nothing is imported or called. The few names that such a pickle holds are recognised, and any other is refused.
 #pragma once
 
 #include <cstdint>

@@ -70,11 +70,13 @@ std::optional<TensorHeader> read_npy(const Bytes& head, uint64_t size, std::func
   const int64_t count = count_elements(shape);
   if (offset + count * width > size) throw cut_short();
   const bool has_integers = type[0] != '>' && type[1] != 'f' && type[1] != 'c' && width <= 8;
-  return TensorHeader{shape, [=, load = std::move(load), integers = IntegerType{width, type[1] == 'i'}] {
+  return TensorHeader{shape,
+                      [=, load = std::move(load), integers = IntegerType{width, type[1] == 'i'}] {
                         if (!has_integers) throw not_integers();
                         const std::string_view whole = load();
                         return add_up(whole.substr(std::min(offset, whole.size())), integers, 0, {count}, {1});
-                      }};
+                      },
+                      std::string{type[0] == '>' || type[0] == '|' ? type[0] : '<', type[1]} + std::to_string(width)};
 }
 
 /// Arrays of texts or objects are passed over, as such values are in a `.pt` file.
@@ -142,6 +144,12 @@ int64_t count_elements(const std::vector<int64_t>& shape) {
     if (count > ir::kLargestSize) throw ir::InputError("it has more than 2^48 elements");
   }
   return static_cast<int64_t>(count);
+}
+
+ArrayHeader read_array_header(const Bytes& bytes) {
+  if (!bytes.view().starts_with(kNpySignature)) throw ir::InputError("it is not a .npy file");
+  const TensorHeader array = read_tensor_file(bytes).at("").at(0);
+  return {array.numpy_type, array.shape};
 }
 
 TensorFile read_tensor_file(const Bytes& bytes) {

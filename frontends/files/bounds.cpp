@@ -35,6 +35,7 @@ bool Bounds::contain(const fs::path& path) const {
 
 bool Bounds::admit(const fs::path& path) const {
   if (contain(path)) return true;
+  if (asker == Asker::Program) return false;
   std::vector<fs::path> links = links_on(path);
   bool is_named = false;
   const fs::path spelled = as_spelled(path);
@@ -55,7 +56,7 @@ Access Bounds::access(const fs::path& path) const {
   for (const fs::path& root : checked) {
     if (is_within(outermost.empty() ? folder : outermost, root)) outermost = root;
   }
-  return privacy(path, outermost);
+  return privacy(path, outermost, asker);
 }
 
 }  // namespace shapeproof::config

@@ -97,6 +97,12 @@ Files Files::for_sizes() const {
   return result;
 }
 
+Files Files::for_program() const {
+  config::Bounds bounds = bounds_ ? *bounds_ : config::Bounds{};
+  bounds.asker = config::Asker::Program;
+  return within(std::move(bounds)).for_sizes();
+}
+
 config::Access Files::access(const fs::path& path) const {
   return bounds_ && !stand_in(path) ? bounds_->access(path) : config::Access::Text;
 }
@@ -125,7 +131,10 @@ bool Files::depends_on(const fs::path& place) const {
 }
 
 void Files::note_opened(const fs::path& path) const {
-  for (const auto& log : logs_) log->opened.insert(path);
+  for (const auto& log : logs_) {
+    if (needed_ == config::Access::Text) log->texts.insert(config::real_path(path));
+    log->opened.insert(path);
+  }
 }
 
 const Files::Loader* Files::stand_in(const fs::path& path) const {
@@ -181,9 +190,12 @@ std::vector<fs::path> Files::list(const fs::path& folder) const {
 
 std::vector<fs::path> Files::list_folders(const fs::path& folder) const {
   std::vector<fs::path> folders;
+  const auto has_files = [](const Files& files, const fs::path& path) {
+    return std::ranges::any_of(files.entries_of(path), [&](const fs::path& entry) { return files.is_file(entry); });
+  };
   std::ranges::copy_if(entries_of(folder), std::back_inserter(folders), [&](const fs::path& path) {
     // An earlier revision lacks a new folder's files, but the folder itself is still on the disk.
-    return is_folder(path) && (!list(path).empty() || Files().list(path).empty());
+    return is_folder(path) && (has_files(*this, path) || !has_files(Files(), path));
   });
   return folders;
 }

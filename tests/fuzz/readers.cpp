@@ -121,9 +121,8 @@ void read_python_syntax(const std::string& input) {
   python::parse(python::source_text(input, false));
 }
 
-void read_python(const std::string& input) {
+void run_script(const Files& files) {
   constexpr int64_t kSteps = 200'000;
-  const Files files = Files().with_text("script.py", input);
   const Declarations declared;
   const pipeline::Job job{.path = "script.py",
                           .config = config::from_overrides({}).root,
@@ -135,11 +134,21 @@ void read_python(const std::string& input) {
   const Analysis analysis({pipeline::Script(files, job.path, {"."}).lowering(job), job.measured}, {}, kFewCases);
 }
 
+void read_python(const std::string& input) { run_script(Files().with_text("script.py", input)); }
+
 /// The input is both the pattern and the text to search, read as Latin-1.
 void read_regex(const std::string& input) {
   std::string codes;
   for (const char byte : input) codes += std::to_string(static_cast<unsigned char>(byte)) + ",";
   read_python("import re\ntext = bytes([" + codes + "]).decode('latin-1')\nre.split(text, text)\n");
+}
+
+/// A file that a checked program loads: a pickle, an array or YAML, by its first byte.
+void read_opened(const std::string& input) {
+  const char* script = "import yaml\nyaml.safe_load(open('input', 'rb'))\n";
+  if (input.starts_with('\x80')) script = "import pickle\npickle.load(open('input', 'rb'))\n";
+  if (input.starts_with('\x93')) script = "import _stored\n_stored.array_header('input')\n";
+  run_script(Files().with_text("script.py", script).with_text("input", input));
 }
 
 void read_requirements(const std::string& input) {
@@ -236,6 +245,7 @@ std::span<const Target> targets() {
       {"python", read_python, mutate_text},
       {"torch", read_python, mutate_text},
       {"regex", read_regex, mutate_text},
+      {"opened", read_opened, mutate_text},
       {"requirements", read_requirements, mutate_text},
       {"data", read_data},
       {"pickle", read_pickle},

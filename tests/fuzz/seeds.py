@@ -5,6 +5,7 @@ import collections
 import importlib
 import io
 import json
+import pickle
 import pickletools
 import random
 import re
@@ -265,8 +266,18 @@ def data_seeds():
 
 def pickle_seeds():
     for archive in torch_files():
-        pickle = archive.read("archive/data.pkl")
-        yield from (pickle, pickletools.optimize(pickle))
+        content = archive.read("archive/data.pkl")
+        yield from (content, pickletools.optimize(content))
+
+
+def opened_seeds():
+    yield from (path.read_bytes() for path in EXAMPLES.rglob("*.y*ml"))
+    yield from (text for text in strings_in("frontends/config/json_and_yaml") if ":" in text)
+    yield "day: 2024-01-02\nrates: [1e-4, 1.0e-4, 1:30]\n"
+    cycle = [import_suite("frontends/python/files").PLAIN]
+    cycle.append(cycle)
+    yield from (pickle.dumps(cycle, protocol) for protocol in (3, 4))
+    yield written_by(np.save, np.zeros((2, 3), ">f4"))
 
 
 def lsp_seeds():
@@ -294,6 +305,7 @@ SEEDS = {
     "python": python_seeds,
     "torch": torch_seeds,
     "regex": regex_seeds,
+    "opened": opened_seeds,
     "requirements": requirements_seeds,
     "data": data_seeds,
     "pickle": pickle_seeds,

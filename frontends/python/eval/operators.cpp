@@ -122,7 +122,9 @@ Value binary(Context& in, Operator op, Value a, Value b, bool is_in_place) {
   if (involve_unknown_float(unboxed(a), unboxed(b)) && op <= Operator::Power && op != Operator::MatMul)
     return float_arithmetic(in, op, unboxed(a), unboxed(b));
   if (const std::optional<Value> text = with_unknown_text(in, op, a, b)) return *text;
-  if (const Unknown* unknown = a.unknown() ? a.unknown() : b.unknown(); unknown && !meets_array(a, b)) {
+  const bool extends_path = op == Operator::Divide && a.as<Object>() && !a.unknown() && is_unknown_text(b);
+  if (const Unknown* unknown = a.unknown() ? a.unknown() : b.unknown();
+      unknown && !meets_array(a, b) && !extends_path) {
     if (is_in_place) in.effects.lose({a}, in.gaps.use(unknown).unknown());
     return in.gaps.use(unknown);
   }

@@ -113,7 +113,7 @@ void Effects::lose(std::vector<Value> roots, const Unknown* cause, bool spares_t
     in_.budget.spend(1);
     const Object* object = value.object();
     if (!object || !seen.insert(object).second) continue;
-    if (!value.as<Sequence>() || !object->type->attributes.find("_shields_items"_n))
+    if (!(value.as<Sequence>() || value.as<Object>()) || !object->type->attributes.find("_shields_items"_n))
       for_each_reference(in_, *object, [&](Value inner) { roots.push_back(inner); });
     // A write to an array that is lost would no longer show the tensor that it changes.
     if (value.as<Object>() && object->type->attributes.find("_shares_memory"_n)) spares_tensors = false;

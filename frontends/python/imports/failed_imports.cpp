@@ -58,7 +58,7 @@ std::optional<Value> stand_in_for(Context& in, const std::string& name, const Mo
       make_named(in.heap, name,
                  is_standard ? "Python's " + name + " is not modelled"
                              : "the module '" + name + "' was not found; name its folder with --python-path",
-                 {.is_harmless = absence == Absence::Excused && (!is_standard || name == "pathlib")});
+                 {.is_harmless = absence == Absence::Excused && !is_standard});
   if (!is_standard) in.real_api.note_unseen_code();
   // It may be missing for real, which a `try` around the import would notice.
   in.gaps.doubt(unknown);

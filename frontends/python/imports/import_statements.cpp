@@ -52,7 +52,7 @@ void import_all(Context& in, Value module) {
                          module.unknown() ? module.unknown() : in.heap.make_unknown("this `import *` is not followed"));
   const Module* original = in.modules.original_of(*from);
   const Value* listed = (original ? original : from)->attributes.find("__all__"_n);
-  if (from->source->is_modelled && !(original && listed) && !in.frame().is_modelled())
+  if (from->source->is_modelled && !(original && listed) && !in.frame().is_hidden())
     in.heap.store(importer, "*"_n, in.heap.make_unknown("part of " + from->name + " is not modelled"));
   if (listed) {
     for (const Value& text : in.evaluator.collect(in.lazy_imports.resolved(*listed))) {

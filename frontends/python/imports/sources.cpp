@@ -126,6 +126,15 @@ const Source& Sources::read(const fs::path& path, Annotations annotations) {
   return files_.emplace(path, Source{path.lexically_normal(), parse(text, annotations)}).first->second;
 }
 
+std::vector<const Source*> Sources::parsed() const {
+  std::vector<const Source*> all;
+  for (const auto& [path, source] : files_) all.push_back(&source);
+  for (const auto& [name, source] : modules_) {
+    if (source && source->is_embedded) all.push_back(source);
+  }
+  return all;
+}
+
 const Source* Sources::find(const std::string& module) {
   const auto found = modules_.find(module);
   return found != modules_.end() ? found->second : modules_[module] = parse_module(module);

@@ -55,6 +55,8 @@ class Sources {
   std::optional<std::filesystem::path> admitted(const std::filesystem::path& path) const;
 
   // These parse nothing.
+  /// All that have been read or unpacked. Anyone who reads a report may see them.
+  std::vector<const Source*> parsed() const;
   bool is_embedded(const std::string& module);
   bool has_standard(const std::string& module);
   bool exists(const std::string& module);

@@ -30,10 +30,9 @@ std::string real_name_of(Context& in, Value owner) {
 bool is_harmless_name(const std::string& path) {
   const auto is_in = [&](std::string_view prefix) { return path.starts_with(prefix); };
   constexpr auto kHarmless = std::to_array<std::string_view>(
-      {"os.path.", "os.getcwd", "os.getpid", "os.getenv", "os.environ.get", "os.makedirs", "os.cpu_count", "sys.",
-       "typing.", "cuda.", "cudnn.", "numpy.set_printoptions", "numpy.seterr", "torch.set_printoptions",
+      {"sys.", "typing.", "cuda.", "cudnn.", "numpy.set_printoptions", "numpy.seterr", "torch.set_printoptions",
        "torch.set_num_", "torch.set_flush_denormal", "torch.autograd.set_detect_anomaly", "torch.multiprocessing"});
-  return std::ranges::any_of(kHarmless, is_in) && !is_in("os.path.get") && !is_in("sys.exit");
+  return std::ranges::any_of(kHarmless, is_in) && !is_in("sys.exit");
 }
 
 Value unmodelled_attribute(Context& in, Value owner, const std::string& path) {

@@ -243,8 +243,6 @@ class IndexError(LookupError): ...
 class KeyError(LookupError): ...
 class NameError(_AboutName): ...
 class UnboundLocalError(NameError): ...
-class OSError(Exception): ...
-class FileNotFoundError(OSError): ...
 class RuntimeError(Exception): ...
 class NotImplementedError(RuntimeError): ...
 class TypeError(Exception): ...
@@ -267,6 +265,32 @@ def _caused(exception: Any, cause: Any) -> Any:
         _native.store(exception, "__cause__", cause)
         _native.store(exception, "__suppress_context__", True)
     return exception
+
+
+class OSError(Exception):
+    errno = strerror = filename = filename2 = None
+
+    def __new__(cls: Any, *args: Any, **kwargs: Any) -> Any:
+        if cls is OSError and len(args) > 1 and _native.is_a(args[0], int):
+            cls = _native.import_module("_builtin_types.errors").BY_ERRNO.get(args[0], cls)
+        return BaseException.__new__(cls, *args)
+
+    def __init__(self, *args: Any) -> None:
+        self.args = args
+        if 2 <= len(args) <= 5:
+            self.errno, self.strerror, self.filename = (*args, None)[:3]
+            self.args = args[:2]
+
+    def __str__(self) -> Any:
+        if self.strerror is None:
+            return BaseException.__str__(self)
+        return f"[Errno {self.errno}] {self.strerror}" + ("" if self.filename is None else f": {self.filename!r}")
+
+
+class FileNotFoundError(OSError): ...
+
+
+IOError = EnvironmentError = OSError
 
 
 def _handles(exception: Any, kinds: Any) -> Any:
@@ -367,7 +391,9 @@ _LATE = {
     "errors": (
         " BufferError BytesWarning EOFError EncodingWarning FloatingPointError ImportWarning IndentationError"
         " MemoryError PendingDeprecationWarning RecursionError ReferenceError ResourceWarning StopAsyncIteration"
-        " SyntaxWarning SystemError TabError UnicodeDecodeError UnicodeEncodeError UnicodeError UnicodeWarning "
+        " SyntaxWarning SystemError TabError UnicodeDecodeError UnicodeEncodeError UnicodeError UnicodeWarning"
+        " BlockingIOError BrokenPipeError ChildProcessError ConnectionError FileExistsError InterruptedError"
+        " IsADirectoryError NotADirectoryError PermissionError TimeoutError "
     ),
     "numbers": " bin complex hex oct ",
     "reflection": " compile dir ",
@@ -447,8 +473,22 @@ def _patterns() -> Any:
     return _native.import_module("_builtin_types.patterns")
 
 
-def print(*values: Any, **options: Any) -> None:
-    pass
+def print(*values: Any, sep: Any = " ", end: Any = "\n", file: Any = None, flush: bool = False) -> None:
+    """What goes to the terminal is not even made."""
+    if _native.is_imported("sys"):
+        sys = _native.import_module("sys")
+        file = sys.stdout if _native.is_a(file, type(None)) else file
+        if _native.is_a(file, type(sys.__stdout__)):
+            return
+    if file is not None:
+        text = (" " if sep is None else sep).join([str(value) for value in values]) + ("\n" if end is None else end)
+        _native.call_for_user(_native.call_for_user(getattr, file, "write"), text)
+        if flush:
+            _native.call_for_user(_native.call_for_user(getattr, file, "flush"))
+
+
+def open(*args: Any, **options: Any) -> Any:
+    return _native.import_module("_io").open(*args, **options)
 
 
 def format(value: Any, spec: str = "", /) -> Any:

@@ -1,4 +1,4 @@
-"""Logging keeps no state from message to message. Levels are not followed, so any message may be shown or not.
+"""Logging keeps no state from message to message. Unless the program sets a level, any may be shown or not.
 
 Only the program's own handlers and filters are run. The rest of the package has a row.
 """
@@ -61,11 +61,13 @@ class Filter:
 
 class Filterer:
     _is_frozen = True
-    level = property(lambda self: _native.any_int(NOTSET, CRITICAL), _ignore)
+    _level: Any = None
+    level = property(lambda self: _native.any_int(NOTSET, CRITICAL), lambda self, level: self.setLevel(level))
     removeFilter = _ignore
 
     def setLevel(self, level: Any) -> None:
         _check_level(level)
+        self._level = _levels[level] if _native.is_a(level, str) else level
 
     def addFilter(self, filter: Any) -> None:
         if _native.is_known(filter) and type(filter) is not Filter:
@@ -101,8 +103,11 @@ class FileHandler(StreamHandler):
     def __init__(
         self, filename: Any, mode: str = "a", encoding: Any = None, delay: bool = False, errors: Any = None
     ) -> None:
-        _native.note_event("files are written")
         self.baseFilename = filename
+        if delay:
+            _native.note_event("files are written")
+        else:
+            _native.import_module("_filesystem").create(filename, False).forget("what is logged is not kept")
 
 
 class NullHandler(Handler):
@@ -132,11 +137,15 @@ class _Speaker:
 
     warn, exception, fatal = warning, error, critical
 
-    def getEffectiveLevel(self) -> int:
-        return _native.any_int(NOTSET, CRITICAL)
+    def _known_level(self) -> Any:
+        return None
+
+    def getEffectiveLevel(self) -> Any:
+        return self._known_level() or _native.any_int(NOTSET, CRITICAL)
 
     def isEnabledFor(self, level: int) -> Any:
-        return _native.any_int(0, 1) == 1
+        least = self._known_level()
+        return _native.any_int(0, 1) == 1 if least is None else level >= least
 
 
 class Logger(_Speaker, Filterer):
@@ -146,6 +155,16 @@ class Logger(_Speaker, Filterer):
     def __init__(self, name: Any, level: Any = NOTSET) -> None:
         self.name = name
         self._handlers: Any = []
+
+    def _known_level(self) -> Any:
+        """The nearest that the program has set, unless it has called on a library, which may set others."""
+        if self.disabled or _native.may_have_happened("files are written") or not _native.is_known(self.name):
+            return None
+        logger, name = self, self.name
+        while not logger._level and logger is not root:
+            name = name.rpartition(".")[0]
+            logger = _manager.loggerDict.get(name, logger) if name else root
+        return logger._level or None
 
     @property
     def handlers(self) -> Any:
@@ -246,4 +265,5 @@ def basicConfig(*, level: Any = None, filename: Any = None, handlers: Any = None
     if _native.is_a(handlers, type(None)):
         handlers = [StreamHandler() if _native.is_a(filename, type(None)) else FileHandler(filename)]
     root.handlers = handlers
-    root.setLevel(level)
+    if not _native.is_a(level, type(None)):
+        root.setLevel(level)

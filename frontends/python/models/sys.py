@@ -37,8 +37,7 @@ path = _native.initial_path()
 
 def _located(entry: str) -> str:
     """A relative entry of `path` starts from the folder that the program is in at the time."""
-    folder = _native.import_module("posix").getcwd() if _native.is_imported("posix") else _native.working_folder()
-    return f"{folder}/{entry}"
+    return f"{_native.import_module('_filesystem').working_folder()}/{entry}"
 
 
 class _UnstatedArguments(list[str]):

@@ -101,7 +101,6 @@ def command() -> tuple[builtins.str, list[builtins.str] | None]:
     """The script, and the words after it if a command was given."""
 
 def initial_path() -> list[builtins.str]: ...
-def working_folder() -> builtins.str: ...
 def handled_exception() -> Any: ...
 def find_module(name: builtins.str) -> Any:
     """Its file, which is None if it is embedded and empty if it has none. False if it is surely missing."""
@@ -240,6 +239,58 @@ def parse_int(text: Any, base: int) -> Any:
 
 def resume(generator: Any, sent: Any, thrown: Any) -> Any:
     """As `send`, or as `throw` if it is given an exception."""
+
+# Files. A place is an absolute path. What cannot be read, or only outside the project, is an unknown value.
+def start_folder() -> builtins.str: ...
+def script_folder() -> builtins.str: ...
+def resolve_path(path: builtins.str, follows_last_link: bool) -> Any:
+    """None if it holds a symbolic integer."""
+
+def shown_path(place: builtins.str) -> builtins.str: ...
+def disk_entry(place: builtins.str) -> builtins.str:
+    """One of `file`, `folder`, `missing` and, outside the project, `unseen`."""
+
+def is_ignored(place: builtins.str) -> bool: ...
+def list_folder(place: builtins.str) -> Any:
+    """None outside the project."""
+
+def file_size(place: builtins.str) -> Any: ...
+def array_header(place: builtins.str) -> Any: ...
+def read_file(place: builtins.str, start: int, count: int) -> Any:
+    """After a private one, the run's texts are withheld. See secrets.h."""
+
+def gap_count() -> int: ...
+def count_own(owner: Any) -> int:
+    """Its attributes."""
+
+def is_a_on_this_path(value: Any, cls: Any) -> bool:
+    """Like is_a, but it looks into a value that is one of a few."""
+
+def unknown_value(reason: builtins.str) -> Any: ...
+def parse_yaml(text: Any) -> tuple[Any, Any]:
+    """The value, or else why it is no YAML."""
+
+def parse_pickle(data: bytes) -> tuple[Any, int]:
+    """The value, and how many bytes it takes."""
+
+def may_load_any_pickle() -> bool: ...
+def is_modelled(class_or_function: Any) -> bool: ...
+
+# What the user's code expects of the call that is under way.
+def library_calls() -> list[builtins.str]:
+    """The functions of the models and the standard library that are running for it, as `module.function`."""
+
+def is_required() -> bool:
+    """Whether it is asserted, or tested by an `if` that otherwise raises or exits."""
+
+def has_handler_for(classes: Any) -> bool:
+    """Whether a `try` around it, in the same function, names one of them and goes on."""
+
+def is_kept() -> bool:
+    """Whether its result may outlive the statement."""
+
+def unpacked_count() -> int | None:
+    """Into how many targets what comes of it is unpacked."""
 
 # Numbers.
 def new_number(cls: Any, number: Any) -> Any:

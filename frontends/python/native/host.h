@@ -25,8 +25,11 @@ struct Storage {
   std::set<ir::ValueId> overlapping;  ///< Expanded, so that elements may share memory.
 };
 
+class Disk;
+
 struct Host {
   const pipeline::Job& job;
+  Disk& disk;
   const Class* tensor_class = nullptr;
   Storage storage{};
   std::map<int64_t, Value> operators{};  ///< The functions of PyTorch that have been named.
@@ -39,22 +42,25 @@ using Args = const Arguments&;
 constexpr uint8_t kAny = Primitive::kTakesUnknown;
 
 std::span<const Primitive> array_primitives();
+std::span<const Primitive> call_site_primitives();
 std::span<const Primitive> collection_primitives();
 std::span<const Primitive> config_primitives();
 std::span<const Primitive> container_primitives();
 std::span<const Primitive> conversion_primitives();
+std::span<const Primitive> document_primitives();
 std::span<const Primitive> effect_primitives();
+std::span<const Primitive> evaluation_primitives();
+std::span<const Primitive> file_primitives();
 std::span<const Primitive> iterator_primitives();
 std::span<const Primitive> json_primitives();
-std::span<const Primitive> module_primitives();
-std::span<const Primitive> evaluation_primitives();
 std::span<const Primitive> math_primitives();
+std::span<const Primitive> module_primitives();
 std::span<const Primitive> number_primitives();
 std::span<const Primitive> object_primitives();
 std::span<const Primitive> pipeline_primitives();
-std::span<const Primitive> sample_primitives();
 std::span<const Primitive> reflection_primitives();
 std::span<const Primitive> regex_primitives();
+std::span<const Primitive> sample_primitives();
 std::span<const Primitive> tensor_primitives();
 std::span<const Primitive> text_primitives();
 std::span<const Primitive> torch_call_primitives();

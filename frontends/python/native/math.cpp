@@ -3,6 +3,7 @@
 
 #include "../context/decisions.h"
 #include "../eval/numbers.h"
+#include "../eval/operators.h"
 #include "../flow/likeness.h"
 #include "host.h"
 

@@ -76,7 +76,6 @@ constexpr auto kModulePrimitives = std::to_array<Primitive>({
     {"installed_version", 1, installed_version},
     {"original", 1, original},
     {"run_file", 2, run_file},
-    {"working_folder", 0, [](In in, Args) -> Value { return in.heap.make_str(config::real_path(".").native()); }},
 });
 
 }  // namespace

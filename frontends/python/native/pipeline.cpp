@@ -7,6 +7,7 @@
 #include "../eval/iteration.h"
 #include "../eval/numbers.h"
 #include "../eval/operators.h"
+#include "disk.h"
 #include "host.h"
 
 namespace shapeproof::python {
@@ -17,7 +18,7 @@ constexpr size_t kMaxDims = 1000;
 /// `dim(name, lo, hi, typical, optional)`.
 Value dim(In in, Args args) {
   ir::Workspace& workspace = in.builder.workspace();
-  const std::string& name = bytes_of(in, args[0]);
+  const std::string name = in.host.disk.secrets().name_for_dim(bytes_of(in, args[0]), workspace);
   const bool has_range = !args[2].is_none();
   ir::Range usual{fix(in, index_of(in, args[1]))};
   if (has_range) usual.hi = fix(in, index_of(in, args[2]));

@@ -5,6 +5,7 @@
 #include "../eval/iteration.h"
 #include "../eval/numbers.h"
 #include "../eval/operators.h"
+#include "disk.h"
 #include "host.h"
 
 namespace shapeproof::python {
@@ -131,6 +132,8 @@ Value measure_dataset(Context& in, const Arguments& args) {
 }
 
 Value measure_or_refuse(Context& in, const Arguments& args) {
+  // The report repeats the request.
+  if (in.host.disk.secrets().are_read()) in.gaps.give_up("measure() is not followed once a private file has been read");
   try {
     return measure_dataset(in, args);
   } catch (const ir::InputError& error) {

@@ -1,4 +1,5 @@
 #include "../imports/sources.h"
+#include "../native/disk.h"
 #include "interpreter.h"
 
 namespace shapeproof::pipeline {
@@ -23,16 +24,17 @@ Script::Script(std::string_view builtin)
       main_(find_builtin(*sources_, builtin)) {}
 
 std::function<void(ir::Builder&)> Script::lowering(Job job) const {
-  return [script = *this, job = std::move(job), budget = int64_t{0}](ir::Builder& builder) mutable {
+  auto disk = std::make_shared<python::Disk>(job, *sources_);
+  return [script = *this, job = std::move(job), disk, budget = int64_t{0}](ir::Builder& builder) mutable {
     const bool is_first_case = builder.program().path.is_true();
     if (is_first_case) budget = job.max_steps;
     for (const Varied& varied : job.varied) builder.workspace().dim(varied.name).typical = size_of(*varied.node);
-    python::Host host{job};
+    python::Host host{job, *disk};
     const int64_t allowance = std::min(budget, kMaxStepsInCase);
     int64_t left = allowance;
     // A case that never ends is likely not the only one.
     const python::Deferred settle([&] { budget = left < 0 ? 0 : budget - (allowance - left); });
-    python::interpret(*script.main_, *script.sources_, host, builder, left);
+    disk->secrets().guard(builder, [&] { python::interpret(*script.main_, *script.sources_, host, builder, left); });
   };
 }
 

@@ -11,8 +11,11 @@ namespace shapeproof::config {
 /// What may be taken from a file. Text may end up in a report.
 enum class Access : uint8_t { Nothing, Sizes, Text };
 
-/// Decides that for a path, given the real root of the project that it ends in. That is empty if it ends in none.
-using Privacy = std::function<Access(const std::filesystem::path& path, const std::filesystem::path& root)>;
+/// Who asks for a file. The checker opens only files of the kinds that it checks, and a checked program any at all.
+enum class Asker : uint8_t { Checker, Program };
+
+/// Decides the access to a path, given the real root of the project that it ends in. That is empty if it ends in none.
+using Privacy = std::function<Access(const std::filesystem::path& path, const std::filesystem::path& root, Asker)>;
 
 struct Bounds {
   /// Real paths of the folders that are checked. A link in one must end in one, or in what is allowed.
@@ -24,6 +27,7 @@ struct Bounds {
   Privacy privacy{};
   /// With `--base`, whether that revision has a file at this path.
   std::function<bool(const std::filesystem::path&)> base_has{};
+  Asker asker = Asker::Checker;
 
   /// With the project of a file added: the git repository around it, or else `root`.
   Bounds around(const std::filesystem::path& file, const std::filesystem::path& root) const;
@@ -31,6 +35,7 @@ struct Bounds {
   /// Whether a path ends in what is checked or allowed. Git's own folder is part of neither.
   bool contain(const std::filesystem::path& path) const;
   /// Whether it may be read: they contain it, or no link of the project leads there and the user has named it.
+  /// A program gets only what they contain.
   bool admit(const std::filesystem::path& path) const;
   /// What may be taken from a file that they admit.
   Access access(const std::filesystem::path& path) const;

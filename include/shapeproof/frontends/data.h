@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <optional>
 
 #include "shapeproof/frontends/files.h"
@@ -41,5 +42,48 @@ struct Checkpoint {
 
 /// The weights that transformers would load with a `config.json`. Nothing if there are none.
 std::optional<Checkpoint> checkpoint_beside(const Files& files, const std::filesystem::path& config);
+
+struct ArrayHeader {
+  std::string type;  ///< As NumPy describes it, such as `<f4`.
+  std::vector<int64_t> shape;
+};
+
+/// Of a `.npy` file that holds numbers. Throws ir::InputError.
+ArrayHeader read_array_header(const Bytes& bytes);
+
+/// A value in a pickle. It may hold itself, and its text is a view of the pickle.
+struct Pickled {
+  enum class Type : uint8_t {
+    Other,
+    None,
+    Bool,
+    Integer,
+    Float,
+    Text,
+    Bytes,
+    Sequence,
+    Dict,
+    Name,
+    Storage,
+    Tensor,
+    NumpyType,
+  };
+
+  Type type = Type::Other;
+  int64_t integer = 0;      ///< Also the truth of a Bool, and the bits of a Float.
+  std::string_view text{};  ///< For a Sequence or a Dict, the name of its class.
+  /// A dict's keys and values take turns. A storage and a tensor have the arguments that they were made from.
+  std::vector<Pickled*> items{};
+};
+
+struct Pickle {
+  std::deque<Pickled> values;
+  Pickled* root;
+  size_t size;  ///< In bytes. Another pickle may follow.
+};
+
+/// Nothing is imported or called. The few names that plain data and tensors need are recognised, and any other is
+/// refused. Throws ir::InputError.
+Pickle unpickle(std::string_view bytes);
 
 }  // namespace shapeproof::data

@@ -50,6 +50,8 @@ class Files {
   Files within(config::Bounds bounds) const;
   /// The same files, for a reader that takes sizes from them and repeats none of their text. It may read private ones.
   Files for_sizes() const;
+  /// The same files as a checked program may open them: for sizes, and with all that git does not track private.
+  Files for_program() const;
   /// What privacy lets be taken from a file.
   config::Access access(const std::filesystem::path& path) const;
   /// Why the bounds keep a file from being read, as "it ...". Empty if they do not. This says nothing about the file.
@@ -65,6 +67,8 @@ class Files {
   const std::set<std::filesystem::path>& consulted() const { return logs_.back()->consulted; }
   /// Those of them whose content was asked for, as they were spelled.
   const std::set<std::filesystem::path>& opened() const { return logs_.back()->opened; }
+  /// Whether this file was opened since watched() by a reader that may repeat its text.
+  bool was_read_as_text(const std::filesystem::path& place) const { return logs_.back()->texts.contains(place); }
 
   bool is_file(const std::filesystem::path& path) const;
   bool is_folder(const std::filesystem::path& path) const;
@@ -88,6 +92,7 @@ class Files {
   struct Log {
     std::set<std::filesystem::path> consulted;
     std::set<std::filesystem::path> opened;
+    std::set<std::filesystem::path> texts;
   };
 
   void note_opened(const std::filesystem::path& path) const;

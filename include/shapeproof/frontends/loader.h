@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "shapeproof/frontends/config.h"
+#include "shapeproof/ir/program.h"
 
 namespace shapeproof::config {
 
@@ -43,5 +44,13 @@ Loading load_as(const Framework& framework, const Document& document, const File
 
 /// For a config of no known framework: OmegaConf if it shows the signs, or else Unknown.
 Loader likely_loader(const Document& document);
+
+/// Text that no YAML reader takes, unlike text that is beyond ours.
+struct InvalidYaml : ir::InputError {
+  explicit InvalidYaml(const ir::InputError& error) : ir::InputError(error) {}
+};
+
+/// What PyYAML's safe loader builds from a file's text. Throws InvalidYaml, or another ir::InputError.
+NodePtr parse_as_pyyaml(const std::shared_ptr<const File>& file);
 
 }  // namespace shapeproof::config

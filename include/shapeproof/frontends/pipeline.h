@@ -27,6 +27,9 @@ inline std::optional<int64_t> size_of(const config::Node& node) {
   return node.items.empty() ? std::nullopt : std::optional(std::ssize(node.items));
 }
 
+/// The values of the configs that a program reads by itself, by the names of their causes.
+using OpenedSettings = std::map<std::string, config::NodePtr>;
+
 /// What a script is run on.
 struct Job {
   std::filesystem::path path;
@@ -39,6 +42,7 @@ struct Job {
   std::vector<EffectRow> effects{};
   /// Each run adds the datasets that its dims come from.
   std::shared_ptr<std::vector<data::Measured>> measured{};
+  std::shared_ptr<OpenedSettings> opened_settings = std::make_shared<OpenedSettings>();
   /// Over all cases, each of which builds the model anew.
   int64_t max_steps = 120'000'000;
   /// Whether the script fails when it reads a value that `is_dangling`.
@@ -47,10 +51,10 @@ struct Job {
   std::optional<std::vector<std::string>> arguments{};
 };
 
-/// Whether a script may read this file as it runs, beside the config that it is given.
+/// Whether a built-in pipeline may read this file as it runs, beside the config that it is given.
 inline bool may_be_read(const std::filesystem::path& path) {
-  return path.extension() == ".py" || path.extension() == ".onnx" || data::has_sample_name(path) ||
-         path.extension() == ".json" || !path.has_extension();
+  return path.extension() == ".onnx" || data::has_sample_name(path) || path.extension() == ".json" ||
+         !path.has_extension();
 }
 
 /// What the top level of a script does, going by its text.

@@ -158,8 +158,7 @@ def test_imports_that_work_are_proved(agrees, body, files):
     "module",
     [
         "import zlib\nSETTINGS = zlib.decompress(b'{')",
-        "from pathlib import Path\nTEXT = Path(__file__).with_name('missing.json').read_text()",
-        "open('missing.json')",
+        "import json\nSETTINGS = json.load(open('/srv/absent.json'))",
         "try:\n    import apex\nexcept ImportError:\n    raise RuntimeError('install apex')",
         "import apex\nassert apex.version > 2",
         "from . import sibling",
@@ -477,7 +476,7 @@ def test_corners_of_python_that_are_not_followed(checked, tmp_path, body):
 
 
 PLUGINS = {"table.py": "MODELS = {}\n", "plugins/first.py": "import table\ntable.MODELS['first'] = 1\n"}
-LISTED = "[name[:-3] for name in os.listdir(os.path.dirname(__file__) + '/plugins') if name[0] != '_']"
+LISTED = "(['first'] * __import__('zlib').adler32(b''))"
 
 
 @pytest.mark.parametrize(
@@ -571,7 +570,7 @@ def test_setting_up_on_import_is_assumed_to_return(agrees, module):
     "line",
     [
         "parser = argparse.ArgumentParser()\nparser.add_argument('data')\nparser.parse_args()",
-        "if os.cpu_count():\n    sys.exit(1)",
+        "if os.cpu_count() > 4:\n    sys.exit(1)",
     ],
 )
 def test_setting_up_that_may_end_the_run_is_not_assumed_to_return(checked, line):

@@ -86,6 +86,7 @@ BESIDE_THE_MODEL = [
     "import tqdm\n{tqdm.tqdm|tqdm}([1])",
     "from tqdm.contrib import tenumerate\nassert list(tenumerate('ab')) == [(0, 'a'), ({1|2}, 'b')]",
     "import logging\nlog = logging.getLogger('a.b')\nlog.setLevel('{INFO|info}')\nlog.info('%s', loss, exc_info=False)",
+    "import logging\nlogging.getLogger('g').setLevel('{INFO|ERROR}')\nassert logging.getLogger('g.h').isEnabledFor(20)",
     "import logging\nassert logging.getLogger('c').getChild('d') is logging.getLogger('c.{d|e}')",
     "import logging\nclass Ranked(logging.LoggerAdapter):\n    def log(self, level, text):\n"
     "        self.logger.log(level, {'0: '|0} + text)\nRanked(logging.getLogger('f')).info('a')",

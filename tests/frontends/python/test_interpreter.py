@@ -167,7 +167,7 @@ def test_a_message_about_unknown_values_is_no_gap(script):
         "try:\n    (lambda: 0)(x=1)\nexcept TypeError as error:\n    assert 'unexpected keyword' in str(error)",
         "assert hash('a') % 2 == 0",
         "from missing import *\nhelper()",
-        "open('/etc/hostname').read()",
+        "int(open('/srv/absent.txt').read())",
         "torch.lobpcg(torch.zeros(2))",
         "torch.zeros(2, names=['rows'])",
         "if torch.randn(1).item() > 0:\n    " + CLASH,

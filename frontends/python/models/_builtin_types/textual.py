@@ -51,7 +51,9 @@ def _is_cased(letter: Any) -> Any:
 
 def _comparison(compare: Any) -> Any:
     def method(self: Any, other: Any) -> Any:
-        is_alike = isinstance(other, str if isinstance(self, str) else bytes)
+        kind = str if isinstance(self, str) else bytes
+        # What only stands for text has methods of its own for this.
+        is_alike = _native.is_a(other, kind) if _native.is_known(other) else isinstance(other, kind)
         return compare(_plain(self), _plain(other)) if is_alike else NotImplemented
 
     return method

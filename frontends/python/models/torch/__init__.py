@@ -32,6 +32,7 @@ _HOMES = {
     "_creation": " BoolTensor ByteTensor CharTensor DoubleTensor FloatTensor HalfTensor IntTensor LongTensor"
     " ShortTensor BFloat16Tensor as_tensor asarray from_numpy tensor ",
     "amp": " autocast is_autocast_enabled ",
+    "serialization": " load save ",
     "_random": " Generator default_generator manual_seed ",
     "functional._unique": " unique unique_consecutive ",
     "functional._shapes": " atleast_1d atleast_2d atleast_3d block_diag broadcast_shapes broadcast_tensors"
@@ -80,14 +81,6 @@ def compile(model: Any = None, **options: Any) -> Any:
         modes = (None, "default", "lite", "reduce-overhead", "max-autotune", "max-autotune-no-cudagraphs")
         check_choice(options.get("mode"), "the mode", modes)
     return compile if model is None else model
-
-
-def save(obj: Any, f: Any) -> None:
-    pass
-
-
-def load(f: Any, *args: Any, **options: Any) -> Any:
-    return _native.unmodelled("the content of a checkpoint")
 
 
 def __getattr__(name: str) -> Any:

@@ -263,7 +263,7 @@ class Module:
     def load_state_dict(self, state_dict: Any, strict: bool = True, assign: bool = False) -> Any:
         if assign is not False:
             may_leave_cpu()
-        return _state().load(self, state_dict)
+        return _state().load(self, state_dict, strict)
 
     def _get_name(self) -> str:
         return type(self).__name__

@@ -1,0 +1,99 @@
+"""`load` gives back what `save` has saved. What any other file holds is unknown."""
+
+from collections import Counter, OrderedDict
+from typing import Any
+
+import _native
+import _stored
+from _snapshots import Snapshot, UnpicklingError
+
+from ._devices import device
+from ._tensor import Tensor
+from ._types import Size, dtype, layout
+from .nn.module import Parameter
+
+DEFAULT_PROTOCOL = 2
+_WEIGHTS = (list, tuple, dict, set, bytearray, OrderedDict, Counter, Tensor, Parameter, Size, dtype, device, layout)
+_safe_globals: list[Any] = []
+
+
+def add_safe_globals(safe_globals: list[Any]) -> None:
+    _safe_globals.extend(safe_globals)
+
+
+def get_safe_globals() -> list[Any]:
+    return [*_safe_globals]
+
+
+def clear_safe_globals() -> None:
+    _safe_globals.clear()
+
+
+class safe_globals:
+    def __init__(self, safe_globals: list[Any]) -> None:
+        self._count, self._added = 0, safe_globals
+
+    def __enter__(self) -> None:
+        self._count = len(_safe_globals)
+        add_safe_globals(self._added)
+
+    def __exit__(self, *details: Any) -> None:
+        del _safe_globals[self._count : self._count + len(self._added)]
+
+
+def save(
+    obj: Any,
+    f: Any,
+    pickle_module: Any = None,
+    pickle_protocol: int = DEFAULT_PROTOCOL,
+    _use_new_zipfile_serialization: bool = True,
+) -> None:
+    if pickle_module is not None and pickle_module is not _native.import_module("pickle"):
+        _native.give_up("saving with another pickle_module is not modelled")
+    if _native.is_known(f) and not _stored.is_path(f) and not hasattr(f, "write"):
+        raise AttributeError("expected 'f' to be string, path, or a file-like object with a 'write' attribute")
+    try:
+        _stored.save(f, "torch", Snapshot(obj))
+    except (FileNotFoundError, IsADirectoryError) as error:
+        if not _use_new_zipfile_serialization:
+            raise
+        if isinstance(error, IsADirectoryError):
+            raise RuntimeError(f"File {error.filename} cannot be opened.") from None
+        raise RuntimeError(f"Parent directory {error.filename.rpartition('/')[0]} does not exist.") from None
+
+
+def _require_only_weights(snapshot: Snapshot) -> None:
+    refused = ["numpy._core.multiarray.scalar"] if snapshot.has_numpy_scalar else []
+    is_certain = not (refused and _safe_globals)
+    allowed = [entry for entry in (*_WEIGHTS, *_safe_globals) if _native.is_known(entry)]
+    for named in snapshot.named:
+        is_plain = _native.is_a(named, type) and _native.own_attribute(named, "_stands_for", None) in (list, dict)
+        if not is_plain and not any([named is entry for entry in allowed]):
+            refused.append(named.__name__)
+            # The models have classes and functions that PyTorch lacks.
+            is_certain = is_certain and not (_native.is_modelled(named) and named.__name__[0] in "_<")
+    if not refused:
+        return
+    if not is_certain or len(allowed) < len(_WEIGHTS) + len(_safe_globals) or tuple in map(type, allowed):
+        _native.give_up(f"whether torch.load takes the {refused[0]} in this file is not modelled")
+    raise UnpicklingError(f"Weights only load failed, as the file holds a {refused[0]}; pass weights_only=False")
+
+
+def load(
+    f: Any, map_location: Any = None, pickle_module: Any = None, *, weights_only: Any = None, **options: Any
+) -> Any:
+    stored = _stored.load(f) if _native.is_known(f) else None
+    if stored is None:
+        return _native.unmodelled("the content of a checkpoint")
+    if stored.kind != "torch":
+        _native.give_up(f"torch.load of a file of the kind '{stored.kind}' is not modelled")
+    if weights_only is None and pickle_module is None:
+        is_forced = b"TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD" in _native.import_module("posix").environ
+        weights_only = not is_forced and not _native.may_load_any_pickle()
+    if weights_only:
+        _require_only_weights(stored.value)
+    if isinstance(map_location, (str, device)):
+        Tensor().to(map_location)
+    elif map_location is not None:
+        Tensor().to(device())
+    return stored.value.restored()

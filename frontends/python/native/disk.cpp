@@ -1,0 +1,104 @@
+#include "disk.h"
+
+#include "shapeproof/frontends/paths.h"
+
+namespace shapeproof::python {
+
+namespace fs = std::filesystem;
+
+std::string shown_path(const fs::path& path) {
+  const fs::path here = config::real_path(".");
+  return config::is_within(path, here) ? path.lexically_relative(here) : path;
+}
+
+Disk::Disk(const pipeline::Job& job, const Sources& sources)
+    : sources_(sources),
+      files_(job.files.for_program()),
+      bounds_(job.files.bounds_for(job.path)),
+      script_(job.path),
+      ignores_(job.files),
+      secrets_(sources) {}
+
+fs::path Disk::start() const {
+  const fs::path here = config::real_path(".");
+  return entry_at(here) == Entry::Folder ? here : config::real_path(script_.parent_path());
+}
+
+fs::path Disk::resolve(const fs::path& path, bool follows_last) const {
+  const auto followed = [&](const fs::path& spelled) {
+    if (!bounds_.contain(spelled)) return spelled;
+    // Asking for it notes the links on the way, on which the answer depends.
+    files_.has_stand_in(spelled);
+    return config::real_path(spelled);
+  };
+  // The system never gets a `..`, with which it would tell whether a folder outside exists.
+  fs::path place = "/";
+  for (const fs::path& name : path.relative_path()) {
+    if (name == "..") {
+      place = followed(place).parent_path();
+    } else if (!name.empty() && name != ".") {
+      place /= name;
+    }
+  }
+  return follows_last || !place.has_filename() ? followed(place) : followed(place.parent_path()) / place.filename();
+}
+
+Disk::Entry Disk::entry_at(const fs::path& path) const {
+  const auto leads_to = [&](const fs::path& root) { return config::is_within(root, path); };
+  if (std::ranges::any_of(bounds_.checked, leads_to)) return Entry::Folder;
+  // Programs find their root by it.
+  if (path.filename() == ".git" && bounds_.contain(path.parent_path()))
+    return config::git_root(path.parent_path()) == path.parent_path() ? Entry::Folder : Entry::Missing;
+  if (!bounds_.contain(path) && !sources_.admitted(path)) return Entry::Unseen;
+  if (files_.is_file(path)) return Entry::File;
+  return files_.is_folder(path) ? Entry::Folder : Entry::Missing;
+}
+
+bool Disk::is_ignored(const fs::path& path) const {
+  // A pattern that ends in a slash covers only a folder, and nothing is there to say that this is one.
+  return ignores_.cover(path / "entry", bounds_.checked.front());
+}
+
+const std::vector<std::string>* Disk::names_in(const fs::path& folder) {
+  if (!bounds_.contain(folder)) return nullptr;
+  const auto [listing, is_new] = listings_.try_emplace(folder);
+  std::vector<std::string>& names = listing->second;
+  if (!is_new) return &names;
+  for (const std::vector<fs::path>& entries : {files_.list(folder), files_.list_folders(folder)}) {
+    for (const fs::path& entry : entries) names.push_back(entry.filename());
+  }
+  std::ranges::sort(names);
+  return &names;
+}
+
+shapeproof::Bytes Disk::for_sizes(const fs::path& file) {
+  if (!last_ || last_->first != file) last_ = {file, files_.bytes(file)};
+  if (is_lfs_pointer(last_->second.view()))
+    throw ir::InputError("it is a Git LFS pointer; `git lfs pull` gets the file");
+  return last_->second;
+}
+
+shapeproof::Bytes Disk::content(const fs::path& file, ir::Builder& builder) {
+  constexpr size_t kRemembered = 8;
+  shapeproof::Bytes bytes = for_sizes(file);
+  if (is_private(file)) {
+    secrets_.note_reading(shown_path(file), builder);
+  } else if (recent_texts_.empty() || recent_texts_.front() != file) {
+    recent_texts_.push_front(file);
+    recent_texts_.resize(std::min(recent_texts_.size(), kRemembered));
+  }
+  return bytes;
+}
+
+std::string Disk::origin_of(std::string_view text) const {
+  for (const fs::path& file : recent_texts_) {
+    try {
+      if (files_.text(file) == text) return shown_path(file);
+    } catch (const ir::InputError&) {
+      continue;
+    }
+  }
+  return "";
+}
+
+}  // namespace shapeproof::python

@@ -1,0 +1,52 @@
+// What a checked program sees of the disk: the project, read-only. models/_filesystem.py keeps its writes.
+#pragma once
+
+#include "secrets.h"
+#include "shapeproof/frontends/ignore.h"
+#include "shapeproof/frontends/pipeline.h"
+
+namespace shapeproof::python {
+
+/// Shared by all cases of one job. Paths are absolute, and nothing outside the project is told from anything else.
+class Disk {
+ public:
+  enum class Entry : uint8_t { File, Folder, Missing, Unseen };
+
+  Disk(const pipeline::Job& job, const Sources& sources);
+
+  /// The folder that the program is started in.
+  std::filesystem::path start() const;
+  /// Without `.` and `..`, and with the links that stay in the project followed, or all but the last name.
+  std::filesystem::path resolve(const std::filesystem::path& path, bool follows_last) const;
+  /// It also sees what an installed library has, though that is neither listed nor read.
+  Entry entry_at(const std::filesystem::path& path) const;
+  bool is_ignored(const std::filesystem::path& path) const;
+  /// Null for a folder outside the project.
+  const std::vector<std::string>* names_in(const std::filesystem::path& folder);
+  bool is_private(const std::filesystem::path& file) const { return files_.access(file) != config::Access::Text; }
+
+  /// For a reader that gives the program only sizes. These two throw ir::InputError.
+  shapeproof::Bytes for_sizes(const std::filesystem::path& file);
+  /// For the program itself.
+  shapeproof::Bytes content(const std::filesystem::path& file, ir::Builder& builder);
+  /// The public file with this text that the program has read last, as a report names it. Empty if there is none.
+  std::string origin_of(std::string_view text) const;
+
+  Secrets& secrets() { return secrets_; }
+
+ private:
+  const Sources& sources_;
+  Files files_;
+  config::Bounds bounds_;
+  std::filesystem::path script_;
+  config::Ignores ignores_;
+  Secrets secrets_;
+  std::optional<std::pair<std::filesystem::path, shapeproof::Bytes>> last_;  // a file may be read in many parts
+  std::map<std::filesystem::path, std::vector<std::string>> listings_;
+  std::deque<std::filesystem::path> recent_texts_;
+};
+
+/// As a report names a file.
+std::string shown_path(const std::filesystem::path& path);
+
+}  // namespace shapeproof::python
