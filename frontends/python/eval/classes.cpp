@@ -241,6 +241,7 @@ const Object* allocate(Context& in, const Class* type) {
 Value instantiate(Context& in, const Class* type, Arguments arguments) {
   if (type == in.types().type && arguments.size() == 1) {
     if (is_numpys(arguments[0]) && !in.frame().is_modelled()) return class_of_numpy_scalar(in, arguments[0]);
+    if (arguments[0].unknown() && is_float(arguments[0])) return in.types().real;
     return arguments[0].as<Unknown>() ? in.gaps.use(arguments[0].unknown()) : in.heap.class_of(arguments[0]);
   }
   // What only `object` defines does nothing.

@@ -141,6 +141,8 @@ Value binary(Context& in, Operator op, Value a, Value b, bool is_in_place) {
 Value unary(Context& in, Operator op, Value value) {
   if (is_unknown_float(value) && op != Operator::Invert) return float_arithmetic(in, op, Expr(0), value);
   if (value.unknown()) return in.gaps.use(value.unknown());
+  if (value.is_numpy() && value.boolean() && op != Operator::Invert)
+    in.exceptions.fail("TypeError", "one of NumPy's booleans has no sign");
   if (value.is_numpy())
     return (value.boolean() && op == Operator::Invert ? !*value.boolean() : unary(in, op, value.as_numpy(false)))
         .as_numpy();

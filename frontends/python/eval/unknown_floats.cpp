@@ -129,7 +129,7 @@ Value float_function(Context& in, std::string_view name, double (*function)(doub
     bounds.lo = function(std::max(bounds.lo, least));
     bounds.hi = function(std::max(bounds.hi, least));
   }
-  return in.heap.make_unknown_float(bounds, is_numpys(argument));
+  return in.heap.make_unknown_float(bounds);
 }
 
 }  // namespace shapeproof::python

@@ -21,7 +21,9 @@ class Random:
         pass
 
     def seed(self, a: Any = None, version: int = 2) -> None:
-        pass
+        is_object = _native.is_known(a) and _native.defines(type(a), "_as_tensor")
+        if is_object or (_native.is_a(a, int) and _native.is_numpy(a)):
+            raise TypeError("a seed must be a number or text of Python's, and this is NumPy's; call int() on it")
 
     def getstate(self) -> Any:
         return (3, (0,) * 625, None)

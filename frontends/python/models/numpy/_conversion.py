@@ -148,7 +148,7 @@ def converted(value: ArrayLike, of: dtype | None) -> ndarray:
         array = value.numpy()
     elif _native.defines(type(value), "__array__"):
         array = value.__array__()
-    elif value is None or isinstance(value, (dict, set)):
+    elif value is None or isinstance(value, (dict, set)) or _native.is_function(value):
         array = new((), OBJECT, [value])
     elif _native.defines(type(value), "__len__") and _native.defines(type(value), "__getitem__"):
         return _of_sequence([*value], of)

@@ -1,4 +1,4 @@
-"""Some functions first ask their argument for a method of the same name, which a tensor has."""
+"""Where NumPy meets PyTorch's ways. Some functions first ask their argument for a method of the same name."""
 
 from typing import Any
 
@@ -16,6 +16,17 @@ _WRAPPED = (
 _UNMODELLED = "array_split argwhere dsplit flip hsplit imag moveaxis nonzero real rollaxis size split vsplit"
 
 
+def minding_keywords(name: str, function: Any) -> Any:
+    def call(*args: Any, **kwargs: Any) -> Any:
+        for torchs, own in (("dim", "axis"), ("keepdim", "keepdims")) if kwargs else ():
+            if torchs in kwargs:
+                raise TypeError(f"NumPy's {name}() has no keyword '{torchs}'; it calls that '{own}'")
+        return function(*args, **kwargs)
+
+    call.__name__ = name
+    return call
+
+
 def _asking(name: str, function: Any) -> Any:
     def ask(*args: Any, **kwargs: Any) -> Any:
         if not args or not is_tensor(args[0]):
@@ -28,10 +39,11 @@ def _asking(name: str, function: Any) -> Any:
             return function(*args, **kwargs)._as_tensor(True)
         return as_array(function(*args, **kwargs))._as_tensor()
 
-    ask.__name__ = name
     return ask
 
 
 def hand_over(module: Any) -> None:
     for name in f"{_REFUSED} {_WRAPPED} {_UNMODELLED}".split():
-        setattr(module, name, _asking(name, getattr(module, name)))
+        setattr(module, name, minding_keywords(name, _asking(name, getattr(module, name))))
+    for name in ("concatenate", "expand_dims", "sort", "stack"):
+        setattr(module, name, minding_keywords(name, getattr(module, name)))

@@ -21,6 +21,7 @@ from ._array import (
 from ._checks import ARGUMENT, SIZES, require
 from ._conversion import as_array, astype, converted, element, is_number, is_tensor, order_named, unwrapped
 from ._elementwise import UFUNCS
+from ._handover import minding_keywords
 from ._indexing import get_item, set_item
 from ._products import dot, matmul
 from ._reductions import METHODS
@@ -90,9 +91,6 @@ class Shared:
 
     def __array__(self, dtype: Any = None) -> ndarray:
         return converted(self, None if dtype is None else type_named(dtype))
-
-    def __getitem__(self, index: Any) -> Any:
-        return get_item(as_array(self), index)
 
     def __bool__(self) -> bool:
         array = as_array(self)
@@ -184,6 +182,7 @@ class _OfArrays:
         " data dump dumps getfield itemset newbyteorder ptp put resize setfield to_device tobytes tofile tostring "
     )
     _schema_type = "ndarray"
+    __hash__ = None  # type: ignore[assignment]
     flags = property(_Flags)
     flat = property(lambda self: _Flat(self))
     mT = property(_shapes.matrix_transpose)
@@ -215,6 +214,9 @@ class _OfArrays:
 
     def __contains__(self: Any, value: Any) -> Any:
         return METHODS["any"](UFUNCS["equal"].apply((self, value)))
+
+    def __getitem__(self: Any, index: Any) -> Any:
+        return get_item(self, index)
 
     def __setitem__(self: Any, index: Any, value: Any) -> None:
         set_item(self, index, value)
@@ -333,6 +335,6 @@ for _name, _function in (OPERATORS | COMPARISONS).items():
 for _name, _function in _UNARY.items():
     setattr(Shared, f"__{_name}__", _as_method(UFUNCS[_function]))
 for _name, _method in _FUNCTIONS.items():
-    setattr(Shared, _name, _method)
+    setattr(Shared, _name, minding_keywords(_name, _method))
 _native.extend(ndarray, Shared)
 _native.extend(ndarray, _OfArrays)

@@ -10,6 +10,7 @@ from ._arithmetic import around
 from ._array import ndarray
 from ._conversion import as_array, converted, element, is_number, unwrapped
 from ._elementwise import UFUNCS
+from ._indexing import get_item
 from ._methods import COMPARISONS, OPERATORS, Shared
 from ._types import generic, type_of_number
 
@@ -48,6 +49,12 @@ class _OfScalars:
 
     def __class_getitem__(cls, item: Any) -> Any:
         return cls
+
+    def __getitem__(self: Any, index: Any) -> Any:
+        if isinstance(index, int) and not is_number(self):
+            # Here the interpreter goes through what has no `__iter__`, and NumPy does not.
+            _native.give_up("one of NumPy's scalars is used as a sequence")
+        return get_item(as_array(self), index)
 
     def __hash__(self: Any) -> int:
         return hash(element(as_array(self)))

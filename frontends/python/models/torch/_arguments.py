@@ -8,6 +8,17 @@ MISSING: Any = (None,)
 _LARGEST = {"float16": 65504.0, "bfloat16": 3.3895313892515355e38, "float32": 3.4028234663852886e38}
 
 
+def is_plain_int(value: Any) -> bool:
+    """As PyTorch's own `isinstance(value, int)`, which NumPy's integers fail."""
+    return isinstance(value, int) and not _native.is_numpy(value)
+
+
+def unboxed(value: Any) -> Any:
+    """One of NumPy's scalars as a number. Any other value is itself."""
+    is_boxed = not isinstance(value, (int, float)) and _native.defines(type(value), "_as_argument")
+    return value._as_argument() if is_boxed else value
+
+
 def check_number(value: Any, role: str, least: Any = None, most: Any = None, error: Any = RuntimeError) -> None:
     if not _native.is_known(value):
         return

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import _native
 
 from . import _types
-from ._arguments import bound, check_flags, check_integers
+from ._arguments import bound, check_flags, check_integers, unboxed
 from ._devices import are_tensors_on, device_of_tensors, place_on, place_on_gpu
 from ._operators import aten
 from ._types import DTYPES, Size
@@ -216,6 +216,8 @@ class Tensor(_TensorBase):  # type: ignore[misc]
         return aten.nonzero_numpy(self) if as_tuple else aten.nonzero(self)
 
     def split(self, split_size: Any, dim: int = 0) -> Any:
+        if _native.is_known(split_size) and _native.is_numpy(unboxed(split_size)):
+            raise TypeError("split() needs an int of Python's or a list, and got one of NumPy's scalars")
         return aten.split(self, split_size, dim)
 
     def unflatten(self, dim: int, sizes: Any) -> Any:
@@ -356,8 +358,7 @@ for _name, _dtype in (
 
 def _reflected(compute: Any) -> Any:
     def reflected(self: Any, other: Any) -> Any:
-        if not isinstance(other, (Tensor, int, float)) and _native.defines(type(other), "_as_argument"):
-            other = other._as_argument()
+        other = unboxed(other)
         return compute(self, other) if isinstance(other, (Tensor, int, float)) else NotImplemented
 
     return reflected

@@ -123,3 +123,19 @@ def test_the_installed_release_decides(code, verdicts, tmp_path):
         (tmp_path / version / f"numpy-{version}.dist-info").mkdir(parents=True)
         found.append(report("check", path, {}, "--python-path", tmp_path / version)["verdict"])
     assert tuple(found) == verdicts
+
+
+@pytest.mark.parametrize("kind", ["int64", "int32"])
+@pytest.mark.parametrize(
+    "use",
+    [
+        "nn.Conv2d(2, n, n, n)(ones(2, 4, 4)) + nn.LayerNorm(n)(nn.GRU(2, 2, n)(ones(2, 2))[0])",
+        "nn.AdaptiveAvgPool2d(n if a > 2 else 2)(ones(2, 4, 4))",
+        "nn.GRU(2, n if a > 2 else 2)(ones(b, 2))[0]",
+        "ones(4).split(n if a > 2 else 2)[0]",
+        "import random\nrandom.seed(n if a > 2 else 2)\nones(n)",
+        "np.ones((n, b)).sum(**{'dim' if a > 2 else 'axis': 0})\ntorch.tensor([np.random.rand(n).mean(), 1.0])",
+    ],
+)
+def test_scalars_go_where_they_really_do(kind, use, tmp_path):
+    assert fault_in(f"n = np.{kind}(2)\n{use}", tmp_path, IMPORTS) is None

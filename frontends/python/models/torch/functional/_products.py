@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+from .._arguments import is_plain_int
 from .._operators import aten
 from .._tensor import Tensor, as_argument
 
@@ -36,7 +37,7 @@ def tensordot(a: Tensor, b: Tensor, dims: Any = 2, out: Tensor | None = None) ->
         dims = dims.tolist() if dims.numel() > 1 else int(dims)
     if isinstance(dims, (tuple, list)):
         of_a, of_b = dims
-    elif not isinstance(dims, int):
+    elif not is_plain_int(dims):
         raise RuntimeError(f"dims must be an integer or two lists of axes, and is of type '{type(dims).__name__}'")
     elif 0 <= dims <= min(as_argument(a, "tensordot").ndim, as_argument(b, "tensordot").ndim):
         of_a, of_b = [*range(-dims, 0)], [*range(dims)]

@@ -28,6 +28,11 @@ class SGD(Algorithm):
             raise ValueError("Nesterov's method needs a momentum, and no dampening")
 
 
+def _is_narrow(value: Any) -> bool:
+    """Whether it is one of NumPy's scalars, and no float to Python."""
+    return _native.is_known(value) and _native.defines(type(value), "_as_argument")
+
+
 class Adam(Algorithm):
     def __init__(
         self,
@@ -49,7 +54,7 @@ class Adam(Algorithm):
         pair = betas if _native.is_known(betas) else ()
         if any([_native.is_a(value, Tensor) for value in (lr, *pair)]):
             _native.give_up("tensors as the settings of Adam are not modelled")
-        if any([_native.is_a(beta, int) for beta in pair]):
+        if any([_native.is_a(beta, int) or _is_narrow(beta) for beta in pair]):
             raise ValueError(f"both betas must be floats, and they are {betas}")
 
 

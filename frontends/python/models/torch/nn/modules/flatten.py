@@ -2,6 +2,7 @@ from typing import TYPE_CHECKING
 
 import _native
 
+from ..._arguments import is_plain_int
 from ..._tensor import Tensor
 from ..module import Module
 from .utils import _hold
@@ -29,7 +30,7 @@ class Unflatten(Module):
         if isinstance(dim, str):
             _native.give_up("named tensors are not modelled")
         is_listed = isinstance(unflattened_size, (tuple, list))
-        if not is_listed or not all([isinstance(number, int) for number in (dim, *unflattened_size)]):
+        if not is_listed or not all([is_plain_int(number) for number in (dim, *unflattened_size)]):
             raise TypeError("Unflatten needs an axis, and a tuple of integers as the sizes")
         _hold(self, dim=dim, unflattened_size=unflattened_size)
 

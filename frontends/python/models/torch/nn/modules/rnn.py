@@ -2,7 +2,7 @@ from typing import Any
 
 import _native
 
-from ..._arguments import check_number
+from ..._arguments import check_number, unboxed
 from ..._devices import place_on
 from ..._operators import aten
 from ..._tensor import Tensor
@@ -19,7 +19,9 @@ def _check_settings(mode: str, hidden_size: int, num_layers: int, dropout: float
     if _native.is_a(dropout, bool):
         raise ValueError("the dropout probability is a bool; bidirectional comes after it")
     check_number(dropout, "the dropout probability", 0, 1, ValueError)
-    for name, size in (("hidden_size", hidden_size), ("num_layers", num_layers)):
+    if _native.is_numpy(unboxed(hidden_size)):
+        raise TypeError("hidden_size must be an int of Python's, and is one of NumPy's scalars")
+    for name, size in (("hidden_size", hidden_size), ("num_layers", unboxed(num_layers))):
         if not isinstance(size, int):
             raise TypeError(f"{name} must be an integer, and is {size!r}")
         if size <= 0:

@@ -2,12 +2,13 @@ from typing import Any
 
 import _native
 
+from ..._arguments import is_plain_int, unboxed
 from ..._operators import aten
 from ..module import Parameter
 
 
 def _ntuple(n: int, name: str = "parse") -> Any:
-    return lambda x: (x,) * n if x is None or isinstance(x, (int, float)) else tuple(x)
+    return lambda x: (unboxed(x),) * n if x is None or isinstance(unboxed(x), (int, float)) else tuple(x)
 
 
 _single, _pair, _triple, _quadruple = _ntuple(1), _ntuple(2), _ntuple(3), _ntuple(4)
@@ -19,10 +20,10 @@ def _reverse_repeat_tuple(t: Any, n: int) -> Any:
 
 def _list_with_default(out_size: Any, defaults: Any) -> Any:
     """None stands for the input's own size along that axis."""
-    if isinstance(out_size, int):
+    if is_plain_int(out_size):
         return out_size
-    if out_size is None or isinstance(out_size, float):
-        raise TypeError(f"the output size is {out_size}, and must be an integer or one for each axis")
+    if out_size is None or isinstance(unboxed(out_size), (int, float)):
+        raise TypeError(f"the output size is {out_size}, and must be an int of Python's or one for each axis")
     if len(defaults) <= len(out_size):
         raise ValueError(f"the input {[*defaults]} must have more axes than the output size, {len(out_size)}")
     return [defaults[at] if out_size[at] is None else out_size[at] for at in range(-len(out_size), 0)]
