@@ -90,8 +90,8 @@ Value evaluate_conditional(Context& in, const Node& node) {
   const Cond condition = test(in, node[0]);
   const Value chosen = either(
       in, condition, [&] { return evaluate(in, node[1]); }, [&] { return evaluate(in, node[2]); }, OnSizes::MayFork);
-  return chosen.integer() && !in.frame().is_modelled() ? chosen.integer()->also_from(condition.tags())
-                                                       : narrowed(in, chosen);
+  if (!chosen.integer() || in.frame().is_modelled()) return narrowed(in, chosen);
+  return Value(chosen.integer()->also_from(condition.tags())).as_numpy(chosen.is_numpy());
 }
 
 /// A generator stops before it evaluates the statement; see run_yield.

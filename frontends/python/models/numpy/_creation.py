@@ -8,7 +8,7 @@ import _native
 from ._array import copied, is_few, ndarray, new, stretched, write
 from ._checks import ARGUMENT, Shape, check_choice, greatest, integer, require, require_rank, sizes_of
 from ._contents import ANYTHING, GIVEN, Line, between, cell, cells, fitted, is_fixed, uniform
-from ._conversion import ArrayLike, as_array, converted, element, is_number, is_weak, order_named
+from ._conversion import ArrayLike, as_array, converted, element, is_number, is_weak, order_named, result_type
 from ._elementwise import UFUNCS, add, divide, greater_equal, invert, multiply, power, subtract
 from ._indexing import get_item, nonzero_positions, set_item
 from ._layout import Order
@@ -115,7 +115,9 @@ def linspace(
 ) -> Any:
     count = integer(num)
     require(count >= 0, ARGUMENT, "linspace() cannot give {} numbers", count)
-    width = subtract.apply((stop, start * 1.0 if is_weak(start) else multiply.apply((start, 1.0))))
+    common = result_type(*[end if is_weak(end) else as_array(end) for end in (start, stop)], 1.0)
+    start, stop = [end if is_weak(end) else converted(end, common) for end in (start, stop)]
+    width = subtract.apply((stop, start * 1.0 if is_weak(start) else start))
     step = divide.apply((width, greatest(count - 1 if endpoint else count, 1)))
     ramp = reshape(copied(counting(count), of=width.dtype), (count, *[1] * width.ndim))
     points = add.apply((multiply.apply((ramp, step)), start))

@@ -71,15 +71,21 @@ def tensor_of(array: ndarray, shares_memory: bool) -> Any:
     return tensor
 
 
+def _leaves(rows: Any) -> list[Any]:
+    if not isinstance(rows, (list, tuple)):
+        return [rows]
+    return [leaf for row, _ in _native.runs(rows) for leaf in _leaves(row)]
+
+
 def array_of_rows(rows: Any) -> ndarray:
     """For `torch.tensor()` of lists of arrays, which takes the length of each first row."""
-    first = rows
-    while isinstance(first, (list, tuple)):
-        first = first[0]
+    first, *others = _leaves(rows)
     if isinstance(first, ndarray) and first.ndim == 0:
         raise TypeError("PyTorch takes no list of arrays without axes; join them with numpy.array() first")
     if isinstance(first, ndarray) and first.size == 0:
         _native.give_up("rows that follow an empty one are not modelled")
+    if any([as_array(other).dtype is not as_array(first).dtype for other in others]):
+        _native.give_up("a tensor of NumPy's values of several types is not modelled")
     return as_array(rows)
 
 

@@ -57,6 +57,13 @@ _DISTRIBUTIONS: dict[str, tuple[list[tuple[str, Any, Any]], dtype, Spread]] = {
 }
 
 
+def _as_parameter(value: ArrayLike) -> ndarray:
+    array = as_array(value)
+    if array.dtype.kind == "c":
+        _native.give_up("a complex parameter of a distribution is not modelled")
+    return converted(array, FLOAT64)
+
+
 def _check_range(name: str, parameter: ndarray, allowed: tuple[float, bool, float]) -> None:
     spread, (lowest, is_closed, highest) = spread_of(parameter), allowed
     # The bounds of a single number may depend on the sizes.
@@ -102,7 +109,7 @@ def _distribution(name: str) -> Any:
             or any([one is None for one in stated])
         ):
             _native.give_up(f"{name}() is not modelled with these arguments")
-        arrays = [as_array(one) for one in stated]
+        arrays = [_as_parameter(one) for one in stated]
         for (one, _, allowed), array in zip(parameters, arrays, strict=False):
             if allowed is not None:
                 _check_range(one, array, allowed)
@@ -218,7 +225,7 @@ class _Source:
         )
 
     def uniform(self, low: ArrayLike = 0.0, high: ArrayLike = 1.0, size: Any = None) -> Any:
-        start, stop = [converted(as_array(end), FLOAT64) for end in (low, high)]
+        start, stop = [_as_parameter(end) for end in (low, high)]
         shape, width = _shape_for(size, [start, stop]), subtract.apply((stop, start))
         if isinstance(self, Generator):
             _check_range("high", width, _FROM_ZERO)
