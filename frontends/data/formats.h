@@ -49,6 +49,7 @@ struct TensorHeader {
   /// Reads the elements, which must be integers. Empty if the format's reader cannot.
   std::function<int64_t()> sum{};
   std::string numpy_type{};
+  bool is_column_major = false;
 };
 
 /// The tensors under each top-level key. A file that holds a tensor by itself has the one key "".

@@ -76,7 +76,8 @@ std::optional<TensorHeader> read_npy(const Bytes& head, uint64_t size, std::func
                         const std::string_view whole = load();
                         return add_up(whole.substr(std::min(offset, whole.size())), integers, 0, {count}, {1});
                       },
-                      std::string{type[0] == '>' || type[0] == '|' ? type[0] : '<', type[1]} + std::to_string(width)};
+                      std::string{type[0] == '>' || type[0] == '|' ? type[0] : '<', type[1]} + std::to_string(width),
+                      header.find("'fortran_order': True") != std::string_view::npos};
 }
 
 /// Arrays of texts or objects are passed over, as such values are in a `.pt` file.
@@ -146,10 +147,21 @@ int64_t count_elements(const std::vector<int64_t>& shape) {
   return static_cast<int64_t>(count);
 }
 
-ArrayHeader read_array_header(const Bytes& bytes) {
-  if (!bytes.view().starts_with(kNpySignature)) throw ir::InputError("it is not a .npy file");
-  const TensorHeader array = read_tensor_file(bytes).at("").at(0);
-  return {array.numpy_type, array.shape};
+std::optional<ArrayHeader> read_array_header(const Bytes& bytes, const std::string& member) {
+  const bool is_archive = bytes.view().starts_with("PK\3\4");
+  if (!is_archive && !bytes.view().starts_with(kNpySignature)) throw ir::InputError("it is not a .npy or .npz file");
+  if (is_archive && member.empty()) return std::nullopt;
+  TensorFile file;
+  try {
+    file = is_archive ? read_npz(std::make_shared<Archive>(bytes)) : read_tensor_file(bytes);
+  } catch (const ir::InputError&) {
+    if (!is_archive) throw;
+    throw ir::InputError("it is damaged");  // The reason may name a member, which may be private.
+  }
+  const auto found = file.find(member);
+  if (found == file.end()) throw ir::InputError("it has no array of numbers of this name");
+  const TensorHeader& array = found->second.at(0);
+  return ArrayHeader{array.numpy_type, array.shape, array.is_column_major};
 }
 
 TensorFile read_tensor_file(const Bytes& bytes) {

@@ -143,11 +143,12 @@ void read_regex(const std::string& input) {
   read_python("import re\ntext = bytes([" + codes + "]).decode('latin-1')\nre.split(text, text)\n");
 }
 
-/// A file that a checked program loads: a pickle, an array or YAML, by its first byte.
+/// A file that a checked program loads: a pickle, an array or YAML, by how it starts.
 void read_opened(const std::string& input) {
   const char* script = "import yaml\nyaml.safe_load(open('input', 'rb'))\n";
   if (input.starts_with('\x80')) script = "import pickle\npickle.load(open('input', 'rb'))\n";
   if (input.starts_with('\x93')) script = "import _stored\n_stored.array_header('input')\n";
+  if (input.starts_with("PK")) script = "import _stored\n_stored.array_header('input', 'x')\n";
   run_script(Files().with_text("script.py", script).with_text("input", input));
 }
 

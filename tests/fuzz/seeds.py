@@ -278,6 +278,7 @@ def opened_seeds():
     cycle.append(cycle)
     yield from (pickle.dumps(cycle, protocol) for protocol in (3, 4))
     yield written_by(np.save, np.zeros((2, 3), ">f4"))
+    yield written_by(np.savez, x=np.zeros((2, 3)).T)
 
 
 def lsp_seeds():

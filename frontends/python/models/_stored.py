@@ -54,8 +54,8 @@ def size(file: Any, unit: int = 1) -> Any:
     return _native.dim(f"{name}.length", 1, _MAX_UNITS, 1 << 24, False)
 
 
-def array_header(file: Any) -> Any:
-    """The type and the shape in a `.npy` file of the disk. Otherwise unknown."""
+def array_header(file: Any, member: str = "") -> Any:
+    """The type, the shape and the order in a file of the disk, or else unknown. None for a whole `.npz` file."""
     place = place_on_disk(file)
     why = content_of(file).why_unknown or "the array in this file is not known"
-    return _native.array_header(place) if place else _native.unknown_value(why)
+    return _native.array_header(place, member) if place else _native.unknown_value(why)

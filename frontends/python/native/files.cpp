@@ -84,12 +84,13 @@ Value read_file(In in, Args args) {
 
 Value array_header(In in, Args args) {
   return read_or_unknown(in, args[0], [&](const std::filesystem::path& file) -> Value {
-    const data::ArrayHeader header = data::read_array_header(in.host.disk.for_sizes(file));
+    const auto header = data::read_array_header(in.host.disk.for_sizes(file), bytes_of(in, args[1]));
+    if (!header) return {};
     std::vector<Value> shape;
-    for (const int64_t size : header.shape) shape.emplace_back(Expr(size));
+    for (const int64_t size : header->shape) shape.emplace_back(Expr(size));
     const Class* tuple = in.types().tuple;
-    return in.heap.make_sequence(tuple,
-                                 {in.heap.make_str(header.type), in.heap.make_sequence(tuple, std::move(shape))});
+    return in.heap.make_sequence(tuple, {in.heap.make_str(header->type), in.heap.make_sequence(tuple, std::move(shape)),
+                                         Cond(header->is_column_major)});
   });
 }
 
@@ -103,7 +104,7 @@ Value is_a_on_this_path(In in, Args args) {
 }
 
 constexpr auto kFilePrimitives = std::to_array<Primitive>({
-    {"array_header", 1, array_header},
+    {"array_header", 2, array_header},
     {"count_own", 1,
      [](In in, Args args) -> Value { return Expr(std::ssize(expect<Object>(in, args[0]).attributes.entries())); }},
     {"disk_entry", 1, disk_entry},

@@ -46,10 +46,12 @@ std::optional<Checkpoint> checkpoint_beside(const Files& files, const std::files
 struct ArrayHeader {
   std::string type;  ///< As NumPy describes it, such as `<f4`.
   std::vector<int64_t> shape;
+  bool is_column_major;
 };
 
-/// Of a `.npy` file that holds numbers. Throws ir::InputError.
-ArrayHeader read_array_header(const Bytes& bytes);
+/// Of the numbers in a `.npy` file, or in a member of a `.npz` file. Nothing for the latter if `member` is empty.
+/// Throws ir::InputError.
+std::optional<ArrayHeader> read_array_header(const Bytes& bytes, const std::string& member);
 
 /// A value in a pickle. It may hold itself, and its text is a view of the pickle.
 struct Pickled {

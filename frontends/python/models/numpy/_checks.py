@@ -37,11 +37,11 @@ def check_choice(value: object, role: str, choices: tuple[object, ...]) -> None:
 
 
 def least(a: int, b: int) -> int:
-    return _native.choose(a <= b, a, _native.choose(b <= a, b, _native.min(a, b)))
+    return a if _native.holds(a <= b) else b if _native.holds(b <= a) else _native.min(a, b)
 
 
 def greatest(a: int, b: int) -> int:
-    return _native.choose(a >= b, a, _native.choose(b >= a, b, _native.max(a, b)))
+    return a if _native.holds(a >= b) else b if _native.holds(b >= a) else _native.max(a, b)
 
 
 def product(sizes: "Shape | list[int]") -> int:

@@ -179,7 +179,7 @@ class _OfArrays:
     _unmodelled = (
         " _ __array_finalize__ __array_function__ __array_interface__ __array_namespace__ __array_priority__"
         " __array_struct__ __array_ufunc__ __array_wrap__ __dlpack__ __dlpack_device__ base byteswap choose ctypes"
-        " data dump dumps getfield itemset newbyteorder ptp put resize setfield to_device tobytes tofile tostring "
+        " data dump dumps getfield itemset newbyteorder ptp put resize setfield to_device tobytes tostring "
     )
     _schema_type = "ndarray"
     __hash__ = None  # type: ignore[assignment]
@@ -254,6 +254,9 @@ class _OfArrays:
 
     def sort(self: Any, axis: int = -1, kind: str | None = None) -> None:
         write(self, _ordering.sort(self, _native.index(axis), kind))
+
+    def tofile(self: Any, fid: Any, /) -> None:
+        _native.import_module("numpy._files").tofile(self, fid)
 
     def view(self: Any, dtype: Any = None, type: Any = None) -> Any:
         if isinstance(dtype, int):
