@@ -64,8 +64,16 @@ def test_what_a_row_does_not_say_is_unknown(tmp_path):
         "import missing, wandb\nif missing.flag:\n    wandb.init()\nwandb.run.name",
         "import warnings\nwarnings.simplefilter('error')\nwarnings.warn('a')",
         "torch.jit.trace(net, x)(torch.zeros(1, 5))",
+        "torch.export.export(net, (x,), dynamic_shapes=({1: torch.export.Dim('width')},))",
+        "class Net(nn.Module):\n    def forward(self, x):\n        return x if x.sum() > 0 else -x\n"
+        "torch.export.export(Net(), (x,))",
     ]
     assert disagreements(HEADER, dict.fromkeys(statements, "unknown"), tmp_path) == {}
+
+
+def test_tensorboard_runs_the_model_that_it_draws(tmp_path):
+    text = "from torch.utils.tensorboard import SummaryWriter\nSummaryWriter().add_graph(net, {x|x.T})"
+    assert disagreements(HEADER, twins([text]), tmp_path) == {}
 
 
 def test_wandb_gives_back_the_settings(tmp_path):

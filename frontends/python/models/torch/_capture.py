@@ -4,20 +4,27 @@ from typing import Any
 
 import _native
 
-from ._tensor import Tensor
+from ._tensor import CAPTURES, Tensor
 from .nn.module import Module
-
-UNDER_WAY: list[str] = []
 
 
 def run(captures: tuple[str, ...], model: Any, args: Any, kwargs: Any) -> Any:
     if captures != ("trace",):
-        _native.assuming("the exporter supports what the model does")
-    UNDER_WAY.extend(captures)
+        _native.assuming("the exporter supports the model's operators")
+    CAPTURES.extend(captures)
     try:
         return _native.call_for_user(model, *args, **kwargs)
     finally:
-        del UNDER_WAY[-len(captures) :]
+        del CAPTURES[-len(captures) :]
+
+
+def trace_in_mode(captures: tuple[str, ...], model: Any, args: Any, kwargs: Any, is_training: bool) -> None:
+    was_training = model.training
+    model.train(is_training)
+    try:
+        run(captures, model, args, kwargs)
+    finally:
+        model.train(was_training)
 
 
 def signature_of(value: Any) -> list[Any]:

@@ -30,9 +30,15 @@ def dtype_among(args: Any, default: Any) -> Any:
     return default
 
 
+#: The tracers and exporters that are running a model.
+CAPTURES: list[str] = []
+
+
 def _only_element(tensor: "Tensor", error: type[Exception]) -> Any:
     if tensor.numel() != 1:
         raise error(f"a tensor of shape {[*tensor.shape]} is not one number")
+    if CAPTURES and "export" in CAPTURES and _native.holds_data(tensor):
+        _native.give_up("whether a model that reads the values of a tensor can be exported is not modelled")
     return _native.only_element(tensor)
 
 

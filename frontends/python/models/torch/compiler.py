@@ -1,10 +1,10 @@
 from typing import Any
 
-from ._capture import UNDER_WAY
+from ._tensor import CAPTURES
 
 
 def is_exporting() -> bool:
-    return "export" in UNDER_WAY
+    return "export" in CAPTURES
 
 
 is_compiling = is_exporting

@@ -1,12 +1,12 @@
 from typing import Any
 
+import _native
+
 from . import _capture
 from .nn.module import Module
 
 
 class Dim:
-    """Whether the model allows these sizes is for the exporter to find."""
-
     _is_frozen = True
     AUTO = DYNAMIC = STATIC = None
 
@@ -30,6 +30,8 @@ def export(mod: Any, args: Any, kwargs: Any = None, **options: Any) -> ExportedP
     if not isinstance(args, tuple):
         raise RuntimeError(f"torch.export.export needs a tuple of example inputs, and got a {type(args).__name__}")
     _capture.run(("export",), mod, args, kwargs or {})
+    if not _native.is_a(options.get("dynamic_shapes"), type(None)):
+        _native.unmodelled("whether the model allows all the sizes of dynamic_shapes")()
     return ExportedProgram(_capture.Captured(mod, args, kwargs or {}))
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import _native
 
 from . import _capture
+from ._tensor import CAPTURES
 from .nn import Module
 
 Final = typing.Final
@@ -16,7 +17,7 @@ def is_scripting() -> bool:
 
 
 def is_tracing() -> bool:
-    return "trace" in _capture.UNDER_WAY
+    return "trace" in CAPTURES
 
 
 def trace(func: Any, example_inputs: Any = None, *args: Any, **options: Any) -> Any:

@@ -3,6 +3,7 @@ from typing import Any
 import _native
 
 from .. import _capture
+from .._tensor import CAPTURES
 
 
 class TrainingMode:
@@ -10,7 +11,7 @@ class TrainingMode:
 
 
 def is_in_onnx_export() -> bool:
-    return "onnx" in _capture.UNDER_WAY
+    return "onnx" in CAPTURES
 
 
 def export(
@@ -32,10 +33,6 @@ def export(
         _capture.run(("onnx", "export"), model, inputs, kwargs or {})
         return _native.unmodelled("the exported graph")
     # The older exporter traces the model, in the mode that it is asked for.
-    was_training = model.training
-    model.train(was_training if training == TrainingMode.PRESERVE else training == TrainingMode.TRAINING)
-    try:
-        _capture.run(("onnx", "trace"), model, inputs, kwargs or {})
-    finally:
-        model.train(was_training)
+    is_training = model.training if training == TrainingMode.PRESERVE else training == TrainingMode.TRAINING
+    _capture.trace_in_mode(("onnx", "trace"), model, inputs, kwargs or {}, is_training)
     return None

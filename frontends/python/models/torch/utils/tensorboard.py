@@ -5,6 +5,8 @@ from typing import Any
 import _native
 from _effects import Handle
 
+from .. import _capture
+
 
 class SummaryWriter(Handle):  # type: ignore[misc]
     _is_frozen = True
@@ -18,6 +20,10 @@ class SummaryWriter(Handle):  # type: ignore[misc]
 
     def get_logdir(self) -> Any:
         return self.log_dir
+
+    def add_graph(self, model: Any, input_to_model: Any = None, *args: Any, **options: Any) -> None:
+        inputs = input_to_model if isinstance(input_to_model, (tuple, list)) else (input_to_model,)
+        _capture.trace_in_mode(("trace",), model, inputs, {}, is_training=False)
 
 
 writer = _native.import_module(__name__)
