@@ -67,6 +67,8 @@ class TorchScript {
     if (!producer(id).call->schema || !derivation || !is_expression(id) ||
         derivation->elements == ir::aten::Elements::Unset)
       return false;
+    // A layer's weight.
+    if (producer(id).call->name == "aten.empty") return false;
     // A view costs nothing, and the failure may be about the memory that it shares.
     if (derivation->shares_memory && !failing_index(program_)) return true;
     const auto is_cheap = [&](ir::ValueId input) { return is_literal(input) || is_few_floats(input); };

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "history/overlap.h"
+#include "history/producers.h"
 #include "op.h"
 #include "rules/families.h"
 
@@ -110,6 +111,21 @@ void settle_memory(Op& op) {
   write_to_outs(op);
 }
 
+/// Only data is taken to be no larger than a size. Other elements of which nothing is known may be any int64.
+void name_unbounded_elements(Op& op, Op::Result& result) {
+  constexpr int64_t kMostNamed = 16;
+  Contents& contents = result.tensor.contents;
+  const bool is_unknown = contents.elements.empty() && !contents.formula && !contents.bounds;
+  const int64_t count = element_count(result.tensor.dims, kMostNamed).value_or(0);
+  if (result.tensor.type != DType::Int64 || !is_unknown || count == 0) return;
+  const Elements elements = result.derivation.elements;
+  const auto is_data = [&](ValueId id) { return id != kAbsent && is_given(op.builder(), id); };
+  const std::vector<ValueId>& inputs = op.builder().program().operations.back().inputs;
+  if (elements == Elements::Unset || (elements != Elements::Drawn && std::ranges::any_of(inputs, is_data))) return;
+  for (int64_t named = 0; named < count; ++named)
+    contents.elements.emplace_back(op.builder().opaque(-INT64_MAX, INT64_MAX, result.tensor.source));
+}
+
 }  // namespace
 
 const Operator* find_operator(std::string_view name) {
@@ -139,6 +155,7 @@ std::vector<ValueId> apply(Builder& builder, std::shared_ptr<const Call> call, s
     results = std::move(op.results());
     std::vector<Value> values;
     for (Op::Result& result : results) {
+      name_unbounded_elements(op, result);
       result.tensor.causes |= builder.operand_causes(false);
       values.emplace_back(std::move(result.tensor));
     }

@@ -83,7 +83,7 @@ Value float_arithmetic(Context& in, Operator op, Value a, Value b) {
   const bool is_numpy = is_numpys(a) || is_numpys(b);
   const bool divides = op >= Operator::Divide && op != Operator::Power && !is_numpy;
   if (divides && b.is_number() && !is_true(in, b)) in.exceptions.fail("ZeroDivisionError", "division by zero");
-  if (divides && !b.is_number() && !y.is_data && may_be_zero(y))
+  if (divides && !b.is_number() && (!y.is_data || y.lo == y.hi) && may_be_zero(y))
     in.gaps.use(in.heap.make_unknown("the divisor is a float that is not followed exactly, and may be 0"));
   FloatBounds bounds = bounds_after(op, x, y);
   bounds.is_data = x.is_data || y.is_data;

@@ -165,6 +165,9 @@ def unmodelled(what: builtins.str) -> Any:
 def gpu_count(needed: int) -> int:
     """The dim `gpus`. Unless it is declared, it is typically the most that the program has needed."""
 
+def initialised(tensor: Any) -> Any:
+    """For a new, empty tensor that a layer fills with values which are not followed. It does not stand for data."""
+
 def lose(value: Any, reason: builtins.str) -> None:
     """Forgets the state of all that it can reach. That is no gap until something depends on it."""
 
@@ -364,6 +367,9 @@ def origin(tensor: Any) -> tuple[builtins.str, Any, Any]:
 def element_type(tensor: Any) -> int: ...
 def holds_data(tensor: Any) -> bool:
     """Whether its elements depend on inputs, weights or chance."""
+
+def may_make_nan(tensor: Any) -> bool:
+    """Whether constants and draws alone may have taken a function on the way to it out of its domain."""
 
 def may_be_strided(tensor: Any) -> bool: ...
 def only_element(tensor: Any) -> Any: ...

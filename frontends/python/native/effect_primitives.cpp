@@ -3,6 +3,7 @@
 #include "../eval/numbers.h"
 #include "../flow/effects.h"
 #include "host.h"
+#include "shapeproof/ir/aten/derivation.h"
 
 namespace shapeproof::python {
 namespace {
@@ -27,8 +28,17 @@ Value gpu_count(In in, Args args) {
   return (count.lo() == count.hi() ? Expr(count.lo()) : count).with_tags(workspace.tag({ir::Cause::Kind::Dim, "gpus"}));
 }
 
+Value initialised(In in, Args args) {
+  auto& derivation = in.builder.program().values[expect<Tensor>(in, args[0]).id].derivation;
+  ir::aten::Derivation set = *derivation;
+  set.elements = ir::aten::Elements::Computed;
+  derivation = std::make_shared<const ir::aten::Derivation>(std::move(set));
+  return args[0];
+}
+
 constexpr auto kEffectPrimitives = std::to_array<Primitive>({
     {"gpu_count", 1, gpu_count},
+    {"initialised", 1, initialised},
     {"lose", 2, lose_state, kAny},
 });
 

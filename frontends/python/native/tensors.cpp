@@ -80,6 +80,8 @@ constexpr auto kTensorPrimitives = std::to_array<Primitive>({
     {"element_type", 1, [](In in, Args args) -> Value { return Expr(static_cast<int64_t>(tensor_at(in, args).type)); }},
     {"holds_data", 1, [](In in, Args args) -> Value { return Cond(tensor_at(in, args).source != ir::Source::Sizes); }},
     {"may_be_strided", 1, [](In in, Args args) -> Value { return Cond(tensor_at(in, args).may_be_strided); }},
+    {"may_make_nan", 1,
+     [](In in, Args args) -> Value { return Cond(ir::aten::may_make_nan(in.builder, current_id(in, args[0]))); }},
     {"only_element", 1, only_element},
     {"origin", 1, tensor_origin},
     {"placement", 1, placement},

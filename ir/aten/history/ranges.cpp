@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "../../trust.h"
 #include "../op.h"
 #include "producers.h"
 #include "shapeproof/ir/aten/history.h"
@@ -208,7 +209,9 @@ std::optional<int64_t> sole_integer(Builder& builder, ValueId id) {
 
 void require_weights(Op& op, Name name, double most, const char* role) {
   const FloatRange range = float_range(op.builder(), op.id(name));
-  if ((range.lo >= 0 && range.hi <= most) || is_given(op.builder(), op.id(name))) return;
+  if (range.lo >= 0 && range.hi <= most) return;
+  if (is_given(op.builder(), op.id(name)))
+    return state_assumption(op.builder(), "probabilities that come from data are valid");
   const Cond is_unused = is_empty(op.tensor(name).dims).with_tags({});
   const std::string fault = std::string(role) + (std::isinf(most) ? " below 0" : " outside 0 to 1");
   if (range.is_reached && (range.lo < -kRoundingMargin || range.hi > most + kRoundingMargin)) {

@@ -1,4 +1,5 @@
 // Factorizations of matrices, and what is read off them.
+#include "../history/regularity.h"
 #include "matrices.h"
 
 namespace shapeproof::ir::aten {
@@ -17,12 +18,14 @@ void cholesky_factor(Op& op) {
   if (op.is("cholesky") && op.builder().branch(is_empty(op.self().dims)))
     return op.output(op.type(), op.self().dims, Strides::Contiguous);
   const Matrices a = square_matrices_of(op, op.self());
+  require_positive_definite(op, op.self_id());
   output_matrices(op, op.type(), a.batch, a.rows, a.rows);
   output_error_codes(op, a.batch);
 }
 
 void ldl_factors(Op& op) {
   const Matrices a = square_matrices_of(op, op.self());
+  require_invertible(op, op.self_id());
   output_matrices(op, op.type(), a.batch, a.rows, a.rows);
   output_pivots(op, a.batch, a.rows, {-a.rows, a.rows});
   output_error_codes(op, a.batch);
@@ -35,6 +38,7 @@ Matrices lu_operand(Op& op) {
 
 void packed_lu_factors(Op& op) {
   const Matrices a = lu_operand(op);
+  require_invertible(op, op.self_id());
   output_matrices(op, op.type(), a.batch, a.rows, a.columns);
   output_pivots(op, a.batch, op.least(a.rows, a.columns), {1, a.rows});
   output_error_codes(op, a.batch);

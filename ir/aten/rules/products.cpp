@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "../history/regularity.h"
 #include "matrices.h"
 
 namespace shapeproof::ir::aten {
@@ -241,6 +242,7 @@ void power_of_matrices(Op& op) {
   const Expr exponent = op.integer("n");
   if (op.builder().branch(exponent < 0)) {
     op.refuse(op.type(), kNotLapack);
+    require_invertible(op, op.self_id());
     return output_matrices(op, op.type(), a.batch, a.rows, a.rows);
   }
   if (is_integral(op.type()) && op.builder().branch(exponent > 1)) {

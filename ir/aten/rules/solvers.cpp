@@ -1,9 +1,10 @@
-// Linear systems and inverses, and how well a matrix suits them. A matrix is taken not to be singular.
+// Linear systems and inverses, and how well a matrix suits them.
 #include <algorithm>
 #include <cctype>
 #include <cmath>
 
 #include "../history/producers.h"
+#include "../history/regularity.h"
 #include "matrices.h"
 
 namespace shapeproof::ir::aten {
@@ -43,6 +44,7 @@ void solve_system(Op& op) {
   } else {
     output_solution(op, op.tensor("A"), b);
   }
+  require_invertible(op, op.id("A"));
   output_error_codes(op, a.batch);
 }
 
@@ -50,6 +52,7 @@ void solve_triangle(Op& op) { output_solution(op, op.self(), op.tensor("B")); }
 
 void solve_triangle_and_copy(Op& op) {
   const Matrices x = output_solution(op, op.tensor("A"), op.self());
+  if (!op.flag("unitriangular")) require_invertible(op, op.id("A"));
   output_matrices(op, op.type(), x.batch, x.rows, x.rows);
 }
 
@@ -119,6 +122,7 @@ void least_squares(Op& op) {
 
 void invert_matrices(Op& op) {
   const Matrices a = square_matrices_of(op, op.self());
+  require_invertible(op, op.self_id());
   output_matrices(op, op.type(), a.batch, a.rows, a.rows);
   output_error_codes(op, a.batch);
 }
@@ -172,6 +176,7 @@ void invert_tensor(Op& op) {
   const Shape columns = part_of(x.dims, std::ssize(rows));
   op.require(product(rows) == product(columns), Problem::SizeMismatch, "the axes {} and {} must hold as many elements",
              rows, columns);
+  require_invertible(op, op.self_id());
   op.output(op.type(), joined(columns, rows), Strides::Unknown);
 }
 
@@ -186,6 +191,7 @@ void solve_tensor(Op& op) {
   Shape unknowns = part_of(dims, b.rank());
   op.require(product(unknowns) == b.size() && a.size() == b.size() * b.size(), Problem::SizeMismatch,
              "the coefficients {} are no square system for a right-hand side of {}", dims, b.dims);
+  require_invertible(op, op.self_id());
   op.output(op.type(), std::move(unknowns), Strides::Unknown);
 }
 

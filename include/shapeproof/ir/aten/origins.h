@@ -16,6 +16,10 @@ struct FloatRange {
 /// Nothing for the user's data, which is taken to be valid.
 std::optional<FloatRange> range_unless_given(Builder& builder, ValueId id);
 
+/// Whether a function on the way to it may leave its domain, on constants and draws alone. The data and the weights are
+/// taken to make no NaN.
+bool may_make_nan(Builder& builder, ValueId id);
+
 struct Origin {
   std::string_view op;
   /// Those that the call states. Text is kAbsent.

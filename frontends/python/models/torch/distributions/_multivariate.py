@@ -44,8 +44,9 @@ class _Factored(Distribution):
     def _nn_take_matrix(self, name: str, matrix: Tensor, batch: Shape, event: Shape, validate_args: Any) -> None:
         setattr(self, name, matrix.expand((*batch, -1, -1)))
         Distribution.__init__(self, batch, event, validate_args)
-        covariance = aten.linalg_inv(matrix) if name == "precision_matrix" else matrix
-        self._unbroadcasted_scale_tril = matrix if name == "scale_tril" else aten.linalg_cholesky(covariance)
+        # A covariance and its inverse have factors of one shape. Validation has judged the values, unless it is off.
+        factor = None if name == "scale_tril" else aten.linalg_cholesky_ex(matrix, check_errors=not self._validate_args)
+        self._unbroadcasted_scale_tril = matrix if factor is None else factor[0]
 
 
 def _chosen_matrix(*given: Any) -> tuple[str, Tensor]:
@@ -118,7 +119,9 @@ class LowRankMultivariateNormal(_Gaussian):
         self.cov_factor = cov_factor.expand((*batch, -1, -1))
         super().__init__(batch, event, validate_args)
         covariance = cov_factor @ cov_factor.mT
-        self._unbroadcasted_scale_tril = aten.linalg_cholesky(covariance + cov_diag.diag_embed())
+        self._unbroadcasted_scale_tril = aten.linalg_cholesky_ex(
+            covariance + cov_diag.diag_embed(), check_errors=not self._validate_args
+        )[0]
 
 
 class Wishart(_Factored, ExponentialFamily):

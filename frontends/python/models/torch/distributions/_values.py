@@ -1,7 +1,7 @@
 """Whether all of a tensor's elements have some property, judged by the operators that made it.
 
-Each answer is True, False, or None if it is not known. The user's data is taken to be valid, and a number that is
-drawn or computed is taken to be neither NaN nor rounded to 0.
+Each answer is True, False, or None if it is not known. The user's data is taken to be valid, and
+neither it nor the weights nor a draw to make a number NaN or round it to 0.
 """
 
 from math import inf
@@ -15,6 +15,7 @@ from .._types import float32, float64
 Answer = bool | None
 
 _MARGIN = 1e-4  # A bound must be this far outside before rounding cannot be the cause.
+_LARGEST_EXPONENT = 80  # Of e, within the range of float32.
 _MAX_STEPS = 12
 _MAX_LISTED = 256
 _COPIES = " alias broadcast_tensors broadcast_to clone contiguous detach expand expand_as repeat unsqueeze "
@@ -67,8 +68,10 @@ def _is_nonzero(value: Tensor | float, steps: int = _MAX_STEPS) -> bool:
     if steps == 0 or not isinstance(value, Tensor):
         return False
     name, arguments, sources = _native.origin(value)
-    if f" {name} " in f"{_CONTINUOUS}exp exp2 sigmoid softmax softplus _sample_dirichlet ":
+    if f" {name} " in f"{_CONTINUOUS}_sample_dirichlet ":
         return True
+    if name in ("exp", "exp2", "sigmoid", "softmax", "softplus"):
+        return _native.holds_data(value) or lies_within(arguments["self"], -_LARGEST_EXPONENT) is True
     if name in ("abs", "div", "mul", "neg", "pow", "reciprocal", "rsqrt", "sqrt", "square"):
         sources = [arguments[key] for key in arguments if key != "exponent"]
     elif name == "add" and len(arguments) == 2:
@@ -130,16 +133,18 @@ def is_whole(value: Tensor, steps: int = _MAX_STEPS) -> Answer:
     return True if answers and all_of(*answers) else None
 
 
-def has_no_nan(value: Tensor, steps: int = _MAX_STEPS) -> Answer:
+def has_no_nan(value: Tensor) -> Answer:
+    return None if _native.may_make_nan(value) or _may_be_written_as_nan(value) else True
+
+
+def _may_be_written_as_nan(value: Tensor, steps: int = _MAX_STEPS) -> bool:
     bounds = _native.bounds(value)
     if bounds is None or bounds[0] > -inf or steps == 0:
-        return True
-    name, arguments, sources = _native.origin(value)
-    if name in ("log", "log10", "log2", "rsqrt", "sqrt"):
-        return None if lies_within(arguments["self"], 0) is False else True
+        return False
+    name, _, sources = _native.origin(value)
     if bounds[0] != bounds[0] or (name == "tensor" and not _native.holds_data(value)):
-        return None
-    return all_of(*[has_no_nan(source, steps - 1) for source in sources])
+        return True
+    return any([_may_be_written_as_nan(source, steps - 1) for source in sources])
 
 
 def _unbatched(value: Tensor, rank: int) -> Any:

@@ -36,7 +36,7 @@ class UninitializedTensorMixin:
         raise ValueError("a lazy module's tensors have no size before its first call")
 
     def materialize(self, shape: "_size_any_t", device: Any = None, dtype: Any = None) -> None:
-        _native.rebind(self, aten.empty(shape, dtype=dtype or self.dtype, device=device))
+        _native.rebind(self, _native.initialised(aten.empty(shape, dtype=dtype or self.dtype, device=device)))
         del self.dtype
         _native.set_class(self, self.cls_to_become)
 

@@ -1,5 +1,7 @@
 from typing import Any
 
+import _native
+
 from ..._devices import place_on
 from ..._operators import aten
 from ..._tensor import Tensor
@@ -32,8 +34,10 @@ class _NormBase(Module):
         _hold(self, num_features=num_features, eps=eps, momentum=momentum, affine=affine, track_running_stats=tracks)
         _hold_parameter(self, "weight", (num_features,), dtype, affine)
         _hold_parameter(self, "bias", (num_features,), dtype, affine)
-        self.register_buffer("running_mean", aten.empty((num_features,), dtype=dtype) if tracks else None)
-        self.register_buffer("running_var", aten.empty((num_features,), dtype=dtype) if tracks else None)
+        for name in ("running_mean", "running_var"):
+            self.register_buffer(
+                name, _native.initialised(aten.empty((num_features,), dtype=dtype)) if tracks else None
+            )
         self.register_buffer("num_batches_tracked", aten.empty((), dtype=int64) if tracks else None)
         self.reset_parameters()
 

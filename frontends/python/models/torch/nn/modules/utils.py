@@ -49,7 +49,7 @@ def _with_lazy_layers(home: str) -> Any:
 
 
 def _weight(sizes: Any, dtype: Any = None) -> Any:
-    return Parameter(aten.empty(sizes, dtype=dtype))
+    return Parameter(_native.initialised(aten.empty(sizes, dtype=dtype)))
 
 
 def _hold(layer: Any, **settings: Any) -> None:
