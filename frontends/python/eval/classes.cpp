@@ -105,6 +105,21 @@ void refuse_repeated_members(Context& in, const Node& body) {
   }
 }
 
+/// A use of one of the project's may run any of its methods, and its bases'.
+Value unfollowed_class(Context& in, const Node& definition, const Arguments& header, std::string reason,
+                       UnknownTraits traits = {}) {
+  const Unknown* type = in.heap.make_unknown(std::move(reason), traits);
+  if (in.frame().module->source->is_installed || in.frame().is_hidden()) return type;
+  std::vector<Value> code = header.positional;
+  code.emplace_back(in.heap.make<Function>(in.types().function, [&](Function& body) {
+    body.code = definition.code.get();
+    body.module = in.frame().module;
+    body.closure = in.frame().scope;
+  }));
+  in.heap.store(*type, "__self__"_n, in.heap.make_sequence(in.types().tuple, std::move(code)));
+  return type;
+}
+
 }  // namespace
 
 Value make_class(Context& in, const Node& definition) {
@@ -113,11 +128,12 @@ Value make_class(Context& in, const Node& definition) {
   // Nothing runs until the class is used, so an unknown base is no gap yet.
   const auto unknown_base = std::ranges::find_if(header.positional, &Value::unknown);
   if (const Unknown* cause = unknown_base != header.positional.end() ? unknown_base->unknown() : nullptr)
-    return in.heap.make_unknown(cause->reason, {.problem = cause->problem, .is_harmless = cause->is_harmless});
+    return unfollowed_class(in, definition, header, cause->reason,
+                            {.problem = cause->problem, .is_harmless = cause->is_harmless});
   header.positional = resolved_bases(in, header.positional);
   for (const Value& base : header.positional) {
     if (!base.as<Class>() || base.as<Class>()->layout == Kind::Unknown)
-      return in.heap.make_unknown("the base of class " + name + " is not modelled");
+      return unfollowed_class(in, definition, header, "the base of class " + name + " is not modelled");
   }
   const Class* metaclass = metaclass_for(in, header);
 

@@ -5,7 +5,6 @@
 #include "../context/evaluator.h"
 #include "../context/gaps.h"
 #include "../context/variables.h"
-#include "../imports/catalogue.h"
 #include "../imports/effect_table.h"
 #include "../imports/import_statements.h"
 #include "../imports/lazy_imports.h"
@@ -16,6 +15,7 @@
 #include "reach.h"
 #include "unseen_exits.h"
 #include "unseen_raises.h"
+#include "unseen_stores.h"
 
 namespace shapeproof::python {
 namespace {
@@ -66,46 +66,14 @@ void distrust_if_class_escapes(Context& in, const std::vector<Value>& given, con
   if (in.gaps.is_excused_by_import(cause) && std::ranges::any_of(given, is_own_class)) in.gaps.report(cause);
 }
 
-/// Classes and modules are never lost as a whole, so what the statement assigns on them is forgotten by name.
-void forget_stores(Context& in, const Scope* scope, const Node& statement, const Unknown* cause) {
-  const auto owner_named = [&](const Node& node) {
-    const Value* variable = node.kind == Syntax::Name ? find_variable(in, scope, node.name) : nullptr;
-    const Value owner = variable ? in.lazy_imports.resolved(*variable) : Value();
-    return owner.as<Class>() || owner.as<Module>() ? owner.object() : nullptr;
-  };
-  const bool is_setattr =
-      statement.kind == Syntax::Call && statement.kids.size() > 1 && statement[0].name == "setattr"_n;
-  if (const Object* owner = is_setattr ? owner_named(statement[1]) : nullptr) in.heap.set(*owner, &Object::lost, cause);
-  const bool imports = statement.kind == Syntax::Import || statement.kind == Syntax::ImportFrom;
-  if (is_setattr || (imports && !catalogue::is_standard(statement.text))) in.real_api.note_unseen_code();
-  if (statement.kind == Syntax::Attribute && (statement.name == "path"_n || statement.name == "modules"_n) &&
-      statement[0].name == "sys"_n)
-    in.modules.note_new_path();
-  if (statement.kind == Syntax::ImportFrom && statement.kids.empty()) in.heap.store(*in.frame().module, "*"_n, cause);
-  for (const Node& kid : statement.kids) {
-    const bool is_target =
-        (statement.kind == Syntax::Assign || statement.kind == Syntax::Augment) && &kid != &statement.kids.back();
-    if (is_target && kid.kind == Syntax::Attribute) in.real_api.note_store(kid.name);
-    if (const Object* owner = is_target && kid.kind == Syntax::Attribute ? owner_named(kid[0]) : nullptr)
-      in.heap.store(*owner, kid.name, cause);
-    forget_stores(in, scope, kid, cause);
-  }
-}
-
-void forget_function_stores(Context& in, const Function& function, const Unknown* cause) {
-  forget_stores(in, function.closure, function.code->body, cause);
-  const TransientScope inside(in.heap, [&](Scope& scope) {
-    scope.code = function.code;
-    scope.outer = function.closure;
-  });
-  for (const std::vector<Name>* names : {&function.code->globals, &function.code->nonlocals}) {
-    for (const Name name : *names) in.heap.store(*scope_for(inside.get(), name), name, cause);
-  }
-}
-
 }  // namespace
 
 void Effects::lose(std::vector<Value> roots, const Unknown* cause, bool spares_tensors) {
+  UnseenStores stores(in_, cause);
+  lose(std::move(roots), cause, spares_tensors, stores);
+}
+
+void Effects::lose(std::vector<Value> roots, const Unknown* cause, bool spares_tensors, UnseenStores& stores) {
   std::unordered_set<const Object*> seen;
   while (!roots.empty()) {
     const Value value = roots.back();
@@ -123,12 +91,14 @@ void Effects::lose(std::vector<Value> roots, const Unknown* cause, bool spares_t
       if (const auto* tensor = value.as<Tensor>(); tensor && tensor->id != ir::kAbsent)
         lost_tensors_.push_back(tensor->id);
     }
-    if (const auto* function = value.as<Function>(); function && !function->module->source->is_modelled) {
-      forget_function_stores(in_, *function, cause);
+    if (const auto* function = value.as<Function>(); function && !function->module->source->is_hidden()) {
+      stores.forget_in(*function);
       if (!function->module->source->is_installed && calls_loader(in_, function->closure, function->code->body))
         std::ranges::copy(in_.modules.expose_to_import(cause), std::back_inserter(roots));
     }
+    stores.note_reached(*object);
   }
+  stores.forget_on_reached();
 }
 
 std::optional<Value> Effects::stand_in(const Unknown& callee, const Arguments& arguments) {
@@ -189,8 +159,9 @@ void Effects::abandon(const Node& statement, const Unknown* cause) {
   if (!in_.frame().module->source->is_installed &&
       (calls_loader(in_, in_.frame().scope, statement) || has_unrun_import(in_, statement)))
     lose(in_.modules.expose_to_import(cause), cause);
-  lose(std::move(reached), cause);
-  forget_stores(in_, in_.frame().scope, statement, cause);
+  UnseenStores stores(in_, cause);
+  stores.forget_in(statement);
+  lose(std::move(reached), cause, false, stores);
   for_each_bound_name(statement, [&](Name name) { set_variable(in_, name, cause); });
 }
 

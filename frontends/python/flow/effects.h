@@ -8,6 +8,8 @@
 
 namespace shapeproof::python {
 
+class UnseenStores;
+
 class Effects {
  public:
   explicit Effects(Context& in) : in_(in) {}
@@ -36,6 +38,8 @@ class Effects {
   }
 
  private:
+  void lose(std::vector<Value> roots, const Unknown* cause, bool spares_tensors, UnseenStores& stores);
+
   Context& in_;
   std::set<std::string> events_;
   std::vector<ir::ValueId> lost_tensors_;

@@ -4,6 +4,7 @@
 #include "branches.h"
 #include "choices.h"
 #include "junction.h"
+#include "reach.h"
 
 namespace shapeproof::python {
 namespace {
@@ -125,9 +126,42 @@ Value Generators::run_from(const Iterator& generator, int64_t position, Value se
 
 Flow Generators::suspend(const Node& statement, Value item) {
   Frame& frame = in_.frame();
-  in_.heap.store(*frame.generator, "<position>"_n, Expr(stops_of(*frame.scope->code).numbers.at(&statement)));
+  const Stops& stops = stops_of(*frame.scope->code);
+  const int64_t position = stops.numbers.at(&statement);
+  in_.heap.store(*frame.generator, "<position>"_n, Expr(position));
+  const bool is_projects = !frame.module->source->is_embedded && !frame.module->source->is_installed;
+  if (is_projects && has_cleanup(frame.scope->code->body, stops.routes[static_cast<size_t>(position)]))
+    with_cleanup_.insert(frame.generator);
   frame.result = item;
   return Flow::Yield;
+}
+
+/// Whether leaving from the end of a route runs a `finally`, or an `__exit__` of the user's.
+bool Generators::has_cleanup(const Node& statement, std::span<const size_t> route) {
+  if (route.empty()) return false;
+  if (statement.kind == Syntax::Try && !statement.kids.back().is_missing()) return true;
+  if (statement.kind == Syntax::With) {
+    const Value manager = in_.frame().generator->part(stops_of(*in_.frame().scope->code).keepers.at(&statement));
+    const std::optional<Value> exit = in_.evaluator.find_in_class(in_.heap.class_of(manager), "__exit__"_n);
+    if (exit && is_users(*exit)) return true;
+  }
+  return has_cleanup(statement[route.front()], route.subspan(1));
+}
+
+bool Generators::is_any_dropped(const Module& script) {
+  const auto is_stopped = [](const Object* generator) {
+    const Expr* position = generator->attributes.find("<position>"_n)->integer();
+    return !generator->lost && position && position->bounds().hi >= 0;
+  };
+  if (std::ranges::none_of(with_cleanup_, is_stopped)) return false;
+  std::set<const Object*> held;
+  for (std::vector<const Object*> pending{&script}; !pending.empty();) {
+    const Object* next = pending.back();
+    pending.pop_back();
+    if (next && held.insert(next).second)
+      for_each_reference(in_, *next, [&](Value inner) { pending.push_back(inner.object()); });
+  }
+  return std::ranges::any_of(with_cleanup_, [&](const Object* one) { return is_stopped(one) && !held.contains(one); });
 }
 
 void Generators::keep(const Node& statement, Value value) {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "../context/context.h"
 
@@ -24,6 +25,9 @@ class Generators {
   static bool is_generator(Value value);
   /// What one that has ended returned.
   static Value result_of(const Iterator& generator);
+  /// Whether one that had yet to clean up is out of the script's reach. Python closes it as the last reference goes,
+  /// and when that is is not followed.
+  bool is_any_dropped(const Module& script);
 
   // For the running generator.
   Flow suspend(const Node& statement, Value item);
@@ -41,10 +45,12 @@ class Generators {
 
   const Stops& stops_of(const Code& code);
   static void find_stops(const Node& statement, std::vector<size_t>& route, Stops& stops);
+  bool has_cleanup(const Node& statement, std::span<const size_t> route);
   Value run_from(const Iterator& generator, int64_t position, Value sent, const Object* thrown);
 
   Context& in_;
   std::map<const Code*, Stops> stops_;
+  std::set<const Object*> with_cleanup_;  ///< Those of the project that have stopped where they had some.
 };
 
 }  // namespace shapeproof::python

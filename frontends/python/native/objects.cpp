@@ -129,7 +129,7 @@ Value has_attribute(In in, Args args) {
   const Value found = get_attribute(in, {{args[0], args[1], missing}});
   const bool is_own = args[0].object() && args[0].object()->attributes.find(Name(bytes_of(in, args[1])));
   if (as_choice(found)) return !where_it_is(found, nullptr);
-  return found.as<Unknown>() && !is_own ? found : Cond(found.object() != missing);
+  return found.as<Unknown>() && (!is_own || found.unknown()->may_not_exist) ? found : Cond(found.object() != missing);
 }
 
 template <bool kIsPlain>

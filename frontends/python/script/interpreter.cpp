@@ -123,6 +123,10 @@ void interpret(const Source& script, Sources& sources, Host& host, ir::Builder& 
       return Flow::Exit;
     };
     run_then(in, run, false, [&](Flow flow, const Object* uncaught) {
+      if (in.generators.is_any_dropped(*main)) {
+        in.gaps.report(in.heap.make_unknown("when a generator that is dropped unfinished cleans up is not followed"));
+        throw Halt{};
+      }
       if (uncaught) report_uncaught(in, uncaught);
       return flow;
     });
