@@ -6,7 +6,6 @@
 #include "../context/variables.h"
 #include "../flow/choices.h"
 #include "../flow/effects.h"
-#include "../flow/unseen_exits.h"
 #include "../imports/catalogue.h"
 #include "../imports/lazy_imports.h"
 #include "../imports/modules.h"
@@ -110,7 +109,6 @@ Value evaluate_call(Context& in, const Node& node) {
   Arguments arguments = evaluate_arguments(in, std::span(node.kids).subspan(1));
   in.frame().at = &node;
   in.real_api.check_keywords(callee, arguments);
-  if (callee.as<Unknown>()) stop_if_parser_exits(in, node, callee.unknown());
   const bool is_blind = callee.unknown() || std::ranges::any_of(arguments.positional, &Value::unknown);
   const Value result = call(in, callee, std::move(arguments));
   if (is_blind && result.unknown()) in.effects.forget_if_imports(node, result.unknown());

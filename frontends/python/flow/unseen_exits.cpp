@@ -59,15 +59,4 @@ void stop_if_may_exit(Context& in, const Node& statement, const Unknown* cause) 
   throw Halt{};
 }
 
-/// argparse is not modelled, but a parser's `error` and `exit` are known not to return.
-void stop_if_parser_exits(Context& in, const Node& call, const Unknown* callee) {
-  const Node& method = call[0];
-  if (method.kind != Syntax::Attribute || (method.name != "error"_n && method.name != "exit"_n)) return;
-  // A logger that was made from the arguments is unknown for the same reason.
-  const bool is_logger = !method[0].name.is_empty() && method[0].name.text().find("log") != std::string::npos;
-  if (is_logger || callee->reason.find("argparse") == std::string::npos) return;
-  in.gaps.report(callee);
-  throw Halt{};
-}
-
 }  // namespace shapeproof::python

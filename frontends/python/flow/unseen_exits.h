@@ -6,6 +6,5 @@
 namespace shapeproof::python {
 
 void stop_if_may_exit(Context& in, const Node& statement, const Unknown* cause);
-void stop_if_parser_exits(Context& in, const Node& call, const Unknown* callee);
 
 }  // namespace shapeproof::python

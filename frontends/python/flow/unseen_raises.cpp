@@ -3,23 +3,26 @@
 #include "../imports/import_statements.h"
 #include "../imports/modules.h"
 #include "../imports/sources.h"
-#include "../imports/unmodelled.h"
+#include "callees.h"
 #include "reach.h"
 
 namespace shapeproof::python {
 namespace {
 
-bool is_harmless_call(Context& in, const Node& call) {
-  const Node* root = call.kids.data();
-  std::string path;
-  for (; root->kind == Syntax::Attribute; root = root->kids.data()) path.insert(0, "." + root->name.text());
+bool imports_name(const Node& node, Name name) {
+  return (node.kind == Syntax::Alias && node.name == name) ||
+         std::ranges::any_of(node.kids, [&](const Node& kid) { return imports_name(kid, name); });
+}
+
+/// Whether it has a row, or goes into a package that we lack.
+bool is_taken_to_return(Context& in, const Node& callee, const Node& statement) {
+  if (effect_of_callee(in, in.frame().scope, callee) == Effect::Returns) return true;
+  const Node* root = &callee;
+  while (root->kind == Syntax::Attribute) root = root->kids.data();
+  // An inner call and an import are judged by themselves.
+  if (root->kind != Syntax::Name) return root->kind == Syntax::Call || root->kind == Syntax::String;
   const Value owner = peek(in, in.frame().scope, *root);
-  const bool says = root->name == "print"_n || root->name == "logging"_n || root->name == "warnings"_n ||
-                    in.heap.class_of(owner)->name == "Logger";
-  const auto* module = owner.as<Module>();
-  const bool converts = std::ranges::count(std::array{"float"_n, "int"_n, "max"_n, "min"_n, "str"_n}, root->name) > 0;
-  return says || converts || owner.is_none() || (owner.as<Unknown>() && owner.unknown()->is_harmless) ||
-         (module && module->source->is_modelled && is_harmless_name(module->name + path));
+  return (owner.as<Unknown>() && owner.unknown()->is_harmless) || imports_name(statement, root->name);
 }
 
 /// A module that the project's build makes is like a package that we lack.
@@ -36,9 +39,7 @@ bool may_import_raise(Context& in, const Node& statement) {
   return !is_built(name) && !(has_members && std::ranges::all_of(statement.kids, is_built_member));
 }
 
-}  // namespace
-
-bool may_raise(Context& in, const Node& node) {
+bool may_part_raise(Context& in, const Node& node, const Node& statement) {
   switch (node.kind) {
     case Syntax::Raise:
     case Syntax::Assert:
@@ -49,12 +50,16 @@ bool may_raise(Context& in, const Node& node) {
     case Syntax::ImportFrom: return may_import_raise(in, node);
     case Syntax::Annotation: return false;
     case Syntax::Call:
-      if (!is_harmless_call(in, node)) return true;
+      if (!is_taken_to_return(in, node[0], statement)) return true;
       break;
     default: break;
   }
-  return (node.code && node.kind != Syntax::Function && may_raise(in, node.code->body)) ||
-         std::ranges::any_of(node.kids, [&](const Node& kid) { return may_raise(in, kid); });
+  return (node.code && node.kind != Syntax::Function && may_part_raise(in, node.code->body, statement)) ||
+         std::ranges::any_of(node.kids, [&](const Node& kid) { return may_part_raise(in, kid, statement); });
 }
+
+}  // namespace
+
+bool may_raise(Context& in, const Node& statement) { return may_part_raise(in, statement, statement); }
 
 }  // namespace shapeproof::python

@@ -4,8 +4,8 @@
 
 namespace shapeproof::python {
 
-/// Whether code that is passed over might have raised. Not if it only defines names, says something, or uses what is
-/// harmless.
-bool may_raise(Context& in, const Node& node);
+/// Whether code that is passed over might have raised. Not if it only defines names, and calls what has a
+/// row or is in a package that we lack.
+bool may_raise(Context& in, const Node& statement);
 
 }  // namespace shapeproof::python

@@ -80,12 +80,13 @@ constexpr auto kRows = std::to_array<Row>({
     {"colorama.Style.*", Holds, "''"},
     {"colorama.*", Returns},
     {"coloredlogs.*", Returns},
-    {"colorlog.*Formatter", Returns, kHandle},
     {"prettytable.PrettyTable", Returns, kHandle},
     {"prettytable.*", Returns},
     {"tabulate.tabulate", Returns, "any_text()"},
     {"tabulate.*", Returns},
+    {"builtins.print", Returns, kNone},
     {"logging.*", Returns},
+    {"numpy.set_printoptions", Returns, kNone},
     {"warnings.*", Returns},
 
     // The machine.
@@ -112,6 +113,9 @@ constexpr auto kRows = std::to_array<Row>({
     {"faulthandler.*", Returns},
     {"getpass.getuser", Returns, "any_text()"},
     {"socket.gethostname", Returns, "any_text()"},
+    {"sys.executable", Holds, "any_text()"},
+    {"sys.*prefix", Holds, "any_text()"},
+    {"sys.version", Holds, "any_text()"},
     {"traceback.format_exc", Returns, "any_text()"},
     {"traceback.print_*", Returns, kNone},
 

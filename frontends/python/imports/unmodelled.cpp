@@ -8,13 +8,6 @@
 namespace shapeproof::python {
 namespace {
 
-/// The methods that need a file to be there, read the command line or start a thread.
-bool reaches_outside(Name method) {
-  const std::string& name = method.text();
-  return name.starts_with("read") || name.starts_with("write") || name.ends_with("dir") || name == "open" ||
-         name == "stat" || name == "unlink" || name == "rename" || name.starts_with("parse_") || name == "start";
-}
-
 /// The name under which rows know an object's or a class's attributes. Empty if they do not.
 std::string real_name_of(Context& in, Value owner) {
   if (!owner.object()) return "";
@@ -27,22 +20,13 @@ std::string real_name_of(Context& in, Value owner) {
 
 }  // namespace
 
-bool is_harmless_name(const std::string& path) {
-  const auto is_in = [&](std::string_view prefix) { return path.starts_with(prefix); };
-  constexpr auto kHarmless = std::to_array<std::string_view>(
-      {"sys.", "typing.", "cuda.", "cudnn.", "numpy.set_printoptions", "numpy.seterr", "torch.set_printoptions",
-       "torch.set_num_", "torch.set_flush_denormal", "torch.autograd.set_detect_anomaly", "torch.multiprocessing"});
-  return std::ranges::any_of(kHarmless, is_in) && !is_in("sys.exit");
-}
-
 Value unmodelled_attribute(Context& in, Value owner, const std::string& path) {
   if (path == "sys.meta_path" || path.starts_with("_Modules.")) in.modules.note_new_path();
   // The models also describe in words what they leave out.
   if (path.find(' ') != std::string::npos) return in.heap.make_unknown(path + " is not modelled");
   const std::string real = real_name_of(in, owner);
   const std::string name = real.empty() ? path : real + "." + last_part_of(path).text();
-  const Unknown* unknown = make_named(in.heap, name, (owner.as<Object>() ? name : path) + " is not modelled",
-                                      {.is_harmless = is_harmless_name(path)});
+  const Unknown* unknown = make_named(in.heap, name, (owner.as<Object>() ? name : path) + " is not modelled");
   const Effect effect = in.effect_table.effect_of(unknown->held_as);
   if (effect == Effect::Holds) return in.effect_table.value_of(unknown->held_as);
   // It may be a method, whose call no longer shows the object that it changes.
@@ -51,7 +35,7 @@ Value unmodelled_attribute(Context& in, Value owner, const std::string& path) {
 }
 
 Value attribute_of_unknown(Context& in, const Unknown& owner, Name name) {
-  const UnknownTraits traits{.problem = owner.problem, .is_harmless = owner.is_harmless && !reaches_outside(name)};
+  const UnknownTraits traits{.problem = owner.problem, .is_harmless = owner.is_harmless};
   const Unknown* part = owner.held_as.is_empty()
                             ? in.heap.make_unknown(owner.reason, traits)
                             : make_named(in.heap, owner.held_as.text() + "." + name.text(), owner.reason, traits);

@@ -5,9 +5,6 @@
 
 namespace shapeproof::python {
 
-/// Whether an unmodelled function only works out a path or a setting, or sets up something that shapes do not depend
-/// on.
-bool is_harmless_name(const std::string& path);
 Value unmodelled_attribute(Context& in, Value owner, const std::string& path);
 Value attribute_of_unknown(Context& in, const Unknown& owner, Name name);
 /// The name may be missing for real, which a `try` would notice, unless a row vouches for it.
