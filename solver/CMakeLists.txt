@@ -5,6 +5,7 @@ add_library(shapeproof_solver STATIC
   condition.cpp
   extremes.cpp
   interval.cpp
+  lookup.cpp
   node.cpp
   pattern.cpp
   polynomial.cpp

@@ -115,6 +115,7 @@ Interval combine_ranges(const Node& node, const std::function<Interval(const Nod
       for (size_t i = 0; i < leaves.size(); ++i) leaves[i] = arg(i);
       return recipe_range(node.recipe, leaves);
     }
+    case Kind::Lookup: return node.entries->over(arg(0));
     case Kind::Zero: return truth_range(!arg(0).within(Interval::point(0)), arg(0).contains(0));
     case Kind::NonZero: return truth_range(arg(0).contains(0), !arg(0).within(Interval::point(0)));
     case Kind::NonNegative: return truth_range(arg(0).lo < 0, arg(0).hi >= 0);

@@ -81,7 +81,7 @@ class Eliminator {
   }
 
   std::optional<Extremes> bound_node(const Node& node) {
-    if (node.kind == Kind::Rounded) return std::nullopt;
+    if (node.kind == Kind::Rounded || node.kind == Kind::Lookup) return std::nullopt;
     if (node.kind == Kind::Sum) return bound_sum(node);
     std::vector<Extremes> parts;
     for (const Expr arg : std::span(node.args).subspan(node.kind == Kind::Select ? 1 : 0)) {

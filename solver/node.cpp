@@ -39,7 +39,7 @@ size_t NodeTable::Hash::operator()(const Node* node) const {
 }
 
 bool NodeTable::Equal::operator()(const Node* a, const Node* b) const {
-  return a->kind == b->kind && a->terms == b->terms && a->recipe == b->recipe &&
+  return a->kind == b->kind && a->terms == b->terms && a->recipe == b->recipe && a->entries == b->entries &&
          std::ranges::equal(a->args, b->args, &Expr::is);
 }
 

@@ -3,10 +3,12 @@
 
 #include <deque>
 #include <functional>
+#include <set>
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>
 
+#include "lookup_table.h"
 #include "shapeproof/solver/expr.h"
 #include "shapeproof/solver/real.h"
 
@@ -23,6 +25,7 @@ enum class Kind : uint8_t {
   Max,
   Select,   // condition, then, otherwise
   Rounded,  // a float recipe over `args`, cast to an integer
+  Lookup,   // one of `entries`, by its index
   // Conditions, which evaluate to 0 or 1.
   Zero,
   NonZero,
@@ -42,6 +45,7 @@ struct Node {
   std::vector<Expr> args{};
   std::vector<Term> terms{};  // ordered by monomial id
   std::vector<Real::Step> recipe{};
+  const LookupTable* entries = nullptr;
 
   // Set on interning.
   NodeTable* table = nullptr;
@@ -70,6 +74,7 @@ class NodeTable {
   const Node* add_symbol(std::string name, Role role, Interval range);
   const Node* intern(Node node);
   const TagSet* intern_tags(std::vector<uint32_t> members);
+  const LookupTable& intern_table(std::vector<int64_t> entries) { return *tables_.emplace(std::move(entries)).first; }
 
  private:
   struct Hash {
@@ -82,6 +87,7 @@ class NodeTable {
   std::deque<Node> nodes_;
   std::unordered_set<const Node*, Hash, Equal> index_;
   std::map<std::vector<uint32_t>, TagSet> tag_sets_;
+  std::set<LookupTable> tables_;
 };
 
 /// The operators themselves. The public ones, in tags.cpp, add the tags.
@@ -131,6 +137,8 @@ Expr rewrite(Expr expr, const Replacer& replace);
 
 /// Every node under `root`, operands first.
 std::vector<const Node*> nodes_under(Expr root);
+
+Expr looked_up(const LookupTable& table, Expr index);
 
 /// Float recipes.
 Expr rounded(std::vector<Real::Step> recipe, std::vector<Expr> leaves);

@@ -123,11 +123,18 @@ class Printer {
             print(node.args[1]).at(Level::Or) + " if " + print(node.args[0]).text + " else " + print(node.args[2]).text,
             Level::Conditional};
       case Kind::Rounded: return recipe(node);
+      case Kind::Lookup: return entry(node);
       default: break;
     }
     if (names_ == Names::Identifiers && Symbol(&node).role() == Role::Dim) return {identifier(node.name), Level::Atom};
     const bool is_compound = node.name.find_first_of(" +-*/%") != std::string::npos;
     return {node.name, is_compound ? Level::Sum : Level::Atom};
+  }
+
+  Text entry(const Node& node) {
+    // A table may have any length, and formulas have no spelling for one.
+    if (names_ == Names::Identifiers) throw Overflow();
+    return {"[...][" + print(node.args[0]).text + "]", Level::Atom};
   }
 
   Text recipe(const Node& node) {

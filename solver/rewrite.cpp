@@ -37,6 +37,7 @@ class Rewriter {
       case Kind::Max: return max(args[0], args[1]);
       case Kind::Select: return select(as_cond(args[0]), args[1], args[2]);
       case Kind::Rounded: return rounded(node.recipe, std::move(args));
+      case Kind::Lookup: return looked_up(*node.entries, args[0]);
       case Kind::Zero: return as_expr(args[0] == 0);
       case Kind::NonZero: return as_expr(args[0] != 0);
       case Kind::NonNegative: return as_expr(args[0] >= 0);

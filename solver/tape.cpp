@@ -57,6 +57,7 @@ inline Wide Tape::execute(const Instruction& instruction) const {
       std::ranges::transform(operands, leaves.begin(), value);
       return cast_to_integer(run_recipe(instruction.node->recipe, leaves));
     }
+    case Kind::Lookup: return instruction.node->entries->at(arg(0));
     case Kind::Zero: return arg(0) == 0;
     case Kind::NonZero: return arg(0) != 0;
     case Kind::NonNegative: return arg(0) >= 0;

@@ -11,6 +11,7 @@ namespace {
 
 // Only a backstop: the rlimit is what normally ends a query.
 constexpr unsigned kTimeoutMs = 5000;
+constexpr size_t kMaxTranslatedRuns = 128;
 
 class Translator {
  public:
@@ -24,6 +25,17 @@ class Translator {
   }
 
   const z3::expr& of(const Node* node) const { return terms_.at(node); }
+
+  /// Confines each long table to a few of its entries, which Z3 can then know. False if there is none.
+  bool confine_to_landmarks() {
+    for (const Node* node : long_lookups_) {
+      z3::expr_vector choices(context_);
+      for (const int64_t index : node->entries->landmarks())
+        choices.push_back(of(node->args[0]) == number(index) && of(node) == number(node->entries->at(index)));
+      solver_.add(z3::mk_or(choices));
+    }
+    return !std::exchange(long_lookups_, {}).empty();
+  }
 
  private:
   z3::expr number(Wide value) { return context_.int_val(to_string(value).c_str()); }
@@ -43,6 +55,13 @@ class Translator {
   z3::expr quotient(Expr a, Expr b) {
     if (b.bounds().lo > 0) return of(a) / of(b);
     return z3::ite(of(b) > 0, of(a) / of(b), z3::ite(of(b) < 0, (-of(a)) / (-of(b)), number(0)));
+  }
+
+  z3::expr entry(const LookupTable& table, const z3::expr& index, std::span<const int64_t> run_starts) {
+    if (run_starts.size() == 1) return number(table.at(run_starts[0]));
+    const size_t half = run_starts.size() / 2;
+    return z3::ite(index < number(run_starts[half]), entry(table, index, run_starts.first(half)),
+                   entry(table, index, run_starts.subspan(half)));
   }
 
   z3::expr translate(const Node& node) {
@@ -68,7 +87,12 @@ class Translator {
       case Kind::NonNegative: return args[0] >= 0;
       case Kind::All: return z3::mk_and(args);
       case Kind::Any: return z3::mk_or(args);
-      // Z3 sees only the range of a float recipe. That is sound for proofs, and models are checked.
+      case Kind::Lookup:
+        if (node.entries->run_starts().size() <= kMaxTranslatedRuns)
+          return entry(*node.entries, args[0], node.entries->run_starts());
+        long_lookups_.push_back(&node);
+        break;
+      // Z3 sees only the range of a long table or a float recipe. That is sound for proofs, and models are checked.
       case Kind::Rounded:
       case Kind::Symbol: break;
     }
@@ -78,6 +102,7 @@ class Translator {
   z3::context& context_;
   z3::solver& solver_;
   std::unordered_map<const Node*, z3::expr> terms_;
+  std::vector<const Node*> long_lookups_;
 };
 
 }  // namespace
@@ -109,12 +134,15 @@ Answer Z3Backend::satisfy(Cond condition, unsigned work) {
     const z3::check_result result = solver.check();
     if (result != z3::sat) return {result == z3::unsat ? Answer::Status::Unsatisfiable : Answer::Status::Unknown};
 
-    const z3::model model = solver.get_model();
-    Answer answer{Answer::Status::Satisfiable};
-    for (const Symbol symbol : symbols_of(condition)) {
-      answer.model.emplace(symbol, model.eval(translator.of(symbol.node()), true).get_numeral_int64());
-    }
-    return evaluate(condition, answer.model) ? answer : Answer{};
+    do {
+      const z3::model model = solver.get_model();
+      Answer answer{Answer::Status::Satisfiable};
+      for (const Symbol symbol : symbols_of(condition)) {
+        answer.model.emplace(symbol, model.eval(translator.of(symbol.node()), true).get_numeral_int64());
+      }
+      if (evaluate(condition, answer.model)) return answer;
+    } while (translator.confine_to_landmarks() && solver.check() == z3::sat);
+    return {};
   } catch (const z3::exception&) {
     return {};
   } catch (const Overflow&) {

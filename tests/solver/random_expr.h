@@ -1,12 +1,13 @@
 // Random expressions, each paired with plain arithmetic that computes the same thing.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <functional>
 #include <random>
 
-#include "shapeproof/solver/expr.h"
+#include "shapeproof/solver/lookup.h"
 
 namespace shapeproof::testing {
 
@@ -56,7 +57,7 @@ class RandomExprs {
     const auto with = [&](Expr expr, int64_t (*op)(int64_t, int64_t)) {
       return Number{expr, [f = a.plain, g = b.plain, op](const Values& v) { return op(f(v), g(v)); }};
     };
-    switch (pick(11)) {
+    switch (pick(12)) {
       case 0: return with(a.expr + b.expr, [](int64_t p, int64_t q) { return p + q; });
       case 1: return with(a.expr - b.expr, [](int64_t p, int64_t q) { return p - q; });
       case 2: return with(a.expr * b.expr, [](int64_t p, int64_t q) { return p * q; });
@@ -67,6 +68,7 @@ class RandomExprs {
       case 7: return with(min(a.expr, b.expr), [](int64_t p, int64_t q) { return std::min(p, q); });
       case 8: return with(max(a.expr, b.expr), [](int64_t p, int64_t q) { return std::max(p, q); });
       case 9: return with(abs(b.expr - a.expr), [](int64_t p, int64_t q) { return std::abs(q - p); });
+      case 10: return entry_at(a);
       default: break;
     }
     const Truth c = truth(depth - 1);
@@ -95,6 +97,14 @@ class RandomExprs {
   }
 
  private:
+  Number entry_at(const Number& index) {
+    std::vector<int64_t> entries(static_cast<size_t>(1 + pick(9)));
+    std::ranges::generate(entries, [&] { return pick(7) - 2; });
+    return {lookup(entries, index.expr), [entries, f = index.plain](const Values& v) {
+              return entries[static_cast<size_t>(std::clamp<int64_t>(f(v), 0, std::ssize(entries) - 1))];
+            }};
+  }
+
   static Number constant(int64_t value) {
     return {value, [value](const Values&) { return value; }};
   }

@@ -92,3 +92,16 @@ TEST_CASE("a long junction keeps one bound on each polynomial") {
   CHECK(all_of(bounds).is(x >= 100));
   CHECK(any_of(bounds).is(x >= 2));
 }
+
+TEST_CASE("the one odd entry of a long table is found, and nothing beside it") {
+  Context context;
+  const Symbol row = context.symbol("row", Role::Dim, 0, 999);
+  const Symbol column = context.symbol("column", Role::Dim, 0, 99);
+  std::vector<int64_t> labels(100'000);
+  std::ranges::generate(labels, [at = int64_t{0}]() mutable { return ++at % 7; });
+  labels[77'712] = 9;
+  const Expr label = lookup(labels, row * 100 + column);
+  CHECK(evaluate(row, Z3Backend().satisfy(label >= 7, 100'000).model) == 777);
+  CHECK(evaluate(column, Solver().satisfy(label >= 7).model) == 12);
+  CHECK(Solver().satisfy(label >= 7 && row != 777).is_unsatisfiable());
+}
