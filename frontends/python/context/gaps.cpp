@@ -21,7 +21,9 @@ Value Gaps::use(const Unknown* unknown) {
     // We take it that importing an installed library works.
     report(unknown);
   }
-  if (unknown->held_as.is_empty() && !unknown->is_float && !unknown->is_text) return unknown;
+  const bool is_partly_known =
+      unknown->is_float || unknown->is_text || unknown->integers || !unknown->alternatives.empty();
+  if (unknown->held_as.is_empty() && !is_partly_known) return unknown;
   // What comes of it may be anything.
   const Unknown* result = in_.heap.make_unknown(
       unknown->reason,

@@ -15,6 +15,7 @@
 #include "iteration.h"
 #include "mistakes.h"
 #include "numbers.h"
+#include "tables.h"
 #include "text.h"
 
 namespace shapeproof::python {
@@ -38,18 +39,21 @@ std::optional<std::vector<size_t>> constant_slice(const Object& slice, int64_t s
   return positions;
 }
 
-size_t position_in(Context& in, const Object& container, size_t size, Value index) {
+/// Counted from the start.
+Expr checked_index(Context& in, const Sequence& sequence, Value index) {
   const Expr stated = index_of(in, index);
-  const auto count = static_cast<int64_t>(size);
+  const Expr count = sequence.repeats.empty() ? std::ssize(sequence.items) : *length_of(in, &sequence, true).integer();
   if (!decide(in, stated >= -count && stated < count)) {
     Text message{"index "};
     message += to_text(in, stated, false).as<Str>()->text;
-    in.exceptions.fail("IndexError",
-                       message += {fmt::format(" is out of range for a {} of {}", container.type->name, size)},
-                       container.tags);
+    message += {fmt::format(" is out of range for a {} of ", sequence.type->name)};
+    in.exceptions.fail("IndexError", message += to_text(in, count, false).as<Str>()->text, sequence.tags);
   }
-  const int64_t position = fix(in, stated);
-  return static_cast<size_t>(position < 0 ? position + count : position);
+  return in.builder.choose(stated < 0, stated + count, stated);
+}
+
+size_t position_in(Context& in, const Sequence& list, Value index) {
+  return static_cast<size_t>(fix(in, checked_index(in, list, index)));
 }
 
 bool is_slice(Context& in, Value index) {
@@ -71,27 +75,23 @@ std::optional<std::vector<size_t>> slice_positions(Context& in, Value index, siz
 }
 
 Value sequence_item(Context& in, const Sequence& sequence, Value index) {
-  if (!sequence.repeats.empty() && index.integer()) {
-    const bool is_from_end = !decide(in, *index.integer() >= 0);
-    Expr position = is_from_end ? -1 - *index.integer() : *index.integer();
-    in.budget.pay_for_items(std::ssize(sequence.repeats));
-    for (size_t passed = 0; passed < sequence.items.size(); ++passed) {
-      const size_t at = is_from_end ? sequence.items.size() - 1 - passed : passed;
-      if (decide(in, position < sequence.repeats[at])) return sequence.items[at];
-      position = position - sequence.repeats[at];
-    }
+  if (!is_slice(in, index)) {
+    const Expr position = checked_index(in, sequence, index);
+    if (!sequence.repeats.empty()) return item_among_runs(in, sequence, position);
+    return is_variable(position) ? item_at(in, sequence.items, position) : sequence.items.at(fix(in, position));
   }
-  const size_t size = index.object() ? items_of(in, sequence).size() : 0;
-  const auto positions = slice_positions(in, index, size);
-  if (!positions) return sequence.items[position_in(in, sequence, items_of(in, sequence).size(), index)];
-  if (sequence.items.size() != size) in.gaps.give_up("a list changes while it is sliced");
-  in.budget.pay_for_items(std::ssize(*positions));
-  std::vector<Value> part;
-  part.reserve(positions->size());
-  for (const size_t at : *positions) part.push_back(sequence.items[at]);
   // A slice of a torch.Size is one too.
   const Class* plain = sequence.type->derives_from(in.types().tuple) ? in.types().tuple : in.types().list;
-  return in.heap.make_sequence(sequence.type->is_modelled ? sequence.type : plain, std::move(part), sequence.tags);
+  const Class* type = sequence.type->is_modelled ? sequence.type : plain;
+  if (const Sequence* part = symbolic_slice(in, sequence, *index.object(), type)) return part;
+  const size_t size = items_of(in, sequence).size();
+  const std::vector<size_t> positions = slice_positions(in, index, size).value_or(std::vector<size_t>{});
+  if (sequence.items.size() != size) in.gaps.give_up("a list changes while it is sliced");
+  in.budget.pay_for_items(std::ssize(positions));
+  std::vector<Value> part;
+  part.reserve(positions.size());
+  for (const size_t at : positions) part.push_back(sequence.items[at]);
+  return in.heap.make_sequence(type, std::move(part), sequence.tags);
 }
 
 Value text_item(Context& in, Value text, Value index) {
@@ -166,7 +166,7 @@ void set_item(Context& in, Value container, Value index, Value value, bool is_pl
   const Sequence& list = *container.as<Sequence>();
   const std::vector<Value>& items = items_of(in, list);
   const auto positions = slice_positions(in, in.gaps.known(index), items.size());
-  if (!positions) return in.heap.replace(list, position_in(in, list, items.size(), index), value);
+  if (!positions) return in.heap.replace(list, position_in(in, list, index), value);
   const size_t size = items.size();
   const std::vector<Value> values = collect(in, value);
   if (items.size() != size) in.gaps.give_up("a list changes while it is sliced");
@@ -201,7 +201,7 @@ void delete_item(Context& in, Value container, Value index, bool is_plain) {
   const Sequence& list = *container.as<Sequence>();
   const std::vector<Value>& items = items_of(in, list);
   std::optional<std::vector<size_t>> positions = slice_positions(in, in.gaps.known(index), items.size());
-  if (!positions) positions = {position_in(in, list, items.size(), index)};
+  if (!positions) positions = {position_in(in, list, index)};
   std::ranges::sort(*positions, std::greater());
   if (!positions->empty() && positions->front() - positions->back() + 1 == positions->size()) {
     in.budget.spend(static_cast<int64_t>(items.size() - positions->back()) / 8);

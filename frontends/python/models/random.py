@@ -85,7 +85,7 @@ class Random:
                 other = _native.random_int(0, last)
                 x[last], x[other] = x[other], x[last]
         elif isinstance(x, list):
-            _native.fill(x, [_native.any_item(x)] * len(x) if x else [])
+            _native.fill(x, _native.any_item(x) * len(x) if x else [])
         else:
             _shuffle_array(x)
 

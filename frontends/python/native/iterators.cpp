@@ -4,6 +4,7 @@
 #include "../eval/calls.h"
 #include "../eval/iteration.h"
 #include "../eval/numbers.h"
+#include "../eval/tables.h"
 #include "../flow/choices.h"
 #include "../flow/generators.h"
 #include "../flow/invariant.h"
@@ -46,6 +47,12 @@ Value iterate_known_items(In in, Args args) {
   return iterate_outline(in, outline);
 }
 
+Value list_any_item(In in, Args args) {
+  const auto& list = expect<Sequence>(in, args[0]);
+  const std::optional<Value> integer = any_integer(in, list.items);
+  return in.heap.make_sequence(in.types().list, {integer ? *integer : any_item_of(in, list)});
+}
+
 Value count_up(In in, Args args) {
   return iterate_count(in, index_of(in, args[0]), index_of(in, args[1]), index_of(in, args[2]));
 }
@@ -58,7 +65,7 @@ Value zip_all(In in, Args args) {
 }
 
 constexpr auto kIteratorPrimitives = std::to_array<Primitive>({
-    {"any_item", 1, [](In in, Args args) { return any_item_of(in, expect<Sequence>(in, args[0])); }},
+    {"any_item", 1, list_any_item},
     {"count", 3, count_up},
     {"iter", 1, iterate_any},
     {"iter_outline", 1, iterate_known_items},

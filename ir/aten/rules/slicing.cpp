@@ -4,6 +4,7 @@
 #include "../history/producers.h"
 #include "creation.h"
 #include "shapeproof/ir/aten/history.h"
+#include "shapeproof/solver/lookup.h"
 
 namespace shapeproof::ir::aten {
 namespace {
@@ -26,10 +27,22 @@ void output_narrowed(Op& op, int64_t axis, Expr start, Expr count) {
               count.is(x.dim(axis)));
 }
 
+/// The element of a vector of listed integers, whatever the index.
+std::optional<Expr> listed_element(const Tensor& x, Expr index) {
+  if (x.rank() != 1 || !is_integral(x.type) || x.contents.elements.empty()) return std::nullopt;
+  std::vector<Expr> entries;
+  entries.reserve(x.contents.elements.size());
+  for (const Scalar& element : x.contents.elements) entries.push_back(std::get<Expr>(element));
+  return lookup(entries, index);
+}
+
 /// Drops an axis. The index must be valid, and is negative from the end.
 void output_selected(Op& op, int64_t axis, Expr index) {
   const Tensor& x = op.self();
-  const Tensor part = slice_along(op, x, axis, op.choose(index >= 0, index, index + x.dim(axis)), 1);
+  const Expr position = op.choose(index >= 0, index, index + x.dim(axis));
+  Tensor part = slice_along(op, x, axis, position, 1);
+  if (const std::optional<Expr> element = has_values(part) ? std::nullopt : listed_element(x, position))
+    part.contents = {.elements = {*element}};
   output_part(op, reshaped(op, part, joined(part_of(x.dims, 0, axis), part_of(x.dims, axis + 1))),
               {op.self_id(), Elements::Part, Strides::Selected, axis, index}, x.dim(axis).is(1));
   // Each column of nonzero() holds positions along one axis.
