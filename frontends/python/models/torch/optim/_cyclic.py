@@ -76,25 +76,22 @@ class CyclicLR(_Cycle):
         if scale_fn is None and mode == "exp_range" and gamma > 1:
             _native.give_up("a gamma above 1 overflows after enough steps")
         self.mode, self.scale_mode, self._scale_fn_custom = mode, scale_mode, scale_fn
-        self._nn_may_fail = scale_fn is not None or mode == "triangular2"
         self._nn_cycle_momentum(optimizer, cycle_momentum, base_momentum, max_momentum)
         super().__init__(optimizer, last_epoch)
 
     def get_lr(self) -> list[float]:
-        cycle = floor(self.last_epoch / self.total_size) + 1 if self._nn_may_fail else 1
         if self._scale_fn_custom is not None:
+            cycle = floor(self.last_epoch / self.total_size) + 1
             scale = _native.call_for_user(
                 self._scale_fn_custom, cycle if self.scale_mode == "cycle" else self.last_epoch
             )
             check_number(scale, "the result of scale_fn")
-        elif cycle > 1024:
+        elif self.mode == "triangular2" and self.last_epoch >= 1024 * self.total_size:
             raise OverflowError("the height of a cycle cannot be halved more than 1023 times")
         return self._nn_any_rates()
 
 
 class OneCycleLR(_Cycle):
-    _nn_may_fail = True
-
     def __init__(
         self,
         optimizer: Optimizer,
@@ -162,5 +159,5 @@ class CosineAnnealingWarmRestarts(Schedule):
     def step(self, epoch: Any = None) -> None:
         if not _native.is_a(epoch, type(None)):
             check_number(epoch, "the epoch", 0, None, ValueError)
-        self._nn_advance(floor(epoch) if self._nn_counts() and epoch is not None else None)
+        self._nn_advance(None if epoch is None else floor(epoch))
         self._nn_apply(self.get_lr())

@@ -1,8 +1,4 @@
-"""Schedules of the learning rate. PyTorch's own give rates that are not followed.
-
-A schedule counts its steps only if one of them can fail, or runs the user's code. A count makes each iteration of a
-training loop differ from the last, so that the loop has to be unrolled.
-"""
+"""Schedules of the learning rate. Their steps are counted, and the rates that PyTorch's own give are not followed."""
 
 from typing import Any
 
@@ -13,6 +9,7 @@ from .._tensor import Tensor
 from .optimizer import Optimizer, known_groups
 
 _CYCLIC = " CosineAnnealingWarmRestarts CyclicLR OneCycleLR "
+_MAX_LOADED_STEPS = 1 << 40
 
 
 def __getattr__(name: str) -> Any:
@@ -38,12 +35,7 @@ def for_each_group(value: Any, name: str, optimizer: Optimizer) -> list[Any]:
     return [*value]
 
 
-def _uncounted() -> Any:
-    return _native.unmodelled("how many steps a scheduler has taken")
-
-
 class LRScheduler:
-    _nn_may_fail = True
     _is_initial = _get_lr_called_within_step = False
     last_epoch: Any
 
@@ -66,16 +58,9 @@ class LRScheduler:
         self.step()
         self._is_initial = False
 
-    def _nn_counts(self) -> bool:
-        is_users = _native.has_own(type(self), "__module__")
-        return self._nn_may_fail or is_users or self._is_initial
-
     def _nn_advance(self, epoch: Any) -> None:
-        if self._nn_counts():
-            self._step_count += 1
-            self.last_epoch = self.last_epoch + 1 if epoch is None else epoch
-        else:
-            self.last_epoch = self._step_count = _uncounted()
+        self._step_count += 1
+        self.last_epoch = self.last_epoch + 1 if epoch is None else epoch
 
     def _nn_any_rates(self) -> list[float]:
         return [_native.any_float() for _ in self.optimizer.param_groups]
@@ -88,17 +73,7 @@ class LRScheduler:
             if _native.is_known(group):
                 group["lr"] = self._last_lr[position]
 
-    def _nn_gives_up(self) -> bool:
-        """It stops counting, rather than let a long loop use up the whole run."""
-        if self._nn_counts() and not self._is_initial and not _native.has_steps_to_spare():
-            self.last_epoch = self._step_count = _native.unmodelled("whether the later steps of this scheduler work")()
-            self._nn_apply(self._nn_any_rates())
-            return True
-        return False
-
     def step(self, epoch: Any = None) -> None:
-        if self._nn_gives_up():
-            return
         self._nn_advance(epoch)
         self._get_lr_called_within_step = True
         has_formula = epoch is not None and _native.defines(type(self), "_get_closed_form_lr")
@@ -121,6 +96,8 @@ class LRScheduler:
         for name in _native.own_attributes(self):
             if not name.startswith("_") and name not in ("optimizer", "lr_lambdas"):
                 _native.set_own(self, name, _native.unmodelled(f"the {name} that a scheduler has loaded"))
+        self.last_epoch = _native.any_int(0, _MAX_LOADED_STEPS)
+        self._step_count = self.last_epoch + 1
 
 
 class _LRScheduler(LRScheduler):
@@ -129,8 +106,6 @@ class _LRScheduler(LRScheduler):
 
 class Schedule(LRScheduler):
     """One of PyTorch's own."""
-
-    _nn_may_fail = False
 
     def _nn_keep(self, **numbers: Any) -> None:
         for name, value in numbers.items():
@@ -219,11 +194,11 @@ class ConstantLR(_InClosedForm):
     ) -> None:
         check_number(factor, "the factor", 0, 1, ValueError)
         self._nn_keep(factor=factor, total_iters=total_iters)
-        self._nn_may_fail = _native.is_known(factor) and factor == 0
+        self._nn_is_zero = _native.is_known(factor) and factor == 0
         super().__init__(optimizer, last_epoch)
 
     def get_lr(self) -> list[float]:
-        if self._nn_may_fail and 0 < self.last_epoch == self.total_iters:
+        if self._nn_is_zero and 0 < self.last_epoch == self.total_iters:
             raise ZeroDivisionError("the scheduler's factor is 0, which it cannot undo")
         return self._nn_any_rates()
 
@@ -333,22 +308,21 @@ class SequentialLR(_Combined):
                 f"{len(schedulers)} schedulers need {len(schedulers) - 1} milestones, not {len(milestones)}"
             )
         self._milestones, self.last_epoch, self._step_count = milestones, last_epoch + 1, 0
-        self._nn_may_fail = any(
-            [part._nn_counts() or (isinstance(part, _Periodic) and part._nn_has_no_period()) for part in schedulers]
-        )
         if any([isinstance(part, _Combined) for part in schedulers]):
             _native.give_up("a combination of schedulers inside SequentialLR is not modelled")
         for part in schedulers:
-            part.last_epoch = part.last_epoch - 1 if self._nn_may_fail else _uncounted()
-        if self._nn_may_fail:
-            schedulers[0]._initial_step()
+            part.last_epoch -= 1
+        schedulers[0]._initial_step()
 
     def step(self) -> None:  # type: ignore[override]
-        if self._nn_gives_up():
-            return None
         self._nn_advance(None)
-        if not self._nn_counts():
-            return self._nn_apply(self._nn_any_rates())
-        current = self._schedulers[len([at for at in self._milestones if at <= self.last_epoch])]
-        LRScheduler.step(current, 0) if self.last_epoch in self._milestones else current.step()
+        for place, milestone in enumerate(self._milestones):
+            if self.last_epoch < milestone:
+                return self._nn_step(place)
+        return self._nn_step(len(self._milestones))
+
+    def _nn_step(self, place: int) -> None:
+        current = self._schedulers[place]
+        is_new = place > 0 and self.last_epoch == self._milestones[place - 1]
+        LRScheduler.step(current, 0) if is_new else current.step()
         self._last_lr = current.get_last_lr()
