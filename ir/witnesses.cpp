@@ -112,10 +112,12 @@ Cond Builder::whatever_the_data(Cond condition) {
 void Builder::extend_by_examples(Cond failing, Projection& projection) {
   Point start;
   for (const Repetition& loop : loops_) start.emplace(loop.index, 0);
+  Cond despite_escapes = true;  // It fails for the data that got past the earlier examples' draws.
   for (int tried = 0; tried <= kMaxExamples; ++tried) {
     const Cond open = failing && !projection.certain;
     Answer example = satisfy(open);
     projection.is_complete = example.is_unsatisfiable();
+    if (example.is_satisfiable() && !despite_escapes.is_true()) example = satisfy(open && despite_escapes);
     if (!example.is_satisfiable() || tried == kMaxExamples) return;
     if (!start.empty() && !open.involves(Role::Opaque))
       example.model = workspace_.solver().nearest(open && program_.path, start).value_or(example.model);
@@ -133,7 +135,11 @@ void Builder::extend_by_examples(Cond failing, Projection& projection) {
       projection.certain = projection.certain || certain;
       return true;
     };
-    if (!extends(&Extremes::hi) && !extends(nullptr) && !extends(&Extremes::lo)) return;
+    if (extends(&Extremes::hi) || extends(nullptr) || extends(&Extremes::lo)) continue;
+    const Projection one = for_one_choice(failing, example.model, nullptr);
+    const Answer escape = one.choices.empty() ? Answer{} : satisfy(!one.certain && !projection.certain);
+    if (!escape.is_satisfiable()) return;
+    despite_escapes = despite_escapes && substitute(failing, all_but_dims(one.certain, escape.model));
   }
 }
 

@@ -117,6 +117,7 @@ const char* own_spelling(std::string_view name) {
       {"RNNBase.check_input",
        "torch.nn.RNN({input_size}, 1).check_input({input}.float(), None if {rank} == 3 else [])"},
       {"any_layout", "{self}"},
+      {"samples", "{self}"},
       {"tensor", "torch.tensor({values}, dtype={dtype}).view({size})"},
       {"write", "{self}"},
   };

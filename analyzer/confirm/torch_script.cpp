@@ -58,7 +58,7 @@ class TorchScript {
     if (call.name == "DataParallel.gather") return tensor(producer(id).inputs[0]).rank() > 0;
     return schema.results.size() == 1 && schema.results[0].kind == ir::aten::Kind::Tensor && !has_out(call) &&
            schema.owner->form() != ir::aten::Form::InPlace && call.name != "aten.write" &&
-           call.name != "aten.any_layout";
+           call.name != "aten.any_layout" && call.name != "aten.samples";
   }
 
   /// Whether a value is better computed than made up.

@@ -93,6 +93,7 @@ const Kernel* find_own_step(const std::string& name) {
          check_recurrent_input(step.held("input"), step.integer("rank"), step.integer("input_size"));
        })},
       {"any_layout", computing([](Step step) { return step.held("self"); }, Kernel::Mode::Once)},
+      {"samples", computing([](Step step) { return step.held("self"); }, Kernel::Mode::Once)},
       {"tensor", computing(literal)},
       {"write", computing(after_write, Kernel::Mode::Once)},
   };

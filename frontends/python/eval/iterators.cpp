@@ -146,6 +146,9 @@ Value iterate_zipped(Context& in, std::vector<Value> sources) {
 
 Outlook outlook_of(Value iterator) {
   const auto* native = iterator.as<Iterator>();
+  // A model's own iterator may name the one that sets its pace.
+  if (const Value* source = iterator.as<Object>() ? iterator.object()->attributes.find("_nn_source"_n) : nullptr)
+    return outlook_of(*source);
   if (!native) return {};
   if (const Value total = native->part("<total>"_n); total.integer()) return outlook_within(*native, *total.integer());
   if (const auto* sequence = native->part("<sequence>"_n).as<Sequence>())

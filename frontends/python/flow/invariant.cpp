@@ -7,31 +7,6 @@
 #include "likeness.h"
 
 namespace shapeproof::python {
-namespace {
-
-/// A write may put back what was there.
-bool has_same_state(const Object& a, const Object& b) {
-  const auto is_same_entry = [](const auto& x, const auto& y) {
-    return x.first == y.first && are_identical(x.second, y.second);
-  };
-  const auto is_same_pair = [](const auto& x, const auto& y) {
-    return are_identical(x.first, y.first) && are_identical(x.second, y.second);
-  };
-  if (a.type != b.type || !a.lost != !b.lost ||
-      !std::ranges::equal(a.attributes.entries(), b.attributes.entries(), is_same_entry))
-    return false;
-  const Value x = &a;
-  const Value y = &b;
-  if (const auto* list = x.as<Sequence>()) {
-    return std::ranges::equal(list->items, y.as<Sequence>()->items, are_identical) &&
-           std::ranges::equal(list->repeats, y.as<Sequence>()->repeats, &Expr::is);
-  }
-  if (const auto* dict = x.as<Dict>())
-    return dict->rest == y.as<Dict>()->rest && std::ranges::equal(dict->entries, y.as<Dict>()->entries, is_same_pair);
-  return !x.as<Tensor>() || x.as<Tensor>()->id == y.as<Tensor>()->id;
-}
-
-}  // namespace
 
 Invariant::Invariant(Context& in, const Moment& start)
     : study_{in, start, in.builder.workspace().iteration(1), in.stack.site().source} {}

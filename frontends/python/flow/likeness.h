@@ -7,6 +7,8 @@ namespace shapeproof::python {
 
 /// Whether no program can tell them apart. Nothing stands for a name that has no value.
 bool are_identical(const std::optional<Value>& a, const std::optional<Value>& b);
+/// For an object and an earlier copy of it, since a write may put back what was there.
+bool has_same_state(const Object& a, const Object& b);
 /// Whether one object could stand for both, with parts that stand for their parts.
 bool have_same_form(Context& in, const Object& a, const Object& b);
 /// Whether two keys are equal on every path.

@@ -23,7 +23,7 @@ bool is_modelled_code(Value value) {
 bool has_real_signature(const Function& function) {
   if (!function.module->source->is_modelled) return true;
   constexpr auto kCompared = std::to_array<std::string_view>(
-      {"torch.amp", "torch.cuda.amp", "torch.distributions", "torch.nn", "torch.optim"});
+      {"torch.amp", "torch.cuda.amp", "torch.distributions", "torch.nn", "torch.optim", "torch.utils.data"});
   constexpr auto kNotCompared = std::to_array<std::string_view>(
       {"torch.distributions._values", "torch.nn._attributes", "torch.nn._state", "torch.nn.quantized"});
   if (std::ranges::count(kNotCompared, function.module->name) > 0) return false;

@@ -576,9 +576,18 @@ def _lost_in_sum(lost: Any, a: Any, b: Any, total: Any) -> Any:
     return lost + ((a - total) + b if abs(a) >= abs(b) else (b - total) + a)
 
 
+def _are_floats_of_a_loop(values: Any) -> bool:
+    """Whether it is one run of Python's floats that are not followed, which may add up to anything."""
+    (item, count), *others = _native.runs(values)
+    is_unfollowed = _native.is_float(item) and not _native.is_known(item) and not _native.is_numpy(item)
+    return is_unfollowed and not others and _native.holds(count > 0)
+
+
 def sum(values: Any, /, start: Any = 0) -> Any:
     if _native.is_a(start, (str, bytes)):
         raise TypeError("sum() cannot add up text; use join()")
+    if _native.has_runs(values) and _native.is_a(start, (int, float)) and _are_floats_of_a_loop(values):
+        return start + _native.any_float()
     floats, lost = 0, 0.0
     for value in values:
         total = start + value

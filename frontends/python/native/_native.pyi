@@ -191,8 +191,8 @@ def set_item(container: Any, index: Any, value: Any) -> None: ...
 def runs(sequence: Any) -> Any:
     """Pairs of an item and how often it occurs in a row, which may be symbolic or 0."""
 
-def any_item(items: Any) -> Any:
-    """For a run of repeats, each of which may be any item of a list that has some."""
+def any_item(items: Any) -> list[Any]:
+    """A list of one item, each repeat of which may be any item of a list that has some."""
 
 def iter_outline(items: Any) -> Any:
     """An unknown item stands for any number of them. Only a `for` statement gets past it."""
@@ -347,6 +347,19 @@ def fix(size: int) -> int:
 
 def is_constant(number: Any) -> bool:
     """False for an unknown value too."""
+
+# Batches.
+def call_for_many(function: Any) -> list[Any]:
+    """A list of its result, which stands for those of many calls. Empty, with the call undone, if one cannot."""
+
+def forms_vary(values: Any) -> bool:
+    """Whether chance, data or a loop's index decides a length or a shape among all that they hold."""
+
+def values_vary(values: Any) -> bool:
+    """Whether those decide anything that is followed in them."""
+
+def has_runs(value: Any) -> bool:
+    """Whether it is a list or a tuple whose repeats are counted."""
 
 # Tensors.
 def operator(space: builtins.str, name: builtins.str, is_special: bool = False, /) -> Any:

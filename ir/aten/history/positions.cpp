@@ -64,12 +64,30 @@ std::optional<Extremes> drawn_extremes(Builder& builder, ValueId id, bool is_who
     const Expr added = value.op == "add" ? std::get<Expr>(*shift) : -std::get<Expr>(*shift);
     return Extremes{drawn->lo + added, drawn->hi + added};
   }
+  if (value.op == "samples") {
+    const ValueId sample = value.argument("sample");
+    const std::optional<Extremes> own = extremes_of(builder.workspace(), made(builder, sample).tensor);
+    const bool is_set = is_whole && own && own->attained && made(builder, sample).tensor.source == Source::Sizes;
+    return is_set ? own : drawn_extremes(builder, sample, is_whole, budget);
+  }
   if (!is_whole || value.derivation.elements != Elements::Joined) return std::nullopt;
   for (const ValueId part : value.operands()) {
     const std::optional<Extremes> drawn = drawn_extremes(builder, part, true, budget);
     if (drawn && builder.holds(!is_empty(made(builder, part).tensor.dims))) return drawn;
   }
   return std::nullopt;
+}
+
+/// The sample that stands for each of a batch, if a tensor has just the batch's elements. Otherwise that tensor.
+ValueId any_sample(Builder& builder, ValueId id) {
+  for (ValueId batch = id;;) {
+    const Made value = made(builder, batch);
+    if (value.op == "samples" && is_integral(value.tensor.type))
+      return builder.holds(!is_empty(made(builder, id).tensor.dims)) ? value.argument("sample") : id;
+    const bool is_widened = value.derivation.elements == Elements::Converted && value.tensor.type == DType::Int64;
+    if (!value.takes_all() && !is_widened) return id;
+    batch = value.derivation.source;
+  }
 }
 
 /// The labels as they were before `ignored` was written over some of them.
@@ -121,6 +139,7 @@ void require_given_positions(Op& op, ValueId id, Expr size, Expr lowest, std::op
 }  // namespace
 
 void require_positions(Op& op, ValueId id, Expr size, Expr lowest) {
+  id = any_sample(op.builder(), id);
   if (is_given(op.builder(), id)) return require_given_positions(op, id, size, lowest, std::nullopt);
   Tensor indices = op.tensor_at(id);
   const bool is_certain = indices.contents.bounds && indices.contents.bounds->attained;
@@ -135,6 +154,7 @@ void require_positions(Op& op, ValueId id, Expr size, Expr lowest) {
 }
 
 void require_labels(Op& op, ValueId id, Expr classes, Expr ignored) {
+  id = any_sample(op.builder(), id);
   if (is_given(op.builder(), id)) return require_given_positions(op, id, classes, 0, ignored);
   const Tensor& labels = op.tensor_at(id);
   const std::optional<Extremes> bounds = extremes_of(op.workspace(), labels);

@@ -79,6 +79,24 @@ void stack(Op& op) {
   output_joined(op, std::move(pieces), axis);
 }
 
+/// A stack of one sample becomes a batch of many, of which that one may be any. Only bounds hold for them all.
+void vary_samples(Op& op) {
+  const Tensor& sample = op.tensor("sample");
+  Tensor batch{op.self().type, op.self().dims, {}, op.self().source};
+  if (batch.source == Source::Sizes) batch.source = is_integral(batch.type) ? Source::Counts : Source::Data;
+  const std::optional<Extremes> own =
+      sample.contents.bounds ? sample.contents.bounds : extremes_of(op.workspace(), sample);
+  if (own && hull(own->lo.bounds(), own->hi.bounds()).within({1 - kLargestSize, kLargestSize - 1})) {
+    const auto is_shared = [](Expr bound) {
+      return std::ranges::all_of(symbols_of(bound), [](Symbol symbol) { return symbol.role() == Role::Dim; });
+    };
+    batch.contents.bounds = Extremes{is_shared(own->lo) ? own->lo : Expr(narrow(own->lo.bounds().lo)),
+                                     is_shared(own->hi) ? own->hi : Expr(narrow(own->hi.bounds().hi))};
+  }
+  op.output(std::move(batch), {.elements = Elements::Joined,
+                               .strides = op.self().may_be_strided ? Strides::Unknown : Strides::Contiguous});
+}
+
 /// NumPy's ways to join, which first give each tensor enough axes.
 template <int kLeastRank, int kAxis>
 void join_as_numpy(Op& op) {
@@ -130,6 +148,7 @@ constexpr auto kJoining = std::to_array<Operator>({
     {"column_stack", join_as_numpy<2, 1>},
     {"dstack", join_as_numpy<3, 2>},
     {"hstack", join_as_numpy<1, 1>},
+    {"samples", vary_samples},
     {"stack", stack},
     {"vstack row_stack", join_as_numpy<2, 0>},
 });

@@ -75,7 +75,27 @@ def _flattened(data: Any, leaves: Any) -> Any:
     return (len(data), *(shapes[0] if shapes else ()))
 
 
+def _from_runs(numbers: Any, dtype: Any) -> Tensor | None:
+    """Keeps the repeats of a list counted. None unless they are numbers of one type, and spelling them out may fail."""
+    if _native.is_constant(len(numbers)) and _native.kind_of_numbers(numbers) is not None:
+        return None
+    runs = _native.runs(numbers)
+    kinds = [_leaf_type(number) if isinstance(number, (int, float)) else None for number, _ in runs]
+    if not all([kind is not None and kind is kinds[0] for kind in kinds]):
+        return None
+    if dtype is None and kinds[0] is not float32 and len(numbers) == 0:
+        return aten.zeros(0)
+    parts = []
+    for number, count in runs:
+        part = aten.full((count,), number, dtype=dtype or kinds[0])
+        is_any_of_many = _native.values_vary([number]) and not _native.holds(count <= 1)
+        parts.append(aten.samples(part, tensor(number, dtype=dtype)) if is_any_of_many else part)
+    return aten.cat(parts)
+
+
 def tensor(data: Any, *, dtype: Any = None, **options: Any) -> Any:
+    if _native.has_runs(data) and (counted := _from_runs(data, dtype)) is not None:
+        return _placed(counted, **options)
     if _lists_arrays(data):
         data = _native.import_module("numpy._torch").array_of_rows(data)
     if _is_numpys(data):
