@@ -55,6 +55,11 @@ std::vector<ValueId> Builder::define(std::shared_ptr<const Call> call, std::vect
     for (Value& value : values) {
       if (auto* tensor = std::get_if<Tensor>(&value)) settle(*tensor);
     }
+  } catch (const Undecided& gap) {
+    // The interpreter applies the operator again, on each way.
+    if (is_in_python()) throw;
+    unsure_if(true, gap.problem, {"{}", {gap.reason}});
+    values = {Unknown{}};
   } catch (const Unmodelled& gap) {
     unsure_if(true, gap.problem, {"{}", {gap.reason}});
     values = {Unknown{}};

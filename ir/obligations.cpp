@@ -77,7 +77,10 @@ int64_t Builder::fix(Expr size) {
   if (size.involves(Role::Opaque) || (size.involves(Role::Index) && is_in_python())) {
     const Unmodelled gap = size.involves(Role::Opaque) ? Unmodelled{Problem::DataDependent, kDependsOnData}
                                                        : Unmodelled{Problem::Unsupported, kDiffersInLoop};
-    const Interval range = size.bounds();
+    Interval range = size.bounds();
+    // The way here may have narrowed it.
+    if (range.hi - range.lo >= kMaxFollowedValues && range.lo >= 0 && holds(size < kMaxFollowedValues))
+      range.hi = kMaxFollowedValues - 1;
     for (Wide value = range.lo; value <= range.hi && range.hi - range.lo < kMaxFollowedValues; ++value) {
       if (holds(size == narrow(value))) return narrow(value);
       if (!holds(size != narrow(value))) throw Undecided{gap, size == narrow(value)};

@@ -88,7 +88,8 @@ Diagnostic shown_at(const Analysis& analysis, const Example& example, Severity s
   for (const auto& [symbol, value] : sizes) counterexample.emplace_back(symbol.name(), value);
   for (const ir::Message::Argument& argument : finding.message.arguments) {
     const auto* size = std::get_if<Expr>(&argument);
-    if (size && !size->is_constant()) diagnostic.sizes.push_back({formula_of(*size), numbers(*size)});
+    const bool is_drawn = size && instance.call().dialect == ir::Dialect::Torch && size->involves(Role::Opaque);
+    if (size && !size->is_constant() && !is_drawn) diagnostic.sizes.push_back({formula_of(*size), numbers(*size)});
   }
   add_choices(diagnostic, instance, point);
   if (finding.problem != ir::Problem::StoredShape) diagnostic.steps = steps_to(instance, numbers);

@@ -240,6 +240,9 @@ Value bind_member(Context& in, Value member, const Value* self, const Class* typ
 
 std::optional<Value> find_attribute(Context& in, Value owner, Name name, bool is_plain) {
   if (is_attribute_of_numpys(in, owner, name)) return find_on_numpy_scalar(in, owner, name);
+  // An attribute that only some paths have set is there, or is not, on each.
+  const Value* own = owner.object() ? owner.object()->attributes.find(name) : nullptr;
+  if (own && as_choice(*own) && decide(in, where_it_is(*own, nullptr))) in.heap.erase(*owner.object(), name);
   std::optional<Value> found = find_in_model(in, owner, name, is_plain);
   if (found) found = narrowed(in, *found);
   return found && found->object() && !in.frame().module->source->is_embedded

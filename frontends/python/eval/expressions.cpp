@@ -210,8 +210,9 @@ Value evaluate(Context& in, const Node& node) {
     case Syntax::Set:
     case Syntax::Dict: return evaluate_display(in, node);
     case Syntax::Attribute:
-      return for_each_way(in, here(evaluate(in, node[0])),
-                          [&](Value owner) { return get_attribute(in, owner, node.name); });
+      return for_each_way(in, here(evaluate(in, node[0])), [&](Value owner) {
+        return retrying(in, [&] { return get_attribute(in, owner, node.name); });
+      });
     case Syntax::Slice: return call(in, builtin(in, "slice"_n), evaluate_arguments(in, node.kids));
     case Syntax::Subscript:
     case Syntax::Binary: {

@@ -59,21 +59,13 @@ Value advance(Context& in, Value iterator) {
     const Value item = native->step(in, *native);
     return item.as<Unknown>() && item.unknown()->may_not_exist ? in.gaps.known(item) : item;
   }
-  Frame& frame = in.frame();
-  const Deferred restore([&frame, outer = frame.result] { frame.result = outer; });
   const auto ask = [&] {
     const std::optional<Value> item = call_special(in, iterator, "__next__"_n);
     if (!item) in.exceptions.refuse(iterator, "is not an iterator");
     // A call that we lost track of may have ended the iteration.
-    frame.result = item->as<Unknown>() && item->unknown()->is_reported ? in.gaps.known(*item) : *item;
-    return Flow::Next;
+    return item->as<Unknown>() && item->unknown()->is_reported ? in.gaps.known(*item) : *item;
   };
-  run_then(in, ask, false, [&](Flow /*flow*/, const Object* raised) {
-    if (raised && !in.exceptions.is_a(raised, "StopIteration")) throw Raise{raised};
-    if (raised) frame.result = in.heap.end_of_items();
-    return Flow::Next;
-  });
-  return frame.result;
+  return value_or_else(in, ask, "StopIteration", in.heap.end_of_items());
 }
 
 Cond has_item(Context& in, Value next) {

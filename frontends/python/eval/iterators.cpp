@@ -1,10 +1,9 @@
 #include "iterators.h"
 
-#include <numeric>
-
 #include "../context/exceptions.h"
 #include "../context/gaps.h"
 #include "../flow/choices.h"
+#include "../flow/likeness.h"
 #include "calls.h"
 #include "iteration.h"
 
@@ -32,11 +31,6 @@ Value step_within(Context& in, const Iterator& iterator, Expr total, const Item&
     return item(position);
   };
   return either(in, position < total, step, [&]() -> Value { return in.heap.end_of_items(); });
-}
-
-Expr length_of_runs(const Sequence& sequence) {
-  if (sequence.repeats.empty()) return std::ssize(sequence.items);
-  return std::accumulate(sequence.repeats.begin(), sequence.repeats.end(), Expr(0)).with_tags({});
 }
 
 /// Among the runs from `first` on.

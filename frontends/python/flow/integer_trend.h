@@ -29,6 +29,7 @@ class IntegerTrend {
     Expr at(Expr index) const { return start + step * index; }
   };
 
+  void start_counting(Study& study, Expr step);
   /// `sign` is 1 for the upper bound, and -1 for the lower.
   Fit admit(Study& study, Expr after, Line& bound, int sign);
 
@@ -38,6 +39,7 @@ class IntegerTrend {
   Line hi_;
   bool is_exact_;
   bool may_move_;
+  bool is_unbounded_ = false;
 };
 
 }  // namespace shapeproof::python

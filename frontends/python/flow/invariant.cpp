@@ -8,8 +8,8 @@
 
 namespace shapeproof::python {
 
-Invariant::Invariant(Context& in, const Moment& start)
-    : study_{in, start, in.builder.workspace().iteration(1), in.stack.site().source} {}
+Invariant::Invariant(Context& in, const Moment& start, Expr done, const std::vector<Counter>* steady)
+    : study_{in, start, in.builder.workspace().iteration(1), in.stack.site().source, done, steady} {}
 
 void Invariant::impose(Expr index) {
   mark(study_.in, "loop");

@@ -13,10 +13,9 @@ namespace shapeproof::python {
 class Invariant {
  public:
   /// `start` is the state at index 0.
-  Invariant(Context& in, const Moment& start);
+  Invariant(Context& in, const Moment& start, Expr done, const std::vector<Counter>* steady);
 
-  /// Of the last check.
-  Loss loss() const { return study_.loss; }
+  const Study& study() const { return study_; }
 
   /// Changes the state from that at the start to that at an index.
   void impose(Expr index);

@@ -31,9 +31,11 @@ void Junction::wait(Flow flow, Value result) {
   in_.paths.add({flow, in_.builder.guard(), flow == Flow::Exit ? Moment() : in_.heap.now(), result});
 }
 
-/// One that nothing can catch is reported at once, so that what follows is not held to depend on it.
+/// One that nothing can catch is reported at once, so that what follows is not held to depend on it. Python itself
+/// catches two classes.
 void Junction::wait_or_report(const Object* exception) {
-  if (in_.stack.has_handlers() || in_.exceptions.is_a(exception, "StopIteration")) return wait(Flow::Raise, exception);
+  const auto is_a = [&](const char* type) { return in_.exceptions.is_a(exception, type); };
+  if (in_.stack.has_handlers() || is_a("StopIteration") || is_a("AttributeError")) return wait(Flow::Raise, exception);
   set_aside([&] {
     in_.evaluator.report_uncaught(exception);
     return Flow::Exit;
@@ -120,6 +122,21 @@ Flow run_then(Context& in, const std::function<Flow()>& body, bool may_catch,
   if (flow) return flow == Flow::Yield ? Flow::Yield : after(*flow, raised);
   junction.lead_through(after);
   return junction.resume();
+}
+
+Value value_or_else(Context& in, const std::function<Value()>& body, const char* type, Value fallback) {
+  Frame& frame = in.frame();
+  const Deferred restore([&frame, outer = frame.result] { frame.result = outer; });
+  const auto ask = [&] {
+    frame.result = body();
+    return Flow::Next;
+  };
+  run_then(in, ask, false, [&](Flow /*flow*/, const Object* raised) {
+    if (raised && !in.exceptions.is_a(raised, type)) throw Raise{raised};
+    if (raised) frame.result = fallback;
+    return Flow::Next;
+  });
+  return frame.result;
 }
 
 }  // namespace shapeproof::python

@@ -78,4 +78,7 @@ Flow meet(Context& in, const Body& body, const Arrive& arrive) {
 Flow run_then(Context& in, const std::function<Flow()>& body, bool may_catch,
               const std::function<Flow(Flow, const Object* raised)>& after);
 
+/// What `body` gives, or `fallback` on the paths where it raises an exception of that class.
+Value value_or_else(Context& in, const std::function<Value()>& body, const char* type, Value fallback);
+
 }  // namespace shapeproof::python

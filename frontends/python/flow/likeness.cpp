@@ -1,6 +1,7 @@
 #include "likeness.h"
 
 #include <bit>
+#include <numeric>
 #include <ranges>
 
 #include "../context/evaluator.h"
@@ -20,6 +21,16 @@ bool is_same_float(const Float& a, const Float& b) {
     return a.formula == b.formula && std::bit_cast<uint64_t>(a.constant) == std::bit_cast<uint64_t>(b.constant);
   return a.formula->steps() == b.formula->steps() &&
          std::ranges::equal(a.formula->leaves(), b.formula->leaves(), &Expr::is);
+}
+
+/// For arrays and the like, whose tuples have an item for each axis.
+bool have_same_rank(const Object& a, const Object& b) {
+  return std::ranges::all_of(a.attributes.entries(), [&](const Namespace::Entry& entry) {
+    const auto* own = entry.second.as<Sequence>();
+    const Value* other = b.attributes.find(entry.first);
+    return !own || own->type->name != "tuple" || !other || !other->as<Sequence>() ||
+           own->items.size() == other->as<Sequence>()->items.size();
+  });
 }
 
 }  // namespace
@@ -80,7 +91,7 @@ bool have_same_form(Context& in, const Object& a, const Object& b) {
   const Value x = &a;
   const Value y = &b;
   switch (a.kind) {
-    case Kind::Instance: return true;
+    case Kind::Instance: return !a.type->attributes.find("_is_value"_n) || have_same_rank(a, b);
     case Kind::Sequence:
       return !a.type->derives_from(in.types().tuple) ||
              x.as<Sequence>()->items.size() == y.as<Sequence>()->items.size();
@@ -97,6 +108,11 @@ bool have_same_form(Context& in, const Object& a, const Object& b) {
     }
     default: return false;
   }
+}
+
+Expr length_of_runs(const Sequence& sequence) {
+  if (sequence.repeats.empty()) return std::ssize(sequence.items);
+  return std::accumulate(sequence.repeats.begin(), sequence.repeats.end(), Expr(0)).with_tags({});
 }
 
 std::optional<Value> slot_of(Context& in, const Object& object, Name name) {

@@ -25,6 +25,7 @@ inline bool is_numpys(Value number) {
 inline Expr repeats_at(const Sequence& sequence, size_t at) {
   return sequence.repeats.empty() ? 1 : sequence.repeats[at];
 }
+Expr length_of_runs(const Sequence& sequence);
 inline const ir::Tensor& described(Context& in, ir::ValueId id) { return std::get<ir::Tensor>(in.builder.value(id)); }
 
 /// An object's own attribute, or else a plain value of its class, which reading it would find.

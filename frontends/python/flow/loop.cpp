@@ -68,7 +68,8 @@ class Pace {
   }
 
   Flow try_leap() {
-    const Leap leap = leap_ahead(in_, loop_, count_, in_.gaps.doubt_count() != doubts_);
+    hindsight_.had_gaps = in_.gaps.doubt_count() != doubts_;
+    const Leap leap = leap_ahead(in_, loop_, count_, hindsight_);
     // After a leap come the stretch's last iteration, and the one that goes another way.
     next_try_ = run_ + (leap.flow ? 2 : std::max(3 * run_, leap.affordable));
     return leap.flow.value_or(Flow::Next);
@@ -80,6 +81,7 @@ class Pace {
   size_t first_path_;
   int64_t cost_before_;
   size_t doubts_;
+  Hindsight hindsight_;
   int64_t run_ = 0;
   int64_t next_try_ = 1;
   int64_t undecided_ = 0;

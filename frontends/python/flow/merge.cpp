@@ -1,10 +1,13 @@
 #include "merge.h"
 
 #include <map>
+#include <numeric>
 #include <ranges>
 
 #include "../context/evaluator.h"
+#include "../context/gaps.h"
 #include "choices.h"
+#include "invariant.h"
 #include "likeness.h"
 #include "shapeproof/ir/aten/history.h"
 #include "shapeproof/ir/aten/stand_ins.h"
@@ -14,6 +17,11 @@ namespace shapeproof::python {
 namespace {
 
 constexpr ptrdiff_t kMaxKnownFloats = 4;
+// Beyond these, each merge would make the next one dearer.
+constexpr ptrdiff_t kMaxUnknownsInInteger = 12;
+constexpr ptrdiff_t kMaxUncertainItems = 24;
+
+bool is_uncertain(Expr count) { return count.involves(Role::Opaque); }
 
 /// Each of its functions takes the other path's value first.
 class Merger {
@@ -85,6 +93,17 @@ class Merger {
     all.erase(floats.begin() + 1, all.end());
   }
 
+  Expr integer(Expr a, Expr b) { return a.is(b) ? b : manageable(in_.builder.choose(condition_, a, b)); }
+
+  /// Keeps only the bounds of an integer that too many branches have had a hand in.
+  Expr manageable(Expr value) {
+    if (std::ranges::count(symbols_of(value), Role::Opaque, &Symbol::role) <= kMaxUnknownsInInteger) return value;
+    is_exact_ = false;
+    const Interval range = value.bounds();
+    mark(in_, "merge");
+    return in_.builder.opaque(narrow(range.lo), narrow(range.hi), ir::Source::Sizes).also_from(value.tags());
+  }
+
   Value blurred(Value a, Value b) {
     is_exact_ = false;
     return in_.heap.make_unknown_float(hull(bounds_of(a), bounds_of(b)), is_numpys(a));
@@ -93,8 +112,7 @@ class Merger {
   /// One value for both, if there is one.
   std::optional<Value> blend(Value a, Value b) {
     if (is_numpys(a) != is_numpys(b)) return std::nullopt;
-    if (a.integer() && b.integer())
-      return Value(in_.builder.choose(condition_, *a.integer(), *b.integer())).as_numpy(a.is_numpy());
+    if (a.integer() && b.integer()) return Value(integer(*a.integer(), *b.integer())).as_numpy(a.is_numpy());
     if (a.boolean() && b.boolean())
       return Value((condition_ && *a.boolean()) || (!condition_ && *b.boolean())).as_numpy(a.is_numpy());
     if (is_float(a) && is_float(b)) return a.real() && b.real() ? std::nullopt : std::optional(blurred(a, b));
@@ -174,15 +192,34 @@ class Merger {
     both.items.resize(shared);
     both.repeats.clear();
     both.length.reset();
-    for (size_t at = 0; at < shared; ++at)
-      both.repeats.push_back(in_.builder.choose(condition_, repeats_at(a, at), repeats_at(b, at)));
+    for (size_t at = 0; at < shared; ++at) both.repeats.push_back(integer(repeats_at(a, at), repeats_at(b, at)));
     for (const auto& [list, condition] : {std::pair(&a, condition_), std::pair(&b, !condition_)}) {
-      for (size_t at = shared; at < list->items.size(); ++at) {
-        both.items.push_back(list->items[at]);
-        both.repeats.push_back(select(condition, repeats_at(*list, at), 0));
-        is_exact_ = false;
-      }
+      for (size_t at = shared; at < list->items.size(); ++at)
+        add_run(both, list->items[at], select(condition, repeats_at(*list, at), 0));
     }
+    if (std::ranges::count_if(both.repeats, is_uncertain) > kMaxUncertainItems) blur_runs(both);
+  }
+
+  void add_run(Sequence& list, Value item, Expr count) {
+    is_exact_ = false;
+    if (!list.items.empty() && are_identical(list.items.back(), item)) {
+      list.repeats.back() = manageable(list.repeats.back() + count);
+      return;
+    }
+    list.items.push_back(item);
+    list.repeats.push_back(count);
+  }
+
+  /// Makes one run of all from the first whose length is not certain.
+  void blur_runs(Sequence& list) {
+    const auto first = std::ranges::find_if(list.repeats, is_uncertain);
+    const ptrdiff_t kept = first - list.repeats.begin();
+    const Expr count = manageable(std::accumulate(first, list.repeats.end(), Expr(0)));
+    const Value any =
+        any_item_of(in_, *in_.heap.make_sequence(list.type, {list.items.begin() + kept, list.items.end()}));
+    list.items.resize(kept);
+    list.repeats.resize(kept);
+    add_run(list, any, count);
   }
 
   void entries(const Dict& a, Dict& both) {
@@ -214,6 +251,12 @@ class Merger {
     const ir::Tensor first = described(in_, originals[0]);
     const ir::Tensor second = described(in_, originals[1]);
     ir::Tensor joined = ir::joined_tensor(in_.builder, condition_, first, second);
+    for (size_t axis = 0; axis < joined.dims.size(); ++axis) {
+      const Expr size = joined.dims[axis];
+      if (first.dims[axis].is(second.dims[axis])) continue;
+      joined.dims[axis] = manageable(size);
+      if (!size.is(joined.dims[axis])) joined.contents = {.bounds = joined.contents.bounds};
+    }
     joined.may_be_strided = first.may_be_strided || second.may_be_strided;
     joined.causes = first.causes | second.causes;
     both.id = ir::aten::add_stand_in(in_.builder, in_.stack.site(), std::move(joined), originals);

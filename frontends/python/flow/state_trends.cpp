@@ -46,7 +46,7 @@ std::unique_ptr<Object> State::at(Study& study, Expr index) {
     list.repeats.resize(list.items.size(), 1);
     list.items.push_back(growth_->item.at(study, index).value_or(Value()));
     run_item_ = list.items.back().object();
-    list.repeats.push_back(growth_->count.at(study, index));
+    list.repeats.push_back(growth_->length.at(study, index) - length_of_runs(static_cast<const Sequence&>(*first_)));
   }
   if (state->kind == Kind::Dict) {
     auto& dict = static_cast<Dict&>(*state);
@@ -80,18 +80,16 @@ std::optional<bool> State::admit_items(Study& study, const Sequence& after) {
   }
   if (!growth_ && after.items.size() == items_.size()) return holds;
   if (!growth_) {
-    growth_.emplace(Slot(study, after.items.back(), true), IntegerTrend(study, 0, !is_many_));
+    growth_.emplace(Slot(study, after.items.back(), true), IntegerTrend(study, length_of_runs(first), !is_many_));
     holds = false;
   }
-  Expr count = 0;
   for (size_t at = items_.size(); at < after.items.size(); ++at) {
-    count = count + repeats_at(after, at);
     // The run itself is among them, and adds nothing.
     if (after.items[at].object() && after.items[at].object() == run_item_) continue;
     holds = growth_->item.admit(study, after.items[at]) && holds;
   }
-  const std::optional<bool> has_count = whether_holds(growth_->count.admit(study, count));
-  if (!has_count || (is_many_ && !growth_->count.is_exact())) return std::nullopt;
+  const std::optional<bool> has_count = whether_holds(growth_->length.admit(study, length_of_runs(after)));
+  if (!has_count || (is_many_ && !growth_->length.is_exact())) return std::nullopt;
   return holds && *has_count;
 }
 

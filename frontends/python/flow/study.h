@@ -13,14 +13,34 @@ enum class Loss : uint8_t {
   Sizes,    ///< Those of a tensor, which may come to rest after a few iterations.
 };
 
+/// An integer that grows evenly with the number of iterations done.
+struct Counter {
+  Expr start;
+  Expr step;
+
+  bool operator==(const Counter& other) const { return start.is(other.start) && step.is(other.step); }
+};
+
+/// What the earlier guesses about one run of a loop have shown.
+struct Hindsight {
+  int guesses = 0;
+  bool had_gaps = false;  ///< The iterations so far, so that running more of them would not avoid those.
+  std::vector<Counter> counters;
+};
+
 struct Study {
   Context& in;
   const Moment& start;
   Symbol first_symbol;  ///< No later one has a meaning outside the iteration in which it arose.
   std::string place;    ///< Of the loop, as `file:line`.
+  Expr done = 0;        ///< The iterations before the start.
+  /// If set, any other counter is taken to be set back now and then, as a place in a source that starts again is.
+  const std::vector<Counter>* steady = nullptr;
 
-  Expr next = 0;  ///< The index of the iteration whose start is being checked.
-  Loss loss = Loss::None;
+  std::vector<Counter> counters{};
+  bool has_cycles = false;
+  Expr next = 0;           ///< The index of the iteration whose start is being checked.
+  Loss loss = Loss::None;  ///< Of the last check.
   int objects_left = 512;  ///< That may still get a twin.
 
   template <class Formula>

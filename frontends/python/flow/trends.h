@@ -43,7 +43,7 @@ class State {
   /// What the iterations append to a list.
   struct Growth {
     Slot item;
-    IntegerTrend count;
+    IntegerTrend length;  ///< Of the whole list.
   };
 
   bool admit_attributes(Study& study, const Object& after);

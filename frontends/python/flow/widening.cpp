@@ -10,6 +10,9 @@ namespace {
 
 constexpr int64_t kEndless = int64_t{1} << 50;
 constexpr int kMaxTrials = 12;
+// A loop that goes round in cycles would take a leap for each.
+constexpr int kMinExactGuesses = 2;
+constexpr int kMaxExactGuesses = 8;
 constexpr int64_t kToComeToRest = 8;  // iterations
 constexpr int64_t kStepsPerOperator = 60;
 
@@ -37,30 +40,49 @@ struct Trial {
 
 class Widening {
  public:
-  Widening(Context& in, Loop& loop, LoopCount& count)
-      : in_(in), loop_(loop), count_(count), done_(count.done), start_(in.heap.now()), invariant_(in, start_) {
+  Widening(Context& in, Loop& loop, LoopCount& count, const Hindsight& hindsight, bool expects_cycles)
+      : in_(in),
+        loop_(loop),
+        count_(count),
+        hindsight_(hindsight),
+        done_(count.done),
+        start_(in.heap.now()),
+        invariant_(in, start_, done_, expects_cycles ? &hindsight.counters : nullptr) {
     if (const std::optional<Expr> left = loop.outlook().most)
       most_ = narrow(std::min<Wide>(left->bounds().hi, kEndless));
   }
 
-  Leap run(bool has_gaps) {
+  const Study& study() const { return invariant_.study(); }
+
+  Leap run() {
     for (int tried = 0; tried < kMaxTrials && most_ > 1; ++tried) {
       const ir::Builder::Mark mark = in_.builder.mark();
       const Trial trial = run_trial();
-      const bool is_kept = trial.is_proved && !trial.may_leave && !trial.has_findings && !trial.has_gaps;
-      const Loss loss = std::max(invariant_.loss(), trial.has_gaps && !has_gaps ? Loss::Objects : Loss::None);
-      const bool is_early = loss == Loss::Sizes && done_.known().value_or(kToComeToRest) < kToComeToRest;
-      const bool is_wanted = trial.goes_on && !is_early && !is_affordable(trial, loss);
-      is_kept&& is_wanted ? in_.builder.forget_facts(mark) : in_.builder.retract(mark);
-      if (!is_wanted) return {.affordable = trial.goes_on && !is_early ? most_ : 0};
+      const Loss loss = std::max(study().loss, trial.has_gaps && !hindsight_.had_gaps ? Loss::Objects : Loss::None);
+      const bool is_hopeful = trial.goes_on && !is_too_early(trial, loss);
+      const bool is_wanted = is_hopeful && !is_affordable(trial, loss);
+      const bool is_checked = trial.is_proved && !trial.may_leave && !trial.has_findings && !trial.has_gaps;
+      if (is_wanted && is_checked) {
+        in_.builder.forget_facts(mark);
+      } else {
+        in_.builder.retract(mark);
+      }
+      if (!is_wanted) return {.affordable = is_hopeful ? most_ : 0};
       if (!trial.is_proved) continue;
       in_.builder.program().bindings.resize(mark.bindings);
-      return {leap(trial, length_of(trial), is_kept)};
+      return {leap(trial, length_of(trial), is_checked)};
     }
     return {};
   }
 
  private:
+  /// Whether a few more ordinary iterations may show what the guess would blur.
+  bool is_too_early(const Trial& trial, Loss loss) const {
+    if (loss == Loss::Sizes && done_.known().value_or(kToComeToRest) < kToComeToRest) return true;
+    const bool is_doubtful = trial.is_proved && (trial.has_findings || loss >= Loss::Objects);
+    return study().has_cycles && is_doubtful && hindsight_.guesses < kMaxExactGuesses;
+  }
+
   void go_back(Cond guard) {
     in_.heap.restore(start_);
     in_.builder.set_guard(guard);
@@ -190,6 +212,12 @@ class Widening {
     enter(trial, in_.builder.opaque(0, last - 1));
     const Flow flow = run_iteration(in_, loop_);
     if (flow != Flow::Next) return flow;
+    // The draws that would go on are ruled out, so the others are no longer free to take any value.
+    for (const Symbol symbol : symbols_of(in_.builder.guard())) {
+      auto& origins = in_.builder.program().opaque_origins;
+      if (const auto found = origins.find(symbol); found != origins.end() && trial.index->precedes(symbol))
+        found->second.drawn_from.reset();
+    }
     in_.builder.assume(false);
     throw ir::PathEnds{};
   }
@@ -197,6 +225,7 @@ class Widening {
   Context& in_;
   Loop& loop_;
   LoopCount& count_;
+  const Hindsight& hindsight_;
   Expr done_;
   Moment start_;
   Invariant invariant_;
@@ -209,8 +238,14 @@ int64_t cost_so_far(Context& in) {
   return kStepsPerOperator * std::ssize(in.builder.program().operations) - in.budget.steps_left();
 }
 
-Leap leap_ahead(Context& in, Loop& loop, LoopCount& count, bool has_gaps) {
-  return Widening(in, loop, count).run(has_gaps);
+Leap leap_ahead(Context& in, Loop& loop, LoopCount& count, Hindsight& hindsight) {
+  for (bool expects_cycles = hindsight.guesses++ >= kMinExactGuesses;; expects_cycles = false) {
+    Widening widening(in, loop, count, hindsight, expects_cycles);
+    const Leap leap = widening.run();
+    if (widening.study().has_cycles && !leap.flow) continue;
+    std::ranges::copy(widening.study().counters, std::back_inserter(hindsight.counters));
+    return leap;
+  }
 }
 
 }  // namespace shapeproof::python

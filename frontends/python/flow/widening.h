@@ -7,6 +7,7 @@
 #pragma once
 
 #include "loop.h"
+#include "study.h"
 
 namespace shapeproof::python {
 
@@ -15,10 +16,9 @@ struct Leap {
   int64_t affordable = 0;      ///< If not, this many iterations are better run one by one.
 };
 
-/// In steps, with operators counted by the time that they take.
+/// In steps, with operators and the solver counted by the time that they take.
 int64_t cost_so_far(Context& in);
 
-/// `has_gaps` if the iterations so far have had some, so that running more of them would not avoid those.
-Leap leap_ahead(Context& in, Loop& loop, LoopCount& count, bool has_gaps);
+Leap leap_ahead(Context& in, Loop& loop, LoopCount& count, Hindsight& hindsight);
 
 }  // namespace shapeproof::python

@@ -57,6 +57,8 @@ class Random:
         values = range(start) if stop is None else range(start, stop, step)
         if len(values) == 0:
             raise ValueError(f"there is nothing to choose from between {values.start} and {values.stop - 1}")
+        if values.step == 1:
+            return _native.random_int(values.start, values.stop - 1)
         return values.start + values.step * _native.random_int(0, len(values) - 1)
 
     def randint(self, a: Any, b: Any) -> Any:

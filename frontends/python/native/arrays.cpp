@@ -55,7 +55,7 @@ Value strided_positions(In in, Args args) {
   const std::optional<int64_t> offset = index_of(in, args[0]).known();
   const ir::Shape shape = shape_in(in, args[1]);
   const ir::Shape strides = shape_in(in, args[2]);
-  if (!offset) return {};
+  if (!offset || strides.size() != shape.size()) return {};
   std::vector<int64_t> positions{*offset};
   for (size_t axis = 0; axis < shape.size(); ++axis) {
     const std::optional<int64_t> size = shape[axis].known();

@@ -13,6 +13,7 @@
 #include "../eval/operators.h"
 #include "../flow/choices.h"
 #include "../flow/effects.h"
+#include "../flow/junction.h"
 #include "../imports/lazy_imports.h"
 #include "../imports/unmodelled.h"
 #include "host.h"
@@ -107,12 +108,8 @@ Value is_plainly_instance(In in, Args args) {
 Value get_attribute(In in, Args args) {
   const Name name(bytes_of(in, args[1]));
   if (args.size() == 2) return get_attribute(in, args[0], name);
-  try {
-    return find_attribute(in, args[0], name).value_or(args[2]);
-  } catch (const Raise& raise) {
-    if (!in.exceptions.is_a(raise.exception, "AttributeError")) throw;
-    return args[2];
-  }
+  const auto find = [&] { return find_attribute(in, args[0], name).value_or(args[2]); };
+  return value_or_else(in, find, "AttributeError", args[2]);
 }
 
 /// `object.__getattribute__`.
@@ -128,7 +125,8 @@ Value has_attribute(In in, Args args) {
   const Object* missing = allocate(in, in.types().object);
   const Value found = get_attribute(in, {{args[0], args[1], missing}});
   const bool is_own = args[0].object() && args[0].object()->attributes.find(Name(bytes_of(in, args[1])));
-  if (as_choice(found)) return !where_it_is(found, nullptr);
+  if (as_choice(found) && !found.unknown()->may_not_exist) return !where_it_is(found, missing);
+  if (as_choice(found)) return in.gaps.use(found.unknown());
   return found.as<Unknown>() && (!is_own || found.unknown()->may_not_exist) ? found : Cond(found.object() != missing);
 }
 

@@ -4,6 +4,7 @@
 #include "../eval/calls.h"
 #include "../eval/iteration.h"
 #include "../eval/numbers.h"
+#include "../flow/branches.h"
 #include "../flow/effects.h"
 #include "overloads.h"
 #include "shapeproof/ir/aten/derivation.h"
@@ -236,7 +237,8 @@ Value call_operator(In in, Args keyed) {
   Value result;
   const Unknown* cause = in.gaps.follow([&] {
     const Resolution found = resolve(in, entry.overloads(), entry.space, args);
-    if (const auto* match = std::get_if<Match>(&found)) return void(result = run_operator(in, *match));
+    if (const auto* match = std::get_if<Match>(&found))
+      return void(result = retrying(in, [&] { return run_operator(in, *match); }));
     if (const auto* unknown = std::get_if<const Unknown*>(&found)) in.gaps.give_up(*unknown);
     if (entry.is_special) return void(result = builtin(in, "NotImplemented"_n));
     if (const auto* undecided = std::get_if<Undecided>(&found)) in.gaps.give_up(undecided->reason);
