@@ -18,3 +18,5 @@ class _Names:
 
 _cpython._get_candidate_names = _Names
 _cpython._get_default_tempdir = lambda: "/tmp"
+# CPython's wraps each method, only to keep the file from being collected.
+_cpython._TemporaryFileWrapper.__getattr__ = lambda wrapper, name: getattr(wrapper.file, name)

@@ -44,7 +44,7 @@ fs::path Disk::resolve(const fs::path& path, bool follows_last) const {
 }
 
 Disk::Entry Disk::entry_at(const fs::path& path) const {
-  const auto leads_to = [&](const fs::path& root) { return config::is_within(root, path); };
+  const auto leads_to = [&folder = path](const fs::path& project) { return config::is_within(project, folder); };
   if (std::ranges::any_of(bounds_.checked, leads_to)) return Entry::Folder;
   // Programs find their root by it.
   if (path.filename() == ".git" && bounds_.contain(path.parent_path()))

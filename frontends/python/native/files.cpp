@@ -87,6 +87,7 @@ Value array_header(In in, Args args) {
     const auto header = data::read_array_header(in.host.disk.for_sizes(file), bytes_of(in, args[1]));
     if (!header) return {};
     std::vector<Value> shape;
+    shape.reserve(header->shape.size());
     for (const int64_t size : header->shape) shape.emplace_back(Expr(size));
     const Class* tuple = in.types().tuple;
     return in.heap.make_sequence(tuple, {in.heap.make_str(header->type), in.heap.make_sequence(tuple, std::move(shape)),

@@ -116,6 +116,13 @@ STREAMS = r"""
         os.fsync(f.fileno())
         assert open("made").read() == "x"
 
+    import codecs, tempfile
+    with tempfile.NamedTemporaryFile("w+") as f:
+        with codecs.open(f.name, "wb", "latin-1") as other:
+            other.write("é\r\n")
+        assert f.buffer.read() == b"\xe9\r\n"
+    assert not os.path.exists(f.name) and codecs.open("notes.txt", encoding="utf-8").readline() == "one\r\n"
+
     import csv, json
     with open("a.csv", "w", newline="") as f:
         csv.writer(f).writerows([["a", "b"], [1, "x,y"]])
