@@ -109,8 +109,8 @@ Sources::SysPath Modules::read_path() {
     // Python passes over what is no str, such as a Path.
     if (!entry.as<Str>() || entry.unknown() || !entry.as<Str>()->text.holes.empty()) continue;
     const bool is_relative = !entry.as<Str>()->text.bytes.starts_with('/');
-    const Value folder =
-        is_relative ? in_.evaluator.call(*in_.evaluator.find_attribute(*sys, "_located"_n), {entry}) : entry;
+    const std::optional<Value> locate = is_relative ? in_.evaluator.find_attribute(*sys, "_located"_n) : std::nullopt;
+    const Value folder = locate ? in_.evaluator.call(*locate, {entry}) : entry;
     folder.as<Str>() ? path.push_back(folder.as<Str>()->text.bytes) : note_new_path();
   }
   return path;

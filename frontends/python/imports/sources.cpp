@@ -128,6 +128,7 @@ const Source& Sources::read(const fs::path& path, Annotations annotations) {
 
 std::vector<const Source*> Sources::parsed() const {
   std::vector<const Source*> all;
+  all.reserve(files_.size() + modules_.size());
   for (const auto& [path, source] : files_) all.push_back(&source);
   for (const auto& [name, source] : modules_) {
     if (source && source->is_embedded) all.push_back(source);

@@ -24,7 +24,7 @@ struct CompiledRegex {
   Owned<pcre2_code, pcre2_code_free> code{};
 };
 
-PCRE2_SPTR units_of(std::string_view text) { return std::bit_cast<PCRE2_SPTR>(text.data()); }
+PCRE2_SPTR units_of(std::string_view text) { return reinterpret_cast<PCRE2_SPTR>(text.data()); }
 
 CompiledRegex compile_with_pcre(const std::string& pattern, unsigned flags) {
   CompiledRegex compiled{translate_regex(pattern, flags)};

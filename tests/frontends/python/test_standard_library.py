@@ -61,8 +61,31 @@ def test_agrees_with_cpython(program, project):
             {"a/__init__.py": "", "a/b.py": "X = 1"},
         ),
         (
-            "import importlib.util\nassert importlib.util.find_spec('csv') and not importlib.util.find_spec('a.c')",
+            "import importlib.util\nassert importlib.util.find_spec('a.b') and not importlib.util.find_spec('a.c')",
             {"a/__init__.py": "", "a/b.py": ""},
+        ),
+        (
+            "import os, sys\nsys.path.append(os.path.join(os.path.dirname(__file__), 'a', '..', 'lib'))\nimport own",
+            {"lib/own.py": "", "a/notes.txt": ""},
+        ),
+        (
+            """
+            import importlib.util, pathlib
+            spec = importlib.util.spec_from_file_location('own', pathlib.Path(__file__).parent / 'configs/small-1.py')
+            spec.loader.exec_module(own := importlib.util.module_from_spec(spec))
+            assert own.X == 'own'
+            """,
+            {"configs/small-1.py": "X = __name__"},
+        ),
+        (
+            """
+            import importlib, pkgutil, zoo
+            for module in pkgutil.iter_modules(zoo.__path__):
+                importlib.import_module('zoo.' + module.name)
+            assert zoo.NAMES == ['zoo.a', 'zoo.b']
+            """,
+            {"zoo/__init__.py": "NAMES = []"}
+            | dict.fromkeys(("zoo/a.py", "zoo/b/__init__.py"), "from zoo import NAMES\nNAMES.append(__name__)"),
         ),
         ("import own\nassert own.__file__.endswith('/own.py') and own.__package__ == ''", {"own.py": ""}),
     ],
@@ -135,12 +158,14 @@ def test_a_frozen_set_of_unknown_members_is_not_empty(project):
     assert report("check", project("import missing\nassert 'a' in frozenset(missing.NAMES)"))["verdict"] == "unknown"
 
 
-def test_a_heap_may_rank_losses(project):
+def test_losses_may_be_ranked_and_logged(project):
     body = """
-        import heapq, torch
+        import heapq, json, pprint, statistics, torch
         best = []
         for epoch in range(3):
             heapq.heappush(best, (torch.rand(1).item(), epoch))
         assert len(best) == 3
+        losses = [torch.rand(1).item() for _ in range(3)]
+        pprint.pprint({"device": torch.device("cpu"), "log": json.dumps({"loss": statistics.mean(losses)})})
     """
     assert report("check", project(body))["verdict"] == "proved"

@@ -7,6 +7,7 @@ import functools
 import heapq
 import numbers
 import operator
+import statistics
 import threading
 from collections.abc import Callable, Hashable, Iterable, Mapping, MutableMapping, MutableSequence, Sequence, Sized
 from decimal import Decimal
@@ -69,6 +70,8 @@ assert (isinstance(range(1), Shape), isinstance([], Shape)) == (True, False)
 assert [isinstance(value, numbers.Rational) for value in (1, True, 1.0, Fraction(1, 2))] == [True, True, False, True]
 assert str(Decimal("0.1") + Decimal("0.2")) == "0.3"
 assert Fraction("3/4") + Fraction(1, 4) == 1
+assert (statistics.mean([1, 2, 6]), statistics.median([4, 1, 2, 3]), statistics.mode("aab")) == (3, 2.5, "a")
+assert (statistics.fmean([1, 2]), statistics.pvariance([1.0, 3.0])) == (1.5, 1.0)
 
 heap = [5, 1, 4]
 heapq.heapify(heap)

@@ -1,5 +1,8 @@
+import configparser
 import csv
 import json
+import pprint
+import shlex
 import string
 import textwrap
 import tomllib
@@ -50,6 +53,11 @@ csv.writer(written, "excel-tab").writerows([[None, "a,b"], [""]])
 assert written == ["epoch,note\r\n", '1.5,"a ""b"""\r\n', "\ta,b\r\n", '""\r\n']
 assert raised(lambda: table.writerow({"loss": 1})) == "ValueError: dict contains fields not in fieldnames: 'loss'"
 
+settings = configparser.ConfigParser()
+settings.read_string("[DEFAULT]\nRoot = runs\n; note\n[model]\nwidth: 8\nbias = yes\nout = %(root)s/a\n  more\n")
+model = settings["model"]
+assert (model["width"], model.getint("width"), model.getboolean("bias"), model["out"]) == ("8", 8, True, "runs/a\nmore")
+assert raised(lambda: settings.get("data", "size")) == "NoSectionError: No section: 'data'"
 assert tomllib.loads('name = "a"\n[model]\nsizes = [1, 2.5]\n') == {"name": "a", "model": {"sizes": [1, 2.5]}}
 
 assert string.Template("$a-${b}$$").substitute(a=1, b="c") == "1-c$"
@@ -57,4 +65,6 @@ assert string.Formatter().format("{{{0[1]}{name!r:>4}", [1, 2], name="a") == "{2
 assert string.capwords("a b") + string.punctuation[0] == "A B!"
 assert textwrap.wrap("one two-part three", 8) == ["one two-", "part", "three"]
 assert textwrap.indent(textwrap.dedent("  a\n   b\n"), "> ") == "> a\n>  b\n"
+assert isinstance(pprint.pformat({"b": [1, 2]}, width=20), str)
+assert shlex.split("a 'b c' --d=\"e\"") == ["a", "b c", "--d=e"]
 assert urlparse("hf-hub://timm/resnet?x=1")[:3] == ("hf-hub", "timm", "/resnet")
