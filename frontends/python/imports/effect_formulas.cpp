@@ -27,6 +27,7 @@ std::string body_of(const EffectRow& row) {
   for (const auto& formula : row.calls) body += fmt::format(" ({})\n", formula.text);
   for (const auto& formula : row.changes) body += fmt::format(" _change(({}), _name)\n", formula.text);
   std::vector<std::string> results;
+  results.reserve(row.returns.size());
   for (const auto& formula : row.returns) results.push_back("(" + formula.text + ")");
   return results.empty() ? body + " return unknown\n" : fmt::format("{} return {}\n", body, fmt::join(results, ", "));
 }

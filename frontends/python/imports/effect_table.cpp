@@ -11,8 +11,6 @@
 namespace shapeproof::python {
 namespace {
 
-const std::string kVocabularyModule = "_effects";
-
 std::string package_of(std::string_view name) { return std::string(name.substr(0, name.find('.'))); }
 
 /// Empty for the rows that stand in for a model.
@@ -62,12 +60,10 @@ Value EffectTable::define(const Row& row, Name name) {
   auto source = definitions_.find(&row);
   if (source == definitions_.end())
     source = definitions_.emplace(&row, Source{"_effects.py", definition_of(row), true, true}).first;
-  const Module* vocabulary =
-      in_.modules
-          .import(in_.sources.hides(kVocabularyModule) ? Sources::kHidden + kVocabularyModule : kVocabularyModule)
-          .as<Module>();
+  const std::string words = "_effects";
+  const auto* vocabulary = in_.modules.import(in_.sources.hides(words) ? Sources::kHidden + words : words).as<Module>();
   const auto* module = in_.heap.make<Module>(in_.types().module, [&](Module& fresh) {
-    fresh.name = kVocabularyModule;
+    fresh.name = words;
     fresh.source = &source->second;
     fresh.outer = vocabulary;
   });
