@@ -87,6 +87,14 @@ void prepare_body(Context& in, const Class& metaclass, const Arguments& header, 
   for (const auto& [key, value] : entries_of(in, prepared)) in.heap.store(body, Name(bytes_of(in, key)), value);
 }
 
+/// `type(value)`. To the program, a view such as `vars(x)` is a dict.
+Value type_of(Context& in, Value value) {
+  if (value.as<Unknown>()) return in.gaps.use(value.unknown());
+  const Class* type = in.heap.class_of(value);
+  const Value* real = in.frame().is_modelled() ? nullptr : type->attributes.find("_stands_for"_n);
+  return real && real->object() == in.types().dict ? *real : type;
+}
+
 /// In an enum, only a method or a property may be defined again.
 void refuse_repeated_members(Context& in, const Node& body) {
   const auto is_definition = [](const Node* value) {
@@ -258,7 +266,7 @@ Value instantiate(Context& in, const Class* type, Arguments arguments) {
   if (type == in.types().type && arguments.size() == 1) {
     if (is_numpys(arguments[0]) && !in.frame().is_modelled()) return class_of_numpy_scalar(in, arguments[0]);
     if (arguments[0].unknown() && is_float(arguments[0])) return in.types().real;
-    return arguments[0].as<Unknown>() ? in.gaps.use(arguments[0].unknown()) : in.heap.class_of(arguments[0]);
+    return type_of(in, arguments[0]);
   }
   // What only `object` defines does nothing.
   const auto find_own = [&](const Class* owner, Name name) {

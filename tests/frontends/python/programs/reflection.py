@@ -36,7 +36,7 @@ width: Size = 3
 settings = types.SimpleNamespace(sizes=[1])
 saved = copy.deepcopy(vars(settings))
 settings.sizes.append(2)
-assert saved == {"sizes": [1]}
+assert (saved, type(vars(settings))) == ({"sizes": [1]}, dict)
 
 odd = range(1, 9, 2)
 assert (repr(odd), odd.index(5), odd.count(4), 3.0 in odd, "3" in odd) == ("range(1, 9, 2)", 2, 0, True, False)
