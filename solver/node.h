@@ -63,9 +63,16 @@ struct Node {
   mutable std::optional<Expr> rational_form{};
 };
 
+/// A node of a binary trie, so that a large set shares nearly all of its memory with the one that it grew from.
 struct TagSet {
-  NodeTable* table = nullptr;
-  std::span<const uint32_t> members{};
+  NodeTable* table;
+  uint64_t start;               ///< Of the smallest aligned block of numbers that holds its members.
+  uint64_t width;               ///< Of that block: a power of two.
+  const TagSet* low = nullptr;  ///< What lies in each half, unless it has just one member.
+  const TagSet* high = nullptr;
+
+  // Caches.
+  mutable std::vector<uint32_t> members{};
   mutable std::unordered_map<const TagSet*, const TagSet*> unions{};
 };
 
@@ -73,7 +80,8 @@ class NodeTable {
  public:
   const Node* add_symbol(std::string name, Role role, Interval range);
   const Node* intern(Node node);
-  const TagSet* intern_tags(std::vector<uint32_t> members);
+  const TagSet* single_tag(uint32_t number);
+  const TagSet* union_of(const TagSet* a, const TagSet* b);
   const LookupTable& intern_table(std::vector<int64_t> entries) { return *tables_.emplace(std::move(entries)).first; }
 
  private:
@@ -86,7 +94,8 @@ class NodeTable {
 
   std::deque<Node> nodes_;
   std::unordered_set<const Node*, Hash, Equal> index_;
-  std::map<std::vector<uint32_t>, TagSet> tag_sets_;
+  std::map<uint32_t, TagSet> single_tags_;
+  std::deque<TagSet> tag_sets_;
   std::set<LookupTable> tables_;
 };
 

@@ -1,6 +1,5 @@
 // Tag sets, and the operators that hand their operands' tags on to the result.
-#include <algorithm>
-#include <iterator>
+#include <bit>
 
 #include "node.h"
 
@@ -13,27 +12,45 @@ Tags tags_of(std::span<const Cond> conditions) {
   return all;
 }
 
+void list_members(const TagSet& set, std::vector<uint32_t>& members) {
+  if (!set.low) return members.push_back(static_cast<uint32_t>(set.start));
+  list_members(*set.low, members);
+  list_members(*set.high, members);
+}
+
 }  // namespace
 
-const TagSet* NodeTable::intern_tags(std::vector<uint32_t> members) {
-  const auto [entry, is_new] = tag_sets_.try_emplace(std::move(members));
-  if (is_new) entry->second = {this, entry->first};
-  return &entry->second;
+const TagSet* NodeTable::single_tag(uint32_t number) {
+  return &single_tags_.try_emplace(number, this, number, 1).first->second;
 }
 
-Tags Context::tag(uint32_t number) { return Tags(table_->intern_tags({number})); }
-
-std::span<const uint32_t> Tags::members() const { return set_ ? set_->members : std::span<const uint32_t>(); }
-
-Tags Tags::joined(Tags a, Tags b) {
-  const TagSet*& both = a.set_->unions[b.set_];
-  if (!both) {
-    std::vector<uint32_t> members;
-    std::ranges::set_union(a.members(), b.members(), std::back_inserter(members));
-    both = a.set_->table->intern_tags(std::move(members));
+// Only two sets in different blocks make a new node, and the cache sees to it that they do so once.
+const TagSet* NodeTable::union_of(const TagSet* a, const TagSet* b) {
+  if (a == b) return a;
+  if (a->width < b->width || (a->width == b->width && a->start > b->start)) std::swap(a, b);
+  const TagSet*& both = a->unions[b];
+  if (both) return both;
+  if (const uint64_t width = 2 * std::bit_floor(a->start ^ b->start); width > a->width) {
+    if (a->start > b->start) std::swap(a, b);
+    both = &tag_sets_.emplace_back(this, a->start & ~(width - 1), width, a, b);
+  } else if (a->width == b->width) {
+    both = union_of(union_of(a->low, b->low), union_of(a->high, b->high));
+  } else {
+    const bool is_low = b->start < a->start + a->width / 2;
+    both = is_low ? union_of(union_of(a->low, b), a->high) : union_of(a->low, union_of(a->high, b));
   }
-  return Tags(both);
+  return both;
 }
+
+Tags Context::tag(uint32_t number) { return Tags(table_->single_tag(number)); }
+
+std::span<const uint32_t> Tags::members() const {
+  if (!set_) return {};
+  if (set_->members.empty()) list_members(*set_, set_->members);
+  return set_->members;
+}
+
+Tags Tags::joined(Tags a, Tags b) { return Tags(a.set_->table->union_of(a.set_, b.set_)); }
 
 // The result's own tags are replaced, since it may be an operand of some node that was interned long ago.
 Expr operator+(Expr a, Expr b) { return untagged::add(a, b).with_tags(a.tags() | b.tags()); }

@@ -88,6 +88,14 @@ def test_large_tables_are_within_the_budget(text):
     assert "p.py: proved" in said("check", "p.py")
 
 
+@pytest.mark.plain_build
+def test_a_value_may_come_from_many_settings():
+    labels = {f"label {i}": i * 7919 % 21843 for i in range(21843)}
+    pipeline = "from shapeproof import config\nassert sum(sorted(config['labels'].values())) > 0\nprint(f'{config}')\n"
+    write({"c.json": json.dumps({"labels": labels}), "p.py": pipeline})
+    assert "c.json: proved" in said("check", "c.json", "--pipeline=p.py")
+
+
 def test_searching_a_string_takes_linear_time():
     write({"p.py": "assert 'a' * 1000 * 1000 + 'b' not in 'a' * 1000 * 4000\n"})
     assert "p.py: proved" in said("check", "p.py")

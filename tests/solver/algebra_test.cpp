@@ -1,5 +1,7 @@
 #include <doctest/doctest.h>
 
+#include <set>
+
 #include "random_expr.h"
 #include "shapeproof/solver/extremes.h"
 #include "shapeproof/solver/real.h"
@@ -104,5 +106,23 @@ TEST_CASE("floats follow IEEE rounding") {
       disagreements += evaluate(result, {{n, value}}) != static_cast<int64_t>(static_cast<float>(value) * scale);
     }
     CHECK_MESSAGE(disagreements == 0, scale);
+  }
+}
+
+TEST_CASE("tags join as sets do, and equal sets are one") {
+  Context context;
+  std::mt19937 random(1);
+  std::vector<std::pair<Tags, std::set<uint32_t>>> made;
+  for (const uint32_t number : {0U, 1U, 2U, 3U, 4U, 7U, 8U, 100U, 101U, 1U << 31U, UINT32_MAX})
+    made.push_back({context.tag(number), {number}});
+  std::map<std::set<uint32_t>, Tags> first;
+  for (int round = 0; round < 2000; ++round) {
+    auto [tags, members] = made[random() % made.size()];
+    const auto& [other_tags, others] = made[random() % made.size()];
+    tags |= other_tags;
+    members.insert(others.begin(), others.end());
+    REQUIRE(std::ranges::equal(tags.members(), members));
+    REQUIRE(first.try_emplace(members, tags).first->second == tags);
+    made.emplace_back(tags, members);
   }
 }
