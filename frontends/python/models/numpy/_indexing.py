@@ -74,7 +74,7 @@ def _classified(item: Any) -> Any:
     if is_tensor(item) and item.ndim > 0 and is_integral(as_array(item).dtype) and item.numel() == 1:
         return _native.index(int(item))  # NumPy first asks it whether it is an integer.
     array = as_array(item)
-    if not is_integral(array.dtype) and not isinstance(item, ndarray) and array.size == 0:
+    if array.dtype.kind not in "iu" and not isinstance(item, ndarray) and array.size == 0:
         return new(array.shape, INT64, ANYTHING)
     require(
         is_integral(array.dtype),

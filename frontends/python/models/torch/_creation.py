@@ -155,7 +155,8 @@ def typed_constructor(dtype: Any) -> Any:
     def make(*args: Any, device: Any = None) -> Any:
         place_on(device)
         if len(args) == 1 and _is_numpys(args[0]) and args[0].ndim == 0:
-            args = (args[0].__index__(),)
+            is_data = _native.defines(type(args[0]), "_shares_memory") and args[0].dtype.kind not in "iu"
+            args = args if is_data else (args[0].__index__(),)
         if len(args) == 1 and isinstance(args[0], float):
             raise TypeError("a typed constructor takes sizes or a sequence, and got a float; use torch.tensor()")
         if len(args) == 1 and not isinstance(args[0], (int, Size)):
