@@ -118,7 +118,8 @@ PHRASES = {
         "y {+= 1|= y + <k>|= (y + 1) % 3|= y.unsqueeze(0)[-1]|= torch.cat([y, y[:1]])}",
         "y[0] = <small>",
         "ts.append({x[:1]|torch.ones(<k>, 3)|torch.ones(<index> % 2 + 1, 3)})",
-        *["<numpy>"] * 3,
+        # In a loop, some of these double the array.
+        *["<numpy>\nif m.size > 5000:\n    m = m.ravel()[:6]"] * 3,
         "<risky>",
     ],
     "risky": [
