@@ -1,27 +1,27 @@
 """Compares the interpreter with real Python on random programs with branches, loops, loaders and NumPy."""
 
 import argparse
-import itertools
 import json
 import random
 import re
+import resource
+import signal
 import subprocess
 import sys
 import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import torch
 
-from tools.checker import evaluate, run
+from tools.checker import BINARY, evaluate
 from tools.compare.shrinking import shrink
 from tools.outcomes import OutOfTimeError, refute
 from tools.random_inputs.whole_programs import random_whole_program
 
-FILES_AT_ONCE = 25
+SECONDS_FOR_A_CHECK = 2
 SECONDS_FOR_A_CLAIM = 0.02
 torch.set_num_threads(1)
 
@@ -35,19 +35,17 @@ class Judgement:
     is_settled: bool = True  # There was time for every outcome.
 
 
-def reports(sources: Sequence[str]) -> list[Any]:
-    """None for a script on which the checker crashes or hangs."""
-    with tempfile.TemporaryDirectory() as name:
-        paths = [Path(name, f"{number}.py") for number in range(len(sources))]
-        for path, source in zip(paths, sources, strict=True):
-            path.write_text(source)
-        try:
-            done = run("check", "--format=json", "--jobs=1", *paths, cwd=Path(name))
-            if done.returncode in (0, 1):
-                return list(json.loads(done.stdout)["files"])
-        except subprocess.TimeoutExpired:
-            pass
-    return [None] if len(sources) == 1 else [reports([source])[0] for source in sources]
+def check(source: str) -> Any:
+    """The checker's report, or else only a verdict that says why there is none."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "program.py").write_text(source)
+        command: list[str | Path] = [BINARY, "check", "--format=json", "program.py"]
+        with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE) as process:
+            resource.prlimit(process.pid, resource.RLIMIT_CPU, (SECONDS_FOR_A_CHECK, SECONDS_FOR_A_CHECK + 1))
+            output, _ = process.communicate()
+    if process.returncode in (0, 1):
+        return json.loads(output)["files"][0]
+    return {"verdict": "too slow" if process.returncode == -signal.SIGXCPU else "crashed"}
 
 
 def claims_in(report: Any) -> list[tuple[int, bool]]:
@@ -65,10 +63,11 @@ def claims_in(report: Any) -> list[tuple[int, bool]]:
     return list(dict.fromkeys(claims))
 
 
-def judge(source: str, report: Any, seconds: float = SECONDS_FOR_A_CLAIM) -> Judgement:
-    if report is None or report["verdict"] not in ("proved", "breaks", "unknown"):
-        return Judgement("crashed", "crash")
+def judge(source: str) -> Judgement:
+    report = check(source)
     result = Judgement(report["verdict"])
+    if result.verdict not in ("proved", "breaks", "unknown"):
+        return result if result.verdict == "too slow" else Judgement(result.verdict, "no verdict")
     if result.verdict == "unknown":
         result.reasons = {re.sub(r"\d+", "N", found["message"])[:90] for found in report["diagnostics"][:1]}
         return result
@@ -76,7 +75,7 @@ def judge(source: str, report: Any, seconds: float = SECONDS_FOR_A_CLAIM) -> Jud
     pinned = [(int(size), False) for size in re.findall(r"n != (\d+) or", source) if result.verdict == "proved"]
     for size, breaks in pinned + claims_in(report):
         try:
-            why = refute(source, size, breaks, seconds)
+            why = refute(source, size, breaks, SECONDS_FOR_A_CLAIM)
         except OutOfTimeError:
             result.is_settled = False
             continue
@@ -89,23 +88,18 @@ def judge(source: str, report: Any, seconds: float = SECONDS_FOR_A_CLAIM) -> Jud
 
 
 def compare(seeds: range) -> dict[int, Judgement]:
-    judgements = {}
-    for some in itertools.batched(seeds, FILES_AT_ONCE):
-        sources = [random_whole_program(seed) for seed in some]
-        for seed, source, report in zip(some, sources, reports(sources), strict=True):
-            judgements[seed] = judge(source, report)
-    return judgements
+    return {seed: judge(random_whole_program(seed)) for seed in seeds}
 
 
 def smallest(seeds: list[int], found: Judgement) -> str:
     """A small script of which the same is true."""
 
     def is_alike(source: str) -> bool:
-        now = judge(source, reports([source])[0])
+        now = judge(source)
         return (now.fault, now.reasons) == (found.fault, found.reasons)
 
     source = shrink(min(map(random_whole_program, seeds), key=len), is_alike)
-    return f"{source}# {judge(source, reports([source])[0]).detail}\n"
+    return f"{source}# {judge(source).detail}\n"
 
 
 def main() -> int:

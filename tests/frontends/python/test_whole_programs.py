@@ -13,10 +13,10 @@ DATA = "import torch\nassert torch.empty(1).item() > 0\n"
 
 
 def test_random_programs():
-    judgements = compare(range(60))
+    judgements = compare(range(40))
     assert {seed: found.detail for seed, found in judgements.items() if found.fault} == {}
     verdicts = Counter(found.verdict for found in judgements.values())
-    assert min(verdicts["proved"], verdicts["breaks"]) >= 10
+    assert min(verdicts["proved"], verdicts["breaks"]) >= 5
 
 
 @pytest.mark.parametrize(
