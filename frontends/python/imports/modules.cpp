@@ -138,7 +138,7 @@ void Modules::run_module(const Module& module) {
     if (const Unknown* cause = in_.gaps.follow([&] { in_.evaluator.execute(module.source->body); }))
       in_.heap.set(module, &Object::lost, cause);
   };
-  if (!module.source->is_standard) return run();
+  if (!module.source->is_standard && !module.source->is_installed) return run();
   // Whatever we pass over in it, it imports.
   const auto ignored = in_.gaps.ignore_doubts();
   run();

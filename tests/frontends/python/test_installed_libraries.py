@@ -55,6 +55,10 @@ def checked(tmp_path):
     ("library", "body"),
     [
         (ZOO, "import zoo\nassert (zoo.create('small'), zoo.create('wide')) == (1, 9)"),
+        (
+            {"a.py": "import _ctypes\nSIZE = _ctypes.sizeof\nif SIZE:\n    pass\nX = 1"},
+            "try:\n    from a import X\nexcept ImportError:\n    X = 0\nassert X == 1",
+        ),
         (ZOO, "import zoo\nassert sorted(zoo.MODELS) == ['small', 'wide']"),
         (ZOO, "from zoo import small\nimport zoo.small\nassert small() == zoo.small() == 1"),
         (ZOO, "from zoo import *\nassert small() + large.wide() == 10"),
