@@ -66,6 +66,7 @@ void store_in(Op& op, Op::Result& result, ValueId target_id) {
       .source = target_id,
       .elements = source == kAbsent || source == target_id ? result.derivation.elements : Elements::Computed,
       .strides = keeps_shape ? Strides::Kept : Strides::Unknown,
+      .draw = result.derivation.draw,
       .shares_memory = true};
 }
 

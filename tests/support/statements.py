@@ -18,18 +18,18 @@ def twins(samples):
     return {variant(sample, index): ("proved", "breaks")[index] for sample in samples for index in (0, 1)}
 
 
-def reports(header, statements, folder):
+def reports(header, statements, folder, *options):
     for number, statement in enumerate(statements):
         (folder / f"{number}.py").write_text(f"{header}{statement}\n")
-    done = run("check", "--format=json", *[f"{number}.py" for number in range(len(statements))], cwd=folder)
+    done = run("check", "--format=json", *options, *[f"{number}.py" for number in range(len(statements))], cwd=folder)
     return dict(zip(statements, json.loads(done.stdout)["files"], strict=True))
 
 
-def disagreements(header, expected, folder):
+def disagreements(header, expected, folder, *options):
     """For each statement with another verdict, that verdict and its messages."""
     return {
         text: (found["verdict"], [diagnostic["message"] for diagnostic in found["diagnostics"]])
-        for text, found in reports(header, list(expected), folder).items()
+        for text, found in reports(header, list(expected), folder, *options).items()
         if found["verdict"] != expected[text]
     }
 

@@ -1,5 +1,7 @@
 #include "unknown_floats.h"
 
+#include <numbers>
+
 #include "../context/exceptions.h"
 #include "../context/gaps.h"
 #include "../flow/likeness.h"
@@ -7,9 +9,6 @@
 
 namespace shapeproof::python {
 namespace {
-
-/// A uniform draw is held as an integer below this, which says how far along its bounds it lies.
-constexpr int64_t kParts = int64_t{1} << 40;
 
 bool is_constant(const FloatBounds& bounds) { return bounds.lo == bounds.hi && std::isfinite(bounds.lo); }
 bool is_finite(const FloatBounds& bounds) { return std::isfinite(bounds.lo) && std::isfinite(bounds.hi); }
@@ -53,7 +52,7 @@ std::optional<Expr> draw_after(Operator op, Value a, Value b) {
   const bool scales = op == Operator::Multiply || (op == Operator::Divide && draw_of(a));
   if (scales ? other.lo == 0 : op != Operator::Add && op != Operator::Subtract) return std::nullopt;
   const bool is_reversed = scales ? other.lo < 0 : op == Operator::Subtract && !draw_of(a);
-  return is_reversed ? kParts - 1 - *draw : *draw;
+  return is_reversed ? ir::UniformDraw::kParts - 1 - *draw : *draw;
 }
 
 Cond any_truth(Context& in, bool is_data) {
@@ -61,20 +60,21 @@ Cond any_truth(Context& in, bool is_data) {
   return in.builder.opaque(0, 1, is_data ? ir::Source::Data : ir::Source::Sizes) == 1;
 }
 
-/// Whether a draw is below a constant between its bounds. It is as good as never equal to one.
 Cond is_drawn_below(const Unknown& real, double limit) {
-  const double share = (limit - real.bounds.lo) / (real.bounds.hi - real.bounds.lo);
-  if (share <= 0 || share >= 1) return share >= 1;
-  return real.draw.value_or(0) < std::clamp(static_cast<int64_t>(std::ceil(share * kParts)), int64_t{1}, kParts - 1);
+  return ir::UniformDraw{real.draw.value_or(0), real.bounds.lo, real.bounds.hi}.is_below(limit);
 }
 
 }  // namespace
 
+Value drawn_float(Context& in, const ir::UniformDraw& draw) {
+  const Unknown* real = in.heap.make_unknown_float({draw.lo, draw.hi, false});
+  in.heap.set(*real, &Unknown::draw, draw.part);
+  return real;
+}
+
 Value draw_float(Context& in) {
   mark(in, "random");
-  const Unknown* real = in.heap.make_unknown_float({0, 1, false});
-  in.heap.set(*real, &Unknown::draw, in.builder.draw(0, kParts - 1, kParts));
-  return real;
+  return drawn_float(in, ir::draw_uniformly(in.builder, 0, 1));
 }
 
 Value float_arithmetic(Context& in, Operator op, Value a, Value b) {
@@ -120,7 +120,10 @@ Expr round_float(Context& in, const Unknown& real, double (*rounding)(double)) {
 
 Value float_function(Context& in, std::string_view name, double (*function)(double), Value argument) {
   FloatBounds bounds = bounds_of(argument);
-  if (name == "cos" || name == "sin" || name == "tan") {
+  if (const double farthest = std::max(-bounds.lo, bounds.hi); name == "cos" && farthest < std::numbers::pi) {
+    bounds.lo = std::cos(farthest);
+    bounds.hi = 1;
+  } else if (name == "cos" || name == "sin" || name == "tan") {
     bounds.hi = name == "tan" ? HUGE_VAL : 1;
     bounds.lo = -bounds.hi;
   } else {

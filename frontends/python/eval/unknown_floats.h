@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../context/context.h"
+#include "shapeproof/ir/uniform_draw.h"
 
 namespace shapeproof::python {
 
@@ -11,7 +12,8 @@ inline bool involve_unknown_float(Value a, Value b) {
   return (is_unknown_float(a) && (b.is_number() || is_unknown_float(b))) || (is_unknown_float(b) && a.is_number());
 }
 
-/// A draw from [0, 1).
+Value drawn_float(Context& in, const ir::UniformDraw& draw);
+/// A new draw from [0, 1).
 Value draw_float(Context& in);
 Value float_arithmetic(Context& in, Operator op, Value a, Value b);
 /// Either answer is possible where the bounds leave it open.

@@ -22,6 +22,7 @@ struct Storage {
   std::map<ir::ValueId, std::vector<Write>> writes;  ///< For each base, in order.
   /// A stand-in for tensors of several bases is a base that may be any of those. Both directions are kept.
   std::map<ir::ValueId, std::vector<ir::ValueId>> originals, stand_ins;
+  std::set<ir::ValueId> recast;       ///< Bases of int64 that a view of another type may fill with any bits.
   std::set<ir::ValueId> overlapping;  ///< Expanded, so that elements may share memory.
 };
 
@@ -52,6 +53,7 @@ std::span<const Primitive> document_primitives();
 std::span<const Primitive> effect_primitives();
 std::span<const Primitive> evaluation_primitives();
 std::span<const Primitive> file_primitives();
+std::span<const Primitive> image_primitives();
 std::span<const Primitive> iterator_primitives();
 std::span<const Primitive> json_primitives();
 std::span<const Primitive> math_primitives();

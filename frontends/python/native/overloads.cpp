@@ -350,7 +350,7 @@ ir::Attribute attribute_of(In in, Value option) {
   if (const std::optional<ir::DType> type = type_of_class(in, option)) return static_cast<int64_t>(*type);
   if (option.as<Str>()) return bytes_of(in, option);
   const Value* number = option.object()->attributes.find("number"_n);
-  return number ? ir::Attribute(fix(in, *number->integer()))
+  return number ? ir::Attribute(fix(in, *in.gaps.known(*number).integer()))
                 : bytes_of(in, *option.object()->attributes.find("_name"_n));
 }
 

@@ -1,6 +1,7 @@
 #include "storage.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "../context/decisions.h"
 #include "../eval/attributes.h"
@@ -8,6 +9,7 @@
 #include "../flow/effects.h"
 #include "shapeproof/ir/aten/derivation.h"
 #include "shapeproof/ir/aten/operators.h"
+#include "shapeproof/ir/aten/origins.h"
 
 namespace shapeproof::python {
 namespace {
@@ -87,6 +89,9 @@ ir::ValueId up_to_date(In in, ir::ValueId id) {
 ir::ValueId current_id(In in, Value value) {
   const auto& tensor = expect<Tensor>(in, value);
   if (tensor.id == ir::kAbsent) in.gaps.give_up("a tensor that was made this way is not modelled");
+  if (const Storage& storage = in.host.storage;
+      !storage.recast.empty() && storage.recast.contains(base_of(storage, tensor.id)))
+    in.gaps.give_up("a tensor of int64 that is also viewed as another type is not followed");
   if (const ir::ValueId id = up_to_date(in, tensor.id); id != tensor.id) in.heap.set(tensor, &Tensor::id, id);
   return tensor.id;
 }
@@ -130,9 +135,19 @@ void note_result(In in, ir::ValueId id) {
     storage.overlapping.insert(id);
 }
 
+bool is_anything_known(In in, ir::ValueId id) {
+  if (tensor_numbered(in, id).source == ir::Source::Sizes) return true;
+  const ir::aten::FloatRange range = ir::aten::range_unless_given(in.builder, id).value_or(ir::aten::FloatRange{});
+  return std::isfinite(range.lo) || std::isfinite(range.hi);
+}
+
 void forget_values(In in, const Tensor& tensor) {
-  if (tensor.id != ir::kAbsent && tensor_numbered(in, tensor.id).source == ir::Source::Sizes)
-    note_unknown_write(in, tensor.id);
+  if (tensor.id != ir::kAbsent && is_anything_known(in, tensor.id)) note_unknown_write(in, tensor.id);
+}
+
+void note_recast(In in, Value tensor) {
+  const ir::ValueId id = current_id(in, tensor);
+  if (tensor_numbered(in, id).type == ir::DType::Int64) in.host.storage.recast.insert(base_of(in.host.storage, id));
 }
 
 void rebind(In in, const Tensor& target, Value value) {

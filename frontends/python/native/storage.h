@@ -17,8 +17,12 @@ Value tensor_of(In in, ir::ValueId id);
 void note_result(In in, ir::ValueId id);
 void note_stand_in(In in, ir::ValueId id, std::span<const ir::ValueId> originals);
 
+/// Whether its elements are followed, or have bounds.
+bool is_anything_known(In in, ir::ValueId id);
 /// For a tensor that may have a view whose writes are not seen.
 void forget_values(In in, const Tensor& tensor);
+/// For one whose bits are viewed as another type. Unknown integers are taken to be modest, and these need not be.
+void note_recast(In in, Value tensor);
 
 /// Makes a tensor stand for another value, which leaves its views as they are.
 void rebind(In in, const Tensor& target, Value value);

@@ -2,6 +2,8 @@
 #include <cmath>
 
 #include "../eval/containers.h"
+#include "../eval/unknown_floats.h"
+#include "shapeproof/ir/aten/draws.h"
 #include "shapeproof/ir/aten/history.h"
 #include "shapeproof/ir/aten/origins.h"
 #include "storage.h"
@@ -40,18 +42,24 @@ Value placement(In in, Args args) {
                                                   ir::is_contiguous(dims, found->strides)});
 }
 
+Value only_float(In in, ir::ValueId id, const ir::Tensor& tensor) {
+  if (const std::optional<ir::UniformDraw> draw = ir::aten::sole_draw(in.builder, id)) return drawn_float(in, *draw);
+  const auto floats = ir::known_floats(in.builder, id);
+  // A program may round it next, or compare it with 0.
+  if (floats && !floats->at(0).may_straddle(std::nearbyint(2 * floats->at(0).value) / 2))
+    return Float{floats->at(0).value, nullptr, ir::tags_of(tensor.dims)};
+  const ir::aten::FloatRange range = ir::aten::sure_range(in.builder, id);
+  return in.heap.make_unknown_float(
+      {range.lo, range.hi, !ir::aten::is_never_nan(in.builder, id), tensor.source != ir::Source::Sizes});
+}
+
 /// The only element, as a Python number.
 Value only_element(In in, Args args) {
   ir::Tensor tensor = tensor_at(in, args);
-  if (!ir::integer_range(tensor.type)) {
-    const auto floats = ir::known_floats(in.builder, current_id(in, args[0]));
-    // A program may round it next, or compare it with 0.
-    if (!floats || floats->at(0).may_straddle(std::nearbyint(2 * floats->at(0).value) / 2))
-      return in.heap.make_unknown_float();
-    return Float{floats->at(0).value, nullptr, ir::tags_of(tensor.dims)};
-  }
+  if (!ir::integer_range(tensor.type)) return only_float(in, current_id(in, args[0]), tensor);
   std::ranges::fill(tensor.dims, 1);
   const Expr value = in.builder.integers(tensor).at(0);
+  ir::aten::recognize_draws(in.builder, value);
   return tensor.type == ir::DType::Bool ? Value(value != 0) : value;
 }
 

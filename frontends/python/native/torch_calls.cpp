@@ -8,6 +8,7 @@
 #include "../flow/effects.h"
 #include "overloads.h"
 #include "shapeproof/ir/aten/derivation.h"
+#include "shapeproof/ir/aten/draws.h"
 #include "shapeproof/ir/aten/operators.h"
 #include "shapeproof/ir/contents.h"
 #include "storage.h"
@@ -84,10 +85,21 @@ class Lowering {
       case Device:
       case Generator:
       case Other: return;
+      case Integer:
+      case Size: value = drawn_integer(value).value_or(value); break;
       default: break;
     }
     if (parameter.name != "pin_memory" && parameter.name != "requires_grad")
       add_input({at}, value, value.as<python::Tensor>() ? current_id(in_, value) : define_constant(number(value)));
+  }
+
+  /// A tensor that holds a draw is passed as its number, so that a replay can be given the one that fails.
+  std::optional<Value> drawn_integer(Value value) {
+    if (!value.as<Tensor>()) return std::nullopt;
+    const ir::Tensor& tensor = described_tensor(in_, value);
+    if (tensor.type != ir::DType::Int64 || tensor.contents.elements.size() != 1) return std::nullopt;
+    const Expr element = std::get<Expr>(tensor.contents.elements[0]);
+    return aten::recognize_draws(in_.builder, element) ? std::optional<Value>(element) : std::nullopt;
   }
 
   void add_input(ir::Operand operand, Value value, ir::ValueId id) {
@@ -196,7 +208,7 @@ void update_statistics(In in, const Match& match) {
   // The variance and the flag of training come next.
   if (const Cond* trains = match.values.at(*mean + 2).boolean(); trains && trains->is_false()) return;
   for (const Value statistic : {match.values[*mean], match.values[*mean + 1]}) {
-    if (statistic.as<Tensor>() && described_tensor(in, statistic).source == ir::Source::Sizes)
+    if (statistic.as<Tensor>() && is_anything_known(in, current_id(in, statistic)))
       forget_elements(in, *statistic.as<Tensor>());
   }
 }
@@ -206,7 +218,10 @@ Value run_operator(In in, const Match& match) {
   Lowering lowering(in, match);
   std::vector<Value> results;
   for (const ir::ValueId id : lowering.run()) results.push_back(lowering.result(id));
-  if (results.size() == 1 && results[0].unknown()) in.gaps.give_up(results[0].unknown());
+  if (results.size() == 1 && results[0].unknown()) {
+    if (schema.owner->name() == "view" && schema.position_of("dtype")) note_recast(in, match.values[0]);
+    in.gaps.give_up(results[0].unknown());
+  }
   if (results.size() < schema.results.size() && schema.results.back().kind != aten::Kind::Tensors) {
     const Unknown* rest =
         in.heap.make_unknown("not all the results of " + std::string(schema.owner->name()) + "() are modelled");

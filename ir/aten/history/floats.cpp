@@ -49,6 +49,7 @@ std::optional<KnownFloat> arithmetic_of(std::string_view name, KnownFloat a, Kno
   const bool has_zero = (a.is_exact && a.value == 0) || (b.is_exact && b.value == 0);
   if (name == "mul") return stored(a.value * b.value, is_exact || has_zero, type);
   if (name == "div") return stored(a.value / b.value, is_exact || has_zero, type);
+  if (name == "pow" && b.is_exact && b.value == 1) return stored(a.value, a.is_exact, type);
   if (name == "pow") return stored(std::pow(a.value, b.value), has_zero, type);
   if (name == "rsub") return arithmetic_of("sub", b, a, type);
   if (name != "add" && name != "sub") return std::nullopt;

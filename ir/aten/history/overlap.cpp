@@ -86,6 +86,8 @@ std::optional<Window> after_view(Builder& builder, Window window, ValueId id) {
     for (size_t kept = 0; kept < before.size(); ++kept)
       strides[kept] = builder.choose(before[kept] == window.dims[added + kept], strides[kept], 0);
     strides.insert(strides.begin(), added, 0);
+  } else if (view.strides == Strides::Reshaped && is_same(window.dims, joined({1}, before))) {
+    strides.insert(strides.begin(), before.empty() ? 1 : before[0] * strides[0]);
   } else if (view.strides == Strides::Reshaped && splits_last_axis(before, window.dims)) {
     const Expr unit = strides.back();
     strides.pop_back();

@@ -7,6 +7,7 @@
 #include "../op.h"
 #include "producers.h"
 #include "shapeproof/ir/aten/history.h"
+#include "shapeproof/ir/aten/stand_ins.h"
 
 namespace shapeproof::ir::aten {
 namespace {
@@ -25,6 +26,17 @@ std::optional<FloatRange> listed_range(Builder& builder, ValueId id) {
   if (!floats || floats->empty()) return std::nullopt;
   const auto [least, greatest] = std::ranges::minmax(*floats, {}, &KnownFloat::value);
   return FloatRange{least.value, greatest.value, true};
+}
+
+/// For a number that is computed from sizes.
+FloatRange formula_range(const Tensor& number) {
+  const Real* real =
+      number.contents.elements.size() == 1 ? std::get_if<Real>(number.contents.elements.data()) : nullptr;
+  if (!real || real->known()) return {};
+  const Interval floors = real->apply(Real::Op::Floor).to_integer().bounds();
+  // The smallest int64 also stands for NaN, and for what is too large.
+  return floors.lo > INT64_MIN ? FloatRange{static_cast<double>(floors.lo), static_cast<double>(floors.hi + 1)}
+                               : FloatRange{};
 }
 
 /// For an operation that is monotonic in each operand.
@@ -68,11 +80,15 @@ class RangeTracer {
     if (++traced_ > kMaxRangesTraced) return {};
     const Made value = made(builder_, id);
     if (is_integral(value.tensor.type)) return of_integers(value.tensor);
-    if (value.op == "Constant") return listed_range(builder_, id).value_or(FloatRange{});
+    if (value.op == "Constant") return listed_range(builder_, id).value_or(formula_range(value.tensor));
     if (!is_floating(value.tensor.type)) return {};
     if (value.op == "eye") return {0, 1};
-    if (value.is_by({"arange", "linspace", "range", "tensor"}))
-      return listed_range(builder_, id).value_or(FloatRange{});
+    if (value.is_by({"arange", "linspace", "range", "tensor"})) {
+      if (const std::optional<FloatRange> listed = listed_range(builder_, id)) return *listed;
+      if (value.op != "linspace") return {};
+      return rounded(either(range_of(value.argument("start"), steps), range_of(value.argument("end"), steps)),
+                     value.tensor.type);
+    }
     return rounded(computed(value, steps), value.tensor.type);
   }
 
@@ -184,6 +200,50 @@ class RangeTracer {
 };
 
 }  // namespace
+
+FloatRange sure_range(Builder& builder, ValueId id) {
+  const FloatRange range = float_range(builder, id);
+  const auto margin = [](double end) { return kRoundingMargin * std::clamp(std::abs(end), 0.1, 1e300); };
+  const FloatRange wide{range.lo - margin(range.lo), range.hi + margin(range.hi)};
+  const std::vector<KnownFloat> floats = known_floats(builder, id).value_or(std::vector<KnownFloat>{});
+  if (!std::ranges::all_of(floats, &KnownFloat::is_exact)) return wide;
+  // Rounding takes an exact number past no integer.
+  constexpr double kLargestWhole = 1 << 24;
+  return {std::abs(range.lo) < kLargestWhole ? std::max(wide.lo, std::floor(range.lo)) : wide.lo,
+          std::abs(range.hi) < kLargestWhole ? std::min(wide.hi, std::ceil(range.hi)) : wide.hi};
+}
+
+bool is_never_nan(Builder& builder, ValueId id) {
+  std::vector pending{id};
+  for (int step = 0; step < kMaxRangesTraced && !pending.empty(); ++step) {
+    const ValueId next = pending.back();
+    pending.pop_back();
+    const Made value = made(builder, next);
+    if (value.is_by({"rand", "rand_like", "uniform_"}) || is_integral(value.tensor.type) || known_floats(builder, next))
+      continue;
+    const bool picks = value.takes_all() || value.takes_some() || value.is_by({"amax", "amin", "max", "min"});
+    if (value.op == "linspace" || value.derivation.elements == Elements::Filled) {
+      const FloatRange range = traced_range(builder, next);
+      if (!std::isfinite(range.hi - range.lo)) return false;
+    } else if (value.op == kStandIn && value.operation.inputs.size() > 1) {
+      // That of a join has all its originals, and that of a loop only the first.
+      std::ranges::copy(value.operation.inputs, std::back_inserter(pending));
+    } else if (picks && value.derivation.source != kAbsent && !value.has("other")) {
+      pending.push_back(value.derivation.source);
+    } else {
+      return false;
+    }
+  }
+  return pending.empty();
+}
+
+std::optional<bool> are_all_less(Builder& builder, ValueId first, ValueId second, bool or_equal) {
+  const FloatRange a = sure_range(builder, first);
+  const FloatRange b = sure_range(builder, second);
+  if (or_equal ? a.lo > b.hi : a.lo >= b.hi) return false;
+  const bool is_less = or_equal ? a.hi <= b.lo : a.hi < b.lo;
+  return is_less && is_never_nan(builder, first) && is_never_nan(builder, second) ? std::optional(true) : std::nullopt;
+}
 
 FloatRange traced_range(Builder& builder, ValueId id) { return RangeTracer(builder).range_of(id, 0); }
 

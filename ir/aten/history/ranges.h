@@ -13,6 +13,10 @@ FloatRange float_range(Builder& builder, ValueId id);
 /// The value of every element, if that is exactly one integer, and so small that every type of floats holds it.
 std::optional<int64_t> sole_integer(Builder& builder, ValueId id);
 
+/// For every pair of elements of two tensors of floats, whether the first is less than the second, or `or_equal` to it.
+/// Nothing unless their bounds decide that.
+std::optional<bool> are_all_less(Builder& builder, ValueId first, ValueId second, bool or_equal);
+
 /// Requires the elements of an argument to be at least 0 and at most `most`. `role` names them in the message.
 void require_weights(Op& op, Name name, double most, const char* role);
 

@@ -3,21 +3,52 @@
 
 #include "../history/ranges.h"
 #include "numbers.h"
+#include "shapeproof/ir/aten/draws.h"
+#include "shapeproof/ir/aten/history.h"
 
 namespace shapeproof::ir::aten {
 namespace {
 
 Tensor operand(Op& op, Name name) { return cast_to(op, op.tensor(name), op.operand_type()); }
 
-/// A model may keep a size or a stage in a tensor of floats, and branch on it. False if these are no such tensors.
-bool output_constants_compared(Op& op, Binary kind, bool is_negated = false) {
-  const std::optional<int64_t> a =
-      is_floating(op.operand_type()) ? sole_integer(op.builder(), op.id("self")) : std::nullopt;
-  const std::optional<int64_t> b = a ? sole_integer(op.builder(), op.id("other")) : std::nullopt;
+/// The outcome of a comparison of floats, if it is the same for all their elements.
+std::optional<bool> uniform_outcome(Op& op, Binary kind) {
+  const ValueId self = op.id("self");
+  const ValueId other = op.id("other");
+  const std::optional<int64_t> a = sole_integer(op.builder(), self);
+  const std::optional<int64_t> b = a ? sole_integer(op.builder(), other) : std::nullopt;
   const std::optional<Scalar> truth = a && b ? compute(kind, Scalar(Expr(*a)), Scalar(Expr(*b))) : std::nullopt;
+  if (truth) return std::get<Expr>(*truth).is(1);
+  if (!precision_of(op.operand_type())) return std::nullopt;
+  const auto is_less = [&](ValueId x, ValueId y, bool or_equal) { return are_all_less(op.builder(), x, y, or_equal); };
+  if (kind == Binary::Less || kind == Binary::LessOrEqual) return is_less(self, other, kind == Binary::LessOrEqual);
+  if (kind != Binary::Equal) return is_less(other, self, kind == Binary::GreaterOrEqual);
+  return is_less(self, other, true) == false || is_less(other, self, true) == false ? std::optional(false)
+                                                                                    : std::nullopt;
+}
+
+/// The outcome of a comparison of a single draw with a number.
+std::optional<Cond> drawn_outcome(Op& op, Binary kind) {
+  for (const bool is_first : {true, false}) {
+    const std::optional<UniformDraw> draw = sole_draw(op.builder(), op.id(is_first ? "self" : "other"));
+    if (!draw) continue;
+    const auto limits = known_floats(op.builder(), op.id(is_first ? "other" : "self"));
+    if (!limits || limits->size() != 1) continue;
+    if (kind == Binary::Equal) return false;
+    const Cond is_below = draw->is_below(limits->front().value);
+    return is_first == (kind == Binary::Less || kind == Binary::LessOrEqual) ? is_below : !is_below;
+  }
+  return std::nullopt;
+}
+
+/// A program may toss a coin, check a range, or keep a size or a stage in a tensor of floats, and branch on that.
+bool output_floats_compared(Op& op, Binary kind, bool is_negated = false) {
+  if (!is_floating(op.operand_type())) return false;
+  std::optional<Cond> truth = drawn_outcome(op, kind);
+  if (!truth) truth = uniform_outcome(op, kind);
   if (!truth) return false;
-  const Expr holds = std::get<Expr>(*truth);
-  op.output({DType::Bool, op.broadcast_operands(), {.formula = is_negated ? 1 - holds : holds}}, Strides::Elementwise);
+  op.output({DType::Bool, op.broadcast_operands(), {.formula = select(is_negated ? !*truth : *truth, 1, 0)}},
+            Strides::Elementwise);
   return true;
 }
 
@@ -33,9 +64,10 @@ void output_in_int32(Op& op, Binary kind, Name a, Name b, Strides strides) {
 
 void output_combined(Op& op, Binary kind) {
   const DType type = op.operand_type();
-  if (kind >= Binary::Equal && kind <= Binary::GreaterOrEqual && output_constants_compared(op, kind)) return;
+  if (kind >= Binary::Equal && kind <= Binary::GreaterOrEqual && output_floats_compared(op, kind)) return;
   if (type == DType::Int32 && kind == Binary::Multiply)
     return output_in_int32(op, kind, "self", "other", Strides::Elementwise);
+  if (type == DType::Bool && kind == Binary::Multiply) kind = Binary::And;
   if (type != DType::Int64 && (type != DType::Bool || kind < Binary::Min)) return elementwise(op);
   op.output(combined(op, kind, operand(op, "self"), operand(op, "other")), Strides::Elementwise);
 }
@@ -76,7 +108,7 @@ void subtract(Op& op) { output_scaled(op, Binary::Subtract, "self", "other"); }
 void subtract_from(Op& op) { output_scaled(op, Binary::Subtract, "other", "self"); }
 
 void not_equal(Op& op) {
-  if (output_constants_compared(op, Binary::Equal, true)) return;
+  if (output_floats_compared(op, Binary::Equal, true)) return;
   if (op.operand_type() != DType::Int64 && op.operand_type() != DType::Bool) return elementwise(op);
   op.output(differing(op, operand(op, "self"), operand(op, "other")), Strides::Elementwise);
 }
@@ -84,26 +116,38 @@ void not_equal(Op& op) {
 template <Binary kOp>
 void integer_division(Op& op) {
   // The values of narrower integers are not followed, but their divisor must not be 0 either.
-  if (is_integral(op.type()) && op.type() != DType::Int64)
-    combined(op, kOp, Tensor{DType::Int64, op.tensor("self").dims}, cast_to(op, op.tensor("other"), DType::Int64));
+  if (!is_integral(op.type()) || op.type() == DType::Int64) return output_combined(op, kOp);
+  const Tensor wide =
+      combined(op, kOp, Tensor{DType::Int64, op.tensor("self").dims}, cast_to(op, op.tensor("other"), DType::Int64));
   output_combined(op, kOp);
+  op.last_output().contents.bounds = wide.contents.bounds;
+}
+
+void truncating_divide(Op& op) {
+  op.refuse(op.operand_type(), kBool | kComplex);
+  integer_division<Binary::Divide>(op);
 }
 
 void floor_divide(Op& op) {
-  op.refuse(op.operand_type(), kBool | kComplex);
-  integer_division<Binary::Divide>(op);
+  truncating_divide(op);
   if (op.operand_type() != DType::Int64) return;
-  // That division truncates, which is the same only above zero.
-  const std::optional<Extremes> dividend = extremes_of(op.workspace(), op.tensor("self"));
-  const std::optional<Extremes> divisor = extremes_of(op.workspace(), op.tensor("other"));
-  if (!dividend || !divisor || !op.holds(dividend->lo >= 0 && divisor->lo > 0)) op.last_output().contents = {};
+  // The two differ only below zero.
+  const Tensor a = operand(op, "self");
+  const Tensor b = operand(op, "other");
+  const std::optional<Extremes> dividend = extremes_of(op.workspace(), a);
+  const std::optional<Extremes> divisor = extremes_of(op.workspace(), b);
+  if (dividend && divisor && op.holds(dividend->lo >= 0 && divisor->lo > 0)) return;
+  Contents& contents = op.last_output().contents;
+  if (contents.elements.empty() && !contents.formula) return void(contents = {});
+  const Tensor multiple = combined(op, Binary::Subtract, a, combined(op, Binary::Modulo, a, b));
+  contents = combined(op, Binary::Divide, multiple, b).contents;
 }
 
 void divide(Op& op) {
   if (!op.has("rounding_mode")) return op.output(as_float(op.type()), op.broadcast_operands(), Strides::Elementwise);
   const std::string mode = op.text("rounding_mode");
   if (mode != "floor" && mode != "trunc") op.fail(Problem::InvalidArgument, "there is no rounding mode '{}'", mode);
-  floor_divide(op);
+  mode == "floor" ? floor_divide(op) : truncating_divide(op);
 }
 
 void output_power(Op& op, DType type) {

@@ -60,6 +60,7 @@ Expr nonzero_count(Op& op, ValueId id) {
   const Tensor& x = op.tensor_at(id);
   if (const std::optional<Scalar> all = is_integral(x.type) ? uniform_value(op.workspace(), x) : std::nullopt)
     return select(std::get<Expr>(*all) != 0, x.size(), 0);
+  if (x.contents.bounds && x.contents.bounds->lo.bounds().lo > 0) return x.size();
   const std::optional<std::vector<KnownFloat>> values = known_floats(op.builder(), id);
   if (values && std::ranges::none_of(*values, [](KnownFloat value) { return value.may_straddle(0); }))
     return std::ssize(*values) - std::ranges::count(*values, 0, &KnownFloat::value);

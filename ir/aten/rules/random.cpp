@@ -22,6 +22,18 @@ void draw_floats(Op& op) {
   output_new(op, std::move(tensor), Elements::Drawn);
 }
 
+/// A single float may be a coin that the program branches on.
+void name_sole_draw(Op& op, std::optional<double> lo, std::optional<double> hi) {
+  Op::Result& result = op.results().back();
+  if (result.tensor.size().is(1) && lo && hi && *lo < *hi)
+    result.derivation.draw = draw_uniformly(op.builder(), *lo, *hi);
+}
+
+void draw_fractions(Op& op) {
+  draw_floats(op);
+  name_sole_draw(op, 0, 1);
+}
+
 /// Gives a tensor the integers from `low` up to `high`.
 void spread_integers(Op& op, Tensor& tensor, Expr low, Expr high) {
   op.require(low < high, Problem::InvalidArgument, "no integer lies in {} up to {}", low, high);
@@ -78,6 +90,7 @@ void draw_uniform(Op& op) {
     op.fail(Problem::InvalidArgument, "the distance between the bounds does not fit the type {}",
             std::string(name_of(op.type())));
   draw_each(op);
+  name_sole_draw(op, op.number("from"), op.number("to"));
 }
 
 void draw_normal(Op& op) {
@@ -87,7 +100,11 @@ void draw_normal(Op& op) {
   } else {
     require_within(op, "std", 0);
   }
-  output_drawn(op, {op.type(), op.has("size") ? new_tensor(op).dims : op.broadcast_operands(), {}, Source::Data});
+  Shape dims = op.has("size") ? new_tensor(op).dims : op.broadcast_operands();
+  // This overload alone broadcasts `out` with the mean, where the others resize it.
+  if (op.is_given("out") && op.kind("mean") == Kind::Tensor && op.kind("std") != Kind::Tensor)
+    dims = op.broadcast(dims, op.tensor("out").dims);
+  output_drawn(op, {op.type(), std::move(dims), {}, Source::Data});
 }
 
 /// For a distribution whose scale or rate must be positive.
@@ -160,8 +177,8 @@ constexpr auto kRandom = std::to_array<Operator>({
     {"multinomial", multinomial},
     {"normal", draw_normal, {First, kIntegral}},
     {"poisson", draw_poisson, {First, kNotFloats}},
-    {"rand", draw_floats, {First, kIntegral}},
-    {"rand_like", draw_floats, {First, kIntegral}},
+    {"rand", draw_fractions, {First, kIntegral}},
+    {"rand_like", draw_fractions, {First, kIntegral}},
     {"randint", draw_integers, {First, kComplex}},
     {"randint_like", draw_integers, {First, kComplex}},
     {"randn", draw_floats, {First, kIntegral}},

@@ -35,6 +35,11 @@ FOLLOWED = [
     "torch.tensor([3, 0, 2]).cumsum(0, dtype=torch.int32)",
     "(torch.arange(6) - 3).relu().fmod(2)",
     "(torch.arange(6) < 5).all()",
+    "(torch.arange(6) - 3) // 2",
+    "torch.div(torch.arange(6) - 3, 2, rounding_mode='trunc')",
+    "(torch.arange(4) < 3) * (torch.arange(4) > 0)",
+    "(torch.pow(2.25, torch.arange(2.0)) * 10).round()",
+    "(f > 3.5).all()",
 ]
 # These may be right or unknown.
 OTHERS = [

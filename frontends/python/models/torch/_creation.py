@@ -5,7 +5,7 @@ from typing import Any
 import _native
 
 from ._arguments import check_fits, check_flags
-from ._devices import CPU, device_of_tensors, place_on
+from ._devices import CPU, device_of_tensors, is_still_on_cpu, note_on_cpu, place_on, place_on_gpu
 from ._operators import aten
 from ._tensor import Tensor
 from ._types import Size, bfloat16, boolean, float16, float32, float64, int8, int16, int32, int64, uint8
@@ -136,6 +136,8 @@ def as_tensor(data: Any, dtype: Any = None, device: Any = None) -> Any:
 def asarray(
     obj: Any, *, dtype: Any = None, device: Any = None, copy: bool | None = None, requires_grad: bool = False
 ) -> Any:
+    if copy is not None:
+        check_flags(copy=copy)
     made = as_tensor(obj, dtype)
     if copy is False and made is not obj:
         _native.give_up("whether asarray() can do without a copy is not modelled")
@@ -146,14 +148,19 @@ def from_numpy(ndarray: Any) -> Any:
     if isinstance(ndarray, (int, float)) or not _native.defines(type(ndarray), "_shares_memory"):
         kind = "number" if isinstance(ndarray, (int, float)) else type(ndarray).__name__
         raise TypeError(f"from_numpy() needs an array, and got a {kind}")
-    return ndarray._as_tensor(True)
+    return note_on_cpu(ndarray._as_tensor(True))
 
 
-def typed_constructor(dtype: Any) -> Any:
-    """The old constructors take either sizes or data."""
+class TensorType:
+    """One of the old classes, such as FloatTensor. They take either sizes or data."""
 
-    def make(*args: Any, device: Any = None) -> Any:
-        place_on(device)
+    _is_frozen = True
+
+    def __init__(self, dtype: Any, is_cuda: bool = False) -> None:
+        self.dtype, self.number, self.is_cuda = dtype, dtype.number, is_cuda
+
+    def __call__(self, *args: Any, device: Any = None) -> Any:
+        (place_on_gpu if self.is_cuda else place_on)(device)
         if len(args) == 1 and _is_numpys(args[0]) and args[0].ndim == 0:
             is_data = _native.defines(type(args[0]), "_shares_memory") and args[0].dtype.kind not in "iu"
             args = args if is_data else (args[0].__index__(),)
@@ -161,14 +168,18 @@ def typed_constructor(dtype: Any) -> Any:
             raise TypeError("a typed constructor takes sizes or a sequence, and got a float; use torch.tensor()")
         if len(args) == 1 and not isinstance(args[0], (int, Size)):
             if not isinstance(args[0], Tensor):
-                return as_tensor(args[0], dtype)
-            if args[0].dtype is not dtype:
+                return as_tensor(args[0], self.dtype)
+            if args[0].dtype is not self.dtype:
                 _native.give_up("a typed constructor of a tensor of another type is not modelled")
             return aten.alias(args[0])
-        return aten.empty(*args or (0,), dtype=dtype)
+        return aten.empty(*args or (0,), dtype=self.dtype)
 
-    make.number = dtype.number  # type: ignore[attr-defined]
-    return make
+    def __instancecheck__(self, value: Any) -> Any:
+        if not isinstance(value, Tensor) or value.dtype is not self.dtype:
+            return False
+        if is_still_on_cpu(value):
+            return not self.is_cuda
+        return value.is_cuda if self.is_cuda else value.is_cpu
 
 
 def type_name(tensor: Tensor) -> Any:
@@ -177,13 +188,13 @@ def type_name(tensor: Tensor) -> Any:
     return f"torch.{_OLD_NAMES[tensor.dtype]}Tensor"
 
 
-BFloat16Tensor = typed_constructor(bfloat16)
-BoolTensor = typed_constructor(boolean)
-ByteTensor = typed_constructor(uint8)
-CharTensor = typed_constructor(int8)
-DoubleTensor = typed_constructor(float64)
-FloatTensor = typed_constructor(float32)
-HalfTensor = typed_constructor(float16)
-IntTensor = typed_constructor(int32)
-LongTensor = typed_constructor(int64)
-ShortTensor = typed_constructor(int16)
+BFloat16Tensor = TensorType(bfloat16)
+BoolTensor = TensorType(boolean)
+ByteTensor = TensorType(uint8)
+CharTensor = TensorType(int8)
+DoubleTensor = TensorType(float64)
+FloatTensor = TensorType(float32)
+HalfTensor = TensorType(float16)
+IntTensor = TensorType(int32)
+LongTensor = TensorType(int64)
+ShortTensor = TensorType(int16)

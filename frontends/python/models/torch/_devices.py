@@ -5,6 +5,7 @@ from typing import Any
 import _native
 
 _MOVE = "a tensor leaves the CPU"
+_last_on_cpu: Any = None  # A tensor that was made there, if nothing has moved since.
 
 
 class device:
@@ -75,7 +76,27 @@ def require_gpu(where: Any = None) -> None:
 
 
 def may_leave_cpu() -> None:
+    global _last_on_cpu
     _native.note_event(_MOVE)
+    _last_on_cpu = None
+
+
+def note_on_cpu(tensor: Any) -> Any:
+    """A loader makes its samples there, while the model is elsewhere."""
+    global _last_on_cpu
+    if _native.may_have_happened(_MOVE):
+        _last_on_cpu = tensor
+    return tensor
+
+
+def is_still_on_cpu(tensor: Any) -> bool:
+    """Whether it only rearranges the one that was last made there."""
+    if not _native.is_a(_last_on_cpu, _native.builtin_types()[10]):
+        return False
+    sources = [tensor]
+    while len(sources) == 1 and not _native.shares_memory(sources[0], _last_on_cpu):
+        sources = _native.origin(sources[0])[2]
+    return len(sources) == 1
 
 
 def place_on(where: Any) -> None:

@@ -15,6 +15,10 @@ class _C:
     _is_frozen = True
 
     @staticmethod
+    def DisableTorchFunctionSubclass() -> Any:
+        return _native.import_module("torch._subclassing").DisableTorchFunctionSubclass()
+
+    @staticmethod
     def _log_api_usage_once(name: Any) -> None:
         pass
 

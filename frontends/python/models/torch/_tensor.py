@@ -164,6 +164,8 @@ class Tensor(_TensorBase):  # type: ignore[misc]
                 raise TypeError("to() takes a bool for non_blocking and copy, and got None")
             flags = bound("to", {"non_blocking": False, "copy": False}, given, flags)
             check_flags(**flags)
+            if len(args) > 1 and _native.is_a(args[0], (int, float)) and _native.is_a(args[1], bool):
+                _native.give_up("to() takes a number before a flag for a tensor, which is not modelled")
         place_on(device)
         dtype = dtype_among(args, dtype)
         if dtype is None:
@@ -177,7 +179,7 @@ class Tensor(_TensorBase):  # type: ignore[misc]
         if isinstance(dtype, str):
             place_on("cuda" if ".cuda." in dtype else None)
             dtype = getattr(_native.import_module("torch"), dtype.removeprefix("torch.").removeprefix("cuda."))
-        elif _native.has_own(dtype, "is_cuda") and dtype is not Tensor:
+        elif _native.own_attribute(dtype, "is_cuda", False) is True:
             place_on_gpu(None)
         if dtype is Tensor:
             dtype = _types.float32
@@ -213,6 +215,11 @@ class Tensor(_TensorBase):  # type: ignore[misc]
             raise RuntimeError(f"a tensor of type {self.dtype} cannot require gradients")
         self.requires_grad = requires_grad
         return self
+
+    def as_subclass(self, cls: Any) -> Any:
+        from ._subclassing import as_subclass
+
+        return as_subclass(self, cls)
 
     def copy_(self, other: Any, non_blocking: bool = False) -> Any:
         return aten.copy_(self, other, non_blocking)
@@ -290,16 +297,17 @@ class Tensor(_TensorBase):  # type: ignore[misc]
         return lu(self, pivot, get_infos)
 
     def new(self, *args: Any, device: Any = None) -> Any:
-        from ._creation import typed_constructor
+        from ._creation import TensorType
 
-        return typed_constructor(self.dtype)(*args, device=device)
+        return TensorType(self.dtype)(*args, device=device)
 
     def new_tensor(self, data: Any, *, dtype: Any = None, **options: Any) -> Any:
         from ._creation import tensor
 
         return tensor(data, dtype=dtype or self.dtype, **options)
 
-    def numpy(self) -> Any:
+    def numpy(self, *, force: bool = False) -> Any:
+        check_flags(force=force)
         if self.dtype is _types.bfloat16:
             raise TypeError("NumPy has no bfloat16")
         return _native.import_module("numpy._array").ndarray._over(self.detach())
@@ -309,6 +317,8 @@ class Tensor(_TensorBase):  # type: ignore[misc]
         return self if is_unchanged else aten.contiguous(self, memory_format=memory_format)
 
     def is_contiguous(self, memory_format: Any = None) -> Any:
+        if memory_format is _types.channels_last:
+            return self.ndim == 4 and self.permute(0, 2, 3, 1).is_contiguous()
         if memory_format in (None, _types.contiguous_format):
             placement = _native.placement(self) if _native.may_be_strided(self) else ((), None, True)
             if placement is not None:

@@ -32,6 +32,19 @@ complex64, complex128 = dtype("complex64", 14, 8, "complex"), dtype("complex128"
 boolean = dtype("bool", 9, 1)
 
 
+class _WithoutKernels(dtype):
+    """Libraries compare a tensor's type with these."""
+
+    _is_frozen = True
+
+    def __init__(self, name: str) -> None:
+        self._name, self.is_floating_point, self.is_complex = name, False, False
+        self.number = self.itemsize = _native.unmodelled(f"a tensor of {name}")
+
+
+uint16, uint32, uint64 = _WithoutKernels("uint16"), _WithoutKernels("uint32"), _WithoutKernels("uint64")
+
+
 class finfo:
     _is_frozen = True
 

@@ -1,6 +1,16 @@
 """Which kernel runs makes no difference to a shape. The functions that ask or choose have rows."""
 
+import _native
+
 from ._types import Mode
+
+
+class cpu:
+    _real_name = "torch.backends.cpu"
+
+    @staticmethod
+    def get_cpu_capability() -> str:
+        return ("DEFAULT", "AVX2", "AVX512")[_native.any_int(0, 2)]
 
 
 class cuda:

@@ -2,7 +2,7 @@
 // overlaps, the bounds of floats) then needs no list of operators.
 #pragma once
 
-#include "shapeproof/ir/program.h"
+#include "shapeproof/ir/uniform_draw.h"
 
 namespace shapeproof::ir::aten {
 
@@ -54,7 +54,8 @@ struct Derivation {
   int64_t axis = 0;  ///< That is added, sliced or selected from.
   Expr start = 0;    ///< Along it. Negative from the end.
   Expr step = 1;
-  std::vector<int64_t> order{};  ///< For each axis of a permutation, that of the source.
+  std::vector<int64_t> order{};       ///< For each axis of a permutation, that of the source.
+  std::optional<UniformDraw> draw{};  ///< Its only element, if that is Drawn.
 
   // These two follow from the row and the form, except for an operator that only seldom gives a view.
   bool shares_memory = false;

@@ -20,6 +20,11 @@ std::optional<FloatRange> range_unless_given(Builder& builder, ValueId id);
 /// taken to make no NaN.
 bool may_make_nan(Builder& builder, ValueId id);
 
+/// Bounds that hold whichever way the last bits are rounded.
+FloatRange sure_range(Builder& builder, ValueId id);
+/// Bounds say nothing of NaN, which arithmetic can make.
+bool is_never_nan(Builder& builder, ValueId id);
+
 struct Origin {
   std::string_view op;
   /// Those that the call states. Text is kAbsent.

@@ -60,6 +60,9 @@ INITIALISERS = [
 OPERATORS = [
     "x.exponential_({1|0})",
     "x.bernoulli_({1|1.5})",
+    "torch.normal(row, 1.5, out=torch.zeros({1|0}))",
+    "torch.normal({1.5, row|row, 1.5}, out=torch.zeros(0))",
+    "torch.asarray(x, copy={True|2})",
     "x{|.long()}.normal_()",
     "torch.pow(2, {x|3})",
     "torch.logical_xor(x, {x|2})",
@@ -144,6 +147,10 @@ def test_what_depends_on_weights_or_the_version_is_unknown(tmp_path):
         "row[1:].mul_(2); F.binary_cross_entropy(row, row)",
         "torch.multinomial(layer(row), 1)",
         "optim.SGD([layer.weight * 2])",
+        "i = torch.arange(2); i[:].view(torch.float64).fill_(5); assert i.tolist() == [4617315517961601024] * 2",
+        "1 / torch.zeros(20000).sum().item()",
+        "assert x.to(2, True).dtype is torch.int64",
+        "assert x.dtype != torch.uint16; torch.tensor([40000], dtype=torch.uint16); x.to(torch.uint16).neg()",
         "lr_scheduler.ReduceLROnPlateau(optim.SGD([x]), verbose=True)",
         "p = nn.Parameter(torch.linspace(1, 2, 2)); optim.SGD([p]).step(); assert p[0].item() == 1",
     ]

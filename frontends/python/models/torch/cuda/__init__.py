@@ -4,7 +4,7 @@ from typing import Any
 
 import _native
 
-from .._devices import gpu_count, has_cuda, place_on_gpu, require_gpu
+from .._devices import gpu_count, has_cuda, require_gpu
 from .._types import Mode
 
 is_available, device_count = has_cuda, gpu_count
@@ -115,18 +115,8 @@ class device(Mode):
             require_gpu(device)
 
 
-def _on_gpu(constructor: Any) -> Any:
-    def make(*args: Any, device: Any = None) -> Any:
-        place_on_gpu(device)
-        return constructor(*args)
-
-    make.number = constructor.number  # type: ignore[attr-defined]
-    make.is_cuda = True  # type: ignore[attr-defined]
-    return make
-
-
 def __getattr__(name: str) -> Any:
-    constructor = getattr(_native.import_module("torch._creation"), name) if name.endswith("Tensor") else None
-    return (
-        _on_gpu(constructor) if _native.is_a(constructor, type(_on_gpu)) else _native.unmodelled(f"torch.cuda.{name}")
-    )
+    creation = _native.import_module("torch._creation")
+    on_cpu = getattr(creation, name) if name.endswith("Tensor") else None
+    is_type = _native.is_a(on_cpu, creation.TensorType)
+    return creation.TensorType(on_cpu.dtype, True) if is_type else _native.unmodelled(f"torch.cuda.{name}")  # type: ignore[union-attr]

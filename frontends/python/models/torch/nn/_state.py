@@ -53,7 +53,7 @@ def load(module: Module, state: Any, strict: bool) -> Any:
     """The module keeps its shapes, and its values become data."""
     for part in module._nn_known_modules():
         for name, tensor in part._nn_members("parameter") + part._nn_members("buffer"):
-            is_data = tensor.is_floating_point() and _native.holds_data(tensor)
+            is_data = tensor.is_floating_point() and _native.bounds(tensor) is None
             if name not in part._nn_transient and not is_data:
                 _native.rebind(tensor, tensor.new_empty(tensor.shape))
     if LOADING_HOOKS:
