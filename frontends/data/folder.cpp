@@ -14,9 +14,9 @@ namespace {
 namespace fs = std::filesystem;
 
 int64_t image_property(const ImageHeader& image, std::string_view property) {
-  if (property == "channels") return image.channels;
-  if (property == "plain") return image.is_plain;
-  if (property == "deep") return image.is_deep;
+  if (property == "channels") return image.channels();
+  if (property == "plain") return image.is_plain();
+  if (property == "deep") return image.is_deep();
   const bool is_swapped = image.is_sideways && property.starts_with("upright_");
   return property.ends_with("height") != is_swapped ? image.height : image.width;
 }

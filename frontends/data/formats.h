@@ -3,17 +3,9 @@
 #pragma once
 
 #include "reader.h"
+#include "shapeproof/frontends/images.h"
 
 namespace shapeproof::data {
-
-struct ImageHeader {
-  int64_t height;
-  int64_t width;
-  int64_t channels;
-  bool is_plain = true;      ///< Pillow's mode for it is L, LA, RGB or RGBA.
-  bool is_deep = false;      ///< Its mode has more than 8 bits.
-  bool is_sideways = false;  ///< Its EXIF orientation swaps height and width.
-};
 
 /// EXIF may lie at the file's end, so it is read only on request.
 ImageHeader read_image_header(Reader& file, bool with_orientation);

@@ -179,7 +179,7 @@ void read_data(const std::string& input) {
   } else if (starts_with_any({"\xFF\xD8", "\x89PNG", "GIF", "BM", "II", "MM", "P4", "P5", "P6"}) ||
              file.up_to(8, 4) == "WEBP") {
     const data::ImageHeader image = data::read_image_header(file, true);
-    expect(image.height > 0 && image.width > 0 && image.channels > 0, "an image has pixels");
+    expect(image.height > 0 && image.width > 0 && image.channels() > 0, "an image has pixels");
   } else if (starts_with_any({"RIFF", "FORM", "fLaC", "OggS", "ID3", "\xFF"})) {
     const data::AudioHeader audio = data::read_audio_header(file);
     expect(audio.samples >= 0 && audio.channels > 0 && audio.rate > 0, "audio has a length, channels and a rate");

@@ -27,6 +27,16 @@ int64_t channels_of_bit_fields(Reader& file, uint64_t bits, bool has_alpha_mask)
   throw ir::InputError("its BMP bit fields are not ones that are read");
 }
 
+/// Pillow drops one of black and white, or in which each index is its own shade of grey.
+std::string_view mode_of_palette(std::string_view palette, size_t entry_bytes) {
+  const size_t colours = palette.size() / entry_bytes;
+  for (size_t index = 0; index < colours; ++index) {
+    const auto shade = static_cast<char>(colours == 2 ? 255 * index : index);
+    if (std::ranges::count(palette.substr(index * entry_bytes, 3), shade) != 3) return "P";
+  }
+  return colours == 2 ? "1" : "L";
+}
+
 /// Counts the pixels of run-length encoded rows.
 void require_runs(Reader& file, uint64_t at, const ImageHeader& image, bool is_4_bits) {
   enum Escape : uint8_t { EndOfRow, EndOfImage, Jump };
@@ -94,17 +104,19 @@ ImageHeader read_bmp(Reader& file) {
 
   // A negative height says that the top row comes first.
   const int64_t height = static_cast<int32_t>(file.little_endian(18 + side_bytes, side_bytes));
-  ImageHeader image{std::abs(height), static_cast<int64_t>(file.little_endian(18, side_bytes)), bits <= 8 ? 1 : 3,
-                    bits > 8};
-  if (compression == BitFields) image.channels = channels_of_bit_fields(file, bits, header_size >= 56);
+  ImageHeader image{std::abs(height), static_cast<int64_t>(file.little_endian(18, side_bytes)), "RGB"};
+  if (compression == BitFields) image.mode = plain_mode(channels_of_bit_fields(file, bits, header_size >= 56));
   require_openable(image);
 
   uint64_t start = file.little_endian(10, 4);
   if (start == 0) throw ir::InputError("its BMP header does not say where its rows are");
   if (bits <= 8) {
-    const uint64_t colours = is_oldest ? 0 : file.little_endian(46, 4);
-    if (colours > 256) throw ir::InputError("its BMP palette has over 256 colours");
-    if (start == 14 + header_size) start += (is_oldest ? 3 : 4) * (colours > 0 ? colours : uint64_t{1} << bits);
+    const uint64_t stated = is_oldest ? 0 : file.little_endian(46, 4);
+    if (stated > 256) throw ir::InputError("its BMP palette has over 256 colours");
+    const uint64_t colours = stated > 0 ? stated : uint64_t{1} << bits;
+    const size_t entry_bytes = is_oldest ? 3 : 4;
+    image.mode = mode_of_palette(file.up_to(14 + header_size, colours * entry_bytes), entry_bytes);
+    if (start == 14 + header_size) start += colours * entry_bytes;
   }
   // Rows are padded to four bytes, and the last one's padding may be missing.
   const uint64_t row = (image.width * bits + 7) / 8;
@@ -124,10 +136,11 @@ ImageHeader read_netpbm(Reader& file) {
   const int64_t height = netpbm_number(file, at);
   const int64_t white = is_black_and_white ? 1 : netpbm_number(file, at);
   if (white == 0 || white > 65535) throw Refused("its Netpbm header is damaged");
-  const ImageHeader image{height, width, form == '6' ? 3 : 1, form == '6' || (form == '5' && white < 256),
-                          form == '5' && white > 255};
+  const std::string_view grey = white < 256 ? "L" : "I";
+  const std::string_view mode = form == '6' ? "RGB" : grey;
+  const ImageHeader image{height, width, is_black_and_white ? "1" : mode, form == '6' && white > 255};
   require_openable(image);
-  const int64_t row = is_black_and_white ? (width + 7) / 8 : width * image.channels * (white < 256 ? 1 : 2);
+  const int64_t row = is_black_and_white ? (width + 7) / 8 : width * image.channels() * (white < 256 ? 1 : 2);
   if (at + row * height > file.size()) throw cut_short();
   return image;
 }

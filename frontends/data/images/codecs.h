@@ -4,6 +4,8 @@
 // decodes only where that is missing.
 #pragma once
 
+#include <array>
+
 #include "../formats.h"
 
 namespace shapeproof::data {
@@ -15,6 +17,16 @@ ImageHeader read_tiff(Reader& file);
 ImageHeader read_gif(Reader& file);
 ImageHeader read_bmp(Reader& file);
 ImageHeader read_netpbm(Reader& file);
+
+/// Pillow refuses it only until a program raises one of its limits.
+struct OverLimit : Refused {
+  using Refused::Refused;
+};
+
+/// The mode of 1 to 4 channels of 8 bits.
+inline std::string_view plain_mode(int64_t channels) {
+  return std::to_array<std::string_view>({"L", "LA", "RGB", "RGBA"}).at(channels - 1);
+}
 
 /// So little is missing that it depends on how far the decoder reads ahead.
 inline ir::InputError doubtful_end() { return ir::InputError{"its end is damaged, and it may or may not load"}; }

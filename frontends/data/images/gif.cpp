@@ -39,8 +39,8 @@ class GifFrame {
   /// A frame that reaches beyond the screen widens it.
   ImageHeader header() const {
     const GifImageDesc& frame = gif_->Image;
-    return {std::max(gif_->SHeight, frame.Top + frame.Height), std::max(gif_->SWidth, frame.Left + frame.Width), 1,
-            false};
+    return {std::max(gif_->SHeight, frame.Top + frame.Height), std::max(gif_->SWidth, frame.Left + frame.Width),
+            has_palette() ? "P" : "L"};
   }
 
   bool has_all_blocks() {
@@ -75,6 +75,17 @@ class GifFrame {
     if (has_succeeded) return;
     if (cursor_.has_run_out) throw cut_short();
     throw ir::InputError("its GIF header is damaged");
+  }
+
+  /// Pillow drops one in which each index is its own shade of grey.
+  bool has_palette() const {
+    const ColorMapObject* map = gif_->Image.ColorMap ? gif_->Image.ColorMap : gif_->SColorMap;
+    for (int index = 0; map && index < map->ColorCount; ++index) {
+      const GifColorType& colour = map->Colors[index];
+      const auto shade = static_cast<GifByteType>(index);
+      if (colour.Red != shade || colour.Green != shade || colour.Blue != shade) return true;
+    }
+    return false;
   }
 
   void skip_extension() {

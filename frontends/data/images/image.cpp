@@ -30,7 +30,7 @@ void require_openable(const ImageHeader& image) {
   constexpr int64_t kMostPixels = 178'956'970;
   if (image.height <= 0 || image.width <= 0) throw Refused("it has no pixels");
   if (Wide{image.height} * image.width > kMostPixels)
-    throw Refused("it has over 178,956,970 pixels, which Pillow refuses unless Image.MAX_IMAGE_PIXELS is raised");
+    throw OverLimit("it has over 178,956,970 pixels, which Pillow refuses unless Image.MAX_IMAGE_PIXELS is raised");
 }
 
 ImageHeader read_image_header(Reader& file, bool with_orientation) {
@@ -48,6 +48,17 @@ ImageHeader read_image_header(Reader& file, bool with_orientation) {
   reject_placeholder(file);
   if (may_be_another_format(file.up_to(0, Reader::kWindow))) throw ir::InputError("its format is not one that is read");
   throw Refused("it is not an image");
+}
+
+ImageReading read_image(const Bytes& bytes, bool with_orientation) {
+  try {
+    Reader file(bytes);
+    return {read_image_header(file, with_orientation)};
+  } catch (const OverLimit& error) {
+    return {.fault = error.what()};
+  } catch (const Refused& error) {
+    return {.fault = error.what(), .is_damaged = true};
+  }
 }
 
 }  // namespace shapeproof::data

@@ -34,7 +34,8 @@ class JpegDecoder {
     jpeg_read_header(&info_, TRUE);
     if (info_.data_precision != 8 || info_.num_components == 2 || info_.num_components > 4)
       throw Refused("Pillow reads only JPEG files of 8 bits, with 1, 3 or 4 channels");
-    ImageHeader header{info_.image_height, info_.image_width, info_.num_components, info_.num_components != 4};
+    ImageHeader header{info_.image_height, info_.image_width,
+                       info_.num_components == 4 ? "CMYK" : plain_mode(info_.num_components)};
     require_openable(header);
     Orientation orientation;
     for (const jpeg_marker_struct* marker = info_.marker_list; marker; marker = marker->next) {

@@ -72,9 +72,9 @@ void require_modest_metadata(Reader& file) {
     InflatedSize size(kLargest);
     size.add(content.substr(std::min(content.find('\0'), content.size() - 2) + 2));
     if (size.bytes() > kLargest)
-      throw Refused("its " + chunk.type +
-                    " chunk unpacks to over 1 MiB, which Pillow refuses unless "
-                    "PngImagePlugin.MAX_TEXT_CHUNK is raised");
+      throw OverLimit("its " + chunk.type +
+                      " chunk unpacks to over 1 MiB, which Pillow refuses unless "
+                      "PngImagePlugin.MAX_TEXT_CHUNK is raised");
   }
 }
 
@@ -140,13 +140,9 @@ class PngDecoder {
     // Colour profiles and texts would be kept.
     png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
     png_read_info(png_, info_);
-    const int channels = png_get_channels(png_, info_);
-    const int bits = png_get_bit_depth(png_, info_);
-    const bool is_palette = png_get_color_type(png_, info_) == PNG_COLOR_TYPE_PALETTE;
-    // Pillow has no mode for 16-bit grey with alpha, and opens it as RGBA.
-    return {png_get_image_height(png_, info_), png_get_image_width(png_, info_),
-            channels == 2 && bits == 16 ? 4 : channels, channels > 1 || (!is_palette && bits != 1 && bits != 16),
-            channels == 1 && bits == 16};
+    const bool has_deep_colours = png_get_bit_depth(png_, info_) == 16 && png_get_channels(png_, info_) > 1;
+    return {png_get_image_height(png_, info_), png_get_image_width(png_, info_), mode(),
+            has_deep_colours || png_get_valid(png_, info_, PNG_INFO_tRNS) != 0};
   }
 
   /// Each row starts with a byte that names its filter.
@@ -165,6 +161,15 @@ class PngDecoder {
   }
 
  private:
+  std::string_view mode() const {
+    const int channels = png_get_channels(png_, info_);
+    const int bits = png_get_bit_depth(png_, info_);
+    if (png_get_color_type(png_, info_) == PNG_COLOR_TYPE_PALETTE) return "P";
+    // Pillow has no mode for 16-bit grey with alpha.
+    if (bits == 16 && channels <= 2) return channels == 1 ? "I;16" : "RGBA";
+    return bits == 1 ? "1" : plain_mode(channels);
+  }
+
   static void copy(png_structp png, png_bytep into, size_t count) {
     if (static_cast<Cursor*>(png_get_io_ptr(png))->read(into, count) < count) throw cut_short();
   }

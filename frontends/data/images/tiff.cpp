@@ -41,12 +41,10 @@ class TiffPage {
   }
 
   ImageHeader read() {
-    ImageHeader image{field<uint32_t>(TIFFTAG_IMAGELENGTH, 0), field<uint32_t>(TIFFTAG_IMAGEWIDTH, 0), channels()};
     // Scientific data has layouts that Pillow lacks, and loaders of its own.
-    if (image.channels == 0 || !has_usual_encoding()) throw ir::InputError("its TIFF layout is not one that is read");
-    image.is_plain = image.channels == 1 ? is_one_of(bits(), {2, 4, 8}) && photometric() != PHOTOMETRIC_PALETTE
-                                         : photometric() != PHOTOMETRIC_SEPARATED;
-    image.is_deep = image.channels == 1 && bits() > 8;
+    if (channels() == 0 || !has_usual_encoding()) throw ir::InputError("its TIFF layout is not one that is read");
+    ImageHeader image{field<uint32_t>(TIFFTAG_IMAGELENGTH, 0), field<uint32_t>(TIFFTAG_IMAGEWIDTH, 0), mode(),
+                      channels() > 1 && bits() > 8};
     require_openable(image);
     require_blocks(image.height);
     if (cursor_.has_run_out) throw doubtful_end();
@@ -106,6 +104,15 @@ class TiffPage {
       }
     }();
     return is_known ? samples : 0;
+  }
+
+  std::string_view mode() const {
+    if (photometric() == PHOTOMETRIC_PALETTE) return "P";
+    if (photometric() == PHOTOMETRIC_SEPARATED) return "CMYK";
+    if (channels() > 1 || bits() <= 8) return bits() == 1 ? "1" : plain_mode(channels());
+    const int format = field(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT);
+    if (format == SAMPLEFORMAT_UINT) return cursor_.file.exactly(0, 1) == "I" ? "I;16" : "I;16B";
+    return format == SAMPLEFORMAT_INT ? "I" : "F";
   }
 
   /// Pillow leaves compressed strips and tiles to libtiff, and reads of the others only the rows that it needs.

@@ -23,7 +23,7 @@ ImageHeader read_webp(Reader& file, bool with_orientation) {
   WebPBitstreamFeatures features{};
   if (WebPGetFeatures(reinterpret_cast<const uint8_t*>(start.data()), start.size(), &features) != VP8_STATUS_OK)
     throw Refused("its WebP header is damaged");
-  ImageHeader header{features.height, features.width, features.has_alpha ? 4 : 3};
+  ImageHeader header{features.height, features.width, features.has_alpha ? "RGBA" : "RGB"};
   require_openable(header);
   if (with_orientation) {
     header.is_sideways =

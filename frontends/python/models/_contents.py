@@ -34,6 +34,18 @@ class Stored:
         return StoredText(self.kind, self.value) if self.kind == "yaml" else _native.give_up(self._text())
 
 
+class RawBytes(Stored):
+    """Its value is its length, which is all that is known."""
+
+    _is_frozen = True
+
+    def __len__(self) -> Any:
+        return self.value
+
+    def __eq__(self, other: Any) -> Any:
+        return _native.unmodelled(f"what the bytes of {self.kind} are")
+
+
 class StoredText(Stored):
     _is_frozen = True
     _stands_for = str

@@ -428,6 +428,13 @@ def to_single(x: Any) -> Any:
 def was_written(tensor: Any) -> bool:
     """Whether its memory has changed since the tensor was last used."""
 
+# Images.
+def image_header(place: builtins.str, with_orientation: bool) -> Any:
+    """Its mode, width and height, whether it holds more than the mode shows, and whether EXIF turns it on its side.
+
+    If Pillow cannot load it, the reason.
+    """
+
 # The pipeline API.
 def dim(name: builtins.str, lo: int, hi: int | None, typical: int | None, optional: bool) -> Any: ...
 def assuming(text: builtins.str) -> None: ...

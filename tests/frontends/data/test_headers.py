@@ -47,8 +47,7 @@ def test_images_are_as_pillow_opens_them(name, mode, options):
         is_plain = opened.mode in ("L", "LA", "RGB", "RGBA")
     *sizes, plain = sizes_in("images", name, "height", "width", "channels", "deep", "plain")
     assert tuple(sizes) == expected
-    # Pillow looks through the palette of these, to see whether it is grey.
-    assert plain == is_plain or (not plain and name in ("a.bmp", "a.gif") and mode == "L")
+    assert plain == is_plain
 
 
 def test_a_gif_is_as_large_as_its_first_frame_reaches():

@@ -177,9 +177,9 @@ class Shared:
 class _OfArrays:
     # The name `_` makes what the interpreter refuses to do with an array unknown, and no error.
     _unmodelled = (
-        " _ __array_finalize__ __array_function__ __array_interface__ __array_namespace__ __array_priority__"
+        " _ __array_finalize__ __array_function__ __array_namespace__ __array_priority__"
         " __array_struct__ __array_ufunc__ __array_wrap__ __dlpack__ __dlpack_device__ base byteswap choose ctypes"
-        " data dump dumps getfield itemset newbyteorder ptp put resize setfield to_device tobytes tostring "
+        " data dump dumps getfield itemset newbyteorder ptp put resize setfield to_device tostring "
     )
     _schema_type = "ndarray"
     __hash__ = None  # type: ignore[assignment]
@@ -187,6 +187,16 @@ class _OfArrays:
     flat = property(lambda self: _Flat(self))
     mT = property(_shapes.matrix_transpose)
     strides = property(lambda self: _native.unmodelled("the strides of an array"))
+
+    @property
+    def __array_interface__(self: Any) -> dict[str, Any]:
+        is_packed = _native.any_int(0, 1) == 1 if self._memory.is_vague else is_in_rows(self)
+        strides = None if is_packed else tuple([_native.any_int(-(2**48), 2**48) for _ in self.shape])
+        described = {"typestr": self.dtype.str, "descr": [("", self.dtype.str)], "shape": self.shape, "version": 3}
+        return {"data": _native.unmodelled("the address of an array"), "strides": strides, **described}
+
+    def tobytes(self: Any, order: str = "C") -> Any:
+        return _native.import_module("_contents").RawBytes("an array", self.nbytes)
 
     def __new__(cls, shape: Any, dtype: Any = float) -> Any:
         if cls is not ndarray:
