@@ -42,8 +42,9 @@ def resize(src: Any, dsize: Any, dst: Any = None, fx: Any = 0, fy: Any = 0, inte
         raise error(f"an image cannot be resized to ({width}, {height})")
     if interpolation == INTER_AREA and image.channels > 4:
         _native.give_up("INTER_AREA is not modelled for more than 4 channels")
-    is_exact = is_nearest or interpolation == INTER_LINEAR_EXACT
-    if not is_exact and image.type not in INTERPOLATED and (width != image.width) | (height != image.height):
+    if not is_nearest and image.type not in INTERPOLATED and (width != image.width) | (height != image.height):
+        if interpolation == INTER_LINEAR_EXACT:
+            _native.give_up(f"INTER_LINEAR_EXACT is not modelled for the type {image.type}")
         if interpolation in (INTER_LINEAR, INTER_AREA) and (image.width % width == 0) & (image.height % height == 0):
             _native.give_up(f"shrinking an image of the type {image.type} by a whole factor is not modelled")
         image.require_type(INTERPOLATED, "interpolate")
