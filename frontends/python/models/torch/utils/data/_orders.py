@@ -8,6 +8,8 @@ from typing import Any
 
 import _native
 
+_LONGEST = 1 << 62
+
 
 def item(container: Any, index: Any) -> Any:
     """`container[index]`, where a mistake is the user's."""
@@ -100,9 +102,11 @@ class Shuffled(Order):
         self.turn, self.second = _native.random_int(0, self.last), _native.random_int(min(self.last, 1), self.last)
 
     def at(self, position: int, roughly: bool = False) -> int:
+        # A symbolic bound would be a fact, which each later query about the length had to carry.
+        anywhere = min(_native.any_int(0, self.last if _native.is_constant(self.last) else _LONGEST), self.last)
         if roughly:
-            return _native.any_int(0, self.last)
+            return anywhere
         swapped = _native.choose(position == 1, self.second, _native.choose(position == self.second, 1, position))
         turned = swapped + self.turn
         real = _native.choose(turned > self.last, turned - self.length, turned)
-        return min(max(_native.choose(self.is_real, real, _native.any_int(0, self.last)), 0), self.last)
+        return min(max(_native.choose(self.is_real, real, anywhere), 0), self.last)
