@@ -140,7 +140,8 @@ class OneCycleLR(_Cycle):
             raise ValueError(f"the scheduler is stepped {step} times, and was made for {total}")
         if step == 0 and self._nn_peak == 0:
             raise ZeroDivisionError(f"pct_start of {total} steps is one step, which leaves none to rise in")
-        if step == total and self._nn_descent == total - 1 and self._nn_peak < total:
+        # The step comes last, since asking about it would cut a long loop in two.
+        if self._nn_descent == total - 1 and self._nn_peak < total and step == total:
             raise ZeroDivisionError("pct_start leaves no step for the last phase")
         return self._nn_any_rates()
 
