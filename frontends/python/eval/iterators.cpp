@@ -6,12 +6,15 @@
 #include "../flow/likeness.h"
 #include "calls.h"
 #include "iteration.h"
+#include "tables.h"
 
 namespace shapeproof::python {
 namespace {
 
 // Where a symbolic number of items is taken one by one, each makes a case of its own.
 constexpr int64_t kMaxSplitItems = 64;
+// Up to this many items are each followed on a path of their own.
+constexpr int64_t kMaxItemsApart = 32;
 
 Value known_part(Context& in, const Iterator& iterator, Name name) {
   return in.gaps.known(narrowed(in, iterator.part(name)));
@@ -27,9 +30,10 @@ Value step_within(Context& in, const Iterator& iterator, Expr total, const Item&
         !in.builder.holds(total == position + 1))
       in.gaps.give_up(in.heap.make_unknown(
           "the sizes decide how often this loop runs, and it may be more than 64 times", ir::Problem::AnalysisLimit));
-    in.heap.store(iterator, "<position>"_n, position + 1);
     return item(position);
   };
+  // It moves on either way, so that a merge leaves it a plain counter.
+  if (!(position < total).is_false()) in.heap.store(iterator, "<position>"_n, position + 1);
   return either(in, position < total, step, [&]() -> Value { return in.heap.end_of_items(); });
 }
 
@@ -48,6 +52,8 @@ Value next_in_sequence(Context& in, const Iterator& iterator) {
   in.budget.spend(std::ssize(sequence.repeats) / 4);
   return step_within(in, iterator, length_of_runs(sequence), [&](Expr position) {
     if (!sequence.repeats.empty()) return item_in_runs(in, sequence, 0, position);
+    if (is_variable(position) && std::ssize(sequence.items) > kMaxItemsApart)
+      return narrowed(in, item_at(in, sequence.items, position));
     return retrying(in, [&] { return narrowed(in, sequence.items.at(static_cast<size_t>(fix(in, position)))); });
   });
 }
@@ -97,9 +103,9 @@ Value next_row(Context& in, const Iterator& iterator) {
   return sources.items.empty() ? in.heap.end_of_items() : completed_row(in, sources, row);
 }
 
-Outlook outlook_within(const Iterator& iterator, Expr total) {
+Outlook outlook_within(const Iterator& iterator, Expr total, bool are_all_different = false) {
   const Expr* position = iterator.attributes.find("<position>"_n)->integer();
-  return position ? Outlook{total - *position} : Outlook{};
+  return {position ? std::optional(total - *position) : std::nullopt, are_all_different};
 }
 
 }  // namespace
@@ -146,8 +152,7 @@ Outlook outlook_of(Value iterator) {
   if (!native) return {};
   if (const Value total = native->part("<total>"_n); total.integer()) return outlook_within(*native, *total.integer());
   if (const auto* sequence = native->part("<sequence>"_n).as<Sequence>())
-    return sequence->repeats.empty() ? Outlook{.are_all_different = true}
-                                     : outlook_within(*native, length_of_runs(*sequence));
+    return outlook_within(*native, length_of_runs(*sequence), sequence->repeats.empty());
   const auto* sources = native->part("<sources>"_n).as<Sequence>();
   if (!sources) return outlook_of(native->part("<source>"_n));
   Outlook all;

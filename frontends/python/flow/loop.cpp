@@ -13,7 +13,10 @@ constexpr int64_t kFewIterations = 8;
 constexpr int64_t kCheapLoop = 20'000;
 constexpr int64_t kMaxUndecidedIterations = 64;
 
-Flow after_body(Flow flow) { return flow == Flow::Continue ? Flow::Next : flow == Flow::Break ? Flow::Left : flow; }
+Flow after_body(Flow flow) {
+  if (flow == Flow::Continue) return Flow::Next;
+  return flow == Flow::Break ? Flow::Left : flow;
+}
 
 /// Decides when to try a leap.
 class Pace {
@@ -29,7 +32,9 @@ class Pace {
   Flow step() {
     if (const Flow flow = run_ >= next_try_ && is_due() ? try_leap() : Flow::Next; flow != Flow::Next) return flow;
     const size_t waiting = in_.paths.count();
+    const int64_t cost = cost_so_far(in_);
     const Flow flow = meet(in_, [&] { return iterate(); }, after_body);
+    hindsight_.cost_of_last = cost_so_far(in_) - cost;
     ++run_;
     count_.done = count_.done + 1;
     if (flow == Flow::Next && in_.paths.count() > waiting && ++undecided_ > kMaxUndecidedIterations)
@@ -58,10 +63,13 @@ class Pace {
     next_try_ = 2 * run_;
     const Outlook outlook = loop_.outlook();
     const Interval left = outlook.most ? outlook.most->bounds() : Interval{};
-    if (outlook.are_all_different || (left.is_point() && left.hi < kFewIterations)) {
+    if (left.is_point() && left.hi < kFewIterations) {
       next_try_ = INT64_MAX;
       return false;
     }
+    // One item that stands for all the rest blurs them, so that is the last resort.
+    if (outlook.are_all_different)
+      return outlook.most && run_ >= kFewIterations && hindsight_.cost_of_last * left.hi > kWorthOfObjects;
     const bool is_open = (outlook.most ? !left.is_point() : is_symbolic_) || in_.paths.count() > first_path_;
     return is_open ||
            (outlook.most ? cost / run_ * left.hi >= kCheapLoop : run_ >= kFewIterations && cost >= kCheapLoop);

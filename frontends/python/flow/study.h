@@ -24,7 +24,8 @@ struct Counter {
 /// What the earlier guesses about one run of a loop have shown.
 struct Hindsight {
   int guesses = 0;
-  bool had_gaps = false;  ///< The iterations so far, so that running more of them would not avoid those.
+  int64_t cost_of_last = 0;  ///< Of the last ordinary iteration.
+  bool had_gaps = false;     ///< The iterations so far, so that running more of them would not avoid those.
   std::vector<Counter> counters;
 };
 

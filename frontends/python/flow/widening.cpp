@@ -16,10 +16,9 @@ constexpr int kMaxExactGuesses = 8;
 constexpr int64_t kToComeToRest = 8;  // iterations
 constexpr int64_t kStepsPerOperator = 60;
 
-// What may be spent on running each iteration, so as not to lose exact numbers, or whole objects.
+// What may be spent on running each iteration, so as not to lose exact numbers.
 constexpr int64_t kForNumbers = 3'000'000;
 constexpr int64_t kForNumbersAmongTensors = 200'000;
-constexpr int64_t kForObjects = 12'000'000;
 // Each of these iterations takes a case or a path of its own.
 constexpr int64_t kMaxSplitIterations = 64;
 constexpr int64_t kMaxForkedIterations = 16;
@@ -96,7 +95,6 @@ class Widening {
     const size_t passed_over = builder.passed_over();
     const size_t gaps = builder.program().gaps.size() + in_.gaps.doubt_count();
     const size_t values = builder.program().values.size();
-    const int64_t cost = cost_so_far(in_);
     const auto doubts = in_.gaps.ignore_doubts();
     const Symbol index = builder.workspace().iteration(most_);
     const ir::Builder::Stretch stretch(builder, index, most_);
@@ -104,6 +102,7 @@ class Widening {
     Trial trial;
     const auto try_out = [&] {
       enter(trial, index);
+      const int64_t cost = cost_so_far(in_);
       if (run_iteration(in_, loop_) != Flow::Next) return;
       trial = {.may_leave = in_.paths.count() > first_path,
                .has_findings = builder.passed_over() != passed_over,
@@ -144,8 +143,8 @@ class Widening {
     if (std::ranges::any_of(trial.limits, [&](Expr limit) { return !in_.builder.holds(limit >= most_); }))
       return most_ <= kMaxSplitIterations && (loss >= Loss::Objects || !trial.has_operators);
     const int64_t for_numbers = trial.has_operators ? kForNumbersAmongTensors : kForNumbers;
-    return Wide{trial.cost} * most_ <=
-           std::min(loss >= Loss::Objects ? kForObjects : for_numbers, in_.budget.steps_left() / 2);
+    return Wide{std::min(trial.cost, hindsight_.cost_of_last)} * most_ <=
+           std::min(loss >= Loss::Objects ? kWorthOfObjects : for_numbers, in_.budget.steps_left() / 2);
   }
 
   Expr length_of(const Trial& trial) {

@@ -11,6 +11,9 @@
 
 namespace shapeproof::python {
 
+/// The steps that may be spent on running each iteration, so as not to lose whole objects.
+constexpr int64_t kWorthOfObjects = 12'000'000;
+
 struct Leap {
   std::optional<Flow> flow{};  ///< Set if it leapt, and Next unless every path has left the loop.
   int64_t affordable = 0;      ///< If not, this many iterations are better run one by one.

@@ -1,5 +1,6 @@
 #include "journal.h"
 
+#include <ranges>
 #include <span>
 #include <unordered_set>
 #include <utility>
@@ -63,9 +64,11 @@ void Journal::save(Object& object) {
 
 void Journal::erase_entries(const Object& object) {
   const std::shared_ptr<Log> log = log_.lock();
+  if (!log) return;
   // Entries from before its birth cannot be about it.
-  for (size_t at = log ? log->size() : 0; at-- > 0 && (*log)[at].before->saved >= object.born;) {
-    if ((*log)[at].object == &object) (*log)[at].born = UINT32_MAX;
+  for (Entry& entry : std::views::reverse(*log)) {
+    if (entry.before->saved < object.born) break;
+    if (entry.object == &object) entry.born = UINT32_MAX;
   }
 }
 

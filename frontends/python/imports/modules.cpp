@@ -201,7 +201,12 @@ Value Modules::import(const std::string& name) {
     if (!stand_in) raise_no_module(in_, name);
     return *stand_in;
   }
-  if (in_.builder.is_trial() && !source->is_embedded && !source->is_installed) throw ImportInTrial{};
+  if (!source->is_embedded && !source->is_installed) {
+    if (in_.builder.is_trial()) throw ImportInTrial{};
+    // What it does lasts on the other paths too.
+    if (!in_.builder.guard().is_true())
+      in_.gaps.use(in_.heap.make_unknown("the module '" + name + "' is first imported where only some runs get to"));
+  }
   const Heap::Lasting lasting(in_.heap);
   load(*make_module(name, *source));
   // A module may put something else in its own place.

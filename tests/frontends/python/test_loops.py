@@ -163,6 +163,13 @@ CASES = {
         "for i in range(10**9):\n    if i == n * 10**8:\n        break\nelse:\n    raise ValueError",
         "n <= 9",
     ),
+    "a count that a draw gives": ("for i in range(random.randrange(10**9) - 71):\n    torch.zeros(10**9)[i]", "True"),
+    "a count that data gives": ("for i in range(int(data()) % 1000):\n    torch.zeros(n)[1]", None),
+    "the last losses": (
+        "losses = []\nfor i in range(10**9):\n    losses.append(data())\n    sum(losses[-10:]) / 10",
+        "True",
+    ),
+    "many names": ("assert sorted([f'w{i * 7919 % 100003}' for i in range(100_000)])[0] == 'w0'", "True"),
     "a long list": (
         MODEL + f"for name in [f'file{{k}}' for k in range(50_000)]:\n    {STEP}",
         "True",
