@@ -165,6 +165,12 @@ Expr Builder::draw(Expr lo, Expr hi, int64_t parts) {
   return drawn;
 }
 
+void Builder::note_seed(const std::string& source) {
+  const auto is_draw = [](const auto& entry) { return entry.second.drawn_from.has_value(); };
+  may_repeat_draws_ =
+      may_repeat_draws_ || !seeded_.insert(source).second || std::ranges::any_of(program_.opaque_origins, is_draw);
+}
+
 std::vector<Expr> Builder::integers(const Tensor& tensor) {
   const std::optional<int64_t> count = element_count(tensor.dims, kMaxArgumentLength);
   if (!count) throw Unmodelled{Problem::Unsupported, "the length of an argument is not fixed"};

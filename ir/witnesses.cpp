@@ -78,12 +78,15 @@ std::optional<Extremes> Builder::free_choice(Symbol symbol) const {
 /// which varies is taken at `end`, if that is given.
 Builder::Projection Builder::for_one_choice(Cond failing, const Point& example, Expr Extremes::* end) const {
   Projection projection{failing};
+  bool has_draw = false;
   // The range of a later one may depend on an earlier one.
   for (bool has_more = true; has_more;) {
     has_more = false;
     for (const Symbol symbol : std::views::reverse(symbols_of(projection.certain))) {
       const std::optional<Extremes> range = free_choice(symbol);
       if (!range) continue;
+      // If draws may repeat, one is still free, and the failure must come whatever the others are.
+      if (symbol.role() == Role::Opaque && std::exchange(has_draw, true) && may_repeat_draws_) continue;
       const bool takes_end = end && !(*range.*end).is_constant();
       const Expr value = takes_end ? clamp(*range.*end, symbol.lo(), symbol.hi()) : value_in(example, symbol);
       projection.certain =

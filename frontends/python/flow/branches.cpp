@@ -16,7 +16,8 @@ bool prefers_fork(Context& in) {
 
 void run_both(Context& in, Junction& junction, Cond condition, const std::function<Flow()>& then,
               const std::function<Flow()>& otherwise) {
-  in.budget.spend(kStepsPerDetour);
+  // A solver that has no work left rules out no arm, and their number would only grow.
+  in.budget.spend(in.builder.workspace().solver().work_left() > 0 ? kStepsPerDetour : in.budget.steps_left() + 1);
   in.budget.check_stack();
   note_decision(in, condition.tags());
   const Cond guard = in.builder.guard();

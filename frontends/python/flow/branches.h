@@ -26,18 +26,24 @@ auto either(Context& in, Cond condition, const Then& then, const Otherwise& othe
   }
 }
 
+constexpr int kMaxForksInStep = 40;
+
 /// Runs a step of C++ code. If that meets a decision that goes both ways before it has changed anything, it is run
 /// again for each way.
 template <class Step>
-Value retrying(Context& in, const Step& step) {
+Value retrying(Context& in, const Step& step, int forks_left = kMaxForksInStep) {
   const size_t writes = in.heap.write_count();
+  const size_t unknowns = in.builder.program().opaque_origins.size();
   try {
     return step();
   } catch (const ir::Undecided& undecided) {
-    if (in.heap.write_count() != writes || in.builder.holds(undecided.condition) ||
-        in.builder.holds(!undecided.condition))
+    // One that is about an unknown of the step's own making would come up anew each time.
+    const auto& origins = in.builder.program().opaque_origins;
+    if (in.heap.write_count() != writes ||
+        (origins.size() > unknowns && mentions(undecided.condition, origins.rbegin()->first)) || forks_left == 0 ||
+        in.builder.holds(undecided.condition) || in.builder.holds(!undecided.condition))
       throw;
-    const std::function<Value()> again = [&] { return retrying(in, step); };
+    const std::function<Value()> again = [&] { return retrying(in, step, forks_left - 1); };
     return value_on(in, undecided.condition, again, again, OnSizes::Split);
   }
 }

@@ -15,6 +15,7 @@ constexpr int kMinExactGuesses = 2;
 constexpr int kMaxExactGuesses = 8;
 constexpr int64_t kToComeToRest = 8;  // iterations
 constexpr int64_t kStepsPerOperator = 60;
+constexpr int64_t kSolverWorkPerStep = 40;
 
 // What may be spent on running each iteration, so as not to lose exact numbers.
 constexpr int64_t kForNumbers = 3'000'000;
@@ -234,7 +235,8 @@ class Widening {
 }  // namespace
 
 int64_t cost_so_far(Context& in) {
-  return kStepsPerOperator * std::ssize(in.builder.program().operations) - in.budget.steps_left();
+  return kStepsPerOperator * std::ssize(in.builder.program().operations) - in.budget.steps_left() -
+         in.builder.workspace().solver().work_left() / kSolverWorkPerStep;
 }
 
 Leap leap_ahead(Context& in, Loop& loop, LoopCount& count, Hindsight& hindsight) {

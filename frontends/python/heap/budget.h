@@ -50,8 +50,8 @@ class Budget {
   void check_stack() const {
     if (static_cast<const char*>(__builtin_frame_address(0)) - stack_end_ < kStackReserve) exceed(Limit::Stack);
   }
-  /// Takes the lowest address of the stack that is used from now on, and returns that of the last.
-  const char* switch_stack(const char* end) { return std::exchange(stack_end_, end); }
+  /// Takes the lowest address of the stack that may be used.
+  void limit_stack(const char* end) { stack_end_ = end; }
 
  private:
   static constexpr int64_t kMaxItems = 1'000'000;

@@ -18,18 +18,20 @@ class Random:
     _is_frozen = True
 
     def __init__(self, x: Any = None) -> None:
-        pass
+        self.seed(x)
 
     def seed(self, a: Any = None, version: int = 2) -> None:
         is_object = _native.is_known(a) and _native.defines(type(a), "_as_tensor")
         if is_object or (_native.is_a(a, int) and _native.is_numpy(a)):
             raise TypeError("a seed must be a number or text of Python's, and this is NumPy's; call int() on it")
+        if not _native.is_a(a, type(None)):
+            _native.note_seed("random")
 
     def getstate(self) -> Any:
         return (3, (0,) * 625, None)
 
     def setstate(self, state: Any) -> None:
-        pass
+        _native.note_seed("random")
 
     def random(self) -> Any:
         return _native.random_float()

@@ -150,6 +150,9 @@ def give_up(reason: builtins.str) -> NoReturn:
 def has_steps_to_spare() -> bool:
     """False once the run has cost so much that a model should give up what keeps a loop from coming to rest."""
 
+def note_seed(source: builtins.str) -> None:
+    """Says that a library's random numbers are seeded or set back, so that two draws may be the same."""
+
 def note_event(event: builtins.str) -> None: ...
 def may_have_happened(event: builtins.str) -> bool:
     """Whether it was noted in this run, or code that was not followed may have caused it."""

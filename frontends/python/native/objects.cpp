@@ -267,6 +267,11 @@ constexpr auto kObjectPrimitives = std::to_array<Primitive>({
        in.effects.note_event(bytes_of(in, args[0]));
        return {};
      }},
+    {"note_seed", 1,
+     [](In in, Args args) -> Value {
+       in.builder.note_seed(bytes_of(in, args[0]));
+       return {};
+     }},
     {"own_attribute", 3, own_attribute, kAny},
     {"own_attributes", 1, own_attributes},
     {"plain", 1, plain_value, kAny},

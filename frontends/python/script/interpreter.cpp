@@ -105,7 +105,7 @@ struct Parts {
 void interpret(const Source& script, Sources& sources, Host& host, ir::Builder& builder, int64_t& steps) {
   Parts parts(sources, host, builder);
   Context& in = parts.context;
-  in.budget.switch_stack(static_cast<const char*>(__builtin_frame_address(0)) - kUsableStack);
+  in.budget.limit_stack(static_cast<const char*>(__builtin_frame_address(0)) - kUsableStack);
   const Module* main = in.modules.make_module("__main__", script);
   Frame outermost{main, main};
   const auto entered = in.stack.enter(outermost);

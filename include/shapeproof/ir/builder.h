@@ -5,6 +5,7 @@
 #pragma once
 
 #include <functional>
+#include <set>
 #include <span>
 
 #include "shapeproof/ir/program.h"
@@ -87,6 +88,8 @@ class Builder {
   Expr opaque(Expr lo, Expr hi, Source source = Source::Data);
   /// A random integer, of which each value from `lo` to `hi` can happen. With `parts`, it counts fractions of 1.
   Expr draw(Expr lo, Expr hi, int64_t parts = 1);
+  /// Notes that a source of draws is seeded or set back. From its second time on, or after a draw, two may be the same.
+  void note_seed(const std::string& source);
   /// The elements of a tensor that serves as an argument. May throw Unmodelled.
   std::vector<Expr> integers(const Tensor& tensor);
 
@@ -202,6 +205,8 @@ class Builder {
   Cond guard_;
   bool is_trial_ = false;
   bool is_catching_ = false;
+  bool may_repeat_draws_ = false;
+  std::set<std::string> seeded_;
   size_t operations_run_ = 0;  // trial runs included
   size_t passed_over_ = 0;
   size_t earlier_cases_;

@@ -39,6 +39,8 @@ class Solver {
   /// The model leaves out the symbols of facts that have no bearing on the goal.
   Answer satisfy(Cond goal, std::span<const Cond> facts);
 
+  int64_t work_left() const { return work_left_; }
+
   /// True only if proved.
   bool is_valid(Cond condition) { return satisfy(!condition).is_unsatisfiable(); }
   bool are_equivalent(Cond a, Cond b) { return a.is(b) || (is_valid(implies(a, b)) && is_valid(implies(b, a))); }

@@ -9,6 +9,20 @@ CASES = {
     "a size that a coin picks": ("w = 4 if coin() else n\ntorch.zeros(w).view(4)", "n == 4"),
     "one coin agrees with itself": ("c = coin()\ntorch.zeros(2 if c else 3) + torch.zeros(2 if c else 3)", "True"),
     "two coins need not agree": ("torch.zeros(2 if coin() else 3) + torch.zeros(2 if coin() else 3)", "False"),
+    "a seed that is set twice": (
+        "random.seed(0)\na = random.randint(2, 9)\nrandom.seed(0)\nassert a == random.randint(2, 9)",
+        None,
+    ),
+    "a state that is put back": (
+        "state = torch.get_rng_state()\na = bool(torch.rand(1) < 0.5)\ntorch.set_rng_state(state)\n"
+        "assert a == bool(torch.rand(1) < 0.5)",
+        None,
+    ),
+    "two sources with one seed": (
+        "a, b = random.Random(1), random.Random(1)\nassert a.randrange(9) == b.randrange(9)",
+        None,
+    ),
+    "one draw after two seeds": ("random.seed(0)\nrandom.seed(0)\nassert random.randrange(n) < 9", "n <= 9"),
     "a draw that cannot happen": ("if random.random() > 1:\n    raise ValueError", "True"),
     "each value of a draw": ("torch.zeros(50)[random.randrange(n)]", "n <= 50"),
     "a draw of PyTorch's": ("if torch.rand(1) < 0.1:\n    torch.zeros(n).view(2, -1)", "n % 2 == 0"),

@@ -299,6 +299,8 @@ for _name in _DISTRIBUTIONS:
 
 
 def _check_seed(seed: Any, highest: int | None) -> None:
+    if not _native.is_a(seed, (type(None), _BitGenerator)):
+        _native.note_seed("numpy")
     if _native.is_a(seed, (float, str)):
         raise TypeError("a seed of NumPy's must be an integer")
     if _native.is_a(seed, int):
@@ -318,7 +320,7 @@ class RandomState(_Source):
         return _native.unmodelled("the state of NumPy's random numbers")
 
     def set_state(self, state: Any) -> None:
-        pass
+        _native.note_seed("numpy")
 
     def rand(self, *sizes: int) -> Any:
         return self.random(sizes or None)

@@ -18,9 +18,11 @@ class Generator:
 
     def manual_seed(self, seed: int, /) -> "Generator":
         check_integers(seed=seed)
+        _native.note_seed("torch")
         return self
 
     def set_state(self, new_state: Any) -> "Generator":
+        _native.note_seed("torch")
         return self
 
 
@@ -30,4 +32,4 @@ default_generator = Generator()
 def manual_seed(seed: Any) -> Generator:
     if _native.is_known(seed):
         check_number(int(seed) if isinstance(seed, str) else seed, "the seed")
-    return default_generator
+    return default_generator.set_state(seed)
