@@ -1,6 +1,7 @@
 // Finds the sizes at which a failure is certain: in some iteration and for some draws, whatever the data is.
 #include <algorithm>
 #include <ranges>
+#include <utility>
 
 #include "shapeproof/ir/builder.h"
 

@@ -64,11 +64,14 @@ void output_in_int32(Op& op, Binary kind, Name a, Name b, Strides strides) {
 
 void output_combined(Op& op, Binary kind) {
   const DType type = op.operand_type();
-  if (kind >= Binary::Equal && kind <= Binary::GreaterOrEqual && output_floats_compared(op, kind)) return;
+  const bool compares = kind >= Binary::Equal && kind <= Binary::GreaterOrEqual;
+  if (compares && output_floats_compared(op, kind)) return;
   if (type == DType::Int32 && kind == Binary::Multiply)
     return output_in_int32(op, kind, "self", "other", Strides::Elementwise);
   if (type == DType::Bool && kind == Binary::Multiply) kind = Binary::And;
-  if (type != DType::Int64 && (type != DType::Bool || kind < Binary::Min)) return elementwise(op);
+  const bool is_followed =
+      type == DType::Int64 || (type == DType::Int32 && compares) || (type == DType::Bool && kind >= Binary::Min);
+  if (!is_followed) return elementwise(op);
   op.output(combined(op, kind, operand(op, "self"), operand(op, "other")), Strides::Elementwise);
 }
 
