@@ -76,9 +76,9 @@ class Merger {
 
   /// One that code may read without looking for alternatives.
   Value item(Value a, Value b) {
-    const Value both = slot(a, b).value_or(Value());
-    is_exact_ = is_exact_ && !as_choice(both);
-    return both;
+    const std::optional<Value> both = slot(a, b);
+    is_exact_ = is_exact_ && both && !as_choice(*both);
+    return both.value_or(b);
   }
 
   void blur_many_floats(std::vector<Alternative>& all) {
