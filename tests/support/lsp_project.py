@@ -26,7 +26,7 @@ split = tokens.unflatten(1, (config.model.heads, -1))
 BROKEN = "batch: 8\nmodel:\n  width: 96\n  heads: 7\n"
 WORKING = BROKEN.replace("96", "98")
 # This uses up the interpreter's whole budget of steps, which takes seconds.
-SLOW = "size = 0\nfor step in range(10**9):\n    size += step\n"
+SLOW = "def count(depth):\n    return 1 if depth == 0 else count(depth - 1) + count(depth - 1)\ncount(40)\n"
 
 
 @pytest.fixture

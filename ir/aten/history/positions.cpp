@@ -47,6 +47,17 @@ bool is_draw(Builder& builder, const Made& value) {
          is_shuffled(builder, x);
 }
 
+/// Whether it picks from a vector by indices that chance can make any of its positions.
+bool picks_any_element(Builder& builder, const Made& value) {
+  if (value.op != "index" || value.operation.inputs.size() != 2) return false;
+  const Tensor& table = made(builder, value.argument("self")).tensor;
+  ValueId id = value.operation.inputs[1];
+  while (made(builder, id).takes_all() || made(builder, id).takes_some()) id = made(builder, id).derivation.source;
+  const Made indices = made(builder, id);
+  const std::optional<Extremes>& reach = indices.tensor.contents.bounds;
+  return table.rank() == 1 && reach && is_draw(builder, indices) && builder.holds(reach->lo <= 0 && reach->hi >= table.dim(0) - 1);
+}
+
 /// Two values that chance can put into a tensor. `is_whole` says that none of it is dropped on the way to its use.
 std::optional<Extremes> drawn_extremes(Builder& builder, ValueId id, bool is_whole, int& budget) {
   const Made value = made(builder, id);
@@ -64,8 +75,10 @@ std::optional<Extremes> drawn_extremes(Builder& builder, ValueId id, bool is_who
     const Expr added = value.op == "add" ? std::get<Expr>(*shift) : -std::get<Expr>(*shift);
     return Extremes{drawn->lo + added, drawn->hi + added};
   }
-  if (value.op == "samples") {
-    const ValueId sample = value.argument("sample");
+  const bool picks = picks_any_element(builder, value);
+  if (picks || value.op == "samples") {
+    const ValueId sample = value.argument(picks ? "self" : "sample");
+    is_whole = is_whole || picks;
     const std::optional<Extremes> own = extremes_of(builder.workspace(), made(builder, sample).tensor);
     const bool is_set = is_whole && own && own->attained && made(builder, sample).tensor.source == Source::Sizes;
     return is_set ? own : drawn_extremes(builder, sample, is_whole, budget);

@@ -26,6 +26,7 @@ CASES = {
     "a draw that cannot happen": ("if random.random() > 1:\n    raise ValueError", "True"),
     "each value of a draw": ("torch.zeros(50)[random.randrange(n)]", "n <= 50"),
     "a draw of PyTorch's": ("if torch.rand(1) < 0.1:\n    torch.zeros(n).view(2, -1)", "n % 2 == 0"),
+    "labels in a random order": ("nn.Embedding(50, 2)(torch.arange(n)[torch.randperm(n)[:4]])", "n <= 50"),
     "a flag of 32 bits": ("if torch.IntTensor([0])[0] == 1:\n    raise ValueError", "True"),
     "a failure in one arm on data": ("if data() > 0:\n    raise ValueError", None),
     "a failure in both arms on data": (
