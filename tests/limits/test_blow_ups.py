@@ -15,8 +15,8 @@ pytestmark = pytest.mark.usefixtures("in_scratch_folder")
 
 LONG_TEXT = "text = 'a' * 1000 * 4000\n"
 LONG_LIST = "items = [1, 2] * 400000\n"
-# Unlike a `while` or a `range`, a loop over listed items is never skipped ahead.
-LONG_LOOP = "for i in [1, 2] * 300000:\n    "
+# Loops of so few iterations are never leapt over.
+LONG_LOOP = "".join(" " * depth + "for _ in range(7):\n" for depth in range(7)) + " " * 7
 BUDGET = "budget of steps"
 
 
@@ -35,7 +35,7 @@ PROGRAMS = {
     "doubled list": ("a = [1, 2]\nfor _ in range(60):\n    a = a + a", "a million items"),
     "unpacked list": (LONG_LIST + "[" + "*items, " * 100 + "]", "a million items"),
     "repeated list": ("[1, 2] * 10**12", "a million items"),
-    "counted list": ("([0] * 10**12)[1:]", "a million items"),
+    "counted list": ("sorted([0] * 10**12)", "a million items"),
     "range": ("list(range(10**12))", "a million items"),
     "letters": (LONG_TEXT + "list(text)", "a million items"),
     "searches": (LONG_TEXT + LONG_LOOP + "'b' in text", BUDGET),

@@ -44,7 +44,7 @@ def test_endless_ways_to_fail_are_cut_short(tmp_path):
     script = tmp_path / "endless.py"
     script.write_text(
         "from shapeproof import dim, require\nn = dim('n', 1, 999)\n"
-        "for i in range(10**6):\n    require(n != 2 * i, 'even')\n"
+        "for i in list(range(1000)):\n    require(n != 2 * i, 'even')\n"
     )
     failure, note = report("check", script)["diagnostics"]
     assert (failure["counterexample"], note["message"]) == ({"n": 2}, "stopped after 400 different ways to fail")

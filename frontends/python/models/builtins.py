@@ -327,7 +327,7 @@ class slice:
             if stated is None:
                 return default
             stated = _native.index(stated)
-            return _native.max(stated + length, first) if stated < 0 else _native.min(stated, last)
+            return max(stated + length, first) if stated < 0 else min(stated, last)
 
         return bound(self.start, first if step > 0 else last), bound(self.stop, last if step > 0 else first), step
 
@@ -345,7 +345,9 @@ class range:
             raise ValueError("the step of a range must not be zero")
 
     def __len__(self) -> Any:
-        return _native.max(-((self.start - self.stop) // self.step), 0)
+        count = -((self.start - self.stop) // self.step)
+        quick = _native.max(count, 0)
+        return max(count, 0) if quick is None else quick
 
     def __iter__(self) -> Any:
         return _native.count(self.start, self.step, len(self))

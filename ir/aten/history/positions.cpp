@@ -55,7 +55,8 @@ bool picks_any_element(Builder& builder, const Made& value) {
   while (made(builder, id).takes_all() || made(builder, id).takes_some()) id = made(builder, id).derivation.source;
   const Made indices = made(builder, id);
   const std::optional<Extremes>& reach = indices.tensor.contents.bounds;
-  return table.rank() == 1 && reach && is_draw(builder, indices) && builder.holds(reach->lo <= 0 && reach->hi >= table.dim(0) - 1);
+  return table.rank() == 1 && reach && is_draw(builder, indices) &&
+         builder.holds(reach->lo <= 0 && reach->hi >= table.dim(0) - 1);
 }
 
 /// Two values that chance can put into a tensor. `is_whole` says that none of it is dropped on the way to its use.
