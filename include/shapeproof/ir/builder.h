@@ -145,6 +145,7 @@ class Builder {
 
   /// While set, the sizes that fail an obligation become a case of their own, in which require() throws Raised.
   void set_catching(bool is_catching) { is_catching_ = is_catching; }
+  bool is_catching() const { return is_catching_; }
 
   /// A point to return to. Case splits are not undone.
   struct Mark {

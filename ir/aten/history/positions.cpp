@@ -77,7 +77,7 @@ std::optional<Extremes> drawn_extremes(Builder& builder, ValueId id, bool is_who
     return Extremes{drawn->lo + added, drawn->hi + added};
   }
   const bool picks = picks_any_element(builder, value);
-  if (picks || value.op == "samples") {
+  if ((picks || value.op == "samples") && !builder.is_catching()) {
     const ValueId sample = value.argument(picks ? "self" : "sample");
     is_whole = is_whole || picks;
     const std::optional<Extremes> own = extremes_of(builder.workspace(), made(builder, sample).tensor);
@@ -94,6 +94,8 @@ std::optional<Extremes> drawn_extremes(Builder& builder, ValueId id, bool is_who
 
 /// The sample that stands for each of a batch, if a tensor has just the batch's elements. Otherwise that tensor.
 ValueId any_sample(Builder& builder, ValueId id) {
+  // A handler would take it for chance whether a batch with a bad sample raises.
+  if (builder.is_catching()) return id;
   for (ValueId batch = id;;) {
     const Made value = made(builder, batch);
     if (value.op == "samples" && is_integral(value.tensor.type))

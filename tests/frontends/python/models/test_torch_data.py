@@ -148,6 +148,10 @@ def test_agrees_with_pytorch(samples, tmp_path):
         "try:\n    run(DataLoader(made(100, lambda i: 1 // (i - 70)), 100))\n"
         "except Exception:\n    failed = True\nfailed",
         "try:\n    run(DataLoader(range(100), 100), classify(99))\nexcept Exception:\n    failed = True\nfailed",
+        "try:\n    run(DataLoader(made(100, lambda i: ones(3 + (i == 0))), 32))\n"
+        "except Exception:\n    failed = True\nfailed",
+        "failed = 0\nfor labels in DataLoader(made(200, lambda i: i % 10), 100):\n    try:\n"
+        "        F.embedding(labels, ones(9, 2))\n    except Exception:\n        failed += 1\nassert failed == 2",
         "run(DataLoader([1, 9], sampler=WeightedRandomSampler([1, 0], 50)), classify(2))",
     ],
 )

@@ -51,13 +51,19 @@ def _is_better_listed(indices: Part, collate_fn: Callable[..., Any]) -> bool:
 
 
 def fetch(read: Reader, indices: Part, collate_fn: Callable[..., Any]) -> Any:
-    count, samples = indices.length, []
+    count = indices.length
+    samples: list[Any] = []
+
+    def read_any() -> Any:
+        sample = read(indices.at(_native.random_int(0, count - 1)))
+        if collate_fn is default_collate and _native.forms_vary([sample]) and count > 1:
+            default_collate([*samples, sample])
+        return sample
+
     if not _is_better_listed(indices, collate_fn):
         samples = [read(indices.at(0))]
-        typical = _native.call_for_many(lambda: read(indices.at(_native.random_int(0, count - 1))))
+        typical = _native.call_for_many(read_any)
         if typical and collate_fn is default_collate:
-            if _native.forms_vary(typical) and count > 1:
-                default_collate(samples + typical)
             collators = {kind: _for_any_sample(function) for kind, function in default_collate_fn_map.items()}
             return collate(typical * count, collate_fn_map=collators)
         if typical and not _native.values_vary(typical):
