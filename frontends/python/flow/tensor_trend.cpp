@@ -52,6 +52,8 @@ TensorTrend::Fit TensorTrend::admit(Study& study, ir::ValueId after) {
   after = study.in.evaluator.up_to_date(after);
   seen_.push_back(after);
   const ir::Tensor found = described(study.in, after);
+  // Strides that grow in each iteration overflow in the end.
+  if (ir::aten::stride_doublings(builder, after) > ir::aten::stride_doublings(builder, first_)) return Fit::Hopeless;
   Fit fit = Fit::Holds;
   for (size_t axis = 0; axis < dims_.size(); ++axis) fit = std::max(fit, dims_[axis].admit(study, found.dims[axis]));
   if (!has_exact_shape() && std::ranges::all_of(common_.dims, [](Expr size) { return !size.involves(Role::Opaque); }))

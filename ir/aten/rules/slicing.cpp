@@ -4,6 +4,7 @@
 #include "../history/producers.h"
 #include "creation.h"
 #include "shapeproof/ir/aten/history.h"
+#include "shapeproof/ir/aten/stand_ins.h"
 #include "shapeproof/solver/lookup.h"
 
 namespace shapeproof::ir::aten {
@@ -55,6 +56,10 @@ void output_selected(Op& op, int64_t axis, Expr index) {
 void select_one(Op& op) { output_selected(op, selected_axis(op), op.integer("index")); }
 
 void output_sliced(Op& op, Tensor part, int64_t axis, Expr start, Expr step) {
+  constexpr int kSafeDoublings = 30;
+  if (!step.is(1))
+    op.unsure_if(stride_doublings(op.builder(), op.self_id()) > kSafeDoublings,
+                 "so many slices with a step may overflow a stride");
   part.may_be_strided = !step.is(1);
   const bool is_whole = part.dim(axis).is(op.self().dim(axis));
   output_part(op, std::move(part), {op.self_id(), Elements::Part, Strides::Sliced, axis, start, step}, is_whole);

@@ -51,7 +51,7 @@ def test_agrees_with_cpython(program, script):
         ("assert sum(range(min(n, 9))) < 10", "n <= 4"),
         ("assert int(n * 0.1) < 3", "n <= 29"),
         ("x = torch.zeros(4)\nfor _ in [0] * n:\n    x = x * 2\nx.view(2, 2)", "True"),
-        ("x = torch.zeros(8)\nfor _ in [0] * n:\n    x = x[::2]\nx[1]", "n <= 2"),
+        ("x = torch.zeros(8)\nfor _ in [0] * n:\n    x = x[::2].clone()\nx[1]", "n <= 2"),
         ("count = 0\nfor _ in [0] * n:\n    count += 1\nassert count < 90", "n < 90"),
         ("try:\n    torch.zeros(n).view(2, -1)\nexcept RuntimeError:\n    assert n < 50", "n <= 50 or n % 2 == 0"),
         ("try:\n    torch.zeros(5)[n]\nexcept RuntimeError:\n    pass", "n <= 4"),

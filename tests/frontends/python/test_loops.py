@@ -157,6 +157,8 @@ CASES = {
     ),
     "a count that chance decides": ("k = 0\nfor _ in range(10**9):\n    k += coin()\nassert k != 12345", None),
     "a square": ("k = 0\nfor i in range(10**6):\n    k += i\n    torch.zeros(2) + 1\nassert k % 7 == 3", None),
+    "a stride that overflows": ("x = torch.ones(2, 3)\nfor _ in range(10**9):\n    x = x[::2]\nx.sum()", None),
+    "a stride that overflows soon": ("x = torch.ones(2, 3)\nfor _ in list(range(70)):\n    x = x[::2]", None),
     "a loop without an end": ("while True:\n    torch.zeros(n)", None),
     "a failure in a loop without an end": ("for step in itertools.count():\n    torch.zeros(10**6)[step]", "False"),
     "the else of a loop": (

@@ -21,4 +21,7 @@ ValueId add_stand_in(Builder& builder, Site site, Tensor tensor, std::vector<Val
 /// In which respects all that is known of a stand-in holds for another tensor too.
 Likeness likeness_of(Builder& builder, ValueId stand_in, ValueId other);
 
+/// By how many powers of 2 the slices with a step have at most stretched the strides of a view.
+int stride_doublings(Builder& builder, ValueId id);
+
 }  // namespace shapeproof::ir::aten
