@@ -111,7 +111,7 @@ TEST_CASE("floats follow IEEE rounding") {
 
 TEST_CASE("tags join as sets do, and equal sets are one") {
   Context context;
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the same sets on every run
   std::vector<std::pair<Tags, std::set<uint32_t>>> made;
   for (const uint32_t number : {0U, 1U, 2U, 3U, 4U, 7U, 8U, 100U, 101U, 1U << 31U, UINT32_MAX})
     made.push_back({context.tag(number), {number}});

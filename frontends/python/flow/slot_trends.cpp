@@ -71,9 +71,9 @@ class Whole final : public Trend {
   }
 
   Fit admit(Study& study, Value after) override {
-    const Fit fit = trend_.admit(study, after.whole().value_or(0));
-    if (is_many_ && !trend_.is_exact())
-      study.note(after.whole()->involves(Role::Opaque) ? Loss::Numbers : Loss::Objects);
+    const Expr whole = after.whole().value_or(0);
+    const Fit fit = trend_.admit(study, whole);
+    if (is_many_ && !trend_.is_exact()) study.note(whole.involves(Role::Opaque) ? Loss::Numbers : Loss::Objects);
     return fit;
   }
 
@@ -102,9 +102,10 @@ class Floats final : public Trend {
     if (bounds_.covers(both)) return Fit::Holds;
     // A bound that moves again goes on to 0, and then to infinity.
     const bool has_moved = std::exchange(has_moved_, true);
-    const double lo = has_moved && both.lo < bounds_.lo ? (both.lo >= 0 ? 0 : -HUGE_VAL) : both.lo;
-    const double hi = has_moved && both.hi > bounds_.hi ? (both.hi <= 0 ? 0 : HUGE_VAL) : both.hi;
-    bounds_ = hull(both, {lo, hi, both.may_be_nan, both.is_data});
+    FloatBounds wider = both;
+    if (has_moved && both.lo < bounds_.lo) wider.lo = both.lo >= 0 ? 0 : -HUGE_VAL;
+    if (has_moved && both.hi > bounds_.hi) wider.hi = both.hi <= 0 ? 0 : HUGE_VAL;
+    bounds_ = wider;
     return Fit::Widened;
   }
 
@@ -146,7 +147,7 @@ class Twins final : public Trend {
 
   bool is_of_kind(Study& study, const std::optional<Value>& value) const override {
     const Object* object = value ? value->object() : nullptr;
-    return object && (study.start.precedes(*object) || object == seen_[0] || value->as<Tensor>()) &&
+    return object && (study.start.precedes(*object) || object == seen_[0] || object->kind == Kind::Tensor) &&
            have_same_form(study.in, state_.first(), *object);
   }
 
@@ -216,6 +217,7 @@ std::optional<Value> Slot::at(Study& study, Expr index) {
   if (trends_.empty()) return first_;
   const Expr which = study.in.builder.opaque(0, std::ssize(trends_) - 1, ir::Source::Sizes);
   std::vector<Alternative> all;
+  all.reserve(trends_.size());
   for (const std::unique_ptr<Trend>& trend : trends_)
     all.emplace_back(which == std::ssize(all), trend->at(study, index));
   return choice_among(study.in, std::move(all));

@@ -105,7 +105,7 @@ std::optional<bool> State::admit_entries(Study& study, const Dict& after) {
 }
 
 std::optional<bool> State::admit_elements(Study& study, const Tensor& after) {
-  if (!have_same_form(study.in, *first_, after)) return std::nullopt;
+  if (!elements_ || !have_same_form(study.in, *first_, after)) return std::nullopt;
   const std::optional<bool> holds = whether_holds(elements_->admit(study, after.id));
   if (is_many_ && !elements_->has_exact_shape()) study.note(Loss::Objects);
   return holds;

@@ -26,6 +26,7 @@ constexpr int64_t kMaxForkedIterations = 16;
 
 /// One iteration, for a symbolic index.
 struct Trial {
+  Symbol index;
   bool goes_on = false;
   bool is_proved = false;
   bool may_leave = false;  ///< By a way that data or chance decides.
@@ -33,7 +34,6 @@ struct Trial {
   bool has_gaps = false;
   bool has_operators = false;
   int64_t cost = 0;
-  std::optional<Symbol> index{};
   std::vector<Expr> limits{};  ///< On the length of the stretch.
   std::vector<Cond> premises{};
 };
@@ -100,23 +100,23 @@ class Widening {
     const Symbol index = builder.workspace().iteration(most_);
     const ir::Builder::Stretch stretch(builder, index, most_);
 
-    Trial trial;
+    Trial trial{index};
     const auto try_out = [&] {
       enter(trial, index);
       const int64_t cost = cost_so_far(in_);
       if (run_iteration(in_, loop_) != Flow::Next) return;
-      trial = {.may_leave = in_.paths.count() > first_path,
+      trial = {.index = index,
+               .may_leave = in_.paths.count() > first_path,
                .has_findings = builder.passed_over() != passed_over,
                .has_gaps = builder.program().gaps.size() + in_.gaps.doubt_count() != gaps,
                .has_operators = builder.program().values.size() != values,
                .cost = cost_so_far(in_) - cost,
-               .index = index,
                .limits = stretch.limits(),
                .premises = stretch.premises()};
       trial.is_proved = invariant_.admit(Expr(index) + 1);
       trial.goes_on = true;
     };
-    if (!ends_normally(try_out)) trial = {};
+    if (!ends_normally(try_out)) trial = {index};
     in_.paths.drop(first_path);
     go_back(guard);
     for (const Expr limit : trial.limits) most_ = narrow(std::min<Wide>(most_, limit.bounds().hi));
@@ -128,12 +128,15 @@ class Widening {
     try {
       return !in_.gaps.follow(body);
     } catch (const Raise&) {
+      return false;
     } catch (const ir::PathEnds&) {
+      return false;
     } catch (const ImportInTrial&) {
+      return false;
     } catch (const Halt&) {
       if (in_.budget.steps_left() < 0) throw;
+      return false;
     }
-    return false;
   }
 
   bool is_affordable(const Trial& trial, Loss loss) const {
@@ -157,10 +160,11 @@ class Widening {
       if (builder.holds(limit >= least)) continue;
       const bool can_decide =
           is_over_dims(is_less) || (is_less.involves(Role::Index) && builder.changes_for_good(is_less));
-      least = builder.holds(limit <= least) ? limit
-              : !can_decide                 ? min(limit, least)
-              : builder.branch(is_less)     ? limit
-                                            : least;
+      if (can_decide || builder.holds(limit <= least)) {
+        least = builder.holds(limit <= least) || builder.branch(is_less) ? limit : least;
+      } else {
+        least = min(limit, least);
+      }
     }
     return least;
   }
@@ -189,7 +193,7 @@ class Widening {
   /// The solver could derive the trial's premises from the length, but that may take a division.
   void enter(const Trial& trial, Expr index, Cond is_in_stretch = true) {
     for (const Cond premise : trial.premises)
-      in_.builder.assume(implies(is_in_stretch, substitute(premise, Substitution{{*trial.index, index}})));
+      in_.builder.assume(implies(is_in_stretch, substitute(premise, Substitution{{trial.index, index}})));
     count_.done = done_ + index;
     invariant_.impose(index);
   }
@@ -215,7 +219,7 @@ class Widening {
     // The draws that would go on are ruled out, so the others are no longer free to take any value.
     for (const Symbol symbol : symbols_of(in_.builder.guard())) {
       auto& origins = in_.builder.program().opaque_origins;
-      if (const auto found = origins.find(symbol); found != origins.end() && trial.index->precedes(symbol))
+      if (const auto found = origins.find(symbol); found != origins.end() && trial.index.precedes(symbol))
         found->second.drawn_from.reset();
     }
     in_.builder.assume(false);

@@ -30,6 +30,13 @@ bool has_moved(const Module& package) {
          !std::ranges::equal(stated->as<Sequence>()->items, package.source->folders, is_same);
 }
 
+/// What an import does lasts on all paths, and cannot be taken back after a trial.
+void require_one_path(Context& in, const std::string& name) {
+  if (in.builder.is_trial()) throw ImportInTrial{};
+  if (!in.builder.guard().is_true())
+    in.gaps.use(in.heap.make_unknown("the module '" + name + "' is first imported where only some runs get to"));
+}
+
 }  // namespace
 
 const Value* Modules::find(const std::string& name) const {
@@ -201,12 +208,7 @@ Value Modules::import(const std::string& name) {
     if (!stand_in) raise_no_module(in_, name);
     return *stand_in;
   }
-  if (!source->is_embedded && !source->is_installed) {
-    if (in_.builder.is_trial()) throw ImportInTrial{};
-    // What it does lasts on the other paths too.
-    if (!in_.builder.guard().is_true())
-      in_.gaps.use(in_.heap.make_unknown("the module '" + name + "' is first imported where only some runs get to"));
-  }
+  if (!source->is_embedded && !source->is_installed) require_one_path(in_, name);
   const Heap::Lasting lasting(in_.heap);
   load(*make_module(name, *source));
   // A module may put something else in its own place.
