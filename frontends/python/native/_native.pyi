@@ -355,6 +355,9 @@ def is_constant(number: Any) -> bool:
 def call_for_many(function: Any) -> list[Any]:
     """A list of its result, which stands for those of many calls. Empty, with the call undone, if one cannot."""
 
+def call_apart(function: Any, first: Any) -> Any:
+    """Calls it as the process would that began by making `first`. What it changes of older objects becomes unknown."""
+
 def forms_vary(values: Any) -> bool:
     """Whether chance, data or a loop's index decides a length or a shape among all that they hold."""
 

@@ -44,6 +44,7 @@ constexpr uint8_t kAny = Primitive::kTakesUnknown;
 
 std::span<const Primitive> array_primitives();
 std::span<const Primitive> batch_primitives();
+std::span<const Primitive> worker_primitives();
 std::span<const Primitive> call_site_primitives();
 std::span<const Primitive> collection_primitives();
 std::span<const Primitive> config_primitives();

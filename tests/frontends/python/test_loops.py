@@ -7,8 +7,21 @@ from tools.checker import report
 
 MODEL = "model = nn.Linear(4, 1)\noptimizer = torch.optim.Adam(model.parameters())\n"
 STEP = "loss = model(torch.randn(n, 4)).pow(2).mean(); optimizer.zero_grad(); loss.backward(); optimizer.step()"
+WORKER = """
+reads, seen, sizes = 0, [], [3]
+class Samples(torch.utils.data.Dataset):
+    def __len__(self):
+        return 4
+    def __getitem__(self, index):
+        global reads
+        reads += 1
+        seen.append(index)
+        return torch.zeros(sizes[0])
+for batch in torch.utils.data.DataLoader(Samples(), 4, num_workers=1):
+    pass
+"""
 
-# Each has more iterations than the budget has steps.
+# Most have more iterations than the budget has steps.
 CASES = {
     "a counter": ("k = 0\nfor _ in range(10**9):\n    k += n\nassert k <= 50 * 10**9", "n <= 50"),
     "nested counters": (
@@ -159,6 +172,9 @@ CASES = {
     "a square": ("k = 0\nfor i in range(10**6):\n    k += i\n    torch.zeros(2) + 1\nassert k % 7 == 3", None),
     "a stride that overflows": ("x = torch.ones(2, 3)\nfor _ in range(10**9):\n    x = x[::2]\nx.sum()", None),
     "a stride that overflows soon": ("x = torch.ones(2, 3)\nfor _ in list(range(70)):\n    x = x[::2]", None),
+    "a count that a worker keeps": (WORKER + "assert reads == 4", None),
+    "a list that a worker fills": (WORKER + "seen[0]", None),
+    "what a worker leaves alone": (WORKER + "assert len(sizes) == 1", "True"),
     "a loop without an end": ("while True:\n    torch.zeros(n)", None),
     "a failure in a loop without an end": ("for step in itertools.count():\n    torch.zeros(10**6)[step]", "False"),
     "the else of a loop": (

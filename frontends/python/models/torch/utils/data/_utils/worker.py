@@ -26,19 +26,19 @@ def _call_in(worker: WorkerInfo | None, function: Callable[..., Any], *args: Any
         return function(*args)
     outer, _worker_info = _worker_info, worker
     try:
-        return function(*args)
+        return _native.call_apart(lambda: function(*args), worker)
     finally:
         _worker_info = outer
 
 
 def _start(loader: Any, id: int) -> WorkerInfo:
     """What a worker sets on its dataset, or puts in one of its containers, is lost to the others."""
-    dataset = original = loader.dataset
+    original = loader.dataset
+    worker: WorkerInfo = _native.call_apart(lambda: WorkerInfo(id, loader.num_workers, original), None)
     if _native.has_own(type(original), "__module__") and not isinstance(original, (list, tuple, dict)):
-        dataset = _native.allocate(type(original))
+        dataset = worker.dataset = _native.allocate(type(original))
         for name, value in _native.own_attributes(original).items():
             _native.store(dataset, name, value.copy() if _native.is_a(value, (list, dict, set)) else value)
-    worker = WorkerInfo(id, loader.num_workers, dataset)
     if loader.worker_init_fn is not None:
         _call_in(worker, _native.call_for_user, loader.worker_init_fn, id)
     return worker
