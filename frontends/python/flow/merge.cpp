@@ -93,7 +93,12 @@ class Merger {
     all.erase(floats.begin() + 1, all.end());
   }
 
-  Expr integer(Expr a, Expr b) { return a.is(b) ? b : manageable(in_.builder.choose(condition_, a, b)); }
+  Expr integer(Expr a, Expr b) {
+    if (a.is(b)) return b;
+    // Two cases are easier to prove than a choice between formulas, once that is divided by.
+    is_exact_ = is_exact_ && a.is_constant() && b.is_constant();
+    return manageable(in_.builder.choose(condition_, a, b));
+  }
 
   /// Keeps only the bounds of an integer that too many branches have had a hand in.
   Expr manageable(Expr value) {
