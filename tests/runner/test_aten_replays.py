@@ -44,8 +44,9 @@ FAILURES = {
     # Our own steps.
     "x = torch.zeros(3)\nx[1:] = 2\nx.view(2)": "is invalid",
     "nn.DataParallel(nn.Flatten(0), [0, 1])(torch.rand(3, 2)).view(7)": "is invalid",
-    "rows = torch.utils.data.Subset(torch.utils.data.TensorDataset(torch.rand(900, 2), torch.arange(900)), range(900))\n"
-    "next(iter(torch.utils.data.DataLoader(rows, 100)))[1].view(7)": "is invalid",
+    "from torch.utils.data import DataLoader, Subset, TensorDataset\n"
+    "rows = Subset(TensorDataset(torch.rand(900, 2), torch.arange(900)), range(900))\n"
+    "next(iter(DataLoader(rows, 100)))[1].view(7)": "is invalid",
     "nn.BatchNorm1d(4)(torch.rand(1, 4))": "more than 1 value per channel",
     "nn.InstanceNorm1d(4)(torch.rand(2, 4, 1))": "more than 1 value per channel",
     "nn.GroupNorm(1, 1)(torch.rand(1, 1))": "more than 1 value per channel",
