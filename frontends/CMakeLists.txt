@@ -1,4 +1,5 @@
 add_subdirectory(files)
+add_subdirectory(launch)
 add_subdirectory(config)
 add_subdirectory(data)
 add_subdirectory(torch_build)
@@ -16,7 +17,7 @@ file(GLOB sources CONFIGURE_DEPENDS
      python/flow/*.cpp python/eval/*.cpp python/native/*.cpp python/script/*.cpp)
 add_library(shapeproof_frontends STATIC ${sources})
 target_link_libraries(shapeproof_frontends
-  PUBLIC shapeproof_config shapeproof_data shapeproof_ir shapeproof_torch_build
+  PUBLIC shapeproof_config shapeproof_data shapeproof_ir shapeproof_launch shapeproof_torch_build
   PRIVATE fmt::fmt python_syntax nlohmann_json::nlohmann_json ONNX::onnx ONNX::onnx_proto protobuf::libprotobuf
           ${GMP_LIBRARY} PCRE2::8BIT
 )

@@ -43,6 +43,7 @@ frontends/data/audio
 frontends/data/images
 frontends/data  frontends/data.h  frontends/images.h  frontends/samples.h
 frontends/config  frontends/config.h  frontends/loader.h  frontends/rewrite.h
+frontends/launch  frontends/launch.h
 frontends/files  frontends
 
 ir/aten/operators.cpp

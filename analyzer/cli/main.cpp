@@ -74,8 +74,11 @@ bool has_walked_in_vain(const Options& options, const std::vector<FileReport>& r
 }
 
 int run_check(const Options& options) {
-  CheckOptions wanted{
-      .flags = options.declared, .follow_up = options.follow_up, .base = options.base, .jobs = options.jobs};
+  CheckOptions wanted{.flags = options.declared,
+                      .follow_up = options.follow_up,
+                      .base = options.base,
+                      .jobs = options.jobs,
+                      .commands = options.commands};
   std::ranges::transform(options.outputs, std::back_inserter(wanted.outputs), &Options::Output::file);
   std::vector<FileReport> reports;
   try {

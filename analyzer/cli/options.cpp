@@ -1,5 +1,7 @@
 #include "options.h"
 
+#include <fmt/format.h>
+
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <charconv>
@@ -88,10 +90,22 @@ Options::Output parse_output(const std::string& text) {
   return {text.substr(0, equals), text.substr(equals + 1)};
 }
 
+/// Not those that a shell script names, which is a checked file like any other.
+std::vector<std::filesystem::path> scripts_named(const std::vector<launch::Command>& commands) {
+  std::vector<std::filesystem::path> scripts;
+  for (const launch::Command& command : commands) {
+    if (command.words.front().place.path.empty()) scripts.push_back(command.script);
+  }
+  return scripts;
+}
+
 void set_bounds(Options& options, const std::vector<std::string>& allowed) {
   Declarations& flags = options.declared;
   config::Bounds bounds{.named = flags.python_paths};
-  for (const std::filesystem::path& path : options.paths)
+  const std::vector<std::filesystem::path> named =
+      options.commands.empty() ? options.paths : scripts_named(options.commands);
+  if (!options.commands.empty()) bounds = bounds.around("./command", config::real_path("."));
+  for (const std::filesystem::path& path : named)
     Files().is_folder(path) ? bounds.checked.push_back(config::real_path(path)) : bounds.named.push_back(path);
   if (flags.pipeline && !flags.pipeline->file.empty())
     bounds.named.insert(bounds.named.end(), {flags.pipeline->file, flags.pipeline->file.parent_path()});
@@ -99,12 +113,44 @@ void set_bounds(Options& options, const std::vector<std::string>& allowed) {
   std::ranges::transform(allowed, std::back_inserter(bounds.allowed), config::real_path);
 
   flags.consent = {bounds.named, bounds.allowed};
-  std::ranges::copy(options.paths, std::back_inserter(flags.consent.named));
+  std::ranges::copy(named, std::back_inserter(flags.consent.named));
   bounds.privacy = privacy_for(flags.consent);
   for (const std::filesystem::path& path : flags.data_paths) {
     if (!Tracked().has_link_on(path)) bounds.allowed.push_back(config::real_path(path));
   }
   flags.bounds = std::move(bounds);
+}
+
+/// The index of the `--` before a launch command, or else `argc`. Paths may follow a `--` too.
+int end_of_own_words(int argc, char** argv) {
+  const auto all = std::span(argv, argc);
+  const auto dashes = std::ranges::find(all, std::string_view("--"));
+  if (dashes == all.end() || dashes + 1 == all.end()) return argc;
+  const std::filesystem::path first = dashes[1];
+  const bool is_program = !first.has_extension() && !std::filesystem::exists(first);
+  const bool has_options = first.extension() == ".py" && dashes + 2 != all.end() && dashes[2][0] == '-';
+  return launch::is_command(dashes[1]) || is_program || has_options ? static_cast<int>(dashes - all.begin()) : argc;
+}
+
+void add_commands(Options& options, std::span<char*> typed, const std::vector<std::string>& allowed) {
+  launch::Words words;
+  for (const char* text : typed) words.push_back({text});
+  config::Bounds bounds;
+  std::ranges::transform(allowed, std::back_inserter(bounds.allowed), config::real_path);
+  // A shell script that the user names may be anywhere. What that one names may not.
+  bounds.named.assign(typed.begin(), typed.end());
+  bounds.privacy = privacy_for({bounds.named, bounds.allowed});
+  try {
+    options.commands = launch::commands_of(Files().within(bounds.around("./command", config::real_path("."))), words);
+  } catch (const ir::InputError& error) {
+    throw std::runtime_error(error.what());
+  }
+  for (const launch::Command& command : options.commands) options.paths.push_back(command.script);
+  if (options.command == Options::Command::Check) return;
+  if (options.commands.size() > 1)
+    throw UsageError(fmt::format("the script starts {} jobs; give the command of one, such as: {}",
+                                 options.commands.size(), launch::spelled(options.commands[0].texts())));
+  options.declared.command = options.commands.front();
 }
 
 /// What an option takes is read off its line in the help, such as `DIR` or `TEXT:{text,json}`.
@@ -186,7 +232,7 @@ std::optional<Options> parse_options(int argc, char** argv) {
     return parser;
   };
   CLI::App* check = add_command("check", "Prove each file, or report where it breaks", Options::Command::Check);
-  check->add_option("PATH", paths, "Files or folders (default: the current folder)");
+  check->add_option("PATH", paths, "Files or folders (default: the current folder); or after --, a launch command");
   check->add_flag("--strict", options.is_strict, "Fail on warnings and on `unknown` too");
   check->add_flag("--allow-empty", options.allows_empty, "Pass even if the folders hold nothing to check");
   check->add_option("--base", options.base, "Report only what is new since a git revision")
@@ -225,7 +271,8 @@ std::optional<Options> parse_options(int argc, char** argv) {
   add_repeatable(*explain, "--vary", "KEY[=LO..HI]", varied, "Free an integer of the config, or the length of a list");
   for (CLI::App* parser :
        {explain, add_command("shapes", "List every tensor's symbolic shape", Options::Command::Shapes)})
-    parser->add_option("PATH", paths, "A config, a pipeline or an ONNX file")->required()->expected(1);
+    parser->add_option("PATH", paths, "A config, a pipeline or an ONNX file; or after --, a launch command")
+        ->expected(0, 1);
   add_command("pipelines", "List the built-in pipelines and their dims", Options::Command::Pipelines);
   add_command("init", "Write a first shapeproof.yaml and pipeline for a repository", Options::Command::Init)
       ->add_option("DIR", paths, "Its top folder (default: the current folder)")
@@ -240,8 +287,9 @@ std::optional<Options> parse_options(int argc, char** argv) {
       ->check(CLI::IsMember(shell_names()))
       ->required();
 
+  const int own_words = end_of_own_words(argc, argv);
   try {
-    app.parse(argc, argv);
+    app.parse(own_words, argv);
   } catch (const CLI::Success& request) {
     app.exit(request);
     return std::nullopt;
@@ -284,6 +332,15 @@ std::optional<Options> parse_options(int argc, char** argv) {
     options.declared.gpus.push_back(*gpu);
   }
   options.paths.assign(paths.begin(), paths.end());
+  const bool takes_one = options.command == Options::Command::Explain || options.command == Options::Command::Shapes;
+  if (own_words < argc) {
+    if (!takes_one && options.command != Options::Command::Check)
+      throw UsageError("only check, explain and shapes take a launch command");
+    if (!paths.empty() || build || !pipeline.empty())
+      throw UsageError("a launch command takes the place of paths, --build and --pipeline");
+    add_commands(options, std::span(argv, argc).subspan(own_words + 1), allowed);
+  }
+  if (takes_one && options.paths.empty()) throw UsageError("PATH is required, or a launch command after --");
   if (options.paths.empty()) options.paths.emplace_back(".");
   set_bounds(options, allowed);
   refuse_planted_links(options);

@@ -21,6 +21,7 @@ struct Options {
 
   Command command = Command::Check;
   std::vector<std::filesystem::path> paths;
+  std::vector<launch::Command> commands;  ///< After `--`. The paths are then their scripts.
   Declarations declared;
   std::string base;
   std::vector<Output> outputs;

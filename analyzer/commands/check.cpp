@@ -109,7 +109,8 @@ std::vector<FileReport> check(const Files& files, const std::vector<fs::path>& p
   Projects projects(guard.watch(files), flags.bounds);
   const CheckRun run{files, options, change.get(), flags, guard, projects};
 
-  const Selection selection = select_files(paths, projects, options.are_files_named);
+  const Selection selection =
+      options.commands.empty() ? select_files(paths, projects, options.are_files_named) : select_jobs(options.commands);
   std::vector<Examined> all = examine_all(run, selection.files);
   require_inputs_untouched(run, all);
 

@@ -47,6 +47,7 @@ Examined examine(const CheckRun& run, const SelectedFile& file, bool is_alone) {
   std::optional<FileReport> report;
   try {
     result.declared = declarations_for(path, run.projects.of(path.parent_path()), run.flags);
+    result.declared.command = file.command;
     auto check = std::make_unique<FileCheck>(result.files, path, result.declared, file.is_named);
     if (const Input* input = check->input())
       std::ranges::transform(input->parts, std::back_inserter(result.parts), config::real_path);
@@ -62,6 +63,7 @@ Examined examine(const CheckRun& run, const SelectedFile& file, bool is_alone) {
   }
   result.is_reached = report.has_value();
   result.report = std::move(report).value_or(skipped(path, "the change does not reach it"));
+  if (file.command) result.report.command = file.command->texts();
   result.is_input |= file.is_named || result.report.verdict != Verdict::Skipped;
   return result;
 }

@@ -19,6 +19,7 @@ FileReport diagnose(const Input& input, Analysis& analysis, const Findings& find
                     .ranges = ranges_of(analysis.dims()),
                     .assumptions = findings.assumptions,
                     .integer_keys = input.config.integer_keys()};
+  if (input.command()) report.command = input.command()->texts();
   if (const std::string obstacle = input.deployment() ? input.deployment()->obstacle() : ""; !obstacle.empty())
     report.scope = input.pipeline_name + ": " + obstacle;
 

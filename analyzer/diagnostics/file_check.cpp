@@ -9,7 +9,7 @@ namespace shapeproof {
 
 FileCheck::FileCheck(Files files, std::filesystem::path path, Declarations declared, bool is_named)
     : files_(std::move(files)), path_(std::move(path)), declared_(std::move(declared)), is_named_(is_named) {
-  if (holds_pins(files_, path_, declared_)) return;
+  if (!declared_.command && holds_pins(files_, path_, declared_)) return;
   if (is_named_ || is_plainly_ours(files_, path_, declared_)) input_ = open_input(files_, path_, declared_);
 }
 

@@ -33,7 +33,8 @@ void skip_if_idle(FileReport& report, const Input& input, const Analysis& analys
             .pipeline = report.pipeline,
             .scope = (script == input.path ? "it" : script.string()) +
                      " only defines things; to check a model, add --build 'Net()' --input batch,3,height,width, "
-                     "or run `shapeproof init`"};
+                     "or run `shapeproof init`",
+            .command = report.command};
 }
 
 }  // namespace shapeproof

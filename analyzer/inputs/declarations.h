@@ -4,6 +4,7 @@
 #include "../project/privacy.h"
 #include "../project/project.h"
 #include "model_call.h"
+#include "shapeproof/frontends/launch.h"
 #include "shapeproof/frontends/samples.h"
 #include "shapeproof/frontends/torch_build.h"
 
@@ -23,7 +24,8 @@ struct Declarations {
   std::vector<torch_build::Gpu> gpus{};
   std::vector<std::string> overrides{};
   std::optional<PipelineName> pipeline{};
-  std::optional<ModelCall> model_call{};  ///< It takes the place of any pipeline.
+  std::optional<ModelCall> model_call{};     ///< It takes the place of any pipeline.
+  std::optional<launch::Command> command{};  ///< What starts the script, if it is checked as a job.
   std::vector<std::filesystem::path> python_paths{};
   std::map<std::string, RuleLevel, std::less<>> rules{};
   std::vector<std::filesystem::path> data_paths{};

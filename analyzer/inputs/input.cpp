@@ -17,6 +17,11 @@ const UsersScript* Input::users_script() const {
   return loaded && loaded->users_script ? &*loaded->users_script : nullptr;
 }
 
+const launch::Command* Input::command() const {
+  const auto* loaded = std::get_if<LoadedPipeline>(&program);
+  return loaded && loaded->command ? &*loaded->command : nullptr;
+}
+
 Input edited(const Input& input, const std::string& key, const std::string& json) {
   return {input.path,          input.files,   input.dims,
           input.pipeline_name, input.program, input.config.edited(input.files, input.path, key, json),
@@ -38,7 +43,8 @@ Lowering lowering_of(const Input& input, std::vector<pipeline::Varied> varied) {
                     .measured = lowering.measured,
                     .opened_settings = lowering.opened_settings,
                     // What a built-in pipeline's framework reads is among the objections.
-                    .dangling_raises = loaded.loading.dangling_raises && !input.is_builtin()};
+                    .dangling_raises = loaded.loading.dangling_raises && !input.is_builtin(),
+                    .command = loaded.command};
   lowering.run = [loading = loaded.loading,
                   run = loaded.script ? loaded.script->lowering(std::move(job)) : nullptr](ir::Builder& builder) {
     pipeline::lower(loading, builder);

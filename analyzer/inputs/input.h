@@ -31,6 +31,7 @@ struct LoadedPipeline {
   data::Reach reach{};
   std::shared_ptr<data::Scanner> scanner{};
   std::vector<EffectRow> effects{};
+  std::optional<launch::Command> command{};
 };
 
 /// One file to analyse: a graph, a Triton model, a config with its pipeline, or a pipeline by itself.
@@ -45,10 +46,11 @@ struct Input {
 
   bool is_graph() const { return std::holds_alternative<LoadedGraph>(program); }
   bool is_builtin() const { return script() && !users_script(); }
-  /// Each of these three is null for an input that has none.
+  /// Each of these four is null for an input that has none.
   const triton::Deployment* deployment() const;
   const pipeline::Script* script() const;
   const UsersScript* users_script() const;
+  const launch::Command* command() const;
 };
 
 /// The same with one value of its config changed. Throws ir::InputError.

@@ -52,11 +52,13 @@ Input open_pipeline(Files files, const fs::path& path, const Declarations& decla
     name = {.file = generated.path};
   }
   LoadedPipeline loaded{.loading = std::move(loading),
-                        .script = script_named(files, name, path, declared.python_paths),
+                        .script = declared.command ? pipeline::Script(files, *declared.command, declared.python_paths)
+                                                   : script_named(files, name, path, declared.python_paths),
                         .release = name.release,
                         .reach = {path, declared.project_root, declared.data_paths, declared.bounds.allowed},
                         .scanner = declared.scanner,
-                        .effects = declared.effects};
+                        .effects = declared.effects,
+                        .command = declared.command};
   if (!name.file.empty()) loaded.users_script = UsersScript{name.file, generated.text, declared.python_paths};
   return {path, std::move(files), declared.dims, declared.model_call ? "--build" : name.builtin + name.file.string(),
           std::move(loaded)};
@@ -94,14 +96,14 @@ std::optional<Input> open_config(const Files& files, const fs::path& path, const
 
 std::optional<Input> open_input(const Files& all, const fs::path& path, const Declarations& declared) {
   const Files files = files_for(path, all, declared);
-  if (path.extension() == ".py") return open_script(files, path, declared);
+  if (declared.command || path.extension() == ".py") return open_script(files, path, declared);
   if (config::has_config_name(path)) return open_config(files, path, declared);
   if (path.extension() == ".pbtxt") return open_triton_model(files, path, declared);
   return open_graph(files, path, declared);
 }
 
 Input open_named(const fs::path& path, const Declarations& flags) {
-  if (torch_build::may_hold_pins(path))
+  if (!flags.command && torch_build::may_hold_pins(path))
     throw ir::InputError("it has no sizes; `check --gpu NAME` checks its torch pin");
   std::optional<Input> input =
       open_input({}, path, declarations_for(path, open_project({}, path, flags.bounds), flags));

@@ -33,6 +33,15 @@ const Project& Projects::of(const fs::path& folder) {
   return by_folder_.emplace(folder, open_project(files_, folder.empty() ? "." : folder, bounds_)).first->second;
 }
 
+Selection select_jobs(const std::vector<launch::Command>& commands) {
+  Selection selection;
+  for (const launch::Command& command : commands) {
+    selection.paths.insert(command.script);
+    selection.files.push_back({.path = command.script, .is_named = true, .command = command});
+  }
+  return selection;
+}
+
 Selection select_files(const std::vector<fs::path>& paths, Projects& projects, bool are_files_named) {
   Selection selection;
   for (const fs::path& path : paths) {

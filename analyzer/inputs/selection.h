@@ -28,7 +28,8 @@ class Projects {
 struct SelectedFile {
   std::filesystem::path path{};
   bool is_named = false;
-  std::optional<std::string> trouble{};  ///< Why a walk could not look at it.
+  std::optional<std::string> trouble{};      ///< Why a walk could not look at it.
+  std::optional<launch::Command> command{};  ///< If it is the script of a job.
 };
 
 struct Selection {
@@ -38,6 +39,9 @@ struct Selection {
   std::map<std::filesystem::path, const Project*> projects;  ///< Of the folders, by their real roots.
   std::vector<const Project*> whole_projects;                ///< Those that were walked from their roots.
 };
+
+/// The scripts of these commands.
+Selection select_jobs(const std::vector<launch::Command>& commands);
 
 /// Unless `are_files_named`, a file among the paths is treated as a folder walk would treat it.
 Selection select_files(const std::vector<std::filesystem::path>& paths, Projects& projects, bool are_files_named);

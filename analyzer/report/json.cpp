@@ -113,6 +113,7 @@ Json file_json(const FileReport& report) {
   Json object{{"path", report.path},
               {"pipeline", report.pipeline.empty() ? Json() : Json(report.pipeline)},
               {"verdict", name_of(report.verdict)}};
+  if (!report.command.empty()) object["command"] = report.command;
   set_unless_empty(object, "error", report.error);
   set_unless_empty(object, "scope", report.scope);
   object["ranges"] = ranges_json(report.ranges);

@@ -178,6 +178,7 @@ struct FileReport {
   size_t on_base = 0;                       ///< How many are left out because the base has them too.
   std::vector<Dataset> datasets{};
   std::vector<std::string> applied{};  ///< The summaries of the edits that `--fix` made.
+  std::vector<std::string> command{};  ///< The words of a job.
 };
 
 /// Which sizes work, over a window of one or two dims.

@@ -20,6 +20,13 @@ bool is_package(const Module& module) {
   return !module.source->folders.empty() || module.source->path.ends_with("__init__.py");
 }
 
+std::string package_of(const Module& module) {
+  // `python -m` tells the script where it lies.
+  const Value* given = module.name == "__main__" ? module.attributes.find("__package__"_n) : nullptr;
+  if (given && given->as<Str>()) return given->as<Str>()->text.bytes;
+  return is_package(module) ? module.name : parent_of(module.name);
+}
+
 /// CPython's modules try for faster parts that are written in C, and do without those that we lack.
 bool tries_for_accelerator(Context& in, const std::string& name) {
   return in.frame().module->source->is_standard && in.frame().handlers > 0 && name.starts_with('_');
@@ -110,9 +117,8 @@ Value import_member(Context& in, Value module, const std::string& module_name, N
 
 std::string module_named(Context& in, const Node& statement) {
   if (statement.integer == 0) return as_written_here(in, statement.text);
-  std::string name = in.frame().module->name;
-  for (int64_t level = is_package(*in.frame().module) ? 1 : 0; level < statement.integer; ++level)
-    name = parent_of(name);
+  std::string name = package_of(*in.frame().module);
+  for (int64_t level = 1; level < statement.integer; ++level) name = parent_of(name);
   return name.empty() || statement.text.empty() ? name : name + "." + statement.text;
 }
 

@@ -16,7 +16,7 @@ fs::path real_folder(const fs::path& path) { return config::real_path(path.empty
 }  // namespace
 
 bool Sources::is_script_in_package() const {
-  return folders_.size() > kRoot && disk_.is_file(folders_[0] / "__init__.py") &&
+  return start_ == Start::Guessed && folders_.size() > kRoot && disk_.is_file(folders_[0] / "__init__.py") &&
          real_folder(folders_[0]) != real_folder(folders_[kRoot]);
 }
 

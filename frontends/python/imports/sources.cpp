@@ -149,7 +149,7 @@ const Source* Sources::parse_module(const std::string& module) {
     const std::optional<std::string> model = embedded_file(kModels, module);
     return model ? find_embedded(kModels, *model) : find_standard(module);
   }
-  if (has_pipelines_) return find_embedded(kPipelines, module + ".py");
+  if (start_ == Start::Builtin) return find_embedded(kPipelines, module + ".py");
   const Place* place = locate(module);
   if (!place) return nullptr;
   const fs::path& path = place->file.empty() ? place->folders[0] : place->file;

@@ -37,10 +37,13 @@ class Sources {
   /// Whether a module that we do not find is missing where the job runs too.
   enum class Absence : uint8_t { Excused, Likely, Certain };
 
+  /// Whether a command says how the script is started, and so where Python looks first.
+  enum class Start : uint8_t { Builtin, Guessed, Commanded };
+
   /// A built-in pipeline imports its neighbours, and a user's what lies in `folders`. The first is the script's
   /// and the second the project's root. One outside that root, or one that pip has filled, has installed libraries.
-  Sources(Files disk, std::vector<std::filesystem::path> folders, bool has_pipelines)
-      : disk_(std::move(disk)), folders_(std::move(folders)), has_pipelines_(has_pipelines) {}
+  Sources(Files disk, std::vector<std::filesystem::path> folders, Start start)
+      : disk_(std::move(disk)), folders_(std::move(folders)), start_(start) {}
 
   /// These throw ir::InputError. Null if there is no such module.
   const Source* find(const std::string& module);
@@ -118,7 +121,7 @@ class Sources {
 
   Files disk_;
   std::vector<std::filesystem::path> folders_;
-  bool has_pipelines_;
+  Start start_;
   SysPath path_;
   std::optional<std::vector<Stop>> route_;
   bool is_path_followed_ = true;

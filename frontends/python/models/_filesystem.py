@@ -423,3 +423,7 @@ def rename(source: Any, target: Any) -> None:
         raise error(EINVAL, source)
     elif old != new:
         move(old, new)
+
+
+for _command in _native.earlier_commands():
+    note_command(_command)

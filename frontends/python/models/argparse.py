@@ -30,7 +30,7 @@ def _required_names(parser: Any) -> list[str]:
 
 def _parse_known_args(parser: Any, args: Any, namespace: Any, intermixed: bool) -> Any:
     words = sys.argv[1:] if args is None else [*args]
-    if not words and _native.command()[1] is None and (required := _required_names(parser)):
+    if not words and not _native.has_command() and (required := _required_names(parser)):
         _native.give_up(
             f"the script needs {', '.join(required)} on its command line, and was checked without any arguments"
         )

@@ -290,7 +290,7 @@ def fsync(fd: Any) -> None:
 
 
 class _Environment(dict[bytes, bytes]):
-    """It holds what the program sets. The verdict names each other variable that the program asks for."""
+    """It holds what the command and the program set. Without a command, the verdict names what else is asked for."""
 
     _is_frozen = True
 
@@ -298,14 +298,16 @@ class _Environment(dict[bytes, bytes]):
         if name in self:
             return _native.item(self, name)
         # The standard library has defaults for the terminal's size, the language and the like.
-        if all([call.startswith(_ENVIRON_ITSELF) for call in _native.library_calls()]):
+        is_asked_for = all([call.startswith(_ENVIRON_ITSELF) for call in _native.library_calls()])
+        if is_asked_for and (not _native.has_command() or name in _SET_BY_LOGIN):
             _native.assuming(f"the environment variable {name.decode()} is not set")
             _native.guess(f"the environment variable {name.decode()} may be set")
         raise KeyError(name)
 
 
 _ENVIRON_ITSELF = ("posix.", "os.", "_collections_abc.", "collections.abc.", "posixpath.expandvars")
-environ = _Environment()
+_SET_BY_LOGIN = (b"HOME", b"LANG", b"LOGNAME", b"PATH", b"PWD", b"SHELL", b"TERM", b"USER")
+environ = _Environment({name.encode(): text.encode() for name, text in _native.environment().items()})
 
 
 def putenv(name: Any, value: Any, /) -> None:

@@ -58,8 +58,7 @@ class _UnstatedArguments(list[str]):
         return _native.own_len(self)
 
 
-_script, _arguments = _native.command()
-argv = _UnstatedArguments([_script]) if _arguments is None else [_script, *_arguments]
+argv = _native.argv() if _native.has_command() else _UnstatedArguments(_native.argv())
 
 
 class _Output:

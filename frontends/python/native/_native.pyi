@@ -97,8 +97,18 @@ def set_module(name: builtins.str, module: Any) -> None: ...
 def original(name: builtins.str) -> Any:
     """CPython's module of a model's name, for the model to amend."""
 
-def command() -> tuple[builtins.str, list[builtins.str] | None]:
-    """The script, and the words after it if a command was given."""
+def has_command() -> bool: ...
+def argv() -> list[builtins.str]:
+    """The script, and the words after it if a command was given. Each has the tag of its word."""
+
+def environment() -> dict[builtins.str, builtins.str]:
+    """The variables that the command sets."""
+
+def launcher() -> tuple[builtins.str, dict[builtins.str, builtins.str]] | None:
+    """Its name and its options, as launch.h has them."""
+
+def earlier_commands() -> list[list[builtins.str]]:
+    """What the job's shell script has run before it."""
 
 def initial_path() -> list[builtins.str]: ...
 def handled_exception() -> Any: ...

@@ -16,11 +16,12 @@ Disk::Disk(const pipeline::Job& job, const Sources& sources)
       files_(job.files.for_program()),
       bounds_(job.files.bounds_for(job.path)),
       script_(job.path),
+      start_(job.command && !job.command->folder.empty() ? job.command->folder : "."),
       ignores_(job.files),
       secrets_(sources) {}
 
 fs::path Disk::start() const {
-  const fs::path here = config::real_path(".");
+  const fs::path here = config::real_path(start_);
   return entry_at(here) == Entry::Folder ? here : config::real_path(script_.parent_path());
 }
 

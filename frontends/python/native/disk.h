@@ -39,6 +39,7 @@ class Disk {
   Files files_;
   config::Bounds bounds_;
   std::filesystem::path script_;
+  std::filesystem::path start_;
   config::Ignores ignores_;
   Secrets secrets_;
   std::optional<std::pair<std::filesystem::path, shapeproof::Bytes>> last_;  // a file may be read in many parts

@@ -47,6 +47,7 @@ std::span<const Primitive> batch_primitives();
 std::span<const Primitive> worker_primitives();
 std::span<const Primitive> call_site_primitives();
 std::span<const Primitive> collection_primitives();
+std::span<const Primitive> command_primitives();
 std::span<const Primitive> config_primitives();
 std::span<const Primitive> container_primitives();
 std::span<const Primitive> conversion_primitives();

@@ -22,14 +22,6 @@ Value original(In in, Args args) {
   return module;
 }
 
-Value command(In in, Args /*none*/) {
-  const Frame* outermost = &in.frame();
-  while (outermost->caller) outermost = outermost->caller;
-  const auto& arguments = in.host.job.arguments;
-  return in.heap.make_sequence(in.types().tuple, {in.heap.make_str(outermost->module->source->path),
-                                                  arguments ? list_of_texts(in, *arguments) : Value()});
-}
-
 Value handled_exception(In in, Args /*none*/) {
   const Object* exception = in.stack.handled();
   return exception ? Value(exception) : Value();
@@ -69,7 +61,6 @@ Value installed_version(In in, Args args) {
 
 constexpr auto kModulePrimitives = std::to_array<Primitive>({
     {"blank_module", 1, [](In in, Args args) -> Value { return in.modules.make_blank(bytes_of(in, args[0])); }},
-    {"command", 0, command},
     {"find_module", 1, find_module},
     {"handled_exception", 0, handled_exception},
     {"initial_path", 0, [](In in, Args) { return list_of_texts(in, in.sources.initial_path()); }},

@@ -30,13 +30,13 @@ constexpr ptrdiff_t kUsableStack = ptrdiff_t{3} << 20;
 std::vector<const Primitive*> all_primitives() {
   std::vector<const Primitive*> all;
   for (const auto group :
-       {array_primitives(),      batch_primitives(),     worker_primitives(),     call_site_primitives(),
-        collection_primitives(), config_primitives(),    container_primitives(),  conversion_primitives(),
-        document_primitives(),   effect_primitives(),    evaluation_primitives(), file_primitives(),
-        image_primitives(),      iterator_primitives(),  json_primitives(),       math_primitives(),
-        module_primitives(),     number_primitives(),    object_primitives(),     pipeline_primitives(),
-        reflection_primitives(), regex_primitives(),     sample_primitives(),     tensor_primitives(),
-        text_primitives(),       torch_call_primitives()}) {
+       {array_primitives(),      batch_primitives(),      worker_primitives(),    call_site_primitives(),
+        collection_primitives(), command_primitives(),    config_primitives(),    container_primitives(),
+        conversion_primitives(), document_primitives(),   effect_primitives(),    evaluation_primitives(),
+        file_primitives(),       image_primitives(),      iterator_primitives(),  json_primitives(),
+        math_primitives(),       module_primitives(),     number_primitives(),    object_primitives(),
+        pipeline_primitives(),   reflection_primitives(), regex_primitives(),     sample_primitives(),
+        tensor_primitives(),     text_primitives(),       torch_call_primitives()}) {
     for (const Primitive& primitive : group) all.push_back(&primitive);
   }
   return all;
@@ -100,6 +100,18 @@ struct Parts {
   Generators generators{context};
 };
 
+/// What Python does before the script's first line.
+void prepare_start(Context& in, const launch::Command& command, const Module& main) {
+  if (!command.obstacle.empty()) {
+    in.gaps.report(in.heap.make_unknown(command.obstacle));
+    throw Halt{};
+  }
+  if (command.module.empty()) return;
+  const std::string package = command.script.filename() == "__main__.py" ? command.module : parent_of(command.module);
+  in.heap.store(main, "__package__"_n, in.heap.make_str(package));
+  if (!package.empty()) in.modules.import(package);
+}
+
 }  // namespace
 
 void interpret(const Source& script, Sources& sources, Host& host, ir::Builder& builder, int64_t& steps) {
@@ -120,7 +132,10 @@ void interpret(const Source& script, Sources& sources, Host& host, ir::Builder& 
   try {
     in.modules.import("builtins");
     const auto run = [&] {
-      in.gaps.follow([&] { execute(in, script.body); });
+      in.gaps.follow([&] {
+        if (host.job.command) prepare_start(in, *host.job.command, *main);
+        execute(in, script.body);
+      });
       return Flow::Exit;
     };
     run_then(in, run, false, [&](Flow flow, const Object* uncaught) {

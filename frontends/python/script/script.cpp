@@ -5,6 +5,8 @@
 namespace shapeproof::pipeline {
 namespace {
 
+using Start = python::Sources::Start;
+
 // An endless loop uses this up in a few seconds.
 constexpr int64_t kMaxStepsInCase = 30'000'000;
 
@@ -14,13 +16,27 @@ const python::Source* find_builtin(python::Sources& sources, std::string_view na
   return sources.find(module);
 }
 
+/// In the order that Sources wants, which has the root second.
+std::vector<std::filesystem::path> folders_of(const launch::Command& command,
+                                              std::vector<std::filesystem::path> folders) {
+  const std::vector<std::filesystem::path> own = command.import_folders();
+  folders.insert(folders.begin() + 1, own.begin() + 1, own.end());
+  folders.insert(folders.begin(), own.front());
+  return folders;
+}
+
 }  // namespace
 
 Script::Script(const Files& files, const std::filesystem::path& path, std::vector<std::filesystem::path> folders)
-    : sources_(std::make_shared<python::Sources>(files, std::move(folders), false)), main_(&sources_->read(path)) {}
+    : sources_(std::make_shared<python::Sources>(files, std::move(folders), Start::Guessed)),
+      main_(&sources_->read(path)) {}
+
+Script::Script(const Files& files, const launch::Command& command, std::vector<std::filesystem::path> folders)
+    : sources_(std::make_shared<python::Sources>(files, folders_of(command, std::move(folders)), Start::Commanded)),
+      main_(&sources_->read(command.script)) {}
 
 Script::Script(std::string_view builtin)
-    : sources_(std::make_shared<python::Sources>(Files(), std::vector<std::filesystem::path>{}, true)),
+    : sources_(std::make_shared<python::Sources>(Files(), std::vector<std::filesystem::path>{}, Start::Builtin)),
       main_(find_builtin(*sources_, builtin)) {}
 
 std::function<void(ir::Builder&)> Script::lowering(Job job) const {

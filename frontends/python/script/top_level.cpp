@@ -105,7 +105,7 @@ class TopLevel {
 Activity Script::activity() const { return TopLevel().activity_of(main_->body); }
 
 std::vector<ModuleClass> module_classes_in(const Files& files, const std::filesystem::path& path) {
-  python::Sources sources(files, {}, false);
+  python::Sources sources(files, {}, python::Sources::Start::Guessed);
   std::vector<ModuleClass> classes;
   for (const Node& statement : sources.read(path).body.kids) {
     const Node* definition = module_class_of(statement);

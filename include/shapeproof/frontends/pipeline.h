@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "shapeproof/frontends/effects.h"
+#include "shapeproof/frontends/launch.h"
 #include "shapeproof/frontends/loader.h"
 #include "shapeproof/frontends/samples.h"
 #include "shapeproof/ir/builder.h"
@@ -47,8 +48,8 @@ struct Job {
   int64_t max_steps = 120'000'000;
   /// Whether the script fails when it reads a value that `is_dangling`.
   bool dangling_raises = false;
-  /// The words after the script in its command. Without a command, a script that needs some is not blamed.
-  std::optional<std::vector<std::string>> arguments{};
+  /// Without one, a script that needs arguments or variables is not blamed.
+  std::optional<launch::Command> command{};
 };
 
 /// Whether a built-in pipeline may read this file as it runs, beside the config that it is given.
@@ -68,6 +69,8 @@ class Script {
  public:
   /// A user's script, whose imports are looked up in `folders`. Throws ir::InputError.
   Script(const Files& files, const std::filesystem::path& path, std::vector<std::filesystem::path> folders);
+  /// The script of a command. `folders` are the project's root, and then those with libraries. Throws ir::InputError.
+  Script(const Files& files, const launch::Command& command, std::vector<std::filesystem::path> folders);
   /// One of builtin_names().
   explicit Script(std::string_view builtin);
 

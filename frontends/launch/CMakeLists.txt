@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(shapeproof_launch STATIC ${sources})
+target_compile_options(shapeproof_launch PRIVATE ${COLD_CODE_OPTIONS})
+target_link_libraries(shapeproof_launch PUBLIC shapeproof_files PRIVATE fmt::fmt)
+compile_in_batches(shapeproof_launch)
