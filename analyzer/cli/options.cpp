@@ -90,20 +90,24 @@ Options::Output parse_output(const std::string& text) {
   return {text.substr(0, equals), text.substr(equals + 1)};
 }
 
-/// Not those that a shell script names, which is a checked file like any other.
-std::vector<std::filesystem::path> scripts_named(const std::vector<launch::Command>& commands) {
-  std::vector<std::filesystem::path> scripts;
+/// The scripts and other files that were typed. A shell script is a checked file like any other, and names none.
+std::vector<std::filesystem::path> files_named(const std::vector<launch::Command>& commands) {
+  std::vector<std::filesystem::path> files;
   for (const launch::Command& command : commands) {
-    if (command.words.front().place.path.empty()) scripts.push_back(command.script);
+    if (command.words.front().place.path.empty()) files.push_back(command.script);
+    for (const launch::Word& word : command.words) {
+      const std::filesystem::path value = word.text.substr(word.text.find('=') + 1);
+      if (word.place.path.empty() && command.folder.empty() && Files().is_file(value)) files.push_back(value);
+    }
   }
-  return scripts;
+  return files;
 }
 
 void set_bounds(Options& options, const std::vector<std::string>& allowed) {
   Declarations& flags = options.declared;
   config::Bounds bounds{.named = flags.python_paths};
   const std::vector<std::filesystem::path> named =
-      options.commands.empty() ? options.paths : scripts_named(options.commands);
+      options.commands.empty() ? options.paths : files_named(options.commands);
   if (!options.commands.empty()) bounds = bounds.around("./command", config::real_path("."));
   for (const std::filesystem::path& path : named)
     Files().is_folder(path) ? bounds.checked.push_back(config::real_path(path)) : bounds.named.push_back(path);

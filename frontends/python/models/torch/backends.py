@@ -26,3 +26,8 @@ class cudnn:
     allow_tf32 = enabled = True
     benchmark = deterministic = False
     flags = Mode
+
+
+class opt_einsum:
+    _real_name = "torch.backends.opt_einsum"
+    enabled, strategy = True, "auto"
