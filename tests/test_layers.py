@@ -41,7 +41,7 @@ frontends/onnx/tabulate
 frontends/onnx  frontends/onnx.h
 frontends/data/audio
 frontends/data/images
-frontends/data  frontends/data.h  frontends/images.h  frontends/samples.h
+frontends/data  frontends/data.h  frontends/images.h  frontends/listing.h  frontends/samples.h
 frontends/config  frontends/config.h  frontends/loader.h  frontends/rewrite.h
 frontends/launch  frontends/launch.h
 frontends/files  frontends

@@ -4,6 +4,7 @@
 
 #include "../context/decisions.h"
 #include "../context/exceptions.h"
+#include "../flow/likeness.h"
 #include "../syntax/characters.h"
 #include "../syntax/unicode.h"
 #include "big_integers.h"
@@ -47,7 +48,7 @@ Text quoted(const Textual& whole) {
 
 /// What `__str__`, `__repr__` or `__format__` gave.
 Value checked_text(Context& in, Value text, Value of) {
-  if (const Unknown* cause = text.unknown()) return unknown_text(in, *cause);
+  if (const Unknown* cause = text.unknown()) return description_of(text) ? text : unknown_text(in, *cause);
   if (!text.as<Str>())
     in.exceptions.fail("TypeError",
                        "a method that gives the text of a " + in.heap.class_of(of)->name + " must return a str");
@@ -76,6 +77,7 @@ Value number_text(Context& in, Value number) {
 }  // namespace
 
 Value to_text(Context& in, Value value, bool is_repr) {
+  if (description_of(value) && !is_repr) return value;
   if (const auto* unknown = value.as<Unknown>(); unknown && !unknown->is_float) return unknown_text(in, *unknown);
   if (value.unknown() || (value.is_numpy() && is_repr)) return text_not_modelled(in, value);
   if (value.is_none()) return in.heap.make_str("None");

@@ -80,7 +80,7 @@ std::optional<Value> with_unknown_text(Context& in, Operator op, Value a, Value 
   if (!a.unknown() && !b.unknown()) return std::nullopt;
   const auto is_str = [](Value value) { return value.as<Str>() || is_unknown_text(value); };
   if (op == Operator::Add && is_str(a) && is_str(b)) return concatenated(in, std::array{a, b});
-  if (op == Operator::Multiply && is_unknown_text(a) && b.whole()) return a;
+  if (op == Operator::Multiply && is_unknown_text(a) && b.whole()) return unknown_text(in, *a.unknown());
   if (op == Operator::Modulo && a.as<Str>() && (is_unknown_text(b) || is_unknown_float(b)))
     return call_special(in, a, "__mod__"_n, {b});
   return std::nullopt;
@@ -185,11 +185,17 @@ Value compare(Context& in, Operator op, Value a, Value b) {
     return result.unknown() ? result : !truth_of(in, result);
   }
   if (op == Operator::Is) return is_same(in, a, b);
+  if (op == Operator::In && description_of(b)) return ask_description(in, b, "__contains__", a);
+  if (op == Operator::In && description_of(a)) return ask_description(in, a, "_is_in", b);
   if (op == Operator::In) return contains(in, b, a);
   if (!in.frame().is_modelled() && differs_in_numpy(in, op, a, b)) return operate_in_numpy(in, op, a, b);
   if (is_numeric(a) && is_numeric(b))
     return Value(compare_numbers(in, op, a, b)).as_numpy((a.is_numpy() || b.is_numpy()) && !in.frame().is_modelled());
   if (involve_unknown_float(a, b)) return Value(compare_floats(in, op, a, b)).as_numpy(is_numpys(a) || is_numpys(b));
+  if ((op == Operator::Equal || op == Operator::NotEqual) && (description_of(a) || description_of(b))) {
+    if (!description_of(a)) std::swap(a, b);
+    return ask_description(in, a, op == Operator::Equal ? "__eq__" : "__ne__", b);
+  }
   if (const Unknown* unknown = a.unknown() ? a.unknown() : b.unknown(); unknown && !meets_array(a, b))
     return in.gaps.use(unknown);
 
@@ -211,6 +217,7 @@ Value compare(Context& in, Operator op, Value a, Value b) {
 Cond truth_of(Context& in, Value value) {
   if (value.boolean()) return *value.boolean();
   if (value.is_number()) return compare_numbers(in, Operator::NotEqual, value, Expr(0));
+  if (description_of(value)) return true;
   if (is_unknown_text(value)) return truth_of(in, length_of(in, value));
   if (is_unknown_float(value)) return compare_floats(in, Operator::NotEqual, value, Expr(0));
   if (in.gaps.known(value).is_none()) return false;

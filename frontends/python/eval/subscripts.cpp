@@ -6,6 +6,7 @@
 #include "../context/exceptions.h"
 #include "../context/gaps.h"
 #include "../flow/effects.h"
+#include "../flow/likeness.h"
 #include "../imports/lazy_imports.h"
 #include "attributes.h"
 #include "calls.h"
@@ -129,6 +130,7 @@ Value class_item(Context& in, Value container, Value index) {
 }  // namespace
 
 Value get_item(Context& in, Value container, Value index, bool is_plain) {
+  if (description_of(container)) return ask_description(in, container, "__getitem__", index);
   if (is_unknown_text(container) && is_slice(in, index)) return container;
   if (container.unknown())
     return container.as<Unknown>() && !is_unknown_text(container) && index.as<Class>()

@@ -3,6 +3,9 @@
 #include "../context/decisions.h"
 #include "../context/exceptions.h"
 #include "../context/gaps.h"
+#include "../flow/likeness.h"
+#include "attributes.h"
+#include "calls.h"
 #include "mistakes.h"
 #include "numbers.h"
 
@@ -82,7 +85,7 @@ Expr leading_digit(Expr number) {
 }  // namespace
 
 Value unknown_text(Context& in, const Unknown& cause, Tags tags) {
-  if (cause.is_unreadable || (cause.is_text && cause.tags.includes(tags))) return &cause;
+  if (cause.is_unreadable || (cause.is_text && cause.tags.includes(tags) && !description_of(&cause))) return &cause;
   const Unknown* text = in.heap.make_unknown(
       cause.reason,
       {.problem = cause.problem, .is_harmless = cause.is_harmless, .is_reported = cause.is_reported, .is_text = true});
@@ -94,7 +97,14 @@ Value unknown_text(Context& in, std::string reason, Tags tags) {
   return unknown_text(in, *in.heap.make_unknown(std::move(reason), {.is_text = true}), tags);
 }
 
+Value ask_description(Context& in, Value text, const char* method, Value operand) {
+  return call(in, get_attribute(in, text, Name(method)), {operand});
+}
+
 Value concatenated(Context& in, std::span<const Value> pieces, Tags tags) {
+  if (const auto named = std::ranges::find_if(pieces, description_of); named != pieces.end())
+    return ask_description(in, *named, "_among",
+                           in.heap.make_sequence(in.types().list, {pieces.begin(), pieces.end()}));
   Text text;
   const Unknown* unknown = nullptr;
   for (const Value& piece : pieces) {

@@ -10,6 +10,9 @@ Value unknown_text(Context& in, const Unknown& cause, Tags tags = {});
 Value unknown_text(Context& in, std::string reason, Tags tags);
 inline bool is_unknown_text(Value value) { return value.as<Unknown>() && value.unknown()->is_text; }
 
+/// Has the models work out an operation on a text with a description_of(), by the name of its special method.
+Value ask_description(Context& in, Value text, const char* method, Value operand);
+
 /// Of pieces of one kind, or of strs among which some are unknown.
 Value concatenated(Context& in, std::span<const Value> pieces, Tags tags = {});
 Value repeated_text(Context& in, Value text, Expr times);

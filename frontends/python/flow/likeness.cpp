@@ -47,6 +47,7 @@ bool are_identical(const std::optional<Value>& a, const std::optional<Value>& b)
   if (const auto* method = a->as<Method>())
     return are_identical(method->function, b->as<Method>()->function) &&
            are_identical(method->self, b->as<Method>()->self);
+  if (description_of(*a) && description_of(*b)) return are_identical(*description_of(*a), *description_of(*b));
   if (a->as<BigInt>()) return a->as<BigInt>()->hex == b->as<BigInt>()->hex;
   return text_of(*a) && a->object()->type->is_builtin && is_same_text(text_of(*a)->text, text_of(*b)->text);
 }

@@ -18,6 +18,10 @@ bool have_same_keys(const Dict& a, const Dict& b, size_t count);
 /// Known or not.
 inline bool is_float(Value value) { return value.real() || (value.as<Unknown>() && value.as<Unknown>()->is_float); }
 inline bool is_str(Value value) { return value.as<Str>() || (value.as<Unknown>() && value.as<Unknown>()->is_text); }
+/// What the models know of an unknown text, such as that it names a file of some folder. It is a str, or else null.
+inline const Value* description_of(Value value) {
+  return value.as<Unknown>() && is_str(value) ? value.object()->attributes.find("(description)"_n) : nullptr;
+}
 inline bool is_numpys(Value number) {
   return number.is_numpy() || (number.as<Unknown>() && number.as<Unknown>()->is_numpy);
 }

@@ -121,6 +121,7 @@ class Merger {
     if (a.boolean() && b.boolean())
       return Value((condition_ && *a.boolean()) || (!condition_ && *b.boolean())).as_numpy(a.is_numpy());
     if (is_float(a) && is_float(b)) return a.real() && b.real() ? std::nullopt : std::optional(blurred(a, b));
+    if (description_of(a) || description_of(b)) return std::nullopt;
     if (is_str(a) && is_str(b) && (a.unknown() || b.unknown())) return a.unknown() ? a : b;
     if (!a.object() || !b.object() || !have_same_form(in_, on_other_path(*a.object()), *b.object()))
       return std::nullopt;

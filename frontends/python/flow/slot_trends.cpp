@@ -30,6 +30,7 @@ bool is_lasting(const Study& study, const std::optional<Value>& value) {
   if (const std::optional<Expr> whole = value->whole()) return lasts(*whole);
   if (const Float* real = value->real()) return !real->formula || std::ranges::all_of(real->formula->leaves(), lasts);
   if (const Textual* str = text_of(*value)) return std::ranges::all_of(str->text.holes, lasts, &Text::Hole::value);
+  if (const Value* description = description_of(*value)) return is_lasting(study, *description);
   if (const auto* method = value->as<Method>())
     return is_lasting(study, method->function) && is_lasting(study, method->self);
   return !study.start.precedes(*value->object());
@@ -193,7 +194,7 @@ void Slot::add_trend(Study& study, const std::optional<Value>& value, bool is_re
     trends_.push_back(std::make_unique<Whole>(study, *value, is_many_));
   } else if (value && is_float(*value)) {
     trends_.push_back(std::make_unique<Floats>(*value, is_many_));
-  } else if (value && is_str(*value) && (is_replaced || !lasts || value->unknown())) {
+  } else if (value && is_str(*value) && (is_replaced || !lasts || (value->unknown() && !description_of(*value)))) {
     std::erase_if(trends_, [](const auto& trend) { return trend->is_fixed_text(); });
     trends_.push_back(std::make_unique<Texts>(is_many_));
   } else if (lasts && !is_replaced) {

@@ -37,6 +37,15 @@ void require_one_path(Context& in, const std::string& name) {
     in.gaps.use(in.heap.make_unknown("the module '" + name + "' is first imported where only some runs get to"));
 }
 
+/// Some installed libraries are read from their source, but for the parts that models/_amendments/ replaces.
+void amend(Context& in, const Module& module) {
+  const std::string model = "_amendments." + module.name.substr(0, module.name.find('.'));
+  if (module.lost || !in.sources.is_embedded(model)) return;
+  const Value amendments = in.modules.import(model);
+  if (const std::optional<Value> function = in.evaluator.find_attribute(amendments, "amend"_n))
+    in.evaluator.call(*function, {&module});
+}
+
 }  // namespace
 
 const Value* Modules::find(const std::string& name) const {
@@ -169,6 +178,7 @@ void Modules::load(const Module& module) {
   if (source.is_standard) return;
   if (source.is_installed || module.lost) in_.real_api.note_unseen_code();
   if (name == "torch" && source.is_modelled) doubt_hidden_standard_modules(in_);
+  if (source.is_installed) amend(in_, module);
   in_.effect_table.replace_functions(module);
   in_.lazy_imports.finish_import(module);
   // A module that was not run may have imported this one already, and added to it.

@@ -215,14 +215,15 @@ def _say(assumption: str, for_the_rest: str) -> None:
     _native.assuming(assumption if _native.has_own(_named_in_verdict, assumption) else for_the_rest)
 
 
-def _assume(place: str) -> None:
+def _assume(place: str, is_said: bool = True) -> None:
     """The verdict names the outermost folder of the project that is absent."""
     named = place
     while is_missing(find(place)):
         _native.remember(_assumed, place, True)
         named = named if _native.disk_entry(place) == "unseen" else place
         place = _split(place)[0]
-    _say(f"{_native.shown_path(named)} is there when the job runs", "the other files that it reads are there")
+    if is_said:
+        _say(f"{_native.shown_path(named)} is there when the job runs", "the other files that it reads are there")
 
 
 def _doubt(place: str, is_said: bool) -> None:
@@ -240,7 +241,8 @@ def require(path: Any, wants_folder: bool = False) -> Any:
     """What the program counts on, unless it has a handler for that."""
     place = place_of(path)
     if place is None:
-        _native.assuming(_UNNAMED)
+        if _native.description_of(fspath(path)) is None:
+            _native.assuming(_UNNAMED)
         return _stand_in("a file whose name is not followed", wants_folder)
     node = find(place)
     if not is_missing(node):
@@ -284,6 +286,31 @@ def look_for(path: Any, is_said: bool = True, is_doubted: bool = True) -> Any:
 
 def is_assumed(path: Any) -> bool:
     return _is_assumed(place_of(path))
+
+
+def expect_folder(path: Any) -> None:
+    """For one that a library would make."""
+    place = place_of(path)
+    if place is not None and is_missing(find(place)) and not _is_in_overlay(place):
+        _assume(place, False)
+
+
+def has_writes_in(folder: str) -> bool:
+    return any([place.startswith(f"{folder}/") for place in _native.own_attributes(_overlay)])
+
+
+def lacks_data(path: Any, is_said: bool = True) -> bool:
+    """Whether it is a folder that is absent or only holds a place. It is then assumed to hold the job's data."""
+    place = place_of(path)
+    if place is None or _is_in_overlay(place) or has_writes_in(place):
+        return False
+    node = find(place)
+    if not is_missing(node):
+        return node is ON_DISK and _native.list_folder(place) is not None and _is_placeholder(place)
+    if not _may_be_there(place, path, True) or (not _is_assumed(place) and _native.has_handler_for(_HANDLERS)):
+        return False
+    _assume(place, is_said)
+    return True
 
 
 def _require_folder_around(place: str, path: Any, is_said: bool) -> None:

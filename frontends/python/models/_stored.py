@@ -3,11 +3,12 @@
 import _io
 from typing import Any
 
+import _absent
 import _filesystem
 import _native
 from _contents import Content, Stored
 
-_MAX_UNITS = 1 << 40
+_UNITS = (1, 1 << 40)
 
 
 def is_path(file: Any) -> bool:
@@ -50,8 +51,7 @@ def size(file: Any, unit: int = 1) -> Any:
     content = content_of(file)
     if not (content.why_unknown and is_path(file) and _filesystem.is_assumed(file)):
         return content.size() // unit
-    name = _filesystem.place_of(file).rpartition("/")[2].partition(".")[0]
-    return _native.dim(f"{name}.length", 1, _MAX_UNITS, 1 << 24, False)
+    return _absent.size(_filesystem.place_of(file), "length", *_UNITS)
 
 
 def array_header(file: Any, member: str = "") -> Any:

@@ -27,12 +27,19 @@ _PREPARING = (
     " shutil.copy shutil.copy2 shutil.copyfile shutil.move shutil.which glob._lexists "
 )
 _TIDYING = " shutil.rmtree pathlib.unlink "
+_COPYING = " shutil.rmtree shutil.copytree "
 _GLOBBING = " pathlib.select_from glob._glob2 "
 _WANTING_FOLDER = " genericpath.isdir pathlib.is_dir "
 
 
 def _is_among(calls: list[str], names: str) -> bool:
     return any([f" {call} " in names for call in calls])
+
+
+def _is_sample(path: Any) -> bool:
+    """Whether it is made of the name of one of a dataset's files, and the program does not take it for a folder."""
+    is_described = _native.description_of(fspath(path)) is not None
+    return is_described and not _is_among(_native.library_calls(), _WANTING_FOLDER + _PREPARING)
 
 
 def _look_up(path: Any, wants_folder: Any = None) -> Any:
@@ -42,6 +49,8 @@ def _look_up(path: Any, wants_folder: Any = None) -> Any:
     if not _files.is_missing(node):
         return node
     calls = _native.library_calls()
+    if _is_sample(path):
+        return _files.require(path)
     if _is_among(calls, _PREPARING + _TIDYING) and not _files.is_assumed(path):
         if place is None:
             raise _files.error(errno.ENOENT)
@@ -138,7 +147,7 @@ def getcwdb() -> Any:
     return getcwd().encode()
 
 
-def listdir(path: Any = ".") -> Any:
+def _names_in(path: Any) -> Any:
     if isinstance(fspath(path), bytes):
         _native.give_up("listing a folder whose name is bytes is not modelled")
     # Whatever else a folder holds goes with it.
@@ -146,6 +155,12 @@ def listdir(path: Any = ".") -> Any:
         _files.require_folder(path)
         return _files.known_names(_files.place_of(path))
     return _files.names_in(path)
+
+
+def listdir(path: Any = ".") -> Any:
+    if isinstance(fspath(path), str) and not _is_among(_native.library_calls(), _COPYING) and _files.lacks_data(path):
+        return _native.import_module("_file_names").listed(path)
+    return _names_in(path)
 
 
 class DirEntry:
@@ -183,7 +198,7 @@ class DirEntry:
 
 class scandir:
     def __init__(self, path: Any = ".") -> None:
-        self._folder, self._names = fspath(path), [*listdir(path)][::-1]
+        self._folder, self._names = fspath(path), [*_names_in(path)][::-1]
 
     def __iter__(self) -> Any:
         return self

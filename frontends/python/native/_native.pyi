@@ -242,6 +242,12 @@ def is_text(value: Any, text: builtins.str) -> bool:
 def unknown_text(cause: Any, /, *sources: Any) -> Any:
     """A str that is no gap until its text matters. The cause is an unknown value, or says what is not modelled."""
 
+def described_text(description: builtins.str, reason: builtins.str) -> Any:
+    """An unknown text whose methods and operators _file_names.py works out from the description."""
+
+def description_of(value: Any) -> Any:
+    """None for any other value."""
+
 def is_unknown_text(value: Any) -> bool: ...
 def bytes_with_codes(codes: Any) -> Any: ...
 def transcode(text: Any, limit: int, replacement: Any) -> Any:
@@ -450,6 +456,17 @@ def image_header(place: builtins.str, with_orientation: bool) -> Any:
 
     If Pillow cannot load it, the reason.
     """
+
+def list_classes(root: builtins.str, classes: Any, endings: Any) -> tuple[int, list[int]] | None:
+    """The number of a listing of the files under these subfolders, and how many each has. None if it is refused."""
+
+def listed_path(listing: int, index: int) -> builtins.str: ...
+def listed_label(listing: int, index: int) -> int: ...
+def listed_image(listing: int, index: int, modes: Any) -> tuple[int, int, int, int, builtins.str]:
+    """Its mode, width and height; 1 for the first file that is not read and 2 for any other; that first one's place."""
+
+def size_of_data(name: builtins.str, lo: int, hi: int) -> int:
+    """A dim that the program does not choose. It has no typical value, and is not declared."""
 
 # The pipeline API.
 def dim(name: builtins.str, lo: int, hi: int | None, typical: int | None, optional: bool) -> Any: ...

@@ -72,6 +72,23 @@ const std::vector<std::string>* Disk::names_in(const fs::path& folder) {
   return &names;
 }
 
+std::optional<size_t> Disk::list_classes(const std::string& root, const std::vector<std::string>& classes,
+                                         const std::vector<std::string>& endings) {
+  const auto [entry, is_new] = listing_numbers_.try_emplace({root, classes, endings});
+  // Asking for the folder makes a watched view depend on all of it.
+  if (!is_new || !bounds_.contain(root) || !files_.is_folder(root)) return entry->second;
+  const auto is_inside = [&](const auto& stand_in) { return config::is_within(stand_in.first, root); };
+  if (files_.stand_ins() && std::ranges::any_of(*files_.stand_ins(), is_inside)) return std::nullopt;
+  const auto may_follow = [&](const std::string& path) {
+    return bounds_.contain(path) && (files_.is_folder(path) || files_.refusal(path).empty());
+  };
+  if (std::optional<data::Listing> listing = data::Listing::of(root, classes, endings, may_follow)) {
+    entry->second = class_listings_.size();
+    class_listings_.push_back(std::move(*listing));
+  }
+  return entry->second;
+}
+
 shapeproof::Bytes Disk::for_sizes(const fs::path& file) {
   if (!last_ || last_->first != file) last_ = {file, files_.bytes(file)};
   if (is_lfs_pointer(last_->second.view()))

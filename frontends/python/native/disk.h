@@ -3,6 +3,7 @@
 
 #include "secrets.h"
 #include "shapeproof/frontends/ignore.h"
+#include "shapeproof/frontends/listing.h"
 #include "shapeproof/frontends/pipeline.h"
 
 namespace shapeproof::python {
@@ -23,6 +24,10 @@ class Disk {
   bool is_ignored(const std::filesystem::path& path) const;
   /// Null for a folder outside the project.
   const std::vector<std::string>* names_in(const std::filesystem::path& folder);
+  /// The number of a listing of a folder's classes. Nothing if it cannot be made straight from the disk.
+  std::optional<size_t> list_classes(const std::string& root, const std::vector<std::string>& classes,
+                                     const std::vector<std::string>& endings);
+  data::Listing& listing(size_t number) { return class_listings_.at(number); }
   bool is_private(const std::filesystem::path& file) const { return files_.access(file) != config::Access::Text; }
 
   /// For a reader that gives the program only sizes. These two throw ir::InputError.
@@ -44,6 +49,9 @@ class Disk {
   Secrets secrets_;
   std::optional<std::pair<std::filesystem::path, shapeproof::Bytes>> last_;  // a file may be read in many parts
   std::map<std::filesystem::path, std::vector<std::string>> listings_;
+  std::map<std::tuple<std::string, std::vector<std::string>, std::vector<std::string>>, std::optional<size_t>>
+      listing_numbers_;
+  std::deque<data::Listing> class_listings_;
   std::deque<std::filesystem::path> recent_texts_;
 };
 

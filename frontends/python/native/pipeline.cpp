@@ -15,6 +15,11 @@ namespace {
 
 constexpr size_t kMaxDims = 1000;
 
+Expr size_for(ir::Workspace& workspace, Symbol symbol) {
+  return (symbol.lo() == symbol.hi() ? Expr(symbol.lo()) : symbol)
+      .with_tags(workspace.tag({ir::Cause::Kind::Dim, symbol.name()}));
+}
+
 /// `dim(name, lo, hi, typical, optional)`.
 Value dim(In in, Args args) {
   ir::Workspace& workspace = in.builder.workspace();
@@ -35,9 +40,15 @@ Value dim(In in, Args args) {
   if (typical) found.typical = typical;
   // A built-in pipeline, which has no path, only guesses at the user's sizes.
   if (has_range && !typical && !in.stack.site().path.empty()) found.is_declared = true;
-  const Symbol symbol = found.symbol;
-  return (symbol.lo() == symbol.hi() ? Expr(symbol.lo()) : symbol)
-      .with_tags(workspace.tag({ir::Cause::Kind::Dim, name}));
+  return size_for(workspace, found.symbol);
+}
+
+Value size_of_data(In in, Args args) {
+  ir::Workspace& workspace = in.builder.workspace();
+  if (workspace.dims().size() > kMaxDims) in.gaps.give_up("the data has over 1,000 dims");
+  const std::string name = in.host.disk.secrets().name_for_dim(bytes_of(in, args[0]), workspace);
+  const ir::Range usual{fix(in, index_of(in, args[1])), fix(in, index_of(in, args[2]))};
+  return size_for(workspace, workspace.dim(name, usual).symbol);
 }
 
 Value release(In in, Args /*none*/) {
@@ -154,6 +165,7 @@ constexpr auto kPipelinePrimitives = std::to_array<Primitive>({
     {"push_hint", 2, push_hint, kAny},
     {"release", 0, release},
     {"require", 2, require, kAny},
+    {"size_of_data", 3, size_of_data},
     {"warn", 2, warn, kAny},
 });
 

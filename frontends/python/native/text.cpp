@@ -8,6 +8,7 @@
 #include "../eval/mistakes.h"
 #include "../eval/numbers.h"
 #include "../eval/operators.h"
+#include "../flow/likeness.h"
 #include "../syntax/characters.h"
 #include "../syntax/unicode.h"
 #include "host.h"
@@ -273,11 +274,20 @@ Value text_made_of(In in, Args args) {
   return cause ? unknown_text(in, *cause, tags) : unknown_text(in, bytes_of(in, args[0]) + " is not modelled", tags);
 }
 
+Value described_text(In in, Args args) {
+  const Value text = unknown_text(in, bytes_of(in, args[1]), {});
+  in.heap.store(*text.object(), "(description)"_n, &expect<Str>(in, args[0]));
+  return text;
+}
+
 constexpr auto kTextPrimitives = std::to_array<Primitive>({
     {"bytes_with_codes", 1, bytes_with_codes},
     {"casefold", 1, change_case<Case::Folded>},
     {"chr", 1, character_with_code},
     {"consists_of", 2, consists_of},
+    {"described_text", 2, described_text},
+    {"description_of", 1,
+     [](In /*in*/, Args args) { return description_of(args[0]) ? *description_of(args[0]) : Value(); }, kAny},
     {"find", 5, find_part},
     {"has_prefix", 2, has_affix<false>},
     {"has_suffix", 2, has_affix<true>},

@@ -13,6 +13,8 @@ _KEEP_TEXT_UNKNOWN = (
 
 def method_of_unknown(text: Any, name: str) -> Any:
     """A method of a str whose text is not known, if it only makes more text. Otherwise None."""
+    if _native.description_of(text) is not None and (own := _native.import_module("_file_names").method_of(text, name)):
+        return own
 
     def method(*args: Any) -> Any:
         # Its arguments may be wrong whatever the text is.

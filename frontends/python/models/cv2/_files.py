@@ -21,6 +21,8 @@ def imread(filename: Any, flags: int = IMREAD_COLOR) -> Any:
         header = Header(os.fspath(filename))
     except OSError:
         return None
+    if header.is_listed:
+        _native.give_up("what OpenCV makes of the images of a large folder is not modelled")
     # Only later releases read GIF files.
     if header.fault or header.place.lower().endswith(".gif") or (header.place and MODES[header.mode] in ("I", "F")):
         _native.give_up("whether OpenCV can read this file is not modelled")
