@@ -8,6 +8,7 @@
 #include "../eval/mistakes.h"
 #include "../eval/numbers.h"
 #include "../eval/operators.h"
+#include "../eval/tables.h"
 #include "../flow/likeness.h"
 #include "../syntax/characters.h"
 #include "../syntax/unicode.h"
@@ -177,6 +178,10 @@ Value strip_text(In in, Args args) {
 }
 
 Value join_text(In in, Args args) {
+  const auto* list = args[1].as<Sequence>();
+  if (list && args[0].as<Str>() && std::ranges::any_of(list->repeats, is_variable) &&
+      std::ranges::all_of(list->items, is_str))
+    return unknown_text(in, "data or a loop decides how many texts are joined", args[1].tags());
   std::vector<Value> pieces;
   for (const Value& piece : collect(in, args[1])) {
     if (!pieces.empty()) pieces.push_back(args[0]);

@@ -97,6 +97,7 @@ class RangeTracer {
 
   FloatRange of_integers(const Tensor& x) {
     const std::optional<Extremes> bounds = extremes_of(builder_.workspace(), x);
+    if (!bounds && x.type == DType::UInt8) return {0, UINT8_MAX};
     if (!bounds) return x.type == DType::Bool ? FloatRange{0, 1} : FloatRange{};
     return {static_cast<double>(bounds->lo.bounds().lo), static_cast<double>(bounds->hi.bounds().hi),
             bounds->attained && bounds->lo.is_constant() && bounds->hi.is_constant()};

@@ -115,5 +115,5 @@ def place_on_gpu(where: Any) -> None:
 
 
 def are_tensors_on(kind: str) -> Any:
-    known = device_of_tensors().type
-    return known == kind if _native.is_known(known) else known
+    """Once tensors may have moved, a branch on it is followed both ways."""
+    return kind == "cpu" if device_of_tensors() is CPU else _native.any_int(0, 1) == 1

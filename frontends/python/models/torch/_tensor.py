@@ -56,7 +56,7 @@ class Tensor(_TensorBase):  # type: ignore[misc]
     is_cpu = property(lambda self: are_tensors_on("cpu"))
     is_cuda = property(lambda self: are_tensors_on("cuda"))
     _place_on = staticmethod(place_on)
-    is_meta = is_nested = is_sparse = is_quantized = volatile = False
+    is_meta = is_mps = is_xpu = is_nested = is_sparse = is_quantized = volatile = False
     _requires_grad: bool | None = None  # As it was set.
     _place: Any = None  # Where in another tensor this one lies, if writing to it should update that one's values.
     data = property(lambda self: self.detach(), _native.rebind)
