@@ -651,7 +651,7 @@ def reversed(sequence: Any) -> Any:
 
 
 def sorted(iterable: Any, /, *, key: Any = None, reverse: bool = False) -> Any:
-    values = [*iterable]
+    values = list(iterable)
     if _native.has_runs(values) and _native.import_module("_file_names").are_in_any_order(values, key):
         return values
     return _native.sort(values, values if key is None else [key(value) for value in values], reverse)

@@ -9,6 +9,7 @@
 #include "../eval/numbers.h"
 #include "../eval/operators.h"
 #include "../eval/tables.h"
+#include "../flow/choices.h"
 #include "../flow/likeness.h"
 #include "../syntax/characters.h"
 #include "../syntax/unicode.h"
@@ -177,10 +178,18 @@ Value strip_text(In in, Args args) {
   return text.part(rest.begin, rest.end);
 }
 
+/// Whether it is a list of strs whose number or choice is decided by data or a loop.
+bool are_varying_texts(Value parts) {
+  const auto* list = parts.as<Sequence>();
+  const auto is_always_str = [](Value item) {
+    return std::ranges::all_of(alternatives_of(item), [](const auto& one) { return one.value && is_str(*one.value); });
+  };
+  return list && !list->lost && std::ranges::any_of(list->repeats, is_variable) &&
+         std::ranges::all_of(list->items, is_always_str);
+}
+
 Value join_text(In in, Args args) {
-  const auto* list = args[1].as<Sequence>();
-  if (list && args[0].as<Str>() && std::ranges::any_of(list->repeats, is_variable) &&
-      std::ranges::all_of(list->items, is_str))
+  if (args[0].as<Str>() && are_varying_texts(args[1]))
     return unknown_text(in, "data or a loop decides how many texts are joined", args[1].tags());
   std::vector<Value> pieces;
   for (const Value& piece : collect(in, args[1])) {
