@@ -1,6 +1,7 @@
 // What one file says about its composition: its `defaults:` list and its `# @package` header.
 #pragma once
 
+#include "shapeproof/frontends/omegaconf.h"
 #include "tree.h"
 
 namespace shapeproof::config {
@@ -27,7 +28,5 @@ Default read_group(std::string_view text);
 /// Takes the list out of a file's root. Absent if there is none, or if `defaults` is plainly not Hydra's.
 /// Throws ir::InputError.
 std::optional<std::vector<Default>> take_defaults(NodePtr& root);
-
-std::optional<std::string> package_header(std::string_view text);
 
 }  // namespace shapeproof::config

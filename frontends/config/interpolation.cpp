@@ -1,6 +1,6 @@
-#include "interpolation.h"
-
+// The syntax of OmegaConf's `${...}`.
 #include "scalar.h"
+#include "shapeproof/frontends/omegaconf.h"
 
 namespace shapeproof::config {
 namespace {
@@ -201,8 +201,8 @@ class Parser {
     return blanks;
   }
 
-  Unresolvable malformed() const {
-    Unresolvable error(rest_.empty() ? "`${...}` ends too early" : "`${...}` is not in OmegaConf's syntax");
+  Malformed malformed() const {
+    Malformed error(rest_.empty() ? "`${...}` ends too early" : "`${...}` is not in OmegaConf's syntax");
     return error;
   }
 

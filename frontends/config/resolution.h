@@ -4,9 +4,15 @@
 #include <deque>
 #include <unordered_set>
 
-#include "interpolation.h"
+#include "shapeproof/frontends/omegaconf.h"
+#include "tree.h"
 
 namespace shapeproof::config {
+
+/// The reason is that a reference leads nowhere.
+struct Dangling : Unresolvable {
+  using Unresolvable::Unresolvable;
+};
 
 /// A node at one position in the config. An alias puts a node at several, and `${.x}` differs between them.
 struct Place {

@@ -11,6 +11,7 @@
 #include "builder.h"
 #include "file.h"
 #include "scalar.h"
+#include "shapeproof/frontends/omegaconf.h"
 #include "syntax_errors.h"
 
 namespace shapeproof::config {
@@ -207,6 +208,24 @@ class YamlHandler final : public YAML::EventHandler {
   int last_scalar_ = -1;
 };
 
+/// Refuses what the loader does.
+NodePtr parse_strictly(const std::shared_ptr<const File>& file, Loader loader) {
+  const std::string& text = file->text;
+  require_config_size(text.size(), false);
+  const auto is_control = [](unsigned char c) { return (c < ' ' && c != '\t' && c != '\n') || c == 0x7F; };
+  const size_t stray =
+      std::min<size_t>(first_invalid_byte(text), std::ranges::find_if(text, is_control) - text.begin());
+  if (stray < text.size()) throw invalid_at(span_in(file, stray), "a control character, or a byte that is not UTF-8");
+  Reading reading{.loader = loader};
+  NodePtr root = parse_yaml({text, file}, reading);
+  for (const auto& [kind, span, subject] : reading.quirks) {
+    if (kind == Quirk::Kind::Tab) throw invalid_at(span, "a tab outside quotes and comments");
+    if (kind == Quirk::Kind::DuplicateKey && loader == Loader::OmegaConf)
+      throw invalid_at(span, "the key '" + subject + "' is there twice");
+  }
+  return root;
+}
+
 }  // namespace
 
 NodePtr parse_yaml(const Source& source, Reading& reading) {
@@ -224,18 +243,8 @@ NodePtr parse_yaml(const Source& source, Reading& reading) {
   return builder.root();
 }
 
-NodePtr parse_as_pyyaml(const std::shared_ptr<const File>& file) {
-  const std::string& text = file->text;
-  require_config_size(text.size(), false);
-  const auto is_control = [](unsigned char c) { return (c < ' ' && c != '\t' && c != '\n') || c == 0x7F; };
-  const size_t stray =
-      std::min<size_t>(first_invalid_byte(text), std::ranges::find_if(text, is_control) - text.begin());
-  if (stray < text.size()) throw invalid_at(span_in(file, stray), "a control character, or a byte that is not UTF-8");
-  Reading reading{.loader = Loader::PyYaml};
-  NodePtr root = parse_yaml({text, file}, reading);
-  const auto tab = std::ranges::find(reading.quirks, Quirk::Kind::Tab, &Quirk::kind);
-  if (tab != reading.quirks.end()) throw invalid_at(tab->span, "a tab outside quotes and comments");
-  return root;
-}
+NodePtr parse_as_pyyaml(const std::shared_ptr<const File>& file) { return parse_strictly(file, Loader::PyYaml); }
+
+NodePtr parse_as_omegaconf(const std::shared_ptr<const File>& file) { return parse_strictly(file, Loader::OmegaConf); }
 
 }  // namespace shapeproof::config

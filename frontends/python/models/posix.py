@@ -314,12 +314,17 @@ class _Environment(dict[bytes, bytes]):
             return _native.item(self, name)
         # The standard library has defaults for the terminal's size, the language and the like.
         is_asked_for = all([call.startswith(_ENVIRON_ITSELF) for call in _native.library_calls()])
-        if is_asked_for and (not _native.has_command() or name in _SET_BY_LOGIN):
+        if is_asked_for and _may_be_set(name):
             _native.assuming(f"the environment variable {name.decode()} is not set")
             _native.guess(f"the environment variable {name.decode()} may be set")
         raise KeyError(name)
 
 
+def _may_be_set(name: bytes) -> bool:
+    return not _native.has_command() or name in _SET_BY_LOGIN or _has_unseen_variables
+
+
+_has_unseen_variables = False  # As from a `.env` file.
 _ENVIRON_ITSELF = ("posix.", "os.", "_collections_abc.", "collections.abc.", "posixpath.expandvars")
 _SET_BY_LOGIN = (b"HOME", b"LANG", b"LOGNAME", b"PATH", b"PWD", b"SHELL", b"TERM", b"USER")
 environ = _Environment({name.encode(): text.encode() for name, text in _native.environment().items()})

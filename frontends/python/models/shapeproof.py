@@ -10,6 +10,7 @@ assuming, is_declared, keep, unknown = _native.assuming, _native.is_declared, _n
 
 
 class Section(dict[Any, Any]):
+    _is_section = True
     _unmodelled = " "
 
     def __getattr__(self, name: str) -> Any:

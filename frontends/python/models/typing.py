@@ -367,7 +367,8 @@ def get_type_hints(obj: Any, globalns: Any = None, localns: Any = None, include_
         return {name: _resolved(hint, namespaces, include_extras) for name, hint in obj.__annotations__.items()}
     hints = {}
     for base in obj.__mro__[::-1]:
-        if _native.has_own(base, "__module__") or _native.module_of(base) is None:
+        is_dataclass = _native.has_own(base, "__declared_fields__")
+        if is_dataclass or _native.has_own(base, "__module__") or _native.module_of(base) is None:
             module = _globals_of(base, globalns)
             annotations = _native.own_attribute(base, "__annotations__", {})
             # A field's default, as in `date: "date" = None`, does not hide the module's name.

@@ -107,7 +107,7 @@ def _read_back(dumped: _Dumped, is_safe: bool) -> Any:
     return _Dumped(dumped.data, False, False).data
 
 
-def _parse(stream: Any, loader: Any) -> tuple[Any, Any]:
+def _parse(stream: Any, loader: Any, is_omegaconfs: bool = False) -> tuple[Any, Any]:
     """The value, and why the text is no YAML."""
     if loader not in (SafeLoader, FullLoader, Loader) or "reading" in _changes:
         _native.give_up("a YAML loader that the program has changed is not modelled")
@@ -117,7 +117,7 @@ def _parse(stream: Any, loader: Any) -> tuple[Any, Any]:
         stream = stream.read()
     if _native.is_a(stream, Stored) and stream.kind == "yaml":
         return _read_back(stream.value, loader is SafeLoader), None
-    return _native.parse_yaml(stream)
+    return _native.parse_yaml(stream, is_omegaconfs)
 
 
 def load(stream: Any, Loader: Any = None) -> Any:

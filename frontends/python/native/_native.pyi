@@ -289,8 +289,21 @@ def is_a_on_this_path(value: Any, cls: Any) -> bool:
     """Like is_a, but it looks into a value that is one of a few."""
 
 def unknown_value(reason: builtins.str) -> Any: ...
-def parse_yaml(text: Any) -> tuple[Any, Any]:
-    """The value, or else why it is no YAML."""
+def parse_yaml(text: Any, is_omegaconfs: bool) -> tuple[Any, Any]:
+    """The value, or else why it is no YAML. The loader is OmegaConf's or PyYAML's."""
+
+def is_interpolation(value: Any) -> bool:
+    """Whether it is surely text with `${` in it. Blames no setting."""
+
+def parse_interpolation(text: builtins.str, is_argument: bool) -> Any:
+    """A tuple of a form of `config::Expression` and its parts, or its literal. None if OmegaConf refuses it."""
+
+def package_header(text: builtins.str) -> builtins.str | None: ...
+def with_origin[T](items: list[T], original: Any) -> list[T]:
+    """Marks a new list as coming from where another does, so that its length is blamed on that."""
+
+def may_lack_registration() -> bool:
+    """Whether code that was not followed, or a library's module that was not read, may have added to a registry."""
 
 def parse_pickle(data: bytes) -> tuple[Any, int]:
     """The value, and how many bytes it takes."""

@@ -1,10 +1,15 @@
 // The config as Python values. Each carries the tag of its key, and a varied one is symbolic.
+#include "../context/decisions.h"
 #include "../context/gaps.h"
 #include "../eval/classes.h"
 #include "../eval/containers.h"
 #include "../eval/operators.h"
+#include "../flow/effects.h"
+#include "../imports/lazy_imports.h"
 #include "host.h"
+#include "placeholders.h"
 #include "shapeproof/frontends/data.h"
+#include "shapeproof/frontends/omegaconf.h"
 #include "shapeproof/frontends/onnx.h"
 
 namespace shapeproof::python {
@@ -145,6 +150,49 @@ Value tuple_of(Context& in, std::vector<Value> items) {
   return in.heap.make_sequence(in.types().tuple, std::move(items));
 }
 
+Value is_interpolation(Context& in, const Arguments& args) {
+  const auto* str = args[0].as<Str>();
+  if (!str) return Cond(false);
+  in.budget.pay_for_text(str->text.bytes.size(), Pass::Read);
+  return Cond(find_text(str->text.bytes, "${") != std::string_view::npos);
+}
+
+Value to_value(Context& in, const config::Expression& expression, const Placeholders& written) {
+  constexpr std::array kForms{"literal", "text", "reference", "call", "list", "map"};
+  std::vector<Value> items{in.heap.make_str(kForms.at(static_cast<size_t>(expression.form)))};
+  if (expression.literal) items.push_back(written.value_of(*expression.literal, written.tags()));
+  for (const config::Expression& part : expression.parts) items.push_back(to_value(in, part, written));
+  return tuple_of(in, std::move(items));
+}
+
+Value parse_interpolation(Context& in, const Arguments& args) {
+  const Placeholders written(in, args[0]);
+  in.budget.spend(std::ssize(written.text()));
+  try {
+    const auto parse = is_true(in, args[1]) ? config::parse_argument : config::parse_interpolation;
+    return to_value(in, parse(written.text()), written);
+  } catch (const config::Malformed&) {
+    return {};
+  } catch (const config::Unresolvable& limit) {
+    in.gaps.give_up(limit.what());
+  }
+}
+
+Value with_origin(Context& in, const Arguments& args) {
+  const auto& list = expect<Sequence>(in, args[0]);
+  in.heap.set(list, &Object::tags, list.tags | args[1].tags());
+  return args[0];
+}
+
+Value may_lack_registration(Context& in, const Arguments& /*none*/) {
+  return Cond(in.effects.may_have_happened("something is registered") || in.lazy_imports.has_unread());
+}
+
+Value package_header(Context& in, const Arguments& args) {
+  const std::optional<std::string> package = config::package_header(bytes_of(in, args[0]));
+  return package ? Value(in.heap.make_str(*package)) : Value();
+}
+
 Value to_value(Context& in, const data::WeightGroup& group) {
   std::vector<Value> shape;
   shape.reserve(group.shape.size());
@@ -177,9 +225,14 @@ Value stored_weights(Context& in, const Arguments& /*none*/) {
 
 constexpr auto kConfigPrimitives = std::to_array<Primitive>({
     {"graph_inputs", 0, graph_inputs},
+    {"is_interpolation", 1, is_interpolation, kAny},
     {"load_config", 2, load_config},
+    {"may_lack_registration", 0, may_lack_registration},
+    {"package_header", 1, package_header},
+    {"parse_interpolation", 2, parse_interpolation},
     {"read_setting", 1, read_setting, kAny},
     {"stored_weights", 0, stored_weights},
+    {"with_origin", 2, with_origin},
 });
 
 }  // namespace

@@ -6,18 +6,21 @@
 #include "../eval/classes.h"
 #include "../eval/containers.h"
 #include "../eval/keys.h"
+#include "../eval/operators.h"
 #include "../imports/modules.h"
 #include "disk.h"
 #include "host.h"
+#include "placeholders.h"
 #include "shapeproof/frontends/data.h"
+#include "shapeproof/frontends/omegaconf.h"
 
 namespace shapeproof::python {
 namespace {
 
-/// Those of a public file carry the tag of their key, so that a failure can point at its line.
+/// Those of a public file carry the tag of their key, so that a failure can point at its line. Others have the text's.
 class YamlValues {
  public:
-  YamlValues(Context& in, std::string file) : in_(in), file_(std::move(file)) {}
+  YamlValues(Context& in, const Placeholders& text, std::string file) : in_(in), text_(text), file_(std::move(file)) {}
 
   Value of(const config::NodePtr& node, bool is_key = false) {
     using enum config::Node::Kind;
@@ -25,14 +28,10 @@ class YamlValues {
     if (const auto aliased = made_.find(node); aliased != made_.end()) return aliased->second;
     const Tags tags = is_key || node->kind == Map ? Tags() : tag_for(node);
     switch (node->kind) {
-      case Null: return {};
-      case Bool: return Cond(node->integer != 0).with_tags(tags);
-      case Integer: return Expr(node->integer).with_tags(tags);
-      case Float: return python::Float{node->real, nullptr, tags};
-      case String: return in_.heap.make_str(node->text, tags);
       case List: return made_[node] = list_of(*node, tags);
       case Map: return made_[node] = dict_of(*node);
       case Unknown: break;
+      default: return text_.value_of(*node, tags);
     }
     const python::Unknown* unknown = in_.heap.make_unknown(node->text);
     // Anything but a date may be refused by the loader, whether or not the program looks at it.
@@ -41,7 +40,7 @@ class YamlValues {
 
  private:
   Tags tag_for(const config::NodePtr& node) {
-    if (file_.empty()) return {};
+    if (file_.empty()) return text_.tags();
     const std::string name = file_ + ":" + node->key;
     in_.host.job.opened_settings->emplace(name, node);
     return in_.builder.workspace().tag({ir::Cause::Kind::Setting, name});
@@ -61,6 +60,7 @@ class YamlValues {
   }
 
   Context& in_;
+  const Placeholders& text_;
   std::string file_;
   std::map<config::NodePtr, Value> made_;
 };
@@ -75,10 +75,12 @@ std::string content_of(In in, Value text) {
 
 Value parse_yaml(In in, Args args) {
   try {
-    const std::string text = config::decode_text(content_of(in, args[0]));
+    const Placeholders written(in, args[0]);
+    const std::string text = config::decode_text(written.text());
     in.budget.spend(std::ssize(text));
     const auto file = std::make_shared<const config::File>(in.host.disk.origin_of(text), text);
-    return pair_of(in, YamlValues(in, file->path).of(config::parse_as_pyyaml(file)), {});
+    const auto parse = is_true(in, args[1]) ? config::parse_as_omegaconf : config::parse_as_pyyaml;
+    return pair_of(in, YamlValues(in, written, file->path).of(parse(file)), {});
   } catch (const config::InvalidYaml& error) {
     return pair_of(in, {}, in.heap.make_str(error.what()));
   } catch (const ir::InputError& error) {
@@ -163,7 +165,7 @@ constexpr auto kDocumentPrimitives = std::to_array<Primitive>({
     {"is_modelled", 1, is_of_models, kAny},
     {"may_load_any_pickle", 0, may_load_any_pickle},
     {"parse_pickle", 1, parse_pickle},
-    {"parse_yaml", 1, parse_yaml},
+    {"parse_yaml", 2, parse_yaml},
 });
 
 }  // namespace

@@ -5,7 +5,6 @@ import random
 from pathlib import Path
 
 import pytest
-import yaml
 from hydra.errors import HydraException
 
 from tests.support.configs import (
@@ -19,48 +18,11 @@ from tests.support.configs import (
     dump_each,
     hydra,
     plain,
+    random_project,
     write,
 )
 
 pytestmark = [pytest.mark.usefixtures("in_scratch_folder"), pytest.mark.filterwarnings("ignore::UserWarning")]
-
-
-def random_project(rng, folder):
-    """Groups that bring in only later ones, so that there is no circle."""
-    groups = ["a", "a/b", "c", "c/d"]
-
-    def content(depth=2):
-        values = [rng.randrange(100), rng.randrange(100), "???", None, "${top}"]
-        return {
-            key: content(depth - 1) if depth and key in "abc" else rng.choice(values)
-            for key in rng.sample("abcxyz", rng.randrange(4))
-        }
-
-    def defaults(home, later):
-        entries, overrides = ["_self_"] * rng.randrange(2), []
-        for group in rng.sample(later, rng.randint(0, min(2, len(later)))):
-            name = group.removeprefix(f"{home}/") if not home or group.startswith(f"{home}/") else f"/{group}"
-            package = rng.choice(["", "", "", "@p", "@_here_", "@_global_", "@_global_.q.r", "@_group_"])
-            option = rng.choice(["one", "two", "one", "two", None, ["one", "two"]])
-            forms = [{name + package: option}] * 3 + [f"{name}/one{package}", {f"optional {name}": "absent"}]
-            entries.append(rng.choice(forms))
-        if home and later and rng.random() < 0.1:
-            overrides.append({f"override /{rng.choice(later)}": "two"})
-        rng.shuffle(entries)
-        return {"defaults": entries + overrides}
-
-    write({f"{folder}/main.yaml": yaml.safe_dump(defaults("", groups) | content() | {"top": 1})})
-    for i, group in enumerate(groups):
-        for option in ("one", "two"):
-            header = rng.choice(["", "", "", "# @package _global_\n", "# @package h.i\n", "# hi\n# @package h\n"])
-            write(
-                {
-                    f"{folder}/{group}/{option}.yaml": header
-                    + yaml.safe_dump(defaults(group, groups[i + 1 :]) | content())
-                }
-            )
-    group = rng.choice(groups)
-    return rng.choice([[], [], [f"{group}=two"], [f"~{group}"], [f"+{group}@n=one"], [f"{group}=[two,one]", "top=2"]])
 
 
 def test_random_compositions():

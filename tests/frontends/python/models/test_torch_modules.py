@@ -88,8 +88,6 @@ SOUND = [
     "dict(nn.Sequential(nn.utils.parametrizations.weight_norm(nn.Linear(2, 2))).named_parameters())['0.weight']",
     "import copy\nm = nn.ReLU()\ncopy.copy(vars(m))['n'] = 1\nassert not hasattr(m, 'n')",
     "for x in DataLoader([torch.zeros(2)], batch_size=None): pass",
-    "from omegaconf import OmegaConf\nOmegaConf.create({'layers': [nn.ReLU()]})",
-    "from omegaconf import OmegaConf\nOmegaConf.create({}).layer = nn.ReLU()",
 ]
 
 

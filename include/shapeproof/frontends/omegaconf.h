@@ -1,12 +1,13 @@
-// The syntax of OmegaConf's `${...}`.
+// OmegaConf's and Hydra's syntax, which the reader of configs shares with the models of those libraries.
 #pragma once
 
 #include <stdexcept>
 
-#include "tree.h"
+#include "shapeproof/frontends/config.h"
 
 namespace shapeproof::config {
 
+/// Text with `${...}` in it, or a part of that.
 struct Expression {
   enum class Form : uint8_t {
     Literal,    ///< `literal`.
@@ -27,8 +28,8 @@ struct Unresolvable : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// The reason is that a reference leads nowhere.
-struct Dangling : Unresolvable {
+/// The reason is that OmegaConf's grammar refuses it.
+struct Malformed : Unresolvable {
   using Unresolvable::Unresolvable;
 };
 
@@ -37,5 +38,11 @@ Expression parse_interpolation(std::string_view text);
 
 /// One argument of a resolver, such as `[1, ${a}]`. Throws Unresolvable.
 Expression parse_argument(std::string_view text);
+
+/// What OmegaConf's loader builds from a file's text. Throws InvalidYaml, or another ir::InputError.
+NodePtr parse_as_omegaconf(const std::shared_ptr<const File>& file);
+
+/// What `# @package` says at the top of a file.
+std::optional<std::string> package_header(std::string_view text);
 
 }  // namespace shapeproof::config
