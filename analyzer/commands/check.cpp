@@ -38,6 +38,7 @@ ir::DeclaredDims expected_dims(const CheckRun& run, const Selection& selection) 
   for (const Project* project : selection.whole_projects) {
     if (run.change && !run.change->touches(project->root() / Project::kFileName)) continue;
     for (const Settings& settings : project->all_settings()) dims.insert(settings.dims.begin(), settings.dims.end());
+    for (const ListedJob& job : project->jobs()) dims.insert(job.dims.begin(), job.dims.end());
   }
   return dims;
 }

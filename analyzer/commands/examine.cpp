@@ -46,8 +46,7 @@ Examined examine(const CheckRun& run, const SelectedFile& file, bool is_alone) {
   Examined result{.file = file, .files = run.change ? run.files.watched() : run.guard.watch(run.files)};
   std::optional<FileReport> report;
   try {
-    result.declared = declarations_for(path, run.projects.of(path.parent_path()), run.flags);
-    result.declared.command = file.command;
+    result.declared = declarations_for(file, run.projects.of(path.parent_path()), run.flags);
     auto check = std::make_unique<FileCheck>(result.files, path, result.declared, file.is_named);
     if (const Input* input = check->input())
       std::ranges::transform(input->parts, std::back_inserter(result.parts), config::real_path);

@@ -17,6 +17,7 @@ class Projects {
   const Project& of(const std::filesystem::path& folder);
   /// What they are read through.
   const Files& files() const { return files_; }
+  const config::Bounds& bounds() const { return bounds_; }
 
  private:
   Files files_;
@@ -30,7 +31,11 @@ struct SelectedFile {
   bool is_named = false;
   std::optional<std::string> trouble{};      ///< Why a walk could not look at it.
   std::optional<launch::Command> command{};  ///< If it is the script of a job.
+  std::optional<ListedJob> listed{};         ///< If that job comes from `shapeproof.yaml`.
 };
+
+/// With its command, and its job's dims, which win over the project's. Flags win over both.
+Declarations declarations_for(const SelectedFile& file, const Project& project, const Declarations& flags);
 
 struct Selection {
   std::vector<SelectedFile> files;        ///< Named files first, in their order, then what the folders hold.

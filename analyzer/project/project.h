@@ -22,6 +22,8 @@ class Project {
   Settings settings_for(const std::filesystem::path& file) const;
   /// The pipelines that are checked by themselves, spelled from root().
   const std::vector<std::filesystem::path>& scripts() const { return content_.scripts; }
+  /// One for each combination of each entry's matrix, in order.
+  const std::vector<ListedJob>& jobs() const { return content_.jobs; }
   const std::vector<EffectRow>& effects() const { return content_.effects; }
   /// Whether `exclude:` covers a file or folder.
   bool excludes(const std::filesystem::path& path) const;

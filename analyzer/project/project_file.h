@@ -1,5 +1,6 @@
 #pragma once
 
+#include "jobs.h"
 #include "settings.h"
 #include "shapeproof/frontends/effects.h"
 #include "shapeproof/frontends/files.h"
@@ -23,6 +24,7 @@ struct ProjectFile {
   std::vector<Section> sections{};
   std::vector<WrittenName> file_patterns{};  ///< Of all the sections, less those that start with `!`.
   Patterns excluded{};
+  std::vector<ListedJob> jobs{};
   std::vector<std::filesystem::path> scripts{};
   std::vector<EffectRow> effects{};
 };
