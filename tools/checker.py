@@ -11,6 +11,8 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 BINARY = Path(os.environ.get("SHAPEPROOF", ROOT / "build/bin/shapeproof"))
+# No answer may depend on the libraries of the machine, unless a test names them.
+os.environ["SHAPEPROOF_ENVIRONMENT"] = "none"
 
 Ranges = Mapping[str, tuple[int, int]]
 

@@ -2,8 +2,10 @@
 
 #include <ranges>
 
+#include "../project/libraries.h"
 #include "recognition.h"
 #include "shapeproof/frontends/onnx.h"
+#include "shapeproof/frontends/paths.h"
 
 namespace shapeproof {
 namespace {
@@ -42,6 +44,27 @@ pipeline::Script script_named(const Files& files, const PipelineName& name, cons
   }
 }
 
+NamedProgram program_of(const std::optional<launch::Command>& command) {
+  if (!command || command->python.find('/') == std::string::npos) return {};
+  return {command->folder / command->python, !command->words.front().place.path.empty()};
+}
+
+/// The declared folders, and then the libraries that are found. Those may be read like the ones that the user names.
+std::vector<fs::path> import_folders_for(const fs::path& script, const Declarations& declared, Files& files) {
+  std::vector<fs::path> folders = declared.python_paths;
+  if (folders.empty()) return folders;
+  config::Bounds bounds = declared.bounds.around(script, declared.project_root);
+  for (const fs::path& found :
+       find_libraries(script, declared.project_root, declared.python_paths, program_of(declared.command))) {
+    bounds.named.push_back(found);
+    const bool is_inside = config::is_within(found, declared.project_root);
+    folders.push_back(is_inside ? (folders[0] / found.lexically_relative(declared.project_root)).lexically_normal()
+                                : found);
+  }
+  files = files.within(std::move(bounds));
+  return folders;
+}
+
 /// `--build` takes the place of the pipeline that is named.
 Input open_pipeline(Files files, const fs::path& path, const Declarations& declared, PipelineName name,
                     config::Loading loading) {
@@ -51,9 +74,11 @@ Input open_pipeline(Files files, const fs::path& path, const Declarations& decla
     files = files.with_text(generated.path, generated.text);
     name = {.file = generated.path};
   }
+  const std::vector<fs::path> folders =
+      name.file.empty() ? declared.python_paths : import_folders_for(path, declared, files);
   LoadedPipeline loaded{.loading = std::move(loading),
-                        .script = declared.command ? pipeline::Script(files, *declared.command, declared.python_paths)
-                                                   : script_named(files, name, path, declared.python_paths),
+                        .script = declared.command ? pipeline::Script(files, *declared.command, folders)
+                                                   : script_named(files, name, path, folders),
                         .release = name.release,
                         .reach = {path, declared.project_root, declared.data_paths, declared.bounds.allowed},
                         .scanner = declared.scanner,

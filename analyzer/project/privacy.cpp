@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "global_ignore.h"
+#include "libraries.h"
 #include "shapeproof/frontends/ignore.h"
 #include "shapeproof/frontends/paths.h"
 #include "tracked.h"
@@ -32,15 +33,6 @@ bool is_annexed(const fs::path& real) { return real.native().find("/.git/annex/o
 /// git-annex and Hugging Face's cache keep a file's content elsewhere, and link to it.
 bool is_in_store(const fs::path& path, const fs::path& real) {
   return is_annexed(real) || config::hub_store_for(config::real_path(path.parent_path())) == real.parent_path();
-}
-
-bool has_packages(const fs::path& folder) {
-  if (folder.filename() == "site-packages") return true;
-  std::error_code error;
-  for (fs::directory_iterator at(folder, error); !error && at != fs::directory_iterator(); at.increment(error)) {
-    if (at->path().extension() == ".dist-info") return true;
-  }
-  return false;
 }
 
 class Guard {
@@ -102,7 +94,8 @@ class Guard {
 
   /// Only an untracked folder counts, since a pull request could dress any other up as an environment.
   bool is_installed(const fs::path& file, const fs::path& root) const {
-    if (file.extension() != ".py") return false;
+    const bool is_record = file.filename() == "METADATA" && file.parent_path().extension() == ".dist-info";
+    if (file.extension() != ".py" && !is_record) return false;
     for (fs::path folder = file.parent_path(); folder != root; folder = folder.parent_path()) {
       if (has_packages(folder)) return !tracked_.has(folder).value_or(false);
     }
