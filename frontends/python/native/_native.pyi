@@ -86,6 +86,12 @@ def is_catching() -> bool:
 
 def raise_in_place_of(exception: Any, original: Any) -> NoReturn: ...
 def callers_module() -> Any: ...
+def running_constructors() -> list[Any]:
+    """For each call that is under way, innermost first, None unless it is of an `__init__` that uses `super`.
+
+    Then, for each parameter: its name, its kind and its present value.
+    """
+
 def import_member(module: Any, name: builtins.str) -> Any:
     """As `from module import name` does."""
 

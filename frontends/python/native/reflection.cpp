@@ -48,6 +48,31 @@ Value may_handle(In /*in*/, Args args) {
 
 Value callers_module(In in, Args /*none*/) { return in.stack.users_frame().module; }
 
+/// For each frame, innermost first: None, or the parameters of an `__init__` that uses `super`, as they are now.
+Value running_constructors(In in, Args /*none*/) {
+  std::vector<Value> frames;
+  for (const Frame* frame = &in.frame(); frame; frame = frame->caller) {
+    const Code* code = frame->scope->code;
+    bool uses_super = false;
+    if (code && code->name == "__init__"_n && !frame->is_modelled())
+      for_each_mentioned_name(code->body, [&](Name name) { uses_super = uses_super || name == "super"_n; });
+    if (!uses_super) {
+      frames.emplace_back();
+      continue;
+    }
+    std::vector<Value> rows;
+    for (const Parameter& parameter : code->parameters) {
+      const Value* value = frame->scope->attributes.find(parameter.name);
+      if (!value) in.gaps.give_up("a constructor that deletes its parameter is not modelled");
+      const Value kind = Expr(static_cast<int64_t>(parameter.kind));
+      rows.emplace_back(
+          in.heap.make_sequence(in.types().tuple, {in.heap.make_str(parameter.name.text()), kind, *value}));
+    }
+    frames.emplace_back(in.heap.make_sequence(in.types().list, std::move(rows)));
+  }
+  return in.heap.make_sequence(in.types().list, std::move(frames));
+}
+
 Value set_module(In in, Args args) {
   in.modules.set(bytes_of(in, args[0]), args[1]);
   return {};
@@ -81,6 +106,7 @@ constexpr auto kReflectionPrimitives = std::to_array<Primitive>({
      [](In in, Args args) -> Value {
        in.exceptions.raise_from(args[0].object(), in.exceptions.origin_of(args[1].object()));
      }},
+    {"running_constructors", 0, running_constructors},
     {"set_module", 2, set_module, kAny},
 });
 

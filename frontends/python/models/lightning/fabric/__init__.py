@@ -1,0 +1,1 @@
+from .utilities.seed import seed_everything as seed_everything

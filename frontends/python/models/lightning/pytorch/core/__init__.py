@@ -1,0 +1,2 @@
+from .datamodule import LightningDataModule as LightningDataModule
+from .module import LightningModule as LightningModule
