@@ -30,6 +30,7 @@ frontends/python/native
 frontends/pipeline.h
 frontends/python/eval
 frontends/python/flow
+frontends/python/autograd
 frontends/python/imports
 frontends/python/context
 frontends/python/heap

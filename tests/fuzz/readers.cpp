@@ -143,6 +143,14 @@ void read_regex(const std::string& input) {
   read_python("import re\ntext = bytes([" + codes + "]).decode('latin-1')\nre.split(text, text)\n");
 }
 
+void read_shell(const std::string& input) {
+  const Files files = Files().with_text("run.sh", input);
+  for (const launch::Command& command : launch::commands_of(files, {{"bash"}, {"run.sh"}, {"a b"}})) {
+    const launch::Command again{launch::words_of(launch::spelled(command.texts()))};
+    expect(again.texts() == command.texts(), "a command is read as it is spelled");
+  }
+}
+
 /// A file that a checked program loads: a pickle, an array or YAML, by how it starts.
 void read_opened(const std::string& input) {
   const char* script = "import yaml\nyaml.safe_load(open('input', 'rb'))\n";
@@ -247,6 +255,7 @@ std::span<const Target> targets() {
       {"torch", read_python, mutate_text},
       {"regex", read_regex, mutate_text},
       {"opened", read_opened, mutate_text},
+      {"shell", read_shell, mutate_text},
       {"requirements", read_requirements, mutate_text},
       {"data", read_data},
       {"pickle", read_pickle},

@@ -307,6 +307,7 @@ SEEDS = {
     "torch": torch_seeds,
     "regex": regex_seeds,
     "opened": opened_seeds,
+    "shell": lambda: strings_in("frontends/launch/shell_scripts"),
     "requirements": requirements_seeds,
     "data": data_seeds,
     "pickle": pickle_seeds,

@@ -1,4 +1,4 @@
-"""Compares the interpreter with real Python on random programs with branches, loops, loaders and NumPy."""
+"""Compares the interpreter with real Python on random programs with branches, loops, loaders, NumPy or autograd."""
 
 import argparse
 import json
@@ -19,8 +19,10 @@ import torch
 from tools.checker import BINARY, evaluate
 from tools.compare.shrinking import shrink
 from tools.outcomes import OutOfTimeError, refute
+from tools.random_inputs.autograd_programs import random_autograd_program
 from tools.random_inputs.whole_programs import random_whole_program
 
+KINDS = {"flow": random_whole_program, "autograd": random_autograd_program}
 SECONDS_FOR_A_CHECK = 2
 SECONDS_FOR_A_CLAIM = 0.02
 torch.set_num_threads(1)
@@ -87,23 +89,24 @@ def judge(source: str) -> Judgement:
     return result
 
 
-def compare(seeds: range) -> dict[int, Judgement]:
-    return {seed: judge(random_whole_program(seed)) for seed in seeds}
+def compare(seeds: range, kind: str = "flow") -> dict[int, Judgement]:
+    return {seed: judge(KINDS[kind](seed)) for seed in seeds}
 
 
-def smallest(seeds: list[int], found: Judgement) -> str:
+def smallest(seeds: list[int], found: Judgement, kind: str) -> str:
     """A small script of which the same is true."""
 
     def is_alike(source: str) -> bool:
         now = judge(source)
         return (now.fault, now.reasons) == (found.fault, found.reasons)
 
-    source = shrink(min(map(random_whole_program, seeds), key=len), is_alike)
+    source = shrink(min(map(KINDS[kind], seeds), key=len), is_alike)
     return f"{source}# {judge(source).detail}\n"
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--kind", choices=KINDS, default="flow", help="what the programs are about")
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=500, help="how many seeds")
     parser.add_argument("--shrink", type=int, default=5, metavar="N", help="shrink this many disagreements")
@@ -113,21 +116,21 @@ def main() -> int:
     parser.add_argument("--show", type=int, metavar="SEED", help="print that program, and stop")
     args = parser.parse_args()
     if args.show is not None:
-        print(random_whole_program(args.show), end="")
+        print(KINDS[args.kind](args.show), end="")
         return 0
 
-    judgements = compare(range(args.first, args.first + args.count))
+    judgements = compare(range(args.first, args.first + args.count), args.kind)
     faults = [seed for seed, found in judgements.items() if found.fault]
     for place, seed in enumerate(faults):
         print(f"seed {seed}: {judgements[seed].fault} {judgements[seed].detail}", flush=True)
         if place < args.shrink:
-            print(smallest([seed], judgements[seed]), flush=True)
+            print(smallest([seed], judgements[seed], args.kind), flush=True)
     unknown = defaultdict(list)
     for seed, found in judgements.items():
         for reason in found.reasons:
             unknown[reason].append(seed)
     for reason, seeds in sorted(unknown.items(), key=lambda entry: -len(entry[1]))[: args.unknown]:
-        print(f"{len(seeds)} unknown: {reason}\n{smallest(seeds, judgements[seeds[0]])}", flush=True)
+        print(f"{len(seeds)} unknown: {reason}\n{smallest(seeds, judgements[seeds[0]], args.kind)}", flush=True)
     verdicts = Counter(found.verdict for found in judgements.values())
     sampled = sum(not found.is_settled for found in judgements.values())
     print(f"{len(faults)} disagreements; {dict(verdicts)}; {sampled} had too many outcomes to try them all")

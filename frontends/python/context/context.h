@@ -15,6 +15,7 @@ class Evaluator;
 class Exceptions;
 class Gaps;
 class Generators;
+class Graph;
 class LazyImports;
 class Modules;
 class RealApi;
@@ -39,6 +40,9 @@ struct Context {
   LazyImports& lazy_imports;
   RealApi& real_api;
   EffectTable& effect_table;
+
+  // autograd/
+  Graph& graph;
 
   // flow/
   Effects& effects;

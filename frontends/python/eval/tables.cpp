@@ -7,6 +7,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include "../autograd/graph.h"
 #include "../context/decisions.h"
 #include "../context/evaluator.h"
 #include "../context/gaps.h"
@@ -197,6 +198,7 @@ class Picker {
     tensor.id = ir::aten::add_stand_in(in_.builder, in_.stack.site(), std::move(any), originals);
     tensor.stands_for_many = std::ranges::any_of(items, [](Value item) { return item.as<Tensor>()->stands_for_many; });
     in_.evaluator.note_stand_in(tensor.id, originals);
+    tensor.lineage = in_.graph.any_of(column_of(items, [](Value item) { return item.as<Tensor>(); }));
     return true;
   }
 

@@ -3,6 +3,7 @@
 #include <map>
 #include <numeric>
 #include <ranges>
+#include "../autograd/graph.h"
 
 #include "../context/evaluator.h"
 #include "../context/gaps.h"
@@ -162,7 +163,8 @@ class Merger {
     attributes(a, b, *both, kind == Kind::Scope || kind == Kind::Module);
     if (kind == Kind::Sequence) items(static_cast<const Sequence&>(a), static_cast<Sequence&>(*both));
     if (kind == Kind::Dict) entries(static_cast<const Dict&>(a), static_cast<Dict&>(*both));
-    if (kind == Kind::Tensor) elements(static_cast<const Tensor&>(a), static_cast<Tensor&>(*both));
+    if (kind == Kind::Tensor)
+      elements(static_cast<const Tensor&>(a), static_cast<const Tensor&>(b), static_cast<Tensor&>(*both));
     if (a.type != b.type) both->lost = difference("the class of an object");
     return both;
   }
@@ -247,7 +249,8 @@ class Merger {
     }
   }
 
-  void elements(const Tensor& a, Tensor& both) {
+  void elements(const Tensor& a, const Tensor& b, Tensor& both) {
+    if (a.lineage != b.lineage) both.lineage = in_.graph.either({condition_}, a, b);
     if (a.id == both.id) return;
     if (!have_same_form(in_, a, both)) {
       both.lost = difference("the rank or the type of a tensor");

@@ -28,8 +28,10 @@ State::State(Study& study, const Object& first, bool is_many) : first_(copy_of(f
   if (const auto* dict = self.as<Dict>()) {
     for (const auto& [key, value] : dict->entries) items_.emplace_back(study, value, is_many);
   }
-  if (const auto* tensor = self.as<Tensor>(); tensor && tensor->id != ir::kAbsent)
+  if (const auto* tensor = self.as<Tensor>(); tensor && tensor->id != ir::kAbsent) {
     elements_.emplace(study, tensor->id, !is_many);
+    lineage_.emplace(study.in, *tensor);
+  }
 }
 
 std::unique_ptr<Object> State::at(Study& study, Expr index) {
@@ -57,6 +59,7 @@ std::unique_ptr<Object> State::at(Study& study, Expr index) {
     if (has_other_keys_) dict.rest = study.forgotten();
   }
   if (elements_) static_cast<Tensor&>(*state).id = elements_->at(study, index, is_many_);
+  if (lineage_) static_cast<Tensor&>(*state).lineage = lineage_->at(study.in);
   return state;
 }
 
@@ -105,10 +108,11 @@ std::optional<bool> State::admit_entries(Study& study, const Dict& after) {
 }
 
 std::optional<bool> State::admit_elements(Study& study, const Tensor& after) {
-  if (!elements_ || !have_same_form(study.in, *first_, after)) return std::nullopt;
+  if (!elements_ || !lineage_ || !have_same_form(study.in, *first_, after)) return std::nullopt;
   const std::optional<bool> holds = whether_holds(elements_->admit(study, after.id));
   if (is_many_ && !elements_->has_exact_shape()) study.note(Loss::Objects);
-  return holds;
+  const bool keeps_lineage = lineage_->admit(study.in, after);
+  return holds ? std::optional(*holds && keeps_lineage) : std::nullopt;
 }
 
 bool State::admit(Study& study, const Object& after) {

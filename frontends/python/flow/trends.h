@@ -1,6 +1,7 @@
 // How a value, and an object's state, depend on a loop's index. They are made of each other.
 #pragma once
 
+#include "lineage_trend.h"
 #include "tensor_trend.h"
 
 namespace shapeproof::python {
@@ -57,6 +58,7 @@ class State {
   std::optional<Growth> growth_;
   const Object* run_item_ = nullptr;  // as it was last given out
   std::optional<TensorTrend> elements_;
+  std::optional<LineageTrend> lineage_;
   bool is_many_;
   bool has_other_keys_ = false;
   bool is_lost_ = false;

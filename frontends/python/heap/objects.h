@@ -14,8 +14,10 @@ namespace shapeproof::python {
 
 struct Class;
 struct Context;
+struct GradNode;
 struct Module;
 struct Primitive;
+struct Tensor;
 
 enum class Kind : uint8_t {
   Instance,
@@ -198,9 +200,31 @@ struct Iterator : Object {
   }
 };
 
+enum class Certainty : uint8_t { No, Perhaps, Yes };
+enum class ViewKind : uint8_t { Plain, OneOfSeveral, WithoutGradients };
+/// Tensors whose changes in place autograd counts together have the same one.
+using VersionCounter = uint32_t;
+/// Tells one tensor from another, and not from the copies that the journal keeps of it.
+using Leaf = uint32_t;
+
+/// What autograd knows of a tensor; see autograd/graph.h.
+struct Lineage {
+  const GradNode* history = nullptr;  ///< Null for a leaf.
+  const Tensor* base = nullptr;       ///< Of a view.
+  const GradNode* history_of_base = nullptr;
+  VersionCounter counter = 0;
+  Leaf leaf = 0;
+  ViewKind view = ViewKind::Plain;
+  Certainty is_view = Certainty::No;
+  Certainty is_inference = Certainty::No;
+
+  bool operator==(const Lineage&) const = default;
+};
+
 struct Tensor : Object {
   static constexpr Kind kKind = Kind::Tensor;
   ir::ValueId id = ir::kAbsent;
+  Lineage lineage;
   bool stands_for_many = false;  ///< For each of a run of items in a list.
 };
 

@@ -13,11 +13,11 @@ def any_text() -> Any:
 
 
 def tensor(*sizes: Any, dtype: Any = None) -> Any:
-    return _unknown_values(torch.empty(*sizes or ((),), dtype=dtype))
+    return _native.blur_lineage(_unknown_values(torch.empty(*sizes or ((),), dtype=dtype)), [])
 
 
 def like(other: Any, dtype: Any = None) -> Any:
-    return _unknown_values(torch.empty_like(other, dtype=dtype))
+    return _native.blur_lineage(_unknown_values(torch.empty_like(other, dtype=dtype)), [other])
 
 
 def _unknown_values(target: Any) -> Any:

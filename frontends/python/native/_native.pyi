@@ -71,6 +71,7 @@ def store(owner: Any, name: builtins.str, value: Any) -> None:
 
 # Functions and modules.
 def is_function(value: Any) -> bool: ...
+def is_generator_function(value: Any) -> bool: ...
 def is_method(value: Any) -> bool: ...
 def parameters(function: Any) -> Any:
     """For each: its name, its kind and, if it has one, its default. A model has them only if they are the real ones."""
@@ -439,6 +440,27 @@ def register_tensor[T](cls: T) -> T:
 
 def shape(tensor: Any, cls: Any) -> Any: ...
 def shares_memory(tensor: Any, other: Any) -> bool: ...
+
+# Autograd. What cannot be told is an unknown value.
+def register_modes[T](modes: T) -> T: ...
+def requires_grad(tensor: Any) -> Any: ...
+def is_leaf(tensor: Any) -> Any: ...
+def backward(outputs: Any, inputs: Any, retains_graph: bool, accumulates: bool) -> tuple[list[Any], list[Any]]:
+    """Gives each custom function's backward, with whether it surely runs; and whether each of the inputs is reached."""
+
+def has_gradient(leaf: Any) -> bool | None: ...
+def set_gradients(leaves: Any, have_one: bool) -> None: ...
+def note_step(parameters: Any) -> None:
+    """Those that have a gradient are changed in place."""
+
+def attach(outputs: Any, inputs: Any, saved: Any, backward: Any) -> None:
+    """Makes the outputs the results of one step of the graph."""
+
+def blur_lineage(tensor: Any, sources: Any) -> Any:
+    """It may require a gradient, and is taken to where a backward pass needs that."""
+
+def untrack(tensor: Any) -> Any:
+    """Autograd no longer counts a change of it as one of the tensors whose memory it shares."""
 
 # NumPy's arrays.
 def are_fixed(numbers: Any) -> bool:

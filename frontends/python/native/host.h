@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "../autograd/gradient_sets.h"
 #include "../context/exceptions.h"
 #include "../context/gaps.h"
 #include "../context/primitive.h"
@@ -32,7 +33,9 @@ struct Host {
   const pipeline::Job& job;
   Disk& disk;
   const Class* tensor_class = nullptr;
+  const Object* modes = nullptr;  ///< See models/torch/_modes.py.
   Storage storage{};
+  GradientSets gradient_sets{};
   std::map<int64_t, Value> operators{};  ///< The functions of PyTorch that have been named.
   std::map<std::pair<const Object*, int64_t>, int64_t> identities{};  ///< What `id()` gave objects and numbers.
   std::vector<std::shared_ptr<const Code>> compiled{};                ///< What eval() and exec() have run.
@@ -55,6 +58,7 @@ std::span<const Primitive> document_primitives();
 std::span<const Primitive> effect_primitives();
 std::span<const Primitive> evaluation_primitives();
 std::span<const Primitive> file_primitives();
+std::span<const Primitive> gradient_primitives();
 std::span<const Primitive> image_primitives();
 std::span<const Primitive> iterator_primitives();
 std::span<const Primitive> json_primitives();

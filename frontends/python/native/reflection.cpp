@@ -98,6 +98,8 @@ constexpr auto kReflectionPrimitives = std::to_array<Primitive>({
     {"import_module", 1, [](In in, Args args) { return in.modules.import(bytes_of(in, args[0])); }},
     {"is_catching", 0, [](In in, Args) -> Value { return Cond(in.stack.is_catching()); }},
     {"is_function", 1, is_function},
+    {"is_generator_function", 1,
+     [](In, Args args) -> Value { return Cond(args[0].as<Function>() && args[0].as<Function>()->code->is_generator); }},
     {"is_imported", 1, [](In in, Args args) -> Value { return Cond(in.modules.contains(bytes_of(in, args[0]))); }},
     {"is_method", 1, [](In /*in*/, Args args) -> Value { return Cond(args[0].as<Method>() != nullptr); }},
     {"may_handle", 1, may_handle},

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "../autograd/graph.h"
 #include "../context/decisions.h"
 #include "../eval/attributes.h"
 #include "../eval/calls.h"
@@ -119,7 +120,10 @@ bool share_memory(In in, Value a, Value b) {
 Value tensor_of(In in, ir::ValueId id) {
   if (!std::holds_alternative<ir::Tensor>(in.builder.value(id)))
     return in.gaps.use(in.heap.make_unknown("an operator's result is unknown", {.is_reported = true}));
-  return in.heap.make<Tensor>(in.host.tensor_class, [&](Tensor& tensor) { tensor.id = id; });
+  return in.heap.make<Tensor>(in.host.tensor_class, [&](Tensor& tensor) {
+    tensor.id = id;
+    tensor.lineage.leaf = tensor.lineage.counter = in.graph.new_counter();
+  });
 }
 
 void note_result(In in, ir::ValueId id) {
@@ -154,6 +158,11 @@ void rebind(In in, const Tensor& target, Value value) {
   if (const Unknown* unknown = value.unknown()) return in.effects.lose({&target}, in.gaps.use(unknown).unknown());
   if (target.stands_for_many) in.gaps.give_up("changing one of a symbolic number of tensors in place is not followed");
   if (target.has_twins) in.heap.lose_twins(target);
+  if (target.id == ir::kAbsent) {
+    const Lineage& given = expect<Tensor>(in, value).lineage;
+    in.heap.set(target, &Tensor::lineage,
+                Lineage{.counter = given.counter, .leaf = in.graph.new_counter(), .is_inference = given.is_inference});
+  }
   in.heap.set(target, &Tensor::id, current_id(in, value));
 }
 

@@ -7,6 +7,7 @@
 #include "../flow/branches.h"
 #include "../flow/effects.h"
 #include "overloads.h"
+#include "recording.h"
 #include "shapeproof/ir/aten/derivation.h"
 #include "shapeproof/ir/aten/draws.h"
 #include "shapeproof/ir/aten/operators.h"
@@ -231,8 +232,10 @@ Value run_operator(In in, const Match& match) {
 
   const bool changes_only_view =
       schema.owner->form() == aten::Form::InPlace && schema.owner->row()->memory == aten::Memory::View;
+  const std::vector<const Tensor*> targets = targets_of(match);
+  record(in, match, results, targets);
   size_t next = 0;
-  for (const Tensor* target : targets_of(match)) {
+  for (const Tensor* target : targets) {
     const Value result = std::exchange(results.at(next++), target);
     if (result.object() != target) changes_only_view ? rebind(in, *target, result) : write_into(in, *target, result);
   }

@@ -1,6 +1,7 @@
 // Puts the parts of a run together.
 #include "interpreter.h"
 
+#include "../autograd/graph.h"
 #include "../context/exceptions.h"
 #include "../context/gaps.h"
 #include "../eval/assignments.h"
@@ -30,13 +31,13 @@ constexpr ptrdiff_t kUsableStack = ptrdiff_t{3} << 20;
 std::vector<const Primitive*> all_primitives() {
   std::vector<const Primitive*> all;
   for (const auto group :
-       {array_primitives(),      batch_primitives(),      worker_primitives(),    call_site_primitives(),
-        collection_primitives(), command_primitives(),    config_primitives(),    container_primitives(),
-        conversion_primitives(), document_primitives(),   effect_primitives(),    evaluation_primitives(),
-        file_primitives(),       image_primitives(),      iterator_primitives(),  json_primitives(),
-        math_primitives(),       module_primitives(),     number_primitives(),    object_primitives(),
-        pipeline_primitives(),   reflection_primitives(), regex_primitives(),     sample_primitives(),
-        tensor_primitives(),     text_primitives(),       torch_call_primitives()}) {
+       {array_primitives(),      batch_primitives(),    worker_primitives(),     call_site_primitives(),
+        collection_primitives(), command_primitives(),  config_primitives(),     container_primitives(),
+        conversion_primitives(), document_primitives(), effect_primitives(),     evaluation_primitives(),
+        file_primitives(),       gradient_primitives(), image_primitives(),      iterator_primitives(),
+        json_primitives(),       math_primitives(),     module_primitives(),     number_primitives(),
+        object_primitives(),     pipeline_primitives(), reflection_primitives(), regex_primitives(),
+        sample_primitives(),     tensor_primitives(),   text_primitives(),       torch_call_primitives()}) {
     for (const Primitive& primitive : group) all.push_back(&primitive);
   }
   return all;
@@ -84,6 +85,7 @@ struct Parts {
                 .lazy_imports = lazy_imports,
                 .real_api = real_api,
                 .effect_table = effect_table,
+                .graph = graph,
                 .effects = effects,
                 .generators = generators,
                 .host = host} {}
@@ -96,6 +98,7 @@ struct Parts {
   LazyImports lazy_imports{context};
   RealApi real_api{context};
   EffectTable effect_table{context, context.host.job.effects};
+  Graph graph{context};
   Effects effects{context};
   Generators generators{context};
 };

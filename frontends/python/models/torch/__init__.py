@@ -7,11 +7,11 @@ import _native
 from . import _indexing, _types  # noqa: F401
 from ._arguments import bound, check_choice
 from ._devices import device, device_of_tensors  # noqa: F401
+from ._modes import enable_grad, inference_mode, is_grad_enabled, is_inference_mode_enabled, no_grad, set_grad_enabled  # noqa: F401
 from ._operators import aten
 from ._tensor import Tensor, as_argument
-from ._types import Mode, Size, dtype, finfo, iinfo, layout, memory_format  # noqa: F401
+from ._types import Size, dtype, finfo, iinfo, layout, memory_format  # noqa: F401
 
-no_grad = enable_grad = inference_mode = set_grad_enabled = Mode
 pi = 3.141592653589793
 e = 2.718281828459045
 inf, nan = _native.float("inf"), _native.float("nan")
@@ -93,6 +93,8 @@ def __getattr__(name: str) -> Any:
     found = _native.operator("torch", "mm" if name in ("spmm", "dsmm") else name)
     if found is not None:
         return found
+    if name.startswith("_foreach_"):
+        return _native.import_module("torch._foreach").function_named(name)
     if name.startswith(("_", "set_")):
         from ._plumbing import NAMES
 

@@ -101,7 +101,7 @@ def tensor(data: Any, *, dtype: Any = None, **options: Any) -> Any:
     if _is_numpys(data):
         data = data._as_tensor()
     if isinstance(data, Tensor):
-        return _placed(data.to(dtype).clone(), **options)
+        return _placed(data.detach().to(dtype).clone(), **options)
     leaves: Any = []
     shape = _flattened(data, leaves)
     natural = float32

@@ -7,12 +7,12 @@ import _native
 from . import _types
 from ._arguments import bound, check_flags, check_integers, unboxed
 from ._devices import are_tensors_on, device_of_tensors, place_on, place_on_gpu
+from ._modes import MODES
 from ._operators import aten
 from ._types import DTYPES, Size
 
 _TensorBase: Any = _native.builtin_types()[10]
-GRADIENTS = "a tensor requires gradients"
-# Those of any module. The backward pass is not followed, so neither is what they change.
+# Those of any module. They are not run, so what they change is not followed.
 BACKWARD_HOOKS: list[Any] = []
 
 
@@ -42,6 +42,12 @@ def _only_element(tensor: "Tensor", error: type[Exception]) -> Any:
     return _native.only_element(tensor)
 
 
+class _Node:
+    """A `grad_fn`, of which only that it is there is followed."""
+
+    _is_frozen = True
+
+
 class _Fields(tuple[Any, ...]):
     """The results of an operator that names them, such as `values` and `indices`."""
 
@@ -57,9 +63,10 @@ class Tensor(_TensorBase):  # type: ignore[misc]
     is_cuda = property(lambda self: are_tensors_on("cuda"))
     _place_on = staticmethod(place_on)
     is_meta = is_mps = is_xpu = is_nested = is_sparse = is_quantized = volatile = False
-    _requires_grad: bool | None = None  # As it was set.
+    _requires_grad = False  # As it was set.
+    _ODD_GRADIENTS = "a gradient is kept that is not followed"
     _place: Any = None  # Where in another tensor this one lies, if writing to it should update that one's values.
-    data = property(lambda self: self.detach(), _native.rebind)
+    data = property(lambda self: _native.untrack(self.detach()), _native.rebind)
 
     T = property(lambda self: aten.numpy_T(self))
     mT = property(lambda self: aten.mT(self))
@@ -86,6 +93,8 @@ class Tensor(_TensorBase):  # type: ignore[misc]
             _native.give_up("a subclass of Tensor, which what is computed from it keeps, is not modelled")
         is_tensor = len(sizes) == 1 and isinstance(sizes[0], Tensor)
         _native.rebind(self, aten.alias(sizes[0]) if is_tensor else FloatTensor(*sizes, device=device))
+        if is_tensor:
+            _native.attach([self], [sizes[0]], [], None)
 
     @staticmethod
     def _with_fields(results: Any, names: Any) -> Any:
@@ -147,15 +156,12 @@ class Tensor(_TensorBase):  # type: ignore[misc]
     def tolist(self) -> Any:
         return self.item() if self.ndim == 0 else [row.tolist() for row in self]
 
-    def backward(self, gradient: Any = None, **options: Any) -> None:
-        if options:
-            bound("backward", {}, (), options, ("retain_graph", "create_graph", "inputs"))
-        if gradient is not None and as_argument(gradient, "autograd.backward").shape != self.shape:
-            raise RuntimeError(f"the gradient has shape {[*gradient.shape]}, and the tensor {[*self.shape]}")
-        if gradient is None and self.numel() != 1:
-            raise RuntimeError(f"backward() needs a scalar, but the tensor has shape {[*self.shape]}")
-        if BACKWARD_HOOKS:
-            _native.unmodelled("what a hook does in the backward pass")(*BACKWARD_HOOKS)
+    def backward(
+        self, gradient: Any = None, retain_graph: bool | None = None, create_graph: bool = False, inputs: Any = None
+    ) -> None:
+        from .autograd._passes import backward
+
+        backward(self, [gradient], retain_graph, create_graph, inputs=inputs)
 
     def to(self, *args: Any, dtype: Any = None, device: Any = None, memory_format: Any = None, **flags: bool) -> Any:
         if flags or len(args) > 1:
@@ -195,26 +201,49 @@ class Tensor(_TensorBase):  # type: ignore[misc]
     def _unchanged(self) -> Any:
         return self
 
-    @property
-    def requires_grad(self) -> Any:
-        if self._requires_grad is not None:
-            return self._requires_grad
-        if (self.is_floating_point() or self.is_complex()) and _native.may_have_happened(GRADIENTS):
-            return _native.unmodelled("whether a tensor that was computed requires gradients")
-        return False
-
-    @requires_grad.setter
-    def requires_grad(self, requires_grad: bool) -> None:
-        if not _native.is_known(requires_grad) or requires_grad:
-            _native.note_event(GRADIENTS)
-        self._requires_grad = requires_grad
-
     def requires_grad_(self, requires_grad: bool = True) -> Any:
         check_flags(requires_grad=requires_grad)
-        if requires_grad is True and not (self.is_floating_point() or self.is_complex()):
+        if requires_grad is True and not (self.dtype.is_floating_point or self.dtype.is_complex):
             raise RuntimeError(f"a tensor of type {self.dtype} cannot require gradients")
-        self.requires_grad = requires_grad
+        if requires_grad is False and not self.is_leaf:
+            raise RuntimeError("only a leaf can be told to require no gradient; detach() this tensor instead")
+        if requires_grad is not True or self.is_leaf is not False:
+            self._requires_grad = requires_grad
         return self
+
+    requires_grad = property(_native.requires_grad, requires_grad_)
+    is_leaf = property(_native.is_leaf)
+
+    @property
+    def grad_fn(self) -> Any:
+        return None if self.is_leaf else _Node()
+
+    @property
+    def grad(self) -> Any:
+        if _native.may_have_happened(self._ODD_GRADIENTS):
+            return _native.unmodelled("a gradient, after code that is not followed, retain_grad() or create_graph,")
+        has_one = _native.has_gradient(self)
+        if has_one is None or (MODES.has_unseen_gradients and self.requires_grad):
+            has_one = _native.any_int(0, 1) == 1
+        return aten.empty_like(self) if has_one else None
+
+    @grad.setter
+    def grad(self, gradient: Any) -> None:
+        if gradient is not None and as_argument(gradient, "Tensor.grad").shape != self.shape:
+            raise RuntimeError(f"the gradient has shape {[*gradient.shape]}, and the tensor {[*self.shape]}")
+        if gradient is not None and gradient.dtype is not self.dtype:
+            raise RuntimeError(f"the gradient has type {gradient.dtype}, and the tensor {self.dtype}")
+        _native.set_gradients([self], gradient is not None)
+
+    def retain_grad(self) -> None:
+        if not self.requires_grad:
+            raise RuntimeError("a tensor that requires no gradient cannot retain one")
+        if not self.is_leaf:
+            _native.note_event(self._ODD_GRADIENTS)
+
+    def detach_(self) -> Any:
+        self._requires_grad = False
+        return aten.detach_(self)
 
     def as_subclass(self, cls: Any) -> Any:
         from ._subclassing import as_subclass
@@ -310,6 +339,8 @@ class Tensor(_TensorBase):  # type: ignore[misc]
         check_flags(force=force)
         if self.dtype is _types.bfloat16:
             raise TypeError("NumPy has no bfloat16")
+        if not force and MODES.is_grad_enabled and self.requires_grad:
+            raise RuntimeError("a tensor that requires a gradient cannot become an array; detach() it first")
         return _native.import_module("numpy._array").ndarray._over(self.detach())
 
     def contiguous(self, *, memory_format: Any = None) -> Any:
@@ -348,7 +379,7 @@ class Tensor(_TensorBase):  # type: ignore[misc]
         return self.dtype.is_complex
 
     ndimension, nelement = dim, numel
-    cpu = pin_memory = retain_grad = share_memory_ = to_dense = _unchanged
+    cpu = pin_memory = share_memory_ = to_dense = _unchanged
 
 
 def _converter(target: Any) -> Any:

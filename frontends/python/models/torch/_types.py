@@ -104,7 +104,7 @@ class Size(tuple[int, ...]):
 
 
 class Mode:
-    """no_grad, autocast and the like, as a context or a decorator."""
+    """One that makes no difference to what is followed, as a context or a decorator."""
 
     _is_frozen = True
 

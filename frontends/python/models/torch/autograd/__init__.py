@@ -2,7 +2,12 @@ from typing import Any
 
 import _native
 
+from .._modes import enable_grad as enable_grad
+from .._modes import no_grad as no_grad
+from .._modes import set_grad_enabled as set_grad_enabled
 from .._tensor import Tensor
+from ._passes import backward as backward
+from ._passes import grad as grad
 from .function import Function as Function
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 import _native
 
+from .._modes import no_grad
 from .._tensor import Tensor
 from . import _values, constraints
 from .distribution import NO_AXES, Distribution, Shape, as_size
@@ -108,17 +109,18 @@ class MixtureSameFamily(Distribution):
         return self._nn_averaged(parts.variance + (parts.mean - self._pad(self.mean)).square())
 
     def sample(self, sample_shape: Shape = NO_AXES) -> Tensor:
-        axis, chosen = (
-            len(as_size(sample_shape)) + len(self._batch_shape),
-            self._mixture_distribution.sample(sample_shape),
-        )
-        index = chosen.reshape((*chosen.shape, 1, *[1] * self._event_ndims)).repeat(
-            (*[1] * chosen.ndim, 1, *self._event_shape)
-        )
-        picked = self._component_distribution.sample(sample_shape).gather(axis, index).squeeze(axis)
-        # One component's sample may lie outside another's support, if that depends on the parameters.
-        has_one_support = not isinstance(type(self._component_distribution).support, property)
-        return self._nn_drawn(picked) if has_one_support else picked
+        with no_grad():
+            axis, chosen = (
+                len(as_size(sample_shape)) + len(self._batch_shape),
+                self._mixture_distribution.sample(sample_shape),
+            )
+            index = chosen.reshape((*chosen.shape, 1, *[1] * self._event_ndims)).repeat(
+                (*[1] * chosen.ndim, 1, *self._event_shape)
+            )
+            picked = self._component_distribution.sample(sample_shape).gather(axis, index).squeeze(axis)
+            # One component's sample may lie outside another's support, if that depends on the parameters.
+            has_one_support = not isinstance(type(self._component_distribution).support, property)
+            return self._nn_drawn(picked) if has_one_support else picked
 
     def log_prob(self, x: Tensor) -> Tensor:
         parts, value = self._component_distribution, self._pad(self._nn_checked(x))
@@ -186,7 +188,8 @@ class TransformedDistribution(Distribution):
         return self.base_dist._nn_drawn(inverse) if self._nn_is_own(value) or _values.is_data(value) else inverse
 
     def sample(self, sample_shape: Shape = NO_AXES) -> Tensor:
-        return self._nn_sampled(self.base_dist.sample(sample_shape))
+        with no_grad():
+            return self._nn_sampled(self.base_dist.sample(sample_shape))
 
     def rsample(self, sample_shape: Shape = NO_AXES) -> Tensor:
         return self._nn_sampled(self.base_dist.rsample(sample_shape))

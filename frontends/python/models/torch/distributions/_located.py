@@ -5,6 +5,7 @@ from typing import Any
 
 import _native
 
+from .._modes import no_grad
 from .._operators import aten
 from .._tensor import Tensor
 from .._types import finfo
@@ -32,8 +33,9 @@ class Normal(_LocationScale, ExponentialFamily):
     variance = property(lambda self: self.scale.square())
 
     def sample(self, sample_shape: Shape = NO_AXES) -> Tensor:
-        shape = self._extended_shape(sample_shape)
-        return aten.normal(self.loc.expand(shape), self.scale.expand(shape))
+        with no_grad():
+            shape = self._extended_shape(sample_shape)
+            return aten.normal(self.loc.expand(shape), self.scale.expand(shape))
 
     def rsample(self, sample_shape: Shape = NO_AXES) -> Tensor:
         return self.loc + self._nn_empty(sample_shape, self.loc).normal_() * self.scale

@@ -5,6 +5,7 @@ from typing import Any
 
 import _native
 
+from .._modes import no_grad
 from .._operators import aten
 from .._tensor import Tensor
 from ..functional._shapes import broadcast_shapes
@@ -197,10 +198,11 @@ class LKJCholesky(Distribution):
 
     def sample(self, sample_shape: Shape = NO_AXES) -> Tensor:
         """Each row is a random direction, whose length the diagonal makes up to 1."""
-        rows = self._nn_empty(sample_shape, self.concentration).normal_().tril(-1)
-        shapes = self.concentration.unsqueeze(-1) + aten.arange(self.dim - 1, -1, -1) / 2
-        rows = rows + (aten._standard_gamma(shapes.expand(rows.shape[:-1])) * 2).sqrt().diag_embed()
-        return self._nn_drawn(rows / rows.square().sum(-1, True).sqrt())
+        with no_grad():
+            rows = self._nn_empty(sample_shape, self.concentration).normal_().tril(-1)
+            shapes = self.concentration.unsqueeze(-1) + aten.arange(self.dim - 1, -1, -1) / 2
+            rows = rows + (aten._standard_gamma(shapes.expand(rows.shape[:-1])) * 2).sqrt().diag_embed()
+            return self._nn_drawn(rows / rows.square().sum(-1, True).sqrt())
 
     def log_prob(self, value: Tensor) -> Tensor:
         later = aten.arange(self.dim - 2, -1, -1)

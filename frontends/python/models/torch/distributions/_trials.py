@@ -5,6 +5,7 @@ from typing import Any
 
 import _native
 
+from .._modes import no_grad
 from .._operators import aten
 from .._tensor import Tensor
 from .._types import finfo
@@ -48,7 +49,8 @@ class Bernoulli(Trials, ExponentialFamily):
     variance = property(lambda self: (1 - self.probs) * self.probs)
 
     def sample(self, sample_shape: Shape = NO_AXES) -> Tensor:
-        return self.probs.expand(self._extended_shape(sample_shape)).bernoulli()
+        with no_grad():
+            return self.probs.expand(self._extended_shape(sample_shape)).bernoulli()
 
     def log_prob(self, value: Tensor) -> Tensor:
         return -_cross_entropy(self.logits, self._nn_checked(value))
@@ -128,8 +130,9 @@ class Geometric(Trials):
             constraints.positive._nn_require(self.probs, "the probs of Geometric")
 
     def sample(self, sample_shape: Shape = NO_AXES) -> Tensor:
-        share = self._nn_empty(sample_shape, self.probs).uniform_(finfo(self.probs.dtype).tiny, 1)
-        return self._nn_drawn((share.log() / (-self.probs).log1p()).floor())
+        with no_grad():
+            share = self._nn_empty(sample_shape, self.probs).uniform_(finfo(self.probs.dtype).tiny, 1)
+            return self._nn_drawn((share.log() / (-self.probs).log1p()).floor())
 
     def log_prob(self, value: Tensor) -> Tensor:
         return aten.xlogy(self._nn_checked(value), 1 - self.probs) + self.probs.log()
@@ -153,8 +156,9 @@ class Binomial(Trials):
         self._nn_take_count(total_count, probs, logits, validate_args)
 
     def sample(self, sample_shape: Shape = NO_AXES) -> Tensor:
-        shape = self._extended_shape(sample_shape)
-        return self._nn_drawn(aten.binomial(self.total_count.expand(shape), self.probs.expand(shape)))
+        with no_grad():
+            shape = self._extended_shape(sample_shape)
+            return self._nn_drawn(aten.binomial(self.total_count.expand(shape), self.probs.expand(shape)))
 
     def _nn_log_mass(self, value: Tensor) -> Tensor:
         count = self.total_count
@@ -191,8 +195,9 @@ class NegativeBinomial(Trials):
         self._nn_take_count(total_count, probs, logits, validate_args)
 
     def sample(self, sample_shape: Shape = NO_AXES) -> Tensor:
-        gamma = aten._standard_gamma(self.total_count.expand(self._extended_shape(sample_shape)))
-        return aten.poisson(gamma * self.logits.exp())
+        with no_grad():
+            gamma = aten._standard_gamma(self.total_count.expand(self._extended_shape(sample_shape)))
+            return aten.poisson(gamma * self.logits.exp())
 
     def log_prob(self, value: Tensor) -> Tensor:
         trials = self._nn_checked(value) + self.total_count
@@ -211,7 +216,8 @@ class Poisson(ExponentialFamily):
         self._nn_take(validate_args, rate=rate)
 
     def sample(self, sample_shape: Shape = NO_AXES) -> Tensor:
-        return aten.poisson(self.rate.expand(self._extended_shape(sample_shape)))
+        with no_grad():
+            return aten.poisson(self.rate.expand(self._extended_shape(sample_shape)))
 
     def log_prob(self, value: Tensor) -> Tensor:
         rate, value = broadcast_all(self.rate, self._nn_checked(value))

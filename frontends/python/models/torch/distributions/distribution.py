@@ -2,6 +2,7 @@ from typing import Any
 
 import _native
 
+from .._modes import no_grad
 from .._operators import aten
 from .._tensor import Tensor
 from .._types import Size
@@ -152,7 +153,7 @@ class Distribution:
         return listed.expand((count, *self._batch_shape, *event)) if expand else listed
 
     def sample(self, sample_shape: Shape = NO_AXES) -> Tensor:
-        return self.rsample(sample_shape)
+        return no_grad().run(self.rsample, sample_shape)
 
     def sample_n(self, n: int) -> Tensor:
         return self.sample((n,))

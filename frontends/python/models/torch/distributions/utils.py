@@ -2,6 +2,7 @@ from typing import Any
 
 import _native
 
+from .._modes import enable_grad
 from .._operators import aten
 from .._tensor import Tensor
 from .._types import finfo, float32
@@ -21,7 +22,8 @@ class lazy_property:
     def __get__(self, instance: Any, obj_type: Any = None) -> Any:
         if instance is None:
             return self
-        value = self.wrapped(instance)
+        with enable_grad():
+            value = self.wrapped(instance)
         _native.set_own(instance, self._name, value)
         return value
 

@@ -6,6 +6,7 @@ from typing import Any
 import _native
 
 from .._arguments import check_choice, check_fits, check_generator, check_integers, check_number, check_positive
+from .._modes import no_grad
 from .._tensor import Tensor, forget_values
 
 _LINEAR = ("linear", "sigmoid", *[f"conv{kind}{axes}d" for kind in ("", "_transpose") for axes in (1, 2, 3)])
@@ -27,7 +28,7 @@ def _drawn(tensor: Tensor, generator: Any) -> Tensor:
 
 def constant_(tensor: Tensor, val: Any) -> Tensor:
     if not _checked(tensor).is_floating_point() or isinstance(val, Tensor):
-        return tensor.fill_(val)
+        return no_grad().run(tensor.fill_, val)
     check_number(val, "the value")
     check_fits(val, tensor.dtype)
     return forget_values(tensor)
@@ -42,11 +43,13 @@ def zeros_(tensor: Tensor) -> Tensor:
 
 
 def uniform_(tensor: Tensor, a: float = 0.0, b: float = 1.0, generator: Any = None) -> Tensor:
-    return _checked(tensor).uniform_(a, b, generator=generator)
+    with no_grad():
+        return _checked(tensor).uniform_(a, b, generator=generator)
 
 
 def normal_(tensor: Tensor, mean: float = 0.0, std: float = 1.0, generator: Any = None) -> Tensor:
-    return _checked(tensor).normal_(mean, std, generator=generator)
+    with no_grad():
+        return _checked(tensor).normal_(mean, std, generator=generator)
 
 
 def trunc_normal_(
@@ -86,7 +89,7 @@ def dirac_(tensor: Tensor, groups: int = 1) -> Tensor:
 def sparse_(tensor: Tensor, sparsity: float, std: float = 0.01, generator: Any = None) -> Tensor:
     _check_matrix(tensor, "sparse_")
     check_number(sparsity, "the sparsity")
-    return forget_values(tensor.normal_(0, std, generator=generator))
+    return forget_values(normal_(tensor, 0, std, generator))
 
 
 def calculate_gain(nonlinearity: str, param: Any = None) -> float:

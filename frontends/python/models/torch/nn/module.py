@@ -5,21 +5,18 @@ import _native
 from .. import _types
 from .._devices import may_leave_cpu, place_on, place_on_gpu
 from .._operators import aten
-from .._tensor import BACKWARD_HOOKS, GRADIENTS, Tensor, dtype_among
+from .._tensor import BACKWARD_HOOKS, Tensor, dtype_among
 
 LOADING_HOOKS: list[Any] = []
 
 
 class Parameter(Tensor):
-    requires_grad = True
-
     def __init__(self, data: Any = None, requires_grad: bool = True) -> None:
         data = Tensor() if _native.is_a(data, type(None)) else data
         if requires_grad and not (data.is_floating_point() or data.is_complex()):
             raise RuntimeError(f"only floats can have gradients, and this parameter is {data.dtype}")
         _native.rebind(self, data)
-        _native.note_event(GRADIENTS)
-        self.requires_grad = requires_grad
+        self._requires_grad = requires_grad
 
 
 class Module:
@@ -328,7 +325,8 @@ class Module:
         pass
 
     def zero_grad(self, set_to_none: bool = True) -> None:
-        pass
+        for module in self._nn_known_modules() if set_to_none else ():
+            _native.set_gradients([parameter for _, parameter in module._nn_members("parameter")], False)
 
     def requires_grad_(self, requires_grad: bool = True) -> Any:
         for module in self._nn_known_modules():

@@ -6,7 +6,7 @@ import _native
 
 from .._devices import place_on
 from .._operators import aten
-from .._tensor import GRADIENTS, Tensor
+from .._tensor import Tensor
 from .._types import float32
 from .module import Parameter as Parameter
 
@@ -46,8 +46,7 @@ class UninitializedParameter(UninitializedTensorMixin, Parameter):
 
     def __init__(self, requires_grad: bool = True, device: Any = None, dtype: Any = None) -> None:
         place_on(device)
-        _native.note_event(GRADIENTS)
-        self.requires_grad, self.dtype = requires_grad, dtype or float32
+        self._requires_grad, self.dtype = requires_grad, dtype or float32
 
 
 class UninitializedBuffer(UninitializedTensorMixin, Tensor):
@@ -58,7 +57,7 @@ class UninitializedBuffer(UninitializedTensorMixin, Tensor):
         self, requires_grad: bool = False, device: Any = None, dtype: Any = None, persistent: bool = True
     ) -> None:
         place_on(device)
-        self.requires_grad, self.dtype, self.persistent = requires_grad, dtype or float32, persistent
+        self._requires_grad, self.dtype, self.persistent = requires_grad, dtype or float32, persistent
 
 
 def is_lazy(param: object) -> bool:

@@ -5,6 +5,7 @@ from typing import Any
 import _native
 
 from .._arguments import check_choice, check_number, check_positive
+from .._modes import enable_grad
 from .optimizer import Algorithm, check_pair
 
 
@@ -117,7 +118,7 @@ class LBFGS(Algorithm):
             raise ValueError("LBFGS takes only one group of parameters")
 
     def step(self, closure: Any) -> Any:  # type: ignore[override]
-        loss = _native.call_for_user(closure)
+        loss = enable_grad().run(closure)
         if loss is None:
             raise TypeError("the closure of LBFGS must return the loss")
         float(loss)

@@ -3,6 +3,7 @@ from typing import Any
 import _native
 
 from .._arguments import check_number
+from .._modes import MODES, enable_grad
 from .._tensor import Tensor, forget_values
 from ..nn.module import Module
 from ..nn.utils.convert_parameters import listed_parameters
@@ -24,14 +25,6 @@ class _Parameters(list[Tensor]):
     _shields_items = True
 
 
-def _is_surely_leaf(tensor: Tensor) -> bool:
-    """Which results carry gradients is not followed. One that was told to require them is taken to have had none."""
-    if _native.has_own(tensor, "requires_grad"):
-        return True
-    name, arguments, _ = _native.origin(tensor)
-    return name in ("detach", "tensor") or ("size" in arguments and "self" not in arguments)
-
-
 def _parameters_of(group: Any) -> tuple[list[Tensor], list[str]]:
     """And their names, if they have any."""
     if not isinstance(group, dict):
@@ -50,12 +43,18 @@ def _parameters_of(group: Any) -> tuple[list[Tensor], list[str]]:
         if not isinstance(parameter, Tensor):
             advice = "; pass its parameters()" if isinstance(parameter, Module) else ""
             raise TypeError(f"the optimizer takes tensors, and got a {type(parameter).__name__}{advice}")
-        if not _is_surely_leaf(parameter):
-            _native.unmodelled("whether a tensor that was computed is a leaf, as an optimizer needs,")()
+        if not parameter.is_leaf:
+            raise ValueError("an optimizer takes only leaves, and one of these tensors was computed from others")
     return parameters, names
 
 
 class Optimizer:
+    _unmodelled_in_family = (
+        " OptimizerPostHook OptimizerPreHook profile_hook_step register_load_state_dict_post_hook"
+        " register_load_state_dict_pre_hook register_state_dict_post_hook register_state_dict_pre_hook"
+        " register_step_post_hook register_step_pre_hook share_memory "
+    )
+
     def __init__(self, params: Any, defaults: dict[str, Any]) -> None:
         if isinstance(params, Tensor):
             raise TypeError("the optimizer needs a list of tensors or of dicts, and got one tensor")
@@ -96,7 +95,11 @@ class Optimizer:
         raise NotImplementedError(f"{type(self).__name__} has no step method")
 
     def zero_grad(self, set_to_none: bool = True) -> None:
-        pass
+        for group in self.param_groups if set_to_none else ():
+            if _native.is_known(group):
+                _native.set_gradients(group["params"], False)
+            else:
+                MODES.has_unseen_gradients = True
 
     def state_dict(self) -> dict[str, Any]:
         groups, start = [], 0
@@ -159,8 +162,9 @@ class Algorithm(Optimizer):
         return _native.unmodelled("what an optimizer keeps for each parameter")
 
     def step(self, closure: Any = None) -> Any:
-        loss = None if closure is None else _native.call_for_user(closure)
+        loss = None if closure is None else enable_grad().run(closure)
         for group in known_groups(self):
+            _native.note_step(group["params"])
             for name in _NUMBERS:
                 if _native.is_a(group.get(name), str):
                     _native.give_up(f"a group's {name} is a string, which fails once a parameter has a gradient")

@@ -57,6 +57,7 @@ class AveragedModel(Module):
             raise ValueError("the model has another number of buffers than its average")
         for kind in ("parameters", "buffers"):
             for own, current in zip(getattr(self.module, kind)(), getattr(model, kind)(), strict=False):
+                own, current = own.detach(), current.detach()
                 own.copy_(current)
                 if self.avg_fn not in (None, _average) and (kind == "parameters" or self.use_buffers):
                     own.copy_(_native.call_for_user(self.avg_fn, own.clone(), current, self.n_averaged))

@@ -1,4 +1,11 @@
+"""A checkpoint computes again in the backward pass what it did not save, which gives the same shapes."""
+
 from typing import Any
+
+import _native
+
+from .._modes import Switch
+from .._tensor import Tensor
 
 
 def checkpoint(
@@ -6,7 +13,10 @@ def checkpoint(
 ) -> Any:
     if kwargs and use_reentrant is not False:
         raise ValueError(f"checkpoint() passes on no keyword arguments unless use_reentrant is False: {[*kwargs]}")
-    return function(*args, **kwargs)
+    # The reentrant kind is a custom function, whose result has a gradient only if one of its arguments has.
+    if use_reentrant is not False and not any([_native.is_a(value, Tensor) and value.requires_grad for value in args]):
+        return Switch(is_grad_enabled=False).run(function, *args)
+    return Switch(may_save_copies=True).run(function, *args, **kwargs)
 
 
 def checkpoint_sequential(functions: Any, segments: int, input: Any, use_reentrant: Any = None) -> Any:
@@ -15,5 +25,5 @@ def checkpoint_sequential(functions: Any, segments: int, input: Any, use_reentra
     if len(functions) // segments == 0:
         raise ValueError(f"{len(functions)} functions do not fill {segments} segments")
     for function in functions:
-        input = function(input)
+        input = Switch(may_save_copies=True).run(function, input)
     return input

@@ -27,6 +27,8 @@ def _check_flag(flag: Any, role: str, error: type[Exception]) -> None:
 
 
 class Sampler:
+    _unmodelled_in_family = " "
+
     def __iter__(self) -> Iterator[Any]:
         raise NotImplementedError(f"{type(self).__name__} has no __iter__ method")
 
