@@ -8,6 +8,8 @@
 #include "shapeproof/ir/contents.h"
 #include "shapeproof/ir/rules.h"
 
+#include "draws.h"
+
 namespace shapeproof::ir {
 namespace {
 
@@ -166,7 +168,7 @@ Expr Builder::draw(Expr lo, Expr hi, int64_t parts) {
 }
 
 void Builder::note_seed(const std::string& source) {
-  const auto is_draw = [](const auto& entry) { return entry.second.drawn_from.has_value(); };
+  const auto is_draw = [&](const auto& entry) { return is_seeded_draw(program_, entry.second); };
   may_repeat_draws_ =
       may_repeat_draws_ || !seeded_.insert(source).second || std::ranges::any_of(program_.opaque_origins, is_draw);
 }

@@ -3,6 +3,7 @@
 #include <ranges>
 #include <utility>
 
+#include "draws.h"
 #include "shapeproof/ir/builder.h"
 
 namespace shapeproof::ir {
@@ -87,7 +88,9 @@ Builder::Projection Builder::for_one_choice(Cond failing, const Point& example, 
       const std::optional<Extremes> range = free_choice(symbol);
       if (!range) continue;
       // If draws may repeat, one is still free, and the failure must come whatever the others are.
-      if (symbol.role() == Role::Opaque && std::exchange(has_draw, true) && may_repeat_draws_) continue;
+      const bool is_seeded =
+          symbol.role() == Role::Opaque && is_seeded_draw(program_, program_.opaque_origins.at(symbol));
+      if (is_seeded && std::exchange(has_draw, true) && may_repeat_draws_) continue;
       const bool takes_end = end && !(*range.*end).is_constant();
       const Expr value = takes_end ? clamp(*range.*end, symbol.lo(), symbol.hi()) : value_in(example, symbol);
       projection.certain =

@@ -39,7 +39,7 @@ frontends/torch_build  frontends/torch_build.h
 frontends/python/embed
 frontends/python/syntax
 frontends/onnx/tabulate
-frontends/onnx  frontends/onnx.h
+frontends/onnx  frontends/fed_graph.h  frontends/onnx.h
 frontends/data/audio
 frontends/data/images
 frontends/data  frontends/data.h  frontends/images.h  frontends/listing.h  frontends/samples.h

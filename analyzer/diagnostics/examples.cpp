@@ -69,7 +69,8 @@ void add_choices(Diagnostic& diagnostic, Issue::Instance instance, const Point& 
     if (found == program.opaque_origins.end() || !found->second.drawn_from) continue;
     const ir::Origin& draw = found->second;
     const double fraction = static_cast<double>(value) / static_cast<double>(draw.parts);
-    diagnostic.sizes.push_back({"the random draw at " + program.call_of(draw.operation).site.source,
+    const ir::Call& maker = program.call_of(draw.operation);
+    diagnostic.sizes.push_back({maker.name == "rank" ? "rank" : "the random draw at " + maker.site.source,
                                 draw.parts == 1 ? std::to_string(value) : fmt::format("{:.6g}", fraction)});
   }
 }

@@ -230,6 +230,16 @@ Value Modules::import(const std::string& name) {
   return module;
 }
 
+std::map<std::string, Value> Modules::unload_project() {
+  std::map<std::string, Value> unloaded;
+  for (const auto& [name, value] : loaded_) {
+    const auto* module = value.as<Module>();
+    if (module && !module->source->is_embedded && !module->source->is_installed) unloaded.emplace(name, value);
+  }
+  std::erase_if(loaded_, [&](const auto& entry) { return unloaded.contains(entry.first); });
+  return unloaded;
+}
+
 std::vector<Value> Modules::expose_to_import(const Unknown* cause, const Module* only) {
   skipped_import_ = cause;
   std::vector<Value> exposed;

@@ -33,6 +33,9 @@ class Modules {
   bool contains(const std::string& name) const { return loaded_.contains(name); }
   void set(const std::string& name, Value module) { loaded_[name] = module; }
 
+  /// Takes the project's modules out, so that they run again on their next import, as in a new process.
+  std::map<std::string, Value> unload_project();
+
   /// What a module of the project that was not run may have changed. Packages get unknown submodules.
   std::vector<Value> expose_to_import(const Unknown* cause, const Module* only = nullptr);
 

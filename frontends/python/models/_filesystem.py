@@ -59,9 +59,10 @@ class Table:
 # By place: a Content, a Folder, a Link, None for what is removed, or the Table itself where it is untouched.
 _overlay = Table()
 # What holds on one path is taken to hold on all.
-_gaps_before, _assumed, _named_in_verdict = Table(), Table(), Table()
+_gaps_before, _assumed, _named_in_verdict, _looked_for = Table(), Table(), Table(), Table()
 _has_unnamed_files = _has_links = False
 _working_folder = ""
+ranks: Any = None  # The module `_ranks`, while several processes share the files.
 
 
 def error(number: int, *path: Any) -> OSError:
@@ -154,7 +155,7 @@ def is_missing(node: Any) -> bool:
     return _is(node, type(None))
 
 
-def put(place: Any, node: Any) -> None:
+def put(place: Any, node: Any, is_once_only: bool = False) -> None:
     global _has_unnamed_files
     if place in _DEVICES:
         return
@@ -169,6 +170,20 @@ def put(place: Any, node: Any) -> None:
     else:
         _native.remember(_gaps_before, place, _native.gap_count())
         _native.set_own(_overlay, place, node)
+        if ranks is not None:
+            ranks.note_write(place, is_missing(node) or (is_once_only and node is MADE))
+
+
+def revise(places: Table, change: Any) -> None:
+    """`change` gives the overlay, or a copy from which these places are taken."""
+    revised = change(_overlay)
+    for place in _native.own_attributes(places) if revised is not _overlay else ():
+        _native.set_own(_overlay, place, getattr(revised, place))
+
+
+def error_of_repeat(place: str) -> OSError:
+    """For making or removing it a second time."""
+    return error(ENOENT if is_missing(find(place)) else EEXIST, place)
 
 
 def _is_beyond_git(place: str) -> bool:
@@ -247,6 +262,8 @@ def require(path: Any, wants_folder: bool = False) -> Any:
     node = find(place)
     if not is_missing(node):
         return node
+    if ranks is not None:
+        ranks.note_missing(place)
     if not _is_assumed(place) or _is_in_overlay(place):
         if not _may_be_there(place, path, _is_data(place)):
             raise error(ENOTDIR if _is(find(_split(place)[0]), Content) else ENOENT, path)
@@ -279,6 +296,8 @@ def look_for(path: Any, is_said: bool = True, is_doubted: bool = True) -> Any:
     node = find(place)
     if not is_missing(node):
         return node
+    if ranks is not None:
+        _native.remember(_looked_for, place, True)
     if is_doubted and _may_be_there(place, path, _is_data(place)):
         _doubt(place, is_said)
     raise error(ENOENT, path)
@@ -320,6 +339,8 @@ def _require_folder_around(place: str, path: Any, is_said: bool) -> None:
         raise error(ENOTDIR, path)
     if not is_missing(around) or _is_assumed(folder):
         return
+    if ranks is not None and is_said:
+        ranks.note_missing(folder)
     if not _may_be_there(folder, _split(fspath(path))[0] if isinstance(fspath(path), str) else path, False):
         raise error(ENOENT, path)
     if is_said:
@@ -373,7 +394,8 @@ def _vacant_place(path: Any, needs_folder: bool) -> Any:
 
 def make_folder(path: Any, kind: Folder, makes_parents: bool) -> None:
     place = _vacant_place(path, not makes_parents)
-    put(place, FRESH if place is not None and find(_split(place)[0]) is FRESH else kind)
+    is_inside_fresh = place is not None and find(_split(place)[0]) is FRESH
+    put(place, FRESH if is_inside_fresh else kind, place is not None and not _native.has_own(_looked_for, place))
 
 
 def make_link(path: Any, target: Any) -> None:

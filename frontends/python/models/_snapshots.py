@@ -40,7 +40,7 @@ def _items_of(value: Any) -> tuple[Any, Any]:
     return (value if _native.is_a(value, (list, tuple)) else None), None
 
 
-class _Copier:
+class Copier:
     def __init__(self) -> None:
         self._made: dict[int, tuple[Any, Any]] = {}
 
@@ -57,11 +57,20 @@ class _Copier:
     def _of_scalar(self, value: Any) -> Any:
         return value
 
+    def _named(self, definition: Any) -> Any:
+        """For a class or a function."""
+        return definition
+
+    def _count(self, repeats: int) -> int:
+        return repeats
+
     def _of_object(self, value: Any) -> Any:
         kind = type(value)
         if _native.is_method(value):
-            return _native.bind(value.__func__, self.of(value.__self__))
-        if kind is _FUNCTION or _native.is_a(value, type) or _native.defines(kind, "_is_frozen"):
+            return _native.bind(self._named(value.__func__), self.of(value.__self__))
+        if kind is _FUNCTION or _native.is_a(value, type):
+            return self._named(value)
+        if _native.defines(kind, "_is_frozen"):
             return value
         if _native.is_modelled(kind) and _native.defines(kind, "__deepcopy__"):
             return self._remember(value, value.__deepcopy__({}))
@@ -74,7 +83,7 @@ class _Copier:
             return _native.new_str(type(value), value)
         if _native.is_a(value, (int, float)):
             return _native.new_number(type(value), _native.plain(value))
-        made = _native.allocate(type(value))
+        made = _native.allocate(self._named(type(value)))
         if _native.defines(type(value), "_is_tensor"):
             # Only the values that are followed need memory of their own.
             is_data = value.is_floating_point() and _native.holds_data(value)
@@ -88,7 +97,7 @@ class _Copier:
                 if _native.is_constant(count):
                     copies.extend([self.of(item)] * count)
                 else:
-                    copies = copies + [self.of(item)] * count
+                    copies = copies + [self.of(item)] * self._count(count)
             _native.fill(made, copies)
         for key, item in pairs or []:
             _native.set_item(made, self.of(key), self.of(item))
@@ -99,12 +108,13 @@ class _Copier:
         return made
 
 
-class Snapshot(_Copier):
-    """`named` has the classes and functions that the pickle names."""
+class Snapshot(Copier):
+    """`named` has the classes and functions that the pickle names, and `tensors` those that it has copied."""
 
     def __init__(self, value: Any) -> None:
         super().__init__()
         self.named: list[Any] = []
+        self.tensors: list[Any] = []
         self.has_numpy_scalar = False
         self._root = self.of(value)
         self._made = {}
@@ -136,6 +146,8 @@ class Snapshot(_Copier):
         for hook, arguments in (("__reduce_ex__", (4,)), ("__reduce__", ())):
             if _has_own_hook(kind, hook):
                 return self._of_reduction(value, _native.call_for_user(getattr(value, hook), *arguments))
+        if _native.defines(kind, "_is_tensor"):
+            self.tensors.append(value)
         return super()._of_object(value)
 
     def _of_reduction(self, value: Any, reduction: Any) -> Any:
@@ -156,18 +168,20 @@ class Snapshot(_Copier):
             super()._with_attributes(made, value)
         return made
 
-    def restored(self) -> Any:
-        return _Restorer().of(self._root)
+    def restored(self, restorer: "Restorer | None" = None) -> Any:
+        return (restorer or Restorer()).of(self._root)
 
 
 _STATE = "<state>"
 _UNPICKLABLE = ("TextIOWrapper", "BufferedReader", "BufferedWriter", "BufferedRandom", "FileIO", "lock", "RLock")
 
 
-class _Restorer(_Copier):
+class Restorer(Copier):
     def _of_object(self, value: Any) -> Any:
         if type(value) is not _Reduced:
             is_named = _native.has_own(value, "_name_") or _native.defines(type(value), "_value2member_map_")
+            if is_named and self._named(type(value)) is not type(value):
+                return getattr(self._named(type(value)), value._name_)
             return value if is_named else super()._of_object(value)
         made = self._remember(value, _native.call_for_user(self.of(value.maker), *self.of(value.arguments)))
         for item in self.of(value.items):

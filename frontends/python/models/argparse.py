@@ -8,6 +8,8 @@ import _native
 _cpython = _native.original(__name__)
 _Parser, _Formatter = _cpython.ArgumentParser, _cpython.HelpFormatter
 _parse, _start_formatter = _Parser._parse_known_args2, _Formatter.__init__
+# Options that a launcher may spell otherwise: that spelling, and what is assumed if the parser knows only that.
+_SPELLINGS: dict[str, tuple[str, str]] = {}
 
 
 class _UnknownDefault:
@@ -28,12 +30,22 @@ def _required_names(parser: Any) -> list[str]:
     return [" or ".join([_cpython._get_action_name(action) or "a command" for action in group]) for group in groups]
 
 
+def _respelled(word: str, parser: Any) -> str:
+    for option, (other, assumption) in _SPELLINGS.items():
+        known = parser._option_string_actions
+        if option not in known and other in known and word.startswith(f"{option}="):
+            _native.assuming(assumption)
+            return word.replace(option, other)
+    return word
+
+
 def _parse_known_args(parser: Any, args: Any, namespace: Any, intermixed: bool) -> Any:
     words = sys.argv[1:] if args is None else [*args]
     if not words and not _native.has_command() and (required := _required_names(parser)):
         _native.give_up(
             f"the script needs {', '.join(required)} on its command line, and was checked without any arguments"
         )
+    words = [_respelled(word, parser) for word in words] if _SPELLINGS else words
     stores = (_cpython._StoreAction, _cpython._StoreConstAction, _cpython.BooleanOptionalAction)
     carried = [
         _UnknownDefault(action)

@@ -491,6 +491,51 @@ def to_single(x: Any) -> Any:
 def was_written(tensor: Any) -> bool:
     """Whether its memory has changed since the tensor was last used."""
 
+# Ranks. See models/_ranks.py.
+def draw_rank(count: int) -> int: ...
+def shared_int(lo: int, hi: int) -> int:
+    """Like any_int, but it is the same on all ranks."""
+
+def differs_by(value: Any) -> int:
+    """What in a number, a text or a tensor's elements may differ between ranks: 1 rank, 2 data, 4 chance."""
+
+def path_differs_by() -> int:
+    """The same for the conditions that led here, and the iterations of the running loops: 8 if the rank counts those."""
+
+def on_rank(value: Any, own: int, other: int) -> Any:
+    """A number or a text, with another rank in the place of the one that was drawn."""
+
+def holder_on_rank(holder: Any, own: int, other: int, keeps_choices: bool) -> Any:
+    """A shallow copy that holds, of values that are one of a few, that rank's. The holder itself if it has none.
+
+    Those between which data chooses become unknown, unless it `keeps_choices`.
+    """
+
+def without_data(number: int) -> int:
+    """With constants in the place of all that data or chance decides for each rank."""
+
+def range_of(number: int) -> tuple[int, int] | None:
+    """None if it may lie beyond 2**48."""
+
+def forget_elements(tensor: Any) -> None:
+    """Also of one that stands for many. Data stays data."""
+
+def unload_project() -> dict[builtins.str, Any]:
+    """Gives the project's modules, which run again on their next import."""
+
+def has_torch_2() -> bool | None:
+    """None if the project does not say."""
+
+# ONNX graphs. An array is described by the name of its type, and its sizes if their count is known.
+def graph_signature(place: builtins.str) -> tuple[Any, Any, Any, builtins.str]:
+    """Its inputs, optional inputs and outputs, as pairs of a name and an array; and why it does not load."""
+
+def run_graph(place: builtins.str, feeds: Any) -> list[Any]:
+    """Takes a tensor for each input, and gives an array or None for each output."""
+
+def are_all_used(inputs: Any, outputs: Any) -> bool:
+    """Whether each of some tensors had a part in computing others."""
+
 # Images.
 def image_header(place: builtins.str, with_orientation: bool) -> Any:
     """Its mode, width and height, whether it holds more than the mode shows, and whether EXIF turns it on its side.

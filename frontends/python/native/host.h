@@ -9,6 +9,10 @@
 #include "../context/primitive.h"
 #include "shapeproof/frontends/pipeline.h"
 
+namespace shapeproof::onnx {
+class FedGraph;
+}
+
 namespace shapeproof::python {
 
 /// Which tensors are views of one another; see storage.h.
@@ -37,8 +41,9 @@ struct Host {
   Storage storage{};
   GradientSets gradient_sets{};
   std::map<int64_t, Value> operators{};  ///< The functions of PyTorch that have been named.
-  std::map<std::pair<const Object*, int64_t>, int64_t> identities{};  ///< What `id()` gave objects and numbers.
-  std::vector<std::shared_ptr<const Code>> compiled{};                ///< What eval() and exec() have run.
+  std::map<std::pair<const Object*, int64_t>, int64_t> identities{};      ///< What `id()` gave objects and numbers.
+  std::vector<std::shared_ptr<const Code>> compiled{};                    ///< What eval() and exec() have run.
+  std::map<std::string, std::shared_ptr<const onnx::FedGraph>> graphs{};  ///< Those of its sessions, by their places.
 };
 
 using In = Context&;
@@ -67,9 +72,11 @@ std::span<const Primitive> module_primitives();
 std::span<const Primitive> number_primitives();
 std::span<const Primitive> object_primitives();
 std::span<const Primitive> pipeline_primitives();
+std::span<const Primitive> rank_primitives();
 std::span<const Primitive> reflection_primitives();
 std::span<const Primitive> regex_primitives();
 std::span<const Primitive> sample_primitives();
+std::span<const Primitive> session_primitives();
 std::span<const Primitive> tensor_primitives();
 std::span<const Primitive> text_primitives();
 std::span<const Primitive> torch_call_primitives();

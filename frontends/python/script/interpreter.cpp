@@ -37,10 +37,19 @@ std::vector<const Primitive*> all_primitives() {
         file_primitives(),       gradient_primitives(), image_primitives(),      iterator_primitives(),
         json_primitives(),       math_primitives(),     module_primitives(),     number_primitives(),
         object_primitives(),     pipeline_primitives(), reflection_primitives(), regex_primitives(),
-        sample_primitives(),     tensor_primitives(),   text_primitives(),       torch_call_primitives()}) {
+        rank_primitives(), sample_primitives(), session_primitives(),    tensor_primitives(),   text_primitives(),       torch_call_primitives()}) {
     for (const Primitive& primitive : group) all.push_back(&primitive);
   }
   return all;
+}
+
+void call_model(Context& in, const std::string& module, Name function) {
+  call(in, get_attribute(in, in.modules.import(module), function), {});
+}
+
+/// A process that ends may leave the job's others waiting.
+void finish_rank(Context& in) {
+  if (in.modules.contains("_ranks")) in.gaps.follow([&] { call_model(in, "_ranks", "finish"_n); });
 }
 
 class TreeEvaluator final : public Evaluator {
@@ -67,7 +76,10 @@ class TreeEvaluator final : public Evaluator {
   void note_stand_in(ir::ValueId id, std::span<const ir::ValueId> originals) override {
     python::note_stand_in(in_, id, originals);
   }
-  void report_uncaught(const Object* exception) override { python::report_uncaught(in_, exception); }
+  void report_uncaught(const Object* exception) override {
+    if (in_.exceptions.is_a(exception, "SystemExit")) finish_rank(in_);
+    python::report_uncaught(in_, exception);
+  }
 
  private:
   Context& in_;
@@ -103,12 +115,13 @@ struct Parts {
   Generators generators{context};
 };
 
-/// What Python does before the script's first line.
+/// What the launcher and Python do before the script's first line.
 void prepare_start(Context& in, const launch::Command& command, const Module& main) {
   if (!command.obstacle.empty()) {
     in.gaps.report(in.heap.make_unknown(command.obstacle));
     throw Halt{};
   }
+  if (!command.launcher.empty()) call_model(in, "_launchers", "start"_n);
   if (command.module.empty()) return;
   const std::string package = command.script.filename() == "__main__.py" ? command.module : parent_of(command.module);
   in.heap.store(main, "__package__"_n, in.heap.make_str(package));
@@ -139,6 +152,7 @@ void interpret(const Source& script, Sources& sources, Host& host, ir::Builder& 
         if (host.job.command) prepare_start(in, *host.job.command, *main);
         execute(in, script.body);
       });
+      finish_rank(in);
       return Flow::Exit;
     };
     run_then(in, run, false, [&](Flow flow, const Object* uncaught) {
@@ -146,7 +160,7 @@ void interpret(const Source& script, Sources& sources, Host& host, ir::Builder& 
         in.gaps.report(in.heap.make_unknown("when a generator that is dropped unfinished cleans up is not followed"));
         throw Halt{};
       }
-      if (uncaught) report_uncaught(in, uncaught);
+      if (uncaught) in.evaluator.report_uncaught(uncaught);
       return flow;
     });
   } catch (const Halt&) {

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import _gpus
 import _native
 
 _MOVE = "a tensor leaves the CPU"
@@ -56,22 +57,24 @@ def device_of_tensors() -> device:
 
 
 def gpu_count() -> Any:
-    return _native.gpu_count(1)
+    return _gpus.count()
 
 
-def has_cuda() -> Any:
-    """The sizes that are not declared all have it, so a program that only asks this gets no dim."""
-    return gpu_count() > 0 if _native.is_declared("gpus") else True
+has_cuda = _gpus.are_present
+
+
+def is_surely_on_cpu() -> bool:
+    """For any tensor."""
+    return device_of_tensors() is CPU or not has_cuda()
 
 
 def require_gpu(where: Any = None) -> None:
     """For a device, its name or its index, of which None is the current one."""
-    if _native.is_declared("gpus"):
-        _native.require(has_cuda(), "this needs CUDA, and there is no GPU")
+    _native.require(has_cuda(), "this needs CUDA, and there is no GPU")
     name = where._name if _native.is_a(where, device) else where
     index: Any = device(where).index if _native.is_a(name, (int, str)) else None
     if _native.is_a(index, int) and not _native.holds(index <= 0):
-        count = _native.gpu_count(index + 1)
+        count = _gpus.count(index + 1)
         _native.require(index < count, f"there is no device cuda:{index}, since the number of GPUs is {count}")
 
 

@@ -2,7 +2,7 @@ from typing import Any
 
 import _native
 
-from ..._devices import place_on
+from ..._devices import is_surely_on_cpu, place_on
 from ..._operators import aten
 from ..._tensor import Tensor
 from ..._types import int64
@@ -79,8 +79,6 @@ class BatchNorm3d(_BatchNorm):
 
 
 class SyncBatchNorm(_BatchNorm):
-    """As in a single process."""
-
     _unmodelled = " _check_non_zero_input_channels "
 
     def __init__(
@@ -100,6 +98,24 @@ class SyncBatchNorm(_BatchNorm):
     def _check_input_dim(self, input: Tensor) -> None:
         if input.ndim < 2:
             raise ValueError(f"SyncBatchNorm cannot take an input of shape {[*input.shape]}")
+
+    def forward(self, input: Tensor) -> Tensor:
+        """Over several ranks, one value for each channel is enough."""
+        distributed = _native.import_module("torch.distributed")
+        if not (self.training and distributed.is_initialized()):
+            return super().forward(input)
+        if is_surely_on_cpu():
+            raise ValueError("in a process group, SyncBatchNorm needs its input on a GPU, and it is on the CPU")
+        if distributed.get_world_size(self.process_group) == 1:
+            return super().forward(input)
+        self._check_input_dim(input)
+        ranks = _native.import_module("_ranks")
+        if not ranks.are_together():
+            ranks.doubt("only some ranks may get to this SyncBatchNorm, which waits for all")
+        statistics = self.running_mean
+        if statistics is None:
+            statistics = _native.initialised(aten.empty((input.shape[1],)))
+        return F.batch_norm(input, statistics, statistics, self.weight, self.bias, False, 0.0, self.eps)
 
     @classmethod
     def convert_sync_batchnorm(cls, module: Module, process_group: Any = None) -> Module:

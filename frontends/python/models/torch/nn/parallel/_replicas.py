@@ -4,9 +4,9 @@ from typing import Any
 
 import _native
 
-from .._devices import gpu_count, has_cuda, place_on_gpu
-from .._tensor import Tensor
-from .module import Module
+from ..._devices import gpu_count, has_cuda, place_on_gpu
+from ..._tensor import Tensor
+from ..module import Module
 
 _scatter, _gather = _native.operator("aten", "DataParallel.scatter"), _native.operator("aten", "DataParallel.gather")
 

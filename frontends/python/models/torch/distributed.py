@@ -1,9 +1,0 @@
-"""No process group exists, since making one is not modelled."""
-
-
-def is_available() -> bool:
-    return True
-
-
-def is_initialized() -> bool:
-    return False

@@ -1,0 +1,96 @@
+"""DistributedDataParallel. Its ranks meet in each backward pass, for which the forward pass in training stands."""
+
+from typing import Any
+
+import _native
+
+from ..._devices import device_of_tensors, is_surely_on_cpu, require_gpu
+from ..._types import Mode
+from ...distributed._collectives import whole
+from ...distributed._groups import Backend
+from ...distributed._values import ranks
+from ..module import Module
+
+
+def _check_module(module: Module, backend: str) -> None:
+    parameters = [value for _, value in module._nn_named("parameter", "", True)]
+    if not any([not _native.is_known(value) or value._requires_grad is not False for value in parameters]):
+        raise RuntimeError("DistributedDataParallel needs a module with a parameter that requires gradients")
+    parts = module._nn_known_modules()
+    if any([_native.has_own(part, "_nn_awaits_input") for part in parts]):
+        raise RuntimeError("DistributedDataParallel cannot take a lazy layer before its first call")
+    if is_surely_on_cpu() and backend == Backend.NCCL:
+        raise RuntimeError("the backend nccl needs the module on a GPU, and it is on the CPU")
+    if is_surely_on_cpu() and any([_native.defines(type(part), "convert_sync_batchnorm") for part in parts]):
+        raise ValueError("SyncBatchNorm needs the module on a GPU, and it is on the CPU")
+    if not ranks().meet("DistributedDataParallel"):
+        return ranks().doubt("the ranks wrap their modules in different places, and may not agree on them")
+    for value in parameters:
+        for size in value.shape if _native.is_known(value) else ():
+            if not _native.is_constant(size):
+                ranks().require_agreement(size, "the shapes of the module's parameters", tuple(value.shape))
+
+
+class DistributedDataParallel(Module):
+    _unmodelled = (
+        " _ddp_init_helper _get_ddp_logging_data _join_config _module_parameters _post_forward _pre_forward"
+        " _rebuild_buckets _register_builtin_comm_hook _register_fused_optim _run_ddp_forward"
+        " _set_params_and_buffers_to_ignore_for_model _sync_buffers _sync_params broadcast_bucket_size bucket_bytes_cap"
+        " bucket_bytes_cap_default device_type gather is_multi_device_module join join_device join_hook"
+        " join_process_group logger mixed_precision modules_buffers named_module_buffers parameters_to_ignore reducer"
+        " register_comm_hook scatter skip_all_reduce_unused_params to_kwargs use_side_stream_for_tensor_copies"
+        " will_sync_module_buffers "
+    )
+    require_backward_grad_sync = require_forward_param_sync = True
+    device = property(lambda self: device_of_tensors())
+
+    def __init__(
+        self,
+        module: Module,
+        device_ids: Any = None,
+        output_device: Any = None,
+        dim: int = 0,
+        broadcast_buffers: bool = True,
+        init_sync: bool = True,
+        process_group: Any = None,
+        bucket_cap_mb: float | None = None,
+        find_unused_parameters: bool = False,
+        check_reduction: bool = False,
+        gradient_as_bucket_view: bool = False,
+        static_graph: bool = False,
+        delay_all_reduce_named_params: Any = None,
+        param_to_hook_all_reduce: Any = None,
+        mixed_precision: Any = None,
+        device_mesh: Any = None,
+        skip_all_reduce_unused_params: bool = False,
+    ) -> None:
+        super().__init__()
+        if not all([option is None for option in (delay_all_reduce_named_params, mixed_precision, device_mesh)]):
+            _native.give_up("this option of DistributedDataParallel is not modelled")
+        self.process_group = whole(process_group)
+        if device_ids is not None and _native.call_for_user(len, device_ids) > 1:
+            raise ValueError(f"device_ids names the one device of this rank, and has {len(device_ids)}")
+        if is_surely_on_cpu() and (device_ids or output_device):
+            raise ValueError("device_ids and output_device are for a module on a GPU, and this one is on the CPU")
+        if device_ids:
+            require_gpu(device_ids[0])
+        _check_module(module, self.process_group._backend)
+        self.module, self.device_ids, self.output_device, self.dim = module, device_ids, output_device, dim
+        self.broadcast_buffers, self.find_unused_parameters = broadcast_buffers, find_unused_parameters
+        self.gradient_as_bucket_view, self.static_graph = gradient_as_bucket_view, static_graph
+        self._nn_sends_buffers = broadcast_buffers and len(module._nn_named("buffer", "", True)) > 0
+        if not find_unused_parameters:
+            _native.assuming("each step gives a gradient to every parameter that DistributedDataParallel expects")
+
+    def forward(self, *inputs: Any, **kwargs: Any) -> Any:
+        if self.module.training and not ranks().meet("the backward pass"):
+            ranks().doubt("the ranks may take different numbers of steps, and then wait for each other's gradients")
+        elif not self.module.training and self._nn_sends_buffers and not ranks().are_together():
+            ranks().doubt("only some ranks may make this call, which broadcasts the buffers; call .module instead")
+        return self.module(*inputs, **kwargs)
+
+    def no_sync(self) -> Mode:
+        return Mode()
+
+    def _set_static_graph(self) -> None:
+        self.static_graph = True
