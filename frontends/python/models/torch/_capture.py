@@ -18,11 +18,11 @@ def run(captures: tuple[str, ...], model: Any, args: Any, kwargs: Any) -> Any:
         del CAPTURES[-len(captures) :]
 
 
-def trace_in_mode(captures: tuple[str, ...], model: Any, args: Any, kwargs: Any, is_training: bool) -> None:
+def trace_in_mode(captures: tuple[str, ...], model: Any, args: Any, kwargs: Any, is_training: bool) -> Any:
     was_training = model.training
     model.train(is_training)
     try:
-        run(captures, model, args, kwargs)
+        return run(captures, model, args, kwargs)
     finally:
         model.train(was_training)
 
