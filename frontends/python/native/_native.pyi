@@ -500,7 +500,7 @@ def differs_by(value: Any) -> int:
     """What in a number, a text or a tensor's elements may differ between ranks: 1 rank, 2 data, 4 chance."""
 
 def path_differs_by() -> int:
-    """The same for the conditions that led here, and the iterations of the running loops: 8 if the rank counts those."""
+    """The same for the conditions that led here, and the running loops, with 8 if the rank decides their length."""
 
 def on_rank(value: Any, own: int, other: int) -> Any:
     """A number or a text, with another rank in the place of the one that was drawn."""
