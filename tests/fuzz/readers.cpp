@@ -14,6 +14,7 @@
 #include "frontends/onnx/session.h"
 #include "frontends/python/imports/source_text.h"
 #include "frontends/python/syntax/tree.h"
+#include "shapeproof/frontends/csv.h"
 #include "shapeproof/frontends/data.h"
 #include "shapeproof/frontends/onnx.h"
 #include "shapeproof/frontends/text.h"
@@ -160,6 +161,12 @@ void read_opened(const std::string& input) {
   run_script(Files().with_text("script.py", script).with_text("input", input));
 }
 
+/// The first byte is the separator.
+void read_table(const std::string& input) {
+  if (!input.empty()) data::read_csv(std::string_view(input).substr(1), {.separator = input[0], .comment = '#'});
+  run_script(Files().with_text("script.py", "import pandas\npandas.read_csv('input')\n").with_text("input", input));
+}
+
 void read_requirements(const std::string& input) {
   const Bundle bundle(input);
   static const std::vector<torch_build::Gpu> gpus{{"A100", 80}, {"GH200", 90, true}};
@@ -256,6 +263,7 @@ std::span<const Target> targets() {
       {"regex", read_regex, mutate_text},
       {"opened", read_opened, mutate_text},
       {"shell", read_shell, mutate_text},
+      {"csv", read_table, mutate_text},
       {"requirements", read_requirements, mutate_text},
       {"data", read_data},
       {"pickle", read_pickle},

@@ -281,6 +281,10 @@ def opened_seeds():
     yield written_by(np.savez, x=np.zeros((2, 3)).T)
 
 
+def csv_seeds():
+    yield from import_suite("frontends/python/models/pandas").FILES.values()
+
+
 def lsp_seeds():
     def framed(method, **params):
         body = json.dumps({"jsonrpc": "2.0", "method": f"textDocument/{method}", "params": params}) + "\n"
@@ -308,6 +312,7 @@ SEEDS = {
     "regex": regex_seeds,
     "opened": opened_seeds,
     "shell": lambda: strings_in("frontends/launch/shell_scripts"),
+    "csv": csv_seeds,
     "requirements": requirements_seeds,
     "data": data_seeds,
     "pickle": pickle_seeds,

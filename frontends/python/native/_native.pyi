@@ -315,6 +315,9 @@ def may_lack_registration() -> bool:
 def parse_pickle(data: bytes) -> tuple[Any, int]:
     """The value, and how many bytes it takes."""
 
+def scan_csv(source: Any, layout: Any, missing: list[builtins.str], text_columns: list[int]) -> Any:
+    """Of a place or of bytes. models/_csv_files.py names the parts of the layout and of the result."""
+
 def may_load_any_pickle() -> bool: ...
 def is_modelled(class_or_function: Any) -> bool: ...
 

@@ -21,6 +21,7 @@
 #include "../imports/modules.h"
 #include "../imports/real_api.h"
 #include "../native/storage.h"
+#include "../native/text_tables.h"
 
 namespace shapeproof::python {
 namespace {
@@ -37,7 +38,7 @@ std::vector<const Primitive*> all_primitives() {
         file_primitives(),       gradient_primitives(), image_primitives(),      iterator_primitives(),
         json_primitives(),       math_primitives(),     module_primitives(),     number_primitives(),
         object_primitives(),     pipeline_primitives(), reflection_primitives(), regex_primitives(),
-        rank_primitives(), sample_primitives(), session_primitives(),    tensor_primitives(),   text_primitives(),       torch_call_primitives()}) {
+        rank_primitives(), sample_primitives(), session_primitives(),    tensor_primitives(),   text_primitives(),       text_table_primitives(), torch_call_primitives()}) {
     for (const Primitive& primitive : group) all.push_back(&primitive);
   }
   return all;

@@ -46,7 +46,9 @@ class _List:
     __hash__: Any = None
 
     def __init__(self, iterable: Any = ()) -> None:
-        _native.fill(self, iterable)
+        # A model's list may be of symbolic length, which going through its items would spell out.
+        has_list = _native.is_known(iterable) and _native.defines(type(iterable), "_as_list")
+        _native.fill(self, iterable._as_list() if has_list else iterable)
 
     def __repr__(self: Any) -> Any:
         return f"[{_native.join(', ', [repr(item) for item in self])}]"

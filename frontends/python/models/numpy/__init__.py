@@ -34,7 +34,7 @@ __version__, little_endian = VERSION, True
 # These are read only when a program asks for one.
 _LATE = {
     "_files": ("frombuffer", "fromfile", "load", "memmap", "save", "savez", "savez_compressed"),
-    "_tables": ("loadtxt", "savetxt"),
+    "_tables": ("genfromtxt", "loadtxt", "savetxt"),
     "_mapping": ("apply_along_axis", "ndenumerate", "ndindex", "vectorize"),
 }
 

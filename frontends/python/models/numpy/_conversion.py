@@ -147,7 +147,8 @@ def converted(value: ArrayLike, of: dtype | None) -> ndarray:
     elif is_tensor(value):
         array = value.numpy()
     elif _native.defines(type(value), "__array__"):
-        array = value.__array__()
+        is_told = of is not None and is_numeric(of) and _native.defines(type(value), "to_numpy")
+        array = value.__array__(of) if is_told else value.__array__()
     elif value is None or isinstance(value, (dict, set)) or _native.is_function(value):
         array = new((), OBJECT, [value])
     elif _native.defines(type(value), "__len__") and _native.defines(type(value), "__getitem__"):

@@ -4,14 +4,13 @@ import math
 from typing import Any
 
 import _native
+from _installed import Release, Series
 
-Series = tuple[int, ...]
-
-_INSTALLED = _native.installed_version("numpy")
-VERSION: str = _INSTALLED or "2.5.0"
-_SERIES = tuple([int(part) for part in VERSION.split(".")[:2] if part.isdigit()])
+_RELEASE = Release("NumPy", "numpy", "2.5.0")
+VERSION: str = _RELEASE.version
 # NumPy 1 chose a result's type by the values of the scalars.
-PROMOTES_BY_VALUE = _SERIES < (2,)
+PROMOTES_BY_VALUE = _RELEASE.series < (2,)
+refuse_since = _RELEASE.refuse_since
 
 # By the first series without them: each name, and what it stood for where that is simple.
 # fmt: off
@@ -29,14 +28,6 @@ _REMOVED: dict[Series, dict[str, Any]] = {
     (2, 5): {"row_stack": None},
 }
 # fmt: on
-
-
-def refuse_since(series: Series, error: Exception) -> None:
-    """Returns only if the installed release is older."""
-    if _INSTALLED is None:
-        _native.give_up(f"{error} since NumPy {series[0]}.{series[1]}, though the project may use an older release")
-    if series <= _SERIES:
-        raise error
 
 
 def removed(name: str) -> Any:

@@ -5,10 +5,11 @@ from typing import Any
 import _filesystem
 import _native
 import _stored
+from _csv_files import ALL_ROWS, CsvFile
 
 from ._array import ndarray, new
 from ._checks import check_choice, integers, require_rank
-from ._contents import GIVEN
+from ._contents import BOUNDED, GIVEN, Spread
 from ._conversion import ArrayLike, as_array
 from ._releases import refuse_since
 from ._shapes import squeeze, transpose, with_rank
@@ -73,4 +74,39 @@ def loadtxt(
     check_choice(ndmin, "ndmin", (0, 1, 2))
     table = new((len(rows), len(columns)), of, GIVEN)
     table = table if ndmin == 2 else with_rank(squeeze(table), ndmin)
+    return transpose(table) if unpack else table
+
+
+def genfromtxt(
+    fname: Any,
+    dtype: Any = float,
+    comments: str | None = "#",
+    delimiter: str | None = None,
+    skip_header: int = 0,
+    *,
+    usecols: Any = None,
+    filling_values: float | None = None,
+    unpack: bool = False,
+    max_rows: int | None = None,
+    encoding: str | None = None,
+) -> ndarray:
+    """A cell that is no number gives NaN or -1, and no error."""
+    if dtype is None:
+        _native.give_up("genfromtxt() is not modelled without a type")
+    of = type_or(dtype, FLOAT64)
+    file = CsvFile(fname, delimiter or "", "", comments or "", skip_header)
+    scan = file.scan(0, max_rows or ALL_ROWS, 0, [], [])
+    is_ragged = scan.short_row or scan.overlong_row
+    if scan.rows == 0 or not scan.is_utf8 or (is_ragged and usecols is not None):
+        _native.give_up("genfromtxt() is not modelled for this table")
+    if is_ragged:
+        raise ValueError(f"row {is_ragged} of the table does not have {len(scan.columns)} columns")
+    if scan.is_sampled:
+        _native.assuming("the rows of a table after its first 32 MiB are like those before")
+    places = range(len(scan.columns)) if usecols is None else integers(usecols)
+    if not all([-len(scan.columns) <= place < len(scan.columns) for place in places]):
+        raise ValueError(f"usecols asks for more than the table's {len(scan.columns)} columns")
+    shape = (scan.rows, len(places))
+    spread = GIVEN if is_numeric(of) else Spread(BOUNDED, among=[_native.unknown_text("the text in a table")])
+    table = squeeze(new(shape, of, spread))
     return transpose(table) if unpack else table

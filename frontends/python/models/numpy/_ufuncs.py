@@ -207,6 +207,9 @@ class ufunc:
         quick = None if kind is None else self._on_numbers(operands, kind)
         if quick is not None:
             return quick
+        for operand in operands if out is None and dtype is None and where is None else ():
+            if not isinstance(operand, (int, float, ndarray)) and _native.defines(type(operand), "_under_ufunc"):
+                return operand._under_ufunc(self, operands)
         result = self.apply(operands, None if dtype is None else type_named(dtype), casting)
         if out is not None:
             return put_out(result, out, casting, where)
