@@ -91,6 +91,13 @@ std::optional<Value> combined(Context& in, const Node& node, const std::vector<V
       return parts[0].unknown() ? std::nullopt : std::optional(get_attribute(in, parts[0], node.name));
     case Syntax::Subscript:
       return is_plain_type(in, parts[0]) ? std::optional(get_item(in, parts[0], parts[1])) : std::nullopt;
+    case Syntax::Call: {
+      // The settings of a command's option, as in `Annotated[int, Option(min=1)]`.
+      const auto* type = parts[0].as<Class>();
+      std::optional<Value> settings;
+      if (type && find_in_class(in, type, "_annotates"_n)) in.gaps.follow([&] { settings = evaluate(in, node); });
+      return settings;
+    }
     case Syntax::Binary: {
       check_union(in, node, parts[0], parts[1]);
       const auto is_member = [&](Value part) { return part.is_none() || part.as<Class>() || is_plain_type(in, part); };

@@ -1,0 +1,1 @@
+"""Abseil's flags, and what starts a program that has them."""
