@@ -6,7 +6,7 @@ They have wide ranges and no typical value, so a failure is an error only if no 
 import _filesystem
 import _native
 
-FILES = (1, 100_000_000)
+FILES = (4, 10_000_000)
 SIDES = (1, 8192)
 
 _stems, _places = _filesystem.Table(), _filesystem.Table()

@@ -1,8 +1,8 @@
 """The names of a dataset's files, where they are too many to list or the folder is absent.
 
-Such a name is an unknown text with a description, `kind|number|template`. The template is the name with marks for what
-is not known of it, so a path that is made of it still tells its folder. Of an absent folder, the first file has the
-number 0 and all others 1: two are enough to show that samples differ.
+Such a name is an unknown text with a description. In an absent folder, that is `absent|template`: the name with marks
+for what is not known of it, so that a path which is made of it still tells its folder. In a large folder it is
+`listing|index`.
 """
 
 from typing import Any
@@ -15,20 +15,21 @@ STEM, ENDING = "\x01", "\x02"
 ANY_FILE = f"{STEM}.{ENDING}"
 _ABSENT = "absent"
 _REASON = "the name of a file of the data is not known"
-_SAMPLE_ENDINGS = ("jpg", "jpeg", "png", "bmp", "tif", "tiff", "webp", "wav", "flac", "mp3", "npy", "npz")
+_IMAGE_ENDINGS = ("jpg", "jpeg", "png", "bmp", "tif", "tiff", "webp")
+_SAMPLE_ENDINGS = (*_IMAGE_ENDINGS, "wav", "flac", "mp3", "npy", "npz")
 
 
-def _named(number: int, template: str) -> Any:
+def named(template: str) -> Any:
     is_known = STEM not in template and ENDING not in template
-    return template if is_known else _native.described_text(f"{_ABSENT}|{number}|{template}", _REASON)
+    return template if is_known else _native.described_text(f"{_ABSENT}|{template}", _REASON)
 
 
 def in_absent_folder(template: str, count: int) -> list[Any]:
-    return [_named(0, template)] + [_named(1, template)] * (count - 1)
+    return [named(template)] * count
 
 
 def in_listing(listing: int, index: int) -> Any:
-    return _native.described_text(f"{listing}|{index}|", _REASON)
+    return _native.described_text(f"{listing}|{index}", _REASON)
 
 
 def _is_sample_ending(text: str) -> bool:
@@ -38,8 +39,6 @@ def _is_sample_ending(text: str) -> bool:
 def _count_in(folder: Any) -> int:
     place = _filesystem.place_of(folder)
     _native.assuming(f"{_native.shown_path(place)} holds files of the kinds that the program looks for, and no others")
-    # The program may have expected to find nothing, as in a folder for its results.
-    _native.guess(f"what {_native.shown_path(place)} holds when the job runs is not known")
     return _absent.size(place, "files", *_absent.FILES)
 
 
@@ -56,6 +55,9 @@ def matching(pattern: Any) -> list[Any] | None:
     stem, _, ending = name.rpartition(".") if name != "*" else ("*", "", "*")
     if "*" not in stem or not (ending == "*" or _is_sample_ending(ending)) or not _filesystem.lacks_data(folder or "."):
         return None
+    if name == "*":
+        # The program may expect to find nothing, as in a folder for its results.
+        _native.guess(f"what {folder} holds when the job runs is not known")
     template = f"{pattern.removesuffix(name)}{stem}.{ENDING if ending == '*' else ending}"
     return in_absent_folder(template.replace("**", "*").replace("*", STEM), _count_in(folder or "."))
 
@@ -82,9 +84,9 @@ class Name:
     _is_frozen = True
 
     def __init__(self, text: Any, description: str) -> None:
-        kind, number, self.template = description.split("|", 2)
-        self.text, self.number = text, int(number)
-        self.listing = None if kind == _ABSENT else int(kind)
+        kind, _, rest = description.partition("|")
+        self.text, self.template = text, rest if kind == _ABSENT else ""
+        self.listing, self.index = (None, None) if kind == _ABSENT else (int(kind), int(rest))
 
     def folder(self) -> str:
         return self.template.partition(STEM)[0].rpartition("/")[0] or "."
@@ -108,8 +110,8 @@ class Name:
             return self._plain()
         result = function(*templates)
         if isinstance(result, str):
-            return _named(self.number, result)
-        return type(result)([_named(self.number, piece) for piece in result])
+            return named(result)
+        return type(result)([named(piece) for piece in result])
 
     def _among(self, pieces: list[Any]) -> Any:
         pieces = [piece for piece in pieces if not _native.is_text(piece, "")]
@@ -155,6 +157,8 @@ class Name:
 
     def _ends_with(self, ending: str) -> bool | None:
         if self.template.endswith(ENDING):
+            if _is_sample_ending(ending) and not ending.lower().endswith(_IMAGE_ENDINGS):
+                _native.guess(f"the program may pass over the files that end in {ending}")
             return True if _is_sample_ending(ending) else None
         tail = self.template.replace(ENDING, STEM).rpartition(STEM)[2]
         return True if tail.endswith(ending) else None if ending.endswith(tail) else False

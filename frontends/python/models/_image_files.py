@@ -4,6 +4,7 @@ import os
 from typing import Any
 
 import _absent
+import _batch_place
 import _file_names
 import _filesystem
 import _native
@@ -76,11 +77,14 @@ class Header:
             return self._take_any()
         self.is_absent = True
         self.mode = _absent.size(place, "channels", 1, 4) - 1 if mode is None else mode
-        sides = [f"{side}[{sample.number}]" for side in ("width", "height")]
-        self.width, self.height = size or [_absent.size(place, side, *_absent.SIDES) for side in sides]
+        if size is None:
+            _native.assuming("the absent images of a folder differ in size only between the samples of a batch")
+            number = _batch_place.number()
+            size = [_absent.size(place, f"{side}[{number}]", *_absent.SIDES) for side in ("width", "height")]
+        self.width, self.height = size
 
     def _take_from_listing(self, sample: Any) -> None:
-        mode, width, height, fault, first_faulty = _native.listed_image(sample.listing, sample.number, MODES)
+        mode, width, height, fault, first_faulty = _native.listed_image(sample.listing, sample.index, MODES)
         if fault == 1:
             return self._read(first_faulty)
         if fault == 2:

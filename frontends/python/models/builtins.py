@@ -419,6 +419,10 @@ def _method_of_unknown_text(text: Any, name: str) -> Any:
     return _native.import_module("_builtin_types.text").method_of_unknown(text, name)
 
 
+def _listed(iterator: Any) -> Any:
+    return [item for item in iterator]  # noqa: C416
+
+
 def _iterate_by_index(container: Any) -> Any:
     index = 0
     while True:
@@ -639,6 +643,8 @@ def map(function: Any, *iterables: Any) -> Any:
 
 
 def filter(function: Any, iterable: Any) -> Any:
+    if _native.has_runs(iterable) and _native.import_module("_file_names").are_in_any_order(iterable, None):
+        return iter([value for value in iterable if function is None or function(value)])
     return (value for value in iterable if (value if function is None else function(value)))
 
 

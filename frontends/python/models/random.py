@@ -88,6 +88,8 @@ class Random:
             for last in range(len(x) - 1, 0, -1):
                 other = _native.random_int(0, last)
                 x[last], x[other] = x[other], x[last]
+        elif _native.has_runs(x) and _native.import_module("_file_names").are_in_any_order(x, None):
+            pass
         elif isinstance(x, list):
             _native.fill(x, _native.any_item(x) * len(x) if x else [])
         else:

@@ -557,6 +557,9 @@ def listed_image(listing: int, index: int, modes: Any) -> tuple[int, int, int, i
 def size_of_data(name: builtins.str, lo: int, hi: int) -> int:
     """A dim that the program does not choose. It has no typical value, and is not declared."""
 
+def expect_enough_data(condition: bool, assumption: builtins.str) -> None:
+    """Takes it as given if it only asks that such dims be large, and nothing has shown that they are not."""
+
 # The pipeline API.
 def dim(name: builtins.str, lo: int, hi: int | None, typical: int | None, optional: bool) -> Any: ...
 def assuming(text: builtins.str) -> None: ...

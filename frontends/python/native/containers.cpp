@@ -3,7 +3,10 @@
 #include "../context/decisions.h"
 #include "../context/exceptions.h"
 #include "../context/gaps.h"
+#include "../eval/attributes.h"
+#include "../eval/calls.h"
 #include "../eval/iteration.h"
+#include "../eval/iterators.h"
 #include "../eval/numbers.h"
 #include "../eval/subscripts.h"
 #include "../imports/lazy_imports.h"
@@ -20,7 +23,17 @@ Value append(In in, Args args) {
 }
 
 /// Gives a new sequence its items, without spelling out a symbolic length.
+/// Whether the sizes decide how many items an iterator has left, among too many numbers to make a case of each.
+bool is_open_ended(Value iterable) {
+  constexpr int64_t kMostSpelledOut = 1000;
+  const std::optional<Expr> most = iterable.as<Iterator>() ? outlook_of(iterable).most : std::nullopt;
+  return most && most->bounds().hi - most->bounds().lo > kMostSpelledOut;
+}
+
 Value fill(In in, Args args) {
+  // A loop can leap over them.
+  if (is_open_ended(args[1]))
+    return fill(in, {{args[0], in.gaps.known(call(in, builtin(in, "_listed"_n), {args[1]}))}});
   const auto& target = expect<Sequence>(in, args[0]);
   in.lazy_imports.complete(args[1]);
   const auto* source = args[1].as<Sequence>();

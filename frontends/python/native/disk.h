@@ -37,6 +37,8 @@ class Disk {
   /// The public file with this text that the program has read last, as a report names it. Empty if there is none.
   std::string origin_of(std::string_view text) const;
 
+  /// The dims that stand for absent data, and are not declared.
+  std::set<std::string>& open_sizes() { return open_sizes_; }
   Secrets& secrets() { return secrets_; }
 
  private:
@@ -51,6 +53,7 @@ class Disk {
   std::map<std::filesystem::path, std::vector<std::string>> listings_;
   std::map<std::tuple<std::string, std::vector<std::string>, std::vector<std::string>>, std::optional<size_t>>
       listing_numbers_;
+  std::set<std::string> open_sizes_;
   std::deque<data::Listing> class_listings_;
   std::deque<std::filesystem::path> recent_texts_;
 };

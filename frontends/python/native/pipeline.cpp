@@ -48,7 +48,28 @@ Value size_of_data(In in, Args args) {
   if (workspace.dims().size() > kMaxDims) in.gaps.give_up("the data has over 1,000 dims");
   const std::string name = in.host.disk.secrets().name_for_dim(bytes_of(in, args[0]), workspace);
   const ir::Range usual{fix(in, index_of(in, args[1])), fix(in, index_of(in, args[2]))};
+  if (!workspace.is_declared(name)) in.host.disk.open_sizes().insert(name);
   return size_for(workspace, workspace.dim(name, usual).symbol);
+}
+
+/// Assumes a condition that plenty of absent data meets at all other sizes, if the data may still be that large.
+Value expect_enough_data(In in, Args args) {
+  const Cond condition = truth_of(in, args[0]);
+  if (!condition.node() || !is_over_dims(condition)) return {};
+  Point plenty;
+  Cond is_large = true;
+  for (const Symbol symbol : symbols_of(condition)) {
+    if (!in.host.disk.open_sizes().contains(symbol.name())) continue;
+    plenty.emplace(symbol, symbol.hi() / 2);
+    is_large = is_large && symbol >= symbol.hi() / 2;
+  }
+  ir::Builder& builder = in.builder;
+  if (plenty.empty() || builder.holds(condition) || builder.holds(!(is_large && condition)) ||
+      !builder.holds(substitute(condition, plenty)))
+    return {};
+  builder.assume(condition);
+  builder.program().assumptions.push_back(bytes_of(in, args[1]));
+  return {};
 }
 
 Value release(In in, Args /*none*/) {
@@ -158,6 +179,7 @@ Value keep(In in, Args args) {
 constexpr auto kPipelinePrimitives = std::to_array<Primitive>({
     {"assuming", 1, assuming},
     {"dim", 5, dim},
+    {"expect_enough_data", 2, expect_enough_data},
     {"halt", 1, halt, kAny},
     {"is_declared", 1, is_declared},
     {"keep", 1, keep, kAny},

@@ -1,4 +1,4 @@
-"""torchvision runs from its source, but for how its datasets come by their data, and for AutoAugment."""
+"""torchvision runs from its source, but for how its datasets come by their data, and for its slowest transforms."""
 
 from typing import Any
 
@@ -10,12 +10,12 @@ _DATASETS = {
     **dict.fromkeys(("celeba", "dtd", "eurosat", "flowers102", "food101", "imagenet", "oxford_iiit_pet"), "photos"),
     "folder": "folders",
 }
-_AUGMENTATIONS = ("torchvision.transforms.autoaugment", "torchvision.transforms.v2._auto_augment")
+_TRANSFORMS = ("autoaugment", "transforms", "v2._auto_augment", "v2._geometry")
 
 
 def amend(module: Any) -> None:
     package, _, name = module.__name__.rpartition(".")
     if package == "torchvision.datasets" and name in _DATASETS:
         getattr(_native.import_module(f"{__name__}.{_DATASETS[name]}"), name)(module)
-    elif module.__name__ in _AUGMENTATIONS:
-        _native.import_module(f"{__name__}.augmentations").shorten(module)
+    elif module.__name__.removeprefix("torchvision.transforms.") in _TRANSFORMS:
+        _native.import_module(f"{__name__}.transforms").shorten(module)

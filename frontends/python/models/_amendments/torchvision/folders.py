@@ -13,6 +13,7 @@ from .known import Numbering, unnamed_classes
 
 _MOST_LISTED = 32
 _CLASSES = (1, 100_000)
+_BEYOND_LABELS = 1 << 30
 
 # By place, the numbers of samples and of classes in the folders of standard datasets.
 _known = _filesystem.Table()
@@ -63,18 +64,17 @@ class _OnDisk(_Samples):
 
 
 class _Absent(_Samples):
-    """The classes come in order, so the first and the last label are certain."""
+    """The classes come in order, so the last label is certain."""
 
     _is_frozen = True
 
     def __init__(self, folder: str, length: int, classes: int) -> None:
         self.length, self.last_label = length, classes - 1
-        self.names = _file_names.in_absent_folder(f"{folder}/{_file_names.STEM}/{_file_names.ANY_FILE}", 2)
+        self.path = _file_names.named(f"{folder}/{_file_names.STEM}/{_file_names.ANY_FILE}")
 
     def at(self, position: int, roughly: bool = False) -> Any:
-        between = _native.min(_native.any_int(0, 1 << 20), self.last_label)
-        label = _native.choose(position == self.length - 1, self.last_label, _native.choose(position == 0, 0, between))
-        return self.names[0] if position == 0 else self.names[1], label
+        label = _native.choose(position == self.length - 1, _BEYOND_LABELS, _native.any_int(0, _BEYOND_LABELS))
+        return self.path, _native.min(label, self.last_label)
 
 
 def _sizes_of_absent(folder: Any) -> tuple[int, int] | None:

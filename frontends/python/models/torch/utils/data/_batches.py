@@ -8,6 +8,7 @@ unless they are the same.
 from collections.abc import Callable
 from typing import Any
 
+import _batch_place
 import _native
 
 from ..._creation import as_tensor
@@ -55,8 +56,12 @@ def fetch(read: Reader, indices: Part, collate_fn: Callable[..., Any]) -> Any:
     samples: list[Any] = []
 
     def read_any() -> Any:
-        sample = read(indices.at(_native.random_int(0, count - 1)))
-        if collate_fn is default_collate and _native.forms_vary([sample]) and count > 1:
+        position = _native.random_int(0, count - 1)
+        sample = _batch_place.read_later_sample(read, indices.at(position))
+        # The position tells that there is a second sample, without a case for each answer.
+        if collate_fn is default_collate and (
+            position > 0 if _batch_place.matters() else _native.forms_vary([sample]) and count > 1
+        ):
             default_collate([*samples, sample])
         return sample
 
@@ -67,7 +72,9 @@ def fetch(read: Reader, indices: Part, collate_fn: Callable[..., Any]) -> Any:
             collators = {kind: _for_any_sample(function) for kind, function in default_collate_fn_map.items()}
             return collate(typical * count, collate_fn_map=collators)
         if typical and not _native.values_vary(typical):
-            return _native.call_for_user(collate_fn, typical * count)
+            alike = samples + typical * (count - 1) if _batch_place.matters() else typical * count
+            return _native.call_for_user(collate_fn, alike)
     for position in range(len(samples), _native.fix(count)):
-        samples.append(read(indices.at(position, roughly=position >= 2)))
+        index = indices.at(position, roughly=position >= 2)
+        samples.append(_batch_place.read_later_sample(read, index) if position else read(index))
     return _native.call_for_user(collate_fn, samples)

@@ -21,6 +21,12 @@ def length(container: Any) -> int:
     return _native.call_for_user(len, container)
 
 
+def expect_samples(count: int, least: int) -> None:
+    """Less would be no real dataset. Each such corner would be a case of its own, and a way round every error."""
+    if _native.is_a(count, int) and not _native.is_constant(count):
+        _native.expect_enough_data(count >= least, "the absent data fills two batches or more")
+
+
 class Order:
     """Counts from 0."""
 

@@ -6,7 +6,7 @@ from typing import Any
 import _native
 
 from . import _batches
-from ._orders import Listed, Order, Part, item, length
+from ._orders import Listed, Order, Part, expect_samples, item, length
 from ._utils import worker
 from ._utils.collate import default_collate as default_collate
 from ._utils.collate import default_convert as default_convert
@@ -154,6 +154,7 @@ class _BaseDataLoaderIter:
 
 def _parts(order: Order, size: int, drop_last: bool) -> Iterator[Part]:
     """What a BatchSampler makes of an order: the full batches, and then the short one."""
+    expect_samples(order.length, 2 * size)
     full, short = divmod(order.length, size)
 
     def part(step: int) -> Part:

@@ -10,7 +10,7 @@ import _native
 from ..._creation import as_tensor
 from ..._operators import aten
 from ..._types import float64
-from ._orders import Cycled, Drawn, Listed, Order, Part, Shuffled, length
+from ._orders import Cycled, Drawn, Listed, Order, Part, Shuffled, expect_samples, length
 
 
 def _check_count(count: Any, role: str) -> None:
@@ -68,6 +68,7 @@ class RandomSampler(_Ordered):
         self.data_source, self.replacement = data_source, replacement
         self._num_samples, self.generator = num_samples, generator
         _check_flag(replacement, "replacement", TypeError)
+        expect_samples(self.num_samples, 1)
         if num_samples is None and self.num_samples == 0:
             raise ValueError("an empty dataset cannot be shuffled")
         if self.num_samples is not True:
