@@ -176,8 +176,9 @@ std::optional<Value> find_in_model(Context& in, Value owner, Name name, bool is_
   const Class* type = as_class ? as_class : in.heap.class_of(parent->self);
   std::optional<Value> member = find_in_class(in, type, name, parent->after);
   if (!member) member = implied_method(in, *type, name);
-  if (!member && !name.is_dunder() && type->is_complete(name) && !find_override(type, "__getattr__"_n))
-    return std::nullopt;
+  // super() passes over `__getattr__`, but a model's may stand for attributes of the real class.
+  const std::optional<Value> hook = member ? std::nullopt : find_override(type, "__getattr__"_n);
+  if (!member && !name.is_dunder() && type->is_complete(name) && (!hook || is_users(*hook))) return std::nullopt;
   if (!member) return unmodelled_attribute(in, parent->self, "super()." + name.text());
   const bool binds_class = as_class && name == "__init_subclass__"_n && member->as<Function>();
   return bind_member(in, *member, binds_class || (!as_class && name != "__new__"_n) ? &parent->self : nullptr, type);

@@ -89,7 +89,11 @@ void prepare_body(Context& in, const Class& metaclass, const Arguments& header, 
 
 /// `type(value)`. To the program, a view such as `vars(x)` is a dict.
 Value type_of(Context& in, Value value) {
-  if (value.as<Unknown>()) return in.gaps.use(value.unknown());
+  if (value.as<Unknown>()) {
+    // The models ask for a type in order to look into the value.
+    const bool is_text = value.unknown()->is_text && !in.frame().is_modelled();
+    return is_text ? in.heap.class_of(in.heap.make_str("")) : in.gaps.use(value.unknown());
+  }
   const Class* type = in.heap.class_of(value);
   const Value* real = in.frame().is_modelled() ? nullptr : type->attributes.find("_stands_for"_n);
   return real && real->object() == in.types().dict ? *real : type;

@@ -10,6 +10,7 @@ from omegaconf.errors import ConfigAttributeError, ConfigKeyError, OmegaConfBase
 
 from . import __version__
 from ._defaults import Plan
+from ._releases import RELEASE, series_of
 from ._sources import Sources
 from .core.hydra_config import HydraConfig
 from .errors import ConfigCompositionException, HydraException
@@ -19,12 +20,17 @@ UNSTATED = _base.ABSENT
 
 
 def version_for(version_base: Any) -> tuple[int, int]:
+    """A program that states none may be written for a release before 1.1, which composes otherwise."""
     if _base.is_absent(version_base):
+        if RELEASE is None:
+            _native.assuming("Hydra is release 1.1 or later")
+        elif RELEASE < (1, 1):
+            _native.give_up("Hydra before release 1.1 is not modelled")
         return 1, 1
-    major, minor = [int(part) for part in f"{version_base or __version__}.0".split(".")[:2]]
-    if (major, minor) < (1, 1):
+    version = series_of(version_base or __version__)
+    if version < (1, 1):
         raise HydraException("version_base must be at least 1.1")
-    return major, minor
+    return version
 
 
 def _register_resolvers() -> None:

@@ -6,6 +6,7 @@ import _native
 from omegaconf import DictConfig, ListConfig, OmegaConf
 from omegaconf.errors import InterpolationResolutionError
 
+from ._releases import INSTALLED
 from ._sources import Sources, is_plugins
 from .errors import ConfigCompositionException
 
@@ -83,6 +84,13 @@ def _entry_for(item: Any, around: Entry, is_legacy: bool) -> Any:
     return Entry(around, group, option, package if at else None, True, words + more)
 
 
+def _global_key(group: str, key: str) -> str:
+    """Hydra 1.1.0 and 1.1.1 picked out `group@_global_` by the name of the group alone."""
+    if INSTALLED is None:
+        _native.assuming(f"Hydra is release 1.1.0 or 1.1.1, where '{group}' overrides '{key}'")
+    return group if INSTALLED in (None, "1.1.0", "1.1.1") else key
+
+
 class Plan:
     """`layers` has each config with the key that it goes under."""
 
@@ -121,8 +129,10 @@ class Plan:
     def _check_use(self) -> None:
         for key, (_, source) in self._replacements.items():
             if key not in self._used and not is_plugins(key):
+                near = [chosen for chosen in self.choices if chosen.partition("@")[0] == key.partition("@")[0]]
+                advice = f"it has {', '.join(near)}" if near else f"+{key} adds it"
                 raise ConfigCompositionException(
-                    f"'{source}' overrides the group '{key}', which is not in the defaults list; +{key} adds it"
+                    f"'{source}' overrides '{key}', which the defaults list lacks; {advice}"
                 )
         for key, override in self._deletions.items():
             if f"~{key}" not in self._used:
@@ -203,6 +213,8 @@ class Plan:
 
     def _chosen(self, entry: Entry) -> Any:
         key = entry.key(self._is_legacy) if entry.is_group else ""
+        if self._is_legacy and key == f"{entry.group}@{_GLOBAL}" and entry.group in self._replacements:
+            key = _global_key(entry.group, key)
         if key not in self._replacements:
             return entry
         self._used.add(key)

@@ -12,6 +12,7 @@ from omegaconf import OmegaConf
 from . import conf
 from ._composition import UNSTATED, Session, version_for
 from ._grammar import parse
+from ._releases import RELEASE
 from ._sources import folder_of, is_file
 from ._sweeps import MAX_JOBS, TOO_MANY
 from .core.global_hydra import GlobalHydra
@@ -57,6 +58,8 @@ def folder_beside(module: Any, config_path: Any) -> list[Any]:
     if config_path is None:
         return []
     if config_path.endswith((".yaml", ".yml")):
+        if RELEASE is None:
+            _native.guess("config_path names a file, as it did before Hydra 1.1, and your release is not known")
         raise ValueError("config_path names a folder, and config_name the file in it")
     if config_path.startswith("pkg://"):
         return [folder_of(config_path)]

@@ -76,7 +76,8 @@ def is_listing(value: Any) -> bool:
 
 def integers(values: Any) -> Shape:
     """Of one integer or several."""
-    return tuple([integer(value) for value in values]) if is_listing(values) else (integer(values),)
+    is_several = is_listing(values) or _native.defines(type(values), "_is_sequence")
+    return tuple([integer(value) for value in values]) if is_several else (integer(values),)
 
 
 def sizes_of(shape: Any) -> Shape:

@@ -26,13 +26,20 @@ def parsed_interpolation(text: str, is_argument: bool = False) -> Any:
     return expression
 
 
+def _stands_for(kind: Any, real: type) -> bool:
+    return _native.defines(kind, "_stands_for") and kind._stands_for is real
+
+
 def is_dict(value: Any) -> bool:
     """A subclass is none, but for the sections of a pipeline's config."""
-    return is_a(value, dict) and (type(value) is dict or _native.defines(type(value), "_is_section"))
+    if not _native.is_known(value):
+        return False
+    kind = type(value)
+    return kind is dict or _native.defines(kind, "_is_section") or _stands_for(kind, dict)
 
 
 def is_list(value: Any) -> bool:
-    return is_a(value, (list, tuple)) and type(value) in (list, tuple)
+    return is_a(value, (list, tuple)) and (type(value) in (list, tuple) or _stands_for(type(value), list))
 
 
 def _default_of(field: Any) -> Any:
@@ -72,8 +79,8 @@ def _fill(config: Any, source: Any) -> None:
     if is_a(config, ListConfig):
         items = [storable(config, None, item, config._element) for item in source]
         _native.set_own(config, "_content", _native.with_origin(items, source))
-    elif is_a(source, dict):
-        for key, value in _native.entries(source):
+    elif schema_of(source) is None:
+        for key, value in _native.entries(source) if is_a(source, dict) else source.items():
             config._content[config._checked(key)] = storable(config, key, value, config._hint(key))
     else:
         _fill_from_schema(config, source, schema_of(source))
@@ -88,7 +95,7 @@ def _blank(config: Any, parent: Any) -> Any:
 def _suits(kind: Any, source: Any) -> bool:
     if kind is ListConfig:
         return is_a(source, (list, tuple, ListConfig))
-    return is_a(source, (dict, DictConfig)) or schema_of(source) is not None
+    return is_a(source, (dict, DictConfig)) or is_dict(source) or schema_of(source) is not None
 
 
 def initialize(config: Any, source: Any, parent: Any, flags: Any) -> None:
@@ -111,6 +118,8 @@ def made(source: Any, parent: Any = None, flags: Any = None) -> Any:
         return ListConfig(source, None, parent, flags=flags)
     if is_dict(source) or isinstance(source, DictConfig) or source is None or schema_of(source) is not None:
         return DictConfig(source, None, parent, flags=flags)
+    if _native.defines(type(source), "_stands_for"):
+        _native.give_up("a config is not modelled for this value")
     raise ValidationError(f"a config cannot be made from a value of type '{type(source).__name__}'")
 
 

@@ -55,6 +55,7 @@ class Container:
         " _dereference_node _get_child _get_node _is_interpolation _is_optional _is_typed _iter_ex _key _metadata"
         " _promote _re_parent _resolve_with_default _select_impl _set_value _value items_ex resolve_parse_tree "
     )
+    _schema_type = "config"  # Which no operator of PyTorch takes.
     _content: Any
     _parent: Any = None
     # Copies share these two, so they are replaced and never changed.

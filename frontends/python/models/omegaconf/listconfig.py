@@ -9,6 +9,7 @@ from .errors import ConfigAttributeError, ConfigIndexError, ConfigValueError, Ke
 
 class ListConfig(Container, MutableSequence):  # type: ignore[type-arg]
     _unmodelled = " "
+    _is_sequence = True  # Of numbers, for PyTorch and NumPy.
 
     def __init__(self, content: Any, key: Any = None, parent: Any = None, *, flags: Any = None) -> None:
         part("_building").initialize(self, content, parent, flags)

@@ -56,6 +56,8 @@ def _flattened(data: Any, leaves: Any) -> Any:
     if isinstance(data, (int, float)):
         leaves.append(data)
         return ()
+    if _native.defines(type(data), "_is_sequence"):
+        data = [*data]
     if not isinstance(data, (list, tuple, range)):
         if _is_numpys(data):
             if _native.defines(type(data), "_shares_memory"):

@@ -15,12 +15,16 @@ def _is_mask(item: Tensor) -> bool:
     return item.dtype is boolean or item.dtype is uint8
 
 
+def _is_listed(kind: type) -> bool:
+    return _native.defines(kind, "_as_tensor") or _native.defines(kind, "_is_sequence")
+
+
 def _as_index(item: Any) -> Any:
     if item is None or item is ... or isinstance(item, (slice, Tensor)):
         return item
     if isinstance(item, float):
         raise IndexError("an index is a float, and must be an integer; / gives floats and // does not")
-    if isinstance(item, (bool, list, tuple, range)) or _native.defines(type(item), "_as_tensor"):
+    if isinstance(item, (bool, list, tuple, range)) or _is_listed(type(item)):
         from ._creation import as_tensor
 
         listed = as_tensor(item)

@@ -23,6 +23,13 @@ class _C:
         pass
 
     @staticmethod
+    def _jit_set_profiling_mode(is_on: bool, /) -> None:
+        pass
+
+    _jit_set_profiling_executor = _jit_set_profiling_mode
+    _jit_override_can_fuse_on_cpu = _jit_override_can_fuse_on_gpu = _jit_set_profiling_mode
+
+    @staticmethod
     def _get_tracing_state() -> None:
         pass
 

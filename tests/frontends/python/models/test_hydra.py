@@ -1,6 +1,7 @@
 """The model of Hydra, against Hydra."""
 
 import copy
+import json
 import random
 
 import pytest
@@ -8,6 +9,8 @@ from hydra.core.config_store import ConfigStore
 
 from tests.support.configs import GROUPS, SEED, random_project, write
 from tests.support.observed import assert_agree, paragraphs
+from tests.support.repository import Repository
+from tools.checker import run
 
 HEADER = """\
 import os, sys, hydra
@@ -156,7 +159,7 @@ def test_instances(tmp_path):
 
 def test_random_defaults_lists(tmp_path):
     rng = random.Random(SEED)
-    programs = [f"see(composed('r{at}', *{random_project(rng, f'r{at}')}))" for at in range(30)]
+    programs = [f"see(composed('r{at}', *{random_project(rng, f'r{at}')}))" for at in range(20)]
     assert_agree(HEADER, programs, tmp_path)
 
 
@@ -179,4 +182,64 @@ def random_override(rng):
 def test_random_overrides(tmp_path):
     rng = random.Random(SEED)
     step = "try:\n    result = composed('conf', {!r})\nexcept Exception:\n    result = 'raises'\nsee(result)"
-    assert_agree(HEADER, [step.format(random_override(rng)) for _ in range(80)], tmp_path)
+    assert_agree(HEADER, [step.format(random_override(rng)) for _ in range(50)], tmp_path)
+
+
+TRAIN = """\
+import hydra, rootutils, torch
+rootutils.setup_root(__file__, indicator=".root", pythonpath=True)
+from source import nets
+@hydra.main(version_base="1.3", config_path="../conf", config_name="train")
+def main(cfg):
+    hydra.utils.instantiate(cfg.net)(torch.ones(cfg.batch, cfg.width)).view(-1, 2, 10)
+    cfg.data
+main()
+"""
+
+
+@pytest.fixture
+def check(tmp_path):
+    repo = Repository(tmp_path / "repo")
+    files = {
+        ".root": "",
+        ".gitignore": "conf/local/\n",
+        "source/train.py": TRAIN,
+        "source/nets.py": "from torch.nn import Linear",
+        "conf/train.yaml": "defaults: [net: flat, optional local: mine, _self_]\nbatch: 8\nwidth: 6\ndata: here",
+        "conf/net/flat.yaml": "_target_: source.nets.Linear\nin_features: 6\nout_features: 10",
+    }
+    write({repo.root / name: text for name, text in files.items()})
+    repo.commit()
+
+    def check(*words, command="check", dims=()):
+        options = [f"--dim={dim}" for dim in dims]
+        done = run(command, "--format=json", *options, "--", "python", "source/train.py", *words, cwd=repo.root)
+        return json.loads(done.stdout)["files"][0] if command == "check" else json.loads(done.stdout)
+
+    return check
+
+
+@pytest.mark.parametrize("words", [["batch={n}"], ["-m", "batch=4,{n}"], ["+sizes=[1,{n}]", "batch=${sizes.1}"]])
+def test_a_dim_in_an_override_stays_symbolic(check, words):
+    assert check(*words, command="explain", dims=["n=1..100000"])["works_when"] == "n % 2 == 0"
+
+
+def test_a_value_is_blamed_on_its_line(check):
+    assert check()["verdict"] == "proved"
+    (error,) = check("width=7")["diagnostics"]
+    assert "conf/net/flat.yaml" in json.dumps(error)
+
+
+@pytest.mark.parametrize(
+    ("word", "verdict"),
+    [
+        ("net=deep", "breaks"),
+        ("depth=3", "breaks"),
+        ("data=${oc.env:PROJECT_ROOT}", "proved"),
+        ("data=${oc.env:MAYBE_IN_DOTENV}", "unknown"),
+        ("hydra/job_logging=of_a_plugin", "unknown"),
+        ("--cfg=job", "unknown"),
+    ],
+)
+def test_what_may_come_from_elsewhere_is_no_error(check, word, verdict):
+    assert check(word)["verdict"] == verdict

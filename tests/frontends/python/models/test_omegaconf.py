@@ -175,6 +175,29 @@ def test_programs(tmp_path):
     assert_agree(HEADER, PROGRAMS, tmp_path)
 
 
+WITH_TORCH = """\
+import argparse, numpy as np, torch
+from omegaconf import OmegaConf
+c = OmegaConf.create({"k": [3, 3], "m": [0.5, 0.5], "n": [[1, 2], [0, 1]]})
+x = torch.ones(2, 3, 3, 3)
+"""
+
+
+def test_configs_as_arguments(tmp_path):
+    programs = [
+        "see([*torch.nn.Conv2d(3, 4, c.k, padding=c.k)(x).shape], [*torch.nn.LayerNorm(c.k)(x).shape])",
+        "see([*torch.tensor(c.m).shape], [*torch.as_tensor(c.n).shape], [*torch.FloatTensor(c.k).shape])",
+        "see(np.array(c.n).shape, np.zeros(c.k).shape, [*x[:, c.n[0]].shape])",
+        "see(OmegaConf.create(vars(argparse.Namespace(a=1))))",
+        "torch.zeros(c.k)",
+        "torch.nn.functional.pad(x, c.k)",
+        "c.shape = x.shape",
+        "c.size = np.int64(3)",
+        "torch.save(c, 'c.pt')\nsee(torch.load('c.pt', weights_only=False).k)\ntorch.load('c.pt')",
+    ]
+    assert_agree(WITH_TORCH, programs, tmp_path)
+
+
 def random_program(rng):
     def path():
         return ".".join(rng.choices("aabcdxyzmu0", k=rng.choice([1, 1, 2, 2, 3])))
