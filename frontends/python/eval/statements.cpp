@@ -6,6 +6,7 @@
 #include "../flow/effects.h"
 #include "../flow/generators.h"
 #include "../imports/import_statements.h"
+#include "../imports/sources.h"
 #include "annotations.h"
 #include "assignments.h"
 #include "attributes.h"
@@ -101,7 +102,10 @@ Flow stop_or_dispatch(Context& in, const Node& statement) {
 Flow execute(Context& in, const Node& statement) {
   Frame& frame = in.frame();
   const Deferred restore([&frame, outer = frame.control] { frame.control = outer; });
-  if (statement.kind != Syntax::Block && !statement.is_missing()) frame.at = &statement;
+  if (statement.kind != Syntax::Block && !statement.is_missing()) {
+    frame.at = &statement;
+    in.sources.note_run(*frame.module->source, statement);
+  }
   if (frame.gives_up_whole()) return stop_or_dispatch(in, statement);
 
   Flow flow = Flow::Next;

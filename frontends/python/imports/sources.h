@@ -7,6 +7,7 @@
 
 #include "../heap/source.h"
 #include "catalogue.h"
+#include "shapeproof/frontends/coverage.h"
 #include "shapeproof/frontends/files.h"
 
 namespace shapeproof::python {
@@ -84,6 +85,12 @@ class Sources {
   /// Whether the text of an installed module has this word. False if it cannot be read.
   bool mentions(const std::string& module, std::string_view word);
 
+  /// Of the project's own modules, over all runs so far.
+  const pipeline::Coverage& coverage() const { return coverage_; }
+  void note_run(const Source& source, const Node& statement) {
+    if (!source.is_embedded && !source.is_installed) coverage_[source.path].emplace(statement.line, statement.column);
+  }
+
  private:
   struct Place {
     std::filesystem::path file{};  ///< Empty for a package without `__init__.py`.
@@ -132,6 +139,7 @@ class Sources {
   std::optional<std::vector<catalogue::Series>> torch_releases_;
   std::map<std::string, const Source*> modules_;
   std::map<std::filesystem::path, Source> files_;
+  pipeline::Coverage coverage_;
 };
 
 }  // namespace shapeproof::python

@@ -54,6 +54,8 @@ std::function<void(ir::Builder&)> Script::lowering(Job job) const {
   };
 }
 
+const Coverage& Script::coverage() const { return sources_->coverage(); }
+
 std::vector<std::pair<std::string_view, std::string_view>> python_package() {
   std::vector<std::pair<std::string_view, std::string_view>> files;
   for (const std::string_view name : {"__init__.py", "_confirm.py", "_devices.py", "_run.py"})

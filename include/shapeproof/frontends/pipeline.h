@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "shapeproof/frontends/coverage.h"
 #include "shapeproof/frontends/effects.h"
 #include "shapeproof/frontends/launch.h"
 #include "shapeproof/frontends/loader.h"
@@ -95,6 +96,9 @@ class Script {
   };
   Outline outline() const;
   Activity activity() const;
+
+  /// What all runs of it and of its copies have executed so far.
+  const Coverage& coverage() const;
 
  private:
   std::shared_ptr<python::Sources> sources_;
