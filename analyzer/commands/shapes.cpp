@@ -8,7 +8,7 @@ ShapeListing list_shapes(const std::filesystem::path& path, const Declarations& 
   const Input input = open_named(path, flags);
   ir::Workspace workspace(input.dims);
   const std::vector<ir::Program> cases = ir::explore(workspace, ir::Fill::Any, lowering_of(input).run);
-  return listing_of(path, workspace, cases);
+  return input.command() ? listing_of_job(input, workspace, cases) : listing_of(path, workspace, cases);
 }
 
 }  // namespace shapeproof

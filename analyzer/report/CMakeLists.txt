@@ -10,13 +10,14 @@ add_library(shapeproof_report STATIC
   markup.cpp
   phrases.cpp
   printable.cpp
+  repeats.cpp
   report.cpp
   review.cpp
   rules.cpp
   sarif.cpp
   text.cpp
 )
-target_link_libraries(shapeproof_report PRIVATE shapeproof_files fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(shapeproof_report PRIVATE shapeproof_files shapeproof_launch fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(shapeproof_report PRIVATE SHAPEPROOF_VERSION="${PROJECT_VERSION}")
 
 # The page's style and script are embedded, with the hashes by which its Content-Security-Policy admits them.

@@ -72,6 +72,14 @@ void add_offenders(std::vector<Detail>& details, const Offenders& offenders) {
   if (!offenders.beside.empty()) details.push_back({"", "in a batch with " + offenders.beside[0]});
 }
 
+void add_repeats(std::vector<Detail>& details, const std::vector<Repeat>& repeats) {
+  constexpr size_t kMaxShown = 5;
+  for (const Repeat& repeat : repeats | std::views::take(kMaxShown))
+    details.push_back({&repeat == repeats.data() ? "also in" : "",
+                       repeat.job + (repeat.message.empty() ? "" : ": " + repeat.message)});
+  if (repeats.size() > kMaxShown) details.push_back({"", "and " + counted(repeats.size() - kMaxShown, "more job")});
+}
+
 }  // namespace
 
 std::string operation_text(const Diagnostic& diagnostic) {
@@ -142,6 +150,7 @@ std::vector<Detail> outcome_details(const Diagnostic& diagnostic, const FileRepo
     if (const auto& fallback = diagnostic.confirmation->fallback)
       details.push_back({"device", fmt::format("fell back from {} to the CPU: {}", fallback->from, fallback->message)});
   }
+  add_repeats(details, diagnostic.also_in);
   return details;
 }
 

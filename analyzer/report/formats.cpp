@@ -2,6 +2,7 @@
 
 #include "html.h"
 #include "json.h"
+#include "repeats.h"
 #include "review.h"
 
 namespace shapeproof {
@@ -10,7 +11,8 @@ std::vector<std::string> plain_formats() { return {"text", "json"}; }
 std::vector<std::string> check_formats() { return {"text", "json", "github", "gitlab", "markdown", "sarif"}; }
 std::vector<std::string> explain_formats() { return {"text", "json", "html"}; }
 
-std::string in_format(std::string_view format, const std::vector<FileReport>& reports, TextStyle style) {
+std::string in_format(std::string_view format, const std::vector<FileReport>& checked, TextStyle style) {
+  const std::vector<FileReport> reports = with_repeats_marked(checked);
   if (format == "github") return to_github(review_of(reports));
   if (format == "gitlab") return to_gitlab(review_of(reports));
   if (format == "markdown") return to_markdown(review_of(reports));

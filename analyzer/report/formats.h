@@ -10,7 +10,7 @@ std::vector<std::string> plain_formats();
 std::vector<std::string> check_formats();
 std::vector<std::string> explain_formats();
 
-std::string in_format(std::string_view format, const std::vector<FileReport>& reports, TextStyle style);
+std::string in_format(std::string_view format, const std::vector<FileReport>& checked, TextStyle style);
 std::string in_format(std::string_view format, const Explanation& explanation, TextStyle style);
 std::string in_format(std::string_view format, const ShapeListing& listing, TextStyle style);
 std::string in_format(std::string_view format, const std::vector<PipelineEntry>& pipelines, TextStyle style);

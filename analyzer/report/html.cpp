@@ -141,7 +141,7 @@ Markup page_header(const Explanation& explanation) {
 <ul class="ranges" aria-label="Ranges">{}</ul>
 {}</header>
 )",
-                file.path, contract.size() > kMaxHeadlineLength ? "long" : "short", headline, ranges, assumptions);
+                title_of(file), contract.size() > kMaxHeadlineLength ? "long" : "short", headline, ranges, assumptions);
 }
 
 }  // namespace
@@ -167,7 +167,7 @@ std::string to_html(const Explanation& explanation) {
 </body>
 </html>
 )",
-                policy_source(kStyle), policy_source(kScript), file.path, Markup{std::string(kStyle.text)}, body,
+                policy_source(kStyle), policy_source(kScript), title_of(file), Markup{std::string(kStyle.text)}, body,
                 Markup{std::string(kScript.text)})
       .html;
 }

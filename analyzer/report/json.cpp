@@ -105,6 +105,7 @@ Json diagnostic_json(const Diagnostic& diagnostic, const std::string& path) {
   if (const auto& fix = diagnostic.fix)
     object["fix"] = {{"key", fix->key}, {"value", Json::parse(fix->value)}, {"message", fix->summary}};
   if (diagnostic.confirmation) object["confirmation"] = confirmation_json(*diagnostic.confirmation);
+  if (diagnostic.is_repeat) object["repeat"] = true;
   object["help"] = diagnostic.help;
   return object;
 }
@@ -187,10 +188,11 @@ std::string to_json(const ShapeListing& listing) {
     set_unless_empty(object, "stopped_at", shown.stopped_at);
     return object;
   };
-  return json_text({{"version", kVersion},
-                    {"path", listing.path},
-                    {"ranges", ranges_json(listing.ranges)},
-                    {"cases", array_of(listing.cases, case_json)}});
+  Json object{{"version", kVersion}, {"path", listing.path}};
+  if (!listing.command.empty()) object["command"] = listing.command;
+  object["ranges"] = ranges_json(listing.ranges);
+  object["cases"] = array_of(listing.cases, case_json);
+  return json_text(object);
 }
 
 }  // namespace shapeproof

@@ -56,12 +56,16 @@ std::string cell(std::string_view markdown) {
 std::string section_for(const Annotation& annotation, const FileReport& report) {
   const Diagnostic& diagnostic = annotation.diagnostic;
   const Location& at = diagnostic.location;
+  if (lists_unreached(report))
+    return fmt::format("- {} in {}: {}\n\n", kTitles.at(static_cast<size_t>(diagnostic.severity)),
+                       code(fmt::format("{}:{}", at.path, at.line)), code(diagnostic.message));
+  const std::optional<Detail> subject = subject_of(diagnostic, report);
   std::string text = to_text(diagnostic, report, {});
   text = shortened(text.substr(0, text.find_last_not_of('\n') + 1), kMaxBlockLength);
   // Only a line of nothing but backticks could end the block, and each of these opens with a label or an indent.
   return fmt::format("### {} in {}\n\n{}```text\n{}\n```\n\n", kTitles.at(static_cast<size_t>(diagnostic.severity)),
                      code(at.line == 0 ? at.path : fmt::format("{}:{}", at.path, at.line)),
-                     at.path == report.path ? "" : "checking: " + code(report.path) + "\n\n", text);
+                     subject ? fmt::format("{}: {}\n\n", subject->label, code(subject->text)) : "", text);
 }
 
 std::string row_for(const FileReport& report) {
@@ -71,7 +75,7 @@ std::string row_for(const FileReport& report) {
   if (std::string left_out = left_out_text(report); !left_out.empty()) notes.push_back(std::move(left_out));
   for (const std::string& edit : report.applied) notes.push_back("fixed: " + code(edit));
   const bool is_bad = report.verdict == Verdict::Breaks || report.verdict == Verdict::Unreadable;
-  return fmt::format("| {0} | {1}{2}{1} | {3} |\n", cell(code(report.path)), is_bad ? "**" : "",
+  return fmt::format("| {0} | {1}{2}{1} | {3} |\n", cell(code(title_of(report))), is_bad ? "**" : "",
                      name_of(report.verdict), cell(fmt::to_string(fmt::join(notes, "<br>"))));
 }
 
@@ -89,11 +93,13 @@ std::string as_many_as_fit(const std::vector<Item>& items, size_t room, std::str
 }
 
 std::string table_of(std::vector<FileReport> files) {
+  std::erase_if(files, lists_unreached);
   if (files.empty()) return "";
+  const bool has_jobs = std::ranges::any_of(files, [](const FileReport& file) { return !file.command.empty(); });
   std::ranges::stable_sort(files, {},
                            [](const FileReport& file) { return std::ranges::find(kWorstFirst, file.verdict); });
-  std::string table =
-      "| File | Verdict | Covers |\n|---|---|---|\n" + as_many_as_fit(files, kMaxTableBytes, "more file", row_for);
+  std::string table = fmt::format("| {} | Verdict | Covers |\n|---|---|---|\n", has_jobs ? "Job or file" : "File") +
+                      as_many_as_fit(files, kMaxTableBytes, "more file", row_for);
   if (files.size() <= kMaxOpenRows) return table;
   return fmt::format("<details><summary>{}</summary>\n\n{}\n</details>\n", counted(files.size(), "file"), table);
 }
@@ -101,12 +107,16 @@ std::string table_of(std::vector<FileReport> files) {
 }  // namespace
 
 std::string to_markdown(const Review& review) {
+  std::vector<Annotation> findings = review.annotations;
+  const auto unreached = std::ranges::stable_partition(
+      findings, [&](const Annotation& annotation) { return !lists_unreached(review.files[annotation.file]); });
   const auto section = [&](const Annotation& annotation) {
-    return section_for(annotation, *std::ranges::find(review.files, annotation.file, &FileReport::path));
+    const bool opens_list = !unreached.empty() && &annotation == &unreached.front();
+    return (opens_list ? "### Changes that no job reaches\n\n" : "") +
+           section_for(annotation, review.files[annotation.file]);
   };
   return fmt::format("## shapeproof: {}\n\n{}\n\n{}{}", findings_text(review), fmt::join(remarks_on(review), "; "),
-                     as_many_as_fit(review.annotations, kMaxFindingsBytes, "more finding", section),
-                     table_of(review.files));
+                     as_many_as_fit(findings, kMaxFindingsBytes, "more finding", section), table_of(review.files));
 }
 
 }  // namespace shapeproof

@@ -3,7 +3,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <array>
+
+#include "rules.h"
+#include "shapeproof/frontends/launch.h"
 
 namespace shapeproof {
 
@@ -33,6 +37,14 @@ std::string ranges_text(const std::vector<DimRange>& ranges) {
   return parts.empty() ? "all sizes are fixed" : fmt::format("{}", fmt::join(parts, ", "));
 }
 
+std::string title_of(const std::string& path, const std::vector<std::string>& command) {
+  return command.empty() ? path : launch::spelled(command);
+}
+
+bool lists_unreached(const FileReport& report) {
+  return !report.diagnostics.empty() && report.diagnostics.front().rule == kUnreachedChange;
+}
+
 std::string scope_text(const FileReport& report) {
   if (report.verdict == Verdict::Skipped || !report.scope.empty()) return report.scope;
   const bool is_plain = report.pipeline == "onnx" || report.pipeline == report.path;
@@ -55,20 +67,36 @@ std::string scope_text(const FileReport& report) {
 std::string left_out_text(const FileReport& report) {
   const auto findings = [](size_t count) { return counted(count, "finding") + (count == 1 ? " is" : " are"); };
   std::vector<std::string> parts;
+  if (const size_t repeats = std::ranges::count_if(report.diagnostics, &Diagnostic::is_repeat))
+    parts.push_back(findings(repeats) + " shown with an earlier job");
   if (report.on_base > 0) parts.push_back(findings(report.on_base) + " on the base too");
   if (report.suppressed > 0) parts.push_back(findings(report.suppressed) + " suppressed");
   return fmt::format("{}", fmt::join(parts, ", and "));
 }
 
 std::string totals_text(const std::vector<FileReport>& reports) {
-  if (reports.empty()) return "found nothing to check";
-  std::array<int, 5> counts{};
-  for (const FileReport& report : reports) ++counts.at(static_cast<size_t>(report.verdict));
+  std::array<size_t, 5> counts{};
+  size_t jobs = 0;
+  size_t files = 0;
+  size_t unreached = 0;
+  for (const FileReport& report : reports) {
+    if (lists_unreached(report)) {
+      unreached += report.diagnostics.size();
+      continue;
+    }
+    ++counts.at(static_cast<size_t>(report.verdict));
+    ++(report.command.empty() ? files : jobs);
+  }
+  if (jobs + files == 0) return "found nothing to check";
   std::vector<std::string> totals;
   for (size_t i = 0; i < counts.size(); ++i) {
     if (counts.at(i) > 0) totals.push_back(fmt::format("{} {}", counts.at(i), name_of(static_cast<Verdict>(i))));
   }
-  return fmt::format("{}: {}", counted(reports.size(), "file"), fmt::join(totals, ", "));
+  std::vector<std::string> subjects;
+  if (jobs > 0) subjects.push_back(counted(jobs, "job"));
+  if (files > 0) subjects.push_back(counted(files, "file"));
+  return fmt::format("{}: {}{}", fmt::join(subjects, " and "), fmt::join(totals, ", "),
+                     unreached > 0 ? "; no job reaches " + counted(unreached, "change") : "");
 }
 
 std::string contract_text(const Explanation& explanation) {

@@ -13,6 +13,12 @@ std::string node_text(const Location& location);
 std::string sizes_text(const Sizes& sizes);
 std::string ranges_text(const std::vector<DimRange>& ranges);
 
+/// A job's command, or a file's path.
+std::string title_of(const std::string& path, const std::vector<std::string>& command);
+inline std::string title_of(const FileReport& report) { return title_of(report.path, report.command); }
+/// Whether it is no verdict, but only tells of changed code that no job runs.
+bool lists_unreached(const FileReport& report);
+
 /// What a verdict covers.
 std::string scope_text(const FileReport& report);
 /// Why a verdict has fewer diagnostics than it would call for. Empty if none is left out.

@@ -135,6 +135,12 @@ struct SizeKeys {
   std::vector<std::string> keys;
 };
 
+/// Another job that meets a finding.
+struct Repeat {
+  std::string job;
+  std::string message;  ///< Empty if it is the same.
+};
+
 struct Diagnostic {
   std::string rule;
   Severity severity;
@@ -161,6 +167,8 @@ struct Diagnostic {
   std::optional<std::string> replay{};
   std::vector<Offenders> offenders{};
   std::string change{};  ///< With `--base`: which sizes worked there, and which do now.
+  std::vector<Repeat> also_in{};
+  bool is_repeat = false;  ///< An earlier job has it, and is the one to show it.
 };
 
 struct FileReport {
@@ -253,6 +261,7 @@ struct ShapeListing {
   std::string path;
   std::vector<DimRange> ranges{};
   std::vector<Case> cases{};
+  std::vector<std::string> command{};  ///< Of a job, whose entries are the names in its code, by file and line.
 };
 
 }  // namespace shapeproof

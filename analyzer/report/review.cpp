@@ -5,10 +5,11 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 
-#include "details.h"
 #include "phrases.h"
 #include "printable.h"
+#include "repeats.h"
 
 namespace shapeproof {
 namespace {
@@ -75,25 +76,65 @@ void move_to(const fs::path& root, FileReport& report) {
   }
 }
 
+/// FNV-1a. Reports of different builds are compared, which rules out std::hash.
+uint64_t stable_hash(std::string_view text) {
+  uint64_t hash = 0xcbf29ce484222325;
+  for (const unsigned char byte : text) hash = (hash ^ byte) * 0x100000001b3;
+  return hash;
+}
+
+/// A job's finding goes by its place in the code, so that it outlasts an edit to the command or to the list of jobs.
+std::string identity_of(const Diagnostic& diagnostic, const FileReport& report) {
+  const Location& at = diagnostic.location;
+  if (!report.command.empty())
+    return fmt::format("{}\n{}\n{}\n{}\n{}\n{}", diagnostic.rule, at.path, at.op, at.module, diagnostic.layer,
+                       gist_of(diagnostic.message));
+  std::vector<std::string> keys;
+  std::ranges::transform(diagnostic.related, std::back_inserter(keys), &Related::key);
+  std::ranges::sort(keys);
+  return fmt::format("{}\n{}\n{}\n{}\n{}\n{}", diagnostic.rule, report.path, at.node, at.op, at.module,
+                     fmt::join(keys, "\n"));
+}
+
+void add_fingerprints(Review& review) {
+  std::map<std::string, int> counts;
+  for (Annotation& annotation : review.annotations) {
+    const std::string identity = identity_of(annotation.diagnostic, review.files[annotation.file]);
+    annotation.fingerprint = fmt::format("{:016x}", stable_hash(fmt::format("{}\n{}", identity, counts[identity]++)));
+  }
+}
+
 }  // namespace
+
+std::optional<Detail> subject_of(const Diagnostic& diagnostic, const FileReport& report) {
+  if (!report.command.empty()) return Detail{"job", title_of(report)};
+  return diagnostic.location.path == report.path ? std::nullopt : std::optional(Detail{"checking", report.path});
+}
 
 Review review_of(std::vector<FileReport> reports) {
   Review review{std::move(reports), {}};
   if (review.files.empty()) return review;
   const fs::path root = root_for(review.files.front().path);
-  for (FileReport& report : review.files) {
-    move_to(root, report);
-    if (report.verdict == Verdict::Unreadable) {
-      const Diagnostic failure{std::string(Review::kUnreadable), Severity::Error, report.error, {.path = report.path}};
-      review.annotations.push_back({failure, {}, report.path});
-    }
-    for (const Diagnostic& diagnostic : report.diagnostics) {
+  for (size_t file = 0; file < review.files.size(); ++file) {
+    FileReport& report = review.files[file];
+    const auto add = [&](const Diagnostic& diagnostic) {
       std::vector<std::string> details = detail_lines(diagnostic, report);
-      if (diagnostic.location.path != report.path) details.push_back("checking: " + printable(report.path));
-      review.annotations.push_back({diagnostic, std::move(details), report.path});
+      if (const std::optional<Detail> subject = subject_of(diagnostic, report)) {
+        const auto is_of_others = [](const std::string& line) { return line.starts_with("also in: "); };
+        details.insert(std::ranges::find_if(details, is_of_others),
+                       fmt::format("{}: {}", subject->label, printable(subject->text)));
+      }
+      review.annotations.push_back({diagnostic, std::move(details), file});
+    };
+    move_to(root, report);
+    if (report.verdict == Verdict::Unreadable)
+      add({std::string(Review::kUnreadable), Severity::Error, report.error, {.path = report.path}});
+    for (const Diagnostic& diagnostic : report.diagnostics) {
+      if (!diagnostic.is_repeat) add(diagnostic);
     }
   }
   std::ranges::stable_sort(review.annotations, {}, [](const Annotation& one) { return one.diagnostic.severity; });
+  add_fingerprints(review);
   return review;
 }
 

@@ -1,14 +1,16 @@
 // Reports as a code host wants them: one list of findings, each at a line of a file in the repository.
 #pragma once
 
-#include "report.h"
+#include "details.h"
 
 namespace shapeproof {
 
 struct Annotation {
   Diagnostic diagnostic;  ///< Its location always has a path. A graph's has no line.
   std::vector<std::string> details;
-  std::string file;  ///< The file that was checked, which may only include the one that is pointed at.
+  size_t file;  ///< Among the review's: the one that was checked, which may only include the one that is pointed at.
+  /// The same on another branch, where the finding's line and its numbers may differ.
+  std::string fingerprint{};
 };
 
 struct Review {
@@ -23,6 +25,9 @@ struct Review {
 /// Those that lie outside it become absolute.
 Review review_of(std::vector<FileReport> reports);
 
+/// What was checked, unless that is just the file that a finding is in: "job" and its command, or "checking" and a
+/// path.
+std::optional<Detail> subject_of(const Diagnostic& diagnostic, const FileReport& report);
 /// The message and the details, a line each. Long lines are cut, so that none crowds out the fix.
 std::string message_of(const Annotation& annotation, std::string_view separator);
 /// "1 error, 2 warnings", or "no findings".

@@ -65,6 +65,8 @@ constexpr auto kRules = std::to_array<Rule>({
      "Sizes alone cannot settle it, so test that operation with real data."},
     {"analysis-limit", Note, "A limit was reached, or a value could not be followed exactly.",
      "Narrower ranges, declared with --dim, often settle it."},
+    {kUnreachedChange, Note, "With `--base`: the change touches Python code that no job runs.",
+     "The verdicts say nothing about it. Add a job that runs it to shapeproof.yaml, or exclude the file."},
 });
 
 }  // namespace

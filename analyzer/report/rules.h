@@ -14,6 +14,9 @@ struct Rule {
   std::string_view help;
 };
 
+/// Its notes are about no one job, and so are listed apart.
+constexpr std::string_view kUnreachedChange = "unreached-change";
+
 std::span<const Rule> rules();
 std::vector<std::string_view> rule_names();
 

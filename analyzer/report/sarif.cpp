@@ -75,22 +75,25 @@ Json result_json(const Annotation& annotation) {
   Json result{{"ruleId", diagnostic.rule},
               {"level", name_of(diagnostic.severity)},
               {"message", text_json(message)},
-              {"locations", Json::array({location_json(diagnostic.location)})}};
+              {"locations", Json::array({location_json(diagnostic.location)})},
+              {"fingerprints", {{"shapeproof/v1", annotation.fingerprint}}}};
   if (!related.empty()) result["relatedLocations"] = std::move(related);
   return result;
 }
 
 Json artifact_json(const FileReport& report) {
-  return {{"uri", path_as_uri(report.path)},
-          {"verdict", name_of(report.verdict)},
-          {"suppressed", report.suppressed},
-          {"on_base", report.on_base},
-          {"applied", report.applied}};
+  Json object{{"uri", path_as_uri(report.path)},
+              {"verdict", name_of(report.verdict)},
+              {"suppressed", report.suppressed},
+              {"on_base", report.on_base},
+              {"applied", report.applied}};
+  if (!report.command.empty()) object["command"] = report.command;
+  return object;
 }
 
 }  // namespace
 
-// There are no fingerprints: GitHub reads only its own kind, which its upload action computes from the files.
+// There are no partial fingerprints: GitHub reads only its own kind, which its upload action computes from the files.
 std::string to_sarif(const Review& review) {
   Json descriptors = Json::array();
   for (const Rule& rule : rules()) descriptors.push_back(rule_json(rule));

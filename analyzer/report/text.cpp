@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <utility>
 
 #include "details.h"
@@ -113,11 +114,48 @@ void add_diagnostic(Page& page, const Diagnostic& diagnostic, const FileReport& 
 }
 
 void add_verdict(Page& page, const FileReport& report) {
-  page.add(report.path + ": ").add(name_of(report.verdict), ink_of(report.verdict));
+  page.add(title_of(report) + ": ").add(name_of(report.verdict), ink_of(report.verdict));
   page.add(" (" + scope_text(report) + ")");
   if (!report.assumptions.empty()) page.add(fmt::format(", assuming that {}", fmt::join(report.assumptions, " and ")));
   const std::string left_out = left_out_text(report);
   page.line(left_out.empty() ? "" : "; " + left_out);
+}
+
+/// A line for each, since a large change may have dozens.
+void add_unreached(Page& page, const std::vector<FileReport>& reports) {
+  std::optional<Severity> heading;
+  for (const FileReport& report : reports | std::views::filter(lists_unreached)) {
+    for (const Diagnostic& note : report.diagnostics) {
+      if (std::exchange(heading, note.severity) != note.severity)
+        page.add(fmt::format("{}[{}]", name_of(note.severity), note.rule), ink_of(note.severity))
+            .line(": the verdicts do not cover these changes", Ink::Bold);
+      page.add("  --> ", Ink::Cyan).line(fmt::format("{}:{}: {}", report.path, note.location.line, note.message));
+    }
+  }
+  if (heading) page.line();
+}
+
+/// By file, with a heading for each function.
+void add_names(Page& page, const std::vector<ShapeEntry>& entries) {
+  constexpr size_t kMaxNameWidth = 24;
+  size_t width = 0;
+  for (const ShapeEntry& entry : entries) width = std::max(width, std::min(entry.name.size(), kMaxNameWidth));
+  const ShapeEntry* last = nullptr;
+  for (const ShapeEntry& entry : entries) {
+    const Location& at = entry.location;
+    const bool is_new_part = !last || last->location.path != at.path || last->location.module != at.module;
+    if (is_new_part) {
+      page.line();
+      page.line(at.module.empty() ? at.path : at.path + ", " + at.module, Ink::Bold);
+    }
+    const bool is_new_line = is_new_part || last->location.line != at.line;
+    const bool is_new_name = is_new_line || last->name != entry.name;
+    page.add(fmt::format("{:>6}  ", is_new_line ? std::to_string(at.line) : ""), Ink::Cyan)
+        .add(fmt::format("{:<{}}  ", is_new_name ? entry.name : "", width))
+        .add(fmt::format("{:<8} ", entry.type), Ink::Faint)
+        .line(entry.text);
+    last = &entry;
+  }
 }
 
 void add_map(Page& page, const SizeMap& map) {
@@ -152,12 +190,16 @@ void add_map(Page& page, const SizeMap& map) {
 std::string to_text(const std::vector<FileReport>& reports, TextStyle style) {
   Page page(style);
   for (const FileReport& report : reports) {
+    if (lists_unreached(report)) continue;
     for (const std::string& edit : report.applied)
       page.add(report.path + ": ").add("fixed", Ink::Green).line(": " + edit);
-    for (const Diagnostic& diagnostic : report.diagnostics) add_diagnostic(page, diagnostic, report);
+    for (const Diagnostic& diagnostic : report.diagnostics) {
+      if (!diagnostic.is_repeat) add_diagnostic(page, diagnostic, report);
+    }
     if (report.verdict != Verdict::Unreadable) add_verdict(page, report);
     if (!report.diagnostics.empty() && reports.size() > 1) page.line();
   }
+  add_unreached(page, reports);
   if (reports.size() != 1) page.line(totals_text(reports), reports.empty() ? Ink::Plain : Ink::Bold);
   return page.take();
 }
@@ -177,7 +219,7 @@ std::string to_text(const Diagnostic& diagnostic, const FileReport& report, Text
 std::string to_text(const Explanation& explanation, TextStyle style) {
   Page page(style);
   const FileReport& file = explanation.file;
-  page.add(file.path + " ").line(contract_text(explanation), Ink::Bold);
+  page.add(title_of(file) + (file.command.empty() ? " " : ": ")).line(contract_text(explanation), Ink::Bold);
   page.field("ranges", ranges_text(file.ranges));
   for (const std::string& assumption : file.assumptions) page.field("assuming", assumption);
   page.line();
@@ -210,7 +252,13 @@ std::string to_text(const std::vector<PipelineEntry>& pipelines, TextStyle style
 
 std::string to_text(const ShapeListing& listing, TextStyle style) {
   Page page(style);
-  page.line(listing.path + " (" + ranges_text(listing.ranges) + ")", Ink::Bold);
+  page.line(title_of(listing.path, listing.command) + " (" + ranges_text(listing.ranges) + ")", Ink::Bold);
+  if (!listing.command.empty()) {
+    const ShapeListing::Case& all = listing.cases.front();
+    add_names(page, all.entries);
+    if (!all.stopped_at.empty()) page.line("no size gets past " + all.stopped_at, Ink::Red);
+    return page.take();
+  }
   for (const ShapeListing::Case& shown : listing.cases) {
     if (listing.cases.size() > 1) page.line("when " + shown.when + ":", Ink::Bold);
     size_t name_width = 0;
