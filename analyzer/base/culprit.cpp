@@ -1,7 +1,7 @@
 #include "culprit.h"
 
 #include <algorithm>
-#include <ranges>
+#include <span>
 
 #include "shapeproof/frontends/paths.h"
 #include "shapeproof/frontends/text.h"
@@ -26,15 +26,6 @@ struct Line {
 std::string_view essence(std::string_view line) {
   line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
   return line.substr(0, line.find_last_not_of(" \t,") + 1);
-}
-
-Files undone(const Files& files, const Hunk& hunk) {
-  std::string text = files.text(hunk.place);
-  if (!text.ends_with('\n')) text += '\n';
-  config::TextEdit edit{config::offset_of(text, hunk.first_line, 1),
-                        config::offset_of(text, hunk.first_line + hunk.count, 1), ""};
-  for (const std::string& line : hunk.removed) edit.text += line + '\n';
-  return files.with_text(hunk.place, edit.applied_to(text));
 }
 
 /// How far a hunk lies below a blamed line, as the items of a list do below its key. Those above come after them all,
@@ -88,10 +79,30 @@ Location location_at(const fs::path& place, std::string_view text, size_t line, 
           .end_column = column + config::count_code_points(essence(excerpt))};
 }
 
+/// The first that mends the finding, or else the first that masks it. Null if each leaves it.
+const Hunk* guilty_among(std::span<const Hunk> hunks, const Experiment& undo) {
+  const Hunk* masking = nullptr;
+  for (const Hunk& hunk : hunks.first(std::min(hunks.size(), kMaxExperiments))) {
+    const Undoing effect = undo(hunk);
+    if (effect == Undoing::Mends) return &hunk;
+    if (effect == Undoing::Masks && !masking) masking = &hunk;
+  }
+  return masking;
+}
+
 }  // namespace
 
+Files undone(const Files& files, const Hunk& hunk) {
+  std::string text = files.text(hunk.place);
+  if (!text.ends_with('\n')) text += '\n';
+  config::TextEdit edit{config::offset_of(text, hunk.first_line, 1),
+                        config::offset_of(text, hunk.first_line + hunk.count, 1), ""};
+  for (const std::string& line : hunk.removed) edit.text += line + '\n';
+  return files.with_text(hunk.place, edit.applied_to(text));
+}
+
 void point_at_change(Diagnostic& diagnostic, const std::string& checked, std::vector<Hunk> hunks, const Files& files,
-                     const Experiment& is_gone) {
+                     const Experiment& undo) {
   if (hunks.empty()) return;
   const auto line_of = [&](const Location& at) {
     return Line{config::real_path(at.path.empty() ? checked : at.path), at.line};
@@ -99,14 +110,14 @@ void point_at_change(Diagnostic& diagnostic, const std::string& checked, std::ve
   std::vector<Related>& related = diagnostic.related;
   std::vector<Line> blamed{line_of(diagnostic.location)};
   for (const Related& one : related) blamed.push_back(line_of(one.location));
+  std::ranges::transform(diagnostic.stack, std::back_inserter(blamed), line_of);
 
   std::ranges::stable_sort(hunks, {}, [&](const Hunk& hunk) { return distance(hunk, blamed); });
   // A changed graph has no hunk, so a hunk elsewhere must earn the blame.
   const bool must_try = hunks.size() > 1 || diagnostic.location.line == 0;
-  const auto tried = hunks | std::views::take(must_try ? kMaxExperiments : 0);
-  const auto guilty = std::ranges::find_if(tried, [&](const Hunk& hunk) { return is_gone(undone(files, hunk)); });
-  if (guilty == tried.end() && diagnostic.location.line == 0) return;
-  const Hunk& hunk = guilty != tried.end() ? *guilty : hunks.front();
+  const Hunk* guilty = must_try ? guilty_among(hunks, undo) : nullptr;
+  if (!guilty && diagnostic.location.line == 0) return;
+  const Hunk& hunk = guilty ? *guilty : hunks.front();
 
   const std::string text = files.text(hunk.place);
   const Line line{hunk.place, likeliest_line(hunk, text, blamed, dims_of(diagnostic))};

@@ -8,6 +8,7 @@
 #include "../diagnostics/locations.h"
 #include "../diagnostics/suppression.h"
 #include "../diagnostics/wording.h"
+#include "../report/phrases.h"
 #include "../verdict/severity.h"
 #include "shapeproof/solver/solution_set.h"
 
@@ -203,7 +204,7 @@ Diagnostic lost_proof(const FileReport& report) {
   const auto reason = note != report.diagnostics.end() ? note : report.diagnostics.begin();
   const bool has_reason = reason != report.diagnostics.end();
   return {"lost-proof", Severity::Warning,
-          fmt::format("{} was proved on the base, and is now {}: {}", report.path, name_of(report.verdict),
+          fmt::format("{} was proved on the base, and is now {}: {}", title_of(report), name_of(report.verdict),
                       has_reason ? reason->message : report.scope),
           has_reason ? reason->location : Location{.line = 1, .column = 1, .path = report.path}};
 }

@@ -28,8 +28,13 @@ std::vector<std::string> records(std::string_view text, char terminator) {
 
 /// Reads the blob once, and only if it is asked for.
 Files::Loader blob_loader(const fs::path& root, const std::string& id) {
-  return [root, id, cache = std::make_shared<std::optional<Bytes>>()] {
-    return *cache ? **cache : cache->emplace(read_blob(root, id));
+  struct Cache {
+    std::mutex mutex;
+    std::optional<Bytes> bytes;
+  };
+  return [root, id, cache = std::make_shared<Cache>()] {
+    const std::scoped_lock lock(cache->mutex);
+    return cache->bytes ? *cache->bytes : cache->bytes.emplace(read_blob(root, id));
   };
 }
 
@@ -127,6 +132,7 @@ bool Revision::differs(const fs::path& place) const {
 
 std::optional<fs::path> Revision::former_path(const fs::path& path) const {
   if (files_.is_file(path)) return path;
+  const std::scoped_lock lock(*renames_mutex_);
   if (const auto found = renamed_from_.find(config::place_of(path)); found != renamed_from_.end()) return found->second;
   std::optional<fs::path> likeliest;
   double best = 0.5;

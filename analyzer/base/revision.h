@@ -1,6 +1,7 @@
 // The merge base of a git revision, seen as a difference from the work tree. Nothing is written.
 #pragma once
 
+#include <mutex>
 #include <optional>
 
 #include "shapeproof/frontends/files.h"
@@ -46,6 +47,7 @@ class Revision {
   // A deleted file moves from the first to the second once a new one is found to be like it.
   mutable std::vector<std::filesystem::path> deleted_;
   mutable std::map<std::filesystem::path, std::filesystem::path> renamed_from_;
+  std::unique_ptr<std::mutex> renames_mutex_ = std::make_unique<std::mutex>();
 };
 
 }  // namespace shapeproof

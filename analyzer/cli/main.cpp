@@ -78,7 +78,8 @@ int run_check(const Options& options) {
                       .follow_up = options.follow_up,
                       .base = options.base,
                       .jobs = options.jobs,
-                      .commands = options.commands};
+                      .commands = options.commands,
+                      .typed = options.typed};
   std::ranges::transform(options.outputs, std::back_inserter(wanted.outputs), &Options::Output::file);
   std::vector<FileReport> reports;
   try {

@@ -7,6 +7,7 @@
 #include <charconv>
 #include <iostream>
 
+#include "../inputs/selection.h"
 #include "../project/tracked.h"
 #include "../report/formats.h"
 #include "completions.h"
@@ -137,15 +138,11 @@ int end_of_own_words(int argc, char** argv) {
 }
 
 void add_commands(Options& options, std::span<char*> typed, const std::vector<std::string>& allowed) {
-  launch::Words words;
-  for (const char* text : typed) words.push_back({text});
-  config::Bounds bounds;
-  std::ranges::transform(allowed, std::back_inserter(bounds.allowed), config::real_path);
-  // A shell script that the user names may be anywhere. What that one names may not.
-  bounds.named.assign(typed.begin(), typed.end());
-  bounds.privacy = privacy_for({bounds.named, bounds.allowed});
+  for (const char* text : typed) options.typed.push_back({text});
+  std::vector<std::filesystem::path> opened;
+  std::ranges::transform(allowed, std::back_inserter(opened), config::real_path);
   try {
-    options.commands = launch::commands_of(Files().within(bounds.around("./command", config::real_path("."))), words);
+    options.commands = commands_typed({}, options.typed, opened);
   } catch (const ir::InputError& error) {
     throw std::runtime_error(error.what());
   }

@@ -21,7 +21,8 @@ struct Options {
 
   Command command = Command::Check;
   std::vector<std::filesystem::path> paths;
-  std::vector<launch::Command> commands;  ///< After `--`. The paths are then their scripts.
+  launch::Words typed;                    ///< After `--`.
+  std::vector<launch::Command> commands;  ///< What those words start. The paths are then their scripts.
   Declarations declared;
   std::string base;
   std::vector<Output> outputs;

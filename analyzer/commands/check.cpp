@@ -8,6 +8,7 @@
 #include "../diagnostics/unused_settings.h"
 #include "examine.h"
 #include "shapeproof/frontends/paths.h"
+#include "unreached.h"
 
 namespace shapeproof {
 namespace {
@@ -104,17 +105,21 @@ void add_empty_folders(std::vector<FileReport>& reports, std::vector<fs::path> f
 
 std::vector<FileReport> check(const Files& files, const std::vector<fs::path>& paths, const CheckOptions& options) {
   const InputGuard guard(options.outputs);
-  const auto change =
-      options.base.empty() ? nullptr : std::make_unique<Change>(Revision(options.base, paths), options.flags);
+  const auto change = options.base.empty()
+                          ? nullptr
+                          : std::make_unique<Change>(Revision(options.base, paths), options.flags, options.typed);
   const Declarations& flags = change ? change->flags() : options.flags;
   Projects projects(guard.watch(files), flags.bounds);
   const CheckRun run{files, options, change.get(), flags, guard, projects};
 
-  const Selection selection =
-      options.commands.empty() ? select_files(paths, projects, options.are_files_named) : select_jobs(options.commands);
+  const Selection selection = options.commands.empty()
+                                  ? select_files(paths, projects, options.are_files_named)
+                                  : select_jobs(change ? change->typed_commands(files) : options.commands);
   std::vector<Examined> all = examine_all(run, selection.files);
   require_inputs_untouched(run, all);
 
+  std::vector<FileReport> unreached =
+      change ? report_unreached(run, all, selection.folders) : std::vector<FileReport>{};
   const bool has_seen_all_dims = std::ranges::all_of(all, &Examined::is_reached);
   drop_bystanders(all);
   if (has_seen_all_dims) add_unused_flags(all, run, selection);
@@ -122,6 +127,7 @@ std::vector<FileReport> check(const Files& files, const std::vector<fs::path>& p
   std::vector<FileReport> reports = final_reports(run, std::move(all));
   // Beside other paths, such a folder would go unnoticed.
   if (paths.size() > 1 && !change) add_empty_folders(reports, selection.folders);
+  std::ranges::move(unreached, std::back_inserter(reports));
   return reports;
 }
 

@@ -28,6 +28,7 @@ struct CheckOptions {
   size_t jobs = 0;     ///< How many files to check at once; 0 for one a core. Watched files need 1.
   std::vector<std::filesystem::path> outputs{};  ///< Files that the caller is going to write.
   std::vector<launch::Command> commands{};       ///< If there are any, the paths are their scripts.
+  launch::Words typed{};                         ///< What starts them. A base reads these words anew.
 };
 
 /// Named files come first, in their order, then what the folders hold. An unreadable file gets a report too.

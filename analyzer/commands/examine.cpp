@@ -29,10 +29,17 @@ void free_later(std::unique_ptr<FileCheck> check) {
   last = std::move(check);
 }
 
+/// Of the run as it is declared, before a search for fixes adds others.
+pipeline::Coverage statements_run_by(FileCheck& check) {
+  if (!check.input() || !check.input()->users_script()) return {};
+  check.analysis();
+  return check.input()->script()->coverage();
+}
+
 /// Nothing if there is a base, and the change does not reach the file.
-std::optional<FileReport> report_on(const CheckRun& run, FileCheck& check) {
+std::optional<FileReport> report_on(const CheckRun& run, const SelectedFile& file, FileCheck& check) {
   const Edits edits = run.options.edits;
-  std::optional<FileReport> report = run.change ? run.change->report(check, edits) : check.report(edits);
+  std::optional<FileReport> report = run.change ? run.change->report(file, check, edits) : check.report(edits);
   if (!report) return report;
   for (Diagnostic& diagnostic : report->diagnostics) {
     if (diagnostic.is_break) follow_up(*check.input(), diagnostic, run.options.follow_up);
@@ -50,11 +57,12 @@ Examined examine(const CheckRun& run, const SelectedFile& file, bool is_alone) {
     auto check = std::make_unique<FileCheck>(result.files, path, result.declared, file.is_named);
     if (const Input* input = check->input())
       std::ranges::transform(input->parts, std::back_inserter(result.parts), config::real_path);
-    report = report_on(run, *check);
+    if (run.change) result.coverage = statements_run_by(*check);
+    report = report_on(run, file, *check);
     result.is_input = check->input() != nullptr;
     if (is_alone) free_later(std::move(check));
   } catch (const ir::InputError& error) {
-    if (!run.change || file.is_named || run.change->reaches(path, result.files))
+    if (!run.change || file.is_named || run.change->reaches(file, result.files))
       report = unreadable(path, error.what());
   } catch (const std::exception& error) {
     result.lacked_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
@@ -67,9 +75,12 @@ Examined examine(const CheckRun& run, const SelectedFile& file, bool is_alone) {
   return result;
 }
 
-size_t jobs_for(const CheckRun& run) {
+size_t jobs_for(const CheckRun& run, const std::vector<SelectedFile>& files) {
   // Moved files are paired with deleted ones in order, and a replay may take all of the memory or the GPU.
-  if (run.change || run.options.follow_up.confirm) return 1;
+  const auto is_new = [&](const SelectedFile& file) {
+    return !file.command && !run.change->base().files().is_file(file.path);
+  };
+  if ((run.change && std::ranges::any_of(files, is_new)) || run.options.follow_up.confirm) return 1;
   return run.options.jobs > 0 ? run.options.jobs : usable_cores();
 }
 
@@ -77,7 +88,7 @@ size_t jobs_for(const CheckRun& run) {
 
 std::vector<Examined> examine_all(const CheckRun& run, const std::vector<SelectedFile>& files) {
   std::vector<Examined> all(files.size());
-  const size_t jobs = jobs_for(run);
+  const size_t jobs = jobs_for(run, files);
   in_parallel(files.size(), jobs, [&](size_t index) {
     const onnx::HoldOffForks working;
     all[index] = examine(run, files[index], files.size() == 1);

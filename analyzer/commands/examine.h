@@ -27,6 +27,7 @@ struct Examined {
   bool lacked_memory = false;                  ///< Which the files that were checked beside it may have had.
   bool is_input = false;                       ///< And not just a file that the walk had a look at.
   Files files{};                               ///< That it was read through.
+  pipeline::Coverage coverage{};               ///< Only with a base.
 };
 
 /// One for each file, in their order. Whatever goes wrong with a file ends up in its report.

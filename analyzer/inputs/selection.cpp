@@ -79,6 +79,15 @@ Declarations declarations_for(const SelectedFile& file, const Project& project, 
   return declarations_for(file.path, project, declared);
 }
 
+std::vector<launch::Command> commands_typed(const Files& files, const launch::Words& words,
+                                            const std::vector<fs::path>& allowed, std::optional<Files> base) {
+  config::Bounds bounds{.allowed = allowed};
+  // A shell script that the user names may be anywhere. What that one names may not.
+  for (const launch::Word& word : words) bounds.named.emplace_back(word.text);
+  bounds.privacy = privacy_for({bounds.named, bounds.allowed}, std::move(base));
+  return launch::commands_of(files.within(bounds.around("./command", config::real_path("."))), words);
+}
+
 Selection select_jobs(const std::vector<launch::Command>& commands) {
   Selection selection;
   for (const launch::Command& command : commands) {

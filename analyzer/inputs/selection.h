@@ -45,6 +45,11 @@ struct Selection {
   std::vector<const Project*> whole_projects;                ///< Those that were walked from their roots.
 };
 
+/// What a command on our own command line starts. With the files of a base, what was ignored there stays private.
+/// Throws ir::InputError.
+std::vector<launch::Command> commands_typed(const Files& files, const launch::Words& words,
+                                            const std::vector<std::filesystem::path>& allowed,
+                                            std::optional<Files> base = {});
 /// The scripts of these commands.
 Selection select_jobs(const std::vector<launch::Command>& commands);
 
