@@ -1,9 +1,9 @@
 name: shapeproof
-description: Annotates the config lines that break tensor shapes. On a pull request, reports only what the change broke.
+description: Annotates the lines of code and of configs that break tensor shapes. On a pull request, reports only what the change broke.
 
 inputs:
   args:
-    description: Paths and options for `shapeproof check`. Quotes group words, and nothing is expanded.
+    description: Paths and options for `shapeproof check`, or `--` and a launch command. Quotes group words, and nothing is expanded.
     default: ""
   base:
     description: The branch to compare with. Empty, as it is outside pull requests, for a full check.

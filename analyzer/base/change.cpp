@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "../diagnostics/suppression.h"
+#include "../inputs/listed_jobs.h"
 #include "../inputs/recognition.h"
 #include "counterpart.h"
 #include "culprit.h"
@@ -37,9 +38,7 @@ std::vector<launch::Command> Change::typed_commands(const Files& files) const {
 }
 
 Declarations Change::declared_in(const Files& files, const SelectedFile& file) const {
-  Declarations declared = declarations_for(file.path, open_project(files, file.path, flags_.bounds), flags_);
-  declared.command = file.command;
-  return declared;
+  return declarations_for(file, open_project(files, file.path, flags_.bounds), flags_);
 }
 
 FileCheck Change::open(const Files& files, const SelectedFile& file) const {
@@ -51,9 +50,10 @@ bool Change::touches(const fs::path& file) const {
   return std::ranges::binary_search(base_.changes(), place) && base_.differs(place);
 }
 
-std::vector<SelectedFile> Change::jobs_beside(const Files& files, const SelectedFile& /*job*/) const {
+std::vector<SelectedFile> Change::jobs_beside(const Files& files, const SelectedFile& job) const {
   try {
-    return select_jobs(typed_commands(files)).files;
+    if (!job.listed) return select_jobs(typed_commands(files)).files;
+    return jobs_of(files, open_project(files, job.listed->words.front().place.path, flags_.bounds), flags_.bounds);
   } catch (const ir::InputError&) {
     return {};
   }
@@ -72,8 +72,8 @@ std::optional<SelectedFile> Change::former(const SelectedFile& file) const {
     return open_project(files, one, flags_.bounds).excludes(one);
   };
   if (!path || (!file.command && is_excluded(base_.files(), *path) && !is_excluded({}, file.path))) return std::nullopt;
-  if (file.command && file.path.is_relative())
-    path = path->lexically_proximate(path->is_absolute() ? config::real_path(".") : ".");
+  // A job's script is spelled as its command has it.
+  if (file.command && file.path.is_relative() && path->is_absolute()) path = path->lexically_proximate(config::real_path("."));
   return found_in(base_.files(), file, *path);
 }
 

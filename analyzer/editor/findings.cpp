@@ -5,7 +5,11 @@
 #include "../commands/commands.h"
 #include "../diagnostics/suppression.h"
 #include "../report/details.h"
+#include "../report/phrases.h"
+#include "../report/printable.h"
+#include "../report/repeats.h"
 #include "context.h"
+#include "jobs.h"
 #include "shapeproof/frontends/text.h"
 
 namespace shapeproof::editor {
@@ -49,8 +53,9 @@ std::optional<Finding> for_error(const Files& files, const fs::path& path, const
                  whole_line(files, path, number_at(error, number))};
 }
 
+/// One that has no place in this file goes to `home_line`, or is left out if that is 0.
 std::optional<Finding> for_diagnostic(const Files& files, const fs::path& path, Diagnostic diagnostic,
-                                      const FileReport& report) {
+                                      const FileReport& report, size_t home_line) {
   diagnostic.message = for_project_file(diagnostic.message);
   std::ranges::transform(diagnostic.help, diagnostic.help.begin(), for_project_file);
   std::vector<std::string> details = detail_lines(diagnostic, report);
@@ -58,7 +63,7 @@ std::optional<Finding> for_diagnostic(const Files& files, const fs::path& path, 
   std::erase_if(diagnostic.related, [](const Related& related) { return related.location.line == 0; });
   const bool is_at_code = diagnostic.code && diagnostic.code->path == diagnostic.location.path &&
                           diagnostic.code->line == diagnostic.location.line;
-  if (diagnostic.code && !is_at_code)
+  if (diagnostic.code && (!is_at_code || (!report.command.empty() && !is_same_file(diagnostic.code->path, path))))
     diagnostic.related.push_back({*diagnostic.code, "", diagnostic.is_break ? "it fails here" : "it arises here"});
   for (const Location& call : diagnostic.is_break ? diagnostic.stack : std::vector<Location>{}) {
     if (call.path != diagnostic.location.path || call.line != diagnostic.location.line)
@@ -69,10 +74,13 @@ std::optional<Finding> for_diagnostic(const Files& files, const fs::path& path, 
   for (const Related& related : diagnostic.related) places.push_back(related.location);
   const auto here =
       std::ranges::find_if(places, [&](const Location& at) { return at.line != 0 && is_same_file(at.path, path); });
-  const bool is_checked = is_same_file(report.path, path);
-  if (here == places.end() && !is_checked) return std::nullopt;
-  if (!is_checked) details.push_back("as part of " + report.path);
-  Location location = whole_line(files, path, here != places.end() ? here->line : 1);
+  if (here == places.end() && home_line == 0) return std::nullopt;
+  if (!report.command.empty()) {
+    details.push_back("job: " + printable(title_of(report)));
+  } else if (!is_same_file(report.path, path)) {
+    details.push_back("as part of " + report.path);
+  }
+  Location location = whole_line(files, path, here != places.end() ? here->line : home_line);
   if (here != places.end() && !here->excerpt.empty()) location.column = here->column;
   if (here != places.end() && here->end_column != 0) location.end_column = here->end_column;
   return Finding{std::move(diagnostic), std::move(location), std::move(details)};
@@ -87,23 +95,56 @@ std::vector<Finding> findings_in_project_file(const Files& files, const fs::path
   return {};
 }
 
+/// In shapeproof.yaml, all that a job finds stands at its entry.
+std::vector<std::optional<Finding>> findings_of_jobs(const Files& files, const fs::path& path, Edits edits) {
+  const bool is_listing = path.filename() == Project::kFileName;
+  std::vector<std::optional<Finding>> findings;
+  std::vector<FileReport> reports;
+  std::vector<size_t> home_lines;
+  for_each_job_reading(files, path, [&](JobRun& run) {
+    const bool is_own = is_same_file(run.job.path, path);
+    const size_t entry = is_listing && run.job.listed ? run.job.listed->line : 0;
+    if (run.check) {
+      suppress(reports.emplace_back(run.check->report(edits)), run.check->declared(), files);
+      home_lines.push_back(is_own ? 1 : entry);
+    } else if (is_own || !is_listing) {
+      findings.push_back(for_error(files, path, run.error, is_own));
+    } else {
+      findings.emplace_back(Finding{{kUnreadable, Severity::Error, run.job.path.string() + ": " + run.error}, whole_line(files, path, entry)});
+    }
+    return true;
+  });
+  if (!is_listing) reports = with_repeats_marked(std::move(reports));
+  for (size_t job = 0; job < reports.size(); ++job) {
+    for (const Diagnostic& diagnostic : reports[job].diagnostics) {
+      // Jobs of two scripts may share a finding, and only one of them pass through this file.
+      const bool is_shown = diagnostic.is_repeat && is_same_file(diagnostic.location.path, path);
+      if (!is_shown) findings.push_back(for_diagnostic(files, path, diagnostic, reports[job], home_lines[job]));
+    }
+  }
+  return findings;
+}
+
 }  // namespace
 
 std::vector<Finding> findings_in(const Files& files, const fs::path& path, Edits edits) {
-  if (path.filename() == Project::kFileName) return findings_in_project_file(files, path);
-  std::vector<Finding> findings;
+  const bool is_listing = path.filename() == Project::kFileName;
+  std::vector<Finding> findings = is_listing ? findings_in_project_file(files, path) : std::vector<Finding>{};
   const auto add = [&](std::optional<Finding> finding) {
     const auto is_repeat = [&](const Finding& other) {
       return other.location.line == finding->location.line && other.diagnostic.message == finding->diagnostic.message;
     };
     if (finding && std::ranges::none_of(findings, is_repeat)) findings.push_back(std::move(*finding));
   };
+  std::ranges::for_each(findings_of_jobs(files, path, edits), add);
+  if (is_listing) return findings;
   for (const FileReport& report :
        check(files, files_to_check(files, path),
              {.flags = editor_flags(), .edits = edits, .are_files_named = false, .jobs = 1})) {
-    if (report.verdict == Verdict::Unreadable)
-      add(for_error(files, path, report.error, is_same_file(report.path, path)));
-    for (const Diagnostic& diagnostic : report.diagnostics) add(for_diagnostic(files, path, diagnostic, report));
+    const bool is_checked = is_same_file(report.path, path);
+    if (report.verdict == Verdict::Unreadable) add(for_error(files, path, report.error, is_checked));
+    for (const Diagnostic& diagnostic : report.diagnostics)
+      add(for_diagnostic(files, path, diagnostic, report, is_checked ? 1 : 0));
   }
   return findings;
 }

@@ -7,6 +7,7 @@
 #include "../diagnostics/locations.h"
 #include "../diagnostics/wording.h"
 #include "context.h"
+#include "jobs.h"
 #include "shapeproof/frontends/text.h"
 
 namespace shapeproof::editor {
@@ -95,6 +96,19 @@ void add_derived(Hints& hints, const Input& input, const Analysis& analysis, con
   }
 }
 
+/// For each number that a job reads from a line of its own, the first tensor with a name that it sizes.
+void add_sized(Hints& hints, const Analysis& analysis, const fs::path& path) {
+  for (const auto& [cause, node] : analysis.opened_settings()) {
+    if (node->kind != Kind::Integer || !is_written_in(*node, path)) continue;
+    const Location location = location_of(*node);
+    if (location.excerpt.find_first_of("[{") != std::string::npos) continue;
+    const std::vector<SizedTensor> sized = tensors_sized_by(analysis, cause);
+    const auto named = std::ranges::find_if(sized, [](const SizedTensor& one) { return !one.definition->name.empty(); });
+    if (named != sized.end())
+      hints.add(at_line_end(location), "→ ", named->definition->name + " " + render(named->definition->value, formula_of));
+  }
+}
+
 void add_shapes(Hints& hints, const Analysis& analysis, const fs::path& path, std::string_view text) {
   std::map<std::string_view, bool> is_this_file;
   std::map<size_t, Location> lines;
@@ -116,19 +130,14 @@ void add_shapes(Hints& hints, const Analysis& analysis, const fs::path& path, st
 std::vector<Hint> hints_in(const Files& files, const fs::path& path) {
   Hints hints;
   for (const config::Document& document : documents_for(files, path)) add_references(hints, document, path);
-  for (const Input& input : inputs_for(files, path)) {
-    try {
-      const Analysis analysis(input);
-      if (path.extension() == ".py") {
-        add_shapes(hints, analysis, path, files.text(path));
-      } else {
-        add_derived(hints, input, analysis, path);
-        break;
-      }
-    } catch (const ir::InputError&) {
-      continue;
+  for_each_analysis(files, path, [&](const Input& input, const Analysis& analysis) {
+    if (path.extension() == ".py") {
+      add_shapes(hints, analysis, path, files.text(path));
+      return true;
     }
-  }
+    input.command() ? add_sized(hints, analysis, path) : add_derived(hints, input, analysis, path);
+    return false;
+  });
   return hints.take();
 }
 

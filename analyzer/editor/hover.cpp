@@ -8,6 +8,8 @@
 #include "../verdict/fixes.h"
 #include "../verdict/variation.h"
 #include "context.h"
+#include "jobs.h"
+#include "shapeproof/frontends/rewrite.h"
 #include "shapeproof/frontends/text.h"
 #include "shapeproof/solver/solution_set.h"
 
@@ -110,13 +112,12 @@ std::vector<std::string> describe_tensors(const std::vector<SizedTensor>& sized)
   return lines;
 }
 
-std::optional<Hover> hover_in(const Input& input, const Cursor& cursor) {
+std::optional<Hover> hover_in(const Input& input, const Analysis& analysis, const Cursor& cursor) {
   const std::optional<Location> anchor = anchor_of_alias(input.files, cursor);
   const std::optional<Target> target =
       target_in(input.config.document(), anchor ? Cursor{cursor.path, anchor->line, anchor->end_column + 1} : cursor);
   if (!target) return std::nullopt;
   const config::NodePtr& value = target->value;
-  const Analysis analysis(input);
   Hover hover{anchor ? whole_line(input.files, cursor.path, cursor.line) : location_of(*target->written),
               label_of(*value),
               {},
@@ -133,9 +134,26 @@ std::optional<Hover> hover_in(const Input& input, const Cursor& cursor) {
   return matters ? std::optional(hover) : std::nullopt;
 }
 
+std::string run_by(const launch::Command& command) { return "As run by: " + launch::spelled(command.texts()); }
+
+/// A value of a config that a job opens, with the cursor on it or on its key.
+std::optional<Hover> hover_in_opened(const launch::Command& command, const Analysis& analysis, const Cursor& cursor) {
+  const pipeline::OpenedSettings::value_type* next = nullptr;
+  for (const auto& setting : analysis.opened_settings()) {
+    const config::Node& node = *setting.second;
+    if (node.span.line != cursor.line || !node.items.empty() || !is_written_in(node, cursor.path) ||
+        cursor.column > config::end_column(node))
+      continue;
+    if (!next || node.span.column < next->second->span.column) next = &setting;
+  }
+  if (!next) return std::nullopt;
+  const auto& [cause, node] = *next;
+  Hover hover{location_of(*node), label_of(*node), {run_by(command)}, describe_tensors(tensors_sized_by(analysis, cause))};
+  return hover.tensors.empty() ? std::nullopt : std::optional(hover);
+}
+
 /// Every shape that the name under the cursor has there, and the config keys that size it.
-std::optional<Hover> hover_in_python(const Input& input, const Cursor& cursor) {
-  const Analysis analysis(input);
+std::optional<Hover> hover_in_python(const Input& input, const Analysis& analysis, const Cursor& cursor) {
   Hover hover{whole_line(input.files, cursor.path, cursor.line), ""};
   const std::string& line = hover.location.excerpt;
   const auto column_at = [&](size_t byte) { return config::count_code_points(line.substr(0, byte)) + 1; };
@@ -154,7 +172,8 @@ std::optional<Hover> hover_in_python(const Input& input, const Cursor& cursor) {
       hover.location.end_column = column_at(binding.end);
       add(shapes, fmt::format("{} {}", name_of(binding.type), render({"{}", {binding.dims}}, formula_of)));
       for (const ir::Cause& cause : analysis.causes(ir::tags_of(binding.dims))) {
-        const config::NodePtr node = input.config.setting(cause);
+        const auto opened = analysis.opened_settings().find(cause.name);
+        const config::NodePtr node = opened != analysis.opened_settings().end() ? opened->second : input.config.setting(cause);
         if (node && node->kind != config::Node::Kind::Map) add(keys, label_of(*node));
       }
     }
@@ -164,7 +183,11 @@ std::optional<Hover> hover_in_python(const Input& input, const Cursor& cursor) {
   for (size_t i = 1; i < std::min(shapes.size(), kMaxTensors); ++i) hover.lines.push_back("or " + shapes[i]);
   if (shapes.size() > kMaxTensors) hover.lines.push_back(fmt::format("or {} more", shapes.size() - kMaxTensors));
   if (!keys.empty()) hover.lines.push_back(fmt::format("From {}.", fmt::join(keys, ", ")));
-  if (!is_same_file(input.path, cursor.path)) hover.lines.push_back("As run for " + input.path.string() + ".");
+  if (input.command()) {
+    hover.lines.push_back(run_by(*input.command()));
+  } else if (!is_same_file(input.path, cursor.path)) {
+    hover.lines.push_back("As run for " + input.path.string() + ".");
+  }
   return hover;
 }
 
@@ -173,15 +196,16 @@ std::optional<Hover> hover_in_python(const Input& input, const Cursor& cursor) {
 std::optional<Hover> hover_at(const Files& files, const Cursor& cursor) {
   const bool is_python = cursor.path.extension() == ".py";
   if (!is_python && !config::has_config_name(cursor.path)) return std::nullopt;
-  for (const Input& input : inputs_for(files, cursor.path)) {
-    try {
-      if (std::optional<Hover> hover = is_python ? hover_in_python(input, cursor) : hover_in(input, cursor))
-        return hover;
-    } catch (const ir::InputError&) {
-      continue;
+  std::optional<Hover> hover;
+  for_each_analysis(files, cursor.path, [&](const Input& input, const Analysis& analysis) {
+    if (is_python) {
+      hover = hover_in_python(input, analysis, cursor);
+    } else {
+      hover = input.command() ? hover_in_opened(*input.command(), analysis, cursor) : hover_in(input, analysis, cursor);
     }
-  }
-  return std::nullopt;
+    return !hover;
+  });
+  return hover;
 }
 
 }  // namespace shapeproof::editor

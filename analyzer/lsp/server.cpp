@@ -155,7 +155,7 @@ class Server {
 
   void watch_files() {
     Json registration{{"id", "files"}, {"method", "workspace/didChangeWatchedFiles"}};
-    registration["registerOptions"]["watchers"].push_back({{"globPattern", "**/*.{yaml,yml,json,jsonc,py,onnx}"}});
+    registration["registerOptions"]["watchers"].push_back({{"globPattern", "**/*.{yaml,yml,json,jsonc,py,sh,onnx}"}});
     outbox_.request("client/registerCapability", {{"registrations", Json::array({registration})}});
   }
 

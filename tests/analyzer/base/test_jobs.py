@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support.jobs import FILES
+from tests.support.jobs import FILES, listing
 from tests.support.repository import Repository
 from tools.checker import run
 
@@ -148,3 +148,35 @@ def test_unreached_code_shows_in_every_format_and_can_fail_the_check(repo):
     assert check(repo, *TYPED)[0] == 1
     repo.replace("model.py", "x + 2", "x + 2  # shapeproof: ignore[unreached-change]")
     assert unreached(repo, "--strict", *TYPED) == []
+
+
+def test_an_edited_entry_is_blamed_and_the_other_jobs_are_left_alone(repo):
+    repo.write("shapeproof.yaml", listing("python train.py --features 7", "python train.py --batch 2 --features 8"))
+    repo.branch()
+    repo.replace("shapeproof.yaml", "--features 8", "--features 9")
+    assert [job["verdict"] for job in check(repo)[1]] == ["skipped", "breaks"]
+    assert findings(repo) == [("size-mismatch", "shapeproof.yaml", "- run: python train.py --batch 2 --features 9")]
+
+
+def test_a_new_job_is_not_excused_by_a_broken_one_of_its_script(repo):
+    repo.write("shapeproof.yaml", listing("python train.py --features 7"))
+    repo.branch()
+    repo.write("shapeproof.yaml", listing("python train.py --features 9", "python train.py --features 7"))
+    assert findings(repo) == [("size-mismatch", "shapeproof.yaml", "- run: python train.py --features 9")]
+
+
+def test_a_renamed_script_is_compared_with_its_former_self(repo):
+    repo.write("shapeproof.yaml", listing("python train.py --features 7"))
+    repo.branch()
+    repo.git("mv", "train.py", "fit.py")
+    repo.replace("shapeproof.yaml", "train.py", "fit.py")
+    status, [job] = check(repo)
+    assert (status, job["on_base"]) == (0, 1)
+
+
+def test_code_is_reached_if_any_job_runs_it(repo):
+    repo.write("other.py", "import torch\nfrom model import unused\nunused(torch.zeros(1))\n")
+    repo.write("shapeproof.yaml", listing("python train.py", "python other.py"))
+    repo.branch()
+    repo.replace("model.py", "x = x + 1", "x = x + 2")
+    assert unreached(repo) == []
