@@ -73,7 +73,8 @@ std::optional<SelectedFile> Change::former(const SelectedFile& file) const {
   };
   if (!path || (!file.command && is_excluded(base_.files(), *path) && !is_excluded({}, file.path))) return std::nullopt;
   // A job's script is spelled as its command has it.
-  if (file.command && file.path.is_relative() && path->is_absolute()) path = path->lexically_proximate(config::real_path("."));
+  if (file.command && file.path.is_relative() && path->is_absolute())
+    path = path->lexically_proximate(config::real_path("."));
   return found_in(base_.files(), file, *path);
 }
 

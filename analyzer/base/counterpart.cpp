@@ -16,7 +16,8 @@ bool have_same_ranges(const ir::DeclaredDims& a, const ir::DeclaredDims& b) {
 
 /// One command may be listed twice, for other sizes.
 bool is_same_job(const SelectedFile& a, const SelectedFile& b) {
-  return a.command && b.command && start_of(*a.command) == start_of(*b.command) && (!a.listed || !b.listed || have_same_ranges(a.listed->dims, b.listed->dims));
+  return a.command && b.command && start_of(*a.command) == start_of(*b.command) &&
+         (!a.listed || !b.listed || have_same_ranges(a.listed->dims, b.listed->dims));
 }
 
 /// How many words only one of the two has.

@@ -110,7 +110,8 @@ std::vector<std::optional<Finding>> findings_of_jobs(const Files& files, const f
     } else if (is_own || !is_listing) {
       findings.push_back(for_error(files, path, run.error, is_own));
     } else {
-      findings.emplace_back(Finding{{kUnreadable, Severity::Error, run.job.path.string() + ": " + run.error}, whole_line(files, path, entry)});
+      findings.emplace_back(Finding{{kUnreadable, Severity::Error, run.job.path.string() + ": " + run.error},
+                                    whole_line(files, path, entry)});
     }
     return true;
   });

@@ -103,9 +103,11 @@ void add_sized(Hints& hints, const Analysis& analysis, const fs::path& path) {
     const Location location = location_of(*node);
     if (location.excerpt.find_first_of("[{") != std::string::npos) continue;
     const std::vector<SizedTensor> sized = tensors_sized_by(analysis, cause);
-    const auto named = std::ranges::find_if(sized, [](const SizedTensor& one) { return !one.definition->name.empty(); });
+    const auto named =
+        std::ranges::find_if(sized, [](const SizedTensor& one) { return !one.definition->name.empty(); });
     if (named != sized.end())
-      hints.add(at_line_end(location), "→ ", named->definition->name + " " + render(named->definition->value, formula_of));
+      hints.add(at_line_end(location), "→ ",
+                named->definition->name + " " + render(named->definition->value, formula_of));
   }
 }
 

@@ -148,7 +148,8 @@ std::optional<Hover> hover_in_opened(const launch::Command& command, const Analy
   }
   if (!next) return std::nullopt;
   const auto& [cause, node] = *next;
-  Hover hover{location_of(*node), label_of(*node), {run_by(command)}, describe_tensors(tensors_sized_by(analysis, cause))};
+  Hover hover{
+      location_of(*node), label_of(*node), {run_by(command)}, describe_tensors(tensors_sized_by(analysis, cause))};
   return hover.tensors.empty() ? std::nullopt : std::optional(hover);
 }
 
@@ -173,7 +174,8 @@ std::optional<Hover> hover_in_python(const Input& input, const Analysis& analysi
       add(shapes, fmt::format("{} {}", name_of(binding.type), render({"{}", {binding.dims}}, formula_of)));
       for (const ir::Cause& cause : analysis.causes(ir::tags_of(binding.dims))) {
         const auto opened = analysis.opened_settings().find(cause.name);
-        const config::NodePtr node = opened != analysis.opened_settings().end() ? opened->second : input.config.setting(cause);
+        const config::NodePtr node =
+            opened != analysis.opened_settings().end() ? opened->second : input.config.setting(cause);
         if (node && node->kind != config::Node::Kind::Map) add(keys, label_of(*node));
       }
     }

@@ -34,7 +34,8 @@ std::vector<SelectedFile> likeliest_first(std::vector<SelectedFile> jobs, const 
   std::map<std::pair<bool, fs::path>, size_t> turns;
   std::multimap<std::pair<bool, size_t>, SelectedFile> ranked;
   for (SelectedFile& job : jobs) {
-    const bool is_unlikely = job.command && !is_same_file(job.path, path) && !is_named_by(*job.command, path) && !has_words_in(*job.command, path);
+    const bool is_unlikely = job.command && !is_same_file(job.path, path) && !is_named_by(*job.command, path) &&
+                             !has_words_in(*job.command, path);
     const size_t turn = turns[{is_unlikely, job.path}]++;
     ranked.emplace(std::pair(is_unlikely, turn), std::move(job));
   }
@@ -65,7 +66,9 @@ JobRun run_job(const Files& files, SelectedFile job, const Declarations& flags) 
 }
 
 bool has_read(const SelectedFile& job, const Files& watched, const fs::path& path) {
-  const auto is_it = [&](const fs::path& opened) { return opened.filename() == path.filename() && is_same_file(opened, path); };
+  const auto is_it = [&](const fs::path& opened) {
+    return opened.filename() == path.filename() && is_same_file(opened, path);
+  };
   return path.filename() == Project::kFileName || std::ranges::any_of(watched.opened(), is_it) ||
          (job.command && has_words_in(*job.command, path));
 }
