@@ -55,7 +55,10 @@ void add_unused_flags(std::vector<Examined>& all, const CheckRun& run, const Sel
     std::ranges::copy(one.report.ranges, std::back_inserter(dims));
     std::ranges::copy(one.report.integer_keys, std::back_inserter(keys));
   }
-  std::ranges::move(warn_of_unknown_dims(expected_dims(run, selection), dims, keys), std::back_inserter(warnings));
+  ir::DeclaredDims expected = expected_dims(run, selection);
+  // A machine has its GPUs whether or not a job asks for them.
+  if (std::ranges::any_of(all, [](const Examined& one) { return !one.report.command.empty(); })) expected.erase("gpus");
+  std::ranges::move(warn_of_unknown_dims(expected, dims, keys), std::back_inserter(warnings));
   const auto has_data = [](const Examined& one) { return !one.report.datasets.empty(); };
   if (!run.flags.data_paths.empty() && std::ranges::none_of(all, has_data)) warnings.push_back(warn_of_unused_data());
 }

@@ -143,8 +143,7 @@ std::string working_replay(const Input& input, const NamedSizes& sizes, const st
 
 std::optional<std::string> control_replay(const Input& input, const Diagnostic& diagnostic) {
   NamedSizes sizes = sizes_of(diagnostic);
-  if (const auto& fix = diagnostic.fix)
-    return working_replay(edited(input, fix->key, fix->value), sizes, diagnostic.location.source);
+  if (const auto& fix = diagnostic.fix) return working_replay(edited(input, *fix), sizes, diagnostic.location.source);
   if (diagnostic.nearest.empty()) return std::nullopt;
   for (const auto& [name, size] : diagnostic.nearest[0]) sizes[name] = size;
   if (!input.is_graph()) return working_replay(input, sizes, diagnostic.location.source);

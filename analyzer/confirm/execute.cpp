@@ -70,7 +70,7 @@ Execution execute(const Input& input, const NamedSizes& sizes, const Location& c
 std::optional<Execution> execute_control(const Input& input, const Diagnostic& diagnostic, const Location& code,
                                          const ConfirmOptions& options) {
   NamedSizes sizes = sizes_of(diagnostic);
-  if (const auto& fix = diagnostic.fix) return execute(edited(input, fix->key, fix->value), sizes, code, options);
+  if (const auto& fix = diagnostic.fix) return execute(edited(input, *fix), sizes, code, options);
   if (diagnostic.nearest.empty()) return std::nullopt;
   for (const auto& [name, size] : diagnostic.nearest[0]) sizes[name] = size;
   return execute(input, sizes, code, options);
@@ -79,6 +79,10 @@ std::optional<Execution> execute_control(const Input& input, const Diagnostic& d
 }  // namespace
 
 Confirmation confirm_by_running(const Input& input, const Diagnostic& diagnostic, const ConfirmOptions& options) {
+  if (input.command())
+    return {
+        Status::Unavailable,
+        "--confirm-with does not start a job, which would train and write files; --confirm alone replays the failure"};
   const Location code = diagnostic.code.value_or(Location{});
   const Execution run = execute(input, sizes_of(diagnostic), code, options);
   const auto verdict = [&](Status status, std::string message) {

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "datasets.h"
+#include "job_causes.h"
 #include "locations.h"
 #include "shapeproof/ir/provenance.h"
 #include "wording.h"
@@ -15,6 +16,9 @@ namespace {
 
 constexpr size_t kMaxSteps = 10;
 
+/// The draws and the loops of Python code have no names that its author would know.
+bool is_in_users_terms(Expr size) { return !size.involves(Role::Opaque) && !size.involves(Role::Index); }
+
 std::vector<Step> steps_to(Issue::Instance instance, const SizePrinter& numbers) {
   const std::vector<ir::ValueId> values = ir::trace_origins(*instance.program, *instance.finding);
   std::vector<Step> steps;
@@ -22,8 +26,12 @@ std::vector<Step> steps_to(Issue::Instance instance, const SizePrinter& numbers)
     const ir::Definition& definition = instance.program->values[id];
     // One formula stands for all the items of a sequence, so it has no numbers.
     const bool is_tensor = std::holds_alternative<ir::Tensor>(definition.value);
-    Step step{location_of(instance.program->call_of(definition.producer)),
-              {render(definition.value, formula_of), render(definition.value, is_tensor ? numbers : formula_of)}};
+    const ir::Call& call = instance.program->call_of(definition.producer);
+    const SizePrinter formula = [&](Expr size) {
+      return call.dialect == ir::Dialect::Torch && !is_in_users_terms(size) ? numbers(size) : formula_of(size);
+    };
+    Step step{location_of(call),
+              {render(definition.value, formula), render(definition.value, is_tensor ? numbers : formula)}};
     // Python code may run twice to the same effect, as on two replicas.
     const auto says_the_same = [&](const Step& other) {
       const bool is_alike = &other == &steps.back() ||
@@ -37,13 +45,11 @@ std::vector<Step> steps_to(Issue::Instance instance, const SizePrinter& numbers)
   return steps;
 }
 
-std::vector<SizeKeys> keys_behind(const Analysis& analysis, const ir::Message& message, const SizePrinter& numbers) {
+std::vector<SizeKeys> keys_behind(const Input& input, const Analysis& analysis, const ir::Message& message,
+                                  const SizePrinter& numbers) {
   std::vector<SizeKeys> all;
   const auto add = [&](Expr size) {
-    SizeKeys entry{numbers(size), {}};
-    for (const ir::Cause& cause : analysis.causes(size.tags())) {
-      if (cause.kind == ir::Cause::Kind::Setting) entry.keys.push_back(cause.name);
-    }
+    SizeKeys entry{numbers(size), keys_of(input, analysis, size)};
     // A key stands for the sections that it is in.
     std::erase_if(entry.keys, [keys = entry.keys](const std::string& outer) {
       return outer.empty() || std::ranges::any_of(keys, [&](const auto& key) { return key.starts_with(outer + "."); });
@@ -75,13 +81,14 @@ void add_choices(Diagnostic& diagnostic, Issue::Instance instance, const Point& 
   }
 }
 
-Diagnostic shown_at(const Analysis& analysis, const Example& example, Severity severity) {
+Diagnostic shown_at(const Input& input, const Analysis& analysis, const Example& example, Severity severity) {
   const Point& sizes = example.sizes;
   const Issue::Instance instance = example.instance();
   const ir::Finding& finding = *instance.finding;
   Point point = sizes;
   for (const auto& [symbol, chosen] : finding.choices) point.emplace(symbol, narrow(evaluate(chosen, sizes)));
-  const SizePrinter numbers = numbers_at(point);
+  UnknownNames names;
+  const SizePrinter numbers = input.is_graph() ? numbers_at(point) : names.around(numbers_at(point));
 
   Diagnostic diagnostic{std::string(rule_name(finding.problem)), severity, render(finding.message, numbers),
                         location_of(instance.call())};
@@ -89,15 +96,16 @@ Diagnostic shown_at(const Analysis& analysis, const Example& example, Severity s
   for (const auto& [symbol, value] : sizes) counterexample.emplace_back(symbol.name(), value);
   for (const ir::Message::Argument& argument : finding.message.arguments) {
     const auto* size = std::get_if<Expr>(&argument);
-    const bool is_drawn = size && instance.call().dialect == ir::Dialect::Torch && size->involves(Role::Opaque);
-    if (size && !size->is_constant() && !is_drawn) diagnostic.sizes.push_back({formula_of(*size), numbers(*size)});
+    if (size && !size->is_constant() && (instance.call().dialect == ir::Dialect::Onnx || is_in_users_terms(*size)))
+      diagnostic.sizes.push_back({formula_of(*size), numbers(*size)});
   }
   add_choices(diagnostic, instance, point);
   if (finding.problem != ir::Problem::StoredShape) diagnostic.steps = steps_to(instance, numbers);
   diagnostic.when = if_readable(example.when);
   diagnostic.offenders = offenders_of(*example.issue);
-  if (!instance.call().site.path.empty()) diagnostic.size_keys = keys_behind(analysis, finding.message, numbers);
+  if (!instance.call().site.path.empty()) diagnostic.size_keys = keys_behind(input, analysis, finding.message, numbers);
   for (const ir::Hint& hint : instance.call().site.hints) diagnostic.help.push_back(render(hint.message, numbers));
+  std::ranges::move(explain(names, *instance.program), std::back_inserter(diagnostic.help));
   return diagnostic;
 }
 
@@ -127,7 +135,7 @@ std::string limit_advice(const Analysis& analysis, const Description& limit, siz
 }  // namespace
 
 Diagnostic for_break(const Input& input, const Analysis& analysis, const Break& found) {
-  Diagnostic diagnostic = shown_at(analysis, found.example, found.limit ? Severity::Warning : Severity::Error);
+  Diagnostic diagnostic = shown_at(input, analysis, found.example, found.limit ? Severity::Warning : Severity::Error);
   diagnostic.is_break = true;
   if (const ir::Fill fill = found.example.issue->witness; fill != ir::Fill::Any)
     diagnostic.witness = fill == ir::Fill::Ones ? "ones" : "zeros";
@@ -136,6 +144,7 @@ Diagnostic for_break(const Input& input, const Analysis& analysis, const Break& 
     diagnostic.fix = found.fixes.front();
     diagnostic.other_fixes.assign(found.fixes.begin() + 1, found.fixes.end());
   }
+  if (found.last_batch) diagnostic.because = last_batch_text(input, analysis, *found.last_batch);
   if (found.baked) diagnostic.help.push_back(baked_advice(*found.baked));
   point_at_causes(diagnostic, input, analysis, found.example.instance());
   if (found.limit)
@@ -145,7 +154,7 @@ Diagnostic for_break(const Input& input, const Analysis& analysis, const Break& 
 }
 
 Diagnostic for_advice(const Input& input, const Analysis& analysis, const Example& example) {
-  Diagnostic diagnostic = shown_at(analysis, example, Severity::Warning);
+  Diagnostic diagnostic = shown_at(input, analysis, example, Severity::Warning);
   point_at_causes(diagnostic, input, analysis, example.instance());
   return diagnostic;
 }

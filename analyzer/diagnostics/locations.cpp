@@ -2,13 +2,11 @@
 
 #include <algorithm>
 
-#include "shapeproof/frontends/rewrite.h"
+#include "job_causes.h"
 #include "triton_locations.h"
 
 namespace shapeproof {
 namespace {
-
-using Kind = config::Node::Kind;
 
 Location location_in_python(const Files& files, const ir::Site& site) {
   Location location{.line = site.line, .column = site.column, .path = site.path};
@@ -39,23 +37,6 @@ void add_code(Diagnostic& diagnostic, const Input& input, const ir::Site& site) 
 
 }  // namespace
 
-std::string label_of(const config::Node& node) {
-  const std::string name = node.key.empty() ? "the config" : node.key;
-  if (node.kind == Kind::List)
-    return name + " has " + std::to_string(node.items.size()) + (node.items.size() == 1 ? " entry" : " entries");
-  return node.kind == Kind::Map || node.kind == Kind::Unknown ? name : name + " = " + config::to_text(node);
-}
-
-Location location_of(const config::Node& node) {
-  const config::Span& span = node.span;
-  if (!span.file) return {};
-  return {.line = span.line,
-          .column = span.column,
-          .excerpt = std::string(config::line_of(span.file->text, span.line)),
-          .path = span.file->path,
-          .end_column = config::end_column(node)};
-}
-
 void locate(Diagnostic& diagnostic, const Input& input, const Blame& blame, const ir::Site& site) {
   std::vector<Related>& related = diagnostic.related;
   for (const config::NodePtr& node : blame.settings) {
@@ -81,7 +62,6 @@ void locate(Diagnostic& diagnostic, const Input& input, const Blame& blame, cons
     place = own ? location_in_python(input.files, *own) : *diagnostic.code;
   }
   move_to(diagnostic.location, place);
-  for (const config::NodePtr& node : blame.opened) related.push_back({location_of(*node), node->key, label_of(*node)});
 }
 
 void point_at_causes(Diagnostic& diagnostic, const Input& input, const Analysis& analysis, Issue::Instance instance) {
@@ -90,6 +70,7 @@ void point_at_causes(Diagnostic& diagnostic, const Input& input, const Analysis&
   const Blame blame = blame_for(input.config, analysis, instance);
   diagnostic.involved_dims = blame.dims;
   locate(diagnostic, input, blame, instance.call().site);
+  relate_written_values(diagnostic, input, analysis, instance);
 }
 
 }  // namespace shapeproof

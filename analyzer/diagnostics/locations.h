@@ -3,6 +3,7 @@
 
 #include "../report/report.h"
 #include "../verdict/blame.h"
+#include "../verdict/written_values.h"
 
 namespace shapeproof {
 
@@ -12,11 +13,5 @@ void point_at_causes(Diagnostic& diagnostic, const Input& input, const Analysis&
 
 /// The same for a pipeline whose blame is known.
 void locate(Diagnostic& diagnostic, const Input& input, const Blame& blame, const ir::Site& site);
-
-/// Where a config value is written. Without a line if it came from an override.
-Location location_of(const config::Node& node);
-
-/// Such as `batch_size = 4`, or `strides has 3 entries`.
-std::string label_of(const config::Node& node);
 
 }  // namespace shapeproof

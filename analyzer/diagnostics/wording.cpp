@@ -34,6 +34,28 @@ SizePrinter numbers_at(const Point& point) {
   };
 }
 
+const std::string& UnknownNames::name_of(Symbol symbol) {
+  constexpr std::string_view kLetters = "nmkjuvw";
+  const auto found = std::ranges::find_if(given_, [&](const auto& one) { return Expr(one.first).is(symbol); });
+  if (found != given_.end()) return found->second;
+  const size_t round = given_.size() / kLetters.size();
+  const std::string name = kLetters[given_.size() % kLetters.size()] + (round > 0 ? std::to_string(round + 1) : "");
+  return given_.emplace_back(symbol, name).second;
+}
+
+SizePrinter UnknownNames::around(SizePrinter print) {
+  return [this, print = std::move(print)](Expr size) {
+    std::string text = print(size);
+    const std::span<const Symbol> symbols = symbols_of(size);
+    for (size_t at = 0; (at = text.find('?', at)) != std::string::npos; ++at) {
+      const size_t length = std::min(text.find_first_not_of("0123456789", at + 1), text.size()) - at;
+      const auto symbol = std::ranges::find(symbols, text.substr(at, length), &Symbol::name);
+      if (symbol != symbols.end() && symbol->role() == Role::Opaque) text.replace(at, length, name_of(*symbol));
+    }
+    return text;
+  };
+}
+
 std::string render(const ir::Message& message, const SizePrinter& print) {
   std::string text;
   std::string_view format = message.format;
@@ -72,6 +94,19 @@ std::string render(const ir::Value& value, const SizePrinter& print) {
     return "sequence of " + print(sequence->length) + (items.empty() ? "" : ": " + items);
   }
   return std::holds_alternative<ir::Nothing>(value) ? "empty optional" : "unknown";
+}
+
+std::vector<std::string> explain(const UnknownNames& names, const ir::Program& program) {
+  std::vector<std::string> lines;
+  for (const auto& [symbol, name] : names.given()) {
+    const auto found = program.opaque_origins.find(symbol);
+    if (found == program.opaque_origins.end() || found->second.operation >= program.operations.size()) continue;
+    const ir::Origin& origin = found->second;
+    const char* what = origin.drawn_from ? "drawn at random" : origin.is_data ? "decided by data" : "not followed";
+    const std::string& source = program.call_of(origin.operation).site.source;
+    lines.push_back(name + " is a number that is " + what + (source.empty() ? "" : ", from " + source + " on"));
+  }
+  return lines;
 }
 
 std::string_view rule_name(ir::Problem problem) {

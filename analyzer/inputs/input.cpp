@@ -28,6 +28,26 @@ Input edited(const Input& input, const std::string& key, const std::string& json
           input.parts};
 }
 
+Input with_words(Input input, const std::vector<std::string>& words) {
+  launch::Words& own = std::get<LoadedPipeline>(input.program).command.value().words;
+  own.resize(words.size());
+  for (size_t at = 0; at < words.size(); ++at) own[at].text = words[at];
+  return input;
+}
+
+Input edited(const Input& input, const Fix& fix) {
+  if (!fix.is_of_job) return edited(input, fix.key, fix.value);
+  if (!fix.command.empty()) return with_words(input, fix.command);
+  const Fix::Text& edit = fix.text.value();
+  Input after = input;
+  after.files = input.files.with_text(
+      edit.path, config::TextEdit{edit.begin, edit.end, edit.replacement}.applied_to(*edit.original));
+  // A config is read in each run, and code only once.
+  if (edit.path.ends_with(".py") || edit.path == input.path)
+    std::get<LoadedPipeline>(after.program).script = input.script()->over(after.files);
+  return after;
+}
+
 Lowering lowering_of(const Input& input, std::vector<pipeline::Varied> varied) {
   if (input.is_graph()) return {std::get<LoadedGraph>(input.program).lower};
   const auto& loaded = std::get<LoadedPipeline>(input.program);
@@ -42,6 +62,7 @@ Lowering lowering_of(const Input& input, std::vector<pipeline::Varied> varied) {
                     .effects = loaded.effects,
                     .measured = lowering.measured,
                     .opened_settings = lowering.opened_settings,
+                    .ledger = lowering.ledger,
                     // What a built-in pipeline's framework reads is among the objections.
                     .dangling_raises = loaded.loading.dangling_raises && !input.is_builtin(),
                     .command = loaded.command};

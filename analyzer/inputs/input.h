@@ -3,7 +3,9 @@
 
 #include <variant>
 
+#include "../report/report.h"
 #include "loaded_config.h"
+#include "shapeproof/frontends/ledger.h"
 #include "shapeproof/frontends/pipeline.h"
 #include "shapeproof/frontends/triton.h"
 
@@ -46,6 +48,8 @@ struct Input {
 
   bool is_graph() const { return std::holds_alternative<LoadedGraph>(program); }
   bool is_builtin() const { return script() && !users_script(); }
+  /// A program that is checked by itself, with a command or without.
+  bool is_script() const { return users_script() && users_script()->path == path; }
   /// Each of these four is null for an input that has none.
   const triton::Deployment* deployment() const;
   const pipeline::Script* script() const;
@@ -55,6 +59,10 @@ struct Input {
 
 /// The same with one value of its config changed. Throws ir::InputError.
 Input edited(const Input& input, const std::string& key, const std::string& json);
+/// The same with a fix made. Throws ir::InputError.
+Input edited(const Input& input, const Fix& fix);
+/// The same job with other arguments. These are all the words of its command.
+Input with_words(Input input, const std::vector<std::string>& words);
 
 /// A front end, ready to run on one input.
 struct Lowering {
@@ -62,6 +70,7 @@ struct Lowering {
   /// The datasets that its runs took dims from.
   std::shared_ptr<std::vector<data::Measured>> measured = std::make_shared<std::vector<data::Measured>>();
   std::shared_ptr<pipeline::OpenedSettings> opened_settings = std::make_shared<pipeline::OpenedSettings>();
+  std::shared_ptr<pipeline::Ledger> ledger = std::make_shared<pipeline::Ledger>();
 };
 
 Lowering lowering_of(const Input& input, std::vector<pipeline::Varied> varied = {});

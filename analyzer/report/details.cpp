@@ -38,8 +38,9 @@ void add_confirmation(std::vector<Detail>& details, const Confirmation& confirma
   }
 }
 
-std::string where_written(const Location& value, const Location& finding) {
-  if (value.line == 0) return "from --set";
+std::string where_written(const Related& related, const Location& finding) {
+  const Location& value = related.location;
+  if (value.line == 0) return related.is_word ? "in the command" : "from --set";
   return value.path == finding.path ? fmt::format("on line {}", value.line)
                                     : fmt::format("at {}:{}", value.path, value.line);
 }
@@ -49,7 +50,7 @@ std::vector<Detail> place_details(const Diagnostic& diagnostic) {
   const Location& at = diagnostic.location;
   details.reserve(diagnostic.related.size());
   for (const Related& related : diagnostic.related)
-    details.push_back({"config", related.label + ", " + where_written(related.location, at)});
+    details.push_back({"config", related.label + ", " + where_written(related, at)});
   if (at.line != 0) {
     if (const std::string operation = operation_text(diagnostic); !operation.empty())
       details.push_back({"at", operation});
@@ -60,6 +61,12 @@ std::vector<Detail> place_details(const Diagnostic& diagnostic) {
   if (!at.module.empty()) details.push_back({"module", at.module});
   if (!at.source.empty()) details.push_back({"source", at.source});
   return details;
+}
+
+void add_fix(std::vector<Detail>& details, const Fix& fix, bool is_first) {
+  details.push_back({is_first ? "fix" : "", fmt::format("{}{} (checked{})", is_first ? "" : "or ", fix.summary,
+                                                        fix.has_gaps ? ", as far as the job can be followed" : "")});
+  if (!fix.works_when.empty()) details.push_back({"", fix.works_when});
 }
 
 void add_offenders(std::vector<Detail>& details, const Offenders& offenders) {
@@ -81,6 +88,11 @@ void add_repeats(std::vector<Detail>& details, const std::vector<Repeat>& repeat
 }
 
 }  // namespace
+
+bool has_own_place(const Diagnostic& diagnostic) {
+  const auto place = [](const Location& at) { return std::tie(at.path, at.line, at.column); };
+  return diagnostic.related.empty() || place(diagnostic.related[0].location) != place(diagnostic.location);
+}
 
 std::string operation_text(const Diagnostic& diagnostic) {
   const Location& at = diagnostic.location;
@@ -125,6 +137,7 @@ std::vector<Detail> size_details(const Diagnostic& diagnostic) {
 
 std::vector<Detail> outcome_details(const Diagnostic& diagnostic, const FileReport& report) {
   std::vector<Detail> details;
+  if (!diagnostic.because.empty()) details.push_back({"because", diagnostic.because});
   const auto& involved = diagnostic.involved_dims;
   const bool is_always = diagnostic.when == "True";
   if (!diagnostic.when.empty() && !(is_always && involved))
@@ -141,9 +154,9 @@ std::vector<Detail> outcome_details(const Diagnostic& diagnostic, const FileRepo
                                               report.has_gaps ? "passes what could be checked" : "works")});
   }
   for (const std::string& help : diagnostic.help) details.push_back({"help", help});
-  if (const auto& fix = diagnostic.fix) {
-    details.push_back({"fix", fix->summary + " (checked)"});
-    if (!fix->works_when.empty()) details.push_back({"", fix->works_when});
+  if (diagnostic.fix) add_fix(details, *diagnostic.fix, true);
+  for (const Fix& other : diagnostic.other_fixes) {
+    if (other.is_of_job) add_fix(details, other, false);
   }
   if (diagnostic.confirmation) {
     add_confirmation(details, *diagnostic.confirmation);

@@ -15,6 +15,8 @@ struct Detail {
   std::string text;
 };
 
+/// Whether its own place is other than that of its first related value, and so needs an excerpt too.
+bool has_own_place(const Diagnostic& diagnostic);
 /// The operation that fails, where the diagnostic's place in a text file does not show it. Otherwise empty.
 std::string operation_text(const Diagnostic& diagnostic);
 /// The clashing sizes, as formulas and numbers.

@@ -57,7 +57,7 @@ Markup excerpt_row(const Location& at, const std::string& label, const std::stri
   const std::string& file = at.path.empty() ? path : at.path;
   const std::string place = file == path ? fmt::format("line {}", at.line) : fmt::format("{}:{}", file, at.line);
   return row(markup(R"(<span><code class="excerpt">{}</code> <small>{}</small></span>)", marked_line(at),
-                    at.line == 0 ? "--set" : place),
+                    at.line == 0 ? "command line" : place),
              markup("<code>{}</code>", label));
 }
 
@@ -93,8 +93,7 @@ Markup stage(std::string_view kind, std::string_view title, const Markup& rows) 
 /// From the lines that the user wrote to the operation that fails.
 Markup path_of(const Diagnostic& diagnostic, const std::string& path) {
   Markup code;
-  if (diagnostic.location.line != 0 && (diagnostic.related.empty() || diagnostic.related[0].location.line == 0))
-    code = excerpt_row(diagnostic.location, "", path);
+  if (diagnostic.location.line != 0 && has_own_place(diagnostic)) code = excerpt_row(diagnostic.location, "", path);
   Markup values;
   for (const Related& related : diagnostic.related) values += excerpt_row(related.location, related.label, path);
   Markup steps;

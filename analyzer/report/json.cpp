@@ -74,6 +74,22 @@ Json dataset_json(const Dataset& dataset) {
   return {{"source", dataset.source}, {"read", dataset.read}, {"unread", dataset.unread}};
 }
 
+Json fix_json(const Fix& fix) {
+  Json object{{"key", fix.key}, {"value", Json::parse(fix.value)}, {"message", fix.summary}};
+  if (!fix.command.empty()) object["command"] = fix.command;
+  if (fix.has_gaps) object["partly_checked"] = true;
+  return object;
+}
+
+Json coverage_json(const Coverage& coverage) {
+  const auto lines_json = [](const Coverage::Lines& lines) {
+    return Json{{"path", lines.path}, {"line", lines.first}, {"end_line", lines.last}};
+  };
+  return {{"operations", coverage.operations},
+          {"lines", coverage.lines},
+          {"skipped", array_of(coverage.skipped, lines_json)}};
+}
+
 Json diagnostic_json(const Diagnostic& diagnostic, const std::string& path) {
   Json object{{"rule", diagnostic.rule},
               {"severity", name_of(diagnostic.severity)},
@@ -90,7 +106,7 @@ Json diagnostic_json(const Diagnostic& diagnostic, const std::string& path) {
     object["nearest"] = array_of(diagnostic.nearest, sizes_json);
   }
   set_unless_empty(object, "layer", diagnostic.layer);
-  if (!diagnostic.stack.empty())
+  if (diagnostic.code || !diagnostic.stack.empty())
     object["stack"] =
         array_of(diagnostic.stack, [](const Location& call) { return with_location(Json::object(), call); });
   if (!diagnostic.size_keys.empty())
@@ -102,8 +118,9 @@ Json diagnostic_json(const Diagnostic& diagnostic, const std::string& path) {
       return with_location({{"key", related.key}, {"message", related.label}}, related.location);
     });
   }
-  if (const auto& fix = diagnostic.fix)
-    object["fix"] = {{"key", fix->key}, {"value", Json::parse(fix->value)}, {"message", fix->summary}};
+  set_unless_empty(object, "because", diagnostic.because);
+  if (diagnostic.fix) object["fix"] = fix_json(*diagnostic.fix);
+  if (!diagnostic.other_fixes.empty()) object["other_fixes"] = array_of(diagnostic.other_fixes, fix_json);
   if (diagnostic.confirmation) object["confirmation"] = confirmation_json(*diagnostic.confirmation);
   if (diagnostic.is_repeat) object["repeat"] = true;
   object["help"] = diagnostic.help;
@@ -120,6 +137,7 @@ Json file_json(const FileReport& report) {
   object["ranges"] = ranges_json(report.ranges);
   if (!report.datasets.empty()) object["data"] = array_of(report.datasets, dataset_json);
   object["assumptions"] = report.assumptions;
+  if (report.coverage) object["checked"] = coverage_json(*report.coverage);
   object["diagnostics"] = array_of(
       report.diagnostics, [&](const Diagnostic& diagnostic) { return diagnostic_json(diagnostic, report.path); });
   if (report.suppressed != 0) object["suppressed"] = report.suppressed;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "rules.h"
 #include "shapeproof/frontends/launch.h"
@@ -43,6 +44,20 @@ std::string title_of(const std::string& path, const std::vector<std::string>& co
 
 bool lists_unreached(const FileReport& report) {
   return !report.diagnostics.empty() && report.diagnostics.front().rule == kUnreachedChange;
+}
+
+std::string coverage_text(const Coverage& coverage) {
+  constexpr size_t kMaxShown = 3;
+  std::vector<std::string> blocks;
+  for (const auto& [path, first, last] : coverage.skipped | std::views::take(kMaxShown))
+    blocks.push_back(fmt::format("{}:{}-{}", path, first, last));
+  if (coverage.skipped.size() > kMaxShown)
+    blocks.push_back(fmt::format("{} more", coverage.skipped.size() - kMaxShown));
+  const std::string skipped =
+      blocks.empty() ? "" : fmt::format("; not followed to the end: {}", fmt::join(blocks, ", "));
+  if (coverage.operations == 0) return "no tensor operation could be checked" + skipped;
+  return fmt::format("checked {} on {}, but nothing that depends on the notes above{}",
+                     counted(coverage.operations, "tensor operation"), counted(coverage.lines, "line"), skipped);
 }
 
 std::string scope_text(const FileReport& report) {

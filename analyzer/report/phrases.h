@@ -19,6 +19,8 @@ inline std::string title_of(const FileReport& report) { return title_of(report.p
 /// Whether it is no verdict, but only tells of changed code that no job runs.
 bool lists_unreached(const FileReport& report);
 
+/// "checked 41 tensor operations on 12 lines, but not train.py:49-52".
+std::string coverage_text(const Coverage& coverage);
 /// What a verdict covers.
 std::string scope_text(const FileReport& report);
 /// Why a verdict has fewer diagnostics than it would call for. Empty if none is left out.

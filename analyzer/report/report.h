@@ -48,14 +48,15 @@ inline void move_to(Location& location, const Location& place) {
       std::tie(place.path, place.line, place.column, place.end_column, place.excerpt);
 }
 
-/// A config value that has a part in a failure.
+/// A config value, a word of a command or a number in a job's code that has a part in a failure.
 struct Related {
-  Location location;  ///< Without a line if the value comes from `--set`.
+  Location location;  ///< Without a line if the value comes from our own command line.
   std::string key;
   std::string label;
+  bool is_word = false;
 };
 
-/// An edit with which the config was checked again.
+/// An edit with which the config or the job was checked again.
 struct Fix {
   /// The edit as a change to a file.
   struct Text {
@@ -71,9 +72,12 @@ struct Fix {
   std::string value;  ///< As JSON.
   std::string summary;
   std::string works_when{};
-  // These two are set only where all fixes were asked for.
+  // For a config, these two are set only where all fixes were asked for.
   std::optional<Text> text{};
-  bool is_clear = false;  ///< No other edit of its kind works, and it drops or copies none of the user's entries.
+  bool is_clear = false;   ///< No other edit of its kind works, and it drops or copies none of the user's entries.
+  bool is_of_job = false;  ///< It is its `command` or else its `text`, and `key` only names what changes.
+  std::vector<std::string> command{};
+  bool has_gaps = false;  ///< Part of the edited job could not be checked.
 };
 
 /// A size or a value, as a formula and as what that comes to at the counterexample.
@@ -166,9 +170,23 @@ struct Diagnostic {
   std::optional<std::string> repro{};  ///< A script that raises the error, and a replay file. Only on request.
   std::optional<std::string> replay{};
   std::vector<Offenders> offenders{};
-  std::string change{};  ///< With `--base`: which sizes worked there, and which do now.
+  std::string change{};   ///< With `--base`: which sizes worked there, and which do now.
+  std::string because{};  ///< The cause, where the message does not show it.
   std::vector<Repeat> also_in{};
   bool is_repeat = false;  ///< An earlier job has it, and is the one to show it.
+};
+
+/// How much of a program was checked, where that is not all.
+struct Coverage {
+  struct Lines {
+    std::string path;
+    size_t first;
+    size_t last;
+  };
+
+  size_t operations;  ///< On tensors. One that runs many times in one layer counts once.
+  size_t lines;
+  std::vector<Lines> skipped{};  ///< The loops and other blocks that were not followed to their end, longest first.
 };
 
 struct FileReport {
@@ -187,6 +205,7 @@ struct FileReport {
   std::vector<Dataset> datasets{};
   std::vector<std::string> applied{};  ///< The summaries of the edits that `--fix` made.
   std::vector<std::string> command{};  ///< The words of a job.
+  std::optional<Coverage> coverage{};
 };
 
 /// Which sizes work, over a window of one or two dims.

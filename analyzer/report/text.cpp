@@ -81,15 +81,19 @@ void add_excerpt(Page& page, const std::string& path, const Location& at, const 
 
 void add_related(Page& page, const Diagnostic& diagnostic, const std::string& path) {
   const Location* shown = nullptr;
-  if (diagnostic.related.empty() || diagnostic.related[0].location.line == 0)
-    add_excerpt(page, path, diagnostic.location, "", nullptr);
+  if (has_own_place(diagnostic))
+    add_excerpt(page, path, diagnostic.location, "", std::exchange(shown, &diagnostic.location));
+  std::vector<std::string_view> words;
   for (const Related& related : diagnostic.related) {
-    if (related.location.line == 0) {
-      page.field("--set", related.label);
-    } else {
+    if (related.location.line != 0) {
       add_excerpt(page, path, related.location, related.label, std::exchange(shown, &related.location));
+    } else if (related.is_word) {
+      words.emplace_back(related.label);
+    } else {
+      page.field("--set", related.label);
     }
   }
+  if (!words.empty()) page.field("command", fmt::format("{}", fmt::join(words, " ")));
   if (const std::string operation = operation_text(diagnostic); !operation.empty()) page.field("at", operation);
   for (const auto& [label, text] : stack_details(diagnostic)) page.field(label, text);
 }
@@ -119,6 +123,7 @@ void add_verdict(Page& page, const FileReport& report) {
   if (!report.assumptions.empty()) page.add(fmt::format(", assuming that {}", fmt::join(report.assumptions, " and ")));
   const std::string left_out = left_out_text(report);
   page.line(left_out.empty() ? "" : "; " + left_out);
+  if (report.coverage && !report.command.empty()) page.line("  " + coverage_text(*report.coverage));
 }
 
 /// A line for each, since a large change may have dozens.

@@ -54,6 +54,8 @@ Analysis::Analysis(Lowering lower, ir::DeclaredDims declared, size_t max_cases)
     add_breaks(ir::Fill::Ones);
     add_breaks(ir::Fill::Zeros);
   }
+  // Another analysis may go on to use the same front end.
+  ledger_ = std::exchange(*lower_.ledger, {});
   for (Issue& issue : group_by_cause(cases(), &ir::Program::advice)) {
     issue.occurs = issue.occurs && passes_;
     if (solver().satisfy(issue.occurs).is_satisfiable()) advice_.push_back(std::move(issue));

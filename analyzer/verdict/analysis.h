@@ -48,6 +48,7 @@ class Analysis {
 
   const std::vector<data::Measured>& datasets() const { return *lower_.measured; }
   const pipeline::OpenedSettings& opened_settings() const { return *lower_.opened_settings; }
+  const pipeline::Ledger& ledger() const { return ledger_; }
   const Samples& samples() const { return samples_; }
   /// Whether an issue occurs at some size that the data has. If so, notes the samples in it.
   Answer::Status look_for(Issue& issue);
@@ -91,6 +92,7 @@ class Analysis {
   Lowering lower_;
   size_t max_cases_;
   ir::Workspace workspace_;
+  pipeline::Ledger ledger_;
   Samples samples_{workspace_, {}};
   std::deque<std::vector<ir::Program>> runs_;
   std::vector<Issue> breaks_;

@@ -15,16 +15,18 @@ void drop_containers_of_others(std::vector<config::NodePtr>& settings) {
 
 }  // namespace
 
+Tags causes_of(Issue::Instance instance) {
+  Tags causes = instance.finding->causes;
+  for (const ir::Hint& hint : instance.call().site.hints) causes |= hint.causes;
+  return causes;
+}
+
 Blame blame_for(const LoadedConfig& loaded, const Analysis& analysis, Issue::Instance instance) {
   const ir::Finding& finding = *instance.finding;
-  Tags causes = finding.causes;
-  for (const ir::Hint& hint : instance.call().site.hints) causes |= hint.causes;
   Blame blame;
-  for (const ir::Cause& cause : analysis.causes(causes)) {
+  for (const ir::Cause& cause : analysis.causes(causes_of(instance))) {
     const config::NodePtr node = loaded.setting(cause);
     if (node) blame.settings.push_back(node);
-    if (const auto opened = analysis.opened_settings().find(cause.name); opened != analysis.opened_settings().end())
-      blame.opened.push_back(opened->second);
     if (cause.kind == ir::Cause::Kind::Dim) blame.dims.push_back(cause.name);
   }
   const std::vector<ir::Cause> kept = analysis.causes(instance.program->kept);
@@ -32,7 +34,6 @@ Blame blame_for(const LoadedConfig& loaded, const Analysis& analysis, Issue::Ins
     return std::ranges::count(kept, ir::Cause{ir::Cause::Kind::Setting, node->key}) == 0;
   });
   drop_containers_of_others(blame.settings);
-  drop_containers_of_others(blame.opened);
   for (const Symbol symbol : symbols_of(finding.when)) {
     if (std::ranges::find(blame.dims, symbol.name()) == blame.dims.end()) blame.dims.push_back(symbol.name());
   }

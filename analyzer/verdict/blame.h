@@ -8,9 +8,11 @@ namespace shapeproof {
 struct Blame {
   std::vector<config::NodePtr> settings;  ///< In the order of the config, without a list whose items are there.
   std::vector<config::NodePtr> editable;  ///< Those of them that a fix may change.
-  std::vector<config::NodePtr> opened;    ///< Likewise, of the configs that the program reads by itself.
   std::vector<std::string> dims;
 };
+
+/// The tags of all that has a part in a finding.
+Tags causes_of(Issue::Instance instance);
 
 Blame blame_for(const LoadedConfig& loaded, const Analysis& analysis, Issue::Instance instance);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "fixes.h"
+#include "job_fixes.h"
 #include "working_sizes.h"
 
 namespace shapeproof {
@@ -53,8 +54,8 @@ std::optional<BakedSize> baked_size(Analysis& analysis, const Issue& issue) {
   return std::nullopt;
 }
 
-Break with_ways_out(const Input& input, Analysis& analysis, const Issue& issue, const Judgement& judgement,
-                    Edits edits) {
+Break with_ways_out(const Input& input, Analysis& analysis, const Issue& issue, const Judgement& judgement, Edits edits,
+                    Trials& trials) {
   Break found{example_at(analysis, issue, judgement.counterexample)};
   if (input.is_graph()) {
     found.nearest = nearest_working(analysis, judgement.counterexample);
@@ -63,6 +64,11 @@ Break with_ways_out(const Input& input, Analysis& analysis, const Issue& issue, 
     const Blame blame = blame_for(input.config, analysis, found.example.instance());
     found.fixes = find_fixes(input, analysis, issue, judgement, blame, edits);
     if (found.fixes.empty()) found.nearest = nearest_working(analysis, judgement.counterexample, blame.dims);
+    const auto last = last_batch_behind(analysis, *found.example.instance().finding, judgement.counterexample);
+    if (found.fixes.empty() && edits != Edits::Skipped && input.is_script())
+      found.fixes = find_job_fixes(input, analysis, issue, judgement, last, trials);
+    if (last && (last->is_certain || std::ranges::count(found.fixes, kDropLast, &Fix::key) > 0))
+      found.last_batch = last;
   }
   if (!judgement.is_error) found.limit = describe(analysis.solver(), !issue.when);
   return found;
@@ -73,9 +79,10 @@ Break with_ways_out(const Input& input, Analysis& analysis, const Issue& issue, 
 Findings investigate(const Input& input, Analysis& analysis, const std::vector<Issue>& breaks, Edits edits) {
   Findings findings{verdict_of(analysis), assumptions_of(input, analysis)};
   const std::vector<Judgement> judgements = judge_breaks(analysis, breaks);
+  Trials trials(analysis);
   for (size_t i = 0; i < breaks.size(); ++i) {
     if (!is_outdone(analysis, breaks, judgements, i))
-      findings.breaks.push_back(with_ways_out(input, analysis, breaks[i], judgements[i], edits));
+      findings.breaks.push_back(with_ways_out(input, analysis, breaks[i], judgements[i], edits, trials));
   }
   for (const Issue& issue : analysis.advice()) {
     const std::optional<Point> sizes = analysis.solver().nearest(issue.occurs_in_data(), analysis.smallest_sizes());

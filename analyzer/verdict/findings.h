@@ -4,6 +4,7 @@
 #include "../report/report.h"
 #include "analysis.h"
 #include "edits.h"
+#include "last_batch.h"
 #include "shapeproof/solver/solution_set.h"
 
 namespace shapeproof {
@@ -29,7 +30,8 @@ struct Break {
   std::vector<Fix> fixes{};      ///< The best first.
   std::vector<Sizes> nearest{};  ///< The sizes that work, if there is no fix.
   std::optional<BakedSize> baked{};
-  std::optional<Description> limit{};  ///< The sizes that avoid it. Set unless it is an error.
+  std::optional<LastBatch> last_batch{};  ///< If that is what fails.
+  std::optional<Description> limit{};     ///< The sizes that avoid it. Set unless it is an error.
 };
 
 /// It points into the analysis and the issues that it was made from.

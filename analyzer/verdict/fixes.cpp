@@ -12,12 +12,9 @@ namespace shapeproof {
 namespace {
 
 constexpr size_t kMaxLevers = 24;
-constexpr int64_t kMaxValues = 8;
 constexpr size_t kMaxRechecks = 24;
 // A value that decides the program's structure splits a case for each value, and is not worth many.
 constexpr size_t kMaxLeverCases = 32;
-constexpr int64_t kLeastReach = 64;
-constexpr int64_t kMaxReach = 1 << 17;
 constexpr size_t kMaxConditionLength = 100;
 
 double relative_change(const config::Node& node, int64_t value) {
@@ -28,18 +25,11 @@ double relative_change(const config::Node& node, int64_t value) {
          std::abs(static_cast<double>(value) - old) / std::max(old, 1.0);
 }
 
-ir::DeclaredDims pinned_at(const Point& point) {
-  ir::DeclaredDims dims;
-  for (const auto& [symbol, value] : point) dims[symbol.name()] = {value, value};
-  return dims;
-}
-
 std::optional<Lever> try_lever(const Input& input, const config::NodePtr& node, const Point& failing,
                                int64_t least_reach) {
   const std::optional<int64_t> value = pipeline::size_of(*node);
   if (!value || *value < 0 || *value > ir::kLargestSize / 8 || !node->operands.empty()) return std::nullopt;
-  const ir::Range range{std::max<int64_t>(1, *value - kMaxReach),
-                        std::min(std::max(least_reach, 4 * *value), *value + kMaxReach)};
+  const ir::Range range = reach_around(*value, least_reach);
   ir::DeclaredDims dims = pinned_at(failing);
   dims[kLeverDim] = range;
   Analysis analysis(lowering_of(input, {{kLeverDim, node}}), std::move(dims), kMaxLeverCases);
@@ -53,16 +43,8 @@ std::optional<Lever> try_lever(const Input& input, const config::NodePtr& node, 
     for (const Issue& issue : *issues) is_clean = is_clean && !substitute(issue.when, others);
   }
 
-  Lever lever{node, {}, {}};
-  for (const Interval run : satisfying_runs(is_clean, symbol).value_or(std::vector<Interval>{})) {
-    const int64_t from = std::clamp(*value, narrow(run.lo), narrow(run.hi));
-    for (int64_t step = -kMaxValues; step <= kMaxValues; ++step) {
-      if (run.contains(from + step) && from + step != *value) lever.values.push_back(from + step);
-    }
-  }
+  Lever lever{node, nearest_values(is_clean, symbol, *value), {}};
   if (lever.values.empty()) return std::nullopt;
-  std::ranges::sort(lever.values, {}, [&](int64_t other) { return std::pair(std::abs(other - *value), -other); });
-  lever.values.resize(std::min<size_t>(lever.values.size(), kMaxValues));
 
   const std::string shown = node->key.substr(node->key.rfind('.') + 1);
   const std::string text =
@@ -181,12 +163,6 @@ std::optional<Fix::Text> as_text(const Input& input, const Fix& fix,
 }
 
 }  // namespace
-
-std::string with_lever_named(std::string condition, const std::string& name) {
-  for (size_t at = 0; (at = condition.find(kLeverDim, at)) != std::string::npos; at += name.size())
-    condition.replace(at, 1, name);
-  return condition;
-}
 
 std::vector<Lever> find_levers(const Input& input, const Blame& blame, const Point& failing, Edits edits) {
   int64_t least_reach = kLeastReach;

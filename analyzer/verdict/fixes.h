@@ -4,13 +4,10 @@
 #include "../report/report.h"
 #include "blame.h"
 #include "edits.h"
+#include "levers.h"
 #include "severity.h"
 
 namespace shapeproof {
-
-/// The name of the dim that stands for a config value. The key cannot serve, since a pipeline may have such a dim too.
-constexpr const char* kLeverDim = "\x01";
-std::string with_lever_named(std::string condition, const std::string& name);
 
 /// An integer or a list length of the config that, changed alone, lets the failing sizes pass.
 struct Lever {

@@ -7,6 +7,10 @@
 #include "paths.h"
 #include "shapeproof/ir/builder.h"
 
+namespace shapeproof::pipeline {
+struct Ledger;
+}
+
 namespace shapeproof::python {
 
 class Effects;
@@ -18,6 +22,7 @@ class Generators;
 class Graph;
 class LazyImports;
 class Modules;
+class Origins;
 class RealApi;
 class Sources;
 struct Host;
@@ -30,6 +35,8 @@ struct Context {
   Paths paths{};
 
   ir::Builder& builder;
+  pipeline::Ledger& ledger;
+  Origins& origins;
   Gaps& gaps;
   Exceptions& exceptions;
   Evaluator& evaluator;

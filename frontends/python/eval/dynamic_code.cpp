@@ -21,7 +21,9 @@
 namespace shapeproof::python {
 namespace {
 
+/// An integer cannot fail, and keeps its place in the text for Origins.
 void move_to(Node& node, const Node& place) {
+  if (node.kind == Syntax::Integer) return;
   node.line = place.line;
   node.column = place.column;
   for (Node& kid : node.kids) move_to(kid, place);

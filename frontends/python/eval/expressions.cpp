@@ -3,6 +3,7 @@
 #include "../context/decisions.h"
 #include "../context/exceptions.h"
 #include "../context/gaps.h"
+#include "../context/origins.h"
 #include "../context/variables.h"
 #include "../flow/choices.h"
 #include "../flow/effects.h"
@@ -194,7 +195,7 @@ Value evaluate(Context& in, const Node& node) {
     }
     case Syntax::None: return {};
     case Syntax::Bool: return Cond(node.integer != 0);
-    case Syntax::Integer: return Expr(node.integer);
+    case Syntax::Integer: return in.origins.literal(*in.frame().module->source, node);
     case Syntax::BigInteger: return int_from_digits(in, node.text, static_cast<int>(node.integer));
     case Syntax::Float: return Float{node.real};
     case Syntax::String: return in.heap.make_str(node.text);

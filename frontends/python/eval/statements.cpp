@@ -14,6 +14,7 @@
 #include "expressions.h"
 #include "handlers.h"
 #include "loops.h"
+#include "shapeproof/frontends/ledger.h"
 #include "yields.h"
 
 namespace shapeproof::python {
@@ -97,6 +98,19 @@ Flow stop_or_dispatch(Context& in, const Node& statement) {
   return yield ? run_yield(in, statement, *yield, [&] { return dispatch(in, statement); }) : dispatch(in, statement);
 }
 
+size_t last_line_of(const Node& node) {
+  size_t line = node.line;
+  for (const Node& kid : node.kids) line = std::max(line, last_line_of(kid));
+  return line;
+}
+
+void note_skipped(Context& in, const Node& statement) {
+  const Source& source = *in.frame().module->source;
+  const bool is_compound = statement.kind >= Syntax::If && statement.kind <= Syntax::With;
+  if (is_compound && !source.is_embedded && !source.is_installed && !in.builder.is_trial())
+    in.ledger.skipped.insert({source.path, statement.line, last_line_of(statement)});
+}
+
 }  // namespace
 
 Flow execute(Context& in, const Node& statement) {
@@ -115,6 +129,7 @@ Flow execute(Context& in, const Node& statement) {
       statement.kind == Syntax::Call || (statement.kind == Syntax::Assign && statement[0].kind != Syntax::Name);
   if (cause || (is_simple && in.gaps.doubt_count() != doubts_before)) in.effects.forget_globals_if_exposed(statement);
   if (cause) {
+    note_skipped(in, statement);
     in.effects.abandon(statement, cause);
     // If it may jump, we do not know whether what follows it runs either.
     if (may_jump(statement)) throw Unfollowed{cause};

@@ -45,6 +45,8 @@ class Sources {
   /// and the second the project's root. One outside that root, or one that pip has filled, has installed libraries.
   Sources(Files disk, std::vector<std::filesystem::path> folders, Start start)
       : disk_(std::move(disk)), folders_(std::move(folders)), start_(start) {}
+  /// One that looks in the same folders of other files, and has read nothing yet.
+  Sources over(Files disk) const { return {std::move(disk), folders_, start_}; }
 
   /// These throw ir::InputError. Null if there is no such module.
   const Source* find(const std::string& module);

@@ -14,7 +14,10 @@ def make_scanner(decoder: Any) -> Any:
     def scan_once(text: str, start: int) -> Any:
         rest = text[start:] if start else text
         parsed = None if rest.startswith((" ", "\t", "\n", "\r")) else _native.parse_json(rest)
-        return scan(text, start) if parsed is None else (parsed[0], len(text.rstrip()))
+        if parsed is None:
+            return scan(text, start)
+        traced = _native.parse_json_config(rest)
+        return parsed[0] if traced is None else traced, len(text.rstrip())
 
     return scan_once
 

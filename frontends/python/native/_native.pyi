@@ -312,6 +312,9 @@ def with_origin[T](items: list[T], original: Any) -> list[T]:
 def may_lack_registration() -> bool:
     """Whether code that was not followed, or a library's module that was not read, may have added to a registry."""
 
+def parse_json_config(text: builtins.str) -> Any:
+    """The dict of a valid text that is a config of the project's, with the tags of its keys. Otherwise None."""
+
 def parse_pickle(data: bytes) -> tuple[Any, int]:
     """The value, and how many bytes it takes."""
 
@@ -405,6 +408,15 @@ def values_vary(values: Any) -> bool:
 
 def has_runs(value: Any) -> bool:
     """Whether it is a list or a tuple whose repeats are counted."""
+
+def place_of_call() -> tuple[builtins.str, int, int]:
+    """The file, line and column of the user's call that is under way. The file is empty if it is a library's."""
+
+def batch_sizes(loader: tuple[builtins.str, int, int], samples: int, full: int, last: int) -> tuple[int, int]:
+    """The last two, with tags by which a failure is traced to the batches of the loader that was made at that place."""
+
+def counted_in(count: int, source: Any) -> int:
+    """The count, with a tag by which a message names the folder or the dataset that it is of."""
 
 # Tensors.
 def operator(space: builtins.str, name: builtins.str, is_special: bool = False, /) -> Any:

@@ -3,10 +3,14 @@
 #include <ranges>
 #include <unordered_set>
 
+#include "../context/decisions.h"
 #include "../eval/calls.h"
+#include "../eval/numbers.h"
 #include "../eval/tables.h"
 #include "../flow/choices.h"
 #include "../flow/likeness.h"
+#include "disk.h"
+#include "shapeproof/frontends/ledger.h"
 #include "storage.h"
 
 namespace shapeproof::python {
@@ -116,10 +120,49 @@ Value has_runs(In /*in*/, Args args) {
   return Cond(!args[0].unknown() && args[0].as<Sequence>() && !args[0].as<Sequence>()->repeats.empty());
 }
 
+Value place_of_call(In in, Args /*none*/) {
+  const ir::Site site = in.stack.site();
+  const std::string path = site.is_installed ? "" : site.path;
+  return in.heap.make_sequence(in.types().tuple, {in.heap.make_str(path), Expr(static_cast<int64_t>(site.line)),
+                                                  Expr(static_cast<int64_t>(site.column) - 1)});
+}
+
+Value batch_sizes(In in, Args args) {
+  const std::vector<Value>& place = expect<Sequence>(in, args[0]).items;
+  const auto number = [&](size_t at) { return static_cast<size_t>(fix(in, index_of(in, place.at(at)))); };
+  const pipeline::CodePlace loader{bytes_of(in, place.at(0)), number(1), number(2)};
+  const Expr samples = index_of(in, args[1]);
+  const Expr size = index_of(in, args[2]);
+  std::vector<pipeline::Batching>& all = in.ledger.batchings;
+  auto batching = std::ranges::find_if(
+      all, [&](const auto& one) { return one.loader == loader && one.samples.is(samples) && one.size.is(size); });
+  if (batching == all.end()) {
+    const auto tag = [&](const char* which) {
+      return in.builder.workspace().tag({ir::Cause::Kind::Setting, which + std::to_string(all.size())});
+    };
+    batching = all.insert(all.end(), {loader, samples, size, tag("full batch "), tag("last batch ")});
+  }
+  return in.heap.make_sequence(in.types().tuple,
+                               {size.also_from(batching->of_full), index_of(in, args[3]).also_from(batching->of_last)});
+}
+
+/// The name may be made of private text once any has been read.
+Value counted_in(In in, Args args) {
+  const Expr* count = args[0].integer();
+  const Str* source = args[1].unknown() ? nullptr : args[1].as<Str>();
+  if (!count || !source || !source->text.holes.empty() || in.host.disk.secrets().are_read()) return args[0];
+  const std::string cause = "count of " + source->text.bytes;
+  in.ledger.data_sources.try_emplace(cause, source->text.bytes);
+  return count->also_from(in.builder.workspace().tag({ir::Cause::Kind::Setting, cause}));
+}
+
 constexpr auto kBatchPrimitives = std::to_array<Primitive>({
+    {"batch_sizes", 4, batch_sizes},
     {"call_for_many", 1, call_for_many},
+    {"counted_in", 2, counted_in, kAny},
     {"forms_vary", 1, holds_for_some_part<has_variable_form>},
     {"has_runs", 1, has_runs, kAny},
+    {"place_of_call", 0, place_of_call},
     {"values_vary", 1, holds_for_some_part<has_variable_value>},
 });
 

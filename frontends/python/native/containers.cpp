@@ -52,9 +52,10 @@ Value runs(In in, Args args) {
   const auto& sequence = expect<Sequence>(in, args[0]);
   std::vector<Value> pairs;
   pairs.reserve(sequence.items.size());
-  for (size_t at = 0; at < sequence.items.size(); ++at)
-    pairs.emplace_back(in.heap.make_sequence(
-        in.types().tuple, {sequence.items[at], sequence.repeats.empty() ? 1 : sequence.repeats[at]}));
+  for (size_t at = 0; at < sequence.items.size(); ++at) {
+    const Expr count = sequence.repeats.empty() ? 1 : sequence.repeats[at];
+    pairs.emplace_back(in.heap.make_sequence(in.types().tuple, {sequence.items[at], count.also_from(sequence.tags)}));
+  }
   return in.heap.make_sequence(in.types().list, std::move(pairs));
 }
 

@@ -101,15 +101,17 @@ shapeproof::Bytes Disk::content(const fs::path& file, ir::Builder& builder) {
   shapeproof::Bytes bytes = for_sizes(file);
   if (is_private(file)) {
     secrets_.note_reading(shown_path(file), builder);
-  } else if (recent_texts_.empty() || recent_texts_.front() != file) {
-    recent_texts_.push_front(file);
+  } else if (recent_texts_.empty() || recent_texts_.front().first != file) {
+    recent_texts_.emplace_front(file, bytes.view().size());
     recent_texts_.resize(std::min(recent_texts_.size(), kRemembered));
   }
   return bytes;
 }
 
 std::string Disk::origin_of(std::string_view text) const {
-  for (const fs::path& file : recent_texts_) {
+  for (const auto& [file, size] : recent_texts_) {
+    // No encoding makes a text that much longer or shorter, and each line of a long file may be asked about.
+    if (size > 4 * text.size() + 4 || text.size() > 2 * size) continue;
     try {
       if (files_.text(file) == text) return shown_path(file);
     } catch (const ir::InputError&) {

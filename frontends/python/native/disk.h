@@ -55,7 +55,7 @@ class Disk {
       listing_numbers_;
   std::set<std::string> open_sizes_;
   std::deque<data::Listing> class_listings_;
-  std::deque<std::filesystem::path> recent_texts_;
+  std::deque<std::pair<std::filesystem::path, size_t>> recent_texts_;  // with their sizes in bytes
 };
 
 /// As a report names a file.

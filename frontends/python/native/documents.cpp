@@ -1,7 +1,8 @@
-// YAML and pickles as Python's values.
+// YAML, JSON configs and pickles as Python's values.
 #include <bit>
 
 #include "../context/decisions.h"
+#include "../context/origins.h"
 #include "../eval/attributes.h"
 #include "../eval/classes.h"
 #include "../eval/containers.h"
@@ -18,9 +19,10 @@ namespace shapeproof::python {
 namespace {
 
 /// Those of a public file carry the tag of their key, so that a failure can point at its line. Others have the text's.
-class YamlValues {
+class ConfigValues {
  public:
-  YamlValues(Context& in, const Placeholders& text, std::string file) : in_(in), text_(text), file_(std::move(file)) {}
+  ConfigValues(Context& in, const Placeholders& text, std::string file)
+      : in_(in), text_(text), file_(std::move(file)) {}
 
   Value of(const config::NodePtr& node, bool is_key = false) {
     using enum config::Node::Kind;
@@ -28,6 +30,9 @@ class YamlValues {
     if (const auto aliased = made_.find(node); aliased != made_.end()) return aliased->second;
     const Tags tags = is_key || node->kind == Map ? Tags() : tag_for(node);
     switch (node->kind) {
+      case Integer:
+        return file_.empty() || is_key ? text_.value_of(*node, tags)
+                                       : in_.origins.integer(cause_of(*node), node->integer);
       case List: return made_[node] = list_of(*node, tags);
       case Map: return made_[node] = dict_of(*node);
       case Unknown: break;
@@ -39,9 +44,11 @@ class YamlValues {
   }
 
  private:
+  std::string cause_of(const config::Node& node) const { return file_ + ":" + node.key; }
+
   Tags tag_for(const config::NodePtr& node) {
     if (file_.empty()) return text_.tags();
-    const std::string name = file_ + ":" + node->key;
+    const std::string name = cause_of(*node);
     in_.host.job.opened_settings->emplace(name, node);
     return in_.builder.workspace().tag({ir::Cause::Kind::Setting, name});
   }
@@ -80,11 +87,26 @@ Value parse_yaml(In in, Args args) {
     in.budget.spend(std::ssize(text));
     const auto file = std::make_shared<const config::File>(in.host.disk.origin_of(text), text);
     const auto parse = is_true(in, args[1]) ? config::parse_as_omegaconf : config::parse_as_pyyaml;
-    return pair_of(in, YamlValues(in, written, file->path).of(parse(file)), {});
+    return pair_of(in, ConfigValues(in, written, file->path).of(parse(file)), {});
   } catch (const config::InvalidYaml& error) {
     return pair_of(in, {}, in.heap.make_str(error.what()));
   } catch (const ir::InputError& error) {
     in.gaps.give_up(std::string("this YAML is not read: ") + error.what());
+  }
+}
+
+/// For a text that is known to be valid. None unless it is that of a public file, and short enough for a config.
+Value parse_json_config(In in, Args args) {
+  constexpr size_t kLongestConfig = size_t{64} << 10;
+  const std::string& text = expect<Str>(in, args[0]).text.bytes;
+  const std::string path = text.starts_with('{') && text.size() <= kLongestConfig ? in.host.disk.origin_of(text) : "";
+  if (!config::has_json_name(path)) return {};
+  try {
+    const config::Document document = config::load_verbatim(in.host.job.files, path);
+    in.budget.spend(std::ssize(text));
+    return document.quirks.empty() ? ConfigValues(in, Placeholders(in, args[0]), path).of(document.root) : Value();
+  } catch (const ir::InputError&) {
+    return {};
   }
 }
 
@@ -164,6 +186,7 @@ Value is_of_models(In /*in*/, Args args) {
 constexpr auto kDocumentPrimitives = std::to_array<Primitive>({
     {"is_modelled", 1, is_of_models, kAny},
     {"may_load_any_pickle", 0, may_load_any_pickle},
+    {"parse_json_config", 1, parse_json_config},
     {"parse_pickle", 1, parse_pickle},
     {"parse_yaml", 2, parse_yaml},
 });

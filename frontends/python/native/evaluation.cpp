@@ -1,10 +1,12 @@
 // Primitives that run text as code, and show the variables of the code that is running.
 #include "../context/decisions.h"
+#include "../context/origins.h"
 #include "../eval/dynamic_code.h"
 #include "../eval/introspection.h"
 #include "../eval/mistakes.h"
 #include "../eval/operators.h"
 #include "../flow/effects.h"
+#include "disk.h"
 #include "host.h"
 
 namespace shapeproof::python {
@@ -17,7 +19,10 @@ const Code& code_in(In in, Value source, Reading reading) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   if (text.starts_with(kByteOrderMark) && source.as<Bytes>()) text.erase(0, kByteOrderMark.size());
   in.frame().control |= whole->tags;
-  return *in.host.compiled.emplace_back(compile_text(in, std::move(text), reading, whole->tags));
+  const std::string file = in.host.disk.origin_of(text);
+  const Code& code = *in.host.compiled.emplace_back(compile_text(in, std::move(text), reading, whole->tags));
+  in.origins.note_code(code.body, file, whole->tags);
+  return code;
 }
 
 template <Reading kReading>

@@ -3,6 +3,7 @@
 
 #include "../eval/containers.h"
 #include "../eval/unknown_floats.h"
+#include "shapeproof/frontends/ledger.h"
 #include "shapeproof/ir/aten/draws.h"
 #include "shapeproof/ir/aten/history.h"
 #include "shapeproof/ir/aten/origins.h"
@@ -103,6 +104,7 @@ constexpr auto kTensorPrimitives = std::to_array<Primitive>({
 }  // namespace
 
 void run_checked(Context& in, const std::function<void()>& step) {
+  if (in.ledger.allowance) in.budget.spend(in.ledger.take_solver_steps(in.builder.workspace().solver().work_left()));
   std::optional<ir::Finding> failure;
   {
     in.builder.set_catching(in.stack.is_catching());

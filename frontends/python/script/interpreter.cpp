@@ -4,6 +4,7 @@
 #include "../autograd/graph.h"
 #include "../context/exceptions.h"
 #include "../context/gaps.h"
+#include "../context/origins.h"
 #include "../eval/assignments.h"
 #include "../eval/attributes.h"
 #include "../eval/calls.h"
@@ -90,6 +91,8 @@ struct Parts {
   Parts(Sources& sources, Host& host, ir::Builder& builder)
       : context{.budget = Budget([this](Budget::Limit limit) { gaps.give_up_at(limit); }),
                 .builder = builder,
+                .ledger = *host.job.ledger,
+                .origins = origins,
                 .gaps = gaps,
                 .exceptions = exceptions,
                 .evaluator = evaluator,
@@ -104,6 +107,7 @@ struct Parts {
                 .host = host} {}
 
   Context context;
+  Origins origins{context.builder.workspace(), context.ledger, context.host.job.command.has_value()};
   Gaps gaps{context};
   Exceptions exceptions{context};
   TreeEvaluator evaluator{context};

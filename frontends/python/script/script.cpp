@@ -1,6 +1,7 @@
 #include "../imports/sources.h"
 #include "../native/disk.h"
 #include "interpreter.h"
+#include "shapeproof/frontends/ledger.h"
 
 namespace shapeproof::pipeline {
 namespace {
@@ -39,17 +40,28 @@ Script::Script(std::string_view builtin)
     : sources_(std::make_shared<python::Sources>(Files(), std::vector<std::filesystem::path>{}, Start::Builtin)),
       main_(find_builtin(*sources_, builtin)) {}
 
+Script Script::over(const Files& files) const {
+  Script other = *this;
+  other.sources_ = std::make_shared<python::Sources>(sources_->over(files));
+  other.main_ = &other.sources_->read(main_->path);
+  return other;
+}
+
 std::function<void(ir::Builder&)> Script::lowering(Job job) const {
+  if (!job.ledger) job.ledger = std::make_shared<Ledger>();
   auto disk = std::make_shared<python::Disk>(job, *sources_);
   return [script = *this, job = std::move(job), disk, budget = int64_t{0}](ir::Builder& builder) mutable {
     const bool is_first_case = builder.program().path.is_true();
-    if (is_first_case) budget = job.max_steps;
+    if (is_first_case) budget = job.ledger->allowance.value_or(job.max_steps);
     for (const Varied& varied : job.varied) builder.workspace().dim(varied.name).typical = size_of(*varied.node);
     python::Host host{job, *disk};
     const int64_t allowance = std::min(budget, kMaxStepsInCase);
     int64_t left = allowance;
     // A case that never ends is likely not the only one.
-    const python::Deferred settle([&] { budget = left < 0 ? 0 : budget - (allowance - left); });
+    const python::Deferred settle([&] {
+      job.ledger->steps += allowance - left;
+      budget = left < 0 ? 0 : budget - (allowance - left);
+    });
     disk->secrets().guard(builder, [&] { python::interpret(*script.main_, *script.sources_, host, builder, left); });
   };
 }

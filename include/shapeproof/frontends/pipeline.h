@@ -32,6 +32,8 @@ inline std::optional<int64_t> size_of(const config::Node& node) {
 /// The values of the configs that a program reads by itself, by the names of their causes.
 using OpenedSettings = std::map<std::string, config::NodePtr>;
 
+struct Ledger;
+
 /// What a script is run on.
 struct Job {
   std::filesystem::path path;
@@ -45,6 +47,7 @@ struct Job {
   /// Each run adds the datasets that its dims come from.
   std::shared_ptr<std::vector<data::Measured>> measured{};
   std::shared_ptr<OpenedSettings> opened_settings = std::make_shared<OpenedSettings>();
+  std::shared_ptr<Ledger> ledger{};
   /// Over all cases, each of which builds the model anew.
   int64_t max_steps = 120'000'000;
   /// Whether the script fails when it reads a value that `is_dangling`.
@@ -74,6 +77,9 @@ class Script {
   Script(const Files& files, const launch::Command& command, std::vector<std::filesystem::path> folders);
   /// One of builtin_names().
   explicit Script(std::string_view builtin);
+
+  /// The same script, read anew from other files. Throws ir::InputError.
+  Script over(const Files& files) const;
 
   /// A function that runs the script as often as needed. It may throw ir::InputError.
   std::function<void(ir::Builder&)> lowering(Job job) const;

@@ -39,6 +39,26 @@ def _for_any_sample(collate_fn: Callable[..., Any]) -> Callable[..., Any]:
     return collated
 
 
+class _Collating:
+    """Says of a failure inside it which samples do not go together."""
+
+    _is_frozen = True
+
+    def __init__(self, *indices: Any) -> None:
+        are_numbers = all([_native.is_a(index, int) for index in indices])
+        self._which = f"samples {indices[0]} and {indices[1]}" if indices and are_numbers else "the samples"
+
+    def __enter__(self) -> None:
+        _native.push_hint(
+            f"{self._which} of the dataset cannot be collated into one batch; give all samples one shape "
+            "(resize, crop or pad), or pass a collate_fn to the DataLoader",
+            None,
+        )
+
+    def __exit__(self, *details: Any) -> None:
+        """The `with` statement itself takes the hint away."""
+
+
 def _is_at_most(count: int, limit: int) -> bool:
     return _native.is_constant(count) and count <= limit
 
@@ -51,22 +71,45 @@ def _is_better_listed(indices: Part, collate_fn: Callable[..., Any]) -> bool:
     return are_few and not _native.values_vary([indices.at(0)])
 
 
+def _shapes_in(sample: Any) -> list[Any]:
+    """Those of its tensors that are plain numbers, as far down as samples usually hold any."""
+    is_flat = type(sample) in (list, tuple) and not _native.has_runs(sample) if _native.is_known(sample) else False
+    parts = [*sample] if is_flat else [*sample.values()] if _native.is_a(sample, dict) else [sample]
+    sizes = [size for part in parts if _native.is_a(part, Tensor) for size in part.shape]
+    return sizes if all([_native.is_constant(size) for size in sizes]) else []
+
+
+def _odd_pair(indices: list[Any], samples: list[Any]) -> list[Any]:
+    first = _shapes_in(samples[0]) if samples else []
+    for index, sample in zip(indices, samples, strict=True) if first else ():
+        if (shapes := _shapes_in(sample)) and shapes != first:
+            return [indices[0], index]
+    return []
+
+
 def fetch(read: Reader, indices: Part, collate_fn: Callable[..., Any]) -> Any:
     count = indices.length
     samples: list[Any] = []
+    read_at: list[Any] = []
+
+    def add(index: Any) -> None:
+        read_at.append(index)
+        samples.append(_batch_place.read_later_sample(read, index) if samples else read(index))
 
     def read_any() -> Any:
         position = _native.random_int(0, count - 1)
-        sample = _batch_place.read_later_sample(read, indices.at(position))
+        index = indices.at(position)
+        sample = _batch_place.read_later_sample(read, index)
         # The position tells that there is a second sample, without a case for each answer.
         if collate_fn is default_collate and (
             position > 0 if _batch_place.matters() else _native.forms_vary([sample]) and count > 1
         ):
-            default_collate([*samples, sample])
+            with _Collating(read_at[0], index):
+                default_collate([*samples, sample])
         return sample
 
     if not _is_better_listed(indices, collate_fn):
-        samples = [read(indices.at(0))]
+        add(indices.at(0))
         typical = _native.call_for_many(read_any)
         if typical and collate_fn is default_collate:
             collators = {kind: _for_any_sample(function) for kind, function in default_collate_fn_map.items()}
@@ -75,6 +118,9 @@ def fetch(read: Reader, indices: Part, collate_fn: Callable[..., Any]) -> Any:
             alike = samples + typical * (count - 1) if _batch_place.matters() else typical * count
             return _native.call_for_user(collate_fn, alike)
     for position in range(len(samples), _native.fix(count)):
-        index = indices.at(position, roughly=position >= 2)
-        samples.append(_batch_place.read_later_sample(read, index) if position else read(index))
-    return _native.call_for_user(collate_fn, samples)
+        add(indices.at(position, roughly=position >= 2))
+    samples = samples + [] * _native.fix(count)  # The list's length then has the origin of the count.
+    if collate_fn is not default_collate:
+        return _native.call_for_user(collate_fn, samples)
+    with _Collating(*_odd_pair(read_at, samples)):
+        return _native.call_for_user(collate_fn, samples)

@@ -103,6 +103,7 @@ class DataLoader:
         self.persistent_workers, self.multiprocessing_context = persistent_workers, multiprocessing_context
         self.pin_memory, self.pin_memory_device = pin_memory, pin_memory_device
         self._nn_workers: list[worker.WorkerInfo] = []
+        self._nn_place = _native.place_of_call()
         self._nn_is_made = True
 
     def __setattr__(self, attr: str, val: Any) -> None:
@@ -152,10 +153,12 @@ class _BaseDataLoaderIter:
         return self
 
 
-def _parts(order: Order, size: int, drop_last: bool) -> Iterator[Part]:
+def _parts(order: Order, size: int, drop_last: bool, place: tuple[str, int, int]) -> Iterator[Part]:
     """What a BatchSampler makes of an order: the full batches, and then the short one."""
     expect_samples(order.length, 2 * size)
     full, short = divmod(order.length, size)
+    if not drop_last:
+        size, short = _native.batch_sizes(place, order.length, size, short)
 
     def part(step: int) -> Part:
         return Part(order, step * size, size) if drop_last or step < full else Part(order, order.length - short, short)
@@ -178,7 +181,7 @@ class _Indexed(_BaseDataLoaderIter):
         self._nn_source = (
             _native.call_for_user(iter, batcher)
             if order is None
-            else _parts(order, batcher.batch_size, batcher.drop_last)
+            else _parts(order, batcher.batch_size, batcher.drop_last, loader._nn_place)
         )
 
     def __next__(self) -> Any:
