@@ -21,9 +21,8 @@ constexpr int kFindings = 1;
 constexpr int kBadInput = 2;
 
 constexpr const char* kNothingToCheck =
-    "nothing was checked: there is no graph, known config or listed script here. Run `shapeproof init` to set up a "
-    "check "
-    "of your model, or name a script, or give --gpu NAME to check a torch pin; --allow-empty lets this pass";
+    "nothing was checked: there is no job, graph, known config or listed script here. Run `shapeproof init` to set up "
+    "a check, or put a launch command after --, or give --gpu NAME to check a torch pin; --allow-empty lets this pass";
 
 TextStyle style_for(int descriptor) {
   const char* no_colour = std::getenv("NO_COLOR");
@@ -73,6 +72,15 @@ bool has_walked_in_vain(const Options& options, const std::vector<FileReport>& r
          std::ranges::all_of(reports, [](const FileReport& report) { return report.verdict == Verdict::Skipped; });
 }
 
+int complain_of_empty_walk(const Options& options) {
+  complain(kNothingToCheck);
+  const auto folder = std::ranges::find_if(options.paths, [](const auto& path) { return Files().is_folder(path); });
+  const std::vector<std::string> checks = suggest_checks(*folder, options.declared);
+  if (!checks.empty()) std::cerr << "To check one of its launch commands:\n";
+  for (const std::string& check : checks) std::cerr << "  " << printable(check) << '\n';
+  return kBadInput;
+}
+
 int run_check(const Options& options) {
   CheckOptions wanted{.flags = options.declared,
                       .follow_up = options.follow_up,
@@ -99,7 +107,7 @@ int run_check(const Options& options) {
     if (std::ranges::any_of(report.diagnostics, fails)) status = std::max(status, kFindings);
     if (report.verdict == Verdict::Unreadable) status = complain(report.path + ": " + report.error);
   }
-  if (has_walked_in_vain(options, reports)) return complain(kNothingToCheck);
+  if (has_walked_in_vain(options, reports)) return complain_of_empty_walk(options);
   return status;
 }
 

@@ -275,7 +275,7 @@ std::optional<Options> parse_options(int argc, char** argv) {
     parser->add_option("PATH", paths, "A config, a pipeline or an ONNX file; or after --, a launch command")
         ->expected(0, 1);
   add_command("pipelines", "List the built-in pipelines and their dims", Options::Command::Pipelines);
-  add_command("init", "Write a first shapeproof.yaml and pipeline for a repository", Options::Command::Init)
+  add_command("init", "Find a repository's jobs, and write a first shapeproof.yaml", Options::Command::Init)
       ->add_option("DIR", paths, "Its top folder (default: the current folder)")
       ->type_name("DIR")
       ->expected(0, 1)

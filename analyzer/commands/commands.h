@@ -45,7 +45,10 @@ ShapeListing list_shapes(const std::filesystem::path& path, const Declarations& 
 
 std::vector<PipelineEntry> list_pipelines();
 
-/// Writes a first shapeproof.yaml and pipeline into a folder, and says what it did. Throws ir::InputError.
+/// Writes a first shapeproof.yaml into a folder, with jobs or else a pipeline, and says what it did.
+/// Throws ir::InputError.
 std::string start_project(const std::filesystem::path& root, const Declarations& flags);
+/// A few command lines that would check the launch commands found in a folder. None has been tried.
+std::vector<std::string> suggest_checks(const std::filesystem::path& folder, const Declarations& flags);
 
 }  // namespace shapeproof

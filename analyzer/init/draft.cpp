@@ -8,6 +8,7 @@
 #include <ranges>
 
 #include "shapeproof/frontends/paths.h"
+#include "yaml_text.h"
 
 namespace shapeproof {
 namespace {
@@ -24,26 +25,10 @@ std::string path_from(const fs::path& root, const fs::path& path) {
   return whole(path).lexically_relative(whole(root));
 }
 
-/// In quotes only where YAML might read it otherwise.
-std::string yaml_text(const std::string& text) {
-  const auto is_plain = [](unsigned char letter) { return std::isalnum(letter) || std::strchr("_./-", letter); };
-  return std::ranges::all_of(text, is_plain) ? text : fmt::format("{:?}", text);
-}
-
 std::string pattern_for(const std::string& path) {
   std::string pattern = path.find('/') == std::string::npos ? "/" : "";
   for (const char letter : path) (pattern += std::strchr("*?[\\!#", letter) ? "\\" : "") += letter;
   return yaml_text(pattern);
-}
-
-std::optional<fs::path> site_packages_in(const fs::path& root) {
-  const Files files;
-  for (const char* name : {".venv", "venv"}) {
-    for (const fs::path& python : files.list_folders(root / name / "lib")) {
-      if (files.is_folder(python / "site-packages")) return python / "site-packages";
-    }
-  }
-  return std::nullopt;
 }
 
 /// Up to the line that builds `model`.
@@ -112,12 +97,7 @@ Draft draft_for(const fs::path& root, const FoundModel& model, const Declaration
     if (model.definition.inputs.size() != 1) return std::nullopt;
     return guess_input(script, draft.pipeline, model.configs.empty() ? script : model.configs[0], declared);
   };
-  std::optional<ModelInput> input = guess();
-  if (const std::optional<fs::path> site = input ? std::nullopt : site_packages_in(root)) {
-    folders.push_back(*site);
-    input = guess();
-    if (!input) folders.pop_back();
-  }
+  const std::optional<ModelInput> input = guess();
 
   draft.remarks.push_back(fmt::format("The model is {}, in {}.", model.definition.name, path_from(root, model.file)));
   const std::vector<ModelInput> inputs(model.definition.inputs.size(), input.value_or(parse_input("batch,features")));

@@ -21,11 +21,6 @@ bool holds_word(const Files& files, const fs::path& file, std::string_view word)
   }
 }
 
-bool is_beside_the_point(const fs::path& path) {
-  const std::string name = path.filename();
-  return name == "tests" || name == "test" || name.starts_with("test_") || name == "site-packages";
-}
-
 std::vector<FoundModel> classes_under(const Files& files, const fs::path& root) {
   const auto may_define = [&](const fs::path& file) {
     return file.extension() == ".py" && holds_word(files, file, "def forward");
@@ -89,6 +84,11 @@ void note_configs(const Files& files, const fs::path& root, std::vector<FoundMod
 }
 
 }  // namespace
+
+bool is_beside_the_point(const fs::path& path) {
+  const std::string name = path.filename();
+  return name == "tests" || name == "test" || name.starts_with("test_") || name == "site-packages";
+}
 
 std::vector<FoundModel> find_models(const fs::path& root, const Declarations& flags) {
   const Files files = files_for(root / Project::kFileName, {}, flags);

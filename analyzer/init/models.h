@@ -14,6 +14,9 @@ struct FoundModel {
   std::string key{};
 };
 
+/// Tests, and libraries that are installed in the repository.
+bool is_beside_the_point(const std::filesystem::path& path);
+
 /// The classes that are no part of another. Those that a config names come first, and then those with the most parts.
 std::vector<FoundModel> find_models(const std::filesystem::path& root, const Declarations& flags);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "../diagnostics/unchecked.h"
 #include "../project/project.h"
 #include "framing.h"
 #include "shapeproof/frontends/config.h"
@@ -209,7 +210,7 @@ std::vector<int> Session::start_work() {
     try {
       if (!job->worker && is_room_for(*job)) {
         job->started = Dependencies::Time::clock::now();
-        job->worker = std::make_unique<Worker>([&] { return work_on(*job); });
+        job->worker = std::make_unique<Worker>([&] { return work_on(*job); }, cause_of);
       }
       if (job->worker) descriptors.push_back(job->worker->descriptor());
       ++job;

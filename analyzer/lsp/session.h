@@ -4,9 +4,9 @@
 #include <list>
 #include <nlohmann/json.hpp>
 
+#include "../system/worker.h"
 #include "answers.h"
 #include "dependencies.h"
-#include "worker.h"
 
 namespace shapeproof::lsp {
 

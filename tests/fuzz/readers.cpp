@@ -5,6 +5,7 @@
 
 #include "analyzer/commands/commands.h"
 #include "analyzer/diagnostics/file_check.h"
+#include "analyzer/init/command_lines.h"
 #include "analyzer/lsp/framing.h"
 #include "analyzer/lsp/session.h"
 #include "analyzer/report/formats.h"
@@ -213,6 +214,13 @@ void read_pickle(const std::string& input) {
     expect(data::count_elements(tensor.shape) >= 0 && tensor.offset >= 0, "sizes are not negative");
 }
 
+void read_readme(const std::string& input) {
+  for (const auto& commands : {commands_in_readme(input), commands_in_makefile(input)}) {
+    for (const CommandLine& command : commands)
+      expect(!command.text.empty() && command.text.find('\n') == std::string::npos, "a command is one line");
+  }
+}
+
 std::vector<std::string> messages_in(std::string_view stream, size_t bytes_per_read) {
   std::vector<std::string> messages;
   std::string received;
@@ -265,6 +273,7 @@ std::span<const Target> targets() {
       {"shell", read_shell, mutate_text},
       {"csv", read_table, mutate_text},
       {"requirements", read_requirements, mutate_text},
+      {"readme", read_readme, mutate_text},
       {"data", read_data},
       {"pickle", read_pickle},
       {"lsp", read_lsp, mutate_text},

@@ -205,6 +205,10 @@ def requirements_seeds():
         yield bundle({"a.ipynb": json.dumps({"cells": [{"cell_type": "code", "source": ["!pip install ", *lines]}]})})
 
 
+def readme_seeds():
+    return strings_in("analyzer/init/init")
+
+
 def written_by(save, *args, **options):
     file = io.BytesIO()
     save(file, *args, **options)
@@ -314,6 +318,7 @@ SEEDS = {
     "shell": lambda: strings_in("frontends/launch/shell_scripts"),
     "csv": csv_seeds,
     "requirements": requirements_seeds,
+    "readme": readme_seeds,
     "data": data_seeds,
     "pickle": pickle_seeds,
     "lsp": lsp_seeds,
