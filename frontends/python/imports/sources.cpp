@@ -63,9 +63,26 @@ bool is_identifier_letter(char letter) { return std::isalnum(static_cast<unsigne
 
 void unpack_embedded_modules() {
   // No built-in pipeline needs these, and their trees would take 5 MB.
-  constexpr auto kLeftPacked = std::to_array<std::string_view>(
-      {"PIL/", "absl/", "accelerate/", "click/", "cv2/", "fire/", "hydra/", "lightning", "numpy/", "omegaconf/", "pandas/", "sklearn/", "torch/distributed/",
-       "torch/distributions/", "torch/masked", "torch/nn/utils/", "torch/optim/", "torch/signal/", "torchmetrics/", "tyro/"});
+  constexpr auto kLeftPacked = std::to_array<std::string_view>({"PIL/",
+                                                                "absl/",
+                                                                "accelerate/",
+                                                                "click/",
+                                                                "cv2/",
+                                                                "fire/",
+                                                                "hydra/",
+                                                                "lightning",
+                                                                "numpy/",
+                                                                "omegaconf/",
+                                                                "pandas/",
+                                                                "sklearn/",
+                                                                "torch/distributed/",
+                                                                "torch/distributions/",
+                                                                "torch/masked",
+                                                                "torch/nn/utils/",
+                                                                "torch/optim/",
+                                                                "torch/signal/",
+                                                                "torchmetrics/",
+                                                                "tyro/"});
   for (const std::string folder : {kModels, kPipelines}) {
     for (const auto& [path, packed] : embedded_files()) {
       if (!path.starts_with(folder)) continue;
