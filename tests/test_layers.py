@@ -43,7 +43,7 @@ frontends/onnx  frontends/fed_graph.h  frontends/onnx.h
 frontends/data/audio
 frontends/data/images
 frontends/data  frontends/data.h  frontends/images.h  frontends/listing.h  frontends/samples.h
-frontends/config  frontends/config.h  frontends/loader.h  frontends/rewrite.h
+frontends/config  frontends/config.h  frontends/loader.h  frontends/omegaconf.h  frontends/rewrite.h
 frontends/launch  frontends/launch.h
 frontends/files  frontends
 

@@ -8,6 +8,7 @@
 #include <chrono>
 #include <ranges>
 
+#include "../diagnostics/coverage.h"
 #include "../diagnostics/file_check.h"
 #include "../diagnostics/unchecked.h"
 #include "../inputs/listed_jobs.h"
@@ -52,8 +53,7 @@ TrialAnswer examine_launch(const fs::path& root, const FoundLaunch& launch, cons
     if (report.verdict == Verdict::Skipped) continue;
     if (report.verdict == Verdict::Breaks) return {Result::Breaks, first_complaint(report)};
     if (report.verdict != Verdict::Proved) return {Result::Undecided, first_complaint(report)};
-    has_tensors |=
-        std::ranges::any_of(check.analysis().cases(), [](const ir::Program& one) { return !one.operations.empty(); });
+    has_tensors |= coverage_of(check.analysis()).operations > 0;
   }
   return has_tensors ? TrialAnswer{Result::Proved, ""}
                      : TrialAnswer{Result::Undecided, "it makes no tensor, so there is little to check"};

@@ -191,9 +191,7 @@ class Unpickler {
   void push_name(std::string_view module, std::string_view name) {
     constexpr size_t kLongestShown = 80;
     if (!is_known_name(module, name))
-      throw ir::InputError("its pickle names " +
-                           (std::string(module) + "." + std::string(name)).substr(0, kLongestShown) +
-                           ", and only tensors in dicts and lists are read");
+      throw ForeignName((std::string(module) + "." + std::string(name)).substr(0, kLongestShown));
     push({.type = Type::Name, .text = name});
   }
 
@@ -299,6 +297,14 @@ class Collector {
 }  // namespace
 
 Pickle unpickle(std::string_view bytes) { return Unpickler(bytes).run(); }
+
+SavedTensor saved_tensor(const Pickled& tensor) {
+  const std::vector<Pickled*>& storage = expect(tensor.items.at(0), Type::Storage).items;
+  return {.key = {},
+          .type = std::string(tensor.text.empty() ? expect(storage[1], Type::Name).text : tensor.text),
+          .shape = sizes_from(tensor.items.at(2)),
+          .device = std::string(expect(storage[3], Type::Text).text)};
+}
 
 std::vector<PickledTensor> unpickle_tensors(std::string_view pickle) {
   const Pickle read = unpickle(pickle);

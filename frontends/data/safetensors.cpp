@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "formats.h"
+#include "shapeproof/frontends/data.h"
 #include "shapeproof/frontends/json_size.h"
 #include "shapeproof/frontends/text.h"
 #include "shapeproof/ir/program.h"
@@ -83,6 +84,16 @@ WeightsHeader read_safetensors_header(Reader& file) {
   if (covered < stored) throw ir::InputError("it has bytes after its last tensor");
   header.is_cut_short = covered > stored;
   return header;
+}
+
+std::vector<SavedTensor> read_safetensors(const Bytes& bytes) {
+  Reader file(bytes);
+  const WeightsHeader header = read_safetensors_header(file);
+  if (header.is_cut_short) throw cut_short();
+  std::vector<SavedTensor> tensors;
+  tensors.reserve(header.tensors.size());
+  for (const auto& [name, type, shape] : header.tensors) tensors.push_back({name, type, shape});
+  return tensors;
 }
 
 std::set<std::string> read_shard_index(Reader& file) {

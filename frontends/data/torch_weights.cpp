@@ -5,6 +5,7 @@
 #include "archive.h"
 #include "formats.h"
 #include "pickle.h"
+#include "shapeproof/frontends/data.h"
 
 namespace shapeproof::data {
 namespace {
@@ -58,25 +59,31 @@ Wide least_bytes(const std::vector<PickledTensor>& tensors) {
   return total;
 }
 
-std::vector<PickledTensor> unpickle_archive(const Bytes& bytes) {
+std::string pickle_in_archive(const Bytes& bytes) {
   Archive archive(bytes);
   const std::string first = archive.member(0).name;
   const std::optional<std::string_view> pickle = archive.content(first.substr(0, first.find('/') + 1) + "data.pkl");
   if (!pickle) throw Refused("it is a zip archive that torch.save did not write");
-  return unpickle_tensors(*pickle);
+  return std::string(*pickle);
 }
 
 }  // namespace
 
+std::string torch_pickle_in(const Bytes& bytes) {
+  const std::string_view file = bytes.view();
+  if (file.starts_with("PK\3\4")) return pickle_in_archive(bytes);
+  if (file.starts_with(kOldMagic)) {
+    const std::string_view rest = old_pickle_in(file);
+    return std::string(rest.substr(0, unpickle(rest).size));
+  }
+  if (file.starts_with('\x80')) throw ir::InputError("it is a pickle of a kind that is not read");
+  throw Refused("it is not a file that torch.save writes");
+}
+
 WeightsHeader read_torch_weights(const Bytes& bytes) {
   const std::string_view file = bytes.view();
-  const bool is_old = file.starts_with(kOldMagic);
-  if (!is_old && !file.starts_with("PK\3\4")) {
-    if (file.starts_with('\x80')) throw ir::InputError("it is a pickle of a kind that is not read");
-    throw Refused("it is not a file that torch.save writes");
-  }
-  const std::vector<PickledTensor> tensors = is_old ? unpickle_tensors(old_pickle_in(file)) : unpickle_archive(bytes);
-  WeightsHeader header{.is_cut_short = is_old && least_bytes(tensors) > std::ssize(file)};
+  const std::vector<PickledTensor> tensors = unpickle_tensors(torch_pickle_in(bytes));
+  WeightsHeader header{.is_cut_short = file.starts_with(kOldMagic) && least_bytes(tensors) > std::ssize(file)};
   for (const PickledTensor& tensor : tensors)
     header.tensors.push_back({tensor.key, std::string(type_of(tensor).name), tensor.shape});
   return header;

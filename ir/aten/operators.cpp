@@ -76,7 +76,10 @@ void write_in_place(Op& op) {
   const ValueId target = op.id("self");
   op.require_broadcasts_to(result.tensor.dims, op.tensor_at(target).dims, "what is written in place");
   require_castable(op, result.tensor.type, op.tensor_at(target).type);
-  check_overlaps(op, target, result.derivation.strides == Strides::Elementwise);
+  const bool is_elementwise = result.derivation.strides == Strides::Elementwise;
+  if ((is_elementwise && !op.is("masked_fill") && !op.is("fill") && !op.is("zero_")) || op.is("copy_"))
+    require_distinct_elements(op, target);
+  check_overlaps(op, target, is_elementwise);
   store_in(op, result, target);
 }
 

@@ -65,8 +65,10 @@ void Op::abandon_if_an_operand_is_empty() {
 DType Op::same_type(DType a, DType b) {
   if (a == b) return a;
   const bool needs_autocast = is_floating(a) && is_floating(b) && a != DType::Float64 && b != DType::Float64;
-  unsure_if(needs_autocast, "these float types go together only under autocast");
-  if (needs_autocast) return a;
+  if (needs_autocast && !builder().program().gaps.empty()) {
+    unsure_if(true, "these float types go together only if code that is not followed has turned autocast on");
+    return a;
+  }
   abandon_if_an_operand_is_empty();
   return common_type(a, b);
 }

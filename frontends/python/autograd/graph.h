@@ -27,7 +27,8 @@ struct GradNode {
   Truth is_needed;  ///< Whether its tensor requires a gradient.
   std::vector<Edge> inputs{};
   std::vector<Saved> saved{};
-  Truth has_saved{};  ///< So that a backward pass uses it up.
+  Truth has_saved{};              ///< So that a backward pass uses it up.
+  const char* refusal = nullptr;  ///< Why its backward pass fails, as the end of a sentence about its operator.
   Leaf leaf = 0;
   Value backward{};          ///< Of a custom function.
   bool may_be_leaf = false;  ///< It stands for one of several tensors.

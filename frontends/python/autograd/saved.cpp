@@ -84,6 +84,12 @@ Differentiated operands_differentiated_by(std::string_view op) {
                                                                                              : Differentiated::All;
 }
 
+bool has_derivative(std::string_view op) {
+  return !is_among(
+      op, {"_unique2", "aminmax", "floor_divide", "geqrf", "heaviside", "histogram", "histogramdd", "linalg_ldl_factor",
+           "linalg_ldl_factor_ex", "linalg_ldl_solve", "nextafter", "unique_consecutive", "unique_dim"});
+}
+
 bool gives_several_views(std::string_view op) { return is_among(op, {"chunk", "split", "split_with_sizes", "unbind"}); }
 
 bool may_copy(std::string_view op) {

@@ -32,4 +32,7 @@ bool gives_several_views(std::string_view op);
 /// Whether it gives a view or a copy, by the strides of its operand.
 bool may_copy(std::string_view op);
 
+/// False if its result requires a gradient all the same, and a backward pass fails there.
+bool has_derivative(std::string_view op);
+
 }  // namespace shapeproof::python

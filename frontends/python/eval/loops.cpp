@@ -17,6 +17,7 @@
 #include "iterators.h"
 #include "operators.h"
 #include "statements.h"
+#include "tables.h"
 
 namespace shapeproof::python {
 namespace {
@@ -81,6 +82,18 @@ Flow run_outlined(Context& in, const Node& loop, const Sequence& outline) {
   return execute(in, loop[3]);
 }
 
+/// A progress bar repeats a literal text a number of times that is dear to work out, and makes no difference.
+bool only_draws_on_console(Context& in, const Node& loop, Value iterator) {
+  const Value total = iterator.as<Iterator>() ? iterator.as<Iterator>()->part("<total>"_n) : Value();
+  if (!total.integer() || !is_variable(*total.integer()) || loop[0].kind != Syntax::Name) return false;
+  const Node& body = loop[2].kind == Syntax::Block && loop[2].kids.size() == 1 ? loop[2][0] : loop[2];
+  if (body.kind != Syntax::Call || body.kids.size() != 2 || body[1].kind != Syntax::String) return false;
+  if (body[0].kind != Syntax::Attribute || body[0].name != "write"_n) return false;
+  const Value stream = peek(in, in.frame().scope, body[0][0]);
+  return stream.as<Object>() && stream.object()->type->attributes.find("_is_console"_n) &&
+         !stream.object()->attributes.find("write"_n);
+}
+
 Flow run_over(Context& in, const Node& statement, Value iterator, bool is_resumed) {
   Frame& frame = in.frame();
   // What a comprehension collects would be of the wrong length.
@@ -107,6 +120,10 @@ Flow run_for(Context& in, const Node& statement) {
     return part == 2 ? run_over(in, statement, in.generators.kept(statement), true) : execute(in, statement[3]);
   const Value iterator =
       for_each_way(in, evaluate(in, statement[1]), [&](Value iterable) { return iterate(in, iterable); });
+  if (only_draws_on_console(in, statement, iterator)) {
+    set_variable(in, statement[0].name, in.heap.make_unknown("how often a progress bar repeats its text is not followed"));
+    return execute(in, statement[3]);
+  }
   in.generators.keep(statement, iterator);
   return run_over(in, statement, iterator, false);
 }

@@ -181,6 +181,9 @@ class Picker {
     const auto originals =
         column_of(items, [&](Value item) { return in_.evaluator.up_to_date(item.as<Tensor>()->id); });
     const auto tensors = column_of(originals, [&](ir::ValueId id) { return &described(in_, id); });
+    const auto device = lookup(column_of(items, [](Value item) { return item.as<Tensor>()->device; }), position_);
+    if (!device) return false;
+    tensor.device = *device;
     ir::Tensor any{tensors[0]->type};
     for (int64_t axis = 0; axis < tensors[0]->rank(); ++axis) {
       const auto size = lookup(column_of(tensors, [&](const ir::Tensor* one) { return one->dim(axis); }), position_);

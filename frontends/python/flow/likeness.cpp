@@ -79,7 +79,8 @@ bool has_same_state(const Object& a, const Object& b) {
   if (const auto* dict = x.as<Dict>())
     return dict->rest == y.as<Dict>()->rest && std::ranges::equal(dict->entries, y.as<Dict>()->entries, is_same_pair);
   const auto* tensor = x.as<Tensor>();
-  return !tensor || (tensor->id == y.as<Tensor>()->id && tensor->lineage == y.as<Tensor>()->lineage);
+  const auto* other = y.as<Tensor>();
+  return !tensor || (tensor->id == other->id && tensor->device.is(other->device) && tensor->lineage == other->lineage);
 }
 
 bool have_same_keys(const Dict& a, const Dict& b, size_t count) {

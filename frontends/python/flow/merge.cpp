@@ -3,8 +3,8 @@
 #include <map>
 #include <numeric>
 #include <ranges>
-#include "../autograd/graph.h"
 
+#include "../autograd/graph.h"
 #include "../context/evaluator.h"
 #include "../context/gaps.h"
 #include "choices.h"
@@ -251,6 +251,10 @@ class Merger {
 
   void elements(const Tensor& a, const Tensor& b, Tensor& both) {
     if (a.lineage != b.lineage) both.lineage = in_.graph.either({condition_}, a, b);
+    if (!a.device.is(b.device)) {
+      both.device = integer(a.device, b.device);
+      is_exact_ = false;
+    }
     if (a.id == both.id) return;
     if (!have_same_form(in_, a, both)) {
       both.lost = difference("the rank or the type of a tensor");

@@ -31,6 +31,7 @@ State::State(Study& study, const Object& first, bool is_many) : first_(copy_of(f
   if (const auto* tensor = self.as<Tensor>(); tensor && tensor->id != ir::kAbsent) {
     elements_.emplace(study, tensor->id, !is_many);
     lineage_.emplace(study.in, *tensor);
+    device_.emplace(study, Value(tensor->device), false);
   }
 }
 
@@ -60,6 +61,11 @@ std::unique_ptr<Object> State::at(Study& study, Expr index) {
   }
   if (elements_) static_cast<Tensor&>(*state).id = elements_->at(study, index, is_many_);
   if (lineage_) static_cast<Tensor&>(*state).lineage = lineage_->at(study.in);
+  if (device_) {
+    const std::optional<Value> device = device_->at(study, index);
+    if (!device || !device->integer()) state->lost = study.forgotten();
+    if (device && device->integer()) static_cast<Tensor&>(*state).device = *device->integer();
+  }
   return state;
 }
 
@@ -108,11 +114,12 @@ std::optional<bool> State::admit_entries(Study& study, const Dict& after) {
 }
 
 std::optional<bool> State::admit_elements(Study& study, const Tensor& after) {
-  if (!elements_ || !lineage_ || !have_same_form(study.in, *first_, after)) return std::nullopt;
+  if (!elements_ || !lineage_ || !device_ || !have_same_form(study.in, *first_, after)) return std::nullopt;
   const std::optional<bool> holds = whether_holds(elements_->admit(study, after.id));
   if (is_many_ && !elements_->has_exact_shape()) study.note(Loss::Objects);
   const bool keeps_lineage = lineage_->admit(study.in, after);
-  return holds ? std::optional(*holds && keeps_lineage) : std::nullopt;
+  const bool keeps_device = device_->admit(study, Value(after.device));
+  return holds ? std::optional(*holds && keeps_lineage && keeps_device) : std::nullopt;
 }
 
 bool State::admit(Study& study, const Object& after) {

@@ -59,6 +59,7 @@ class State {
   const Object* run_item_ = nullptr;  // as it was last given out
   std::optional<TensorTrend> elements_;
   std::optional<LineageTrend> lineage_;
+  std::optional<Slot> device_;
   bool is_many_;
   bool has_other_keys_ = false;
   bool is_lost_ = false;

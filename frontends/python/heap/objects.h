@@ -221,9 +221,18 @@ struct Lineage {
   bool operator==(const Lineage&) const = default;
 };
 
+/// A device is a number, which for a GPU is its index. Of several that meet, an operator runs on the greatest.
+namespace devices {
+/// For what a model makes on its way, and for the result of a call that is known by its row. It suits any other.
+constexpr int64_t kAnywhere = -2;
+constexpr int64_t kCpu = -1;
+constexpr int64_t kMeta = int64_t{1} << 30;
+}  // namespace devices
+
 struct Tensor : Object {
   static constexpr Kind kKind = Kind::Tensor;
   ir::ValueId id = ir::kAbsent;
+  Expr device = devices::kAnywhere;
   Lineage lineage;
   bool stands_for_many = false;  ///< For each of a run of items in a list.
 };

@@ -32,6 +32,8 @@ constexpr auto kRows = std::to_array<Row>({
     {"wandb.*", Returns},
     {"tensorboard.*", Returns},
     {"tensorboardX.*", Returns},
+    {"tensorboard_logger.Logger", Returns, kHandle},
+    {"tensorboard_logger.*", Returns},
     {"mlflow.start_run", Returns, kHandle},
     {"mlflow.*load_model", Anything},
     {"mlflow.*evaluate", Anything},

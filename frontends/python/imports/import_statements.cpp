@@ -98,11 +98,12 @@ Value import_member(Context& in, Value module, const std::string& module_name, N
   // PyTorch has a module behind `weight_norm`, with that function and `remove_weight_norm`. Its package has both too.
   if (is_modelled_function(module) && member.text().ends_with(last_part_of(module_name).text()))
     return import_member(in, in.modules.import(parent_of(module_name)), parent_of(module_name), member);
+  const std::string submodule = module_name + "." + member.text();
+  if (package && package->source->is_bare_folder && in.sources.exists(submodule)) return import_here(in, submodule);
   const bool is_optional = package && package->source->is_modelled && !package->attributes.find(member) &&
                            (tries_for_accelerator(in, module_name) || tries_for_accelerator(in, member.text()));
   std::optional<Value> value =
       is_optional && !in.modules.original_of(*package) ? std::nullopt : in.evaluator.find_attribute(module, member);
-  const std::string submodule = module_name + "." + member.text();
   if (package && !package->source->folders.empty() && (!value || package->source->is_bare_folder)) {
     const bool is_there = in.modules.contains(submodule) || in.sources.exists(submodule);
     if (is_there || !value) value = is_there ? import_here(in, submodule) : stand_in_for(in, submodule, package);

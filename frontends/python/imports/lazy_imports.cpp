@@ -143,6 +143,33 @@ std::optional<Value> LazyImports::find_unread(const Module& module, Name name) {
   return std::nullopt;
 }
 
+std::vector<Name> LazyImports::names_exported_by(const std::string& star) {
+  const auto* module = in_.gaps.known(import_late(star)).as<Module>();
+  if (!module) in_.gaps.give_up("the names of " + star + " are not followed");
+  std::vector<Name> names;
+  if (const Value* listed = module->attributes.find("__all__"_n)) {
+    for (const Value text : in_.evaluator.collect(resolved(*listed))) names.emplace_back(bytes_of(in_, text));
+    return names;
+  }
+  read_stars(*module);
+  std::ranges::copy_if(std::views::keys(module->attributes.entries()), std::back_inserter(names),
+                       [](Name name) { return !name.text().starts_with('_'); });
+  return names;
+}
+
+void LazyImports::read_stars(const Module& module) {
+  in_.budget.check_stack();
+  for (const std::string& star : std::vector(module.unread_stars)) {
+    for (const Name name : names_exported_by(star)) {
+      // A function may have the name of the submodule that it comes from, and then replaces it.
+      const Value* bound = module.attributes.find(name);
+      const auto* submodule = bound ? bound->as<Module>() : nullptr;
+      if (bound && (!submodule || submodule->name != star)) continue;
+      if (const std::optional<Value> found = find_unread(module, name)) in_.heap.remember(module, name, *found);
+    }
+  }
+}
+
 void LazyImports::finish_import(const Module& module) {
   if (module.source->is_installed) {
     std::vector<Name> filled;

@@ -30,6 +30,8 @@ class LazyImports {
   Value resolved(Value value) { return value.as<LazyImport>() ? carry_out(*value.as<LazyImport>()) : value; }
   /// A name that a module would have if none of its imports had been put off.
   std::optional<Value> find_unread(const Module& module, Name name);
+  /// Carries out each `from ... import *` that was put off, so that the module's names can be listed.
+  void read_stars(const Module& module);
   /// Before a shared container is searched for `key`, or read as a whole, reads the modules that may add to it.
   void complete(Value container, const Value* key = nullptr) {
     if (container.object() && container.object()->sharing != Sharing::Private) complete_shared(container, key);
@@ -40,6 +42,7 @@ class LazyImports {
   Value import_late(const std::string& name);
   Value carry_out(const LazyImport& lazy);
   std::optional<Value> find_in_star(const std::string& star, Name name);
+  std::vector<Name> names_exported_by(const std::string& star);
   void complete_shared(Value container, const Value* key);
 
   Context& in_;

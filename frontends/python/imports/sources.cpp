@@ -1,6 +1,7 @@
 #include "sources.h"
 
 #include <mutex>
+#include <ranges>
 
 #include "../syntax/packed.h"
 #include "shapeproof/ir/program.h"
@@ -63,32 +64,15 @@ bool is_identifier_letter(char letter) { return std::isalnum(static_cast<unsigne
 
 void unpack_embedded_modules() {
   // No built-in pipeline needs these, and their trees would take 5 MB.
-  constexpr auto kLeftPacked = std::to_array<std::string_view>({"PIL/",
-                                                                "absl/",
-                                                                "accelerate/",
-                                                                "click/",
-                                                                "cv2/",
-                                                                "fire/",
-                                                                "hydra/",
-                                                                "lightning",
-                                                                "numpy/",
-                                                                "omegaconf/",
-                                                                "pandas/",
-                                                                "sklearn/",
-                                                                "torch/distributed/",
-                                                                "torch/distributions/",
-                                                                "torch/masked",
-                                                                "torch/nn/utils/",
-                                                                "torch/optim/",
-                                                                "torch/signal/",
-                                                                "torchmetrics/",
-                                                                "tyro/"});
+  constexpr std::string_view kLeftPacked =
+      "PIL/ absl/ accelerate/ click/ cv2/ fire/ hydra/ lightning numpy/ omegaconf/ pandas/ sklearn/ torch/distribut "
+      "torch/masked torch/nn/utils/ torch/optim/ torch/signal/ torchmetrics/ tyro/";
   for (const std::string folder : {kModels, kPipelines}) {
     for (const auto& [path, packed] : embedded_files()) {
       if (!path.starts_with(folder)) continue;
       const std::string file(path.substr(folder.size()));
-      if (std::ranges::none_of(kLeftPacked, [&](std::string_view rare) { return file.starts_with(rare); }))
-        find_embedded(folder, file);
+      const auto starts_with = [&](auto rare) { return file.starts_with(std::string_view(rare.begin(), rare.end())); };
+      if (std::ranges::none_of(std::views::split(kLeftPacked, ' '), starts_with)) find_embedded(folder, file);
     }
   }
 }
@@ -162,11 +146,14 @@ const Source* Sources::find(const std::string& module) {
 const Source* Sources::parse_module(const std::string& module) {
   static const Source native{"_native", {}, true, true};
   if (module == (hides("_native") ? kHidden + native.path : native.path)) return &native;
+  // A pipeline may have the name of the library that it summarises, and so of its model.
+  if (const Source* pipeline = start_ == Start::Builtin ? find_embedded(kPipelines, module + ".py") : nullptr)
+    return pipeline;
   if (is_embedded(module)) {
     const std::optional<std::string> model = embedded_file(kModels, module);
     return model ? find_embedded(kModels, *model) : find_standard(module);
   }
-  if (start_ == Start::Builtin) return find_embedded(kPipelines, module + ".py");
+  if (start_ == Start::Builtin) return nullptr;
   const Place* place = locate(module);
   if (!place) return nullptr;
   const fs::path& path = place->file.empty() ? place->folders[0] : place->file;

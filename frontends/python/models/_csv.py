@@ -189,6 +189,8 @@ class writer:
     def writerow(self, row: Iterable[Any], /) -> Any:
         if _native.is_float(row) or row is None or isinstance(row, int):
             raise Error("iterable expected")
+        if _native.has_runs(row) and self.dialect.quoting != QUOTE_NONE:
+            return self._file.write(_native.unknown_text("a row of as many values as a loop has made"))
         values = [*row]
         line = _native.join(self.dialect.delimiter, [self._field(value, len(values) == 1) for value in values])
         return self._file.write(_native.join("", [line, self.dialect.lineterminator]))

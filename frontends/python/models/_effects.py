@@ -13,7 +13,8 @@ def any_text() -> Any:
 
 
 def tensor(*sizes: Any, dtype: Any = None) -> Any:
-    return _native.blur_lineage(_unknown_values(torch.empty(*sizes or ((),), dtype=dtype)), [])
+    made = _native.import_module("torch._operators").aten.empty(*sizes or ((),), dtype=dtype)
+    return _native.blur_lineage(_unknown_values(made), [])
 
 
 def like(other: Any, dtype: Any = None) -> Any:

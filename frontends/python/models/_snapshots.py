@@ -40,19 +40,26 @@ def _items_of(value: Any) -> tuple[Any, Any]:
     return (value if _native.is_a(value, (list, tuple)) else None), None
 
 
+class _Copies:
+    """Its attributes are named by identities. Unlike a dict's keys, they may differ between paths that meet."""
+
+    _is_frozen = True
+
+
 class Copier:
     def __init__(self) -> None:
-        self._made: dict[int, tuple[Any, Any]] = {}
+        self._made = _Copies()
 
     def _remember(self, original: Any, made: Any) -> Any:
         # An identity is only unique while its object lives.
-        self._made[id(original)] = original, made
+        _native.set_own(self._made, str(id(original)), (original, made))
         return made
 
     def of(self, value: Any) -> Any:
         if not _native.is_known(value) or type(value) in _SCALARS or type(value) is bool:
             return self._of_scalar(value)
-        return self._made[id(value)][1] if id(value) in self._made else self._of_object(value)
+        key = str(id(value))
+        return getattr(self._made, key)[1] if _native.has_own(self._made, key) else self._of_object(value)
 
     def _of_scalar(self, value: Any) -> Any:
         return value
@@ -117,7 +124,7 @@ class Snapshot(Copier):
         self.tensors: list[Any] = []
         self.has_numpy_scalar = False
         self._root = self.of(value)
-        self._made = {}
+        self._made = _Copies()
 
     def _name(self, named: Any) -> None:
         if any([named is earlier for earlier in self.named]):

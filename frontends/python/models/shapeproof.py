@@ -90,6 +90,7 @@ def measure(
 def tensor(*sizes: int, dtype: Any = None) -> Any:
     import torch
 
+    _native.import_module("torch._modes").MODES.places_freely = True
     return torch.empty(sizes, dtype=dtype)
 
 

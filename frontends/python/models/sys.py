@@ -64,7 +64,7 @@ argv = _native.argv() if _native.has_command() else _UnstatedArguments(_native.a
 class _Output:
     """What is written to it goes nowhere."""
 
-    _is_frozen = True
+    _is_frozen = _is_console = True
     closed, encoding = False, "utf-8"
 
     def __init__(self, descriptor: int) -> None:

@@ -57,6 +57,7 @@ def get_plainly(owner: Any, name: builtins.str) -> Any: ...
 def delete_plainly(owner: Any, name: builtins.str) -> None:
     """These are object's `__getattribute__` and `__delattr__`."""
 
+def copy_attributes(blank: Any, original: Any) -> Any: ...
 def delete_own(owner: Any, name: builtins.str) -> None: ...
 def own_attributes(owner: Any) -> Any: ...
 def set_class(owner: Any, cls: Any) -> None: ...
@@ -321,6 +322,18 @@ def parse_pickle(data: bytes) -> tuple[Any, int]:
 def scan_csv(source: Any, layout: Any, missing: list[builtins.str], text_columns: list[int]) -> Any:
     """Of a place or of bytes. models/_csv_files.py names the parts of the layout and of the result."""
 
+def read_checkpoint(place: builtins.str, make_tensor: Any) -> tuple[Any, builtins.str]:
+    """What torch.save wrote, and a name in it that is none of plain data's or of a tensor's, if there is one.
+
+    `make_tensor` gets a tuple of a key, a type, a shape and a device.
+    """
+
+def read_safetensors(place: builtins.str) -> Any:
+    """A list of such tuples."""
+
+def is_stored_elsewhere(place: builtins.str) -> bool:
+    """Whether the file is only a pointer of Git LFS."""
+
 def may_load_any_pickle() -> bool: ...
 def is_modelled(class_or_function: Any) -> bool: ...
 
@@ -442,6 +455,9 @@ def may_make_nan(tensor: Any) -> bool:
     """Whether constants and draws alone may have taken a function on the way to it out of its domain."""
 
 def may_be_strided(tensor: Any) -> bool: ...
+def memory_of(tensor: Any) -> int:
+    """The same number for tensors that share it."""
+
 def only_element(tensor: Any) -> Any: ...
 def placement(tensor: Any) -> tuple[tuple[int, ...], int | None, bool] | None:
     """Its strides, its offset in its storage, and whether it is contiguous. None for what is not known."""
@@ -456,12 +472,23 @@ def register_tensor[T](cls: T) -> T:
 def shape(tensor: Any, cls: Any) -> Any: ...
 def shares_memory(tensor: Any, other: Any) -> bool: ...
 
+# Devices, as the numbers of models/torch/_devices.py.
+def device_of(tensor: Any) -> int: ...
+def put_on(tensor: Any, device: int) -> Any:
+    """For a tensor that is new."""
+
+def seen_on(tensor: Any, device: int) -> Any:
+    """A copy that costs no operator, for a module's parameters and buffers."""
+
 # Autograd. What cannot be told is an unknown value.
 def register_modes[T](modes: T) -> T: ...
 def requires_grad(tensor: Any) -> Any: ...
 def is_leaf(tensor: Any) -> Any: ...
 def backward(outputs: Any, inputs: Any, retains_graph: bool, accumulates: bool) -> tuple[list[Any], list[Any]]:
     """Gives each custom function's backward, with whether it surely runs; and whether each of the inputs is reached."""
+
+def first_unreached(outputs: Any, leaves: Any) -> tuple[int, bool] | None:
+    """One that a backward pass may miss, and whether it surely does. None if that reaches all or none."""
 
 def has_gradient(leaf: Any) -> bool | None: ...
 def set_gradients(leaves: Any, have_one: bool) -> None: ...

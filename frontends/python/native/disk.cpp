@@ -96,6 +96,8 @@ shapeproof::Bytes Disk::for_sizes(const fs::path& file) {
   return last_->second;
 }
 
+bool Disk::is_pointer(const fs::path& file) const { return is_lfs_pointer(files_.bytes(file).view()); }
+
 shapeproof::Bytes Disk::content(const fs::path& file, ir::Builder& builder) {
   constexpr size_t kRemembered = 8;
   shapeproof::Bytes bytes = for_sizes(file);

@@ -30,7 +30,9 @@ class Disk {
   data::Listing& listing(size_t number) { return class_listings_.at(number); }
   bool is_private(const std::filesystem::path& file) const { return files_.access(file) != config::Access::Text; }
 
-  /// For a reader that gives the program only sizes. These two throw ir::InputError.
+  /// Whether Git LFS has left a pointer in its place. This and the next two throw ir::InputError.
+  bool is_pointer(const std::filesystem::path& file) const;
+  /// For a reader that gives the program only sizes.
   shapeproof::Bytes for_sizes(const std::filesystem::path& file);
   /// For the program itself.
   shapeproof::Bytes content(const std::filesystem::path& file, ir::Builder& builder);

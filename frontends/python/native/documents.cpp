@@ -1,18 +1,12 @@
-// YAML, JSON configs and pickles as Python's values.
-#include <bit>
-
+// YAML and JSON configs as Python's values.
 #include "../context/decisions.h"
 #include "../context/origins.h"
-#include "../eval/attributes.h"
-#include "../eval/classes.h"
 #include "../eval/containers.h"
 #include "../eval/keys.h"
 #include "../eval/operators.h"
-#include "../imports/modules.h"
 #include "disk.h"
 #include "host.h"
 #include "placeholders.h"
-#include "shapeproof/frontends/data.h"
 #include "shapeproof/frontends/omegaconf.h"
 
 namespace shapeproof::python {
@@ -74,12 +68,6 @@ class ConfigValues {
 
 Value pair_of(In in, Value first, Value second) { return in.heap.make_sequence(in.types().tuple, {first, second}); }
 
-std::string content_of(In in, Value text) {
-  const Textual* textual = text_of(text);
-  if (!textual) in.exceptions.refuse(text, "is neither a str nor bytes");
-  return spelled_out(in, textual->text);
-}
-
 Value parse_yaml(In in, Args args) {
   try {
     const Placeholders written(in, args[0]);
@@ -110,72 +98,6 @@ Value parse_json_config(In in, Args args) {
   }
 }
 
-class PickledValues {
- public:
-  explicit PickledValues(Context& in) : in_(in) {}
-
-  Value of(const data::Pickled* pickled) {
-    using Type = data::Pickled::Type;
-    in_.budget.check_stack();
-    in_.budget.spend(1);
-    if (const auto shared = made_.find(pickled); shared != made_.end()) return shared->second;
-    switch (pickled->type) {
-      case Type::None: return {};
-      case Type::Bool: return Cond(pickled->integer != 0);
-      case Type::Integer: return Expr(pickled->integer);
-      case Type::Float: return Float{std::bit_cast<double>(pickled->integer)};
-      case Type::Text: return made_[pickled] = str_of(pickled->text);
-      case Type::Bytes: return made_[pickled] = in_.heap.make_bytes(Text{std::string(pickled->text)});
-      case Type::Sequence:
-      case Type::Dict: return container_of(*pickled);
-      default: return in_.heap.make_unknown("only plain data is read from a pickle");
-    }
-  }
-
- private:
-  Value str_of(std::string_view text) {
-    if (config::first_invalid_byte(text) != std::string_view::npos) throw ir::InputError("its pickle is damaged");
-    return in_.heap.make_str(std::string(text));
-  }
-
-  Value container_of(const data::Pickled& pickled) {
-    const std::vector<data::Pickled*>& items = pickled.items;
-    in_.budget.limit_items(std::ssize(items));
-    const Value home = pickled.text == "OrderedDict" ? in_.modules.import("collections") : in_.stack.builtins();
-    const Value type = get_attribute(in_, home, Name(std::string(pickled.text)));
-    const Value container = made_[&pickled] = allocate(in_, &expect<Class>(in_, type));
-    const bool has_values = pickled.type == data::Pickled::Type::Dict;
-    for (size_t at = 0; at < items.size(); at += has_values ? 2 : 1) {
-      const Value item = of(items[at]);
-      const auto* dict = container.as<Dict>();
-      dict ? insert(in_, *dict, item, has_values ? of(items[at + 1]) : Value())
-           : in_.heap.append(*container.as<Sequence>(), item);
-    }
-    return container;
-  }
-
-  Context& in_;
-  std::unordered_map<const data::Pickled*, Value> made_;
-};
-
-Value parse_pickle(In in, Args args) {
-  const std::string bytes = content_of(in, args[0]);
-  try {
-    const data::Pickle pickle = data::unpickle(bytes);
-    in.budget.spend(static_cast<int64_t>(pickle.size));
-    return pair_of(in, PickledValues(in).of(pickle.root), Expr(static_cast<int64_t>(pickle.size)));
-  } catch (const ir::InputError&) {
-    in.budget.spend(std::ssize(bytes));
-    in.gaps.give_up("this pickle is damaged, or holds more than plain data");
-  }
-}
-
-/// The default of `weights_only` changed in PyTorch 2.6.
-Value may_load_any_pickle(In in, Args /*none*/) {
-  const auto is_older = [](catalogue::Series series) { return series < catalogue::Series(2, 6); };
-  return Cond(std::ranges::any_of(in.sources.torch_releases(), is_older));
-}
-
 /// Whether a class or a function is one of the models', and so may differ from the real one in its parts.
 Value is_of_models(In /*in*/, Args args) {
   if (const auto* type = args[0].as<Class>()) return Cond(type->is_modelled);
@@ -185,9 +107,7 @@ Value is_of_models(In /*in*/, Args args) {
 
 constexpr auto kDocumentPrimitives = std::to_array<Primitive>({
     {"is_modelled", 1, is_of_models, kAny},
-    {"may_load_any_pickle", 0, may_load_any_pickle},
     {"parse_json_config", 1, parse_json_config},
-    {"parse_pickle", 1, parse_pickle},
     {"parse_yaml", 2, parse_yaml},
 });
 

@@ -107,6 +107,11 @@ Value backward(In in, Args args) {
   std::vector<Value> callbacks;
   std::map<Leaf, Truth> leaves;
   for (const auto& [node, when] : pass.reached) {
+    if (node->refusal) {
+      const std::string op = description_of(in, node->operation);
+      refuse_if(in, when, fmt::format("the backward pass goes through {}, which {}", op, node->refusal),
+                fmt::format("whether the backward pass goes through {}", op));
+    }
     if (node->leaf) leaves[node->leaf] = leaves[node->leaf] || when;
     if (node->is_assumed || node->may_be_spent) in.heap.store(*in.host.modes, "has_unseen_gradients"_n, Cond(true));
     if (!node->backward.is_none())
@@ -123,6 +128,29 @@ Value backward(In in, Args args) {
   }
   return in.heap.make_sequence(in.types().tuple, {in.heap.make_sequence(in.types().list, std::move(callbacks)),
                                                   in.heap.make_sequence(in.types().list, std::move(are_reached))});
+}
+
+/// `first_unreached(outputs, leaves)`.
+Value first_unreached(In in, Args args) {
+  std::vector<GradNode::Edge> roots;
+  for (const Tensor* output : tensors_in(in, args[0])) {
+    if (const GradNode* node = in.graph.node_of(*output)) roots.push_back({node});
+  }
+  std::map<Leaf, Truth> reached;
+  Truth unseen;
+  for (const auto& [node, when] : in.graph.pass_from(roots).reached) {
+    if (node->leaf) reached[node->leaf] = reached[node->leaf] || when;
+    if (node->is_assumed || node->may_be_spent) unseen = Truth::perhaps();
+  }
+  const std::vector<const Tensor*> leaves = tensors_in(in, args[1]);
+  const auto is_reached = [&](const Tensor* leaf) { return reached[leaf->lineage.leaf] || unseen; };
+  const auto is_sure = [&](const Tensor* leaf) { return in.builder.holds(is_reached(leaf).surely); };
+  const auto is_possible = [&](const Tensor* leaf) { return is_reached(leaf).is_possible(); };
+  if (std::ranges::none_of(leaves, is_possible) || std::ranges::all_of(leaves, is_sure)) return {};
+  const auto missed = std::ranges::find_if_not(leaves, is_possible);
+  const bool is_certain = missed != leaves.end() && std::ranges::any_of(leaves, is_sure);
+  const auto first = is_certain ? missed : std::ranges::find_if_not(leaves, is_sure);
+  return in.heap.make_sequence(in.types().tuple, {Expr(first - leaves.begin()), Cond(is_certain)});
 }
 
 Value has_gradient(In in, Args args) {
@@ -226,6 +254,7 @@ constexpr auto kGradientPrimitives = std::to_array<Primitive>({
     {"attach", 4, attach},
     {"backward", 4, backward},
     {"blur_lineage", 2, blur_lineage},
+    {"first_unreached", 2, first_unreached},
     {"has_gradient", 1, has_gradient},
     {"is_leaf", 1, is_leaf},
     {"note_step", 1, note_step},

@@ -40,6 +40,7 @@ struct Host {
   const Object* modes = nullptr;  ///< See models/torch/_modes.py.
   Storage storage{};
   GradientSets gradient_sets{};
+  std::set<ir::ValueId> moved{};         ///< The copies that a change of device has made.
   std::map<int64_t, Value> operators{};  ///< The functions of PyTorch that have been named.
   std::map<std::pair<const Object*, int64_t>, int64_t> identities{};      ///< What `id()` gave objects and numbers.
   std::vector<std::shared_ptr<const Code>> compiled{};                    ///< What eval() and exec() have run.
@@ -59,6 +60,7 @@ std::span<const Primitive> command_primitives();
 std::span<const Primitive> config_primitives();
 std::span<const Primitive> container_primitives();
 std::span<const Primitive> conversion_primitives();
+std::span<const Primitive> device_primitives();
 std::span<const Primitive> document_primitives();
 std::span<const Primitive> effect_primitives();
 std::span<const Primitive> evaluation_primitives();
@@ -71,6 +73,7 @@ std::span<const Primitive> math_primitives();
 std::span<const Primitive> module_primitives();
 std::span<const Primitive> number_primitives();
 std::span<const Primitive> object_primitives();
+std::span<const Primitive> pickle_primitives();
 std::span<const Primitive> pipeline_primitives();
 std::span<const Primitive> rank_primitives();
 std::span<const Primitive> reflection_primitives();
@@ -79,6 +82,7 @@ std::span<const Primitive> sample_primitives();
 std::span<const Primitive> session_primitives();
 std::span<const Primitive> tensor_primitives();
 std::span<const Primitive> text_primitives();
+std::span<const Primitive> text_table_primitives();
 std::span<const Primitive> torch_call_primitives();
 
 /// An argument that must be an object of one kind.

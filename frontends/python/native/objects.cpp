@@ -151,11 +151,18 @@ Value delete_own(In in, Args args) {
 Value own_attributes(In in, Args args) {
   if (!args[0].object()) in.exceptions.refuse(args[0], "has no attributes of its own");
   const auto* dict = in.heap.make<Dict>(in.types().dict);
-  if (const auto* module = args[0].as<Module>(); module && !module->unread_stars.empty())
-    in.gaps.give_up("listing a package that is read lazily is not supported");
+  if (const auto* module = args[0].as<Module>()) in.lazy_imports.read_stars(*module);
   for (const auto& [name, value] : std::vector(args[0].object()->attributes.entries()))
     insert(in, *dict, in.heap.make_str(name.text()), in.lazy_imports.resolved(value));
   return dict;
+}
+
+/// `copy_attributes(blank, original)`.
+Value copy_attributes(In in, Args args) {
+  const auto& original = expect<Object>(in, args[1]);
+  in.budget.spend(std::ssize(original.attributes.entries()) / 8);
+  in.heap.set(expect<Object>(in, args[0]), &Object::attributes, original.attributes);
+  return args[0];
 }
 
 /// One of an object's own attributes, or the default.
@@ -234,6 +241,7 @@ constexpr auto kObjectPrimitives = std::to_array<Primitive>({
      }},
     {"delattr", 2, delete_attribute<false>, kAny},
     {"delete_plainly", 2, delete_attribute<true>},
+    {"copy_attributes", 2, copy_attributes},
     {"delete_own", 2, delete_own},
     {"extend", 2, extend},
     {"format", 2, [](In in, Args args) { return formatted(in, args[0], args[1]); }, kAny},

@@ -178,13 +178,21 @@ class Recorder {
     return std::ranges::count(kPlain, op_) > 0 && std::ranges::all_of(operands_, is_plain);
   }
 
+  const char* refusal() const {
+    if (!has_derivative(op_)) return "has no derivative";
+    const bool compares = (op_ == "mse_loss" || op_ == "huber_loss") && operands_.size() == 2;
+    const bool is_mixed = compares && described(*operands_[0].tensor).type != described(*operands_[1].tensor).type;
+    return is_mixed ? "needs an input and a target of one type; convert the target, as with .float()" : nullptr;
+  }
+
   const GradNode* node_for(VersionCounter result, const Tensor* target) {
     GradNode node{.is_needed = target ? is_needed_ || in_.graph.needs_gradient(*target) : is_needed_};
     for (const Operand& operand : operands_) {
       if (operand.is_needed.is_possible()) node.inputs.push_back({in_.graph.node_of(*operand.tensor)});
     }
     const Saving saving = saving_of(op_);
-    // Autocast saves copies, and a checkpoint computes again what it needs.
+    node.refusal = refusal();
+    // A checkpoint computes again what it needs.
     const bool is_exact = !is_in_mode(in_, "may_save_copies"_n).is_possible();
     const auto weigh = [&](Truth surely, Truth perhaps) {
       return is_exact ? surely || perhaps.doubted() : (surely || perhaps).doubted();

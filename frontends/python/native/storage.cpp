@@ -113,9 +113,9 @@ void note_stand_in(In in, ir::ValueId id, std::span<const ir::ValueId> originals
 
 const ir::Tensor& described_tensor(In in, Value tensor) { return tensor_numbered(in, current_id(in, tensor)); }
 
-bool share_memory(In in, Value a, Value b) {
-  return base_of(in.host.storage, current_id(in, a)) == base_of(in.host.storage, current_id(in, b));
-}
+ir::ValueId memory_of(In in, Value tensor) { return base_of(in.host.storage, current_id(in, tensor)); }
+
+bool share_memory(In in, Value a, Value b) { return memory_of(in, a) == memory_of(in, b); }
 
 Value tensor_of(In in, ir::ValueId id) {
   if (!std::holds_alternative<ir::Tensor>(in.builder.value(id)))
@@ -164,6 +164,7 @@ void rebind(In in, const Tensor& target, Value value) {
                 Lineage{.counter = given.counter, .leaf = in.graph.new_counter(), .is_inference = given.is_inference});
   }
   in.heap.set(target, &Tensor::id, current_id(in, value));
+  in.heap.set(target, &Tensor::device, value.as<Tensor>()->device);
 }
 
 void write_into(In in, const Tensor& target, Value value) {

@@ -9,6 +9,8 @@ namespace shapeproof::python {
 ir::ValueId current_id(In in, Value value);
 ir::ValueId up_to_date(In in, ir::ValueId id);
 const ir::Tensor& described_tensor(In in, Value tensor);
+/// The value that owns its memory.
+ir::ValueId memory_of(In in, Value tensor);
 bool share_memory(In in, Value a, Value b);
 
 /// A new tensor object, or an unknown value if the operator's rule gave up.

@@ -91,6 +91,7 @@ constexpr auto kTensorPrimitives = std::to_array<Primitive>({
     {"may_be_strided", 1, [](In in, Args args) -> Value { return Cond(tensor_at(in, args).may_be_strided); }},
     {"may_make_nan", 1,
      [](In in, Args args) -> Value { return Cond(ir::aten::may_make_nan(in.builder, current_id(in, args[0]))); }},
+    {"memory_of", 1, [](In in, Args args) -> Value { return Expr(int64_t{memory_of(in, args[0])}); }},
     {"only_element", 1, only_element},
     {"origin", 1, tensor_origin},
     {"placement", 1, placement},

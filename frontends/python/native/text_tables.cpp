@@ -1,5 +1,3 @@
-#include "text_tables.h"
-
 #include "../context/decisions.h"
 #include "../eval/iteration.h"
 #include "../eval/numbers.h"

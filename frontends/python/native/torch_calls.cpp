@@ -6,6 +6,8 @@
 #include "../eval/numbers.h"
 #include "../flow/branches.h"
 #include "../flow/effects.h"
+#include "autocast.h"
+#include "devices.h"
 #include "overloads.h"
 #include "recording.h"
 #include "shapeproof/ir/aten/derivation.h"
@@ -214,7 +216,7 @@ void update_statistics(In in, const Match& match) {
   }
 }
 
-Value run_operator(In in, const Match& match) {
+Value run_operator(In in, const Match& match, bool is_internal) {
   const aten::Schema& schema = *match.schema;
   Lowering lowering(in, match);
   std::vector<Value> results;
@@ -233,6 +235,7 @@ Value run_operator(In in, const Match& match) {
   const bool changes_only_view =
       schema.owner->form() == aten::Form::InPlace && schema.owner->row()->memory == aten::Memory::View;
   const std::vector<const Tensor*> targets = targets_of(match);
+  settle_devices(in, match, results, is_internal);
   record(in, match, results, targets);
   size_t next = 0;
   for (const Tensor* target : targets) {
@@ -240,8 +243,6 @@ Value run_operator(In in, const Match& match) {
     if (result.object() != target) changes_only_view ? rebind(in, *target, result) : write_into(in, *target, result);
   }
   update_statistics(in, match);
-  if (const std::optional<size_t> at = schema.position_of("device"); at && !match.values[*at].is_none())
-    call(in, get_attribute(in, in.host.tensor_class, "_place_on"_n), {match.values[*at]});
   if (const std::optional<size_t> at = schema.position_of("requires_grad"); at && !match.values[*at].is_none())
     call(in, get_attribute(in, results.at(0), "requires_grad_"_n), {match.values[*at]});
   return packed(in, schema, results);
@@ -255,8 +256,12 @@ Value call_operator(In in, Args keyed) {
   Value result;
   const Unknown* cause = in.gaps.follow([&] {
     const Resolution found = resolve(in, entry.overloads(), entry.space, args);
-    if (const auto* match = std::get_if<Match>(&found))
-      return void(result = retrying(in, [&] { return run_operator(in, *match); }));
+    if (const auto* match = std::get_if<Match>(&found)) {
+      return void(result = retrying(in, [&] {
+                    const std::optional<Match> converted = under_autocast(in, *match);
+                    return run_operator(in, converted ? *converted : *match, entry.space == aten::Space::Internal);
+                  }));
+    }
     if (const auto* unknown = std::get_if<const Unknown*>(&found)) in.gaps.give_up(*unknown);
     if (entry.is_special) return void(result = builtin(in, "NotImplemented"_n));
     if (const auto* undecided = std::get_if<Undecided>(&found)) in.gaps.give_up(undecided->reason);

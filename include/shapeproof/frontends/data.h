@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "shapeproof/frontends/files.h"
+#include "shapeproof/ir/program.h"
 
 namespace shapeproof::data {
 
@@ -84,8 +85,30 @@ struct Pickle {
   size_t size;  ///< In bytes. Another pickle may follow.
 };
 
+/// A pickle names a class or a function that is no part of plain data or of a tensor.
+struct ForeignName : ir::InputError {
+  explicit ForeignName(const std::string& qualified)
+      : InputError("its pickle names " + qualified + ", and only tensors in dicts and lists are read"),
+        name(qualified) {}
+
+  std::string name;
+};
+
 /// Nothing is imported or called. The few names that plain data and tensors need are recognised, and any other is
 /// refused. Throws ir::InputError.
 Pickle unpickle(std::string_view bytes);
+
+struct SavedTensor {
+  std::string key;   ///< Empty in a pickle.
+  std::string type;  ///< As safetensors spells it, or else the name of its storage, such as `LongStorage`.
+  std::vector<int64_t> shape;
+  std::string device = "cpu";
+};
+
+// These throw ir::InputError.
+/// The pickle in a file that `torch.save` wrote.
+std::string torch_pickle_in(const Bytes& bytes);
+SavedTensor saved_tensor(const Pickled& tensor);
+std::vector<SavedTensor> read_safetensors(const Bytes& bytes);
 
 }  // namespace shapeproof::data

@@ -352,6 +352,19 @@ bool has_layouts_of(Builder& builder, ValueId id, ValueId other) {
   return std::ranges::all_of(found, [&](const Order& order) { return std::ranges::count(claimed, order) > 0; });
 }
 
+std::optional<Shape> dense_strides_of(Builder& builder, ValueId id) {
+  const Shape& dims = std::get<Tensor>(builder.value(id)).dims;
+  const Layout layout = Tracer(builder).layout_of(id);
+  if (layout.size() != 1 || std::ranges::any_of(layout[0], &Place::may_have_gap)) return std::nullopt;
+  Shape strides(dims.size(), 1);
+  Expr step = 1;
+  for (const Place& place : std::views::reverse(layout[0])) {
+    strides[place.axis] = step;
+    step = step * dims[place.axis];
+  }
+  return strides;
+}
+
 bool can_view(Builder& builder, ValueId id, const Shape& dims) {
   const auto& x = std::get<Tensor>(builder.value(id));
   if (!x.may_be_strided) return true;

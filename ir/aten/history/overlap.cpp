@@ -4,6 +4,7 @@
 #include <ranges>
 #include <utility>
 
+#include "layout.h"
 #include "producers.h"
 #include "shapeproof/ir/aten/history.h"
 
@@ -103,18 +104,41 @@ std::optional<Window> after_view(Builder& builder, Window window, ValueId id) {
   return window;
 }
 
-std::optional<Window> window_in(Builder& builder, ValueId base, ValueId id) {
+std::optional<Window> window_in(Builder& builder, ValueId base, ValueId id, const Shape& strides_of_base) {
   std::vector<ValueId> views;
   for (; id != base; id = made(builder, id).derivation.source) views.push_back(id);
-  const Shape& dims = made(builder, base).tensor.dims;
-  std::optional<Window> window = Window{dims, contiguous_strides(dims)};
+  std::optional<Window> window = Window{made(builder, base).tensor.dims, strides_of_base};
   for (const ValueId view : std::views::reverse(views)) {
     if (window) window = after_view(builder, *window, view);
   }
   return window;
 }
 
+std::optional<Window> window_in(Builder& builder, ValueId base, ValueId id) {
+  return window_in(builder, base, id, contiguous_strides(made(builder, base).tensor.dims));
+}
+
 }  // namespace
+
+std::optional<Shape> strides_of(Builder& builder, ValueId id) {
+  ValueId base = id;
+  while (made(builder, base).tensor.may_be_strided && made(builder, base).derivation.shares_memory)
+    base = made(builder, base).derivation.source;
+  const std::optional<Shape> of_base = dense_strides_of(builder, base);
+  const std::optional<Window> window = of_base ? window_in(builder, base, id, *of_base) : std::nullopt;
+  return window ? std::optional(window->strides) : std::nullopt;
+}
+
+void require_distinct_elements(Op& op, ValueId written) {
+  const Made target = made(op.builder(), written);
+  if (!target.tensor.may_be_strided || !target.derivation.shares_memory) return;
+  const Shape& dims = target.tensor.dims;
+  const Shape strides = strides_of(op.builder(), written).value_or(Shape());
+  Cond repeats = false;
+  for (size_t axis = 0; axis < strides.size(); ++axis) repeats = repeats || (strides[axis] == 0 && dims[axis] > 1);
+  op.require(!repeats || is_empty(dims), Problem::InvalidArgument,
+             "what is written in place, {}, is expanded, so that its elements share memory; clone() it first", dims);
+}
 
 bool may_overlap(Builder& builder, ValueId a, ValueId b) { return common_base(builder, a, b).has_value(); }
 

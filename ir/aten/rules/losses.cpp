@@ -47,8 +47,8 @@ void squared_loss(Op& op) {
   if (op.has("delta") && op.number("delta") == 0)
     op.fail(Problem::InvalidArgument, "the delta is 0, and must be positive");
   pointwise_loss(op);
-  op.unsure_if(!op.is("smooth_l1_loss") && op.self().type != op.tensor("target").type,
-               "its backward pass fails if the input and the target differ in type");
+  op.abandon_if(op.is("huber_loss") && op.self().type != op.tensor("target").type,
+                "only some kernels take an input and a target of different types");
 }
 
 void divergence(Op& op) {

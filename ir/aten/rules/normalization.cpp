@@ -1,4 +1,6 @@
 // Operators that scale a tensor by its own statistics, or by running ones.
+#include <algorithm>
+
 #include "spatial.h"
 
 namespace shapeproof::ir::aten {
@@ -40,6 +42,13 @@ void doubt_mixed_types(Op& op, Name name) {
   op.unsure_if(op.has(name) && op.tensor(name).type != op.type(), "only some kernels normalize mixed types");
 }
 
+/// Mixed precision leaves a batch norm so, and each of its kernels takes that.
+bool keeps_statistics_in_single_precision(Op& op) {
+  const auto is_single = [&](Name name) { return !op.has(name) || op.tensor(name).type == DType::Float32; };
+  return (op.is("batch_norm") || op.is("instance_norm")) && kHalves.has(op.type()) &&
+         std::ranges::all_of(kPerChannel, is_single);
+}
+
 /// `is_unchecked` says when PyTorch does not compare the arguments with the channels.
 void require_per_channel(Op& op, Cond is_unchecked) {
   const Tensor& x = op.self();
@@ -50,7 +59,7 @@ void require_per_channel(Op& op, Cond is_unchecked) {
     op.abandon_if(is_unchecked && x.dim(1) != expected, "PyTorch does not check the number of channels here");
     op.require(x.dim(1) == expected, Problem::SizeMismatch, "the input {} gives {} channels to a layer that takes {}",
                x.dims, x.dim(1), expected);
-    doubt_mixed_types(op, name);
+    if (!keeps_statistics_in_single_precision(op)) doubt_mixed_types(op, name);
   }
 }
 

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "../history/layout.h"
+#include "../history/overlap.h"
 
 namespace shapeproof::ir::aten {
 
@@ -63,10 +64,34 @@ void reshape_to(Op& op) {
   output_reshaped(op, op.self_id(), resolved_target(op, op.self(), requested_sizes(op), false));
 }
 
+/// Where two neighbouring axes do not lie together in memory, the new shape must have a border between axes too.
+Cond merges_parted_axes(const Shape& from, const Shape& strides, const Shape& to) {
+  Cond merges = false;
+  for (int64_t inner = 1; inner < std::ssize(from); ++inner) {
+    Cond is_parted = false;
+    Cond is_neighbour = true;
+    for (int64_t outer = inner - 1; outer >= 0 && !is_neighbour.is_false(); --outer) {
+      is_parted = is_parted || (is_neighbour && from[outer] > 1 && strides[outer] != from[inner] * strides[inner]);
+      is_neighbour = is_neighbour && from[outer] == 1;
+    }
+    Cond has_border = false;
+    for (int64_t axis = 1; axis < std::ssize(to); ++axis)
+      has_border = has_border || product(part_of(to, axis)) == product(part_of(from, inner));
+    merges = merges || (from[inner] > 1 && is_parted && !has_border);
+  }
+  return merges && !is_empty(from);
+}
+
 void view(Op& op) {
   if (op.has("dtype")) return view_as_type(op);
   reshape_to(op);
-  doubt_view(op, op.self_id(), op.last_output().dims);
+  const Shape& dims = op.last_output().dims;
+  if (can_view(op.builder(), op.self_id(), dims)) return;
+  const std::optional<Shape> strides = strides_of(op.builder(), op.self_id());
+  if (!strides) return doubt_view(op, op.self_id(), dims);
+  op.require(!merges_parted_axes(op.self().dims, *strides, dims), Problem::InvalidArgument,
+             "a tensor of shape {} with the strides {} is not contiguous, and has no view of shape {}; use reshape()",
+             op.self().dims, *strides, dims);
 }
 
 void ravel(Op& op) {

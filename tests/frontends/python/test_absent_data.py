@@ -87,5 +87,5 @@ def test_declared_sizes_are_held_to(tmp_path):
         f"{HEADER}for images in DataLoader(Photos(glob.glob('data/train/*.jpg')), 4):\n"
         "    torch.nn.BatchNorm1d(192)(images.flatten(1))"
     )
-    condition = report("explain", path, *SITE, "--dim=train.files=1..20")["works_when"]
+    condition = report("explain", path, {"train.files": (1, 20)}, *SITE)["works_when"]
     assert [count for count in range(1, 21) if not evaluate(condition, {"train_files": count})] == [1, 5, 9, 13, 17]

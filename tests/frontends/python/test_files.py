@@ -418,7 +418,7 @@ def test_a_change_to_a_file_that_the_program_reads_is_blamed(repo):
         ("yaml.safe_load(open('/srv/a.yaml'))['a']", "unknown", None),
         ("open('labels/train.json').read()[0] == '['or 1 / 0", "unknown", None),
         ("assert os.listdir('images')[0] == 'a.png'", "unknown", None),
-        ("os.listdir('data')[5]", "unknown", None),
+        ("os.listdir('data')[5]", "breaks", None),
         ("list(pathlib.Path('images').glob('*.png'))[0]", "unknown", None),
         ("is_there = os.path.exists('a.csv')\nassert is_there", "unknown", None),
         ("os.environ['A_TEST_VARIABLE']", "unknown", None),

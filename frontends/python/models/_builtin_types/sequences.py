@@ -84,7 +84,17 @@ class _List:
         return value
 
     def remove(self: Any, value: Any, /) -> None:
-        _native.delete_item(self, self.index(value))
+        if not _native.has_runs(self):
+            _native.delete_item(self, self.index(value))
+            return
+        rest: list[Any] = []
+        is_found = False
+        for item, count in _native.runs(self):
+            is_here = not is_found and count > 0 and (item is value or item == value)
+            rest, is_found = rest + [item] * (count - 1 if is_here else count), is_found or is_here
+        if not is_found:
+            raise ValueError(f"{value!r} is not in the list")
+        _native.fill(self, rest)
 
     def clear(self) -> None:
         _native.fill(self, ())

@@ -133,7 +133,7 @@ class Accelerator(PartialState, Tracking, Checkpointing):
             return model
         self._models.append(model)
         if self.native_amp:
-            self.autocast()
+            _native.store(model, "forward", self.autocast()(model.forward))
             model.register_forward_hook(utils.operations.give_single_precision)
         if self._nn_places(device_placement):
             model = model.to(self.device)
@@ -162,7 +162,8 @@ class Accelerator(PartialState, Tracking, Checkpointing):
         return AcceleratedScheduler(scheduler, self.step_scheduler_with_optimizer, self.split_batches)
 
     def autocast(self, autocast_handler: Any = None) -> Any:
-        return torch.autocast(self.device.type) if self.native_amp else nullcontext()
+        lowered = torch.float16 if self.mixed_precision == "fp16" else torch.bfloat16
+        return torch.autocast(self.device.type, lowered) if self.native_amp else nullcontext()
 
     @contextmanager
     def accumulate(self, *models: Any) -> Iterator[None]:

@@ -13,6 +13,7 @@ from ._layout import ROWS, Order, axes_by_depth, inverse, is_contiguous
 from ._types import UINT8, dtype, is_integral, is_numeric, type_named
 
 aten = _native.import_module("torch._operators").aten
+ON_CPU = _native.import_module("torch._devices").ON_CPU
 
 
 def _torch_type(of: dtype) -> Any:
@@ -62,6 +63,7 @@ def tensor_of(array: ndarray, shares_memory: bool) -> Any:
         tensor = aten.any_layout(tensor)
     if order != tuple(range(array.ndim)):
         tensor = aten.permute(tensor, inverse(order))
+    _native.put_on(tensor, ON_CPU)
     if shares_memory:
         memory = array._memory
         if memory.tensor is None:

@@ -131,7 +131,7 @@ class Vector:
         array = array_of(self._column, len(self))
         if self._column.kind == UNTYPED:
             return array
-        return read_only(array) if IS_THIRD and self._column.kind == NUMBERS else as_possible_view(array)
+        return read_only(array) if IS_THIRD and self._column.kind in (NUMBERS, OBJECTS) else as_possible_view(array)
 
     def to_numpy(self, dtype: Any = None, copy: bool = False) -> Any:
         if dtype is not None and self._column.kind != NUMBERS:

@@ -6,8 +6,16 @@ import _native
 
 from . import _indexing, _types  # noqa: F401
 from ._arguments import bound, check_choice
-from ._devices import device, device_of_tensors  # noqa: F401
-from ._modes import enable_grad, inference_mode, is_grad_enabled, is_inference_mode_enabled, no_grad, set_grad_enabled  # noqa: F401
+from ._devices import device, device_numbered, place_on  # noqa: F401
+from ._modes import (  # noqa: F401
+    MODES,
+    enable_grad,
+    inference_mode,
+    is_grad_enabled,
+    is_inference_mode_enabled,
+    no_grad,
+    set_grad_enabled,
+)
 from ._operators import aten
 from ._tensor import Tensor, as_argument
 from ._types import Size, dtype, finfo, iinfo, layout, memory_format  # noqa: F401
@@ -31,7 +39,7 @@ _OTHER_NAMES = {
 _HOMES = {
     "_creation": " BoolTensor ByteTensor CharTensor DoubleTensor FloatTensor HalfTensor IntTensor LongTensor"
     " ShortTensor BFloat16Tensor as_tensor asarray from_numpy tensor ",
-    "amp": " autocast is_autocast_enabled ",
+    "amp": " autocast get_autocast_dtype get_autocast_gpu_dtype is_autocast_enabled ",
     "serialization": " load save ",
     "_random": " Generator default_generator manual_seed ",
     "functional._unique": " unique unique_consecutive ",
@@ -65,7 +73,11 @@ def get_default_dtype() -> Any:
 
 
 def get_default_device() -> Any:
-    return device_of_tensors()
+    return device_numbered(MODES.default_device)
+
+
+def set_default_device(device: Any) -> None:
+    MODES.default_device = place_on("cpu" if device is None else device)
 
 
 def set_default_dtype(*args: Any) -> None:

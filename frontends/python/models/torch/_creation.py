@@ -5,9 +5,9 @@ from typing import Any
 import _native
 
 from ._arguments import check_fits, check_flags
-from ._devices import CPU, device_of_tensors, is_still_on_cpu, note_on_cpu, place_on, place_on_gpu
+from ._devices import ON_CPU, place_on, place_on_gpu
 from ._operators import aten
-from ._tensor import Tensor
+from ._tensor import Tensor, moved
 from ._types import Size, bfloat16, boolean, float16, float32, float64, int8, int16, int32, int64, uint8
 
 _MAX_FOLLOWED_FLOATS = 256
@@ -20,8 +20,8 @@ _OLD_NAMES = {
 
 
 def _placed(made: Any, device: Any = None, requires_grad: bool = False, pin_memory: bool = False) -> Any:
-    """Takes the options that have no bearing on a shape."""
-    place_on(device)
+    """Takes a new tensor, and the options that have no bearing on a shape."""
+    _native.put_on(made, place_on(device))
     if pin_memory is not False:
         check_flags(pin_memory=pin_memory)
     if requires_grad is not False:
@@ -101,9 +101,10 @@ def tensor(data: Any, *, dtype: Any = None, **options: Any) -> Any:
     if _lists_arrays(data):
         data = _native.import_module("numpy._torch").array_of_rows(data)
     if _is_numpys(data):
-        data = data._as_tensor()
+        return _placed(data._as_tensor().to(dtype).clone(), **options)
     if isinstance(data, Tensor):
-        return _placed(data.detach().to(dtype).clone(), **options)
+        stays = {"device": data.device} if options.get("device") is None else {}
+        return _placed(data.detach().to(dtype).clone(), **options | stays)
     leaves: Any = []
     shape = _flattened(data, leaves)
     natural = float32
@@ -129,10 +130,9 @@ def tensor(data: Any, *, dtype: Any = None, **options: Any) -> Any:
 
 
 def as_tensor(data: Any, dtype: Any = None, device: Any = None) -> Any:
-    place_on(device)
     if _is_numpys(data):
-        data = data._as_tensor(True)
-    return data.to(dtype) if isinstance(data, Tensor) else tensor(data, dtype=dtype)
+        return moved(data._as_tensor(True), place_on(device), dtype)
+    return data.to(device, dtype) if isinstance(data, Tensor) else tensor(data, dtype=dtype, device=device)
 
 
 def asarray(
@@ -140,17 +140,18 @@ def asarray(
 ) -> Any:
     if copy is not None:
         check_flags(copy=copy)
-    made = as_tensor(obj, dtype)
+    made = as_tensor(obj, dtype, device)
     if copy is False and made is not obj:
         _native.give_up("whether asarray() can do without a copy is not modelled")
-    return _placed(made.clone() if copy else made, device, requires_grad)
+    made = made.clone() if copy else made
+    return made if requires_grad is False else made.requires_grad_(requires_grad)
 
 
 def from_numpy(ndarray: Any) -> Any:
     if isinstance(ndarray, (int, float)) or not _native.defines(type(ndarray), "_shares_memory"):
         kind = "number" if isinstance(ndarray, (int, float)) else type(ndarray).__name__
         raise TypeError(f"from_numpy() needs an array, and got a {kind}")
-    return note_on_cpu(ndarray._as_tensor(True))
+    return ndarray._as_tensor(True)
 
 
 class TensorType:
@@ -162,7 +163,12 @@ class TensorType:
         self.dtype, self.number, self.is_cuda = dtype, dtype.number, is_cuda
 
     def __call__(self, *args: Any, device: Any = None) -> Any:
-        (place_on_gpu if self.is_cuda else place_on)(device)
+        number = place_on_gpu(device) if self.is_cuda else ON_CPU if device is None else place_on(device)
+        if not self.is_cuda and number != ON_CPU:
+            raise RuntimeError("a typed constructor makes a tensor on the CPU; use torch.tensor() for another device")
+        return self.made(args, number)
+
+    def made(self, args: Any, number: int) -> Any:
         if len(args) == 1 and _is_numpys(args[0]) and args[0].ndim == 0:
             is_data = _native.defines(type(args[0]), "_shares_memory") and args[0].dtype.kind not in "iu"
             args = args if is_data else (args[0].__index__(),)
@@ -170,24 +176,29 @@ class TensorType:
             raise TypeError("a typed constructor takes sizes or a sequence, and got a float; use torch.tensor()")
         if len(args) == 1 and not isinstance(args[0], (int, Size)):
             if not isinstance(args[0], Tensor):
-                return as_tensor(args[0], self.dtype)
-            if args[0].dtype is not self.dtype:
-                _native.give_up("a typed constructor of a tensor of another type is not modelled")
+                return moved(as_tensor(args[0], self.dtype, "cpu"), number)
+            if args[0].dtype is not self.dtype or (_native.device_of(args[0]) > ON_CPU) != (number > ON_CPU):
+                _native.give_up("a typed constructor of a tensor of another type or device is not modelled")
             return aten.alias(args[0])
-        return aten.empty(*args or (0,), dtype=self.dtype)
+        return _native.put_on(aten.empty(*args or (0,), dtype=self.dtype), number)
 
     def __instancecheck__(self, value: Any) -> Any:
         if not isinstance(value, Tensor) or value.dtype is not self.dtype:
             return False
-        if is_still_on_cpu(value):
-            return not self.is_cuda
         return value.is_cuda if self.is_cuda else value.is_cpu
 
 
 def type_name(tensor: Tensor) -> Any:
-    if device_of_tensors() is not CPU or tensor.dtype not in _OLD_NAMES:
-        return _native.unmodelled("the name of a tensor's type, which depends on its device")
-    return f"torch.{_OLD_NAMES[tensor.dtype]}Tensor"
+    if tensor.dtype not in _OLD_NAMES or tensor.is_meta:
+        return _native.unmodelled("the name of this tensor's type")
+    return f"torch.{'cuda.' if tensor.is_cuda else ''}{_OLD_NAMES[tensor.dtype]}Tensor"
+
+
+def type_named(name: str) -> TensorType:
+    for dtype, old in _OLD_NAMES.items():
+        if name in (f"torch.{old}Tensor", f"torch.cuda.{old}Tensor"):
+            return TensorType(dtype, ".cuda." in name)
+    return TensorType(float32) if name == "torch.Tensor" else _native.give_up(f"the type {name} is not modelled")
 
 
 BFloat16Tensor = TensorType(bfloat16)

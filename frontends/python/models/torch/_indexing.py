@@ -27,7 +27,7 @@ def _as_index(item: Any) -> Any:
     if isinstance(item, (bool, list, tuple, range)) or _is_listed(type(item)):
         from ._creation import as_tensor
 
-        listed = as_tensor(item)
+        listed = as_tensor(item, device="cpu")
         if listed.ndim == 0 and _is_mask(listed) and not isinstance(item, bool):
             _native.give_up("a single boolean or byte of NumPy's is not modelled as an index")
         return listed if _is_mask(listed) else listed.long()

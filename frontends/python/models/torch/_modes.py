@@ -1,4 +1,4 @@
-"""The modes that operators run in: whether gradients are recorded, and autocast."""
+"""The modes that operators run in: whether gradients are recorded, autocast, and where tensors are made."""
 
 from typing import Any
 
@@ -16,6 +16,18 @@ class _Modes:
         self.may_save_copies = False
         #: The number of the set of leaves that have a gradient, and whether others may have one too.
         self.gradients, self.has_unseen_gradients = 0, False
+        #: Each DistributedDataParallel that waits for the next backward pass.
+        self.gradient_syncs: tuple[Any, ...] = ()
+        #: The type that autocast lowers floats to, or None. `convert` takes a tensor and a type.
+        self.autocast_on_cpu: Any = None
+        self.autocast_on_cuda: Any = None
+        self.convert: Any = None
+        self.single_precision: Any = None
+        #: The numbers of _devices.py, which also sets the function that gives one.
+        self.default_device, self.current_gpu = -1, 0
+        self.place_on: Any = None
+        #: The script stands for a caller that we do not have, who may have moved any of its tensors to a GPU.
+        self.places_freely = False
 
 
 MODES = _native.register_modes(_Modes())

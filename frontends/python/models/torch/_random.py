@@ -5,16 +5,15 @@ from typing import Any
 import _native
 
 from ._arguments import check_integers, check_number
-from ._devices import SOME_DEVICE
+from ._devices import device as named_device
 
 
 class Generator:
     _is_frozen = True
     _schema_type = "Generator"
-    device = SOME_DEVICE
 
     def __init__(self, device: Any = "cpu") -> None:
-        pass
+        self.device = named_device(device)
 
     def manual_seed(self, seed: int, /) -> "Generator":
         check_integers(seed=seed)

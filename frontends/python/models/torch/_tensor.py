@@ -6,7 +6,7 @@ import _native
 
 from . import _types
 from ._arguments import bound, check_flags, check_integers, unboxed
-from ._devices import are_tensors_on, device_of_tensors, place_on, place_on_gpu
+from ._devices import ON_CPU, ON_META, device_numbered, is_on_cpu, is_on_gpu, place_on, place_on_gpu
 from ._modes import MODES
 from ._operators import aten
 from ._types import DTYPES, Size
@@ -16,18 +16,30 @@ _TensorBase: Any = _native.builtin_types()[10]
 BACKWARD_HOOKS: list[Any] = []
 
 
-def dtype_among(args: Any, default: Any) -> Any:
-    """`to` takes a device, a dtype, or a tensor that stands for both."""
-    if args and not _native.is_a(args[0], (Tensor, _types.dtype)):
-        place_on(args[0])
-    for argument in reversed(args):
+def destination(args: Any, device: Any, dtype: Any) -> tuple[Any, Any]:
+    """`to` takes a device, a dtype, or a tensor that stands for both. Gives the device's number, and the dtype."""
+    number = None if device is None else place_on(device)
+    for position, argument in enumerate(args):
         if isinstance(argument, Tensor):
-            return argument.dtype
-        if isinstance(argument, _types.dtype):
-            return argument
-        if isinstance(argument, (list, tuple, dict)):
+            number, dtype = _native.device_of(argument), argument.dtype
+        elif isinstance(argument, _types.dtype):
+            dtype = argument
+        elif isinstance(argument, (list, tuple, dict)):
             raise TypeError(f"to() needs a device, a dtype or a tensor, and got a {type(argument).__name__}")
-    return default
+        elif position == 0 and argument is not None:
+            number = place_on(argument)
+    return number, dtype
+
+
+def moved(tensor: Any, number: Any, dtype: Any = None, memory_format: Any = None, **flags: bool) -> Any:
+    dtype = tensor.dtype if dtype is None else dtype
+    own = _native.device_of(tensor)
+    if number is None or _native.holds(own == number):
+        is_kept = dtype is tensor.dtype and memory_format is None and not flags
+        return tensor if is_kept else aten.to(tensor, dtype, memory_format=memory_format, **flags)
+    if _native.holds(own == ON_META):
+        raise NotImplementedError("a tensor on the meta device has no data to move; use to_empty() for a module")
+    return _native.put_on(aten.to(tensor, dtype, memory_format=memory_format, copy=True), number)
 
 
 #: The tracers and exporters that are running a model.
@@ -37,6 +49,8 @@ CAPTURES: list[str] = []
 def _only_element(tensor: "Tensor", error: type[Exception]) -> Any:
     if tensor.numel() != 1:
         raise error(f"a tensor of shape {[*tensor.shape]} is not one number")
+    if _native.holds(_native.device_of(tensor) == ON_META):
+        raise RuntimeError("a tensor on the meta device has no values")
     if CAPTURES and "export" in CAPTURES and _native.holds_data(tensor):
         _native.give_up("whether a model that reads the values of a tensor can be exported is not modelled")
     return _native.only_element(tensor)
@@ -58,11 +72,10 @@ class Tensor(_TensorBase):  # type: ignore[misc]
     shape = property(lambda self: _native.shape(self, Size))
     ndim = property(_native.rank)
     dtype = property(lambda self: DTYPES[_native.element_type(self)])
-    device = property(lambda self: device_of_tensors())
-    is_cpu = property(lambda self: are_tensors_on("cpu"))
-    is_cuda = property(lambda self: are_tensors_on("cuda"))
-    _place_on = staticmethod(place_on)
-    is_meta = is_mps = is_xpu = is_nested = is_sparse = is_quantized = volatile = False
+    device = property(lambda self: device_numbered(_native.device_of(self)))
+    is_cpu, is_cuda = property(is_on_cpu), property(is_on_gpu)
+    is_meta = property(lambda self: _native.device_of(self) == ON_META)
+    is_mps = is_xpu = is_nested = is_sparse = is_quantized = volatile = False
     _requires_grad = False  # As it was set.
     _ODD_GRADIENTS = "a gradient is kept that is not followed"
     _place: Any = None  # Where in another tensor this one lies, if writing to it should update that one's values.
@@ -172,31 +185,37 @@ class Tensor(_TensorBase):  # type: ignore[misc]
             check_flags(**flags)
             if len(args) > 1 and _native.is_a(args[0], (int, float)) and _native.is_a(args[1], bool):
                 _native.give_up("to() takes a number before a flag for a tensor, which is not modelled")
-        place_on(device)
-        dtype = dtype_among(args, dtype)
-        if dtype is None:
-            dtype = self.dtype
-        is_kept = dtype is self.dtype and memory_format is None and not flags
-        return self if is_kept else aten.to(self, dtype, memory_format=memory_format, **flags)
+        return moved(self, *destination(args, device, dtype), memory_format, **flags)
 
     def type(self, dtype: Any = None, non_blocking: bool = False) -> Any:
+        creation = _native.import_module("torch._creation")
         if dtype is None:
-            return _native.import_module("torch._creation").type_name(self)
-        if isinstance(dtype, str):
-            place_on("cuda" if ".cuda." in dtype else None)
-            dtype = getattr(_native.import_module("torch"), dtype.removeprefix("torch.").removeprefix("cuda."))
-        elif _native.own_attribute(dtype, "is_cuda", False) is True:
-            place_on_gpu(None)
-        if dtype is Tensor:
-            dtype = _types.float32
-        return self.to(DTYPES[dtype.number], non_blocking=non_blocking)
+            return creation.type_name(self)
+        if isinstance(dtype, _types.dtype):
+            return self.to(dtype, non_blocking=non_blocking)
+        kind = (
+            creation.type_named(dtype) if isinstance(dtype, str) else creation.FloatTensor if dtype is Tensor else dtype
+        )
+        if kind.is_cuda:
+            return moved(self, None if self.is_cuda else place_on_gpu(None), kind.dtype)
+        return moved(self, ON_CPU, kind.dtype)
 
-    def cuda(self, device: Any = None, non_blocking: bool = False) -> Any:
-        place_on_gpu(device)
+    def type_as(self, other: Any) -> Any:
+        return moved(self, _native.device_of(as_argument(other, "Tensor.type_as")), other.dtype)
+
+    def cuda(self, device: Any = None, non_blocking: bool = False, memory_format: Any = None) -> Any:
+        return moved(self, place_on_gpu(device), None, memory_format)
+
+    def cpu(self, memory_format: Any = None) -> Any:
+        return moved(self, ON_CPU, None, memory_format)
+
+    def pin_memory(self) -> Any:
+        if _native.holds(self.is_cuda):
+            raise RuntimeError("only a tensor on the CPU can be pinned")
         return self
 
     def get_device(self) -> Any:
-        return -1 if _native.is_known(self.is_cpu) else self.is_cpu
+        return self.device.index if self.is_cuda else -1
 
     def _unchanged(self) -> Any:
         return self
@@ -231,6 +250,8 @@ class Tensor(_TensorBase):  # type: ignore[misc]
     def grad(self, gradient: Any) -> None:
         if gradient is not None and as_argument(gradient, "Tensor.grad").shape != self.shape:
             raise RuntimeError(f"the gradient has shape {[*gradient.shape]}, and the tensor {[*self.shape]}")
+        if gradient is not None and gradient.device != self.device:
+            raise RuntimeError(f"the gradient is on {gradient.device}, and the tensor on {self.device}")
         if gradient is not None and gradient.dtype is not self.dtype:
             raise RuntimeError(f"the gradient has type {gradient.dtype}, and the tensor {self.dtype}")
         _native.set_gradients([self], gradient is not None)
@@ -328,20 +349,22 @@ class Tensor(_TensorBase):  # type: ignore[misc]
     def new(self, *args: Any, device: Any = None) -> Any:
         from ._creation import TensorType
 
-        return TensorType(self.dtype)(*args, device=device)
+        return TensorType(self.dtype).made(args, _native.device_of(self) if device is None else place_on(device))
 
-    def new_tensor(self, data: Any, *, dtype: Any = None, **options: Any) -> Any:
+    def new_tensor(self, data: Any, *, dtype: Any = None, device: Any = None, **options: Any) -> Any:
         from ._creation import tensor
 
-        return tensor(data, dtype=dtype or self.dtype, **options)
+        return tensor(data, dtype=dtype or self.dtype, device=self.device if device is None else device, **options)
 
     def numpy(self, *, force: bool = False) -> Any:
         check_flags(force=force)
+        if not force and _native.device_of(self) > ON_CPU:
+            raise TypeError(f"a tensor on {self.device} cannot become an array; call .cpu() first")
         if self.dtype is _types.bfloat16:
             raise TypeError("NumPy has no bfloat16")
         if not force and MODES.is_grad_enabled and self.requires_grad:
             raise RuntimeError("a tensor that requires a gradient cannot become an array; detach() it first")
-        return _native.import_module("numpy._array").ndarray._over(self.detach())
+        return _native.import_module("numpy._array").ndarray._over(self.detach().cpu() if force else self.detach())
 
     def contiguous(self, *, memory_format: Any = None) -> Any:
         is_unchanged = memory_format is None and not _native.may_be_strided(self)
@@ -379,7 +402,10 @@ class Tensor(_TensorBase):  # type: ignore[misc]
         return self.dtype.is_complex
 
     ndimension, nelement = dim, numel
-    cpu = pin_memory = share_memory_ = to_dense = _unchanged
+    share_memory_ = to_dense = _unchanged
+
+
+MODES.convert, MODES.single_precision = aten.to, _types.float32
 
 
 def _converter(target: Any) -> Any:

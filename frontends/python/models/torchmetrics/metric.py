@@ -23,6 +23,9 @@ def _squeezed(value: Any) -> Any:
     return apply(value, torch.Tensor, lambda tensor: tensor.squeeze() if tensor.numel() == 1 else tensor)
 
 
+_Switch = _native.import_module("torch._modes").Switch
+
+
 class Metric(torch.nn.Module, ABC):
     """A subclass of the user's has its states for real."""
 
@@ -36,10 +39,12 @@ class Metric(torch.nn.Module, ABC):
         " update_count _TORCH_GREATER_EQUAL_2_1 "
     )
     _nn_is_metric = True
+    _nn_keeps_gradients = False
     full_state_update: bool | None = None
     higher_is_better = is_differentiable = None
     dtype = torch.float32
-    device = property(lambda self: _native.import_module("torch._devices").device_of_tensors())
+    _nn_device = torch.device("cpu")
+    device = property(lambda self: self._nn_device)
     metric_state = property(lambda self: {name: getattr(self, name) for name in self._defaults})
 
     def __init__(self, **kwargs: Any) -> None:
@@ -62,7 +67,7 @@ class Metric(torch.nn.Module, ABC):
 
     def _nn_update(self, *args: Any, **kwargs: Any) -> None:
         self._computed, self.update_called = None, True
-        _native.call_for_user(type(self).update, self, *args, **kwargs)
+        _Switch(is_grad_enabled=self._nn_keeps_gradients).run(type(self).update, self, *args, **kwargs)
 
     def _nn_compute(self) -> Any:
         if self._computed is None:
@@ -79,6 +84,15 @@ class Metric(torch.nn.Module, ABC):
         self._defaults[name] = [] if isinstance(default, list) else default.clone()
         setattr(self, name, default)
 
+    def _apply(self, fn: Any, recurse: bool = True) -> Any:
+        """The states follow to a device, and keep their types."""
+        self._nn_device = device = fn(torch.zeros(1, device=self._nn_device)).device
+        for name, default in self._defaults.items():
+            state = getattr(self, name)
+            self._defaults[name] = default if isinstance(default, list) else default.to(device)
+            setattr(self, name, [part.to(device) for part in state] if isinstance(state, list) else state.to(device))
+        return super()._apply(fn, recurse)  # type: ignore[no-untyped-call]
+
     def _nn_start_states(self) -> None:
         for name, default in self._defaults.items():
             setattr(self, name, [] if isinstance(default, list) else default.clone())
@@ -93,7 +107,9 @@ class Metric(torch.nn.Module, ABC):
         self.update(*args, **kwargs)
         states = self.metric_state
         self._nn_start_states()
+        self._nn_keeps_gradients = torch.is_grad_enabled()
         self.update(*args, **kwargs)
+        self._nn_keeps_gradients = False
         self._forward_cache = self.compute()
         for name, state in states.items():
             setattr(self, name, state)
@@ -120,6 +136,13 @@ class Stateless(Metric):
 
     def update(self, *args: Any, **kwargs: Any) -> None:
         self.update_called = True
+        if (
+            args
+            and _native.is_a(args[0], torch.Tensor)
+            and _native.holds(args[0].is_cuda)
+            and self.device.type == "cpu"
+        ):
+            _native.unmodelled("whether a metric that was left on the CPU takes tensors on a GPU")()
         self._nn_check(*args, **kwargs)
 
     def forward(self, *args: Any, **kwargs: Any) -> Any:

@@ -246,7 +246,7 @@ import dataclasses, transformers
 class Args:
     width: int = 1
     name: str | None = None
-use(transformers.HfArgumentParser(Args).parse_args_into_dataclasses()[0].width)
+use(transformers.HfArgumentParser(Args).parse_args_into_dataclasses(look_for_args_file=False)[0].width)
 """
     options = ["--python-path", sysconfig.get_path("purelib"), *["--dim", "w=1..9"] * ("{w}" in words)]
     assert checked(tmp_path, USE + program, words.split(), *options)["verdict"] == verdict

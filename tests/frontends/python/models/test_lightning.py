@@ -174,7 +174,7 @@ def test_the_hooks_come_in_the_real_order_with_the_real_arguments(tmp_path):
 
 
 def assert_as_real(header, samples, folder):
-    expected = twins(samples)
+    expected, header = twins(samples), f"{header}assert torch\n"
     real = {text: really_run(header + text, folder / f"real{number}") for number, text in enumerate(expected)}
     assert [text for text in expected if (real[text] is None) != (expected[text] == "breaks")] == []
     assert [f"{text}: {why}" for text, why in disagreements(header, expected, folder, *INSTALLED).items()] == []

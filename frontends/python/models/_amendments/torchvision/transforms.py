@@ -1,6 +1,6 @@
 """Short ways through the transforms that would take long to follow. Whatever is unusual goes the real way.
 
-AutoAugment and its kin draw among many operations, each of which keeps an image's size and mode. The resizes and crops
+ColorJitter, AutoAugment and its kin draw among many operations, each of which keeps an image's size and mode. The resizes and crops
 branch on an image's sides, which is slow where those are not constants, and changes nothing about the result's size.
 """
 
@@ -10,8 +10,10 @@ from typing import Any
 
 import _native
 import torch
+from _installed import Release
 from PIL import Image
 
+_RELEASE = Release("torchvision", "torchvision", "0.25")
 _FILTERS = {"nearest": Image.NEAREST, "bilinear": Image.BILINEAR, "bicubic": Image.BICUBIC, "lanczos": Image.LANCZOS}
 
 
@@ -48,9 +50,12 @@ def _augment(transform: Any, image: Any) -> Any:
     return changed if type(image) is torch.Tensor else changed.as_subclass(type(image))
 
 
+def _has_area(image: Any) -> bool:
+    return isinstance(image, Image.Image) and _native.holds((image.width > 0) & (image.height > 0))
+
+
 def _has_open_sides(image: Any) -> bool:
-    is_open = isinstance(image, Image.Image) and not _native.are_fixed(image.size)
-    return is_open and _native.holds((image.width > 0) & (image.height > 0))
+    return _has_area(image) and not _native.are_fixed(image.size)
 
 
 def _is_pair(size: Any) -> bool:
@@ -71,10 +76,16 @@ def _resize(transform: Any, image: Any) -> Any:
 
 
 def _resize_some_part(transform: Any, image: Any) -> Any:
-    if not (_has_open_sides(image) and _is_pair(transform.size) and len(transform.ratio) == len(transform.scale) == 2):
+    if not (_has_area(image) and _is_pair(transform.size) and len(transform.ratio) == len(transform.scale) == 2):
         return None
     is_usual = 0 < transform.ratio[0] <= 1 <= transform.ratio[1] and 0 <= transform.scale[0] <= transform.scale[1]
-    return _resize(transform, image) if is_usual else None
+    return image.resize(transform.size[::-1]) if is_usual and _filter_name(transform) in _FILTERS else None
+
+
+def _jitter(transform: Any, image: Any) -> Any:
+    # Before release 0.20, a change of hue could overflow under NumPy 2.
+    is_usual = _has_area(image) and image.mode == "RGB" and _RELEASE.series >= (0, 20)
+    return image.copy() if is_usual else None
 
 
 def _crop_centre(transform: Any, image: Any) -> Any:
@@ -98,6 +109,7 @@ def _crop_anywhere(transform: Any, image: Any) -> Any:
 _SHORT_WAYS = {
     **dict.fromkeys(("AugMix", "AutoAugment", "RandAugment", "TrivialAugmentWide"), _augment),
     "CenterCrop": _crop_centre,
+    "ColorJitter": _jitter,
     "RandomCrop": _crop_anywhere,
     "RandomResizedCrop": _resize_some_part,
     "Resize": _resize,

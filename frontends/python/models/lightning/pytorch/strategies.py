@@ -36,9 +36,16 @@ class Strategy:
         pass
 
     def _nn_place(self, module: Any, syncs_norms: bool) -> None:
+        if self.root_device.type == "cuda":
+            torch.cuda.set_device(self.root_device)
         module.to(self.root_device)
-        if self._nn_precision != "32-true":
-            torch.autocast(self.root_device.type)
+
+    def _nn_step(self, name: str, step: Any, *args: Any) -> Any:
+        """Runs one of the module's four steps."""
+        if self._nn_precision == "32-true":
+            return _native.call_for_user(step, *args)
+        lowered = torch.float16 if self._nn_precision == "16-mixed" else torch.bfloat16
+        return torch.autocast(self.root_device.type, lowered).run(step, *args)
 
     def barrier(self, name: str | None = None) -> None:
         pass
@@ -70,6 +77,8 @@ class DDPStrategy(ParallelStrategy):
             if options.get(name) is not None:
                 _native.give_up(f"a strategy's own {name} is not modelled")
         self._nn_spawns = start_method != "popen"
+        self._nn_allows_unused = options.get("find_unused_parameters") or options.get("static_graph")
+        self._nn_sync: Any = None
 
     def _nn_launch(self) -> None:
         if self.world_size > 1:
@@ -79,6 +88,14 @@ class DDPStrategy(ParallelStrategy):
         super()._nn_place(module, syncs_norms)
         if syncs_norms:
             torch.nn.SyncBatchNorm.convert_sync_batchnorm(module)  # type: ignore[no-untyped-call]
+        # With manual optimization, Lightning prepares each backward pass itself.
+        if module.automatic_optimization and not self._nn_allows_unused:
+            self._nn_sync = _native.import_module("torch.nn.parallel._gradient_sync").GradientSync(module)
+
+    def _nn_step(self, name: str, step: Any, *args: Any) -> Any:
+        if name == "training_step" and self._nn_sync is not None:
+            self._nn_sync.before_forward()
+        return super()._nn_step(name, step, *args)
 
     def all_gather(self, tensor: Any, group: Any = None, sync_grads: bool = False) -> Any:
         return _effects.tensor(self.world_size, *tensor.shape, dtype=tensor.dtype)
@@ -142,7 +159,8 @@ def _strategy_of(given: Any, are_several: Any) -> Any:
     if name == "auto":
         return DDPStrategy() if are_several else SingleDeviceStrategy()
     if name in _PARALLEL:
-        return DDPStrategy(start_method="popen" if name in _PARALLEL[:3] else "spawn")
+        start_method = "popen" if name in _PARALLEL[:3] else "spawn"
+        return DDPStrategy(start_method=start_method, find_unused_parameters=name.endswith("_true"))
     if name in (None, "dp"):
         refuse_removed(f"the strategy {name!r}", ValueError)
     if not isinstance(name, str) or name.startswith(_UNFOLLOWED_STRATEGIES):

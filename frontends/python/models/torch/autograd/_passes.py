@@ -4,7 +4,7 @@ from typing import Any
 
 import _native
 
-from .._modes import Switch
+from .._modes import MODES, Switch
 from .._operators import aten
 from .._tensor import BACKWARD_HOOKS, Tensor, as_argument
 
@@ -57,6 +57,8 @@ def backward(
         raise RuntimeError("the inputs of backward() cannot be empty")
     if create_graph or not all([tensor.is_leaf for tensor in wanted or ()]):
         _native.note_event(Tensor._ODD_GRADIENTS)
+    for sync in MODES.gradient_syncs if wanted is None else ():
+        sync.before_backward(outputs)
     _run(outputs, wanted, retain_graph, create_graph, True)
 
 

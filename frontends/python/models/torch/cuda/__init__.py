@@ -5,10 +5,10 @@ from typing import Any
 import _native
 
 from .._devices import gpu_count, has_cuda, require_gpu
+from .._modes import MODES, Switch
 from .._types import Mode
 
 is_available, device_count = has_cuda, gpu_count
-_current = 0
 
 
 class OutOfMemoryError(RuntimeError):
@@ -24,15 +24,14 @@ def is_current_stream_capturing() -> bool:
 
 
 def current_device() -> int:
-    require_gpu()
-    return _current
+    return require_gpu()
 
 
 def set_device(device: Any) -> None:
-    global _current
     if not _native.is_a(device, int) or device >= 0:
-        require_gpu(device)
-        _current = _native.import_module("torch").device(device).index
+        if not isinstance(device, int) and _native.import_module("torch").device(device).index is None:
+            raise ValueError(f"set_device() needs a device with an index, and gets {device}")
+        MODES.current_gpu = require_gpu(device)
 
 
 def synchronize(device: Any = None) -> None:
@@ -107,12 +106,10 @@ def stream(stream: Any) -> Any:
     return Mode()
 
 
-class device(Mode):
-    _is_frozen = True
-
+class device(Switch):
     def __init__(self, device: Any) -> None:
-        if not _native.is_a(device, type(None)) and (not _native.is_a(device, int) or device >= 0):
-            require_gpu(device)
+        is_named = device is not None and (not isinstance(device, int) or device >= 0)
+        super().__init__(**({"current_gpu": require_gpu(device)} if is_named else {}))
 
 
 def __getattr__(name: str) -> Any:

@@ -7,10 +7,8 @@ from .._types import float16
 
 
 class autocast(amp.autocast):
-    _is_frozen = True
-
     def __init__(self, enabled: bool = True, dtype: Any = float16, cache_enabled: bool = True) -> None:
-        pass
+        super().__init__("cuda", dtype, enabled)
 
 
 def custom_fwd(fwd: Any = None, *, cast_inputs: Any = None) -> Any:

@@ -48,23 +48,23 @@ def _check_tensor(group: ProcessGroup, tensor: Any, role: str = "tensor") -> Non
         raise TypeError(f"{role} must be a tensor, and is of type '{type(tensor).__name__}'")
     if tensor.dtype is int16:
         raise RuntimeError("a collective call takes no tensor of int16")
-    if group._backend == Backend.NCCL and is_surely_on_cpu():
+    if group._backend == Backend.NCCL and is_surely_on_cpu(tensor):
         raise RuntimeError("the backend nccl takes only tensors on a GPU, and this one is on the CPU")
 
 
-def _is_gloo(group: ProcessGroup) -> bool:
-    return group._backend == Backend.GLOO or is_surely_on_cpu()
+def _is_gloo(group: ProcessGroup, tensor: Tensor) -> bool:
+    return group._backend == Backend.GLOO or is_surely_on_cpu(tensor)
 
 
 def _check_part(group: ProcessGroup, shape: Any, size: int, tensor: Tensor) -> None:
     """A part of a list or of a larger tensor, beside the tensor of one rank."""
     message = f"each rank's part has shape {[*shape]}, and its tensor {[*tensor.shape]}"
     if size != tensor.numel():
-        if not _is_gloo(group):
+        if not _is_gloo(group, tensor):
             _native.give_up("a collective call on parts of different sizes is not modelled")
         raise RuntimeError(message)
     if group._backend != Backend.NCCL and tuple(shape) != tuple(tensor.shape):
-        if not _is_gloo(group):
+        if not _is_gloo(group, tensor):
             _native.give_up("whether the backend takes a part of another shape depends on the tensor's device")
         raise RuntimeError(message)
 
@@ -97,7 +97,7 @@ def _check_op(group: ProcessGroup, op: Any, tensor: Tensor) -> None:
         raise TypeError(f"op must be a ReduceOp, and is of type '{type(op).__name__}'")
     if op.name.startswith("B") and (tensor.is_floating_point() or group._backend == Backend.NCCL):
         raise RuntimeError(f"ReduceOp.{op.name} needs integers, and another backend than nccl")
-    if op is ReduceOp.AVG and not tensor.is_floating_point() and _is_gloo(group):
+    if op is ReduceOp.AVG and not tensor.is_floating_point() and _is_gloo(group, tensor):
         raise RuntimeError(f"ReduceOp.AVG needs floats, and the tensor is of {tensor.dtype}")
 
 

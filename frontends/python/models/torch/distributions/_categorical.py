@@ -116,7 +116,9 @@ class OneHotCategorical(OverCategories):
         return self._categorical.entropy()
 
     def enumerate_support(self, expand: bool = True) -> Tensor:
-        return self._nn_enumerated(aten.eye(self._event_shape[0], dtype=self.probs.dtype), expand)
+        return self._nn_enumerated(
+            aten.eye(self._event_shape[0], dtype=self.probs.dtype, device=self.probs.device), expand
+        )
 
 
 class OneHotCategoricalStraightThrough(OneHotCategorical):
@@ -158,6 +160,6 @@ class Multinomial(OverCategories):
         if not _native.has_own(self, "_nn_is_original"):
             raise AttributeError("PyTorch has no entropy() for a Multinomial that was expanded")
         each, draws = Binomial(self.total_count, self.probs, validate_args=False), self.total_count
-        counts = each._nn_enumerated(aten.arange(draws + 1, dtype=self.probs.dtype), False)
+        counts = each._nn_enumerated(aten.arange(draws + 1, dtype=self.probs.dtype, device=self.probs.device), False)
         mean_log_factorials = (each.log_prob(counts).exp() * (counts + 1).lgamma()).sum((0, -1))
         return self._categorical.entropy() * draws + mean_log_factorials - aten.full((), draws + 1).lgamma()

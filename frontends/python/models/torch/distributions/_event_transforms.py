@@ -110,7 +110,7 @@ class StickBreakingTransform(Parameterless):
     domain, codomain, bijective = real_vector, simplex, True
 
     def _nn_offsets(self, x: Tensor) -> Tensor:
-        return aten.arange(x.size(-1), 0, -1, dtype=x.dtype).log()
+        return aten.arange(x.size(-1), 0, -1, dtype=x.dtype, device=x.device).log()
 
     def _call(self, x: Tensor) -> Tensor:
         shares = SigmoidTransform()(x - self._nn_offsets(x))
@@ -161,7 +161,7 @@ class CorrCholeskyTransform(Transform):
         rows, columns = aten.tril_indices(shares.size(-1), shares.size(-1), -1).unbind()
         shares[..., rows, columns] = x.tanh()
         room = _shifted((1 - shares.square()).sqrt().cumprod(-1)[..., :-1])
-        return (shares + aten.eye(shares.size(-1), dtype=x.dtype)) * room
+        return (shares + aten.eye(shares.size(-1), dtype=x.dtype, device=x.device)) * room
 
     def _nn_below_diagonal(self, y: Tensor) -> tuple[Tensor, Tensor]:
         """The entries, and the squared length that is left in its row for each."""

@@ -160,7 +160,9 @@ class GeneralizedPareto(_LocationScale):
         return finite.masked_fill(self.concentration >= 0.5, nan)
 
     def rsample(self, sample_shape: Shape = NO_AXES) -> Tensor:
-        return self._nn_drawn(self.icdf(aten.rand(self._extended_shape(sample_shape), dtype=self.loc.dtype)))
+        return self._nn_drawn(
+            self.icdf(aten.rand(self._extended_shape(sample_shape), dtype=self.loc.dtype, device=self.loc.device))
+        )
 
     def log_survival_function(self, value: Tensor) -> Tensor:
         z, shape = self._nn_standardized(value), self.concentration
@@ -205,7 +207,7 @@ class Uniform(Distribution):
             _values.settle(_values.is_below(*ends), self.low, "the low end of Uniform", "below its high end")
 
     def rsample(self, sample_shape: Shape = NO_AXES) -> Tensor:
-        share = aten.rand(self._extended_shape(sample_shape), dtype=self.low.dtype)
+        share = aten.rand(self._extended_shape(sample_shape), dtype=self.low.dtype, device=self.low.device)
         return self._nn_drawn((self.low + share * (self.high - self.low)).clamp(self.low, self.high))
 
     def log_prob(self, value: Tensor) -> Tensor:

@@ -141,7 +141,9 @@ class Wishart(_Factored, ExponentialFamily):
     ) -> None:
         name, matrix = _chosen_matrix(covariance_matrix, precision_matrix, scale_tril)
         batch = broadcast_shapes(matrix.shape[:-2], df.shape if isinstance(df, Tensor) else ())
-        self.df = df.expand(batch) if isinstance(df, Tensor) else aten.full((), df, dtype=matrix.dtype)
+        self.df = (
+            df.expand(batch) if isinstance(df, Tensor) else aten.full((), df, dtype=matrix.dtype, device=matrix.device)
+        )
         constraints.greater_than(matrix.size(-1) - 1)._nn_require(self.df, "the df of Wishart")
         self._nn_take_matrix(name, matrix, batch, matrix.shape[-2:], validate_args)
 
@@ -150,7 +152,10 @@ class Wishart(_Factored, ExponentialFamily):
 
     def _nn_halves(self) -> Tensor:
         """Half the degrees of freedom of each row in Bartlett's decomposition."""
-        return (self.df.unsqueeze(-1) - aten.arange(self._event_shape[-1], dtype=self.scale_tril.dtype)) / 2
+        return (
+            self.df.unsqueeze(-1)
+            - aten.arange(self._event_shape[-1], dtype=self.scale_tril.dtype, device=self.scale_tril.device)
+        ) / 2
 
     def _nn_log_normalizer(self) -> Tensor:
         side = self._event_shape[-1]

@@ -65,7 +65,7 @@ class Gamma(ExponentialFamily):
     def log_prob(self, value: Any) -> Tensor:
         from .._creation import as_tensor
 
-        value = self._nn_checked(as_tensor(value, self.rate.dtype))
+        value = self._nn_checked(as_tensor(value, self.rate.dtype, self.rate.device))
         a, rate = self.concentration, self.rate
         return (a - 1).xlogy(value) - value * rate + a * rate.log() - a.lgamma()
 

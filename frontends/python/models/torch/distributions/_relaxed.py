@@ -24,7 +24,9 @@ class LogitRelaxedBernoulli(Trials):
         super().__init__(probs, logits, validate_args)
 
     def rsample(self, sample_shape: Shape = NO_AXES) -> Tensor:
-        noise = probs_to_logits(aten.rand(self._extended_shape(sample_shape), dtype=self.probs.dtype), True)
+        noise = probs_to_logits(
+            aten.rand(self._extended_shape(sample_shape), dtype=self.probs.dtype, device=self.probs.device), True
+        )
         return (noise + self.logits) / self.temperature
 
     def log_prob(self, value: Tensor) -> Tensor:
@@ -44,7 +46,9 @@ class ExpRelaxedCategorical(OverCategories):
         super().__init__(probs, logits, validate_args)
 
     def rsample(self, sample_shape: Shape = NO_AXES) -> Tensor:
-        share = clamp_probs(aten.rand(self._extended_shape(sample_shape), dtype=self.logits.dtype))
+        share = clamp_probs(
+            aten.rand(self._extended_shape(sample_shape), dtype=self.logits.dtype, device=self.logits.device)
+        )
         return ((self.logits - (-share.log()).log()) / self.temperature).log_softmax(-1)
 
     def log_prob(self, value: Tensor) -> Tensor:

@@ -59,7 +59,7 @@ class Bernoulli(Trials, ExponentialFamily):
         return _cross_entropy(self.logits, self.probs)
 
     def enumerate_support(self, expand: bool = True) -> Tensor:
-        return self._nn_enumerated(aten.arange(2, dtype=self.probs.dtype), expand)
+        return self._nn_enumerated(aten.arange(2, dtype=self.probs.dtype, device=self.probs.device), expand)
 
 
 class ContinuousBernoulli(Trials, ExponentialFamily):
@@ -100,7 +100,9 @@ class ContinuousBernoulli(Trials, ExponentialFamily):
         )
 
     def rsample(self, sample_shape: Shape = NO_AXES) -> Tensor:
-        return self.icdf(aten.rand(self._extended_shape(sample_shape), dtype=self.probs.dtype)).clamp(0, 1)
+        return self.icdf(
+            aten.rand(self._extended_shape(sample_shape), dtype=self.probs.dtype, device=self.probs.device)
+        ).clamp(0, 1)
 
     def log_prob(self, value: Tensor) -> Tensor:
         return self._cont_bern_log_norm() - _cross_entropy(self.logits, self._nn_checked(value))
@@ -174,7 +176,9 @@ class Binomial(Trials):
             _native.give_up("enumerating the counts of a number of trials that is not constant is not modelled")
         if bounds[0] != bounds[1]:
             raise NotImplementedError("the counts can be enumerated only if all have the same number of trials")
-        return self._nn_enumerated(aten.arange(int(bounds[1]) + 1, dtype=self.total_count.dtype), expand)
+        return self._nn_enumerated(
+            aten.arange(int(bounds[1]) + 1, dtype=self.total_count.dtype, device=self.total_count.device), expand
+        )
 
     def entropy(self) -> Tensor:
         log_mass = self._nn_log_mass(self.enumerate_support(False))

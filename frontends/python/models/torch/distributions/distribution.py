@@ -112,7 +112,7 @@ class Distribution:
         return Size((*as_size(sample_shape), *self._batch_shape, *self._event_shape))
 
     def _nn_filled(self, number: float, like: Tensor) -> Tensor:
-        return aten.full(self._extended_shape(), number, dtype=like.dtype)
+        return aten.full(self._extended_shape(), number, dtype=like.dtype, device=like.device)
 
     def _nn_empty(self, sample_shape: Shape, like: Tensor) -> Tensor:
         return like.new_empty(self._extended_shape(sample_shape))

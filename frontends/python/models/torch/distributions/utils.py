@@ -32,13 +32,13 @@ def broadcast_all(*values: Tensor | float) -> tuple[Tensor, ...]:
     for value in values:
         if not isinstance(value, (Tensor, int, float)):
             raise ValueError(f"a parameter must be a tensor or a number, and is of type '{type(value).__name__}'")
-    dtype = [*[value.dtype for value in values if isinstance(value, Tensor)], float32][0]
-    tensors = [value if isinstance(value, Tensor) else aten.full((), value, dtype=dtype) for value in values]
+    dtype, device = [*[(one.dtype, one.device) for one in values if isinstance(one, Tensor)], (float32, "cpu")][0]
+    tensors = [one if isinstance(one, Tensor) else aten.full((), one, dtype=dtype, device=device) for one in values]
     return aten.broadcast_tensors(tensors) if len(tensors) > 1 else tuple(tensors)
 
 
 def _standard_normal(shape: tuple[int, ...], dtype: Any, device: Any) -> Tensor:
-    return aten.empty(shape, dtype=dtype).normal_()
+    return aten.empty(shape, dtype=dtype, device=device).normal_()
 
 
 def _sum_rightmost(value: Tensor, dim: int) -> Tensor:

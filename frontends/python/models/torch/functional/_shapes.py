@@ -71,4 +71,6 @@ def unravel_index(indices: Tensor, shape: "int | Sequence[int]") -> Any:
         if size < 0:
             raise ValueError(f"the shape {sizes} has the negative size {size}")
     strides = [Size(sizes[axis + 1 :]).numel() for axis in range(max(len(sizes), 1))]
-    return (indices.unsqueeze(-1) // tensor(strides, dtype=int64) % tensor(sizes, dtype=int64)).unbind(-1)
+    return (
+        indices.unsqueeze(-1) // indices.new_tensor(strides, dtype=int64) % indices.new_tensor(sizes, dtype=int64)
+    ).unbind(-1)

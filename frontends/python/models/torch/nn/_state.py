@@ -1,12 +1,11 @@
-"""A module's tensors by their names: finding one, saving them all, and loading them."""
+"""A module's tensors by their names: finding one, and saving them all."""
 
 from collections import OrderedDict
 from typing import Any
 
 import _native
 
-from .._tensor import Tensor
-from .module import LOADING_HOOKS, Module, Parameter
+from .module import Module, Parameter
 
 
 def member(owner: Module, name: str, kind: str) -> Any:
@@ -35,31 +34,3 @@ def save(module: Module, destination: Any, prefix: str, keep_vars: bool) -> Any:
         if not _native.is_known(inner):
             return inner
     return state
-
-
-def _fits(module: Module, state: Any, strict: bool) -> bool:
-    """True only if proved."""
-    if any([_native.defines(type(part), "_load_from_state_dict") for part in module._nn_known_modules()]):
-        return False
-    own = save(module, None, "", True)
-    if not _native.is_known(own) or not isinstance(state, dict) or (strict and set(own) != set(state)):
-        return False
-    pairs = [(tensor, state[name]) for name, tensor in own.items() if name in state]
-    are_tensors = all([_native.is_a(tensor, Tensor) and _native.is_known(tensor) for pair in pairs for tensor in pair])
-    return are_tensors and all([_native.holds(ours.shape == saved.shape) for ours, saved in pairs])
-
-
-def load(module: Module, state: Any, strict: bool) -> Any:
-    """The module keeps its shapes, and its values become data."""
-    for part in module._nn_known_modules():
-        for name, tensor in part._nn_members("parameter") + part._nn_members("buffer"):
-            is_data = tensor.is_floating_point() and _native.bounds(tensor) is None
-            if name not in part._nn_transient and not is_data:
-                _native.rebind(tensor, tensor.new_empty(tensor.shape))
-    if LOADING_HOOKS:
-        _native.unmodelled("what a hook does as weights are loaded")(*LOADING_HOOKS)
-    if not _native.is_known(state):
-        _native.assuming("the weights that are loaded fit the model")
-    elif not _fits(module, state, strict):
-        return _native.unmodelled("whether these weights fit the module")()
-    return _native.unmodelled("the keys that loading weights passed over")

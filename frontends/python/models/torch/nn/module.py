@@ -3,9 +3,9 @@ from typing import Any
 import _native
 
 from .. import _types
-from .._devices import may_leave_cpu, place_on, place_on_gpu
+from .._devices import ON_CPU, ON_META, place_on_gpu
 from .._operators import aten
-from .._tensor import BACKWARD_HOOKS, Tensor, dtype_among
+from .._tensor import BACKWARD_HOOKS, Tensor, destination
 
 LOADING_HOOKS: list[Any] = []
 
@@ -258,9 +258,7 @@ class Module:
         return _state().save(self, *args, *(destination, prefix, keep_vars)[len(args) :])
 
     def load_state_dict(self, state_dict: Any, strict: bool = True, assign: bool = False) -> Any:
-        if assign is not False:
-            may_leave_cpu()
-        return _state().load(self, state_dict, strict)
+        return _native.import_module("torch.nn._loading").load(self, state_dict, strict, assign)
 
     def _get_name(self) -> str:
         return type(self).__name__
@@ -289,22 +287,32 @@ class Module:
         for _, child in _without_repeats(self._nn_members("module")) if recurse else ():
             child._apply(fn)
         for _, parameter in self._nn_members("parameter"):
-            _native.rebind(parameter, fn(parameter))
+            if _native.defines(type(parameter), "materialize"):
+                parameter._nn_convert(fn)
+            elif (changed := fn(parameter)) is not parameter:
+                _native.rebind(parameter, changed)
         for name, buffer in self._nn_members("buffer"):
-            _native.set_own(self, name, fn(buffer))
+            if _native.defines(type(buffer), "materialize"):
+                buffer._nn_convert(fn)
+            else:
+                _native.set_own(self, name, fn(buffer))
         return self
 
-    def to(self, *args: Any, **kwargs: Any) -> Any:
-        for name in kwargs:
-            if name not in ("device", "dtype", "non_blocking"):
-                _native.give_up(f"moving a module with the option {name} is not modelled")
-        place_on(kwargs.get("device"))
-        dtype = dtype_among(args, kwargs.get("dtype"))
-        if dtype is None:
-            return self
-        if not (dtype.is_floating_point or dtype.is_complex):
+    def to(
+        self, *args: Any, device: Any = None, dtype: Any = None, non_blocking: bool = False, memory_format: Any = None
+    ) -> Any:
+        number, dtype = destination(args, device, dtype)
+        if dtype is not None and not (dtype.is_floating_point or dtype.is_complex):
             raise TypeError(f"a module can only be converted to floats, and not to {dtype}")
-        return self._apply(lambda tensor: tensor.to(dtype) if tensor.is_floating_point() else tensor)
+
+        def converted(tensor: Any) -> Any:
+            if dtype is not None and tensor.is_floating_point():
+                tensor = tensor.to(dtype)
+            if memory_format is not None and tensor.ndim in (4, 5):
+                tensor = tensor.to(memory_format=memory_format)
+            return tensor if number is None else _seen_on(tensor, number)
+
+        return self._apply(converted)
 
     def to_empty(self, *, device: Any, recurse: bool = True) -> Any:
         return self._apply(lambda tensor: aten.empty_like(tensor, device=device), recurse)
@@ -312,14 +320,15 @@ class Module:
     def type(self, dst_type: Any) -> Any:
         return self._apply(lambda tensor: tensor.type(dst_type))
 
-    def cpu(self) -> Any:
+    def share_memory(self) -> Any:
         return self
 
-    share_memory = cpu
+    def cpu(self) -> Any:
+        return self._apply(lambda tensor: _seen_on(tensor, ON_CPU))
 
     def cuda(self, device: Any = None) -> Any:
-        place_on_gpu(device)
-        return self
+        number = place_on_gpu(device)
+        return self._apply(lambda tensor: _seen_on(tensor, number))
 
     def compile(self, *args: Any, **kwargs: Any) -> None:
         pass
@@ -345,6 +354,15 @@ class Module:
 
     def float(self) -> Any:
         return Module.to(self, _types.float32)
+
+
+def _seen_on(tensor: Any, number: int) -> Any:
+    own = _native.device_of(tensor)
+    if _native.holds(own == number):
+        return tensor
+    if _native.holds(own == ON_META):
+        raise NotImplementedError("a module on the meta device has no data to move; use to_empty()")
+    return _native.seen_on(tensor, number)
 
 
 def _attributes() -> Any:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import _native
 
-from .._devices import place_on
+from .._devices import device_numbered, place_on
 from .._operators import aten
 from .._tensor import Tensor
 from .._types import float32
@@ -35,8 +35,14 @@ class UninitializedTensorMixin:
     def numel(self) -> int:
         raise ValueError("a lazy module's tensors have no size before its first call")
 
+    def _nn_convert(self, convert: Any) -> None:
+        sample = convert(aten.empty((0,), dtype=self.dtype, device=device_numbered(_native.device_of(self))))
+        self.dtype = sample.dtype
+        _native.put_on(self, _native.device_of(sample))
+
     def materialize(self, shape: "_size_any_t", device: Any = None, dtype: Any = None) -> None:
-        _native.rebind(self, _native.initialised(aten.empty(shape, dtype=dtype or self.dtype, device=device)))
+        made = aten.empty(shape, dtype=dtype or self.dtype, device=device or device_numbered(_native.device_of(self)))
+        _native.rebind(self, _native.initialised(made))
         del self.dtype
         _native.set_class(self, self.cls_to_become)
 
@@ -45,7 +51,7 @@ class UninitializedParameter(UninitializedTensorMixin, Parameter):
     cls_to_become = Parameter
 
     def __init__(self, requires_grad: bool = True, device: Any = None, dtype: Any = None) -> None:
-        place_on(device)
+        _native.put_on(self, place_on(device))
         self._requires_grad, self.dtype = requires_grad, dtype or float32
 
 
@@ -56,7 +62,7 @@ class UninitializedBuffer(UninitializedTensorMixin, Tensor):
     def __init__(
         self, requires_grad: bool = False, device: Any = None, dtype: Any = None, persistent: bool = True
     ) -> None:
-        place_on(device)
+        _native.put_on(self, place_on(device))
         self._requires_grad, self.dtype, self.persistent = requires_grad, dtype or float32, persistent
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import _native
 
 from .._arguments import check_choice, check_number
-from .._devices import place_on
+from .._modes import no_grad
 from .._operators import aten
 from .._tensor import Tensor, forget_values
 from .._types import int64
@@ -37,10 +37,9 @@ class AveragedModel(Module):
         self, model: Module, device: Any = None, avg_fn: Any = None, multi_avg_fn: Any = None, use_buffers: bool = False
     ) -> None:
         super().__init__()
-        place_on(device)
         assert avg_fn is None or multi_avg_fn is None, "only one of avg_fn and multi_avg_fn can be given"
         self.module, self.avg_fn, self.multi_avg_fn, self.use_buffers = (
-            deepcopy(model),
+            deepcopy(model) if device is None else deepcopy(model).to(device),
             avg_fn,
             multi_avg_fn,
             use_buffers,
@@ -60,20 +59,19 @@ class AveragedModel(Module):
                 own, current = own.detach(), current.detach()
                 own.copy_(current)
                 if self.avg_fn not in (None, _average) and (kind == "parameters" or self.use_buffers):
-                    own.copy_(_native.call_for_user(self.avg_fn, own.clone(), current, self.n_averaged))
+                    own.copy_(_native.call_for_user(self.avg_fn, own.clone(), current.to(own.device), self.n_averaged))
                 forget_values(own)
 
 
 def update_bn(loader: Any, model: Module, device: Any = None) -> None:
     from ..nn.modules.batchnorm import _BatchNorm
 
-    place_on(device)
     if any([isinstance(module, _BatchNorm) for module in model.modules()]):
         was_training = model.training
         model.train()
         for batch in loader:
             inputs: Tensor = batch[0] if isinstance(batch, (list, tuple)) else batch
-            model(inputs)
+            no_grad().run(model, inputs.to(device))
         model.train(was_training)
 
 

@@ -56,6 +56,8 @@ class LightningModule(HyperparametersMixin, ModelHooks, DataHooks, CheckpointHoo
     CHECKPOINT_HYPER_PARAMS_TYPE = "hparams_type"
     automatic_optimization = strict_loading = True
     device_mesh = fabric = None
+    _nn_device = torch.device("cpu")
+    _nn_toggled: Any = ()
     example_input_array: Any = None
 
     training_step = validation_step = test_step = configure_optimizers = configure_callbacks = ignore
@@ -97,17 +99,11 @@ class LightningModule(HyperparametersMixin, ModelHooks, DataHooks, CheckpointHoo
     loggers = property(lambda self: self._trainer.loggers if self._trainer else [])
     on_gpu = property(lambda self: self.device.type == "cuda")
     dtype = property(lambda self: self._nn_dtype)
-
-    @property
-    def device(self) -> Any:
-        trainer = self._trainer
-        is_placed = trainer is not None and trainer.state.stage is not None
-        return (
-            trainer.strategy.root_device if is_placed else _native.import_module("torch._devices").device_of_tensors()
-        )
+    device = property(lambda self: self._nn_device)
 
     def _apply(self, fn: Any, recurse: bool = True) -> Any:
-        self._nn_dtype = fn(torch.zeros(1, dtype=self._nn_dtype)).dtype
+        sample = fn(torch.zeros(1, dtype=self._nn_dtype, device=self._nn_device))
+        self._nn_dtype, self._nn_device = sample.dtype, sample.device
         return super()._apply(fn, recurse)  # type: ignore[no-untyped-call]
 
     def predict_step(self, *args: Any, **kwargs: Any) -> Any:
@@ -192,13 +188,24 @@ class LightningModule(HyperparametersMixin, ModelHooks, DataHooks, CheckpointHoo
         check_clipping(gradient_clip_val, gradient_clip_algorithm)
 
     def toggle_optimizer(self, optimizer: Any) -> None:
-        """Which tensors have gradients is not followed."""
+        """Freezes the parameters of the other optimizers."""
+        own = {id(parameter): None for group in optimizer.param_groups for parameter in group["params"]}
+        groups = [group for other in self.trainer.optimizers for group in other.param_groups]
+        others = [parameter for group in groups for parameter in group["params"] if id(parameter) not in own]
+        self._nn_toggled = tuple([parameter for parameter in others if parameter.requires_grad])
+        for parameter in self._nn_toggled:
+            parameter.requires_grad = False
 
-    untoggle_optimizer = toggle_optimizer
+    def untoggle_optimizer(self, optimizer: Any) -> None:
+        for parameter in self._nn_toggled:
+            parameter.requires_grad = True
+        self._nn_toggled = ()
 
     @contextmanager
     def toggled_optimizer(self, optimizer: Any) -> Iterator[None]:
+        self.toggle_optimizer(optimizer)
         yield
+        self.untoggle_optimizer(optimizer)
 
     def freeze(self) -> Any:
         return self.requires_grad_(False).eval()

@@ -3,6 +3,7 @@
 from typing import Any
 
 import _native
+import torch
 
 from ..._subclasses import overrides
 from ..core import LightningModule
@@ -60,6 +61,15 @@ def _restore(modes: list[tuple[Any, bool]]) -> None:
         _native.set_own(part, "training", is_training)
 
 
+def _without_gradients(loop: Any) -> Any:
+    def run(trainer: Any) -> Any:
+        is_inference = trainer._nn_uses_inference_mode and trainer.state.fn != "fit"
+        return (torch.inference_mode() if is_inference else torch.no_grad()).run(loop, trainer)
+
+    return run
+
+
+@_without_gradients
 def evaluate(trainer: Any) -> list[dict[str, float]]:
     stage, source = ("test", trainer._nn_data["test"]) if trainer.testing else ("validation", trainer._nn_data["val"])
     metrics, is_trial = trainer._nn_metrics, trainer.sanity_checking
@@ -87,6 +97,7 @@ def evaluate(trainer: Any) -> list[dict[str, float]]:
     return results
 
 
+@_without_gradients
 def predict(trainer: Any) -> Any:
     source = trainer._nn_data["predict"]
     source.load()

@@ -9,6 +9,8 @@ from ..._subclasses import ignore
 # The kinds of parameters.
 _ORDINARY, _REST = 1, 3
 
+_STEPS = ("training_step", "validation_step", "test_step", "predict_step")
+
 
 def has_hook(owner: Any, name: str) -> bool:
     return _native.has_own(owner, name) or getattr(type(owner), name) is not ignore
@@ -19,7 +21,10 @@ def call_module(trainer: Any, name: str, *args: Any, **kwargs: Any) -> Any:
     if not has_hook(module, name) or getattr(module, name) is None:
         return None
     outer, trainer._nn_hook = trainer._nn_hook, name
-    result = _native.call_for_user(getattr(module, name), *args, **kwargs)
+    if name in _STEPS:
+        result = trainer.strategy._nn_step(name, getattr(module, name), *args)
+    else:
+        result = _native.call_for_user(getattr(module, name), *args, **kwargs)
     trainer._nn_hook = outer
     return result
 

@@ -156,6 +156,7 @@ def run(trainer: Any, path: Any, weights_only: bool | None) -> Any:
     if trainer.datamodule is not None:
         _require_initialised(trainer.datamodule)
     results = _run_loops(trainer)
+    module.cpu()
     if is_fitting:
         announce(trainer, "on_fit_end")
     _tell_all(trainer, "teardown")

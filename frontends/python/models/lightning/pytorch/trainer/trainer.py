@@ -81,6 +81,7 @@ class Trainer:
             raise ValueError("a barebones trainer has no checkpoints, logs, progress bar, summary or trial runs")
         self.barebones, self.fast_dev_run = barebones, fast_dev_run
         self.strategy = strategies.chosen(strategy, accelerator, devices, num_nodes, precision)
+        self._nn_uses_inference_mode = inference_mode
         self._nn_splits_data, self._nn_syncs_norms = use_distributed_sampler, sync_batchnorm
         self.default_root_dir = os.path.normpath(os.fspath(default_root_dir or os.getcwd()))
         saves, shows_progress, summarises = [not barebones if on is None else on for on in switches]

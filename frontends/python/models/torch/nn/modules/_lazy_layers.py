@@ -2,9 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from ..._operators import aten
 from ..._tensor import Tensor
-from ..._types import int64
 from ..parameter import UninitializedBuffer, UninitializedParameter
 from . import batchnorm, conv, instancenorm, linear
 from .lazy import LazyModuleMixin
@@ -13,10 +11,10 @@ if TYPE_CHECKING:
     from ..common_types import _size_any_t
 
 
-def _defer_parameters(layer: Any, has_bias: bool, dtype: Any) -> None:
-    layer.weight = UninitializedParameter(dtype=dtype)
+def _defer_parameters(layer: Any, has_bias: bool, device: Any, dtype: Any) -> None:
+    layer.weight = UninitializedParameter(device=device, dtype=dtype)
     if has_bias:
-        layer.bias = UninitializedParameter(dtype=dtype)
+        layer.bias = UninitializedParameter(device=device, dtype=dtype)
 
 
 def _materialize(layer: Any, weight_shape: tuple[int, ...], outputs: int) -> None:
@@ -31,7 +29,7 @@ class LazyLinear(LazyModuleMixin, linear.Linear):
     def __init__(self, out_features: int, bias: bool = True, device: Any = None, dtype: Any = None) -> None:
         super().__init__(0, 0, False, device)
         self.out_features = out_features
-        _defer_parameters(self, bias, dtype)
+        _defer_parameters(self, bias, device, dtype)
 
     def initialize_parameters(self, input: Tensor) -> None:
         self.in_features = input.size(-1)
@@ -72,7 +70,7 @@ class _LazyConv(_LazyConvXdMixin):
     ) -> None:
         super().__init__(0, 0, kernel_size, stride, padding, dilation, groups, False, padding_mode, device, dtype)
         self.out_channels = out_channels
-        _defer_parameters(self, bias, dtype)
+        _defer_parameters(self, bias, device, dtype)
 
 
 class _LazyConvTranspose(_LazyConvXdMixin):
@@ -95,7 +93,7 @@ class _LazyConvTranspose(_LazyConvXdMixin):
         window = kernel_size, stride, padding, output_padding
         super().__init__(0, 0, *window, groups, False, dilation, padding_mode, device, dtype)
         self.out_channels = out_channels
-        _defer_parameters(self, bias, dtype)
+        _defer_parameters(self, bias, device, dtype)
 
 
 class _LazyNormBase(LazyModuleMixin, batchnorm._NormBase):
@@ -113,10 +111,13 @@ class _LazyNormBase(LazyModuleMixin, batchnorm._NormBase):
         super().__init__(0, eps, momentum, False, False, device, dtype)
         self.affine, self.track_running_stats = affine, track_running_stats
         if affine:
-            _defer_parameters(self, True, dtype)
+            _defer_parameters(self, True, device, dtype)
         if track_running_stats:
-            self.running_mean, self.running_var = UninitializedBuffer(dtype=dtype), UninitializedBuffer(dtype=dtype)
-            self.num_batches_tracked = aten.empty((), dtype=int64)
+            self.running_mean, self.running_var = (
+                UninitializedBuffer(device=device, dtype=dtype),
+                UninitializedBuffer(device=device, dtype=dtype),
+            )
+            self.num_batches_tracked = batchnorm._new_counter(device)
 
     def initialize_parameters(self, input: Tensor) -> None:
         if not self.has_uninitialized_params():

@@ -1,7 +1,6 @@
 from typing import Any
 
 from ..._arguments import check_number
-from ..._devices import place_on
 from ..._operators import aten
 from ..._tensor import Tensor
 from .. import functional as F
@@ -47,10 +46,9 @@ class PReLU(Module):
 
     def __init__(self, num_parameters: int = 1, init: float = 0.25, device: Any = None, dtype: Any = None) -> None:
         super().__init__()
-        place_on(device)
         check_number(init, "init")
         _hold(self, num_parameters=num_parameters, init=init)
-        _hold_parameter(self, "weight", (num_parameters,), dtype)
+        _hold_parameter(self, "weight", (num_parameters,), device, dtype)
 
     def reset_parameters(self) -> None:
         pass

@@ -52,13 +52,13 @@ class MultiheadAttention(Module):
             self, dropout=dropout, batch_first=batch_first, add_zero_attn=add_zero_attn, _qkv_same_embed_dim=is_packed
         )
         for name, width in (("q", embed_dim), ("k", kdim), ("v", vdim)):
-            _hold_parameter(self, f"{name}_proj_weight", (embed_dim, width), dtype, not is_packed)
-        _hold_parameter(self, "in_proj_weight", (3 * embed_dim, embed_dim), dtype, is_packed)
-        _hold_parameter(self, "in_proj_bias", (3 * embed_dim,), dtype, bias)
+            _hold_parameter(self, f"{name}_proj_weight", (embed_dim, width), device, dtype, not is_packed)
+        _hold_parameter(self, "in_proj_weight", (3 * embed_dim, embed_dim), device, dtype, is_packed)
+        _hold_parameter(self, "in_proj_bias", (3 * embed_dim,), device, dtype, bias)
         self.out_proj = NonDynamicallyQuantizableLinear(embed_dim, embed_dim, bias, device, dtype)
         for name in ("bias_k", "bias_v"):
             if add_bias_kv:
-                _hold_parameter(self, name, (1, 1, embed_dim), dtype)
+                _hold_parameter(self, name, (1, 1, embed_dim), device, dtype)
             else:
                 _native.set_own(self, name, None)
         self._reset_parameters()

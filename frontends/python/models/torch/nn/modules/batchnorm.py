@@ -8,9 +8,13 @@ from ..._tensor import Tensor
 from ..._types import int64
 from .. import functional as F
 from ..module import Module
-from .utils import _hold, _hold_parameter, _with_lazy_layers
+from .utils import _hold, _hold_parameter, _new_state, _with_lazy_layers
 
 __getattr__ = _with_lazy_layers("batchnorm")
+
+
+def _new_counter(device: Any) -> Any:
+    return _native.put_on(aten.empty((), dtype=int64), place_on(device))
 
 
 class _NormBase(Module):
@@ -29,16 +33,13 @@ class _NormBase(Module):
         dtype: Any = None,
     ) -> None:
         super().__init__()
-        place_on(device)
         tracks = track_running_stats
         _hold(self, num_features=num_features, eps=eps, momentum=momentum, affine=affine, track_running_stats=tracks)
-        _hold_parameter(self, "weight", (num_features,), dtype, affine)
-        _hold_parameter(self, "bias", (num_features,), dtype, affine)
+        _hold_parameter(self, "weight", (num_features,), device, dtype, affine)
+        _hold_parameter(self, "bias", (num_features,), device, dtype, affine)
         for name in ("running_mean", "running_var"):
-            self.register_buffer(
-                name, _native.initialised(aten.empty((num_features,), dtype=dtype)) if tracks else None
-            )
-        self.register_buffer("num_batches_tracked", aten.empty((), dtype=int64) if tracks else None)
+            self.register_buffer(name, _new_state((num_features,), device, dtype) if tracks else None)
+        self.register_buffer("num_batches_tracked", _new_counter(device) if tracks else None)
         self.reset_parameters()
 
     def reset_parameters(self) -> None:
@@ -104,7 +105,7 @@ class SyncBatchNorm(_BatchNorm):
         distributed = _native.import_module("torch.distributed")
         if not (self.training and distributed.is_initialized()):
             return super().forward(input)
-        if is_surely_on_cpu():
+        if is_surely_on_cpu(input):
             raise ValueError("in a process group, SyncBatchNorm needs its input on a GPU, and it is on the CPU")
         if distributed.get_world_size(self.process_group) == 1:
             return super().forward(input)

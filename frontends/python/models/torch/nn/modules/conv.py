@@ -1,6 +1,5 @@
 from typing import TYPE_CHECKING, Any
 
-from ..._devices import place_on
 from ..._operators import aten
 from ..._tensor import Tensor
 from ..module import Module
@@ -35,7 +34,6 @@ class _ConvNd(Module):
         dtype: Any = None,
     ) -> None:
         super().__init__()
-        place_on(device)
         if groups <= 0 or (in_channels % groups != 0) | (out_channels % groups != 0):
             raise ValueError(f"{in_channels} and {out_channels} channels do not both divide into {groups} groups")
         if isinstance(padding, str):
@@ -60,8 +58,8 @@ class _ConvNd(Module):
             _nn_first_window=(kernel_size, padding, dilation),
         )
         channels = (in_channels, out_channels // groups) if transposed else (out_channels, in_channels // groups)
-        _hold_parameter(self, "weight", (*channels, *kernel_size), dtype)
-        _hold_parameter(self, "bias", (out_channels,), dtype, bias)
+        _hold_parameter(self, "weight", (*channels, *kernel_size), device, dtype)
+        _hold_parameter(self, "bias", (out_channels,), device, dtype, bias)
         self.reset_parameters()
 
     def reset_parameters(self) -> None:

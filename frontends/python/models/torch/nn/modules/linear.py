@@ -1,6 +1,5 @@
 from typing import Any
 
-from ..._devices import place_on
 from ..._tensor import Tensor
 from .. import functional as F
 from ..module import Module
@@ -26,10 +25,9 @@ class Linear(Module):
         self, in_features: int, out_features: int, bias: bool = True, device: Any = None, dtype: Any = None
     ) -> None:
         super().__init__()
-        place_on(device)
         _hold(self, in_features=in_features, out_features=out_features)
-        _hold_parameter(self, "weight", (out_features, in_features), dtype)
-        _hold_parameter(self, "bias", (out_features,), dtype, bias)
+        _hold_parameter(self, "weight", (out_features, in_features), device, dtype)
+        _hold_parameter(self, "bias", (out_features,), device, dtype, bias)
         self.reset_parameters()
 
     def reset_parameters(self) -> None:
@@ -56,10 +54,9 @@ class Bilinear(Module):
         dtype: Any = None,
     ) -> None:
         super().__init__()
-        place_on(device)
         _hold(self, in1_features=in1_features, in2_features=in2_features, out_features=out_features)
-        _hold_parameter(self, "weight", (out_features, in1_features, in2_features), dtype)
-        _hold_parameter(self, "bias", (out_features,), dtype, bias)
+        _hold_parameter(self, "weight", (out_features, in1_features, in2_features), device, dtype)
+        _hold_parameter(self, "bias", (out_features,), device, dtype, bias)
         self.reset_parameters()
 
     def reset_parameters(self) -> None:

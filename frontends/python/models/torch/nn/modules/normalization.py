@@ -2,7 +2,6 @@ from typing import TYPE_CHECKING, Any
 
 import _native
 
-from ..._devices import place_on
 from ..._tensor import Tensor, forget_values
 from .. import functional as F
 from ..module import Module
@@ -32,10 +31,9 @@ class LayerNorm(_Normalization):
         dtype: Any = None,
     ) -> None:
         super().__init__()
-        place_on(device)
         _hold(self, normalized_shape=_single(normalized_shape), eps=eps, elementwise_affine=elementwise_affine)
-        _hold_parameter(self, "weight", self.normalized_shape, dtype, elementwise_affine)
-        _hold_parameter(self, "bias", self.normalized_shape, dtype, elementwise_affine and bias)
+        _hold_parameter(self, "weight", self.normalized_shape, device, dtype, elementwise_affine)
+        _hold_parameter(self, "bias", self.normalized_shape, device, dtype, elementwise_affine and bias)
         self.reset_parameters()
 
     def forward(self, input: Tensor) -> Tensor:
@@ -54,9 +52,8 @@ class RMSNorm(_Normalization):
         dtype: Any = None,
     ) -> None:
         super().__init__()
-        place_on(device)
         _hold(self, normalized_shape=_single(normalized_shape), eps=eps, elementwise_affine=elementwise_affine)
-        _hold_parameter(self, "weight", self.normalized_shape, dtype, elementwise_affine)
+        _hold_parameter(self, "weight", self.normalized_shape, device, dtype, elementwise_affine)
         self.reset_parameters()
 
     def forward(self, x: Tensor) -> Tensor:
@@ -76,12 +73,11 @@ class GroupNorm(_Normalization):
         dtype: Any = None,
     ) -> None:
         super().__init__()
-        place_on(device)
         if num_channels % num_groups != 0:
             raise ValueError(f"{num_channels} channels do not divide into {num_groups} groups")
         _hold(self, num_groups=num_groups, num_channels=num_channels, eps=eps, affine=affine)
-        _hold_parameter(self, "weight", (num_channels,), dtype, affine)
-        _hold_parameter(self, "bias", (num_channels,), dtype, affine)
+        _hold_parameter(self, "weight", (num_channels,), device, dtype, affine)
+        _hold_parameter(self, "bias", (num_channels,), device, dtype, affine)
         self.reset_parameters()
 
     def forward(self, input: Tensor) -> Tensor:

@@ -3,7 +3,6 @@ from typing import Any
 import _native
 
 from ..._arguments import check_number, unboxed
-from ..._devices import place_on
 from ..._operators import aten
 from ..._tensor import Tensor
 from ..module import Module
@@ -67,7 +66,6 @@ class RNNBase(Module):
         dtype: Any = None,
     ) -> None:
         super().__init__()
-        place_on(device)
         _check_settings(mode, hidden_size, num_layers, dropout, proj_size)
         _hold(self, mode=mode, input_size=input_size, hidden_size=hidden_size, num_layers=num_layers, bias=bias)
         _hold(self, batch_first=batch_first, dropout=float(dropout), bidirectional=bidirectional, proj_size=proj_size)
@@ -86,7 +84,7 @@ class RNNBase(Module):
             for ending in endings:
                 names = [f"{kind}_l{layer}{ending}" for kind in shapes]
                 for name, shape in zip(names, shapes.values(), strict=True):
-                    _hold_parameter(self, name, shape, dtype)
+                    _hold_parameter(self, name, shape, device, dtype)
                 self._all_weights.append(names)
                 self._flat_weights_names.extend(names)
         self.flatten_parameters()
@@ -228,13 +226,12 @@ class RNNCellBase(Module):
         self, input_size: int, hidden_size: int, bias: bool, num_chunks: int, device: Any = None, dtype: Any = None
     ) -> None:
         super().__init__()
-        place_on(device)
         _hold(self, input_size=input_size, hidden_size=hidden_size, bias=bias)
         rows = num_chunks * hidden_size
-        _hold_parameter(self, "weight_ih", (rows, input_size), dtype)
-        _hold_parameter(self, "weight_hh", (rows, hidden_size), dtype)
-        _hold_parameter(self, "bias_ih", (rows,), dtype, bias)
-        _hold_parameter(self, "bias_hh", (rows,), dtype, bias)
+        _hold_parameter(self, "weight_ih", (rows, input_size), device, dtype)
+        _hold_parameter(self, "weight_hh", (rows, hidden_size), device, dtype)
+        _hold_parameter(self, "bias_ih", (rows,), device, dtype, bias)
+        _hold_parameter(self, "bias_hh", (rows,), device, dtype, bias)
         self.reset_parameters()
 
     def reset_parameters(self) -> None:

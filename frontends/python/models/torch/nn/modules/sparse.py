@@ -1,6 +1,5 @@
 from typing import TYPE_CHECKING, Any
 
-from ..._devices import place_on
 from ..._tensor import Tensor
 from .. import functional as F
 from ..module import Module, Parameter
@@ -18,11 +17,13 @@ def _table_shape(embeddings: Tensor) -> tuple[int, int]:
 class _Table(Module):
     _unmodelled = " "
 
-    def _nn_hold_table(self, rows: int, width: int, padding_idx: int | None, weight: Tensor | None, dtype: Any) -> None:
+    def _nn_hold_table(
+        self, rows: int, width: int, padding_idx: int | None, weight: Tensor | None, device: Any, dtype: Any
+    ) -> None:
         row = None if padding_idx is None else _padding_row(padding_idx, rows)
         _hold(self, num_embeddings=rows, embedding_dim=width, padding_idx=row)
         if weight is None:
-            _hold_parameter(self, "weight", (rows, width), dtype)
+            _hold_parameter(self, "weight", (rows, width), device, dtype)
             self.reset_parameters()
         else:
             assert weight.shape == (rows, width), f"the weight {[*weight.shape]} must have the shape {[rows, width]}"
@@ -52,9 +53,8 @@ class Embedding(_Table):
         dtype: Any = None,
     ) -> None:
         super().__init__()
-        place_on(device)
         _hold(self, max_norm=max_norm, norm_type=norm_type, scale_grad_by_freq=scale_grad_by_freq, sparse=sparse)
-        self._nn_hold_table(num_embeddings, embedding_dim, padding_idx, _weight, dtype)
+        self._nn_hold_table(num_embeddings, embedding_dim, padding_idx, _weight, device, dtype)
         self.weight.requires_grad_(not _freeze)
 
     def forward(self, input: Tensor) -> Tensor:
@@ -106,10 +106,9 @@ class EmbeddingBag(_Table):
         dtype: Any = None,
     ) -> None:
         super().__init__()
-        place_on(device)
         _hold(self, max_norm=max_norm, norm_type=norm_type, scale_grad_by_freq=scale_grad_by_freq, sparse=sparse)
         _hold(self, mode=mode, include_last_offset=include_last_offset)
-        self._nn_hold_table(num_embeddings, embedding_dim, padding_idx, _weight, dtype)
+        self._nn_hold_table(num_embeddings, embedding_dim, padding_idx, _weight, device, dtype)
         self.weight.requires_grad_()
 
     def forward(self, input: Tensor, offsets: Tensor | None = None, per_sample_weights: Tensor | None = None) -> Tensor:

@@ -28,7 +28,7 @@ def _get_activation_fn(activation: str) -> Any:
 
 
 def _generate_square_subsequent_mask(sz: int, device: Any = None, dtype: Any = None) -> Tensor:
-    return aten.full((sz, sz), _MINUS_INFINITY, dtype=dtype, device=device).triu(1)
+    return aten.full((sz, sz), _MINUS_INFINITY, dtype=dtype, device=device or "cpu").triu(1)
 
 
 def _add_blocks(layer: Module, blocks: int, widths: tuple[int, int], dropout: float, eps: float, *made: Any) -> None:

@@ -3,6 +3,7 @@ from typing import Any
 import _native
 
 from ..._arguments import is_plain_int, unboxed
+from ..._devices import place_on
 from ..._operators import aten
 from ..module import Parameter
 
@@ -48,8 +49,8 @@ def _with_lazy_layers(home: str) -> Any:
     return find
 
 
-def _weight(sizes: Any, dtype: Any = None) -> Any:
-    return Parameter(_native.initialised(aten.empty(sizes, dtype=dtype)))
+def _new_state(sizes: Any, device: Any, dtype: Any) -> Any:
+    return _native.put_on(_native.initialised(aten.empty(sizes, dtype=dtype)), place_on(device))
 
 
 def _hold(layer: Any, **settings: Any) -> None:
@@ -58,5 +59,5 @@ def _hold(layer: Any, **settings: Any) -> None:
         _native.set_own(layer, name, settings[name])
 
 
-def _hold_parameter(layer: Any, name: str, sizes: Any, dtype: Any, is_present: Any = True) -> None:
-    layer.register_parameter(name, _weight(sizes, dtype) if is_present else None)
+def _hold_parameter(layer: Any, name: str, sizes: Any, device: Any, dtype: Any, is_present: Any = True) -> None:
+    layer.register_parameter(name, Parameter(_new_state(sizes, device, dtype)) if is_present else None)

@@ -1,15 +1,24 @@
 """DistributedDataParallel. Its ranks meet in each backward pass, for which the forward pass in training stands."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import _native
 
-from ..._devices import device_of_tensors, is_surely_on_cpu, require_gpu
-from ..._types import Mode
+from ..._devices import is_surely_on_cpu, place_on_gpu
+from ..._modes import MODES
 from ...distributed._collectives import whole
 from ...distributed._groups import Backend
 from ...distributed._values import ranks
 from ..module import Module
+from ._gradient_sync import GradientSync
+from ._replicas import first_tensor_of, send
+
+
+def _is_on_cpu(module: Module) -> bool:
+    first = first_tensor_of(module)
+    return first is not None and is_surely_on_cpu(first)
 
 
 def _check_module(module: Module, backend: str) -> None:
@@ -19,9 +28,9 @@ def _check_module(module: Module, backend: str) -> None:
     parts = module._nn_known_modules()
     if any([_native.has_own(part, "_nn_awaits_input") for part in parts]):
         raise RuntimeError("DistributedDataParallel cannot take a lazy layer before its first call")
-    if is_surely_on_cpu() and backend == Backend.NCCL:
+    if _is_on_cpu(module) and backend == Backend.NCCL:
         raise RuntimeError("the backend nccl needs the module on a GPU, and it is on the CPU")
-    if is_surely_on_cpu() and any([_native.defines(type(part), "convert_sync_batchnorm") for part in parts]):
+    if _is_on_cpu(module) and any([_native.defines(type(part), "convert_sync_batchnorm") for part in parts]):
         raise ValueError("SyncBatchNorm needs the module on a GPU, and it is on the CPU")
     if not ranks().meet("DistributedDataParallel"):
         return ranks().doubt("the ranks wrap their modules in different places, and may not agree on them")
@@ -42,7 +51,7 @@ class DistributedDataParallel(Module):
         " will_sync_module_buffers "
     )
     require_backward_grad_sync = require_forward_param_sync = True
-    device = property(lambda self: device_of_tensors())
+    device = property(lambda self: first_tensor_of(self.module).device)
 
     def __init__(
         self,
@@ -70,27 +79,32 @@ class DistributedDataParallel(Module):
         self.process_group = whole(process_group)
         if device_ids is not None and _native.call_for_user(len, device_ids) > 1:
             raise ValueError(f"device_ids names the one device of this rank, and has {len(device_ids)}")
-        if is_surely_on_cpu() and (device_ids or output_device):
+        if _is_on_cpu(module) and (device_ids or output_device):
             raise ValueError("device_ids and output_device are for a module on a GPU, and this one is on the CPU")
-        if device_ids:
-            require_gpu(device_ids[0])
+        self._nn_gpu = place_on_gpu(device_ids[0]) if device_ids else None
         _check_module(module, self.process_group._backend)
         self.module, self.device_ids, self.output_device, self.dim = module, device_ids, output_device, dim
         self.broadcast_buffers, self.find_unused_parameters = broadcast_buffers, find_unused_parameters
         self.gradient_as_bucket_view, self.static_graph = gradient_as_bucket_view, static_graph
         self._nn_sends_buffers = broadcast_buffers and len(module._nn_named("buffer", "", True)) > 0
-        if not find_unused_parameters:
-            _native.assuming("each step gives a gradient to every parameter that DistributedDataParallel expects")
+        self._nn_sync = None if find_unused_parameters else GradientSync(module)
 
     def forward(self, *inputs: Any, **kwargs: Any) -> Any:
         if self.module.training and not ranks().meet("the backward pass"):
             ranks().doubt("the ranks may take different numbers of steps, and then wait for each other's gradients")
         elif not self.module.training and self._nn_sends_buffers and not ranks().are_together():
             ranks().doubt("only some ranks may make this call, which broadcasts the buffers; call .module instead")
+        if self._nn_sync is not None and not self.static_graph and MODES.is_grad_enabled:
+            self._nn_sync.before_forward() if self.require_backward_grad_sync else self._nn_sync.pause()
+        if self._nn_gpu is not None:
+            inputs, kwargs = send((inputs, kwargs), self._nn_gpu)
         return self.module(*inputs, **kwargs)
 
-    def no_sync(self) -> Mode:
-        return Mode()
+    @contextmanager
+    def no_sync(self) -> Iterator[None]:
+        before, self.require_backward_grad_sync = self.require_backward_grad_sync, False
+        yield
+        self.require_backward_grad_sync = before
 
     def _set_static_graph(self) -> None:
         self.static_graph = True

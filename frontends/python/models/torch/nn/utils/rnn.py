@@ -66,6 +66,7 @@ def pack_padded_sequence(
     counts, order = as_tensor(lengths).to(_types.int64), None
     if not enforce_sorted:
         counts, order = counts.sort(descending=True)
+        order = order.to(input.device)
         input = input.index_select(0 if batch_first else 1, order)
     data, batch_sizes = aten._pack_padded_sequence(input, counts, batch_first)
     _native.set_own(batch_sizes, "_first", len(counts))
@@ -83,7 +84,11 @@ def pad_packed_sequence(
     steps = steps if total_length is None else total_length
     padded, lengths = aten._pad_packed_sequence(sequence.data, sequence.batch_sizes, batch_first, padding_value, steps)
     order = sequence.unsorted_indices
-    return (padded, lengths) if order is None else (padded.index_select(0 if batch_first else 1, order), lengths[order])
+    return (
+        (padded, lengths)
+        if order is None
+        else (padded.index_select(0 if batch_first else 1, order), lengths[order.cpu()])
+    )
 
 
 def pad_sequence(
@@ -95,7 +100,7 @@ def pad_sequence(
 def unpad_sequence(padded_sequences: Tensor, lengths: Tensor, batch_first: bool = False) -> list[Tensor]:
     if not batch_first:
         padded_sequences.transpose_(0, 1)
-    steps = aten.arange(padded_sequences.size(1))
+    steps = aten.arange(padded_sequences.size(1), device=lengths.device)
     if len(padded_sequences) != len(lengths):
         raise ValueError(f"there are {len(lengths)} lengths for {len(padded_sequences)} sequences")
     return [padded_sequences[at][steps < lengths[at]] for at in range(len(lengths))]

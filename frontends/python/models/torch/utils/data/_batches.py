@@ -87,8 +87,18 @@ def _odd_pair(indices: list[Any], samples: list[Any]) -> list[Any]:
     return []
 
 
-def fetch(read: Reader, indices: Part, collate_fn: Callable[..., Any]) -> Any:
+def _collated_from(typical: list[Any], count: int) -> Any:
+    collators = {kind: _for_any_sample(function) for kind, function in default_collate_fn_map.items()}
+    return collate(typical * count, collate_fn_map=collators)
+
+
+def fetch(read: Reader, indices: Part, collate_fn: Callable[..., Any], loader: Any) -> Any:
     count = indices.length
+    if _native.has_own(loader, "_nn_is_uniform") and not _is_better_listed(indices, collate_fn):
+        # The first sample is read only to compare the others with.
+        typical = _native.call_for_many(lambda: read(indices.at(_native.random_int(0, count - 1))))
+        if typical and collate_fn is default_collate and not _native.forms_vary(typical) and not _batch_place.matters():
+            return _collated_from(typical, count)
     samples: list[Any] = []
     read_at: list[Any] = []
 
@@ -112,8 +122,9 @@ def fetch(read: Reader, indices: Part, collate_fn: Callable[..., Any]) -> Any:
         add(indices.at(0))
         typical = _native.call_for_many(read_any)
         if typical and collate_fn is default_collate:
-            collators = {kind: _for_any_sample(function) for kind, function in default_collate_fn_map.items()}
-            return collate(typical * count, collate_fn_map=collators)
+            if not _native.forms_vary(typical) and not _batch_place.matters():
+                _native.remember(loader, "_nn_is_uniform", True)
+            return _collated_from(typical, count)
         if typical and not _native.values_vary(typical):
             alike = samples + typical * (count - 1) if _batch_place.matters() else typical * count
             return _native.call_for_user(collate_fn, alike)

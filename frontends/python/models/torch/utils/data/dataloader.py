@@ -171,6 +171,7 @@ class _Indexed(_BaseDataLoaderIter):
 
     def __init__(self, loader: DataLoader) -> None:
         super().__init__(loader)
+        self._loader = loader
         self._worker, self._dataset, self._has_batches = None, loader.dataset, loader._auto_collation
         if loader.num_workers > 0:
             (self._worker,) = loader._nn_start_workers([_native.any_int(0, loader.num_workers - 1)])
@@ -196,7 +197,7 @@ class _Indexed(_BaseDataLoaderIter):
         if not isinstance(indices, Part):
             listed = Listed(_native.call_for_user(list, indices))
             indices = Part(listed, 0, listed.length)
-        return _batches.fetch(read, indices, self._collate_fn)
+        return _batches.fetch(read, indices, self._collate_fn, self._loader)
 
 
 class _Streamed(_BaseDataLoaderIter):

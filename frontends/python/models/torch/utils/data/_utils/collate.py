@@ -107,7 +107,9 @@ def _numbers(batch: Any, dtype: Any) -> Tensor:
     for number, _ in runs:
         if number is None if _native.is_known(number) and not isinstance(number, str) else _native.is_a(number, str):
             raise (TypeError if number or dtype else RuntimeError)(f"a batch holds numbers and also {number!r}")
-    return tensor(batch, dtype=dtype) if len(runs) > 1 else aten.full((runs[0][1],), runs[0][0], dtype=dtype)
+    return (
+        tensor(batch, dtype=dtype) if len(runs) > 1 else aten.full((runs[0][1],), runs[0][0], dtype=dtype, device="cpu")
+    )
 
 
 def collate_tensor_fn(batch: Any, *, collate_fn_map: Collators | None = None) -> Tensor:
