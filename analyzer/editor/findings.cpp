@@ -119,7 +119,12 @@ std::vector<std::optional<Finding>> findings_of_jobs(const Files& files, const f
   for (size_t job = 0; job < reports.size(); ++job) {
     for (const Diagnostic& diagnostic : reports[job].diagnostics) {
       // Jobs of two scripts may share a finding, and only one of them pass through this file.
-      const bool is_shown = diagnostic.is_repeat && is_same_file(diagnostic.location.path, path);
+      const auto is_original = [&](const std::optional<Finding>& shown) {
+        return shown && shown->diagnostic.rule == diagnostic.rule &&
+               shown->diagnostic.location.path == diagnostic.location.path &&
+               shown->diagnostic.location.line == diagnostic.location.line;
+      };
+      const bool is_shown = diagnostic.is_repeat && std::ranges::any_of(findings, is_original);
       if (!is_shown) findings.push_back(for_diagnostic(files, path, diagnostic, reports[job], home_lines[job]));
     }
   }

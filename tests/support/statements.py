@@ -34,5 +34,5 @@ def disagreements(header, expected, folder, *options):
     }
 
 
-def real_verdicts(header, statements):
-    return {text: "breaks" if run_program(header + text, {})[0] else "proved" for text in statements}
+def real_verdicts(header, statements, with_gradients=False):
+    return {text: "breaks" if run_program(header + text, {}, with_gradients)[0] else "proved" for text in statements}

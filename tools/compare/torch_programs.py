@@ -28,12 +28,12 @@ Tally = Counter[str]
 torch.set_num_threads(1)
 
 
-def run_program(source: str, sizes: dict[str, int]) -> tuple[str | None, dict[str, Any]]:
+def run_program(source: str, sizes: dict[str, int], with_gradients: bool = False) -> tuple[str | None, dict[str, Any]]:
     """The error, if there is one, and the variables."""
     variables: dict[str, Any] = {}
     current.dims = sizes
     try:
-        with warnings.catch_warnings(action="ignore"), torch.no_grad():
+        with warnings.catch_warnings(action="ignore"), torch.set_grad_enabled(with_gradients):
             exec(source, variables)
     except Exception as error:
         return f"{type(error).__name__}: {error}"[:200], variables

@@ -11,6 +11,7 @@ import random
 import torch
 import torch.nn.functional as F
 from torch import nn
+torch.set_grad_enabled(True)  # An earlier run that failed inside PyTorch may have left it off.
 w, layer = torch.randn(4, 4, requires_grad=True), nn.Linear(4, 4)
 optimizer = torch.optim.SGD([w, *layer.parameters()], lr=0.0)
 a, b, c = torch.randn(4, 4), w + 1, layer(torch.randn(4, 4))

@@ -69,7 +69,7 @@ Graph::Event Graph::now(Truth when) const {
 }
 
 void Graph::note_write(VersionCounter counter, Truth when) {
-  // Nothing has been saved yet.
+  // Nothing has required a gradient yet.
   if (nodes_.empty()) return;
   std::set reached{counter};
   add_linked(originals_, reached);
@@ -84,18 +84,30 @@ void Graph::free(const Pass& pass) {
   }
 }
 
-Truth Graph::has_happened(const Event& event, const GradNode& to) const {
+Truth Graph::has_happened(const Event& event, ir::OperationId after) const {
   const std::vector<ir::Operation>& operations = in_.builder.program().operations;
   const Cond guard = operations[event.operation].guard;
   // A trial that was taken back may stand for the iterations that a loop leaps over.
-  if (guard.is_false() && event.is_in_trial && !operations[to.operation].guard.is_false()) return event.when.doubted();
+  if (guard.is_false() && event.is_in_trial && !operations[after].guard.is_false()) return event.when.doubted();
   const Truth happens = event.when && Truth{guard};
   return happens.is_possible() && guard.node() && in_.builder.holds(!guard) ? Truth{} : happens;
 }
 
+Truth Graph::is_outdated_view(const Tensor& tensor) const {
+  const Lineage& lineage = tensor.lineage;
+  const auto written = lineage.base && lineage.view != ViewKind::Plain ? writes_.find(lineage.counter) : writes_.end();
+  if (written == writes_.end()) return {};
+  Truth is_written;
+  for (const Event& event : written->second) {
+    if (event.operation > lineage.viewed_at) is_written = is_written || has_happened(event, lineage.viewed_at);
+  }
+  const Truth is_outdated = is_written && needs_gradient(*lineage.base);
+  return lineage.is_view == Certainty::Yes ? is_outdated : is_outdated.doubted();
+}
+
 void Graph::find_obstacles(const GradNode& node, Truth is_reached, Pass& pass) const {
   const auto add_obstacle = [&](const Event& event, Truth applies, bool is_freed, bool is_result) {
-    const Truth when = is_reached && applies && has_happened(event, node);
+    const Truth when = is_reached && applies && has_happened(event, node.operation);
     if (when.is_possible()) pass.obstacles.push_back({when, &node, event.operation, is_freed, is_result});
     return when.surely.is_true();
   };
@@ -168,8 +180,17 @@ Lineage Graph::either(Cond condition, const Tensor& a, const Tensor& b) {
   if (first.base == second.base && first.view == second.view) {
     both.base = first.base;
     both.history_of_base = first.base ? first.base->lineage.history : nullptr;
+    both.viewed_at = std::min(first.viewed_at, second.viewed_at);
     both.view = first.view;
-    both.is_view = std::min(first.is_view, second.is_view);
+    const bool is_one_view = first.viewed_at == second.viewed_at || first.view == ViewKind::Plain;
+    both.is_view = std::min({first.is_view, second.is_view, is_one_view ? Certainty::Yes : Certainty::Perhaps});
+  } else if (const Lineage& view = first.base && (!second.base || first.view != ViewKind::Plain) ? first : second;
+             view.base) {
+    both.base = view.base;
+    both.history_of_base = view.base->lineage.history;
+    both.viewed_at = view.viewed_at;
+    both.view = view.view;
+    both.is_view = Certainty::Perhaps;
   }
   const GradNode* one = node_of(a);
   const GradNode* other = node_of(b);

@@ -69,6 +69,8 @@ class Graph {
   void note_write(VersionCounter counter, Truth when);
   void free(const Pass& pass);
 
+  /// Whether it is a view that autograd cannot give a new history, and its memory has changed since it was made.
+  Truth is_outdated_view(const Tensor& tensor) const;
   Pass pass_from(const std::vector<GradNode::Edge>& roots) const;
   /// Whether a backward pass from it may fail.
   bool may_be_spent(const GradNode* node) const;
@@ -85,7 +87,7 @@ class Graph {
   };
 
   Event now(Truth when) const;
-  Truth has_happened(const Event& event, const GradNode& to) const;
+  Truth has_happened(const Event& event, ir::OperationId after) const;
   void find_obstacles(const GradNode& node, Truth is_reached, Pass& pass) const;
 
   Context& in_;

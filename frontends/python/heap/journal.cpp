@@ -40,7 +40,7 @@ void assign_state(Object& target, const Object& source) {
   switch (source.kind) {
     case Kind::Sequence: return assign_fields(target, source, &Sequence::items, &Sequence::repeats, &Sequence::length);
     case Kind::Dict: return assign_fields(target, source, &Dict::entries, &Dict::rest);
-    case Kind::Tensor: return assign_fields(target, source, &Tensor::id);
+    case Kind::Tensor: return assign_fields(target, source, &Tensor::id, &Tensor::device, &Tensor::lineage);
     case Kind::Unknown:
       static_cast<Unknown&>(target).is_reported = static_cast<const Unknown&>(source).is_reported;
       break;

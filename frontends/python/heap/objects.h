@@ -212,6 +212,7 @@ struct Lineage {
   const GradNode* history = nullptr;  ///< Null for a leaf.
   const Tensor* base = nullptr;       ///< Of a view.
   const GradNode* history_of_base = nullptr;
+  ir::OperationId viewed_at = 0;
   VersionCounter counter = 0;
   Leaf leaf = 0;
   ViewKind view = ViewKind::Plain;

@@ -106,6 +106,9 @@ def original(name: builtins.str) -> Any:
     """CPython's module of a model's name, for the model to amend."""
 
 def has_command() -> bool: ...
+def has_config() -> bool:
+    """Whether the script is the pipeline of one."""
+
 def argv() -> list[builtins.str]:
     """The script, and the words after it if a command was given. Each has the tag of its word."""
 

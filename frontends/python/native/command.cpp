@@ -79,6 +79,7 @@ constexpr auto kCommandPrimitives = std::to_array<Primitive>({
     {"argv", 0, argv},
     {"earlier_commands", 0, earlier_commands},
     {"environment", 0, environment},
+    {"has_config", 0, [](In in, Args) -> Value { return Cond(in.host.job.config != nullptr); }},
     {"has_command", 0, [](In in, Args) -> Value { return Cond(in.host.job.command.has_value()); }},
     {"launcher", 0, launcher},
 });

@@ -117,9 +117,10 @@ void refuse_stray(In in, const Match& match, const DeviceOperand& operand, Expr 
                      fmt::format("{}() needs '{}' on the CPU; call .cpu() on it", op, operand.name),
                      "whether this tensor is on the CPU");
   }
-  const bool may_be_on_cpu = operand.demand == Demand::SameDeviceOrCpu || places_freely(in);
+  const bool is_forgiven = operand.demand == Demand::SameDevice && places_freely(in) && !common.is(kMeta);
+  const bool may_be_on_cpu = operand.demand == Demand::SameDeviceOrCpu || is_forgiven;
   const Cond is_stray = device != common && device > (may_be_on_cpu ? kCpu : kAnywhere);
-  if (operand.demand == Demand::SameDevice && places_freely(in) && device.is(kCpu))
+  if (is_forgiven && device.is(kCpu))
     in.builder.program().assumptions.emplace_back("the model and its inputs are moved to the GPU that it uses");
   if (is_stray.is_false() || (!is_stray.is_true() && in.builder.holds(!is_stray))) return;
   // Most kernels of the meta device do not look.

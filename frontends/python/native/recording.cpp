@@ -23,7 +23,7 @@ class Recorder {
       : in_(in),
         overloads_(*match.schema->owner),
         op_(overloads_.row()->name()),
-        is_enabled_(is_in_mode(in, "is_grad_enabled"_n)),
+        is_enabled_(is_in_mode(in, "is_grad_enabled"_n) && !is_in_mode(in, "is_inference"_n)),
         is_inference_(is_in_mode(in, "is_inference"_n)) {
     const Differentiated differentiated = operands_differentiated_by(op_);
     bool is_first = true;
@@ -40,7 +40,14 @@ class Recorder {
       }
       is_first = false;
     }
-    for (const Operand& operand : operands_) is_needed_ = is_needed_ || operand.is_needed;
+    for (const Operand& operand : operands_) {
+      is_needed_ = is_needed_ || operand.is_needed;
+      if (!operand.is_needed.is_possible()) continue;
+      refuse_if(in, operand.is_needed && in.graph.is_outdated_view(*operand.tensor),
+                "a view that was made without gradients, or as one of several, is used after its base has been changed "
+                "in place",
+                "whether the base of this view has been changed in place");
+    }
   }
 
   void make(std::span<const Value> results) {
@@ -84,7 +91,8 @@ class Recorder {
     if (const Tensor* base = lineage.base) {
       const Truth is_view = truth_from(lineage.is_view);
       GradNode whole{.is_needed = (is_view && is_needed_) || in_.graph.needs_gradient(*base),
-                     .inputs = {{lineage.history, is_view}}};
+                     .inputs = {{lineage.history, is_view}},
+                     .has_saved = is_view && is_needed_};
       if (const GradNode* earlier = in_.graph.node_of(*base)) whole.inputs.push_back({earlier});
       Lineage of_base = base->lineage;
       lineage.history_of_base = of_base.history = in_.graph.add(std::move(whole));
@@ -117,7 +125,11 @@ class Recorder {
     const Leaf leaf = result.lineage.leaf;
     if (!source) return {.counter = result.lineage.counter, .leaf = leaf, .is_inference = certainty_of(is_inference_)};
     const Lineage& old = source->lineage;
-    if (op_ == "detach") return {.counter = old.counter, .leaf = leaf, .is_inference = old.is_inference};
+    if (op_ == "detach") {
+      // Outside inference mode, what is detached from one of its tensors gets a counter, and may be changed.
+      const Certainty stays = is_inference_.surely.is_true() ? Certainty::Yes : Certainty::Perhaps;
+      return {.counter = old.counter, .leaf = leaf, .is_inference = std::min(old.is_inference, stays)};
+    }
     const bool is_sure = !may_copy(op_) || !described(*source).may_be_strided;
     const Tensor* base = old.base ? old.base : source;
     const ViewKind own = !is_enabled_.is_possible() ? ViewKind::WithoutGradients
@@ -125,11 +137,12 @@ class Recorder {
                                                     : ViewKind::Plain;
     return {.base = base,
             .history_of_base = base->lineage.history,
+            .viewed_at = static_cast<ir::OperationId>(in_.builder.program().operations.size() - 1),
             .counter = is_sure ? old.counter : in_.graph.new_counter({{old.counter}}),
             .leaf = leaf,
             .view = own == ViewKind::Plain && old.base ? old.view : own,
             .is_view = std::min(is_sure ? Certainty::Yes : Certainty::Perhaps, old.base ? old.is_view : Certainty::Yes),
-            .is_inference = old.is_inference};
+            .is_inference = is_sure || old.is_inference == certainty_of(is_inference_) ? old.is_inference : Certainty::Perhaps};
   }
 
   void check_change(const Tensor& target) {

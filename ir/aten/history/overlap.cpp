@@ -122,7 +122,10 @@ std::optional<Window> window_in(Builder& builder, ValueId base, ValueId id) {
 
 std::optional<Shape> strides_of(Builder& builder, ValueId id) {
   ValueId base = id;
-  while (made(builder, base).tensor.may_be_strided && made(builder, base).derivation.shares_memory)
+  const auto is_view = [](const Made& value) {
+    return value.derivation.shares_memory && value.derivation.strides != Strides::ChannelsLast;
+  };
+  while (made(builder, base).tensor.may_be_strided && is_view(made(builder, base)))
     base = made(builder, base).derivation.source;
   const std::optional<Shape> of_base = dense_strides_of(builder, base);
   const std::optional<Window> window = of_base ? window_in(builder, base, id, *of_base) : std::nullopt;

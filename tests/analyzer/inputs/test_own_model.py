@@ -236,5 +236,5 @@ def test_a_training_loop_may_number_its_batches(write):
 def test_loaded_weights_are_a_named_assumption(write):
     result = report("check", write("script.py", PRELUDE + "nn.Linear(2, 2).load_state_dict(torch.load('weights.pt'))"))
     of_file, of_weights = result["assumptions"]
-    assert (result["verdict"], of_weights) == ("proved", "the weights that are loaded fit the model")
+    assert (result["verdict"], of_weights) == ("proved", "the weights that are not here fit the model")
     assert of_file.endswith("weights.pt is there when the job runs")

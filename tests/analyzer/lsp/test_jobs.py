@@ -24,8 +24,8 @@ def test_an_unsaved_config_breaks_the_model_once_for_both_jobs(client, paths):
     assert model.line(found["range"]["start"]).strip() == "return self.head(hidden)"
     assert "job: python train.py --batch 3" in found["message"]
     assert "also in: python train.py --batch 5" in found["message"]
-    [blamed] = client.diagnostics(config)
-    assert config.quote(blamed["range"]) == "12"
+    blamed = client.diagnostics(config)
+    assert [config.quote(one["range"]) for one in blamed] == ["12"]
 
     client.replace(model, "Linear(16, 2)", "Linear(width, 2)")
     client.diagnostics(config, until=is_empty)

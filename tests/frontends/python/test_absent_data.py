@@ -78,7 +78,8 @@ for images, labels in DataLoader(folders[1], 16):
     F.cross_entropy(images.flatten(1) @ torch.ones(192, {}), labels)"""
     expected = {program.format("len(folders[0].classes)"): "proved", program.format(10): "warning"}
     assert outcomes(expected, tmp_path) == expected
-    assert outcomes([program.format(10)], tmp_path, "--dim=data.classes=11") == {program.format(10): "error"}
+    declared = ("--dim=data.classes=11", "--dim=val.files=100")
+    assert outcomes([program.format(10)], tmp_path, *declared) == {program.format(10): "error"}
 
 
 def test_declared_sizes_are_held_to(tmp_path):

@@ -88,7 +88,7 @@ def without_indexing(text):
 def test_mistakes_with_mixed_precision(tmp_path):
     header = f"{HEADER}layer, (x, h, m, labels) = nn.Linear(4, 4), inputs('cpu')\nassert torch\n"
     expected = twins(MISTAKES)
-    assert real_verdicts(header, expected) == expected
+    assert real_verdicts(header, expected, with_gradients=True) == expected
     assert disagreements(header, expected, tmp_path) == {}
 
 

@@ -39,6 +39,10 @@ PROGRAMS = [
     "for p in layer.parameters(): p -= 1",
     "with torch.no_grad():\n for p in layer.parameters(): p -= 1",
     "layer.weight[0] = 0",
+    "y = x + layer.bias; y[0] = 1; y.sum().backward(); y.sum().backward()",
+    "with torch.no_grad():\n row = layer.weight[0]; layer.weight.add_(1)\nrow + 1",
+    "with torch.inference_mode(), torch.enable_grad(): layer.weight.add_(1)",
+    "torch.optim.SGD([layer.weight * 2])",
     "nn.init.normal_(layer.weight); nn.init.constant_(layer.bias, x[0, 0]); layer.weight.data[0] = 0",
     "for _ in range(999):\n x = layer(x).tanh(); x.sum().backward()",
     "for _ in range(999):\n x = layer(x.detach()).tanh(); x.sum().backward(); optimizer.step()",
@@ -156,3 +160,9 @@ def test_random_programs():
     assert {seed: found.detail for seed, found in judgements.items() if found.fault} == {}
     verdicts = Counter(found.verdict for found in judgements.values())
     assert min(verdicts["proved"], verdicts["breaks"]) >= 5
+
+
+def test_each_arm_of_a_branch_keeps_its_own_history(tmp_path):
+    path = tmp_path / "main.py"
+    path.write_text(f"{HEADER}import random\ny = layer(x)\nif random.random() < 0.5: y = x + 1\ny.sum().backward()")
+    assert report("check", path)["verdict"] == "breaks"

@@ -37,7 +37,7 @@ LOGGING = [
     "import psutil\nprint(psutil.Process().memory_info().rss / psutil.virtual_memory().total, 8 // psutil.cpu_count())",
     "torch.cuda.manual_seed_all(0)\ntorch.cuda.set_device(0)\ntorch.backends.cudnn.benchmark = True\n"
     "a, b = torch.cuda.Event(enable_timing=True), torch.cuda.Event()\na.record()\ntorch.cuda.synchronize()\n"
-    "with torch.cuda.stream(torch.cuda.Stream()), torch.cuda.device(0):\n    net(x.type(torch.cuda.FloatTensor))\n"
+    "with torch.cuda.stream(torch.cuda.Stream()), torch.cuda.device(0):\n    x.type(torch.cuda.FloatTensor)\n"
     "print(1 / a.elapsed_time(b), torch.cuda.max_memory_allocated() / 2**20, torch.cuda.get_device_name(0))\n"
     "net.to(torch.accelerator.current_accelerator())\ntorch.cuda.empty_cache()",
 ]

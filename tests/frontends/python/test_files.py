@@ -419,7 +419,7 @@ def test_a_change_to_a_file_that_the_program_reads_is_blamed(repo):
         ("open('labels/train.json').read()[0] == '['or 1 / 0", "unknown", None),
         ("assert os.listdir('images')[0] == 'a.png'", "unknown", None),
         ("os.listdir('data')[5]", "breaks", None),
-        ("list(pathlib.Path('images').glob('*.png'))[0]", "unknown", None),
+        ("list(pathlib.Path('images').glob('*.png'))[0]", "proved", None),
         ("is_there = os.path.exists('a.csv')\nassert is_there", "unknown", None),
         ("os.environ['A_TEST_VARIABLE']", "unknown", None),
         ("os.system('make')\nassert open('made.yaml').read()", "unknown", None),
@@ -431,7 +431,7 @@ def test_a_change_to_a_file_that_the_program_reads_is_blamed(repo):
         ("yaml.safe_load('a: !include b.yaml')", "unknown", None),
         (
             "torch.save(nn.Linear(3, 4).state_dict(), 'a')\nnn.Linear(3, 5).load_state_dict(torch.load('a'))",
-            "unknown",
+            "breaks",
             None,
         ),
     ],

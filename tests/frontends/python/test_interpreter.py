@@ -171,7 +171,6 @@ def test_a_message_about_unknown_values_is_no_gap(script):
         "torch.lobpcg(torch.zeros(2))",
         "torch.zeros(2, names=['rows'])",
         "if torch.randn(1).item() > 0:\n    " + CLASH,
-        "torch.zeros(2, n + 1).t().view(-1)",
         "ids = torch.zeros(4, dtype=torch.long)\nids[:2].add_(9)\nnn.Embedding(5, 2)(ids)",
         "ids = torch.full((4,), 9)\nids.view(2, 2).zero_()\nnn.Embedding(5, 2)(ids)",
         "class Late:\n    pass\nLate.__slots__ = ()\nLate().size = 1",

@@ -49,6 +49,8 @@ def test_formats_and_overlaps(tmp_path):
     expected = twins(
         [
             "torch.ones(2, 3, 4, 4).contiguous(memory_format=torch.{contiguous_format|channels_last}).view(2, -1)",
+            "torch.ones(2, 3, 4)[..., :2].{relu|relu_}().view(-1)",
+            "nn.functional.dropout(torch.ones(2, 3, 4)[..., :2], training={True|False}).view(-1)",
             "torch.ones(3).expand(2, 3){.clone()|}.add_(1)",
             "torch.ones(3).expand(2, 3){.clone()|}.copy_(torch.ones(2, 3))",
             "torch.from_numpy(torch.ones(3).numpy()[::-1]{.copy()|})",

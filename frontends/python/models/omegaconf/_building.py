@@ -70,6 +70,13 @@ def _fill_from_schema(config: Any, source: Any, schema: Any) -> None:
         config._set_flag("readonly", True)
 
 
+def _entries_of(source: Any) -> Any:
+    """A reference of a pipeline's config that leads nowhere raises only once it is read."""
+    if not is_a(source, dict):
+        return source.items()
+    return [(key, _native.item(source, key)) for key in _native.own_iter(source)]
+
+
 def _fill(config: Any, source: Any) -> None:
     if is_a(source, Container):
         if is_a(config, DictConfig):
@@ -80,7 +87,7 @@ def _fill(config: Any, source: Any) -> None:
         items = [storable(config, None, item, config._element) for item in source]
         _native.set_own(config, "_content", _native.with_origin(items, source))
     elif schema_of(source) is None:
-        for key, value in _native.entries(source) if is_a(source, dict) else source.items():
+        for key, value in _entries_of(source):
             config._content[config._checked(key)] = storable(config, key, value, config._hint(key))
     else:
         _fill_from_schema(config, source, schema_of(source))

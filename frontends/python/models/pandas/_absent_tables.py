@@ -144,7 +144,7 @@ class AbsentFrame(DataFrame):
             return series_of(self._column_named(key), self._index, key)
         if isinstance(key, slice) or is_mask(key):
             return (self.iloc if isinstance(key, slice) else self.loc)[key]
-        labels = key.tolist() if isinstance(key, _Names) else [*key]
+        labels = key.tolist() if isinstance(key, _Names) else key if type(key) is list else [*key]
         named = [label for label, _ in _native.runs(labels) if label is not _ANY_NAME]
         if len(named) == len(_native.runs(labels)):
             return frame_of(self._named(labels), self._index, Index(labels))

@@ -27,7 +27,7 @@ class _Modes:
         self.default_device, self.current_gpu = -1, 0
         self.place_on: Any = None
         #: The script stands for a caller that we do not have, who may have moved any of its tensors to a GPU.
-        self.places_freely = False
+        self.places_freely = _native.has_config()
 
 
 MODES = _native.register_modes(_Modes())

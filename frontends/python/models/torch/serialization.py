@@ -50,8 +50,8 @@ class _Header(str):
 
 class _Saving(Snapshot):
     def _of_object(self, value: Any) -> Any:
-        is_plain = type(value) is Tensor and value.requires_grad is False and not _native.may_be_strided(value)
-        if not is_plain or not _native.holds_data(value):
+        is_plain = type(value) is Tensor and _native.is_known(value.requires_grad) and not value.requires_grad
+        if not is_plain or _native.may_be_strided(value) or not _native.holds_data(value):
             return super()._of_object(value)
         is_given = _native.bounds(value) is None
         numbers = (value.dtype.number, _native.device_of(value), is_given + 0, *value.shape)

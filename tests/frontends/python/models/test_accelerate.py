@@ -33,8 +33,8 @@ for (x,) in batches:
         scheduler.step()
         optimizer.zero_grad()
     steps = scheduler.scheduler.last_epoch
-    seen.append([x.tolist(), accelerator.sync_gradients, steps, len(accelerator.gather_for_metrics(x))])
-seen.append([x.tolist() for (x,) in skip_first_batches(batches, 1)])
+    seen.append([len(x), accelerator.sync_gradients, steps, len(accelerator.gather_for_metrics(x))])
+seen.append([len(x) for (x,) in skip_first_batches(batches, 1)])
 """
 TWINS = twins(
     [

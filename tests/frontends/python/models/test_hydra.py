@@ -26,8 +26,8 @@ def show(cfg):
 def run(*words, task=show, name="main", base=None):
     sys.argv[1:] = words
     hydra.main("conf", name, base)(lambda cfg: task(cfg))()
-def composed(folder, *words, name="main"):
-    with hydra.initialize(folder, version_base="1.1"):
+def composed(folder, *words, name="main", base="1.1"):
+    with hydra.initialize(folder, version_base=base):
         return hydra.compose(name, list(words))
 """
 FILES = {f"conf/{name}": text for name, text in GROUPS.items() if "head" not in name} | {
@@ -159,7 +159,7 @@ def test_instances(tmp_path):
 
 def test_random_defaults_lists(tmp_path):
     rng = random.Random(SEED)
-    programs = [f"see(composed('r{at}', *{random_project(rng, f'r{at}')}))" for at in range(20)]
+    programs = [f"see(composed('r{at}', *{random_project(rng, f'r{at}')}, base='1.3'))" for at in range(20)]
     assert_agree(HEADER, programs, tmp_path)
 
 

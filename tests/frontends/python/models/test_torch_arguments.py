@@ -146,7 +146,6 @@ def test_what_depends_on_weights_or_the_version_is_unknown(tmp_path):
         "F.binary_cross_entropy(row * 2, row)",
         "row[1:].mul_(2); F.binary_cross_entropy(row, row)",
         "torch.multinomial(layer(row), 1)",
-        "optim.SGD([layer.weight * 2])",
         "i = torch.arange(2); i[:].view(torch.float64).fill_(5); assert i.tolist() == [4617315517961601024] * 2",
         "1 / torch.zeros(20000).sum().item()",
         "assert x.to(2, True).dtype is torch.int64",

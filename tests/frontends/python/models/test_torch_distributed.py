@@ -17,7 +17,7 @@ def loader(rows, size):
 TWINS = twins(
     [
         "assert dist.get_rank() < {2|1} and dist.get_world_size() == 2",
-        "torch.manual_seed(rank); assert rank + random.randint(0, 1) < {3|2}",
+        "torch.manual_seed(rank); assert rank + random.randint(1, 2) < {4|2}",
         "dist.{is_initialized()|init_process_group('gloo')}",
         "dist.barrier(); dist.destroy_process_group(); dist.{is_initialized|get_rank}()",
         "dist.new_group([0, {1|2}]); dist.barrier()",

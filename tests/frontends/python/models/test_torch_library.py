@@ -166,9 +166,6 @@ def test_numpy(snippet, tmp_path):
 @pytest.mark.parametrize(
     "snippet",
     [
-        "ones(a, b, 4)[..., :2].relu_().view(-1)",
-        "F.silu(ones(a, b, 4)[..., :2], inplace=True).view(-1)",
-        "F.dropout(ones(a, b, 4)[..., :2], training=False).view(-1)",
         "nn.Conv2d(3, 4, 1)(ones(a, b, 2, 3).permute(0, 3, 1, 2)).view(a, -1)",
         "ones(2, 2, 3, b).transpose(1, 2).reshape(2, 3, -1).view(2, -1)",
         "x = torch.linspace(0, 1, 3)\nx[1:].zero_()\nassert x[2].item() > 0",

@@ -51,7 +51,6 @@ def verdict_of(snippet, folder):
     "snippet",
     [
         # Each fails in the backward pass, without gradients, or for some random draws.
-        "F.mse_loss(nn.Linear(2, 2)(ones(2)), ones(2).double()).backward()",
         "F.gaussian_nll_loss(ones(a), ones(a), nn.Linear(2, a)(ones(2)))",
         "x = ones(a, b, 4)\nm = nn.MultiheadAttention(4, 2, batch_first=True).eval()\n"
         "with torch.no_grad():\n    m(x, x, x)[0].transpose(0, 1).view(-1, 4)",

@@ -67,16 +67,13 @@ def verdict_of(body, tmp_path):
         "x.to(device=0)",
         "x.to(torch.device(f'cuda:{a // 99}'), torch.half)",
         "x.type('torch.cuda.FloatTensor')",
-        "x.new_zeros(1, device='meta')",
+        "x.new_zeros(1, device='cuda')",
         "torch.tensor([1], device='cuda')",
         "torch.as_tensor(x, device='cuda')",
-        "nn.ReLU().to(device='cuda')",
-        "nn.DataParallel(nn.ReLU())",
-        "torch.set_default_device('cuda')",
     ],
 )
-def test_a_device_is_unknown_once_a_tensor_may_have_moved(move, tmp_path):
-    assert verdict_of(f"x = ones(2)\n{move}\nassert x.is_cuda", tmp_path) == "unknown"
+def test_a_move_makes_another_tensor(move, tmp_path):
+    assert verdict_of(f"x = ones(2)\nassert {move}.is_cuda and x.is_cpu", tmp_path) == "proved"
 
 
 def test_every_layer_that_takes_a_device_moves_tensors(tmp_path):
@@ -84,15 +81,16 @@ def test_every_layer_that_takes_a_device_moves_tensors(tmp_path):
         name: layer for name, layer in vars(nn).items() if inspect.isclass(layer) and issubclass(layer, nn.Module)
     }
     special = {"cutoffs": [1], "in_features": 4, "mode": "LSTM"}
+    claim = "assert all(tensor.is_meta for tensor in [*layer.parameters(), *layer.buffers()])"
     paths = []
     for name, layer in layers.items():
         parameters = inspect.signature(layer).parameters
         if "device" in parameters:
             needed = [special.get(key, 2) for key, given in parameters.items() if given.default is given.empty]
             paths.append(tmp_path / f"{name}.py")
-            paths[-1].write_text(f"{HEADER}nn.{name}(*{needed}, device='meta')\nassert ones(1).is_cpu\n")
+            paths[-1].write_text(f"{HEADER}layer = nn.{name}(*{needed}, device='meta')\n{claim}")
     assert len(paths) > 30
-    assert [path.stem for path in paths if report("check", path)["verdict"] != "unknown"] == []
+    assert [path.stem for path in paths if report("check", path)["verdict"] != "proved"] == []
 
 
 @pytest.mark.parametrize(

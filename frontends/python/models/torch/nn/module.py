@@ -298,10 +298,12 @@ class Module:
                 _native.set_own(self, name, fn(buffer))
         return self
 
-    def to(
-        self, *args: Any, device: Any = None, dtype: Any = None, non_blocking: bool = False, memory_format: Any = None
-    ) -> Any:
-        number, dtype = destination(args, device, dtype)
+    def to(self, *args: Any, **kwargs: Any) -> Any:
+        for name in kwargs:
+            if name not in ("device", "dtype", "non_blocking", "memory_format"):
+                _native.give_up(f"moving a module with the option {name} is not modelled")
+        number, dtype = destination(args, kwargs.get("device"), kwargs.get("dtype"))
+        memory_format = kwargs.get("memory_format")
         if dtype is not None and not (dtype.is_floating_point or dtype.is_complex):
             raise TypeError(f"a module can only be converted to floats, and not to {dtype}")
 

@@ -46,6 +46,8 @@ class _NoOptimizer(Optimizer):
 
 
 def _is_optimizer(value: Any) -> bool:
+    if _native.is_modelled(type(value)):
+        return isinstance(value, Optimizer)
     return isinstance(value, Optimizer) or all([hasattr(value, name) for name in ("param_groups", "step", "state")])
 
 
