@@ -121,7 +121,8 @@ Flow run_for(Context& in, const Node& statement) {
   const Value iterator =
       for_each_way(in, evaluate(in, statement[1]), [&](Value iterable) { return iterate(in, iterable); });
   if (only_draws_on_console(in, statement, iterator)) {
-    set_variable(in, statement[0].name, in.heap.make_unknown("how often a progress bar repeats its text is not followed"));
+    set_variable(in, statement[0].name,
+                 in.heap.make_unknown("how often a progress bar repeats its text is not followed"));
     return execute(in, statement[3]);
   }
   in.generators.keep(statement, iterator);

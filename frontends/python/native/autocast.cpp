@@ -42,7 +42,9 @@ constexpr auto kCastsEverywhere = std::to_array<CastRow>({
 });
 
 constexpr auto kCastsOnCuda = std::to_array<CastRow>({
-    {Cast::ToHalf, " addmv addr chain_matmul einsum gru gru_cell linalg_multi_dot lstm lstm_cell mv" " rnn_relu rnn_relu_cell rnn_tanh rnn_tanh_cell "},
+    {Cast::ToHalf,
+     " addmv addr chain_matmul einsum gru gru_cell linalg_multi_dot lstm lstm_cell mv"
+     " rnn_relu rnn_relu_cell rnn_tanh rnn_tanh_cell "},
     {Cast::ToSingle,
      " acos asin cosh cosine_similarity cumprod cumsum cumulative_trapezoid dist erfinv exp expm1 frobenius_norm"
      " group_norm layer_norm linalg_matrix_norm linalg_norm linalg_vector_norm log log10 log1p log2 log_softmax"
@@ -67,7 +69,9 @@ constexpr auto kCastsOnCpu = std::to_array<CastRow>({
      " view_as_complex "},
     {Cast::ToWidest, " index_copy "},
     {Cast::ToInputs, " group_norm layer_norm "},
-    {Cast::Unmodelled, " bilinear chain_matmul einsum gru gru_cell linalg_multi_dot lstm lstm_cell rnn_relu rnn_relu_cell rnn_tanh" " rnn_tanh_cell tensordot "},
+    {Cast::Unmodelled,
+     " bilinear chain_matmul einsum gru gru_cell linalg_multi_dot lstm lstm_cell rnn_relu rnn_relu_cell rnn_tanh"
+     " rnn_tanh_cell tensordot "},
 });
 
 std::optional<Cast> cast_for(In in, const Match& match, bool is_on_gpu) {
@@ -132,7 +136,8 @@ std::optional<Match> under_autocast(In in, const Match& match) {
   const std::string op(match.schema->owner->name());
   if (cast == Cast::Unmodelled) in.gaps.give_up("which types autocast chooses for " + op + "() is not modelled");
   // cuDNN's recurrent layers have not always followed the mode's type.
-  if (is_named_in(" gru lstm rnn_relu rnn_tanh ", op) && std::get<int64_t>(attribute_of(in, half)) != static_cast<int64_t>(ir::DType::Float16))
+  if (is_named_in(" gru lstm rnn_relu rnn_tanh ", op) &&
+      std::get<int64_t>(attribute_of(in, half)) != static_cast<int64_t>(ir::DType::Float16))
     in.gaps.give_up("a recurrent layer is modelled under autocast only for float16");
   if (cast == Cast::Refused) {
     mark(in, "autocast");

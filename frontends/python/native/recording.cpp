@@ -142,7 +142,8 @@ class Recorder {
             .leaf = leaf,
             .view = own == ViewKind::Plain && old.base ? old.view : own,
             .is_view = std::min(is_sure ? Certainty::Yes : Certainty::Perhaps, old.base ? old.is_view : Certainty::Yes),
-            .is_inference = is_sure || old.is_inference == certainty_of(is_inference_) ? old.is_inference : Certainty::Perhaps};
+            .is_inference =
+                is_sure || old.is_inference == certainty_of(is_inference_) ? old.is_inference : Certainty::Perhaps};
   }
 
   void check_change(const Tensor& target) {
@@ -257,7 +258,11 @@ void refuse_if(In in, Truth when, const std::string& claim, const std::string& d
   if (!in.builder.program().gaps.empty()) when = when.doubted();
   if (in.stack.is_catching() && decide(in, when.surely))
     in.exceptions.raise(in.exceptions.make("RuntimeError"_n, in.heap.make_str(claim)));
-  if (!when.surely.is_false()) in.builder.require(!when.surely, ir::Problem::Exception, {"RuntimeError: {}", {claim}});
+  if (!when.surely.is_false()) {
+    // A replay has neither gradients nor devices, so its operator would run.
+    if (in.builder.program().operations.back().call->schema) mark(in, "python");
+    in.builder.require(!when.surely, ir::Problem::Exception, {"RuntimeError: {}", {claim}});
+  }
   if (when.is_doubtful) in.gaps.use(in.heap.make_unknown(doubt + " is not followed"));
 }
 

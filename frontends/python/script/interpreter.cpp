@@ -22,7 +22,6 @@
 #include "../imports/modules.h"
 #include "../imports/real_api.h"
 #include "../native/storage.h"
-#include "/work/scratch/prof.h"  // TEMP
 
 namespace shapeproof::python {
 namespace {
@@ -144,7 +143,6 @@ void interpret(const Source& script, Sources& sources, Host& host, ir::Builder& 
   const Module* main = in.modules.make_module("__main__", script);
   Frame outermost{main, main};
   const auto entered = in.stack.enter(outermost);
-  const prof::On profiling(in);  // TEMP
   // Findings need an operator to stand at.
   mark(in, "start");
   in.budget.allow(steps);

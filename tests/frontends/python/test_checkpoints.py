@@ -49,7 +49,9 @@ def folder(tmp_path, monkeypatch):
     state = model.state_dict()
     torch.save(state, "plain.pt")
     torch.save(state, "old.pt", _use_new_zipfile_serialization=False)
-    torch.save({"model": state, "epoch": 7, "optimizer": torch.optim.Adam(model.parameters()).state_dict()}, "nested.pt")
+    torch.save(
+        {"model": state, "epoch": 7, "optimizer": torch.optim.Adam(model.parameters()).state_dict()}, "nested.pt"
+    )
     torch.save({"model": state, "args": argparse.Namespace()}, "objects.pt")
     safetensors.torch.save_file(state, "plain.safetensors")
     return tmp_path
@@ -79,7 +81,9 @@ def test_only_weights_that_are_not_here_are_assumed_to_fit(folder):
     (folder / "cut.pt").write_bytes((folder / "plain.pt").read_bytes()[:200])
     (folder / "lfs.pt").write_text("version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n")
     verdicts = {"absent": "proved", "lfs": "proved", "cut": "unknown", "objects": "unknown"}
-    expected = {f"net(5).load_state_dict(torch.load('{name}.pt', weights_only=False))": verdicts[name] for name in verdicts}
+    expected = {
+        f"net(5).load_state_dict(torch.load('{name}.pt', weights_only=False))": verdicts[name] for name in verdicts
+    }
     assert disagreements(HEADER, expected, folder) == {}
 
 
