@@ -159,7 +159,7 @@ std::optional<FileReport> Change::report(const SelectedFile& file, FileCheck& no
     return before ? report_new(check, *before, wanted) : check.report(wanted);
   };
   FileReport report = findings(now, edits);
-  const std::vector<Diagnostic> all = report.diagnostics;
+  std::vector<Diagnostic> all = report.diagnostics;
   const auto findings_without = [&](const Hunk& hunk) -> std::vector<Diagnostic> {
     try {
       const Files files = undone(now.files(), hunk);

@@ -47,8 +47,10 @@ const SelectedFile* counterpart_of(const SelectedFile& job, const std::filesyste
     if (is_same_job(other, job)) return &other;
     const auto is_it = [&](const SelectedFile& present) { return is_same_job(other, present); };
     if (!other.command || other.path != script || std::ranges::any_of(today, is_it)) continue;
-    if (!nearest || difference(*other.command, *job.command) < difference(*nearest->command, *job.command))
-      nearest = &other;
+    const auto distance = [&](const SelectedFile& one) {
+      return one.command && job.command ? difference(*one.command, *job.command) : 0;
+    };
+    if (!nearest || distance(other) < distance(*nearest)) nearest = &other;
   }
   return nearest;
 }

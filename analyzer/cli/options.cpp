@@ -180,6 +180,20 @@ std::vector<CommandOutline> outline_of(const CLI::App& app) {
   return commands;
 }
 
+auto pipeline_named(const std::string& name) {
+  try {
+    return parse_pipeline(name);
+  } catch (const ir::InputError& error) {
+    throw UsageError("--pipeline " + name + ": " + error.what());
+  }
+}
+
+torch_build::Gpu gpu_named(const std::string& name) {
+  const std::optional<torch_build::Gpu> gpu = torch_build::find_gpu(name);
+  if (!gpu) throw UsageError("--gpu " + name + ": no such GPU is known; give its compute capability, such as 8.6");
+  return *gpu;
+}
+
 }  // namespace
 
 std::optional<Options> parse_options(int argc, char** argv) {
@@ -322,16 +336,8 @@ std::optional<Options> parse_options(int argc, char** argv) {
   options.declared.data_paths.assign(data_paths.begin(), data_paths.end());
   options.declared.scanner = scanner_with_progress();
   options.declared.python_paths.assign(python_paths.begin(), python_paths.end());
-  try {
-    if (!pipeline.empty()) options.declared.pipeline = parse_pipeline(pipeline);
-  } catch (const ir::InputError& error) {
-    throw UsageError("--pipeline " + pipeline + ": " + error.what());
-  }
-  for (const std::string& name : gpus) {
-    const std::optional<torch_build::Gpu> gpu = torch_build::find_gpu(name);
-    if (!gpu) throw UsageError("--gpu " + name + ": no such GPU is known; give its compute capability, such as 8.6");
-    options.declared.gpus.push_back(*gpu);
-  }
+  if (!pipeline.empty()) options.declared.pipeline = pipeline_named(pipeline);
+  std::ranges::transform(gpus, std::back_inserter(options.declared.gpus), gpu_named);
   options.paths.assign(paths.begin(), paths.end());
   const bool takes_one = options.command == Options::Command::Explain || options.command == Options::Command::Shapes;
   if (own_words < argc) {

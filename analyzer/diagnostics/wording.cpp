@@ -102,7 +102,8 @@ std::vector<std::string> explain(const UnknownNames& names, const ir::Program& p
     const auto found = program.opaque_origins.find(symbol);
     if (found == program.opaque_origins.end() || found->second.operation >= program.operations.size()) continue;
     const ir::Origin& origin = found->second;
-    const char* what = origin.drawn_from ? "drawn at random" : origin.is_data ? "decided by data" : "not followed";
+    const char* unless_drawn = origin.is_data ? "decided by data" : "not followed";
+    const char* what = origin.drawn_from ? "drawn at random" : unless_drawn;
     const std::string& source = program.call_of(origin.operation).site.source;
     lines.push_back(name + " is a number that is " + what + (source.empty() ? "" : ", from " + source + " on"));
   }

@@ -29,7 +29,9 @@ Input edited(const Input& input, const std::string& key, const std::string& json
 }
 
 Input with_words(Input input, const std::vector<std::string>& words) {
-  launch::Words& own = std::get<LoadedPipeline>(input.program).command.value().words;
+  std::optional<launch::Command>& command = std::get<LoadedPipeline>(input.program).command;
+  if (!command) return input;
+  launch::Words& own = command->words;
   own.resize(words.size());
   for (size_t at = 0; at < words.size(); ++at) own[at].text = words[at];
   return input;
@@ -37,8 +39,8 @@ Input with_words(Input input, const std::vector<std::string>& words) {
 
 Input edited(const Input& input, const Fix& fix) {
   if (!fix.is_of_job) return edited(input, fix.key, fix.value);
-  if (!fix.command.empty()) return with_words(input, fix.command);
-  const Fix::Text& edit = fix.text.value();
+  if (!fix.command.empty() || !fix.text) return with_words(input, fix.command);
+  const Fix::Text& edit = *fix.text;
   Input after = input;
   after.files = input.files.with_text(
       edit.path, config::TextEdit{edit.begin, edit.end, edit.replacement}.applied_to(*edit.original));

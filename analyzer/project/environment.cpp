@@ -37,7 +37,7 @@ std::string venv_setting(const fs::path& file, std::string_view key) try {
 
 /// Such as `python3.12`. Several may share a prefix, and then its `python3` is a link to the one that counts.
 fs::path release_in(const fs::path& prefix) {
-  const fs::path linked = config::real_path(prefix / "bin/python3").filename();
+  fs::path linked = config::real_path(prefix / "bin/python3").filename();
   if (linked.native().starts_with("python3.") && Files().is_folder(prefix / "lib" / linked)) return linked;
   fs::path found;
   for (const fs::path& folder : Files().list_folders(prefix / "lib")) {
@@ -93,9 +93,9 @@ class EnvironmentFinder {
   }
 
  private:
-  void add_site(Folders& sites, const fs::path& folder) const {
-    const fs::path real = config::real_path(folder);
-    if (Files().is_folder(folder) && checkout_.lets_lead(folder, real) && std::ranges::count(sites, real) == 0)
+  void add_site(Folders& sites, const fs::path& site) const {
+    const fs::path real = config::real_path(site);
+    if (Files().is_folder(site) && checkout_.lets_lead(site, real) && std::ranges::count(sites, real) == 0)
       sites.push_back(real);
   }
 

@@ -35,8 +35,9 @@ class WordLocator {
 
   /// After one that is written with escapes, the rest are only known to come later.
   launch::Place next(std::string_view written) {
-    const size_t distance = written.empty() || is_lost_ ? text_.npos : text_.substr(at_, kMaxCommandSize).find(written);
-    is_lost_ = distance == text_.npos;
+    const size_t distance =
+        written.empty() || is_lost_ ? std::string::npos : text_.substr(at_, kMaxCommandSize).find(written);
+    is_lost_ = distance == std::string::npos;
     if (is_lost_) return {path_, line_, at_ - line_start_ + 1};
     for (const size_t start = at_ + distance; at_ < start; ++at_) {
       if (text_[at_] != '\n') continue;
@@ -99,7 +100,8 @@ std::vector<Axis> read_matrix(const Node& matrix, const ListedJob& job) {
     if (job.dims.contains(name)) fail(*key, "'" + name + "' is among the job's dims too");
     const std::vector<NodePtr> values = one_or_more(list);
     if (values.empty()) fail(*key, "'" + name + "' has no values");
-    if ((combinations *= values.size()) > kMaxCombinations)
+    combinations *= values.size();
+    if (combinations > kMaxCombinations)
       fail(*key, "the matrix makes over 256 jobs; a size can be one of 'dims' instead");
     for (const NodePtr& value : values) {
       const std::vector<NodePtr> parts = value->kind == Kind::List ? value->items : std::vector{value};
@@ -116,7 +118,8 @@ launch::Words filled(const launch::Words& words, const Axis& axis, const launch:
   launch::Words result;
   size_t size = 0;
   const auto count = [&](const launch::Word& word) {
-    if ((size += word.text.size() + 1) > kMaxCommandSize) fail(*axis.key, "the command gets longer than 16 KiB");
+    size += word.text.size() + 1;
+    if (size > kMaxCommandSize) fail(*axis.key, "the command gets longer than 16 KiB");
   };
   for (launch::Word word : words) {
     if (word.text == axis.hole) {

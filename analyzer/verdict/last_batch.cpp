@@ -11,7 +11,7 @@ std::optional<LastBatch> last_batch_behind(const Analysis& analysis, const ir::F
     if (!finding.causes.includes(batching.of_last)) continue;
     const std::optional<int64_t> samples = substitute(batching.samples, known).known();
     const std::optional<int64_t> size = substitute(batching.size, known).known();
-    if (samples && size > 0 && *samples % *size != 0)
+    if (samples && size && *size > 0 && *samples % *size != 0)
       return LastBatch{batching, *samples, *size, *samples < *size || !finding.causes.includes(batching.of_full)};
   }
   return std::nullopt;

@@ -27,9 +27,10 @@ std::unique_ptr<Analysis> Trials::run(const Input& input, ir::DeclaredDims dims,
     spent_ += analysis->ledger().steps;
     return analysis;
   } catch (const ir::InputError&) {
+    spent_ += lowering.ledger->steps;
   } catch (const Overflow&) {
+    spent_ += lowering.ledger->steps;
   }
-  spent_ += lowering.ledger->steps;
   return nullptr;
 }
 

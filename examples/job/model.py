@@ -9,4 +9,5 @@ class Classifier(nn.Module):
         self.head = nn.Linear(16, classes)
 
     def forward(self, images: Tensor) -> Tensor:
-        return self.head(self.norm(self.features(images)))
+        scores: Tensor = self.head(self.norm(self.features(images)))
+        return scores

@@ -146,7 +146,7 @@ class ColumnSurvey {
 
   void add(std::string_view cell, bool is_missing) {
     if (column_.cells) column_.cells->emplace_back(cell);
-    if (column_.counts) count(cell);
+    count(cell);
     column_.missing += is_missing ? 1 : 0;
     if (is_missing || column_.type == CellType::Text) return;
     int64_t integer = 0;
@@ -163,6 +163,7 @@ class ColumnSurvey {
 
  private:
   void count(std::string_view cell) {
+    if (!column_.counts) return;
     const auto [entry, is_new] = places_.try_emplace(std::string(cell), places_.size());
     if (is_new) column_.counts->emplace_back(cell, 0);
     ++(*column_.counts)[entry->second].second;

@@ -33,7 +33,7 @@ class Calculator {
   /// The next letter if it is one of these, and else 0.
   char take(std::string_view letters) {
     rest_.remove_prefix(std::min(rest_.find_first_not_of(' '), rest_.size()));
-    if (rest_.empty() || letters.find(rest_[0]) == letters.npos) return 0;
+    if (rest_.empty() || letters.find(rest_[0]) == std::string::npos) return 0;
     const char letter = rest_[0];
     rest_.remove_prefix(1);
     return letter;

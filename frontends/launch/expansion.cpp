@@ -105,7 +105,7 @@ class Expander {
 
   void add_pattern(std::string_view text) {
     const size_t dots = text.find("..");
-    const bool is_range = is_alone_ && text.starts_with('{') && text.ends_with('}') && dots != text.npos;
+    const bool is_range = is_alone_ && text.starts_with('{') && text.ends_with('}') && dots != std::string::npos;
     const std::optional<std::string> numbers =
         is_range ? counting(text.substr(1, dots - 1), text.substr(dots + 2, text.size() - dots - 3), allowance_)
                  : std::nullopt;
@@ -115,8 +115,9 @@ class Expander {
   static bool is_pattern(std::string_view text) {
     const size_t open = text.find('{');
     const size_t close = text.find('}', open);
-    const std::string_view braced = close == text.npos ? "" : text.substr(open, close - open);
-    return text.find('*') != text.npos || braced.find(',') != text.npos || braced.find("..") != text.npos;
+    const std::string_view braced = close == std::string::npos ? "" : text.substr(open, close - open);
+    return text.find('*') != std::string::npos || braced.find(',') != std::string::npos ||
+           braced.find("..") != std::string::npos;
   }
 
   /// Null if it is not set.
@@ -129,13 +130,13 @@ class Expander {
     const std::string& name = piece.text;
     if (name == "PWD") return Fields{known(config::real_path(scope_.folder / "."))};
     const std::optional<int64_t> position = name == "0" ? std::nullopt : integer_in(name);
-    const Fields* items = stored(position || name == "*" || name == "#" ? "@" : name == "BASH_SOURCE" ? "0" : name);
+    const std::string variable = name == "BASH_SOURCE" ? "0" : name;
+    const Fields* items = stored(position || name == "*" || name == "#" ? "@" : variable);
     if (!items) return std::nullopt;
     if (name == "#") return Fields{known(std::to_string(items->size()))};
     if (name == "@" || name == "*" || piece.index == "@" || piece.index == "*") return *items;
-    const std::optional<int64_t> index = position              ? *position - 1
-                                         : piece.index.empty() ? 0
-                                                               : evaluate(piece.index, scope_);
+    std::optional<int64_t> index = position ? *position - 1 : 0;
+    if (!position && !piece.index.empty()) index = evaluate(piece.index, scope_);
     if (!index || *index < 0) return Fields{unknown("$" + name, "has an index that is not followed")};
     return *index < std::ssize(*items) ? std::optional(Fields{(*items)[*index]}) : std::nullopt;
   }
@@ -149,7 +150,7 @@ class Expander {
       return {name == "HOME" ? known("/home/user") : unknown("$" + name, "is not set by the command")};
     }
     const bool is_plain =
-        operation.size() == (operation[0] == ':' ? 2 : 1) && operation.find_first_of("-=+?") != name.npos;
+        operation.size() == (operation[0] == ':' ? 2 : 1) && operation.find_first_of("-=+?") != std::string::npos;
     if (!is_plain) return {unknown("${" + name + operation + "...}", "is not followed")};
     const bool is_empty = value && (value->empty() || (value->size() == 1 && value->front().word.text.empty()));
     const bool is_set = value && !(operation[0] == ':' && is_empty);

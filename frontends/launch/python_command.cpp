@@ -37,7 +37,7 @@ const Launcher* launcher_named(std::string_view name) {
 }
 
 bool is_python(std::string_view name) {
-  return name.starts_with("python") && name.find_first_not_of("0123456789.", 6) == name.npos;
+  return name.starts_with("python") && name.find_first_not_of("0123456789.", 6) == std::string::npos;
 }
 
 class Reader {
@@ -90,10 +90,12 @@ class Reader {
       if (name.empty()) break;
       std::ranges::replace(name, '-', '_');
       if (const auto found = launcher.long_names.find(name); found != launcher.long_names.end()) name = found->second;
-      const bool is_flag = launcher.flags.find(" " + name + " ") != launcher.flags.npos;
-      command_.launcher_options[name] = equals != option.npos ? option.substr(equals + 1)
-                                        : is_flag             ? ""
-                                                              : take("a value");
+      const bool is_flag = launcher.flags.find(" " + name + " ") != std::string::npos;
+      if (equals != std::string::npos) {
+        command_.launcher_options[name] = option.substr(equals + 1);
+      } else {
+        command_.launcher_options[name] = is_flag ? "" : take("a value");
+      }
     }
     if (command_.launcher_options.contains("no_python")) return false;
     return command_.launcher_options.contains("module") ? take_module(take("a module")) : take_script();
@@ -109,7 +111,7 @@ class Reader {
   bool take_module(const std::string& name) {
     command_.module = name;
     command_.first_argument = at_;
-    if (name.empty() || name.front() == '.' || name.find('/') != name.npos) return false;
+    if (name.empty() || name.front() == '.' || name.find('/') != std::string::npos) return false;
     std::string stem = name;
     std::ranges::replace(stem, '.', '/');
     std::vector<fs::path> folders = command_.import_folders();

@@ -31,7 +31,8 @@ class Parser {
 
  private:
   std::string_view next() const {
-    return rest_.empty() ? "" : rest_[0].symbol.empty() ? rest_[0].word.plain() : rest_[0].symbol;
+    if (rest_.empty()) return "";
+    return rest_[0].symbol.empty() ? rest_[0].word.plain() : rest_[0].symbol;
   }
   bool is_at_word() const { return !rest_.empty() && rest_[0].symbol.empty(); }
 

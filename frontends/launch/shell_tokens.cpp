@@ -49,7 +49,7 @@ class Tokenizer {
   }
 
   std::string_view take_symbol() {
-    const size_t descriptor = rest_.size() > 1 && std::string_view("012&").find(rest_[0]) != rest_.npos ? 1 : 0;
+    const size_t descriptor = rest_.size() > 1 && std::string_view("012&").find(rest_[0]) != std::string::npos ? 1 : 0;
     if (rest_[descriptor] == '>' || rest_[0] == '<') {
       advance(rest_[0] == '<' ? 1 : descriptor + 1);
       if (!take(">")) take("&");
@@ -64,7 +64,7 @@ class Tokenizer {
 
   std::string_view until(char end, const char* what) {
     const size_t length = rest_.find(end);
-    if (length == rest_.npos) refuse_at(place_, std::string(what) + " is never closed");
+    if (length == std::string::npos) refuse_at(place_, std::string(what) + " is never closed");
     return advance(length + 1).substr(0, length);
   }
 
@@ -87,10 +87,10 @@ class Tokenizer {
   std::vector<Piece> pieces_until(std::string_view ends, bool is_quoted, size_t depth) {
     if (depth > kMaxNesting) refuse_at(place_, "it is nested too deeply");
     std::vector<Piece> pieces;
-    while (!rest_.empty() && ends.find(rest_[0]) == ends.npos) {
+    while (!rest_.empty() && ends.find(rest_[0]) == std::string::npos) {
       if (take("\\\n")) continue;
       if (rest_.size() > 1 && rest_[0] == '\\' &&
-          (!is_quoted || std::string_view("$`\"\\").find(rest_[1]) != rest_.npos)) {
+          (!is_quoted || std::string_view("$`\"\\").find(rest_[1]) != std::string::npos)) {
         append(pieces, advance(2).substr(1), true);
       } else if (!is_quoted && take("'")) {
         append(pieces, until('\'', "a quote"), true);
@@ -117,7 +117,7 @@ class Tokenizer {
     if (take("${")) return braced_variable(is_quoted, depth);
     if (!is_quoted && rest_.starts_with("$'")) refuse_at(place_, "$'...' is not followed");
     if (rest_.size() < 2 || rest_[0] != '$') return std::nullopt;
-    const bool is_special = std::string_view("0123456789@*#?$!").find(rest_[1]) != rest_.npos;
+    const bool is_special = std::string_view("0123456789@*#?$!").find(rest_[1]) != std::string::npos;
     const size_t length = is_special ? 1 : length_of_name(rest_.substr(1));
     if (length == 0) return std::nullopt;
     return Piece{Variable, std::string(advance(length + 1).substr(1)), is_quoted};

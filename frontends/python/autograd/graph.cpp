@@ -29,7 +29,8 @@ void add_linked(const std::unordered_map<VersionCounter, std::vector<VersionCoun
 
 Truth is_flagged(const Tensor& tensor) {
   const Value* flag = tensor.attributes.find("_requires_grad"_n);
-  return !flag ? Truth{} : flag->boolean() ? Truth{*flag->boolean()} : Truth::perhaps();
+  if (!flag) return {};
+  return flag->boolean() ? Truth{*flag->boolean()} : Truth::perhaps();
 }
 
 const GradNode* Graph::add(GradNode node) {
@@ -50,7 +51,7 @@ const GradNode* Graph::node_of(const Tensor& tensor) {
               .may_be_leaf = true});
 }
 
-Truth Graph::needs_gradient(const Tensor& tensor) const {
+Truth needs_gradient(const Tensor& tensor) {
   const GradNode* history = history_of(tensor.lineage);
   return history ? history->is_needed || is_flagged(tensor) : is_flagged(tensor);
 }

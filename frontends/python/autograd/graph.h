@@ -61,7 +61,6 @@ class Graph {
   const GradNode* add(GradNode node);
   /// Null if it surely needs no gradient.
   const GradNode* node_of(const Tensor& tensor);
-  Truth needs_gradient(const Tensor& tensor) const;
 
   /// Of a new tensor. A write to it may be one to any of `aliases` too, and the reverse.
   VersionCounter new_counter(std::span<const VersionCounter> aliases = {});
@@ -100,5 +99,6 @@ class Graph {
 
 /// What `requires_grad` was set to.
 Truth is_flagged(const Tensor& tensor);
+Truth needs_gradient(const Tensor& tensor);
 
 }  // namespace shapeproof::python

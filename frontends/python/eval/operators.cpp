@@ -179,23 +179,32 @@ Value is_same(Context& in, Value a, Value b) {
   return Cond(a.object() == b.object()).with_tags(tags);
 }
 
+namespace {
+
+/// Nothing unless one of them is the name of a file that is known only by its description.
+std::optional<Value> compare_descriptions(Context& in, Operator op, Value a, Value b) {
+  if (!description_of(a) && !description_of(b)) return std::nullopt;
+  if (op == Operator::In)
+    return description_of(b) ? ask_description(in, b, "__contains__", a) : ask_description(in, a, "_is_in", b);
+  if (op != Operator::Equal && op != Operator::NotEqual) return std::nullopt;
+  if (!description_of(a)) std::swap(a, b);
+  return ask_description(in, a, op == Operator::Equal ? "__eq__" : "__ne__", b);
+}
+
+}  // namespace
+
 Value compare(Context& in, Operator op, Value a, Value b) {
   if (op == Operator::IsNot || op == Operator::NotIn) {
     const Value result = compare(in, op == Operator::IsNot ? Operator::Is : Operator::In, a, b);
     return result.unknown() ? result : !truth_of(in, result);
   }
   if (op == Operator::Is) return is_same(in, a, b);
-  if (op == Operator::In && description_of(b)) return ask_description(in, b, "__contains__", a);
-  if (op == Operator::In && description_of(a)) return ask_description(in, a, "_is_in", b);
+  if (const std::optional<Value> answer = compare_descriptions(in, op, a, b)) return *answer;
   if (op == Operator::In) return contains(in, b, a);
   if (!in.frame().is_modelled() && differs_in_numpy(in, op, a, b)) return operate_in_numpy(in, op, a, b);
   if (is_numeric(a) && is_numeric(b))
     return Value(compare_numbers(in, op, a, b)).as_numpy((a.is_numpy() || b.is_numpy()) && !in.frame().is_modelled());
   if (involve_unknown_float(a, b)) return Value(compare_floats(in, op, a, b)).as_numpy(is_numpys(a) || is_numpys(b));
-  if ((op == Operator::Equal || op == Operator::NotEqual) && (description_of(a) || description_of(b))) {
-    if (!description_of(a)) std::swap(a, b);
-    return ask_description(in, a, op == Operator::Equal ? "__eq__" : "__ne__", b);
-  }
   if (const Unknown* unknown = a.unknown() ? a.unknown() : b.unknown(); unknown && !meets_array(a, b))
     return in.gaps.use(unknown);
 

@@ -10,7 +10,7 @@ LineageTrend::LineageTrend(Context& in, const Tensor& first) : first_(first.line
 
 void LineageTrend::take_in(Context& in, const Tensor& tensor) {
   counters_.push_back(tensor.lineage.counter);
-  const Truth is_needed = in.graph.needs_gradient(tensor);
+  const Truth is_needed = needs_gradient(tensor);
   if (!is_needed.surely.is_true()) any_.is_needed = Truth::perhaps();
   if (!is_needed.is_possible()) return;
   is_ever_needed_ = true;

@@ -86,6 +86,8 @@ class Name:
     def __init__(self, text: Any, description: str) -> None:
         kind, _, rest = description.partition("|")
         self.text, self.template = text, rest if kind == _ABSENT else ""
+        self.listing: Any
+        self.index: Any
         self.listing, self.index = (None, None) if kind == _ABSENT else (int(kind), int(rest))
 
     def folder(self) -> str:

@@ -420,7 +420,7 @@ def _method_of_unknown_text(text: Any, name: str) -> Any:
 
 
 def _listed(iterator: Any) -> Any:
-    return [item for item in iterator]  # noqa: C416
+    return [item for item in iterator]
 
 
 def _iterate_by_index(container: Any) -> Any:

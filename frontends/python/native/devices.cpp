@@ -189,7 +189,8 @@ void settle_devices(In in, const Match& match, std::span<const Value> results, b
     const auto* result = results[at].as<Tensor>();
     if (!result || std::ranges::count(operands, result, &DeviceOperand::tensor) > 0) continue;
     const bool is_length = at == 1 && op.ends_with("_sequence");
-    in.heap.set(*result, &Tensor::device, keeps_each ? operands[at].tensor->device : is_length ? Expr(kCpu) : device);
+    const Expr usual = is_length ? Expr(kCpu) : device;
+    in.heap.set(*result, &Tensor::device, keeps_each ? operands[at].tensor->device : usual);
   }
 }
 

@@ -1,6 +1,8 @@
 // The backward pass, and what the model of PyTorch asks about gradients.
 #include <fmt/format.h>
 
+#include <ranges>
+
 #include "recording.h"
 #include "storage.h"
 
@@ -57,7 +59,7 @@ Graph::Pass pass_from(In in, const std::vector<const Tensor*>& outputs) {
     if (node) roots.push_back({node});
     if (node && node->is_assumed) continue;
     refuse_if(
-        in, !in.graph.needs_gradient(*output),
+        in, !needs_gradient(*output),
         fmt::format("the result of {} does not require a gradient: all that it comes from is frozen, detached, or "
                     "computed under no_grad()",
                     description_of(in, in.builder.program().values[output->id].producer)),
@@ -81,11 +83,11 @@ std::vector<Truth> narrow(In in, Graph::Pass& pass, const std::vector<const Tens
     if (inputs[at]->has_twins && !are_reached[at].surely.is_true()) are_reached[at] = Truth::perhaps();
   }
   std::set<const GradNode*> run;
-  for (auto edge = pass.reached.rbegin(); edge != pass.reached.rend(); ++edge) {
+  for (const GradNode::Edge& edge : std::views::reverse(pass.reached)) {
     const auto leads_on = [&](const GradNode::Edge& input) {
       return ends.contains(input.node) || run.contains(input.node);
     };
-    if (edge->node->may_be_spent || std::ranges::any_of(edge->node->inputs, leads_on)) run.insert(edge->node);
+    if (edge.node->may_be_spent || std::ranges::any_of(edge.node->inputs, leads_on)) run.insert(edge.node);
   }
   std::erase_if(pass.reached, [&](const GradNode::Edge& edge) {
     return !run.contains(edge.node) && !(edge.node->leaf && ends.contains(edge.node));
@@ -227,12 +229,13 @@ Value blur_lineage(In in, Args args) {
 
 Value is_leaf(In in, Args args) {
   const GradNode* node = in.graph.node_of(expect<Tensor>(in, args[0]));
-  const Truth is_computed = !node || node->leaf ? Truth{} : node->may_be_leaf ? Truth::perhaps() : node->is_needed;
+  if (!node || node->leaf) return Cond(true);
+  const Truth is_computed = node->may_be_leaf ? Truth::perhaps() : node->is_needed;
   return value_of(in, !is_computed, "whether this tensor is a leaf");
 }
 
 Value requires_grad(In in, Args args) {
-  return value_of(in, in.graph.needs_gradient(expect<Tensor>(in, args[0])), "whether this tensor requires a gradient");
+  return value_of(in, needs_gradient(expect<Tensor>(in, args[0])), "whether this tensor requires a gradient");
 }
 
 /// As `.data` gives it: autograd sees none of its changes.

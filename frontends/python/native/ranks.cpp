@@ -131,15 +131,15 @@ Value holder_on_rank(In in, Args args) {
     if (!copy) copy = in.heap.duplicate(*holder);
     put(chosen_on_rank(in, *as_choice(held), rank, keeps_choices));
   };
-  for (const auto& [name, held] : holder->attributes.entries())
-    revise(held, [&](Value chosen) { in.heap.store(*copy, name, chosen); });
+  for (const Namespace::Entry& entry : holder->attributes.entries())
+    revise(entry.second, [&](Value chosen) { in.heap.store(*copy, entry.first, chosen); });
   if (const auto* sequence = args[0].as<Sequence>()) {
     for (size_t at = 0; at < sequence->items.size(); ++at)
       revise(sequence->items[at], [&](Value chosen) { in.heap.replace(*Value(copy).as<Sequence>(), at, chosen); });
   }
   if (const auto* dict = args[0].as<Dict>()) {
-    for (const auto& [key, held] : dict->entries)
-      revise(held, [&](Value chosen) { insert(in, *Value(copy).as<Dict>(), key, chosen); });
+    for (const auto& entry : dict->entries)
+      revise(entry.second, [&](Value chosen) { insert(in, *Value(copy).as<Dict>(), entry.first, chosen); });
   }
   return copy ? copy : holder;
 }

@@ -14,7 +14,8 @@ namespace {
 Truth truth_from(Certainty certainty) { return {certainty == Certainty::Yes, certainty == Certainty::Perhaps}; }
 
 Certainty certainty_of(Truth truth) {
-  return truth.surely.is_true() ? Certainty::Yes : truth.is_possible() ? Certainty::Perhaps : Certainty::No;
+  if (truth.surely.is_true()) return Certainty::Yes;
+  return truth.is_possible() ? Certainty::Perhaps : Certainty::No;
 }
 
 class Recorder {
@@ -35,8 +36,7 @@ class Recorder {
           differentiated == Differentiated::All || (differentiated == Differentiated::First && is_first);
       for (const Value& value : list ? std::span(list->items) : std::span(&match.values[at], 1)) {
         if (const auto* tensor = value.as<Tensor>())
-          operands_.push_back(
-              {tensor, is_first, gets_gradient ? is_enabled_ && in.graph.needs_gradient(*tensor) : Truth{}});
+          operands_.push_back({tensor, is_first, gets_gradient ? is_enabled_ && needs_gradient(*tensor) : Truth{}});
       }
       is_first = false;
     }
@@ -62,7 +62,7 @@ class Recorder {
       const Tensor* source = source_of(*tensor);
       // Each view has just its own source behind it.
       if (source && lineage.view == ViewKind::WithoutGradients) {
-        const Truth is_needed = in_.graph.needs_gradient(*source) && truth_from(lineage.is_view);
+        const Truth is_needed = needs_gradient(*source) && truth_from(lineage.is_view);
         if (is_needed.is_possible()) lineage.history = in_.graph.add({.is_needed = is_needed, .may_be_leaf = true});
       } else if (source && lineage.base && results.size() > 1 && operands_.size() > 1) {
         const GradNode* node = is_enabled_.is_possible() ? in_.graph.node_of(*source) : nullptr;
@@ -80,7 +80,7 @@ class Recorder {
     if (op_ == "detach")
       return in_.heap.set(target, &Tensor::lineage, Lineage{.counter = lineage.counter, .leaf = lineage.leaf});
     if (!is_in_place) {
-      refuse_if(in_, is_needed_ || (is_enabled_ && in_.graph.needs_gradient(target)),
+      refuse_if(in_, is_needed_ || (is_enabled_ && needs_gradient(target)),
                 "an operator with out= cannot be differentiated, and one of its tensors requires a gradient",
                 "whether a tensor of an operator with out= requires a gradient");
     }
@@ -90,7 +90,7 @@ class Recorder {
     lineage.history = node_for(lineage.counter, &target);
     if (const Tensor* base = lineage.base) {
       const Truth is_view = truth_from(lineage.is_view);
-      GradNode whole{.is_needed = (is_view && is_needed_) || in_.graph.needs_gradient(*base),
+      GradNode whole{.is_needed = (is_view && is_needed_) || needs_gradient(*base),
                      .inputs = {{lineage.history, is_view}},
                      .has_saved = is_view && is_needed_};
       if (const GradNode* earlier = in_.graph.node_of(*base)) whole.inputs.push_back({earlier});
@@ -132,9 +132,8 @@ class Recorder {
     }
     const bool is_sure = !may_copy(op_) || !described(*source).may_be_strided;
     const Tensor* base = old.base ? old.base : source;
-    const ViewKind own = !is_enabled_.is_possible() ? ViewKind::WithoutGradients
-                         : gives_several_views(op_) ? ViewKind::OneOfSeveral
-                                                    : ViewKind::Plain;
+    const ViewKind recorded = gives_several_views(op_) ? ViewKind::OneOfSeveral : ViewKind::Plain;
+    const ViewKind own = is_enabled_.is_possible() ? recorded : ViewKind::WithoutGradients;
     return {.base = base,
             .history_of_base = base->lineage.history,
             .viewed_at = static_cast<ir::OperationId>(in_.builder.program().operations.size() - 1),
@@ -163,8 +162,8 @@ class Recorder {
                 "whether this view may be changed in place");
     }
     const GradNode* history = root.lineage.history;
-    const Truth is_leaf = !history ? Truth{true} : history->may_be_leaf ? Truth::perhaps() : Truth{};
-    refuse_if(in_, is_enabled_ && is_root && is_leaf && in_.graph.needs_gradient(root),
+    const Truth is_leaf{!history, history && history->may_be_leaf};
+    refuse_if(in_, is_enabled_ && is_root && is_leaf && needs_gradient(root),
               std::string(lineage.base ? "a view of a" : "a") +
                   " leaf tensor that requires a gradient is changed in place; do that under torch.no_grad()",
               "whether the tensor that is changed in place is a leaf that requires a gradient");
@@ -200,7 +199,7 @@ class Recorder {
   }
 
   const GradNode* node_for(VersionCounter result, const Tensor* target) {
-    GradNode node{.is_needed = target ? is_needed_ || in_.graph.needs_gradient(*target) : is_needed_};
+    GradNode node{.is_needed = target ? is_needed_ || needs_gradient(*target) : is_needed_};
     for (const Operand& operand : operands_) {
       if (operand.is_needed.is_possible()) node.inputs.push_back({in_.graph.node_of(*operand.tensor)});
     }

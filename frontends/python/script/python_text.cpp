@@ -119,7 +119,8 @@ std::optional<config::TextEdit> passing_true(const std::string& source, size_t o
     return config::TextEdit{start_of(at[2]), end_of(at[2]), "True"};
   }
   const Token& last = at[-1];
-  const char* separator = last.is("(") ? "" : last.is(",") ? " " : ", ";
+  const std::string after_argument = last.is(",") ? " " : ", ";
+  const std::string separator = last.is("(") ? "" : after_argument;
   return config::TextEdit{end_of(last), end_of(last), separator + keyword + "=True"};
 }
 

@@ -37,7 +37,7 @@ SAMPLES = [
     "net().load_state_dict(torch.load('nested.pt'){['model']|})",
     "assert torch.load('nested.pt')['epoch'] == {7|8}",
     "torch.load('nested.pt')['{model|state_dict}']",
-    "model = net({3|5}); torch.optim.Adam(model{|[0]}.parameters()).load_state_dict(torch.load('nested.pt')['optimizer'])",
+    "torch.optim.Adam(net(){|[0]}.parameters()).load_state_dict(torch.load('nested.pt')['optimizer'])",
     "torch.load('{plain|objects}.pt')",
 ]
 

@@ -79,7 +79,7 @@ BY_THE_SOURCE = [
     "nn.DataParallel(Net().cuda())(x, '{kept|table}')",
     "nn.DataParallel(Net(){.cuda()|})(x) + g",
     "net = Net().cuda(); net.table = net.table.cuda(); nn.DataParallel(net, [0{|, 1}])(x, 'table')",
-    "for rows, labels in torch.utils.data.DataLoader([(x[0], 1)] * 9, 2): F.cross_entropy(rows.cuda(), labels{.cuda()|})",
+    "for x, y in torch.utils.data.DataLoader([(x[0], 1)] * 9, 2): F.cross_entropy(x.cuda(), y{.cuda()|})",
 ]
 
 

@@ -62,7 +62,8 @@ def test_formats_and_overlaps(tmp_path):
 
 def test_the_sizes_at_which_a_view_works(tmp_path):
     (tmp_path / "main.py").write_text(
-        f"{HEADER}from shapeproof import dim\ntorch.ones(2, dim('a', 1, 3), dim('b', 1, 3), 4).transpose(1, 2).view(2, -1)"
+        f"{HEADER}from shapeproof import dim\n"
+        "torch.ones(2, dim('a', 1, 3), dim('b', 1, 3), 4).transpose(1, 2).view(2, -1)"
     )
     condition = report("explain", tmp_path / "main.py")["works_when"]
     for a, b in itertools.product((1, 2, 3), repeat=2):

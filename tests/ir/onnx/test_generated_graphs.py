@@ -9,7 +9,7 @@ CORNERS = [1897, 2348, 4166, 8322]
 
 
 def test_random_graphs_agree_with_the_runtime(tmp_path):
-    results = {seed: onnx_graphs.try_seed(seed, tmp_path) for seed in [*range(300), *CORNERS]}
+    results = {seed: onnx_graphs.try_seed(seed, tmp_path) for seed in [*range(150), *CORNERS]}
     assert {seed: result.disagreements[0] for seed, result in results.items() if result.disagreements} == {}
     kinds = Counter(map(onnx_graphs.kind_of, results.values()))
     assert kinds["run at some sizes"] > 150

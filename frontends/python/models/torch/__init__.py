@@ -76,7 +76,7 @@ def get_default_device() -> Any:
     return device_numbered(MODES.default_device)
 
 
-def set_default_device(device: Any) -> None:
+def set_default_device(device: Any) -> None:  # noqa: F811
     MODES.default_device = place_on("cpu" if device is None else device)
 
 

@@ -123,7 +123,7 @@ def require_gpu(where: Any = None) -> int:
         _native.require(
             named.index < count, f"there is no device cuda:{named.index}, since the number of GPUs is {count}"
         )
-    return named.index  # type: ignore[no-any-return]
+    return named.index
 
 
 def place_on_gpu(where: Any) -> int:

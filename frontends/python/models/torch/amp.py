@@ -110,7 +110,7 @@ class GradScaler:
     def _check_gradients(self, optimizer: Any) -> None:
         """A model is converted as a whole, so the first parameter of each group stands for the others."""
         for group in optimizer.param_groups if self._enabled and _native.is_known(optimizer) else ():
-            first = group["params"][0] if _native.is_known(group) and group["params"] else None
+            first: Any = group["params"][0] if _native.is_known(group) and group["params"] else None
             if _native.is_a(first, Tensor) and first.dtype is _types.float16 and first.grad is not None:
                 raise ValueError("a GradScaler cannot unscale gradients of float16; keep the model in float32")
 

@@ -48,7 +48,7 @@ class _Header(str):
     """All that is known of a tensor of weights. As text, it is the same in each epoch that saves the tensor."""
 
 
-class _Saving(Snapshot):
+class _Saving(Snapshot):  # type: ignore[misc]
     def _of_object(self, value: Any) -> Any:
         is_plain = type(value) is Tensor and _native.is_known(value.requires_grad) and not value.requires_grad
         if not is_plain or _native.may_be_strided(value) or not _native.holds_data(value):
@@ -60,7 +60,7 @@ class _Saving(Snapshot):
         return _native.new_str(_Header, " ".join([str(number) for number in numbers]))
 
 
-class _Loading(Restorer):
+class _Loading(Restorer):  # type: ignore[misc]
     def __init__(self, number: int | None) -> None:
         super().__init__()
         self._number = number

@@ -88,7 +88,7 @@ def _fields(target: Any, default: Any) -> list[tuple[str, Any, Any, bool]]:
         hints = typing.get_type_hints(target, include_extras=True)
         fields = [field for field in dataclasses.fields(target) if field.init]
         return [(field.name, hints[field.name], _default_of(field, default), False) for field in fields]
-    if isinstance(target, type) and _native.defines(target, "_fields"):
+    if _native.is_a(target, type) and _native.defines(target, "_fields"):
         hints, usual = typing.get_type_hints(target, include_extras=True), target._field_defaults
         return [
             (name, hints[name], getattr(default, name) if not is_missing(default) else usual.get(name, MISSING), False)

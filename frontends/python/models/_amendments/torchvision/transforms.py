@@ -1,7 +1,7 @@
 """Short ways through the transforms that would take long to follow. Whatever is unusual goes the real way.
 
-ColorJitter, AutoAugment and its kin draw among many operations, each of which keeps an image's size and mode. The resizes and crops
-branch on an image's sides, which is slow where those are not constants, and changes nothing about the result's size.
+ColorJitter, AutoAugment and its kin draw among many operations, each of which keeps an image's size and mode. The
+resizes and crops branch on an image's sides, which is slow unless those are constants, and never changes the result.
 """
 
 from collections.abc import Callable
@@ -14,7 +14,7 @@ from _installed import Release
 from PIL import Image
 
 _RELEASE = Release("torchvision", "torchvision", "0.25")
-_FILTERS = {"nearest": Image.NEAREST, "bilinear": Image.BILINEAR, "bicubic": Image.BICUBIC, "lanczos": Image.LANCZOS}
+_FILTERS = {name: getattr(Image, name.upper()) for name in ("nearest", "bilinear", "bicubic", "lanczos")}
 
 
 def _filter_name(transform: Any) -> Any:

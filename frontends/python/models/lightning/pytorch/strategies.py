@@ -45,7 +45,8 @@ class Strategy:
         if self._nn_precision == "32-true":
             return _native.call_for_user(step, *args)
         lowered = torch.float16 if self._nn_precision == "16-mixed" else torch.bfloat16
-        return torch.autocast(self.root_device.type, lowered).run(step, *args)
+        mode: Any = torch.autocast(self.root_device.type, lowered)
+        return mode.run(step, *args)
 
     def barrier(self, name: str | None = None) -> None:
         pass

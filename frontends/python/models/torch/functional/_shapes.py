@@ -60,7 +60,6 @@ def broadcast_shapes(*shapes: "int | Sequence[int] | None") -> Size:
 
 
 def unravel_index(indices: Tensor, shape: "int | Sequence[int]") -> Any:
-    from .._creation import tensor
 
     if indices.is_floating_point() or indices.is_complex() or indices.dtype is boolean:
         raise TypeError(f"indices must be integers, but are {indices.dtype}")

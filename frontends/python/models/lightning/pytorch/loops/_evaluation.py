@@ -64,7 +64,8 @@ def _restore(modes: list[tuple[Any, bool]]) -> None:
 def _without_gradients(loop: Any) -> Any:
     def run(trainer: Any) -> Any:
         is_inference = trainer._nn_uses_inference_mode and trainer.state.fn != "fit"
-        return (torch.inference_mode() if is_inference else torch.no_grad()).run(loop, trainer)
+        mode: Any = torch.inference_mode() if is_inference else torch.no_grad()
+        return mode.run(loop, trainer)
 
     return run
 
