@@ -150,11 +150,15 @@ void Builder::settle(Tensor& tensor) {
 
 Expr Builder::opaque(Expr lo, Expr hi, Source source) {
   if (lo.is(hi)) return lo;
-  const Interval range = intersect(hull(lo.bounds(), hi.bounds()), {INT64_MIN + 1, INT64_MAX});
+  // Each later query about it would have to rule out an empty range again.
+  const Cond is_empty = is_over_dims(lo > hi) && holds(lo <= hi) ? Cond(false) : lo > hi;
+  const Interval ordered{lo.bounds().lo, std::max(lo.bounds().lo, hi.bounds().hi)};
+  const Interval range =
+      intersect(is_empty.is_false() ? ordered : hull(lo.bounds(), hi.bounds()), {INT64_MIN + 1, INT64_MAX});
   const Symbol symbol = workspace_.opaque(narrow(range.lo), narrow(range.hi));
   program_.opaque_origins.emplace(
       symbol, Origin{static_cast<OperationId>(program_.operations.size() - 1), source != Source::Sizes});
-  assume(lo > hi || (symbol >= lo && symbol <= hi));
+  assume(is_empty || (symbol >= lo && symbol <= hi));
   return symbol;
 }
 

@@ -43,6 +43,31 @@ std::vector<Cond> take_connected(Cond seed, std::vector<Cond>& pool) {
   return group;
 }
 
+/// Whether two of its bounds leave no room, as `i < n - 8` and `i >= n` do. A draw that is used as an index asks many
+/// such questions, over ranges that only Z3 could cover. Its bounds hold only on its path, so provisos are dropped
+/// first.
+bool has_clashing_bounds(Cond condition) {
+  constexpr size_t kMaxParts = 16;
+  const std::vector<Cond> given = conjuncts(condition);
+  if (given.size() > kMaxParts) return false;
+  const auto is_given = [&](Cond part) { return std::ranges::any_of(given, [&](Cond one) { return one.is(part); }); };
+  std::vector<Expr> non_negative;
+  for (const Cond part : given) {
+    std::vector<Cond> denied = part.node()->kind == Kind::Any ? conjuncts(!part) : std::vector{!part};
+    std::erase_if(denied, is_given);
+    for (const Cond bound : denied.size() == 1 ? conjuncts(!denied[0]) : std::vector<Cond>{}) {
+      if (bound.node() && bound.node()->kind == Kind::NonNegative) non_negative.push_back(bound.node()->args[0]);
+    }
+  }
+  const auto is_opposite = [](Term a, Term b) { return a.monomial == b.monomial && a.coefficient == -b.coefficient; };
+  return std::ranges::any_of(non_negative, [&](Expr a) {
+    return std::ranges::any_of(non_negative, [&](Expr b) {
+      return Wide{a.offset()} + b.offset() < 0 && a.node()->terms.size() > 1 &&
+             std::ranges::equal(a.node()->terms, b.node()->terms, is_opposite);
+    });
+  });
+}
+
 Wide distance(int64_t a, int64_t b) { return a > b ? Wide{a} - b : Wide{b} - a; }
 
 Cond within(Symbol symbol, int64_t centre, Wide radius) {
@@ -85,6 +110,7 @@ Answer Solver::climb_ladder(Cond condition, Tape& tape) {
 }
 
 Answer Solver::decide(Cond condition) {
+  if (condition.involves(Role::Opaque) && has_clashing_bounds(condition)) return {Status::Unsatisfiable};
   Tape tape(condition);
   if (work_left_ < 0) return probe(tape, kLeastWork);
   Answer answer = climb_ladder(condition, tape);

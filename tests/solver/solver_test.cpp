@@ -105,3 +105,14 @@ TEST_CASE("the one odd entry of a long table is found, and nothing beside it") {
   CHECK(evaluate(column, Solver().satisfy(label >= 7).model) == 12);
   CHECK(Solver().satisfy(label >= 7 && row != 777).is_unsatisfiable());
 }
+
+TEST_CASE("bounds on a draw clash only if they leave no room") {
+  Context context;
+  const Expr n = context.symbol("n", Role::Dim, 1, int64_t{1} << 40);
+  const Expr i = context.symbol("i", Role::Opaque, 0, int64_t{1} << 40);
+  const Expr flag = context.symbol("flag", Role::Dim, 0, 1);
+  CHECK(Solver().satisfy(i < n - 8 && i >= n - 8).is_unsatisfiable());
+  CHECK(Solver().satisfy(i <= n - 8 && i >= n - 8).is_satisfiable());
+  CHECK(Solver().satisfy((flag == 0 || i < n - 8) && flag != 0 && i >= n).is_unsatisfiable());
+  CHECK(Solver().satisfy((flag == 0 || i < n - 8) && i >= n).is_satisfiable());
+}

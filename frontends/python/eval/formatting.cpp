@@ -119,6 +119,11 @@ Value formatted(Context& in, Value value, Value spec) {
   if (value.is_number() || value.as<BigInt>() || value.as<Str>() ||
       (unknown && (unknown->is_float || unknown->is_text))) {
     if (stated.holes.empty()) return with_spec(in, value, stated.bytes, tags);
+    if (const Value digits = value.integer() ? to_text(in, value, false) : Value();
+        digits.as<Str>() && stated.holes.size() == 1 && stated.bytes == "d" && stated.holes[0].offset == 0) {
+      // A meter pads its counts to the width of the greatest.
+      if (TextView(in, digits).length().is(stated.holes[0].value)) return digits;
+    }
     // A width or a precision that depends on the sizes changes only the text, as long as it is not negative.
     const TextView view(in, spec);
     with_spec(in, value, std::string(view.bytes()), tags);

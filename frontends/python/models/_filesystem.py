@@ -128,7 +128,7 @@ def _written(place: str) -> Any:
     return getattr(_overlay, place) if _native.has_own(_overlay, place) else _overlay
 
 
-def _is_in_overlay(place: str) -> bool:
+def is_in_overlay(place: str) -> bool:
     return not _is(_written(place), Table)
 
 
@@ -264,7 +264,7 @@ def require(path: Any, wants_folder: bool = False) -> Any:
         return node
     if ranks is not None:
         ranks.note_missing(place)
-    if not _is_assumed(place) or _is_in_overlay(place):
+    if not _is_assumed(place) or is_in_overlay(place):
         if not _may_be_there(place, path, _is_data(place)):
             raise error(ENOTDIR if _is(find(_split(place)[0]), Content) else ENOENT, path)
         if _native.has_handler_for(_HANDLERS):
@@ -310,7 +310,7 @@ def is_assumed(path: Any) -> bool:
 def expect_folder(path: Any) -> None:
     """For one that a library would make."""
     place = place_of(path)
-    if place is not None and is_missing(find(place)) and not _is_in_overlay(place):
+    if place is not None and is_missing(find(place)) and not is_in_overlay(place):
         _assume(place, False)
 
 
@@ -321,7 +321,7 @@ def has_writes_in(folder: str) -> bool:
 def lacks_data(path: Any, is_said: bool = True) -> bool:
     """Whether it is a folder that is absent or only holds a place. It is then assumed to hold the job's data."""
     place = place_of(path)
-    if place is None or _is_in_overlay(place) or has_writes_in(place):
+    if place is None or is_in_overlay(place) or has_writes_in(place):
         return False
     node = find(place)
     if not is_missing(node):
@@ -347,7 +347,7 @@ def _require_folder_around(place: str, path: Any, is_said: bool) -> None:
         _say(f"the folder {_native.shown_path(folder)} exists", "the other folders that it writes to exist")
     while is_missing(find(folder)):
         put(folder, ASSUMED if is_said else MADE)
-        if not _is_in_overlay(folder):
+        if not is_in_overlay(folder):
             return
         folder = _split(folder)[0]
 

@@ -114,6 +114,9 @@ class _OnDisk:
 def _graph_in(file: Any) -> Any:
     if not _native.is_known(file) or not _stored.is_path(file) or isinstance(file, bytes):
         _native.give_up("a session over a graph in memory is not modelled")
+    place = _filesystem.place_of(file)
+    if place and not _filesystem.is_in_overlay(place) and _native.is_graph_next_door(place):
+        return _OnDisk(place)
     content = _filesystem.require_file(file)
     place = _stored.place_on_disk(file)
     if place:

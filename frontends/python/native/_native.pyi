@@ -572,6 +572,7 @@ def has_torch_2() -> bool | None:
     """None if the project does not say."""
 
 # ONNX graphs. An array is described by the name of its type, and its sizes if their count is known.
+def is_graph_next_door(place: builtins.str) -> bool: ...
 def graph_signature(place: builtins.str) -> tuple[Any, Any, Any, builtins.str]:
     """Its inputs, optional inputs and outputs, as pairs of a name and an array; and why it does not load."""
 

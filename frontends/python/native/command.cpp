@@ -75,11 +75,15 @@ Value earlier_commands(In in, Args /*none*/) {
   return all;
 }
 
+Value has_config(In in, Args /*none*/) {
+  return Cond(!in.host.job.command && config::has_config_name(in.host.job.path));
+}
+
 constexpr auto kCommandPrimitives = std::to_array<Primitive>({
     {"argv", 0, argv},
     {"earlier_commands", 0, earlier_commands},
     {"environment", 0, environment},
-    {"has_config", 0, [](In in, Args) -> Value { return Cond(in.host.job.config != nullptr); }},
+    {"has_config", 0, has_config},
     {"has_command", 0, [](In in, Args) -> Value { return Cond(in.host.job.command.has_value()); }},
     {"launcher", 0, launcher},
 });

@@ -55,6 +55,16 @@ Disk::Entry Disk::entry_at(const fs::path& path) const {
   return files_.is_folder(path) ? Entry::Folder : Entry::Missing;
 }
 
+bool Disk::is_graph_next_door(const fs::path& path) const {
+  const fs::path home = config::real_path(script_.parent_path());
+  const bool has_known_end =
+      config::git_root(home) || bounds_.checked.back() != home || files_.is_file(home / "shapeproof.yaml");
+  const auto is_hidden = [](const fs::path& place) { return place.filename().native().starts_with('.'); };
+  return !has_known_end && !bounds_.contain(path) && path.extension() == ".onnx" &&
+         path.parent_path().parent_path() == home.parent_path() && !is_hidden(path) && !is_hidden(path.parent_path()) &&
+         config::links_on(path).empty() && files_.is_file(path);
+}
+
 bool Disk::is_ignored(const fs::path& path) const {
   // A pattern that ends in a slash covers only a folder, and nothing is there to say that this is one.
   return ignores_.cover(path / "entry", bounds_.checked.front());

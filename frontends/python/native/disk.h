@@ -21,6 +21,9 @@ class Disk {
   std::filesystem::path resolve(const std::filesystem::path& path, bool follows_last) const;
   /// It also sees what an installed library has, though that is neither listed nor read.
   Entry entry_at(const std::filesystem::path& path) const;
+  /// Without git or a project file, a script's project may well begin above it, as with `scripts/` and `models/`. So a
+  /// session may take sizes from a graph in a folder beside the script's.
+  bool is_graph_next_door(const std::filesystem::path& path) const;
   bool is_ignored(const std::filesystem::path& path) const;
   /// Null for a folder outside the project.
   const std::vector<std::string>* names_in(const std::filesystem::path& folder);

@@ -10,14 +10,20 @@
 namespace shapeproof::python {
 namespace {
 
+bool is_private(In in, const std::string& place) {
+  return in.host.disk.is_graph_next_door(place) || in.host.disk.is_private(place);
+}
+
 const onnx::FedGraph& graph_at(In in, const std::string& place) {
   std::shared_ptr<const onnx::FedGraph>& graph = in.host.graphs[place];
   if (graph) return *graph;
-  // The names of its inputs and nodes would show in a report.
-  if (in.host.disk.is_private(place))
-    in.gaps.give_up(shown_path(place) + " is not read, since git does not track it; allow that with --allow-read");
+  Files files = in.host.job.files;
+  if (is_private(in, place)) {
+    in.host.disk.secrets().note_reading(shown_path(place), in.builder);
+    files = in.host.disk.is_graph_next_door(place) ? files.for_sizes() : files.for_program();
+  }
   try {
-    graph = std::make_shared<const onnx::FedGraph>(in.host.job.files, place);
+    graph = std::make_shared<const onnx::FedGraph>(files, place);
   } catch (const ir::InputError& error) {
     in.gaps.give_up(shown_path(place) + " cannot be read: " + error.what());
   }
@@ -53,10 +59,13 @@ Value graph_signature(In in, Args args) {
 }
 
 /// A finding at a node is reported at the call that runs the graph.
-void stand_at_call(In in, size_t first_operation, const std::string& file) {
+void stand_at_call(In in, size_t first_operation, const std::string& place) {
   const ir::Site here = in.stack.site();
+  const std::string file = shown_path(place);
+  const bool hides_operators = is_private(in, place);
   for (ir::Operation& operation : std::span(in.builder.program().operations).subspan(first_operation)) {
     auto call = std::make_shared<ir::Call>(*operation.call);
+    if (hides_operators) *call = {.name = "InferenceSession.run"};
     const std::string node = std::exchange(call->site, here).node;
     call->site.node += " > " + node;
     if (!node.empty()) call->site.hints.push_back({{"this is at the node '{}' ({}) of {}", {node, call->name, file}}});
@@ -72,7 +81,7 @@ Value run_graph(In in, Args args) {
   std::vector<ir::ValueId> outputs;
   run_checked(in, [&] {
     const size_t first = in.builder.program().operations.size();
-    const Deferred relocate([&] { stand_at_call(in, first, shown_path(place)); });
+    const Deferred relocate([&] { stand_at_call(in, first, place); });
     outputs = graph.run(in.builder, feeds);
   });
   mark(in, "session");
@@ -105,6 +114,8 @@ Value are_all_used(In in, Args args) {
 constexpr auto kSessionPrimitives = std::to_array<Primitive>({
     {"are_all_used", 2, are_all_used},
     {"graph_signature", 1, graph_signature},
+    {"is_graph_next_door", 1,
+     [](In in, Args args) -> Value { return Cond(in.host.disk.is_graph_next_door(bytes_of(in, args[0]))); }},
     {"run_graph", 2, run_graph},
 });
 

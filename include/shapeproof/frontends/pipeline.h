@@ -37,7 +37,7 @@ struct Ledger;
 /// What a script is run on.
 struct Job {
   std::filesystem::path path;
-  config::NodePtr config{};  ///< Null if there is none.
+  config::NodePtr config{};  ///< For a script, it holds only what `--set` gives.
   std::string release{};     ///< Empty for the default.
   std::vector<Varied> varied{};
   Files files{};

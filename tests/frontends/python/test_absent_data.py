@@ -90,3 +90,17 @@ def test_declared_sizes_are_held_to(tmp_path):
     )
     condition = report("explain", path, {"train.files": (1, 20)}, *SITE)["works_when"]
     assert [count for count in range(1, 21) if not evaluate(condition, {"train_files": count})] == [1, 5, 9, 13, 17]
+
+
+def test_windows_are_drawn_from_a_file_of_tokens(tmp_path):
+    def windows(margin):
+        return (
+            "ids = np.memmap('train.bin', dtype=np.uint16, mode='r')\n"
+            f"starts = torch.randint(len(ids) - {margin}, (4,))\n"
+            "torch.stack([torch.from_numpy(ids[i + 1 : i + 9].astype(np.int64)) for i in starts]).view(4, 8)"
+        )
+
+    found = outcomes([windows(8), windows(2)], tmp_path)
+    assert found[windows(8)] == "proved"
+    assert found[windows(2)] != "proved"
+    assert outcomes([windows(8)], tmp_path, "--dim", "train.length=8") == {windows(8): "error"}

@@ -36,7 +36,7 @@ MISTAKES = [
     "with torch.autocast('cpu'):\n with torch.autocast('cpu', enabled={True|False}): layer(h)",
     "with torch.autocast('{cpu|cuda}'): layer(h)",
     "@torch.autocast('cpu', enabled={True|False})\ndef run(): return layer(h)\nrun()",
-    "with torch.autocast('cpu'): x[x[0] > 0] = layer(x)[x[0] > 0]{.float()|}",
+    "with torch.autocast('cpu'): keep = x[0] > 0; x[keep] = layer(x)[keep]{.float()|}",
     "with torch.autocast('cpu', torch.float16): layer(x).masked_fill(x > 0, {-1e4|-1e9})",
     "with torch.autocast('cpu'): layer(x){.float()|}.detach().numpy()",
     "layer.half()(x{.half()|})",

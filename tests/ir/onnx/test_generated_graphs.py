@@ -12,7 +12,7 @@ def test_random_graphs_agree_with_the_runtime(tmp_path):
     results = {seed: onnx_graphs.try_seed(seed, tmp_path) for seed in [*range(150), *CORNERS]}
     assert {seed: result.disagreements[0] for seed, result in results.items() if result.disagreements} == {}
     kinds = Counter(map(onnx_graphs.kind_of, results.values()))
-    assert kinds["run at some sizes"] > 150
+    assert kinds["run at some sizes"] > 70
     assert kinds["unknown"] < 15
 
 

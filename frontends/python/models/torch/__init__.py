@@ -41,7 +41,7 @@ _HOMES = {
     " ShortTensor BFloat16Tensor as_tensor asarray from_numpy tensor ",
     "amp": " autocast get_autocast_dtype get_autocast_gpu_dtype is_autocast_enabled ",
     "serialization": " load save ",
-    "_random": " Generator default_generator manual_seed ",
+    "_random": " Generator default_generator manual_seed randint ",
     "functional._unique": " unique unique_consecutive ",
     "functional._shapes": " atleast_1d atleast_2d atleast_3d block_diag broadcast_shapes broadcast_tensors"
     " cartesian_prod meshgrid split unravel_index ",

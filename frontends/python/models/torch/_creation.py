@@ -131,7 +131,9 @@ def tensor(data: Any, *, dtype: Any = None, **options: Any) -> Any:
 
 def as_tensor(data: Any, dtype: Any = None, device: Any = None) -> Any:
     if _is_numpys(data):
-        return moved(data._as_tensor(True), place_on(device), dtype)
+        number = place_on(device)
+        is_shared = number == ON_CPU and (dtype is None or dtype._name == data.dtype.name)
+        return moved(data._as_tensor(is_shared), number, dtype)
     return data.to(device, dtype) if isinstance(data, Tensor) else tensor(data, dtype=dtype, device=device)
 
 

@@ -26,9 +26,17 @@ class Generator:
 
 
 default_generator = Generator()
+_randint = _native.operator("torch", "randint")
 
 
 def manual_seed(seed: Any) -> Generator:
     if _native.is_known(seed):
         check_number(int(seed) if isinstance(seed, str) else seed, "the seed")
     return default_generator.set_state(seed)
+
+
+def randint(*args: Any, **options: Any) -> Any:
+    ends = [end for end in args[:2] if _native.is_a(end, int)]
+    if ends and not _native.is_constant(ends[-1]):
+        _native.expect_enough_data(ends[-1] > sum(ends[:-1]), "the absent data is long enough to draw a sample from")
+    return _native.call_for_user(_randint, *args, **options)

@@ -89,7 +89,7 @@ def test_each_rank_sees_the_real_batches_and_steps(batches, is_split, tmp_path):
 def test_one_process_keeps_the_short_batch(tmp_path):
     alone = HEADER.replace(JOINING, "import os, torch\nfrom torch import nn\n")
     source = alone + TRACE.replace("LOADER", "loader(5, 2)").replace("SPLIT", "False")
-    seen = [3, 2, [[0, 1], False, 0, 2], [[2, 3], True, 1, 2], [[4], True, 2, 1], [[2, 3], [4]]]
+    seen = [3, 2, [2, False, 0, 2], [2, True, 1, 2], [1, True, 2, 1], [2, 1]]
     source += f"assert seen == {seen}\n"
     assert summary(job_report(tmp_path, source, "python", "job.py")) == ("proved", [])
     leaving = (

@@ -51,7 +51,7 @@ EXACT = [
     "if b % 2:\n    sys.exit(0)\ntorch.zeros(b).view(2, -1)",
     "class M(nn.Module):\n    h = None\n    def forward(self, x):\n        if self.h is None:\n"
     "            self.h = x.new_zeros(len(x), 3)\n        return torch.cat([x, self.h], 1)\n"
-    "nn.DataParallel(M(), device_ids=[0, 1])(torch.zeros(b, 3))",
+    "nn.DataParallel(M())(torch.zeros(b, 3))",
     "DataLoader([1], num_workers=b - 2)",
     "DataLoader([1], num_workers=b // 3, persistent_workers=True)",
     "DataLoader([1], num_workers=b // 3, prefetch_factor=2 if b % 2 else None)",
