@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -89,7 +90,7 @@ def judge(source: str) -> Judgement:
     return result
 
 
-def compare(seeds: range, kind: str = "flow") -> dict[int, Judgement]:
+def compare(seeds: Sequence[int], kind: str = "flow") -> dict[int, Judgement]:
     return {seed: judge(KINDS[kind](seed)) for seed in seeds}
 
 

@@ -96,12 +96,20 @@ Truth Graph::has_happened(const Event& event, ir::OperationId after) const {
 
 Truth Graph::is_outdated_view(const Tensor& tensor) const {
   const Lineage& lineage = tensor.lineage;
-  const auto written = lineage.base && lineage.view != ViewKind::Plain ? writes_.find(lineage.counter) : writes_.end();
-  if (written == writes_.end()) return {};
-  Truth is_written;
-  for (const Event& event : written->second) {
-    if (event.operation > lineage.viewed_at) is_written = is_written || has_happened(event, lineage.viewed_at);
-  }
+  if (!lineage.base || lineage.view == ViewKind::Plain) return {};
+  const auto is_written_to = [&](VersionCounter counter) {
+    Truth is_written;
+    const auto written = writes_.find(counter);
+    if (written == writes_.end()) return is_written;
+    for (const Event& event : written->second) {
+      if (event.operation > lineage.viewed_at) is_written = is_written || has_happened(event, lineage.viewed_at);
+    }
+    return is_written;
+  };
+  Truth is_written = is_written_to(lineage.counter);
+  // Where two paths have met, the view has a new counter, which lacks the writes from before.
+  if (const VersionCounter of_base = lineage.base->lineage.counter; of_base != lineage.counter)
+    is_written = is_written || is_written_to(of_base).doubted();
   const Truth is_outdated = is_written && needs_gradient(*lineage.base);
   return lineage.is_view == Certainty::Yes ? is_outdated : is_outdated.doubted();
 }

@@ -238,6 +238,11 @@ Value requires_grad(In in, Args args) {
   return value_of(in, needs_gradient(expect<Tensor>(in, args[0])), "whether this tensor requires a gradient");
 }
 
+Value check_flag(In in, Args args) {
+  check_may_require_gradient(in, expect<Tensor>(in, args[0]));
+  return {};
+}
+
 /// As `.data` gives it: autograd sees none of its changes.
 Value untrack(In in, Args args) {
   const auto& tensor = expect<Tensor>(in, args[0]);
@@ -257,6 +262,7 @@ constexpr auto kGradientPrimitives = std::to_array<Primitive>({
     {"attach", 4, attach},
     {"backward", 4, backward},
     {"blur_lineage", 2, blur_lineage},
+    {"check_may_require_gradient", 1, check_flag},
     {"first_unreached", 2, first_unreached},
     {"has_gradient", 1, has_gradient},
     {"is_leaf", 1, is_leaf},

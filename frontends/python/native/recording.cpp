@@ -40,10 +40,17 @@ class Recorder {
       }
       is_first = false;
     }
+    for (const Operand& operand : operands_) is_needed_ = is_needed_ || operand.is_needed;
+  }
+
+  void check_views(std::span<const Value> results) const {
+    const auto is_float = [&](Value result) { return result.as<Tensor>() && is_differentiable(*result.as<Tensor>()); };
+    // A conversion to integers does not look at its operand's history.
+    const bool is_sure = results.empty() || std::ranges::any_of(results, is_float);
     for (const Operand& operand : operands_) {
-      is_needed_ = is_needed_ || operand.is_needed;
       if (!operand.is_needed.is_possible()) continue;
-      refuse_if(in, operand.is_needed && in.graph.is_outdated_view(*operand.tensor),
+      const Truth is_outdated = operand.is_needed && in_.graph.is_outdated_view(*operand.tensor);
+      refuse_if(in_, is_sure ? is_outdated : is_outdated.doubted(),
                 "a view that was made without gradients, or as one of several, is used after its base has been changed "
                 "in place",
                 "whether the base of this view has been changed in place");
@@ -265,10 +272,17 @@ void refuse_if(In in, Truth when, const std::string& claim, const std::string& d
   if (when.is_doubtful) in.gaps.use(in.heap.make_unknown(doubt + " is not followed"));
 }
 
+void check_may_require_gradient(In in, const Tensor& tensor) {
+  refuse_if(in, truth_from(tensor.lineage.is_inference) && !is_in_mode(in, "is_inference"_n),
+            "a tensor that was made in inference mode cannot require a gradient outside it; clone() it first",
+            "whether this tensor was made in inference mode");
+}
+
 void record(In in, const Match& match, std::span<const Value> results, std::span<const Tensor* const> targets) {
   // Our own step, by which a model forgets values, changes nothing for autograd.
   if (match.schema->owner->name() == "write") return;
   Recorder recorder(in, match);
+  recorder.check_views(results);
   if (targets.empty()) recorder.make(results);
   for (const Tensor* target : targets) recorder.change(*target);
 }

@@ -16,4 +16,6 @@ void refuse_if(In in, Truth when, const std::string& claim, const std::string& d
 /// For an operator that has just been added. `targets` are those of its operands that it writes its results into.
 void record(In in, const Match& match, std::span<const Value> results, std::span<const Tensor* const> targets);
 
+void check_may_require_gradient(In in, const Tensor& tensor);
+
 }  // namespace shapeproof::python

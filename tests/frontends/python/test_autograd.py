@@ -64,6 +64,9 @@ PROGRAMS = [
     "try: x.sum().backward()\nexcept RuntimeError: pass",
     "with torch.inference_mode(): y = x + 1\nlayer(y)",
     "with torch.inference_mode(): y = x + 1\nlayer(y.clone()).sum().backward()",
+    "with torch.inference_mode(): y = x + 1\ny[0].requires_grad_()",
+    "with torch.inference_mode(): y = x + 1\nnn.Parameter(y)",
+    "with torch.inference_mode(): y = (x + 1).requires_grad_(); nn.Linear(4, 4)\ny.clone().requires_grad_()",
     "import numpy; numpy.asarray(layer(x))",
     "torch.optim.SGD([layer.weight * 2], lr=0.1)",
     "twin = copy.deepcopy(layer); twin(x).sum().backward(); assert layer.bias.grad is None; twin.bias.grad.sum()",
@@ -155,8 +158,12 @@ def test_a_message_names_the_places_that_the_state_came_from(tmp_path):
     assert f"the result of relu at {path}:6, which add_ at {path}:7 has changed" in found["message"]
 
 
+# What is detached in inference mode; a view whose base is changed in one arm, or that is converted to integers.
+CORNERS = [21332, 22966, 23292, 23663]
+
+
 def test_random_programs():
-    judgements = compare(range(40), "autograd")
+    judgements = compare([*range(40), *CORNERS], "autograd")
     assert {seed: found.detail for seed, found in judgements.items() if found.fault} == {}
     verdicts = Counter(found.verdict for found in judgements.values())
     assert min(verdicts["proved"], verdicts["breaks"]) >= 5

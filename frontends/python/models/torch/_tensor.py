@@ -224,6 +224,8 @@ class Tensor(_TensorBase):  # type: ignore[misc]
         check_flags(requires_grad=requires_grad)
         if requires_grad is True and not (self.dtype.is_floating_point or self.dtype.is_complex):
             raise RuntimeError(f"a tensor of type {self.dtype} cannot require gradients")
+        if requires_grad is True:
+            _native.check_may_require_gradient(self)
         if requires_grad is False and not self.is_leaf:
             raise RuntimeError("only a leaf can be told to require no gradient; detach() this tensor instead")
         if requires_grad is not True or self.is_leaf is not False:

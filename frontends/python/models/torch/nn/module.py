@@ -16,6 +16,8 @@ class Parameter(Tensor):
         if requires_grad and not (data.is_floating_point() or data.is_complex()):
             raise RuntimeError(f"only floats can have gradients, and this parameter is {data.dtype}")
         _native.rebind(self, data)
+        if requires_grad is True:
+            _native.check_may_require_gradient(self)
         self._requires_grad = requires_grad
 
 
