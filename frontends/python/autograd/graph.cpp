@@ -12,6 +12,12 @@ const GradNode* history_of(const Lineage& lineage) {
   return is_outdated ? lineage.base->lineage.history : lineage.history;
 }
 
+/// Whether all that says that it needs a gradient is a write to a base that it may be a copy of.
+bool may_have_missed_write(const Lineage& lineage) {
+  return lineage.is_view != Certainty::Yes && history_of(lineage) && history_of(lineage) != lineage.history &&
+         !(lineage.history && lineage.history->is_needed.surely.is_true());
+}
+
 bool may_be_leaf(const GradNode* node) { return !node || node->leaf != 0 || node->may_be_leaf; }
 
 void add_linked(const std::unordered_map<VersionCounter, std::vector<VersionCounter>>& links,
@@ -42,6 +48,8 @@ const GradNode* Graph::add(GradNode node) {
 
 const GradNode* Graph::node_of(const Tensor& tensor) {
   const GradNode* history = history_of(tensor.lineage);
+  if (may_have_missed_write(tensor.lineage))
+    history = add({.is_needed = Truth::perhaps(), .inputs = {{history, Truth::perhaps()}}, .may_be_leaf = true});
   const Truth flag = is_flagged(tensor);
   if (!flag.is_possible() || (history && history->is_needed.surely.is_true())) return history;
   if (!history) return add({.is_needed = flag, .leaf = tensor.lineage.leaf});
@@ -52,6 +60,7 @@ const GradNode* Graph::node_of(const Tensor& tensor) {
 }
 
 Truth needs_gradient(const Tensor& tensor) {
+  if (may_have_missed_write(tensor.lineage)) return Truth::perhaps() || is_flagged(tensor);
   const GradNode* history = history_of(tensor.lineage);
   return history ? history->is_needed || is_flagged(tensor) : is_flagged(tensor);
 }
@@ -92,6 +101,11 @@ Truth Graph::has_happened(const Event& event, ir::OperationId after) const {
   if (guard.is_false() && event.is_in_trial && !operations[after].guard.is_false()) return event.when.doubted();
   const Truth happens = event.when && Truth{guard};
   return happens.is_possible() && guard.node() && in_.builder.holds(!guard) ? Truth{} : happens;
+}
+
+bool Graph::may_be_frozen_since(const GradNode& leaf) const {
+  const auto found = frozen_at_.find(leaf.leaf);
+  return found != frozen_at_.end() && leaf.serial < found->second;
 }
 
 Truth Graph::is_outdated_view(const Tensor& tensor) const {

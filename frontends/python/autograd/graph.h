@@ -67,6 +67,9 @@ class Graph {
   /// These two happen at the operation that was added last.
   void note_write(VersionCounter counter, Truth when);
   void free(const Pass& pass);
+  void note_freezing(Leaf leaf) { frozen_at_[leaf] = nodes_.size(); }
+  /// A leaf that is frozen between the two passes gets no gradient.
+  bool may_be_frozen_since(const GradNode& leaf) const;
 
   /// Whether it is a view that autograd cannot give a new history, and its memory has changed since it was made.
   Truth is_outdated_view(const Tensor& tensor) const;
@@ -95,6 +98,7 @@ class Graph {
   std::unordered_map<VersionCounter, std::vector<Event>> writes_;
   std::unordered_map<VersionCounter, std::vector<VersionCounter>> originals_, stand_ins_;
   std::unordered_map<const GradNode*, std::vector<Event>> frees_;
+  std::unordered_map<Leaf, size_t> frozen_at_;  // the serial of the next node
 };
 
 /// What `requires_grad` was set to.

@@ -114,7 +114,8 @@ Value backward(In in, Args args) {
       refuse_if(in, when, fmt::format("the backward pass goes through {}, which {}", op, node->refusal),
                 fmt::format("whether the backward pass goes through {}", op));
     }
-    if (node->leaf) leaves[node->leaf] = leaves[node->leaf] || when;
+    if (node->leaf)
+      leaves[node->leaf] = leaves[node->leaf] || (in.graph.may_be_frozen_since(*node) ? when.doubted() : when);
     if (node->is_assumed || node->may_be_spent) in.heap.store(*in.host.modes, "has_unseen_gradients"_n, Cond(true));
     if (!node->backward.is_none())
       callbacks.emplace_back(in.heap.make_sequence(in.types().tuple, {node->backward, Cond(when.surely.is_true())}));
@@ -243,6 +244,11 @@ Value check_flag(In in, Args args) {
   return {};
 }
 
+Value note_freezing(In in, Args args) {
+  in.graph.note_freezing(expect<Tensor>(in, args[0]).lineage.leaf);
+  return {};
+}
+
 /// As `.data` gives it: autograd sees none of its changes.
 Value untrack(In in, Args args) {
   const auto& tensor = expect<Tensor>(in, args[0]);
@@ -266,6 +272,7 @@ constexpr auto kGradientPrimitives = std::to_array<Primitive>({
     {"first_unreached", 2, first_unreached},
     {"has_gradient", 1, has_gradient},
     {"is_leaf", 1, is_leaf},
+    {"note_freezing", 1, note_freezing},
     {"note_step", 1, note_step},
     {"register_modes", 1, register_modes},
     {"requires_grad", 1, requires_grad},

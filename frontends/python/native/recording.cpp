@@ -158,21 +158,25 @@ class Recorder {
               "a tensor that was made in inference mode cannot be changed in place outside it; clone() it first",
               "whether this tensor was made in inference mode");
     if (!is_needed_.is_possible() || !is_differentiable(target)) return;
-    const Tensor& root = lineage.base ? *lineage.base : target;
-    const Truth is_root = lineage.base ? truth_from(lineage.is_view) : Truth{true};
+    const Truth is_view = lineage.base ? truth_from(lineage.is_view) : Truth{};
     if (lineage.base && lineage.view != ViewKind::Plain) {
-      refuse_if(in_, is_root && is_needed_,
+      refuse_if(in_, is_view && is_needed_,
                 lineage.view == ViewKind::OneOfSeveral
                     ? "one of several views that an operator gave at once cannot be changed in place while gradients "
                       "are recorded"
                     : "a view that was made without gradients cannot be changed in place while they are recorded",
                 "whether this view may be changed in place");
     }
+    if (lineage.base)
+      refuse_leaf(*lineage.base, is_view && (needs_gradient(*lineage.base) || needs_gradient(target)), "a view of a");
+    refuse_leaf(target, !is_view && needs_gradient(target), "a");
+  }
+
+  void refuse_leaf(const Tensor& root, Truth is_needed, const std::string& article) const {
     const GradNode* history = root.lineage.history;
     const Truth is_leaf{!history, history && history->may_be_leaf};
-    refuse_if(in_, is_enabled_ && is_root && is_leaf && needs_gradient(root),
-              std::string(lineage.base ? "a view of a" : "a") +
-                  " leaf tensor that requires a gradient is changed in place; do that under torch.no_grad()",
+    refuse_if(in_, is_enabled_ && is_leaf && is_needed,
+              article + " leaf tensor that requires a gradient is changed in place; do that under torch.no_grad()",
               "whether the tensor that is changed in place is a leaf that requires a gradient");
   }
 

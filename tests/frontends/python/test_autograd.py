@@ -158,8 +158,8 @@ def test_a_message_names_the_places_that_the_state_came_from(tmp_path):
     assert f"the result of relu at {path}:6, which add_ at {path}:7 has changed" in found["message"]
 
 
-# What is detached in inference mode; a view whose base is changed in one arm, or that is converted to integers.
-CORNERS = [21332, 22966, 23292, 23663]
+# Tensors from inference mode, views that may be copies or come from one arm of a branch, and a leaf that is frozen late.
+CORNERS = [21332, 22966, 23292, 23663, 30230, 31199, 31908, 32608]
 
 
 def test_random_programs():

@@ -226,6 +226,8 @@ class Tensor(_TensorBase):  # type: ignore[misc]
             raise RuntimeError(f"a tensor of type {self.dtype} cannot require gradients")
         if requires_grad is True:
             _native.check_may_require_gradient(self)
+        else:
+            _native.note_freezing(self)
         if requires_grad is False and not self.is_leaf:
             raise RuntimeError("only a leaf can be told to require no gradient; detach() this tensor instead")
         if requires_grad is not True or self.is_leaf is not False:
