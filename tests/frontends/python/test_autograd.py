@@ -158,7 +158,7 @@ def test_a_message_names_the_places_that_the_state_came_from(tmp_path):
     assert f"the result of relu at {path}:6, which add_ at {path}:7 has changed" in found["message"]
 
 
-# Tensors from inference mode, views that may be copies or come from one arm of a branch, and a leaf that is frozen late.
+# Tensors from inference mode, views that may be copies or come from one arm of a branch, and a leaf frozen late.
 CORNERS = [21332, 22966, 23292, 23663, 30230, 31199, 31908, 32608]
 
 
