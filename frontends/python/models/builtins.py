@@ -481,6 +481,9 @@ def _patterns() -> Any:
 
 def print(*values: Any, sep: Any = " ", end: Any = "\n", file: Any = None, flush: bool = False) -> None:
     """What goes to the terminal is not even made."""
+    for mark in (sep, end):
+        if _native.is_known(mark) and not isinstance(mark, (str, type(None))):
+            raise TypeError(f"sep and end must be None or strings, not {type(mark).__name__}")
     if _native.is_imported("sys"):
         sys = _native.import_module("sys")
         file = sys.stdout if _native.is_a(file, type(None)) else file

@@ -252,6 +252,17 @@ class Protocol(Generic):
     def __init_subclass__(cls) -> None:
         if Protocol in cls.__bases__:
             cls._includes = _native.unmodelled("a test of types with a protocol")
+            if cls.__init__ is Protocol.__init__:
+                cls.__init__ = _refusing_init(cls)  # type: ignore[method-assign]
+
+
+def _refusing_init(protocol: Any) -> Any:
+    def __init__(self: Any, *args: Any, **kwargs: Any) -> None:
+        if Protocol in type(self).__bases__:
+            raise TypeError("a protocol cannot be instantiated")
+        super(protocol, self).__init__(*args, **kwargs)
+
+    return __init__
 
 
 def runtime_checkable(protocol: Any) -> Any:

@@ -108,6 +108,8 @@ def test_finds_the_module_that_python_finds(project, body, files):
         ("import re\nre.compile('(a')", "missing ), unterminated subpattern at position 0"),
         ("import json\njson.laods('1')", "did you mean 'loads'"),
         ("import heapq\nheapq.heappop([])", "IndexError"),
+        ("print(1, 2, sep=3)", "must be None or strings"),
+        ("import typing\nclass Sized(typing.Protocol): pass\nSized()", "cannot be instantiated"),
     ],
 )
 def test_a_failure_inside_is_reported_at_the_users_line(project, body, words):

@@ -9,6 +9,7 @@ import numbers
 import operator
 import statistics
 import threading
+import typing
 from collections.abc import Callable, Hashable, Iterable, Mapping, MutableMapping, MutableSequence, Sequence, Sized
 from decimal import Decimal
 from fractions import Fraction
@@ -182,3 +183,21 @@ class Monitor:
 twin = copy.deepcopy(Monitor())
 assert twin.hooks[twin]() is twin
 assert twin.is_better(1, 2)
+
+
+class Searching(typing.Protocol):
+    def add(self, items, item): ...
+
+
+class Named:
+    def __init__(self, name):
+        self.name = name
+
+
+class Index(Searching, Named):
+    find, add = bisect.bisect, heapq.heappush
+
+
+index, heap = Index("a"), [2]
+index.add(heap, 1)
+assert (index.name, index.find(heap, 1), heap) == ("a", 1, [1, 2])
