@@ -78,6 +78,9 @@ Value Generators::resume(const Iterator& generator, Value sent, const Object* th
   if (position.is_constant()) return run_from(generator, position.offset(), sent, thrown);
   // Paths on which it stopped at different places have been merged.
   const std::function<Value(int64_t)> from = [&](int64_t least) {
+    // Widening may leave the position without useful bounds.
+    constexpr int64_t kMaxPositions = 256;
+    if (least - position.bounds().lo > kMaxPositions) in_.gaps.give_up("where this generator stopped is not followed");
     if (least >= position.bounds().hi) return run_from(generator, least, sent, thrown);
     return either(
         in_, position != kRunning && position == least, [&] { return run_from(generator, least, sent, thrown); },
