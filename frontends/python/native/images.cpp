@@ -73,8 +73,7 @@ Value listed_image(In in, Args args) {
     numbers.push_back(std::ranges::find(known, name) - known.begin());
   for (int64_t& mode : modes) mode = numbers[mode];
   if (images.read < modes.size())
-    in.builder.program().assumptions.push_back("the images in " + shown_path(listing.root()) + " are like the " +
-                                               std::to_string(images.read) + " of them that were read");
+    in.gaps.give_up("only " + std::to_string(images.read) + " images in " + shown_path(listing.root()) + " are read");
   return in.heap.make_sequence(in.types().tuple,
                                {entry_in(in, modes, index), entry_in(in, images.widths, index),
                                 entry_in(in, images.heights, index), entry_in(in, images.statuses, index),

@@ -224,3 +224,9 @@ def test_the_text_of_a_private_table_stays_private(folder):
     assert found["verdict"] == "breaks"
     assert "hunter2" not in str(found)
     assert "swordfish" not in str(found)
+
+
+def test_genfromtxt_is_unknown_beyond_the_surveyed_part(folder):
+    (folder / "huge.csv").write_text(f"1,{'0' * 4000}\n" * 9000 + "2\n")
+    found = checked(folder, "import numpy\nnumpy.genfromtxt('huge.csv', delimiter=',')\n")
+    assert found["verdict"] == "unknown"
