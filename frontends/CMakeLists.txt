@@ -22,6 +22,14 @@ target_link_libraries(shapeproof_frontends
           ${GMP_LIBRARY} PCRE2::8BIT
 )
 
+file(GLOB parser_files python/syntax/*)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${parser_files})
+foreach(file ${parser_files})
+  file(SHA1 ${file} digest)
+  string(SHA1 parser_digest "${parser_digest}${digest}")
+endforeach()
+file(CONFIGURE OUTPUT parser_digest.inc CONTENT "\"${parser_digest}\"")
+
 embed_text(triton/model_config.proto)
 include(onnx/schemas.cmake)
 target_include_directories(shapeproof_frontends PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -13,6 +13,7 @@ ROOT = Path(__file__).resolve().parent.parent
 BINARY = Path(os.environ.get("SHAPEPROOF", ROOT / "build/bin/shapeproof"))
 # No answer may depend on the libraries of the machine, unless a test names them.
 os.environ["SHAPEPROOF_ENVIRONMENT"] = "none"
+os.environ.setdefault("SHAPEPROOF_CACHE", str(ROOT / "build/cache"))
 
 Ranges = Mapping[str, tuple[int, int]]
 

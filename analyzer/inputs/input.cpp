@@ -56,7 +56,7 @@ Lowering lowering_of(const Input& input, std::vector<pipeline::Varied> varied) {
   Lowering lowering;
   pipeline::Job job{.path = input.path,
                     .config = input.config.document().root,
-                    .release = loaded.release,
+                    .footing = loaded.footing,
                     .varied = std::move(varied),
                     .files = input.files,
                     .reach = loaded.reach,

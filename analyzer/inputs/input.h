@@ -29,7 +29,7 @@ struct LoadedPipeline {
   config::Loading loading{};
   std::optional<pipeline::Script> script{};  ///< Nothing for a config of which all we know is that Hydra refuses it.
   std::optional<UsersScript> users_script{};
-  std::string release{};
+  pipeline::Footing footing{};
   data::Reach reach{};
   std::shared_ptr<data::Scanner> scanner{};
   std::vector<EffectRow> effects{};

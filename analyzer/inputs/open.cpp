@@ -65,6 +65,13 @@ std::vector<fs::path> import_folders_for(const fs::path& script, const Declarati
   return folders;
 }
 
+/// Only the summary of transformers knows how vLLM splits a model.
+std::optional<pipeline::Script> script_from_source(const PipelineName& name, const Declarations& declared,
+                                                   const Files& files, const std::vector<fs::path>& folders) {
+  if (name.builtin.empty() || declared.dims.contains("tensor_parallel")) return std::nullopt;
+  return pipeline::Script::from_source(name.builtin, files, folders);
+}
+
 /// `--build` takes the place of the pipeline that is named.
 Input open_pipeline(Files files, const fs::path& path, const Declarations& declared, PipelineName name,
                     config::Loading loading) {
@@ -74,16 +81,20 @@ Input open_pipeline(Files files, const fs::path& path, const Declarations& decla
     files = files.with_text(generated.path, generated.text);
     name = {.file = generated.path};
   }
-  const std::vector<fs::path> folders =
-      name.file.empty() ? declared.python_paths : import_folders_for(path, declared, files);
-  LoadedPipeline loaded{.loading = std::move(loading),
-                        .script = declared.command ? pipeline::Script(files, *declared.command, folders)
-                                                   : script_named(files, name, path, folders),
-                        .release = name.release,
-                        .reach = {path, declared.project_root, declared.data_paths, declared.bounds.allowed},
-                        .scanner = declared.scanner,
-                        .effects = declared.effects,
-                        .command = declared.command};
+  // Whoever names a built-in pipeline gets it, whatever is installed.
+  const bool is_named = name.file.empty() && declared.pipeline;
+  const std::vector<fs::path> folders = is_named ? std::vector<fs::path>{} : import_folders_for(path, declared, files);
+  const std::optional<pipeline::Script> from_source = script_from_source(name, declared, files, folders);
+  LoadedPipeline loaded{
+      .loading = std::move(loading),
+      .script = from_source        ? *from_source
+                : declared.command ? pipeline::Script(files, *declared.command, folders)
+                                   : script_named(files, name, path, folders),
+      .footing = from_source ? pipeline::Footing{} : pipeline::footing_of(name.builtin, name.release, files, folders),
+      .reach = {path, declared.project_root, declared.data_paths, declared.bounds.allowed},
+      .scanner = declared.scanner,
+      .effects = declared.effects,
+      .command = declared.command};
   if (!name.file.empty()) loaded.users_script = UsersScript{name.file, generated.text, declared.python_paths};
   return {path, std::move(files), declared.dims, declared.model_call ? "--build" : name.builtin + name.file.string(),
           std::move(loaded)};

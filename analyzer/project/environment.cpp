@@ -14,15 +14,11 @@ namespace shapeproof {
 namespace {
 
 namespace fs = std::filesystem;
+using config::path_in_variable;
 using Folders = std::vector<fs::path>;
 
 constexpr const char* kChoice = "SHAPEPROOF_ENVIRONMENT";
 constexpr const char* kVenvFile = "pyvenv.cfg";
-
-fs::path path_in_variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value ? value : "";
-}
 
 /// Empty if the file lacks the key, or cannot be read.
 std::string venv_setting(const fs::path& file, std::string_view key) try {

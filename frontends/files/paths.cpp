@@ -36,6 +36,17 @@ std::optional<fs::path> hub_store_for(const fs::path& folder) {
   return std::nullopt;
 }
 
+fs::path path_in_variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value ? value : "";
+}
+
+fs::path users_cache() {
+  if (fs::path chosen = path_in_variable("XDG_CACHE_HOME"); chosen.is_absolute()) return chosen;
+  const fs::path home = path_in_variable("HOME");
+  return home.is_absolute() ? home / ".cache" : fs::path();
+}
+
 std::optional<fs::path> git_root(const fs::path& folder) {
   std::error_code ignored;
   for (fs::path at = folder;; at = at.parent_path()) {

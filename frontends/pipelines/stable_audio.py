@@ -1,6 +1,6 @@
 """stable-audio-tools: a training step and the first demo of an autoencoder or a diffusion model.
 
-Models Stability-AI/stable-audio-tools at fa1bfaa (2024-06-24), or with release 2026-02 at 50049e3 (2026-02-14).
+Models Stability-AI/stable-audio-tools at 50049e3 (2026-02-14), or with release 2024-07 at fa1bfaa (2024-06-24).
 """
 
 from collections.abc import Callable
@@ -20,7 +20,7 @@ from shapeproof import config, dim, hint, offer, release, require, unknown
 batch_size = dim("batch_size", 1, 256, typical=8, about="--batch-size of train.py")
 latent_channels = dim("latent_channels", optional=True, about="channels of the dataset's latents, if it holds latents")
 latent_length = dim("latent_length", optional=True, about="frames of the dataset's latents, if it holds latents")
-version = release("2024-07", "2026-02")
+version = release("2026-02", "2024-07")
 
 if "training" not in config:
     unknown("the config has no training section")

@@ -46,6 +46,7 @@ bool is_container_method(Name name) {
 
 std::optional<Value> find_on_class(Context& in, const Class* type, Name name) {
   if (const auto special = name.is_dunder() ? special_attribute(in, *type, name) : std::nullopt) return special;
+  if (const Value* home = name == "__module__"_n ? type->attributes.find("_real_module"_n) : nullptr) return *home;
   const bool is_own_only = name == "__module__"_n || name == "__doc__"_n || name == "__annotations__"_n;
   if (is_own_only && (!type->attributes.find(name) || (type->is_modelled && !in.frame().is_modelled())))
     return unmodelled_attribute(in, {}, type->name + "." + name.text());
@@ -218,6 +219,8 @@ void replace_dict(Context& in, Value owner, Value dict) {
 void replace_class(Context& in, Value owner, Value replacement) {
   const Class* old = in.heap.class_of(owner);
   const auto* type = in.gaps.known(replacement).as<Class>();
+  if (owner.as<Module>() && type && type->derives_from(in.types().module))
+    return in.heap.set(*owner.object(), &Object::type, type);
   // The models keep their state in attributes, which the new class must expect too.
   const auto first_model = [](const Class* of) { return *std::ranges::find_if(of->mro, &Class::is_modelled); };
   const auto is_free = [](const Class* of) { return !of->is_modelled && !find_override(of, "__slots__"_n); };

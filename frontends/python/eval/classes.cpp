@@ -117,6 +117,11 @@ void refuse_repeated_members(Context& in, const Node& body) {
   }
 }
 
+/// Of a module's class, only a subclass that a module takes on is followed, and no instance that is made of one.
+bool may_be_derived_from(Context& in, const Class* base) {
+  return base && (base->layout != Kind::Unknown || base == in.types().module);
+}
+
 /// A use of one of the project's may run any of its methods, and its bases'.
 Value unfollowed_class(Context& in, const Node& definition, const Arguments& header, std::string reason,
                        UnknownTraits traits = {}) {
@@ -144,7 +149,7 @@ Value make_class(Context& in, const Node& definition) {
                             {.problem = cause->problem, .is_harmless = cause->is_harmless});
   header.positional = resolved_bases(in, header.positional);
   for (const Value& base : header.positional) {
-    if (!base.as<Class>() || base.as<Class>()->layout == Kind::Unknown)
+    if (!may_be_derived_from(in, base.as<Class>()))
       return unfollowed_class(in, definition, header, "the base of class " + name + " is not modelled");
   }
   const Class* metaclass = metaclass_for(in, header);
@@ -181,7 +186,7 @@ const Class* new_class(Context& in, const Class* metaclass, std::string name, co
   std::vector<const Class*> bases;
   for (const Value& stated : header.positional) {
     const auto* base = in.gaps.known(stated).as<Class>();
-    if (!base || base->layout == Kind::Unknown) in.gaps.give_up("the base of class " + name + " is not modelled");
+    if (!may_be_derived_from(in, base)) in.gaps.give_up("the base of class " + name + " is not modelled");
     // Our model has one class for several of typing's.
     if (std::ranges::find(bases, base) == bases.end()) {
       bases.push_back(base);

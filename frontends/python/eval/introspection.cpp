@@ -16,7 +16,6 @@ std::string qualified_name(std::string name, const Scope* outer) {
   return name;
 }
 
-/// Libraries spend much time on their docstrings, which they are spared if those are unknown.
 bool is_projects(const Module& module) { return !module.source->is_embedded && !module.source->is_installed; }
 
 Value docstring_of(Context& in, const Code& code) {
@@ -61,7 +60,7 @@ std::optional<Value> special_attribute(Context& in, const Class& type, Name name
   if (name == "__bases__"_n) return in.heap.make_sequence(in.types().tuple, {bases.begin(), bases.end()});
   if (name == "__base__"_n && bases.size() == 1) return bases[0];
   if (name == "__annotations__"_n && !type.is_modelled) return new_annotations(in, type, {});
-  if (name == "__doc__"_n && module && is_projects(*module)) return docstring_of(in, *type.body->code);
+  if (name == "__doc__"_n && module && !module->source->is_embedded) return docstring_of(in, *type.body->code);
   return std::nullopt;
 }
 
@@ -76,7 +75,7 @@ std::optional<Value> special_attribute(Context& in, const Function& function, Na
     if (const std::optional<Value> found = find_attribute(in, *wrapped, name)) return found;
   }
   if (name == "__qualname__"_n) return in.heap.make_str(qualified_name(function.code->name.text(), function.closure));
-  if (name == "__doc__"_n && is_projects(*function.module)) return docstring_of(in, *function.code);
+  if (name == "__doc__"_n && !function.module->source->is_embedded) return docstring_of(in, *function.code);
   if (name == "__annotations__"_n && is_projects(*function.module))
     return new_annotations(in, function, function.annotations);
   if (name == "__doc__"_n || name == "__annotations__"_n) return std::nullopt;

@@ -50,6 +50,12 @@ void report_uncaught(Context& in, const Object* exception) {
     in.builder.unsure_if(true, ir::Problem::Unsupported, {"{}", {origin.guess ? origin.guess->reason : doubt}});
     throw Halt{};
   }
+  if (origin.site.is_installed && in.exceptions.is_a(exception, "ImportError")) {
+    ir::Message message = text.message();
+    message.format = "a library needs a package, which may be installed where the job runs: " + message.format;
+    in.builder.unsure_if(true, ir::Problem::Unsupported, std::move(message));
+    throw Halt{};
+  }
   in.builder.fail_with({.problem = is_assertion ? ir::Problem::FailedRequirement : ir::Problem::Exception,
                         .operation = static_cast<ir::OperationId>(in.builder.program().operations.size() - 1),
                         .message = text.message(),

@@ -18,6 +18,9 @@ constexpr std::string_view kHandle = "handle(_name)";
 
 // A package with a row for all its names is not read. Where one has state that a job reads back, it has a model too.
 constexpr auto kRows = std::to_array<Row>({
+    // Of a module that is modelled, or not read.
+    {"*.__file__", Holds, "any_text()"},
+
     // Trackers.
     {"wandb.*.summary", Holds, kHandle},
     {"wandb.summary", Holds, kHandle},
@@ -91,6 +94,15 @@ constexpr auto kRows = std::to_array<Row>({
     {"numpy.set_printoptions", Returns, kNone},
     {"warnings.*", Returns},
 
+    // The network, and what is mostly compiled. Libraries name these on import, and reading them leads nowhere.
+    {"aiohttp.*", Anything},
+    {"httpx.*", Anything},
+    {"httpx2.*", Anything},
+    {"pyarrow.*", Anything},
+    {"regex.*", Anything},
+    {"requests.*", Anything},
+    {"scipy.*", Anything},
+
     // The machine.
     {"psutil.cpu_count", Returns, kCores},
     {"psutil.*_percent", Returns, kFloat},
@@ -119,6 +131,7 @@ constexpr auto kRows = std::to_array<Row>({
     {"sys.*prefix", Holds, "any_text()"},
     {"sys.version", Holds, "any_text()"},
     {"traceback.format_exc", Returns, "any_text()"},
+    {"traceback.format_*", Returns, "[any_text()]"},
     {"traceback.print_*", Returns, kNone},
 
     // PyTorch's switches, seeds and meters.
@@ -151,8 +164,8 @@ constexpr auto kRows = std::to_array<Row>({
     {"torch.version.hip", Holds, kNone},
     {"torch.backends.cuda.is_built", Holds, "torch.cuda.is_available"},
     {"torch.backends.cudnn.is_available", Holds, "torch.cuda.is_available"},
+    {"torch.backends.mkldnn.is_available", Returns, "any_int(0, 1) == 1"},
     {"torch.*mps.is_*", Returns, "False"},
-    {"torch.xpu.is_available", Returns, "False"},
     {"torch.get_num_*threads", Returns, kCores},
     {"torch.set_num_*threads", Returns, kNone},
     {"torch.set_float32_matmul_precision", Returns, kNone},
@@ -169,7 +182,10 @@ constexpr auto kRows = std::to_array<Row>({
     {"torch.*profiler.*", Returns},
     {"torch._dynamo.config", Holds, kHandle},
     {"torch._dynamo.config.__setattr__", Returns},
+    {"torch._dynamo.*mark_*", Returns, kNone},
     {"torch._dynamo.reset", Returns, kNone},
+    {"torch.compiler.cudagraph_mark_step_begin", Returns, kNone},
+    {"torch.compiler.reset", Returns, kNone},
     {"torch._inductor.config", Holds, kHandle},
     {"torch._inductor.config.__setattr__", Returns},
 

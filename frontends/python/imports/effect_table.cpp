@@ -21,8 +21,7 @@ std::string assumption_of(const Row& row) {
 }
 
 bool covers_module(const Row& row, const std::string& module) {
-  return row.effect == Effect::Returns && row.name.ends_with(".*") &&
-         (module + ".").starts_with(row.name.substr(0, row.name.size() - 1));
+  return row.name.ends_with(".*") && (module + ".").starts_with(row.name.substr(0, row.name.size() - 1));
 }
 
 }  // namespace
@@ -91,7 +90,10 @@ Value EffectTable::value_of(Name name) { return in_.evaluator.call(define(*row_f
 
 const Source* EffectTable::source_for(const std::string& module) {
   static const Source empty{"_effects.py", {}, true, true};
-  const auto covers = [&](const Row& row) { return covers_module(row, module); };
+  const auto covers = [&](const Row& row) {
+    return covers_module(row, module) &&
+           (row.effect == Effect::Returns || (row.effect == Effect::Anything && in_.sources.is_installed(module)));
+  };
   const bool is_covered = std::ranges::any_of(written_, covers) ||
                           (std::ranges::any_of(builtin_rows(), covers) && !in_.sources.hides(module));
   if (!is_covered) return nullptr;

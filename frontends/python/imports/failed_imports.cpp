@@ -44,9 +44,17 @@ Value modelled_submodule(Context& in, Value parent, const std::string& name) {
   return unknown->may_not_exist ? in.gaps.use(unknown) : *found;
 }
 
+bool is_lacking_for_library(Context& in, const std::string& name) {
+  const Source& asker = *in.stack.users_frame().module->source;
+  if (!asker.is_installed || asker.is_standard || !in.sources.is_lacking(name)) return false;
+  in.builder.program().assumptions.emplace_back("the libraries' optional packages are those that are installed here");
+  return true;
+}
+
 std::optional<Value> stand_in_for(Context& in, const std::string& name, const Module* package) {
   using Absence = Sources::Absence;
   if (package && package->lost) return package->lost;
+  if (in.frame().handlers > 0 && is_lacking_for_library(in, name)) return std::nullopt;
   Absence absence = in.sources.absence_of(name);
   if (absence == Absence::Certain && (in.modules.may_have_new_path() || (package && !in.sources.exists(package->name))))
     absence = Absence::Likely;

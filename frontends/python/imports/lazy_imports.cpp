@@ -25,7 +25,8 @@ void find_filled(const Node& node, bool is_in_function, std::vector<Name>& names
 }
 
 /// Marks the containers among some attributes, and among those of the classes and objects there.
-void mark_shared(Heap& heap, const Namespace& attributes, const std::vector<Name>& filled, int depth) {
+void mark_shared(Heap& heap, const Module& owner, const Namespace& attributes, const std::vector<Name>& filled,
+                 int depth) {
   for (const auto& [name, value] : attributes.entries()) {
     const Object* object = value.object();
     if (!object || name.is_dunder() || object->sharing != Sharing::Private) continue;
@@ -36,8 +37,9 @@ void mark_shared(Heap& heap, const Namespace& attributes, const std::vector<Name
       const bool is_open = (list ? list->items.empty() : dict->entries.empty()) || std::ranges::count(filled, name) > 0;
       heap.set(*object, &Object::sharing, is_open ? Sharing::Registry : Sharing::Table);
       heap.set(*object, &Object::held_as, name);
+      heap.set(*object, &Object::holder, &owner);
     } else if (type && !type->is_modelled && depth > 0) {
-      mark_shared(heap, object->attributes, filled, depth - 1);
+      mark_shared(heap, owner, object->attributes, filled, depth - 1);
     }
   }
 }
@@ -170,11 +172,11 @@ void LazyImports::read_stars(const Module& module) {
   }
 }
 
-void LazyImports::finish_import(const Module& module) {
-  if (module.source->is_installed) {
+void LazyImports::finish_import(const Module& module, bool may_have_registries) {
+  if (module.source->is_installed && may_have_registries) {
     std::vector<Name> filled;
     find_filled(module.source->body, false, filled);
-    mark_shared(in_.heap, module.attributes, filled, 1);
+    mark_shared(in_.heap, module, module.attributes, filled, 1);
   }
   const auto waiting = unread_.extract(module.name);
   if (!waiting || module.lost) return;
@@ -183,6 +185,16 @@ void LazyImports::finish_import(const Module& module) {
     const Value* value = lazy->member.is_empty() ? nullptr : module.attributes.find(lazy->member);
     if (value && !lazy->value) in_.heap.set(*lazy, &LazyImport::value, *value);
   }
+}
+
+std::vector<std::string> LazyImports::unread_users_of(const Object& shared) {
+  const auto library_of = [](const std::string& module) { return module.substr(0, module.find('.')); };
+  const std::string library = library_of(Value(shared.holder).as<Module>()->name);
+  std::vector<std::string> names;
+  for (const std::string& name : std::views::keys(unread_)) {
+    if (library_of(name) == library || in_.sources.mentions(name, library)) names.push_back(name);
+  }
+  return names;
 }
 
 void LazyImports::complete_shared(Value container, const Value* key) {
@@ -194,22 +206,22 @@ void LazyImports::complete_shared(Value container, const Value* key) {
   const std::string word = key && key->as<Str>() ? bytes_of(in_, *key) : "";
   if (shared->sharing == Sharing::Table) {
     if (word.empty() || is_answered()) return;
-    const auto names = std::views::keys(unread_);
-    for (const std::string& name : std::vector(names.begin(), names.end())) {
+    for (const std::string& name : unread_users_of(*shared)) {
       if (in_.sources.mentions(name, shared->held_as.text()) && in_.sources.mentions(name, word)) import_late(name);
     }
     if (!is_answered())
       in_.gaps.guess("'" + word +
                      "' is not in a table to which a module that was not read may add; import that module");
   }
-  while (shared->sharing == Sharing::Registry && !unread_.empty() && !is_answered() && !shared->lost) {
-    const auto names = std::views::keys(unread_);
+  while (shared->sharing == Sharing::Registry && !is_answered() && !shared->lost) {
+    const std::vector<std::string> names = unread_users_of(*shared);
+    if (names.empty()) break;
     auto next = std::ranges::find_if(names, [&](const std::string& name) { return in_.sources.mentions(name, word); });
     // A package only names more candidates.
     if (next == names.end())
       next =
           std::ranges::find_if(names, [&](const std::string& name) { return in_.sources.is_installed_package(name); });
-    import_late(std::string(next != names.end() ? *next : names.front()));
+    import_late(next != names.end() ? *next : names.front());
   }
   in_.gaps.known(container);
 }

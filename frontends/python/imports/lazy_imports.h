@@ -22,8 +22,8 @@ class LazyImports {
   Value put_off(const std::string& module, Name member);
   /// False if this `from module import *` must run now.
   bool put_off_star(const std::string& module);
-  /// After a module has run.
-  void finish_import(const Module& module);
+  /// After a module has run. A library that puts off its own imports cannot count on them to fill a registry.
+  void finish_import(const Module& module, bool may_have_registries);
   bool has_unread() const { return !unread_.empty(); }
 
   /// The value itself, unless it is a LazyImport, which this carries out.
@@ -43,6 +43,8 @@ class LazyImports {
   Value carry_out(const LazyImport& lazy);
   std::optional<Value> find_in_star(const std::string& star, Name name);
   std::vector<Name> names_exported_by(const std::string& star);
+  /// Those of its own library, and those that name that library.
+  std::vector<std::string> unread_users_of(const Object& shared);
   void complete_shared(Value container, const Value* key);
 
   Context& in_;

@@ -21,6 +21,8 @@ std::optional<Value> find_on_module(Context& in, const Module& module, Name name
     return original->lost ? original->lost : find_on_module(in, *original, name);
   if (const Value* hook = module.attributes.find("__getattr__"_n))
     return in.evaluator.call(in.lazy_imports.resolved(*hook), {in.heap.make_str(name.text())});
+  if (const std::optional<Value> hook = in.evaluator.find_in_class(module.type, "__getattr__"_n))
+    return in.evaluator.call(*hook, {&module, in.heap.make_str(name.text())});
   // A folder without `__init__.py` gives way to an installed package of its name.
   if (module.source->is_bare_folder && !name.is_dunder() && !in.sources.is_surely_imported(module.name))
     return stand_in_for(in, module.name + "." + name.text(), &module);

@@ -38,12 +38,10 @@ void require_one_path(Context& in, const std::string& name) {
 }
 
 /// Some installed libraries are read from their source, but for the parts that models/_amendments/ replaces.
-void amend(Context& in, const Module& module) {
+const Module* amendments_for(Context& in, const Module& module) {
   const std::string model = "_amendments." + module.name.substr(0, module.name.find('.'));
-  if (module.lost || !in.sources.is_embedded(model)) return;
-  const Value amendments = in.modules.import(model);
-  if (const std::optional<Value> function = in.evaluator.find_attribute(amendments, "amend"_n))
-    in.evaluator.call(*function, {&module});
+  const bool has_some = module.source->is_installed && !module.lost && in.sources.is_embedded(model);
+  return has_some ? in.modules.import(model).as<Module>() : nullptr;
 }
 
 }  // namespace
@@ -178,9 +176,10 @@ void Modules::load(const Module& module) {
   if (source.is_standard) return;
   if (source.is_installed || module.lost) in_.real_api.note_unseen_code();
   if (name == "torch" && source.is_modelled) doubt_hidden_standard_modules(in_);
-  if (source.is_installed) amend(in_, module);
+  const Module* amendments = amendments_for(in_, module);
+  if (amendments) in_.evaluator.call(*amendments->attributes.find("amend"_n), {&module});
   in_.effect_table.replace_functions(module);
-  in_.lazy_imports.finish_import(module);
+  in_.lazy_imports.finish_import(module, !amendments || !amendments->attributes.find("IS_LAZY"_n));
   // A module that was not run may have imported this one already, and added to it.
   if (earlier_import) in_.evaluator.lose(expose_to_import(earlier_import, &module), earlier_import);
 }

@@ -18,6 +18,12 @@ bool is_modelled_code(Value value) {
   return is_modelled_function(value);
 }
 
+bool is_absent_private_name(Context& in, Value owner, Name name) {
+  if (!owner.as<Tensor>() || !name.text().starts_with('_') || name.is_dunder()) return false;
+  const std::optional<Value> real = in.evaluator.find_in_class(in.heap.class_of(owner), "_private_names"_n);
+  return real && real->as<Str>()->text.bytes.find(" " + name.text() + " ") == std::string::npos;
+}
+
 }  // namespace
 
 bool has_real_signature(const Function& function) {
@@ -73,6 +79,9 @@ std::optional<Value> RealApi::in_reality(Value owner, Name name, Value found) {
   if (std::ranges::count(paths_of(found), RealPath{space, name}) > 0) return found;
   // The program may have put an unknown value there through `vars()`.
   if (unknown && owner.object()->attributes.find(name)) return found;
+  // A library marks tensors with attributes of its own, and asks for those of others.
+  const bool is_library = in_.frame().module->source->is_installed;
+  if (unknown && is_library && is_absent_private_name(in_, owner, name)) return std::nullopt;
   const Presence presence = presence_of(key, name);
   if (presence == Presence::Present) {
     note_path(found, space, name);
@@ -80,7 +89,7 @@ std::optional<Value> RealApi::in_reality(Value owner, Name name, Value found) {
   }
   // Unseen code may add names, and so may another release of Python. Neither adds a misspelling.
   const bool is_torch = key.starts_with("torch");
-  const bool is_closed = is_torch && !has_unseen_code_ && !in_.lazy_imports.has_unread();
+  const bool is_closed = is_torch && (is_library || (!has_unseen_code_ && !in_.lazy_imports.has_unread()));
   const bool is_slip = (is_torch || catalogue::is_standard(key)) && !catalogue::meant_by(key, name.text()).empty();
   if (presence == Presence::Removed || (presence == Presence::Never && (is_closed || is_slip))) return std::nullopt;
   const Unknown* doubtful =

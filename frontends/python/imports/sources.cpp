@@ -6,6 +6,7 @@
 #include "../syntax/packed.h"
 #include "shapeproof/ir/program.h"
 #include "source_text.h"
+#include "tree_cache.h"
 
 namespace shapeproof::python {
 namespace {
@@ -57,6 +58,9 @@ bool cannot_be_hidden(const std::string& package) {
       " os posix posixpath pwd stat sys time _builtin_types shapeproof ";
   return kBuiltIn.find(" " + package + " ") != std::string_view::npos;
 }
+
+/// The model of such a library serves only where it is not installed.
+bool runs_from_source(const std::string& package) { return package == "einops" || package == "packaging"; }
 
 bool is_identifier_letter(char letter) { return std::isalnum(static_cast<unsigned char>(letter)) || letter == '_'; }
 
@@ -116,16 +120,20 @@ bool Sources::hides(const std::string& module) {
   const auto [entry, is_new] = hiding_.try_emplace(package, false);
   if (!is_new || cannot_be_hidden(package) || package.starts_with(kHidden)) return entry->second;
   return entry->second = std::ranges::any_of(route(), [&](const Stop& stop) {
-           return stop.rank == Rank::First && has_module(stop.folder, package) && is_in_project(stop.folder);
+           return stop.rank == Rank::First && has_module(stop.folder, package) &&
+                  (runs_from_source(package) || is_in_project(stop.folder));
          });
 }
 
-const Source& Sources::read(const fs::path& path, Annotations annotations) {
+const Source* Sources::find_pipeline(const std::string& module) { return find_embedded(kPipelines, module + ".py"); }
+
+const Source& Sources::read(const fs::path& path, bool is_installed) {
   if (const auto found = files_.find(path); found != files_.end()) return found->second;
   // The script is the first file to be read.
-  const std::string text = source_text(disk_.bytes(path).view(), files_.empty());
+  const std::string text = source_text(disk_.bytes(path).view(), files_.empty() && !is_installed);
   if (text.size() > kMaxSourceSize) throw ir::InputError("it is larger than 4 MiB");
-  return files_.emplace(path, Source{path.lexically_normal(), parse(text, annotations)}).first->second;
+  return files_.emplace(path, Source{path.lexically_normal(), is_installed ? parse_library(text) : parse(text)})
+      .first->second;
 }
 
 std::vector<const Source*> Sources::parsed() const {
@@ -147,8 +155,7 @@ const Source* Sources::parse_module(const std::string& module) {
   static const Source native{"_native", {}, true, true};
   if (module == (hides("_native") ? kHidden + native.path : native.path)) return &native;
   // A pipeline may have the name of the library that it summarises, and so of its model.
-  if (const Source* pipeline = start_ == Start::Builtin ? find_embedded(kPipelines, module + ".py") : nullptr)
-    return pipeline;
+  if (const Source* pipeline = start_ == Start::Builtin ? find_pipeline(module) : nullptr) return pipeline;
   if (is_embedded(module)) {
     const std::optional<std::string> model = embedded_file(kModels, module);
     return model ? find_embedded(kModels, *model) : find_standard(module);
@@ -157,9 +164,7 @@ const Source* Sources::parse_module(const std::string& module) {
   const Place* place = locate(module);
   if (!place) return nullptr;
   const fs::path& path = place->file.empty() ? place->folders[0] : place->file;
-  // An installed library imports, and its annotations would have modules read that nothing else needs.
-  const Annotations annotations = place->is_installed ? Annotations::Skipped : Annotations::Evaluated;
-  place->file.empty() ? void(files_.try_emplace(path, path)) : void(read(path, annotations));
+  place->file.empty() ? void(files_.try_emplace(path, path)) : void(read(path, place->is_installed));
   Source& source = files_.at(path);
   source.folders = place->folders;
   source.is_installed = place->is_installed;
@@ -210,17 +215,19 @@ bool Sources::is_installed_package(const std::string& module) {
   return is_installed(module) && !locate(module)->folders.empty();
 }
 
-bool Sources::mentions(const std::string& module, std::string_view word) {
+std::string_view Sources::text_of(const std::string& module) {
   Place* place = locate(module);
-  if (!place || place->file.empty() || word.empty()) return false;
-  try {
-    if (!place->text) place->text = disk_.text(place->file);
-  } catch (const ir::InputError&) {
-    place->text = "";
-  }
-  const std::string& text = *place->text;
-  for (size_t at = text.find(word); at != std::string::npos; at = text.find(word, at + 1)) {
-    if ((at == 0 || !is_identifier_letter(text[at - 1])) && !is_identifier_letter(text[at + word.size()])) return true;
+  if (!place || place->file.empty()) return "";
+  if (!place->text) place->text = text_or_nothing(place->file);
+  return *place->text;
+}
+
+bool Sources::mentions(const std::string& module, std::string_view word) {
+  if (word.empty()) return false;
+  const std::string_view text = text_of(module);
+  const auto is_in_name = [&](size_t at) { return at < text.size() && is_identifier_letter(text[at]); };
+  for (size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
+    if ((at == 0 || !is_in_name(at - 1)) && !is_in_name(at + word.size())) return true;
   }
   return false;
 }

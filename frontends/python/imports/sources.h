@@ -50,7 +50,9 @@ class Sources {
 
   /// These throw ir::InputError. Null if there is no such module.
   const Source* find(const std::string& module);
-  const Source& read(const std::filesystem::path& path, Annotations annotations = Annotations::Evaluated);
+  const Source& read(const std::filesystem::path& path, bool is_installed = false);
+  /// One of frontends/pipelines/, by the name of its module.
+  static const Source* find_pipeline(const std::string& module);
   /// CPython's own, even where a model comes first. Null if it is not embedded.
   static const Source* find_standard(const std::string& module);
 
@@ -69,7 +71,7 @@ class Sources {
   bool is_installed(const std::string& module);
   bool is_installed_package(const std::string& module);
   bool is_projects(const std::string& module);
-  /// Whether Python would find the project's module of this name, or of its package's, before an installed one.
+  /// Whether a module on the disk takes the place of an embedded one of this name, or of its package's.
   bool hides(const std::string& module);
   /// False for a folder without `__init__.py`, which an installed package that we do not see may come before.
   bool is_surely_imported(const std::string& package);
@@ -84,6 +86,12 @@ class Sources {
   const std::vector<catalogue::Series>& torch_releases();
   /// Of an installed library, by the name that pip knows it by.
   std::optional<std::string> version_of(const std::string& distribution);
+  /// Whether we have the job's environment, going by its PyTorch, and that has no such module.
+  bool is_lacking(const std::string& module);
+  /// The modules and packages directly in an installed package.
+  std::vector<std::string> parts_of(const std::string& package);
+  /// Of a module on the disk. Empty if it cannot be read.
+  std::string_view text_of(const std::string& module);
   /// Whether the text of an installed module has this word. False if it cannot be read.
   bool mentions(const std::string& module, std::string_view word);
 
@@ -98,7 +106,7 @@ class Sources {
     std::filesystem::path file{};  ///< Empty for a package without `__init__.py`.
     std::vector<std::filesystem::path> folders{};
     bool is_installed = false;
-    std::optional<std::string> text{};  ///< Once mentions() has read it.
+    std::optional<std::string> text{};  ///< Once text_of() has read it.
   };
 
   /// How a folder stands to Python's own library and to the installed ones. An unlikely one has no standard name.
@@ -121,6 +129,7 @@ class Sources {
   /// Such a script is usually imported, or run with `-m`, and Python then does not look beside it.
   bool is_script_in_package() const;
   bool has_module(const std::filesystem::path& folder, const std::string& name) const;
+  bool has_entry(const std::filesystem::path& folder, const std::string& name);
   bool is_in_project(const std::filesystem::path& folder) const;
   const Source* parse_module(const std::string& module);
   /// Empty if it cannot be read.
@@ -138,6 +147,7 @@ class Sources {
   std::optional<std::map<std::string, std::string>> versions_;
   std::map<std::string, std::optional<Place>> places_;
   std::map<std::string, bool> hiding_;
+  std::map<std::filesystem::path, std::set<std::string>> stems_;
   std::optional<std::vector<catalogue::Series>> torch_releases_;
   std::map<std::string, const Source*> modules_;
   std::map<std::filesystem::path, Source> files_;

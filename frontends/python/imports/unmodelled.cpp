@@ -21,7 +21,9 @@ std::string real_name_of(Context& in, Value owner) {
 }  // namespace
 
 Value unmodelled_attribute(Context& in, Value owner, const std::string& path) {
-  if (path == "sys.meta_path" || path.starts_with("_Modules.")) in.modules.note_new_path();
+  // A library's own finder serves its own modules.
+  if ((path == "sys.meta_path" && !in.gaps.is_importing_installed()) || path.starts_with("_Modules."))
+    in.modules.note_new_path();
   // The models also describe in words what they leave out.
   if (path.find(' ') != std::string::npos) return in.heap.make_unknown(path + " is not modelled");
   const std::string real = real_name_of(in, owner);

@@ -27,6 +27,10 @@ def _is_hashable(value: object) -> bool:
         return False
     if type(value) in (type(None), bool, float, frozenset, int, str, tuple, type):
         return True
+    if isinstance(value, (int, str)) or _native.defines(type(value), "_is_frozen"):
+        return not _native.defines(type(value), "__hash__") or type(value).__hash__ is not None
+    if all([base is object or not _native.is_modelled(base) for base in type(value).__mro__]):
+        return type(value).__hash__ is not None
     _native.give_up(f"whether a {type(value).__name__} is hashable is not modelled")
 
 

@@ -60,6 +60,7 @@ class Table:
 _overlay = Table()
 # What holds on one path is taken to hold on all.
 _gaps_before, _assumed, _named_in_verdict, _looked_for = Table(), Table(), Table(), Table()
+_complete_folders = Table()
 _has_unnamed_files = _has_links = False
 _working_folder = ""
 ranks: Any = None  # The module `_ranks`, while several processes share the files.
@@ -298,9 +299,15 @@ def look_for(path: Any, is_said: bool = True, is_doubted: bool = True) -> Any:
         return node
     if ranks is not None:
         _native.remember(_looked_for, place, True)
-    if is_doubted and _may_be_there(place, path, _is_data(place)):
+    is_closed = any([place.startswith(f"{folder}/") for folder in _native.own_attributes(_complete_folders)])
+    if is_doubted and not is_closed and _may_be_there(place, path, _is_data(place)):
         _doubt(place, is_said)
     raise error(ENOENT, path)
+
+
+def take_as_complete(folder: str) -> None:
+    """What the program looks for in it, and does not find, is not there when the job runs either."""
+    _native.remember(_complete_folders, folder, True)
 
 
 def is_assumed(path: Any) -> bool:

@@ -383,7 +383,7 @@ class range:
 
 def _is_implicit(name: Any) -> Any:
     """Whether Python defines it in a module or in a class."""
-    names = " annotations builtins debug doc file import loader module package path qualname spec "
+    names = " annotations builtins doc file import loader module package path qualname spec "
     return name.startswith("__") and name.endswith("__") and f" {name[2:-2]} " in names
 
 
@@ -403,6 +403,8 @@ _LATE = {
 
 
 def _load_builtin(name: str) -> Any:
+    if name == "__debug__":
+        return True
     for module in _LATE:
         if f" {name} " in _LATE[module]:
             found = getattr(_native.import_module(f"_builtin_types.{module}"), name)

@@ -1,5 +1,5 @@
 from types import MappingProxyType, SimpleNamespace
-from typing import Any, ClassVar, get_origin, get_type_hints
+from typing import Any, ClassVar, _as_evaluated, get_origin  # type: ignore[attr-defined]
 
 import _native
 
@@ -41,11 +41,10 @@ class Field:
 
     @property
     def type(self) -> Any:
-        """A library's annotations are evaluated only when they are asked for."""
-        text = _native.as_written(self._annotation)
-        if text is None or "'" in text or '"' in text:
-            return self._annotation
-        return get_type_hints(self._owner, include_extras=True)[self.name]
+        evaluated = _as_evaluated(self._annotation, self._owner)
+        if _native.is_known(evaluated):
+            _native.remember(self, "_annotation", evaluated)
+        return evaluated
 
     @type.setter
     def type(self, annotation: Any) -> None:

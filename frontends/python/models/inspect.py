@@ -128,6 +128,9 @@ def _parameter_for(field: Any) -> Parameter:
 def _signature_of_function(function: Any) -> Signature:
     if _native.has_own(function, "__signature__"):
         return function.__signature__  # type: ignore[no-any-return]
+    if function is object.__init__:
+        kinds = {"self": Parameter.POSITIONAL_ONLY, "args": Parameter.VAR_POSITIONAL, "kwargs": Parameter.VAR_KEYWORD}
+        return Signature([Parameter(name, kind) for name, kind in kinds.items()])
     if _native.has_own(function, "_fields"):  # The `__init__` of a dataclass.
         fields = [_parameter_for(field) for field in function._fields]
         return Signature([Parameter("self", Parameter.POSITIONAL_OR_KEYWORD), *fields], return_annotation=None)
@@ -228,6 +231,19 @@ def getmembers(object: Any, predicate: Any = None) -> Any:
         # What Python itself puts into a module is not modelled, and is none of these.
         members = [(name, value) for name, value in members if _native.has_own(object, name) or name[:2] != "__"]
     return [(name, value) for name, value in members if predicate is None or predicate(value)]
+
+
+def get_annotations(obj: Any) -> dict[str, Any]:
+    from typing import _as_evaluated  # type: ignore[attr-defined]
+
+    if not isinstance(obj, type):
+        return {**obj.__annotations__}
+    return {name: _as_evaluated(hint, obj) for name, hint in _native.own_attribute(obj, "__annotations__", {}).items()}
+
+
+def getsource(object: Any) -> str:
+    text = _native.text_of_module(object) if ismodule(object) else None
+    return _native.unknown_text("the source of a definition") if text is None else text
 
 
 def getmro(cls: type) -> Any:

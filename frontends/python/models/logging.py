@@ -63,6 +63,7 @@ class Filterer:
     _is_frozen = True
     _level: Any = None
     level = property(lambda self: _native.any_int(NOTSET, CRITICAL), lambda self, level: self.setLevel(level))
+    filters = property(lambda self: [])  # Adding one again is no different.
     removeFilter = _ignore
 
     def setLevel(self, level: Any) -> None:

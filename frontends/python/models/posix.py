@@ -315,9 +315,18 @@ class _Environment(dict[bytes, bytes]):
         # The standard library has defaults for the terminal's size, the language and the like.
         is_asked_for = all([call.startswith(_ENVIRON_ITSELF) for call in _native.library_calls()])
         if is_asked_for and _may_be_set(name):
-            _native.assuming(f"the environment variable {name.decode()} is not set")
-            _native.guess(f"the environment variable {name.decode()} may be set")
+            _note_unset(name.decode())
         raise KeyError(name)
+
+
+def _note_unset(name: str) -> None:
+    """A library looks for dozens of switches, and has a default for each."""
+    has_default = any([call.endswith((".get", ".__contains__")) for call in _native.library_calls()])
+    if has_default and not _native.place_of_call()[0]:
+        _native.assuming("no environment variable switches a library's behaviour")
+    else:
+        _native.assuming(f"the environment variable {name} is not set")
+        _native.guess(f"the environment variable {name} may be set")
 
 
 def _may_be_set(name: bytes) -> bool:

@@ -154,10 +154,16 @@ class _Modules:
     _is_frozen = True
 
     def __contains__(self, name: str) -> Any:
-        return _native.is_imported(name) or _native.give_up(f"whether {name} has been imported is not followed")
+        if _native.is_imported(name):
+            return True
+        if not _native.is_lacking_for_library(name):
+            _native.give_up(f"whether {name} has been imported is not followed")
+        return False
 
     def __getitem__(self, name: str) -> Any:
-        return name in self and _native.import_module(name)
+        if name not in self:
+            raise KeyError(name)
+        return _native.import_module(name)
 
     def __setitem__(self, name: str, module: Any) -> None:
         if not _native.is_known(name):
@@ -165,7 +171,7 @@ class _Modules:
         _native.set_module(name, module)
 
     def get(self, name: str, default: Any = None) -> Any:
-        return self[name]
+        return self[name] if name in self else default  # noqa: SIM401
 
 
 modules = _Modules()

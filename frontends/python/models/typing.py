@@ -362,6 +362,17 @@ def _resolved(hint: Any, namespaces: Any, keeps_extras: bool) -> Any:
     return UnionType(_distinct(parts)) if isinstance(hint, UnionType) else GenericAlias(hint.__origin__, parts)
 
 
+def _as_evaluated(hint: Any, cls: Any) -> Any:
+    """A class's annotation as Python holds it. Those of a library are evaluated only when they are asked for."""
+    text = _native.as_written(hint)
+    if text is None:
+        return hint
+    try:
+        return _native.eval_annotation(text, _globals_of(cls, None), {})
+    except NameError:  # It names a variable of the class, or of a function around it.
+        return hint
+
+
 def _globals_of(definition: Any, given: Any) -> Any:
     module = _native.module_of(definition)
     return given if given is not None else {} if module is None else vars(module)
@@ -386,6 +397,8 @@ def get_type_hints(obj: Any, globalns: Any = None, localns: Any = None, include_
             members = {name: member for name, member in vars(base).items() if name not in module} if annotations else {}
             namespaces = module, members if localns is None else localns
             hints |= {name: _resolved(hint, namespaces, include_extras) for name, hint in annotations.items()}
+        elif _native.has_own(base, "_annotated"):
+            hints |= dict.fromkeys(base._annotated.split(), _native.unmodelled(f"an annotation of {base.__name__}"))
         elif _native.module_of(base).__name__.partition(".")[0] not in ("abc", "builtins", "collections", "typing"):
             _native.give_up(f"the annotations of {base.__name__} are not modelled")
     return hints

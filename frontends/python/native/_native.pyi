@@ -77,6 +77,7 @@ def is_method(value: Any) -> bool: ...
 def parameters(function: Any) -> Any:
     """For each: its name, its kind and, if it has one, its default. A model has them only if they are the real ones."""
 
+def has_variable(function: Any, name: builtins.str) -> bool: ...
 def may_handle(function: Any) -> bool:
     """False if it has no `except` or `with` of its own."""
 
@@ -131,8 +132,21 @@ def run_file(module: Any, path: builtins.str) -> bool:
     """False if it is no Python file that the check may read."""
 
 def installed_version(distribution: builtins.str) -> builtins.str | None: ...
+def is_lacking_for_library(package: builtins.str) -> bool:
+    """Whether it is an installed library that asks, and the job's environment surely has no such package."""
+
+def parts_of(package: builtins.str) -> list[builtins.str]:
+    """The modules and packages directly in an installed one."""
+
+def text_of_module(module: Any) -> builtins.str | None: ...
+def mentions(module: builtins.str, word: builtins.str) -> bool:
+    """Whether the text of an installed module has it. The module does not run."""
+
 def parse_json(text: builtins.str) -> tuple[Any] | None:
     """None for anything but a plain, valid document."""
+
+def read_json(place: builtins.str) -> Any:
+    """Of a file that may be too long for a str."""
 
 def quote_json(text: builtins.str, is_ascii: bool) -> builtins.str | None: ...
 def compile_regex(pattern: builtins.str, flags: int) -> Any:
@@ -282,6 +296,9 @@ def resolve_path(path: builtins.str, follows_last_link: bool) -> Any:
 def shown_path(place: builtins.str) -> builtins.str: ...
 def disk_entry(place: builtins.str) -> builtins.str:
     """One of `file`, `folder`, `missing` and, outside the project, `unseen`."""
+
+def hub_snapshot(model: builtins.str, revision: builtins.str) -> builtins.str | None:
+    """Its folder in this machine's Hugging Face cache, which may be read from then on."""
 
 def is_ignored(place: builtins.str) -> bool: ...
 def list_folder(place: builtins.str) -> Any:

@@ -70,6 +70,15 @@ bool Disk::is_ignored(const fs::path& path) const {
   return ignores_.cover(path / "entry", bounds_.checked.front());
 }
 
+std::optional<fs::path> Disk::open_snapshot(std::string_view model, std::string_view revision) {
+  std::optional<fs::path> folder = config::hub_snapshot(model, revision);
+  if (!folder || bounds_.contain(*folder)) return folder;
+  bounds_.allowed.push_back(*folder);
+  if (const std::optional<fs::path> store = config::hub_store_for(*folder)) bounds_.allowed.push_back(*store);
+  files_ = files_.within(bounds_).for_program();
+  return folder;
+}
+
 const std::vector<std::string>* Disk::names_in(const fs::path& folder) {
   if (!bounds_.contain(folder)) return nullptr;
   const auto [listing, is_new] = listings_.try_emplace(folder);

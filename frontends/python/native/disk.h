@@ -25,6 +25,8 @@ class Disk {
   /// session may take sizes from a graph in a folder beside the script's.
   bool is_graph_next_door(const std::filesystem::path& path) const;
   bool is_ignored(const std::filesystem::path& path) const;
+  /// The folder of a model in this machine's Hugging Face cache, which is seen from now on.
+  std::optional<std::filesystem::path> open_snapshot(std::string_view model, std::string_view revision);
   /// Null for a folder outside the project.
   const std::vector<std::string>* names_in(const std::filesystem::path& folder);
   /// The number of a listing of a folder's classes. Nothing if it cannot be made straight from the disk.

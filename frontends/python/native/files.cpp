@@ -58,6 +58,12 @@ Value list_folder(In in, Args args) {
   return in.heap.make_sequence(in.types().list, std::move(items));
 }
 
+Value hub_snapshot(In in, Args args) {
+  in.budget.spend(50 * kStepsPerName);
+  const auto folder = in.host.disk.open_snapshot(bytes_of(in, args[0]), bytes_of(in, args[1]));
+  return folder ? Value(in.heap.make_str(*folder)) : Value();
+}
+
 Value file_size(In in, Args args) {
   return read_or_unknown(in, args[0], [&](const std::filesystem::path& file) -> Value {
     const std::string_view bytes = in.host.disk.for_sizes(file).view();
@@ -111,6 +117,7 @@ constexpr auto kFilePrimitives = std::to_array<Primitive>({
     {"disk_entry", 1, disk_entry},
     {"file_size", 1, file_size},
     {"gap_count", 0, [](In in, Args) -> Value { return Expr(std::ssize(in.builder.program().gaps)); }},
+    {"hub_snapshot", 2, hub_snapshot},
     {"is_a_on_this_path", 2, is_a_on_this_path, kAny},
     {"is_ignored", 1, [](In in, Args args) -> Value { return Cond(in.host.disk.is_ignored(path_in(in, args[0]))); }},
     {"list_folder", 1, list_folder},

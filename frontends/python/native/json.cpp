@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "../eval/containers.h"
+#include "disk.h"
 #include "host.h"
 
 namespace shapeproof::python {
@@ -83,6 +84,19 @@ Value parse_json(In in, Args args) {
   return in.heap.make_sequence(in.types().tuple, {values.document()});
 }
 
+/// For a file that is too long for a string.
+Value read_json(In in, Args args) try {
+  const std::string& place = bytes_of(in, args[0]);
+  const shapeproof::Bytes bytes = in.host.disk.content(place, in.builder);
+  in.budget.pay_for_text(bytes.view().size(), Pass::Quote);
+  JsonValues values(in, {});
+  if (!nlohmann::json::sax_parse(bytes.view().begin(), bytes.view().end(), &values))
+    throw ir::InputError("it is no plain JSON");
+  return values.document();
+} catch (const ir::InputError& error) {
+  in.gaps.give_up(shown_path(bytes_of(in, args[0])) + " is not read: " + error.what());
+}
+
 Value quote_json(In in, Args args) {
   const Text& text = expect<Str>(in, args[0]).text;
   in.budget.pay_for_text(text.bytes.size(), Pass::Quote);
@@ -100,6 +114,7 @@ Value quote_json(In in, Args args) {
 constexpr auto kJsonPrimitives = std::to_array<Primitive>({
     {"parse_json", 1, parse_json},
     {"quote_json", 2, quote_json},
+    {"read_json", 1, read_json},
 });
 
 }  // namespace

@@ -73,7 +73,7 @@ Value expect_enough_data(In in, Args args) {
 }
 
 Value release(In in, Args /*none*/) {
-  const std::string& chosen = in.host.job.release;
+  const std::string& chosen = in.host.job.footing.release;
   return chosen.empty() ? Value() : in.heap.make_str(chosen);
 }
 

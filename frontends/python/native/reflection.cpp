@@ -46,6 +46,10 @@ Value may_handle(In /*in*/, Args args) {
   return Cond(!function || has_try(function->code->body));
 }
 
+Value has_variable(In in, Args args) {
+  return Cond(std::ranges::count(expect<Function>(in, args[0]).code->locals, Name(bytes_of(in, args[1]))) > 0);
+}
+
 Value callers_module(In in, Args /*none*/) { return in.stack.users_frame().module; }
 
 /// For each frame, innermost first: None, or the parameters of an `__init__` that uses `super`, as they are now.
@@ -91,6 +95,7 @@ constexpr auto kReflectionPrimitives = std::to_array<Primitive>({
     {"call_for_user", 1, call_for_user, kAny | Primitive::kTakesKeywords},
     {"callers_module", 0, callers_module},
     {"guess", 1, guess},
+    {"has_variable", 2, has_variable},
     {"import_member", 2,
      [](In in, Args args) {
        return import_member(in, args[0], expect<Module>(in, args[0]).name, Name(bytes_of(in, args[1])));

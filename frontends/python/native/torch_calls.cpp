@@ -7,6 +7,7 @@
 #include "../flow/branches.h"
 #include "../flow/effects.h"
 #include "autocast.h"
+#include "default_type.h"
 #include "devices.h"
 #include "overloads.h"
 #include "recording.h"
@@ -243,6 +244,7 @@ Value run_operator(In in, const Match& match, bool is_internal) {
     if (result.object() != target) changes_only_view ? rebind(in, *target, result) : write_into(in, *target, result);
   }
   update_statistics(in, match);
+  for (Value& result : results) result = targets.empty() ? in_default_type(in, match, result) : result;
   if (const std::optional<size_t> at = schema.position_of("requires_grad"); at && !match.values[*at].is_none())
     call(in, get_attribute(in, results.at(0), "requires_grad_"_n), {match.values[*at]});
   return packed(in, schema, results);
@@ -258,7 +260,8 @@ Value call_operator(In in, Args keyed) {
     const Resolution found = resolve(in, entry.overloads(), entry.space, args);
     if (const auto* match = std::get_if<Match>(&found)) {
       return void(result = retrying(in, [&] {
-                    const std::optional<Match> converted = under_autocast(in, *match);
+                    std::optional<Match> converted = with_default_type(in, *match);
+                    if (!converted) converted = under_autocast(in, *match);
                     return run_operator(in, converted ? *converted : *match, entry.space == aten::Space::Internal);
                   }));
     }

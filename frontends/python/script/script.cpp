@@ -17,6 +17,18 @@ const python::Source* find_builtin(python::Sources& sources, std::string_view na
   return sources.find(module);
 }
 
+/// False if the script is not to run.
+bool stand_on(const Footing& footing, ir::Builder& builder) {
+  if (footing.obstacle.empty()) {
+    if (!footing.assumption.empty()) builder.program().assumptions.push_back(footing.assumption);
+    return true;
+  }
+  builder.define(std::make_shared<ir::Call>("summary", ir::Site{}, ir::Dialect::Torch), {}, 0,
+                 [] { return std::vector<ir::Value>{}; });
+  builder.unsure_if(true, ir::Problem::Unsupported, {"{}", {footing.obstacle}});
+  return false;
+}
+
 /// In the order that Sources wants, which has the root second.
 std::vector<std::filesystem::path> folders_of(const launch::Command& command,
                                               std::vector<std::filesystem::path> folders) {
@@ -40,6 +52,16 @@ Script::Script(std::string_view builtin)
     : sources_(std::make_shared<python::Sources>(Files(), std::vector<std::filesystem::path>{}, Start::Builtin)),
       main_(find_builtin(*sources_, builtin)) {}
 
+std::optional<Script> Script::from_source(std::string_view builtin, const Files& files,
+                                          std::vector<std::filesystem::path> folders) {
+  const std::string package(builtin);
+  const python::Source* main = python::Sources::find_pipeline(package + "_from_source");
+  if (!main || folders.empty()) return std::nullopt;
+  folders.insert(folders.begin(), std::filesystem::path(folders.front()));
+  auto sources = std::make_shared<python::Sources>(files, std::move(folders), Start::Commanded);
+  return sources->is_installed_package(package) ? std::optional(Script(std::move(sources), main)) : std::nullopt;
+}
+
 Script Script::over(const Files& files) const {
   Script other = *this;
   other.sources_ = std::make_shared<python::Sources>(sources_->over(files));
@@ -54,6 +76,7 @@ std::function<void(ir::Builder&)> Script::lowering(Job job) const {
     const bool is_first_case = builder.program().path.is_true();
     if (is_first_case) budget = job.ledger->allowance.value_or(job.max_steps);
     for (const Varied& varied : job.varied) builder.workspace().dim(varied.name).typical = size_of(*varied.node);
+    if (!stand_on(job.footing, builder)) return;
     python::Host host{job, *disk};
     const int64_t allowance = std::min(budget, kMaxStepsInCase);
     int64_t left = allowance;

@@ -19,6 +19,15 @@ std::vector<std::filesystem::path> links_on(const std::filesystem::path& path);
 /// For a real folder of a snapshot in Hugging Face's cache, the folder that its files are links into.
 std::optional<std::filesystem::path> hub_store_for(const std::filesystem::path& folder);
 
+/// The real folder of a model's revision in this machine's Hugging Face cache.
+std::optional<std::filesystem::path> hub_snapshot(std::string_view model, std::string_view revision);
+
+/// Empty if the variable of the environment is not set.
+std::filesystem::path path_in_variable(const char* name);
+
+/// The folder for caches that the XDG specification gives. Empty without a home.
+std::filesystem::path users_cache();
+
 /// The nearest of an absolute folder and its ancestors that holds `.git`.
 std::optional<std::filesystem::path> git_root(const std::filesystem::path& folder);
 

@@ -34,11 +34,22 @@ using OpenedSettings = std::map<std::string, config::NodePtr>;
 
 struct Ledger;
 
+/// What a verdict of a built-in pipeline rests on.
+struct Footing {
+  std::string release{};     ///< Empty for the default.
+  std::string assumption{};  ///< Names the upstream version that is summarised.
+  std::string obstacle{};    ///< Set if the framework's source is at hand, and is not what the summary is of.
+};
+
+/// `folders` are those in which the job's modules are found.
+Footing footing_of(std::string_view builtin, const std::string& release, const Files& files,
+                   const std::vector<std::filesystem::path>& folders);
+
 /// What a script is run on.
 struct Job {
   std::filesystem::path path;
   config::NodePtr config{};  ///< For a script, it holds only what `--set` gives.
-  std::string release{};     ///< Empty for the default.
+  Footing footing{};
   std::vector<Varied> varied{};
   Files files{};
   data::Reach reach{};
@@ -77,6 +88,10 @@ class Script {
   Script(const Files& files, const launch::Command& command, std::vector<std::filesystem::path> folders);
   /// One of builtin_names().
   explicit Script(std::string_view builtin);
+  /// What takes a built-in pipeline's place by running its framework's source. Nothing unless that is installed in one
+  /// of the folders, of which the first is the project's root.
+  static std::optional<Script> from_source(std::string_view builtin, const Files& files,
+                                           std::vector<std::filesystem::path> folders);
 
   /// The same script, read anew from other files. Throws ir::InputError.
   Script over(const Files& files) const;
@@ -107,6 +122,9 @@ class Script {
   const Coverage& coverage() const;
 
  private:
+  Script(std::shared_ptr<python::Sources> sources, const python::Source* main)
+      : sources_(std::move(sources)), main_(main) {}
+
   std::shared_ptr<python::Sources> sources_;
   const python::Source* main_;
 };

@@ -90,11 +90,11 @@ _POSITIONAL_ONLY, _ORDINARY, _KEYWORD_ONLY, _REST, _KEYWORDS = 0, 1, 2, 3, 4
 class _Code:
     _is_frozen = True
 
-    def __init__(self, parameters: Any) -> None:
+    def __init__(self, function: Any, parameters: Any) -> None:
         kinds = [parameter[1] for parameter in parameters]
         self.co_posonlyargcount, self.co_kwonlyargcount = kinds.count(_POSITIONAL_ONLY), kinds.count(_KEYWORD_ONLY)
         self.co_argcount = self.co_posonlyargcount + kinds.count(_ORDINARY)
-        self.co_varnames = _Variables([parameter[0] for parameter in sorted(parameters, key=lambda row: row[1])])
+        self.co_varnames = _Variables(function, [row[0] for row in sorted(parameters, key=lambda row: row[1])])
 
 
 class _Variables:
@@ -102,11 +102,17 @@ class _Variables:
 
     _is_frozen = True
 
-    def __init__(self, parameters: Any) -> None:
-        self._parameters = tuple(parameters)
+    def __init__(self, function: Any, parameters: Any) -> None:
+        self._function, self._parameters = function, tuple(parameters)
 
     def __contains__(self, name: str) -> Any:
-        return name in self._parameters or _native.unmodelled("the variables in co_varnames")()
+        """A variable that an inner function uses is not among them."""
+        return name in self._parameters or (_native.has_variable(self._function, name) and _native.any_int(0, 1) == 1)
+
+    def index(self, name: str) -> int:
+        if name in self._parameters:
+            return self._parameters.index(name)
+        return _native.any_int(len(self._parameters), 1 << 16)
 
     def __getitem__(self, index: Any) -> Any:
         start, stop = (index.start or 0, index.stop) if isinstance(index, slice) else (index, index + 1)
@@ -124,7 +130,7 @@ def attribute_of_function(function: Any, name: str) -> Any:
         return NotImplemented
     parameters = _native.parameters(function)
     if name == "__code__":
-        return _Code(parameters)
+        return _Code(function, parameters)
     if name == "__defaults__":
         return tuple([row[2] for row in parameters if len(row) > 2 and row[1] != _KEYWORD_ONLY]) or None
     return {row[0]: row[2] for row in parameters if len(row) > 2 and row[1] == _KEYWORD_ONLY} or None

@@ -14,4 +14,6 @@ def version(distribution_name: str) -> Any:
         return found
     if distribution_name == "torch":
         return f"{_native.import_module('torch').__version__}"
+    if _native.is_lacking_for_library(distribution_name.replace("-", "_")):
+        raise PackageNotFoundError(distribution_name)
     return _native.harmless(f"the version of {distribution_name} is not known; name its folder with --python-path")()

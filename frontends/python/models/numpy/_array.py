@@ -39,6 +39,7 @@ class Memory:
 
 class ndarray:
     _is_value = _shares_memory = _takes_unknown_floats = True
+    _real_module = "numpy"
     shape: Shape
     ndim: int
     dtype: dtype

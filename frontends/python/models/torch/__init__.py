@@ -69,7 +69,7 @@ def unbind(input: Tensor, *args: Any, **kwargs: Any) -> Any:
 
 
 def get_default_dtype() -> Any:
-    return _types.float32
+    return MODES.default_type
 
 
 def get_default_device() -> Any:
@@ -80,11 +80,16 @@ def set_default_device(device: Any) -> None:  # noqa: F811
     MODES.default_device = place_on("cpu" if device is None else device)
 
 
-def set_default_dtype(*args: Any) -> None:
-    _native.halt("changing the default type is not modelled")
+def set_default_dtype(d: Any, /) -> None:
+    if not _native.is_known(d):
+        _native.halt("the default type is set to one that is not known")
+    if not isinstance(d, dtype) or not d.is_floating_point:
+        raise TypeError("the default type must be a dtype of floats")
+    MODES.default_type = d
 
 
-set_default_tensor_type = set_default_dtype
+def set_default_tensor_type(t: Any, /) -> None:
+    _native.halt("changing the default type of tensors is not modelled")
 
 
 def compile(model: Any = None, **options: Any) -> Any:

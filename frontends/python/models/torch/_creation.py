@@ -6,6 +6,7 @@ import _native
 
 from ._arguments import check_fits, check_flags
 from ._devices import ON_CPU, place_on, place_on_gpu
+from ._modes import MODES
 from ._operators import aten
 from ._tensor import Tensor, moved
 from ._types import Size, bfloat16, boolean, float16, float32, float64, int8, int16, int32, int64, uint8
@@ -32,7 +33,7 @@ def _placed(made: Any, device: Any = None, requires_grad: bool = False, pin_memo
 def _type_of(value: Any) -> Any:
     if isinstance(value, Tensor):
         return value.dtype
-    return boolean if isinstance(value, bool) else int64 if isinstance(value, int) else float32
+    return boolean if isinstance(value, bool) else int64 if isinstance(value, int) else MODES.default_type
 
 
 def _leaf_type(leaf: Any) -> Any:
@@ -85,7 +86,7 @@ def _from_runs(numbers: Any, dtype: Any) -> Tensor | None:
     kinds = [_leaf_type(number) if isinstance(number, (int, float)) else None for number, _ in runs]
     if not all([kind is not None and kind is kinds[0] for kind in kinds]):
         return None
-    if dtype is None and kinds[0] is not float32 and len(numbers) == 0:
+    if dtype is None and kinds[0] is not MODES.default_type and len(numbers) == 0:
         return aten.zeros(0)
     parts = []
     for number, count in runs:
@@ -95,8 +96,27 @@ def _from_runs(numbers: Any, dtype: Any) -> Tensor | None:
     return aten.cat(parts)
 
 
+def _from_counted_rows(data: Any, dtype: Any) -> Tensor | None:
+    """For rows of ints whose length, or whose number, is counted. None for anything else."""
+    runs = _native.runs(data) if _native.is_a(data, (list, tuple)) else []
+    is_counted = [_native.has_runs(row) and not _native.is_constant(len(row)) for row, _ in runs]
+    is_table = runs and all([_native.is_a(row, (list, tuple)) for row, _ in runs])
+    if not is_table or not (any(is_counted) or not _native.is_constant(len(data))) or len(data) == 0:
+        return None
+    rows = [(tensor(row, dtype=dtype), count) for row, count in runs]
+    if any([row.dtype is not rows[0][0].dtype for row, _ in rows]):
+        return None
+    first = rows[0][0].shape
+    for row, count in rows:
+        if row.shape != first and count > 0:
+            raise ValueError(f"the rows of a tensor differ in shape: {[*first]} and {[*row.shape]}")
+    return aten.cat([row.expand(count, *first) for row, count in rows if row.shape == first])
+
+
 def tensor(data: Any, *, dtype: Any = None, **options: Any) -> Any:
     if _native.has_runs(data) and (counted := _from_runs(data, dtype)) is not None:
+        return _placed(counted, **options)
+    if not _lists_arrays(data) and (counted := _from_counted_rows(data, dtype)) is not None:
         return _placed(counted, **options)
     if _lists_arrays(data):
         data = _native.import_module("numpy._torch").array_of_rows(data)
@@ -107,7 +127,7 @@ def tensor(data: Any, *, dtype: Any = None, **options: Any) -> Any:
         return _placed(data.detach().to(dtype).clone(), **options | stays)
     leaves: Any = []
     shape = _flattened(data, leaves)
-    natural = float32
+    natural = MODES.default_type
     if leaves and not [None for leaf in leaves if type(leaf) is not int]:
         natural = int64
     elif leaves:
@@ -200,7 +220,11 @@ def type_named(name: str) -> TensorType:
     for dtype, old in _OLD_NAMES.items():
         if name in (f"torch.{old}Tensor", f"torch.cuda.{old}Tensor"):
             return TensorType(dtype, ".cuda." in name)
-    return TensorType(float32) if name == "torch.Tensor" else _native.give_up(f"the type {name} is not modelled")
+    return (
+        TensorType(MODES.default_type)
+        if name == "torch.Tensor"
+        else _native.give_up(f"the type {name} is not modelled")
+    )
 
 
 BFloat16Tensor = TensorType(bfloat16)

@@ -23,6 +23,7 @@ class _Modes:
         self.autocast_on_cuda: Any = None
         self.convert: Any = None
         self.single_precision: Any = None
+        self.default_type: Any = None
         #: The numbers of _devices.py, which also sets the function that gives one.
         self.default_device, self.current_gpu = -1, 0
         self.place_on: Any = None

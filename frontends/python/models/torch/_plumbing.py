@@ -11,6 +11,24 @@ def _assert(condition: Any, message: Any) -> None:
         raise AssertionError(message)
 
 
+def _check_with(error_type: type[Exception], cond: Any, message: Any) -> None:
+    if not isinstance(cond, bool):
+        raise TypeError(f"cond must be a bool, but got a value of type '{type(cond).__name__}'")
+    if not cond:
+        raise error_type("a check fails" if message is None else str(message()))
+
+
+def _check_tensor_all_with(error_type: type[Exception], cond: Any, message: Any = None) -> None:
+    if cond.dtype._name != "bool":
+        raise TypeError(f"cond must be a tensor of bools, but is of {cond.dtype}")
+    _check_with(error_type, cond.all().item(), message)
+
+
+def _assert_async(input: Any, assert_msg: str = "an assertion fails") -> None:
+    if not input:
+        raise RuntimeError(assert_msg)
+
+
 class _C:
     _is_frozen = True
 
@@ -32,6 +50,19 @@ class _C:
     @staticmethod
     def _get_tracing_state() -> None:
         pass
+
+    @staticmethod
+    def _are_functorch_transforms_active() -> bool:
+        return False
+
+    @staticmethod
+    def _len_torch_dispatch_stack() -> int:
+        return 0
+
+    @staticmethod
+    def _get_accelerator() -> Any:
+        devices = _native.import_module("torch._devices")
+        return devices.device("cuda" if devices.has_cuda() else "cpu")
 
 
 class _TorchVersion(str):
@@ -60,4 +91,9 @@ NAMES = {
     "_C": _C,
     "__version__": _native.new_str(_TorchVersion, "2.10.0"),
     "_assert": _assert,
+    "_assert_async": _assert_async,
+    "_check": lambda cond, message=None: _check_with(RuntimeError, cond, message),
+    "_check_tensor_all": lambda cond, message=None: _check_tensor_all_with(RuntimeError, cond, message),
+    "_check_tensor_all_with": _check_tensor_all_with,
+    "_check_with": _check_with,
 }

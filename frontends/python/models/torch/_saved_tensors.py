@@ -26,6 +26,11 @@ _TYPES = {
 }
 
 
+def type_named(kind: str) -> Any:
+    """None for one that is not modelled."""
+    return _TYPES.get(kind)
+
+
 def place_of_checkpoint(file: Any) -> Any:
     """Empty unless the weights are at hand."""
     place = _stored.place_on_disk(file)

@@ -68,7 +68,17 @@ class _Fields(tuple[Any, ...]):
 
 @_native.register_tensor
 class Tensor(_TensorBase):  # type: ignore[misc]
-    _is_tensor = True
+    _is_tensor, _real_module = True, "torch"
+    _private_names = (
+        " _addmm_activation _autocast_to_full_precision _autocast_to_reduced_precision _backward_hooks _base _cdata"
+        " _clear_non_serializable_cached_data _coalesced_ _conj _conj_physical _dimI _dimV _dtensor__new__ _fix_weakref"
+        " _grad _grad_fn _has_symbolic_sizes_strides _indices _is_all_true _is_any_true _is_view _is_zerotensor"
+        " _lazy_clone _make_subclass _make_wrapper_subclass _neg_view _nested_tensor_size _nested_tensor_storage_offsets"
+        " _nested_tensor_strides _nnz _post_accumulate_grad_hooks _python_dispatch _reduce_ex_internal"
+        " _rev_view_func_unsafe _sparse_mask_projection _to_dense _to_sparse _to_sparse_bsc _to_sparse_bsr"
+        " _to_sparse_csc _to_sparse_csr _typed_storage _update_names _use_count _values _version _view_func"
+        " _view_func_unsafe "
+    )
     shape = property(lambda self: _native.shape(self, Size))
     ndim = property(_native.rank)
     dtype = property(lambda self: DTYPES[_native.element_type(self)])
@@ -100,12 +110,13 @@ class Tensor(_TensorBase):  # type: ignore[misc]
         __eq__ = __lt__ = __le__ = __gt__ = __ge__ = __add__
 
     def __init__(self, *sizes: Any, device: Any = None) -> None:
-        from ._creation import FloatTensor
+        from ._creation import TensorType
 
         if type(self) is not Tensor:
             _native.give_up("a subclass of Tensor, which what is computed from it keeps, is not modelled")
         is_tensor = len(sizes) == 1 and isinstance(sizes[0], Tensor)
-        _native.rebind(self, aten.alias(sizes[0]) if is_tensor else FloatTensor(*sizes, device=device))
+        made = aten.alias(sizes[0]) if is_tensor else TensorType(MODES.default_type)(*sizes, device=device)
+        _native.rebind(self, made)
         if is_tensor:
             _native.attach([self], [sizes[0]], [], None)
 
@@ -193,9 +204,8 @@ class Tensor(_TensorBase):  # type: ignore[misc]
             return creation.type_name(self)
         if isinstance(dtype, _types.dtype):
             return self.to(dtype, non_blocking=non_blocking)
-        kind = (
-            creation.type_named(dtype) if isinstance(dtype, str) else creation.FloatTensor if dtype is Tensor else dtype
-        )
+        named = "torch.Tensor" if dtype is Tensor else dtype
+        kind = creation.type_named(named) if isinstance(named, str) else named
         if kind.is_cuda:
             return moved(self, None if self.is_cuda else place_on_gpu(None), kind.dtype)
         return moved(self, ON_CPU, kind.dtype)
@@ -381,7 +391,7 @@ class Tensor(_TensorBase):  # type: ignore[misc]
             placement = _native.placement(self) if _native.may_be_strided(self) else ((), None, True)
             if placement is not None:
                 return placement[2]
-        return _native.unmodelled("whether this tensor is contiguous")
+        return _native.any_int(0, 1) == 1
 
     def stride(self, dim: int | None = None) -> Any:
         self.size(dim)
@@ -409,7 +419,7 @@ class Tensor(_TensorBase):  # type: ignore[misc]
     share_memory_ = to_dense = _unchanged
 
 
-MODES.convert, MODES.single_precision = aten.to, _types.float32
+MODES.convert, MODES.single_precision, MODES.default_type = aten.to, _types.float32, _types.float32
 
 
 def _converter(target: Any) -> Any:

@@ -2,6 +2,8 @@ from typing import Any
 
 import _native
 
+from ._modes import MODES
+
 DTYPES: dict[int, Any] = {}
 
 
@@ -38,18 +40,20 @@ class _WithoutKernels(dtype):
     _is_frozen = True
 
     def __init__(self, name: str) -> None:
-        self._name, self.is_floating_point, self.is_complex = name, False, False
+        self._name, self.is_floating_point, self.is_complex = name, name.startswith("float"), False
         self.number = self.itemsize = _native.unmodelled(f"a tensor of {name}")
 
 
 uint16, uint32, uint64 = _WithoutKernels("uint16"), _WithoutKernels("uint32"), _WithoutKernels("uint64")
+float8_e4m3fn, float8_e5m2 = _WithoutKernels("float8_e4m3fn"), _WithoutKernels("float8_e5m2")
 
 
 class finfo:
     _is_frozen = True
 
-    def __init__(self, type: Any = float32) -> None:
-        if not type.is_floating_point:
+    def __init__(self, type: Any = None) -> None:
+        type = type or MODES.default_type
+        if not type.is_floating_point or isinstance(type, _WithoutKernels):
             _native.give_up("finfo of this type is not modelled")
         fraction, exponent = {float16: (10, 15), bfloat16: (7, 127), float32: (23, 127), float64: (52, 1023)}[type]
         self.bits, self.eps = 8 * type.itemsize, 2.0**-fraction

@@ -28,6 +28,11 @@ class cudnn:
     flags = Mode
 
 
+class mkldnn:
+    _real_name = "torch.backends.mkldnn"
+    enabled = True
+
+
 class opt_einsum:
     _real_name = "torch.backends.opt_einsum"
     enabled, strategy = True, "auto"

@@ -18,5 +18,8 @@ def allow_in_graph(function: Any) -> Any:
     return function
 
 
-def disable(fn: Any = None, recursive: bool = True) -> Any:
+assume_constant_result = allow_in_graph
+
+
+def disable(fn: Any = None, recursive: bool = True, *, reason: str | None = None) -> Any:
     return allow_in_graph if fn is None else fn

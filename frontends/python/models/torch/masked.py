@@ -6,6 +6,7 @@ from typing import Any
 import _native
 
 from . import _types
+from ._modes import MODES
 from ._operators import aten
 from ._tensor import Tensor
 
@@ -213,7 +214,7 @@ def var(
     mask: Tensor | None = None,
 ) -> Tensor:
     assert unbiased is None or correction is None, "it takes either unbiased or correction"
-    dtype = dtype or (input.dtype if input.is_floating_point() or input.is_complex() else _types.float32)
+    dtype = dtype or (input.dtype if input.is_floating_point() or input.is_complex() else MODES.default_type)
     if not (dtype.is_floating_point or dtype.is_complex):
         _native.give_up("a variance in integers is not modelled")
     deviations = input - mean(input, dim, keepdim=True, dtype=dtype, mask=mask)

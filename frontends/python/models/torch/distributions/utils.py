@@ -2,10 +2,10 @@ from typing import Any
 
 import _native
 
-from .._modes import enable_grad
+from .._modes import MODES, enable_grad
 from .._operators import aten
 from .._tensor import Tensor
-from .._types import finfo, float32
+from .._types import finfo
 
 euler_constant = 0.5772156649015329
 
@@ -32,7 +32,10 @@ def broadcast_all(*values: Tensor | float) -> tuple[Tensor, ...]:
     for value in values:
         if not isinstance(value, (Tensor, int, float)):
             raise ValueError(f"a parameter must be a tensor or a number, and is of type '{type(value).__name__}'")
-    dtype, device = [*[(one.dtype, one.device) for one in values if isinstance(one, Tensor)], (float32, "cpu")][0]
+    dtype, device = [
+        *[(one.dtype, one.device) for one in values if isinstance(one, Tensor)],
+        (MODES.default_type, "cpu"),
+    ][0]
     tensors = [one if isinstance(one, Tensor) else aten.full((), one, dtype=dtype, device=device) for one in values]
     return aten.broadcast_tensors(tensors) if len(tensors) > 1 else tuple(tensors)
 

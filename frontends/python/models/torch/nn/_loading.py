@@ -72,12 +72,16 @@ def _compare(module: Module, state: Any, strict: bool, assign: bool) -> Any:
     return _IncompatibleKeys(missing, unexpected)
 
 
-def load(module: Module, state: Any, strict: bool, assign: bool) -> Any:
+def fill_with_data(module: Module) -> None:
     for part in module._nn_known_modules():
         for name, tensor in part._nn_members("parameter") + part._nn_members("buffer"):
             is_data = tensor.is_floating_point() and _native.bounds(tensor) is None
             if name not in part._nn_transient and not is_data:
                 _native.rebind(tensor, tensor.new_empty(tensor.shape))
+
+
+def load(module: Module, state: Any, strict: bool, assign: bool) -> Any:
+    fill_with_data(module)
     if LOADING_HOOKS:
         return _native.unmodelled("what a hook does as weights are loaded")(*LOADING_HOOKS)
     if _native.is_known(state):

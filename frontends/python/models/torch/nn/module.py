@@ -11,6 +11,8 @@ LOADING_HOOKS: list[Any] = []
 
 
 class Parameter(Tensor):
+    _real_module = "torch.nn.parameter"
+
     def __init__(self, data: Any = None, requires_grad: bool = True) -> None:
         data = Tensor() if _native.is_a(data, type(None)) else data
         if requires_grad and not (data.is_floating_point() or data.is_complex()):
@@ -35,6 +37,12 @@ class Module:
         " _maybe_warn_non_full_backward_hook _named_members _non_persistent_buffers_set _register_state_dict_hook"
         " _replicate_for_data_parallel _save_to_state_dict _slow_forward _state_dict_hooks _state_dict_pre_hooks"
         " _version _wrapped_call_impl ipu mtia register_state_dict_post_hook register_state_dict_pre_hook xpu "
+    )
+    _annotated = (
+        "dump_patches _version training _parameters _buffers _non_persistent_buffers_set _backward_pre_hooks"
+        " _backward_hooks _is_full_backward_hook _forward_hooks _forward_hooks_with_kwargs _forward_hooks_always_called"
+        " _forward_pre_hooks _forward_pre_hooks_with_kwargs _state_dict_hooks _load_state_dict_pre_hooks"
+        " _state_dict_pre_hooks _load_state_dict_post_hooks _modules call_super_init _compiled_call_impl forward __call__"
     )
     training = True
     call_super_init = dump_patches = False

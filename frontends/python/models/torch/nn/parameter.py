@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 import _native
 
 from .._devices import device_numbered, place_on
+from .._modes import MODES
 from .._operators import aten
 from .._tensor import Tensor
-from .._types import float32
 from .module import Parameter as Parameter
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ class UninitializedParameter(UninitializedTensorMixin, Parameter):
 
     def __init__(self, requires_grad: bool = True, device: Any = None, dtype: Any = None) -> None:
         _native.put_on(self, place_on(device))
-        self._requires_grad, self.dtype = requires_grad, dtype or float32
+        self._requires_grad, self.dtype = requires_grad, dtype or MODES.default_type
 
 
 class UninitializedBuffer(UninitializedTensorMixin, Tensor):
@@ -63,7 +63,7 @@ class UninitializedBuffer(UninitializedTensorMixin, Tensor):
         self, requires_grad: bool = False, device: Any = None, dtype: Any = None, persistent: bool = True
     ) -> None:
         _native.put_on(self, place_on(device))
-        self._requires_grad, self.dtype, self.persistent = requires_grad, dtype or float32, persistent
+        self._requires_grad, self.dtype, self.persistent = requires_grad, dtype or MODES.default_type, persistent
 
 
 def is_lazy(param: object) -> bool:

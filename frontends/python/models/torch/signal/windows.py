@@ -5,6 +5,7 @@ from typing import Any
 from .. import _types
 from .._arguments import check_number, check_positive
 from .._creation import tensor
+from .._modes import MODES
 from .._operators import aten
 from .._types import float32, float64, strided
 
@@ -17,7 +18,7 @@ def _options(length: int, dtype: Any, layout: Any, device: Any, requires_grad: b
         raise ValueError("a window must have the strided layout")
     if dtype not in (None, float32, float64):
         raise ValueError(f"a window is of float32 or float64, and not of {dtype}")
-    return {"dtype": dtype or float32, "device": device, "requires_grad": requires_grad}
+    return {"dtype": dtype or MODES.default_type, "device": device, "requires_grad": requires_grad}
 
 
 def _span(length: int, sym: bool) -> int:

@@ -1,0 +1,5 @@
+"""Nothing is traced, so no tensor is a fake one."""
+
+
+class FakeTensor:
+    _is_frozen = True
