@@ -14,7 +14,7 @@ namespace shapeproof::data {
 namespace {
 
 constexpr size_t kMostColumns = 65'536;
-constexpr size_t kBytesSurveyed = size_t{32} << 20;
+constexpr size_t kMostBytes = size_t{1} << 30;
 constexpr int64_t kMostRowsListed = 5000;
 constexpr int64_t kMostCellsListed = 100'000;
 constexpr size_t kMostDistinct = 1024;
@@ -56,17 +56,6 @@ class CsvRows {
     skip_line();
   }
 
-  /// Quicker than reading it, where the row has no quote.
-  void skip(std::vector<std::string_view>& scratch) {
-    constexpr size_t kLongestLine = size_t{1} << 20;
-    const size_t length = text_.substr(at_, kLongestLine).find('\n');
-    const std::string_view line = text_.substr(at_, length == std::string_view::npos ? 0 : length);
-    const bool is_plain = !line.empty() && line.find(options_.quote) == std::string_view::npos &&
-                          line.find('\r') >= line.size() - 1 && has_line_feeds_;
-    has_line_feeds_ = has_line_feeds_ && length != std::string_view::npos;
-    is_plain ? void(at_ += length + 1) : read(scratch);
-  }
-
   bool is_at_end() const { return at_ >= text_.size(); }
 
  private:
@@ -99,7 +88,6 @@ class CsvRows {
   const CsvOptions& options_;
   size_t at_ = 0;
   bool ends_in_quote_ = false;
-  bool has_line_feeds_ = true;  // or else the search for one is not worth repeating
 };
 
 std::string_view unquoted(std::string_view cell, char quote, std::string& scratch) {
@@ -197,7 +185,10 @@ CsvTable survey_csv(std::string_view text, const CsvOptions& options) {
   std::string scratch;
   // Rows that are cut short cost as much as whole ones, so the cells are limited too.
   size_t cell_count = 0;
-  while (table.rows < options.most_rows && std::max(rows.position(), cell_count) < kBytesSurveyed && rows.has_more()) {
+  while (table.rows < options.most_rows && rows.has_more()) {
+    const bool is_read_whole = std::cmp_greater(options.most_rows, kMostBytes);
+    if (std::max(is_read_whole ? text.size() : rows.position(), cell_count) > kMostBytes)
+      throw ir::InputError("it has over 2**30 bytes or cells");
     rows.read(cells);
     if (surveys.empty()) start_columns(cells.size());
     ++table.rows;
@@ -215,10 +206,6 @@ CsvTable survey_csv(std::string_view text, const CsvOptions& options) {
   const std::string_view surveyed = text.substr(0, rows.position());
   table.is_ascii = std::ranges::all_of(surveyed, [](unsigned char byte) { return byte < 0x80; });
   table.is_utf8 = table.is_ascii || config::first_invalid_byte(surveyed) == std::string_view::npos;
-  for (; table.rows < options.most_rows && rows.has_more(); ++table.rows) {
-    table.is_sampled = true;
-    rows.skip(cells);
-  }
   for (ColumnSurvey& survey : surveys) table.columns.push_back(survey.finish());
   table.ends_in_quote = rows.ends_in_quote();
   return table;

@@ -37,6 +37,19 @@ bool may_wrap(const Contents& contents) {
          (contents.bounds && (may_wrap(contents.bounds->lo) || may_wrap(contents.bounds->hi)));
 }
 
+/// The outcome of a comparison of integers, if their bounds make it the same for all elements.
+std::optional<Scalar> outcome_by_bounds(Op& op, Binary kind, const Tensor& a, const Tensor& b) {
+  const std::optional<Extremes> x = extremes_of(op.workspace(), a);
+  const std::optional<Extremes> y = x ? extremes_of(op.workspace(), b) : std::nullopt;
+  if (!x || !y) return std::nullopt;
+  const bool is_below = (x->hi < y->lo).is_true();
+  if (is_below || (x->lo > y->hi).is_true())
+    return compute(kind, Scalar(Expr(is_below ? 0 : 1)), Scalar(Expr(is_below ? 1 : 0)));
+  const bool asks_less = kind == Binary::Less || kind == Binary::GreaterOrEqual;
+  const bool is_settled = kind != Binary::Equal && (asks_less ? x->lo >= y->hi : x->hi <= y->lo).is_true();
+  return is_settled ? compute(kind, Scalar(Expr(0)), Scalar(Expr(0))) : std::nullopt;
+}
+
 }  // namespace
 
 Tensor mapped(Op& op, const Tensor& x, DType type, const ElementMap& function) {
@@ -101,6 +114,8 @@ Tensor combined(Op& op, Binary kind, const Tensor& a, const Tensor& b) {
       return compute(kind, *x, *y);
     });
   }
+  if (op.is_torch() && !has_values(result) && kind >= Binary::Equal && kind <= Binary::GreaterOrEqual)
+    result.contents.formula = outcome_by_bounds(op, kind, a, b);
   // An operand's stored bounds may be exact where its formula is too tangled to give any.
   const bool needs_bounds =
       !has_values(result) || (result.contents.formula && (a.contents.bounds || b.contents.bounds));

@@ -50,11 +50,12 @@ constexpr auto kSavingRows = std::to_array<SavingRow>({
      {kOwnTensors, kOperands}},
     {"embedding index index_select masked_fill", {kOtherOperands}},
     {"gather", {kOperands}},
+    {"sort topk", {kOwnTensors | kIndices}},
     {"where", {kFirstOperand}},
     {"index_put scatter scatter_add index_add index_copy", {kOwnTensors, kOtherOperands}},
     {"alpha_dropout dropout feature_alpha_dropout feature_dropout", {kNothingKept, kOwnTensors}},
     {"gru lstm rnn_relu rnn_tanh gru_cell lstm_cell rnn_relu_cell rnn_tanh_cell scaled_dot_product_attention max min "
-     "amax amin sort topk std var norm linalg_vector_norm logsumexp",
+     "amax amin std var norm linalg_vector_norm logsumexp",
      {kOwnTensors, kOperands | kResult}},
 });
 

@@ -13,6 +13,7 @@ enum Kept : uint8_t {
   kOtherOperands = 4,
   kFactors = 8,  ///< Each operand, if another one needs a gradient.
   kResult = 16,
+  kIndices = 32,  ///< Its second result.
 };
 
 struct Saving {

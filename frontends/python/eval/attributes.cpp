@@ -290,7 +290,8 @@ void set_attribute(Context& in, Value owner, Name name, Value value, bool is_pla
     in.gaps.give_up("replacing " + name.text() + " is not supported");
   if (const Dict* dict = assigned_dict(in, owner)) return insert(in, *dict, in.heap.make_str(name.text()), value);
   in.heap.store(*owner.object(), name, value);
-  if (const auto* part = owner.as<Object>() ? value.as<Object>() : nullptr) {
+  const bool is_models_own = type->is_modelled && name.text().starts_with('_');
+  if (const auto* part = owner.as<Object>() && !is_models_own ? value.as<Object>() : nullptr) {
     in.heap.set(*part, &Object::holder, owner.object());
     in.heap.set(*part, &Object::held_as, name);
   }

@@ -26,6 +26,8 @@ using Column = std::span<const Value>;
 
 constexpr int64_t kMaxAlternatives = 32;
 constexpr int64_t kMaxContainers = 4;
+// A collator goes through the keys of each sample, which it cannot do for one of a few.
+constexpr int64_t kMaxRecords = 2;
 constexpr int64_t kMaxColumns = 32;
 constexpr int64_t kMaxCutRuns = 64;
 
@@ -108,7 +110,8 @@ class Picker {
     // Others may be written to, or told apart by who they are, as an enum's members are.
     const Class* type = items[0].object()->type;
     if (!items[0].as<Tensor>() && !type->derives_from(in_.types().tuple) && !type->attributes.find("_is_value"_n)) {
-      if (const auto one = one_of(items, items[0].as<Object>() ? kMaxAlternatives : kMaxContainers)) return one;
+      const int64_t most_containers = items[0].as<Dict>() || !enclosing_.empty() ? kMaxRecords : kMaxContainers;
+      if (const auto one = one_of(items, items[0].as<Object>() ? kMaxAlternatives : most_containers)) return one;
     }
     enclosing_.push_back(items[0].object());
     const Deferred leave([&] { enclosing_.pop_back(); });

@@ -246,7 +246,9 @@ int64_t cost_so_far(Context& in) {
 Leap leap_ahead(Context& in, Loop& loop, LoopCount& count, Hindsight& hindsight) {
   for (bool expects_cycles = hindsight.guesses++ >= kMinExactGuesses;; expects_cycles = false) {
     Widening widening(in, loop, count, hindsight, expects_cycles);
+    const size_t links = in.heap.twin_link_count();
     const Leap leap = widening.run();
+    if (!leap.flow) in.heap.unlink_twins(links);
     if (widening.study().has_cycles && !leap.flow) continue;
     std::ranges::copy(widening.study().counters, std::back_inserter(hindsight.counters));
     return leap;

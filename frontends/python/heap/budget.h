@@ -25,6 +25,14 @@ class Budget {
   /// Whether less than a quarter of what was allowed is spent.
   bool has_steps_to_spare() const { return allowed_ - steps_left_ < allowed_ / 4; }
   void allow(int64_t steps) { allowed_ = steps_left_ = steps; }
+  /// For a job on a library that takes millions of steps only to set a model up.
+  void stretch() {
+    if (std::exchange(is_stretched_, true)) return;
+    allowed_ *= kStretch;
+    steps_left_ *= kStretch;
+  }
+  /// In the units of allow().
+  int64_t allowance_left() const { return is_stretched_ && steps_left_ > 0 ? steps_left_ / kStretch : steps_left_; }
   void spend(int64_t steps) {
     steps_left_ -= steps;
     if (steps_left_ < 0) exceed(Limit::Steps);
@@ -54,6 +62,7 @@ class Budget {
   void limit_stack(const char* end) { stack_end_ = end; }
 
  private:
+  static constexpr int64_t kStretch = 3;
   static constexpr int64_t kMaxItems = 1'000'000;
   static constexpr size_t kMaxTextBytes = size_t{4} << 20;
   // Enough for one level of evaluation, and for the solver's recursion below it.
@@ -63,6 +72,7 @@ class Budget {
 
   int64_t allowed_ = INT64_MAX;
   int64_t steps_left_ = INT64_MAX;
+  bool is_stretched_ = false;
   const char* stack_end_ = nullptr;
   std::function<void(Limit)> refuse_;
 };

@@ -144,9 +144,19 @@ void Heap::put(const Dict& dict, std::optional<Table::Place> place, int64_t hash
 void Heap::overwrite(const Object& object, const Object& state) { assign_state(writable(object), state); }
 
 void Heap::link_twins(const Object& a, const Object& b) {
+  twin_links_.emplace_back(&a, &b);
   twins_[&a].push_back(&b);
   twins_[&b].push_back(&a);
   const_cast<Object&>(a).has_twins = const_cast<Object&>(b).has_twins = true;
+}
+
+void Heap::unlink_twins(size_t kept) {
+  for (; twin_links_.size() > kept; twin_links_.pop_back()) {
+    for (const Object* object : {twin_links_.back().first, twin_links_.back().second}) {
+      twins_[object].pop_back();
+      const_cast<Object*>(object)->has_twins = !twins_[object].empty();
+    }
+  }
 }
 
 void Heap::lose_twins(const Object& object) {

@@ -85,6 +85,9 @@ class Heap {
   /// Notes that on some paths the two are one object. A change to either then loses the other, and its twins in turn.
   /// One that is its own twin stands for many.
   void link_twins(const Object& a, const Object& b);
+  size_t twin_link_count() const { return twin_links_.size(); }
+  /// Undoes the later links, which a trial has made that came to nothing.
+  void unlink_twins(size_t kept);
   void lose_twins(const Object& object);
 
   // Going back.
@@ -153,6 +156,7 @@ class Heap {
   Journal journal_;
   size_t write_count_ = 0;
   std::unordered_map<const Object*, std::vector<const Object*>> twins_;
+  std::vector<std::pair<const Object*, const Object*>> twin_links_;
 };
 
 /// The variables of a call that nothing outlives. They lie on the C++ stack, and change only through the Heap.

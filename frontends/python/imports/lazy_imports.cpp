@@ -206,10 +206,12 @@ void LazyImports::complete_shared(Value container, const Value* key) {
   const std::string word = key && key->as<Str>() ? bytes_of(in_, *key) : "";
   if (shared->sharing == Sharing::Table) {
     if (word.empty() || is_answered()) return;
+    bool may_be_added = false;
     for (const std::string& name : unread_users_of(*shared)) {
-      if (in_.sources.mentions(name, shared->held_as.text()) && in_.sources.mentions(name, word)) import_late(name);
+      if (!in_.sources.mentions(name, shared->held_as.text())) continue;
+      in_.sources.mentions(name, word) ? void(import_late(name)) : void(may_be_added = true);
     }
-    if (!is_answered())
+    if (may_be_added && !is_answered())
       in_.gaps.guess("'" + word +
                      "' is not in a table to which a module that was not read may add; import that module");
   }

@@ -177,6 +177,7 @@ void Modules::load(const Module& module) {
   if (source.is_installed || module.lost) in_.real_api.note_unseen_code();
   if (name == "torch" && source.is_modelled) doubt_hidden_standard_modules(in_);
   const Module* amendments = amendments_for(in_, module);
+  if (amendments && amendments->attributes.find("IS_LARGE"_n)) in_.budget.stretch();
   if (amendments) in_.evaluator.call(*amendments->attributes.find("amend"_n), {&module});
   in_.effect_table.replace_functions(module);
   in_.lazy_imports.finish_import(module, !amendments || !amendments->attributes.find("IS_LAZY"_n));

@@ -27,8 +27,8 @@ class Scan:
     _is_frozen = True
 
     def __init__(self, found: Any) -> None:
-        self.rows, self.columns, self.is_sampled, self.overlong_row, self.short_row = found[:5]
-        self.ends_in_quote, self.is_ascii, self.is_utf8 = found[5:]
+        self.rows, self.columns, self.overlong_row, self.short_row = found[:4]
+        self.ends_in_quote, self.is_ascii, self.is_utf8 = found[4:]
 
 
 class CsvFile:

@@ -62,7 +62,7 @@ class ABCMeta(type):
 
 
 class ABC(metaclass=ABCMeta):
-    pass
+    _unmodelled = " _abc_impl "
 
 
 def abstractmethod(function: Any) -> Any:

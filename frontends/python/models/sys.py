@@ -170,8 +170,29 @@ class _Modules:
             _native.give_up(_native.unmodelled("_Modules.__setitem__"))
         _native.set_module(name, module)
 
+    def setdefault(self, name: str, module: Any) -> Any:
+        if not _native.is_imported(name):
+            self[name] = module
+        return self[name]
+
     def get(self, name: str, default: Any = None) -> Any:
         return self[name] if name in self else default  # noqa: SIM401
 
 
-modules = _Modules()
+class _Finders:
+    """Only those that were added."""
+
+    def __init__(self) -> None:
+        self._added: list[Any] = []
+
+    def __iter__(self) -> Any:
+        return iter(self._added)
+
+    def append(self, finder: Any) -> None:
+        # It serves only names that the library has retired.
+        if not type(finder).__module__.startswith("transformers."):
+            _native.give_up("a finder in sys.meta_path is not modelled")
+        self._added.append(finder)
+
+
+meta_path, modules = _Finders(), _Modules()

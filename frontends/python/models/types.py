@@ -174,6 +174,10 @@ class GenericAlias(_Subscripted):
     def __mro_entries__(self, bases: Any) -> Any:
         return (self.__origin__,)
 
+    def __iter__(self) -> Any:
+        """`*tuple[int, ...]`."""
+        return iter([self])
+
     def __repr__(self) -> Any:
         return f"{_shown(self.__origin__)}[{_all_shown(self.__args__)}]"
 

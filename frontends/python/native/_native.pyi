@@ -148,6 +148,9 @@ def parse_json(text: builtins.str) -> tuple[Any] | None:
 def read_json(place: builtins.str) -> Any:
     """Of a file that may be too long for a str."""
 
+def survey_json(place: builtins.str) -> Any:
+    """Of all the documents in a file. models/datasets/_surveys.py names the parts."""
+
 def quote_json(text: builtins.str, is_ascii: bool) -> builtins.str | None: ...
 def compile_regex(pattern: builtins.str, flags: int) -> Any:
     """Its flags, its number of groups and their names; or else Python's objection and its position."""
@@ -306,6 +309,7 @@ def list_folder(place: builtins.str) -> Any:
 
 def file_size(place: builtins.str) -> Any: ...
 def array_header(place: builtins.str, member: builtins.str) -> Any: ...
+def count_lines(place: builtins.str) -> Any: ...
 def read_file(place: builtins.str, start: int, count: int) -> Any:
     """After a private one, the run's texts are withheld. See secrets.h."""
 
@@ -618,6 +622,9 @@ def listed_image(listing: int, index: int, modes: Any) -> tuple[int, int, int, i
 
 def size_of_data(name: builtins.str, lo: int, hi: int) -> int:
     """A dim that the program does not choose. It has no typical value, and is not declared."""
+
+def assume_of_sample(condition: bool, assumption: builtins.str) -> None:
+    """Narrows values that stand for any of the data's to those that meet the condition."""
 
 def expect_enough_data(condition: bool, assumption: builtins.str) -> None:
     """Takes it as given if it only asks that such dims be large, and nothing has shown that they are not."""

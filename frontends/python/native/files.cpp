@@ -72,6 +72,19 @@ Value file_size(In in, Args args) {
   });
 }
 
+Value count_lines(In in, Args args) {
+  return read_or_unknown(in, args[0], [&](const std::filesystem::path& file) -> Value {
+    const shapeproof::Bytes whole = in.host.disk.for_sizes(file);
+    const std::string_view text = whole.view();
+    int64_t count = 0;
+    for (size_t at = 0; at < text.size(); ++at) {
+      const bool is_last = at + 1 == text.size();
+      if (is_last || text[at] == '\n' || (text[at] == '\r' && text[at + 1] != '\n')) ++count;
+    }
+    return Expr(count);
+  });
+}
+
 Value read_file(In in, Args args) {
   constexpr size_t kLongestRead = size_t{4} << 20;
   const auto start = static_cast<size_t>(fix(in, index_of(in, args[1])));
@@ -121,6 +134,7 @@ constexpr auto kFilePrimitives = std::to_array<Primitive>({
     {"is_a_on_this_path", 2, is_a_on_this_path, kAny},
     {"is_ignored", 1, [](In in, Args args) -> Value { return Cond(in.host.disk.is_ignored(path_in(in, args[0]))); }},
     {"list_folder", 1, list_folder},
+    {"count_lines", 1, count_lines},
     {"read_file", 3, read_file},
     {"resolve_path", 2, resolve_path},
     {"script_folder", 0,

@@ -69,6 +69,7 @@ std::span<const Primitive> gradient_primitives();
 std::span<const Primitive> image_primitives();
 std::span<const Primitive> iterator_primitives();
 std::span<const Primitive> json_primitives();
+std::span<const Primitive> json_survey_primitives();
 std::span<const Primitive> math_primitives();
 std::span<const Primitive> module_primitives();
 std::span<const Primitive> number_primitives();

@@ -207,6 +207,7 @@ Value make_super(In in, Args args) {
 }
 
 Value is_callable(In in, Args args) {
+  if (const Unknown* unknown = args[0].unknown()) return unknown->is_text ? Value(Cond(false)) : in.gaps.use(unknown);
   const Class* type = in.heap.class_of(args[0]);
   return Cond(type == in.types().function || args[0].as<Class>() || find_in_class(in, type, "__call__"_n));
 }
@@ -234,7 +235,7 @@ constexpr auto kObjectPrimitives = std::to_array<Primitive>({
     {"ascii", 1, [](In in, Args args) { return converted(in, args[0], "!a"); }, kAny},
     {"bind", 2, bind_callable},
     {"builtin_types", 0, builtin_types},
-    {"callable", 1, is_callable},
+    {"callable", 1, is_callable, kAny},
     {"defines", 2,
      [](In in, Args args) -> Value {
        return Cond(find_in_class(in, &expect<Class>(in, args[0]), Name(bytes_of(in, args[1]))).has_value());

@@ -72,6 +72,16 @@ Value expect_enough_data(In in, Args args) {
   return {};
 }
 
+/// Only for values that stand for any of the data's, of which a model picks one that meets the condition.
+Value assume_of_sample(In in, Args args) {
+  const Cond condition = truth_of(in, args[0]);
+  if (in.builder.holds(condition)) return {};
+  if (in.builder.holds(!condition)) in.gaps.give_up("it cannot be that " + bytes_of(in, args[1]));
+  in.builder.assume(condition);
+  in.builder.program().assumptions.push_back(bytes_of(in, args[1]));
+  return {};
+}
+
 Value release(In in, Args /*none*/) {
   const std::string& chosen = in.host.job.footing.release;
   return chosen.empty() ? Value() : in.heap.make_str(chosen);
@@ -179,6 +189,7 @@ Value keep(In in, Args args) {
 constexpr auto kPipelinePrimitives = std::to_array<Primitive>({
     {"assuming", 1, assuming},
     {"dim", 5, dim},
+    {"assume_of_sample", 2, assume_of_sample},
     {"expect_enough_data", 2, expect_enough_data},
     {"halt", 1, halt, kAny},
     {"is_declared", 1, is_declared},

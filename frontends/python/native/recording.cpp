@@ -64,6 +64,7 @@ class Recorder {
       if (tensor && std::ranges::count(operands_, tensor, &Operand::tensor) == 0)
         made.emplace_back(tensor, lineage_for(*tensor));
     }
+    if (made.size() > 1) second_result_ = made[1].second.counter;
     const GradNode* shared = nullptr;
     for (auto& [tensor, lineage] : made) {
       const Tensor* source = source_of(*tensor);
@@ -224,6 +225,7 @@ class Recorder {
     const auto has = [&](Kept kept) { return weigh({(saving.surely & kept) != 0}, {(saving.perhaps & kept) != 0}); };
     node.has_saved = has(kOwnTensors) || has(kResult);
     if (has(kResult).is_possible()) node.saved.push_back({result, has(kResult), true});
+    if (second_result_ && has(kIndices).is_possible()) node.saved.push_back({*second_result_, has(kIndices), true});
     for (const Operand& operand : without_bias()) {
       const Truth perhaps = is_kept(operand, saving.perhaps);
       const bool is_plain = &operand - operands_.data() <= 1 && keeps_operands_as_they_are();
@@ -251,6 +253,7 @@ class Recorder {
   Truth is_inference_;
   std::vector<Operand> operands_;
   Truth is_needed_;
+  std::optional<VersionCounter> second_result_;
 };
 
 }  // namespace

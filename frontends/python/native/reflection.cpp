@@ -15,7 +15,10 @@ namespace {
 /// For each parameter of a function: its name, its kind and, if it has one, its default.
 Value parameters(In in, Args args) {
   const auto* function = args[0].as<Function>();
-  if (!function || !has_real_signature(*function)) in.gaps.give_up("the signature of this callable is not modelled");
+  // A library looks at its own methods to know which options to pass, and their replacements take what they list.
+  const bool is_replacement = function && function->module->name.starts_with("_amendments.");
+  if (!function || (!has_real_signature(*function) && !is_replacement))
+    in.gaps.give_up("the signature of this callable is not modelled");
   std::vector<Value> rows;
   auto fallback = function->defaults.begin();
   for (const Parameter& parameter : function->code->parameters) {

@@ -96,10 +96,10 @@ Value scan_csv(In in, Args args) {
     const bool is_text = text_columns.contains(std::ssize(columns)) || text_columns.contains(-1);
     columns.push_back(CellValues(in, options, is_text ? CellType::Text : column.type).of(column));
   }
-  return in.heap.make_sequence(in.types().tuple,
-                               {Expr(table->rows), in.heap.make_sequence(in.types().list, std::move(columns)),
-                                Cond(table->is_sampled), Expr(table->overlong_row), Expr(table->short_row),
-                                Cond(table->ends_in_quote), Cond(table->is_ascii), Cond(table->is_utf8)});
+  return in.heap.make_sequence(
+      in.types().tuple,
+      {Expr(table->rows), in.heap.make_sequence(in.types().list, std::move(columns)), Expr(table->overlong_row),
+       Expr(table->short_row), Cond(table->ends_in_quote), Cond(table->is_ascii), Cond(table->is_utf8)});
 }
 
 constexpr auto kTextTablePrimitives = std::to_array<Primitive>({{"scan_csv", 4, scan_csv}});

@@ -32,15 +32,15 @@ constexpr ptrdiff_t kUsableStack = ptrdiff_t{3} << 20;
 std::vector<const Primitive*> all_primitives() {
   std::vector<const Primitive*> all;
   for (const auto group :
-       {array_primitives(),      batch_primitives(),   worker_primitives(),   call_site_primitives(),
-        collection_primitives(), command_primitives(), config_primitives(),   container_primitives(),
-        conversion_primitives(), device_primitives(),  document_primitives(), effect_primitives(),
-        evaluation_primitives(), file_primitives(),    gradient_primitives(), image_primitives(),
-        iterator_primitives(),   json_primitives(),    math_primitives(),     module_primitives(),
-        number_primitives(),     object_primitives(),  pickle_primitives(),   pipeline_primitives(),
-        reflection_primitives(), regex_primitives(),   rank_primitives(),     sample_primitives(),
-        session_primitives(),    tensor_primitives(),  text_primitives(),     text_table_primitives(),
-        torch_call_primitives()}) {
+       {array_primitives(),      batch_primitives(),      worker_primitives(),      call_site_primitives(),
+        collection_primitives(), command_primitives(),    config_primitives(),      container_primitives(),
+        conversion_primitives(), device_primitives(),     document_primitives(),    effect_primitives(),
+        evaluation_primitives(), file_primitives(),       gradient_primitives(),    image_primitives(),
+        iterator_primitives(),   json_primitives(),       json_survey_primitives(), math_primitives(),
+        module_primitives(),     number_primitives(),     object_primitives(),      pickle_primitives(),
+        pipeline_primitives(),   reflection_primitives(), regex_primitives(),       rank_primitives(),
+        sample_primitives(),     session_primitives(),    tensor_primitives(),      text_primitives(),
+        text_table_primitives(), torch_call_primitives()}) {
     for (const Primitive& primitive : group) all.push_back(&primitive);
   }
   return all;
@@ -147,7 +147,7 @@ void interpret(const Source& script, Sources& sources, Host& host, ir::Builder& 
   mark(in, "start");
   in.budget.allow(steps);
   const Deferred settle([&] {
-    steps = in.budget.steps_left();
+    steps = in.budget.allowance_left();
     if (in.lazy_imports.has_unread())
       builder.program().assumptions.emplace_back("the library modules that are not used change nothing");
   });

@@ -40,7 +40,6 @@ struct CsvColumn {
 struct CsvTable {
   int64_t rows = 0;
   std::vector<CsvColumn> columns{};
-  bool is_sampled = false;   ///< Its later rows were only counted.
   int64_t overlong_row = 0;  ///< The first with more cells than there are columns, from 1.
   int64_t short_row = 0;     ///< The first with fewer.
   bool ends_in_quote = false;

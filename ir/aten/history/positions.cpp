@@ -5,6 +5,7 @@
 #include "producers.h"
 #include "ranges.h"
 #include "shapeproof/ir/aten/history.h"
+#include "shapeproof/ir/aten/stand_ins.h"
 
 namespace shapeproof::ir {
 namespace {
@@ -106,27 +107,28 @@ ValueId any_sample(Builder& builder, ValueId id) {
   }
 }
 
-/// The labels as they were before `ignored` was written over some of them.
-ValueId before_masking(Builder& builder, ValueId id, Expr ignored) {
-  const auto is_ignored = [&](ValueId written) {
-    const Tensor& x = made(builder, written).tensor;
-    const std::optional<Scalar> all = is_integral(x.type) ? uniform_value(builder.workspace(), x) : std::nullopt;
-    return all && std::get<Expr>(*all).is(ignored);
-  };
-  for (ValueId unmasked = id;;) {
-    const Made value = made(builder, id);
-    if (value.takes_all() || value.takes_some()) {
-      id = value.derivation.source;
-    } else if ((value.is_by({"masked_fill", "write"}) && value.has("value") && is_ignored(value.argument("value"))) ||
-               (value.op == "index_put" && !value.has("accumulate") && is_ignored(value.argument("values")))) {
-      unmasked = id = value.argument("self");
-    } else if (value.op == "where" && value.has("self") &&
-               is_ignored(value.argument("self")) != is_ignored(value.argument("other"))) {
-      unmasked = id = value.argument(is_ignored(value.argument("self")) ? "other" : "self");
+/// Whether each element is `ignored` or lies within bounds of which `fits` holds, in the tensor or in those of which
+/// it was put together.
+bool are_labels(Op& op, ValueId id, Expr ignored, const std::function<Cond(const Extremes&)>& fits) {
+  std::set<ValueId> seen;
+  for (std::vector pending{id}; !pending.empty();) {
+    const Made value = made(op.builder(), pending.back());
+    const bool is_new = seen.insert(pending.back()).second;
+    pending.pop_back();
+    if (!is_new) continue;
+    const std::optional<Extremes> bounds = extremes_of(op.workspace(), value.tensor);
+    if (bounds && op.holds(fits(*bounds) || (bounds->lo == ignored && bounds->hi == ignored))) continue;
+    const Elements elements = value.derivation.elements;
+    if (!is_integral(value.tensor.type) || value.op == kStandIn) return false;
+    if (value.takes_all() || value.takes_some() || elements == Elements::Picked) {
+      pending.push_back(value.derivation.source);
+    } else if (elements == Elements::Joined || elements == Elements::Blended) {
+      std::ranges::copy(value.operands(), std::back_inserter(pending));
     } else {
-      return unmasked;
+      return false;
     }
   }
+  return true;
 }
 
 /// The user's data is trusted, and what the program wrote into it or joined to it is not.
@@ -178,11 +180,11 @@ void require_labels(Op& op, ValueId id, Expr classes, Expr ignored) {
       bounds ? (ignored < 0 || ignored >= classes) && bounds->lo <= ignored && ignored <= bounds->hi : false;
   if (op.holds(!may_hold_ignored)) return require_positions(op, id, classes, 0);
 
-  const Tensor& unmasked = made(op.builder(), before_masking(op.builder(), id, ignored)).tensor;
-  const std::optional<Extremes> kept = extremes_of(op.workspace(), unmasked);
-  if (kept && op.holds((kept->lo >= 0 || (kept->lo == -1 && ignored == -1)) &&
-                       (kept->hi < classes || (kept->hi == classes && ignored == classes))))
-    return;
+  const auto are_not_below = [&](const Extremes& all) { return all.lo >= 0 || (all.lo == -1 && ignored == -1); };
+  const auto are_not_above = [&](const Extremes& all) {
+    return all.hi < classes || (all.hi == classes && ignored == classes);
+  };
+  if (are_labels(op, id, ignored, are_not_below) && are_labels(op, id, ignored, are_not_above)) return;
   for (const Scalar& element : labels.contents.elements) {
     const Expr label = std::get<Expr>(element);
     op.require(label == ignored || (label >= 0 && label < classes), Problem::IndexOutOfRange,

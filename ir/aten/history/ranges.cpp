@@ -48,15 +48,6 @@ FloatRange over_corners(FloatRange a, FloatRange b, const Function& function) {
           a.is_reached && b.is_reached && a.lo == a.hi && b.lo == b.hi};
 }
 
-FloatRange arithmetic_range(std::string_view op, FloatRange a, FloatRange b) {
-  if (op == "add") return over_corners(a, b, std::plus{});
-  if (op == "sub") return over_corners(a, b, std::minus{});
-  if (op == "mul") return over_corners(a, b, [](double x, double y) { return x == 0 || y == 0 ? 0 : x * y; });
-  if (op == "div" && b.lo > 0 && std::isfinite(b.hi)) return over_corners(a, b, std::divides{});
-  if (op == "pow" && a.lo >= 0 && a.hi <= 1 && b.lo >= 0) return {0, 1};
-  return a.lo >= 0 && (op == "pow" || b.lo >= 0) ? FloatRange{.lo = 0} : FloatRange{};
-}
-
 /// As a tensor of this type holds it.
 FloatRange rounded(FloatRange range, DType type) {
   if (type == DType::Float64) return range;
@@ -201,6 +192,15 @@ class RangeTracer {
 };
 
 }  // namespace
+
+FloatRange arithmetic_range(std::string_view op, FloatRange a, FloatRange b) {
+  if (op == "add") return over_corners(a, b, std::plus{});
+  if (op == "sub") return over_corners(a, b, std::minus{});
+  if (op == "mul") return over_corners(a, b, [](double x, double y) { return x == 0 || y == 0 ? 0 : x * y; });
+  if (op == "div" && b.lo > 0 && std::isfinite(b.hi)) return over_corners(a, b, std::divides{});
+  if (op == "pow" && a.lo >= 0 && a.hi <= 1 && b.lo >= 0) return {0, 1};
+  return a.lo >= 0 && (op == "pow" || b.lo >= 0) ? FloatRange{.lo = 0} : FloatRange{};
+}
 
 FloatRange sure_range(Builder& builder, ValueId id) {
   const FloatRange range = float_range(builder, id);

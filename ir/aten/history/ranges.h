@@ -6,6 +6,8 @@
 
 namespace shapeproof::ir::aten {
 
+/// Of the result of `add`, `sub`, `mul`, `div` or `pow`.
+FloatRange arithmetic_range(std::string_view op, FloatRange a, FloatRange b);
 /// From the last few operators alone, so that it comes to rest in a loop.
 FloatRange traced_range(Builder& builder, ValueId id);
 /// Exact where the elements are known.

@@ -1,6 +1,9 @@
 // Arithmetic and comparisons of two or three tensors. The values of integers are followed, since they become indices.
 #include "arithmetic.h"
 
+#include <algorithm>
+
+#include "../history/producers.h"
 #include "../history/ranges.h"
 #include "numbers.h"
 #include "shapeproof/ir/aten/draws.h"
@@ -41,12 +44,41 @@ std::optional<Cond> drawn_outcome(Op& op, Binary kind) {
   return std::nullopt;
 }
 
+/// The outcomes of comparing known floats with one that is known, as a scheduler does to find its step.
+std::vector<Scalar> listed_outcomes(Op& op, Binary kind, bool is_negated) {
+  constexpr int64_t kMaxListed = 1024;
+  if (!element_count(op.self().dims, kMaxListed) || op.tensor("other").rank() > 0 || !precision_of(op.operand_type()))
+    return {};
+  const auto all = known_floats(op.builder(), op.id("self"));
+  const auto other = all ? known_floats(op.builder(), op.id("other")) : std::nullopt;
+  if (!all || !other) return {};
+  const KnownFloat one = other->front();
+  const auto is_near = [&](KnownFloat x) { return x.may_straddle(one.value) || one.may_straddle(x.value); };
+  // An element equals itself, whatever its last bits are.
+  const Made taken = made(op.builder(), op.id("other"));
+  const bool is_among = taken.takes_some() && taken.derivation.source == op.id("self");
+  if (std::ranges::count_if(*all, is_near) > (is_among ? 1 : 0)) return {};
+  std::vector<Scalar> outcomes;
+  for (const KnownFloat x : *all) {
+    const std::optional<Scalar> truth =
+        compute(kind, Real(x.value, Precision::Double), Real(one.value, Precision::Double));
+    if (!truth) return {};
+    outcomes.emplace_back(is_negated ? 1 - std::get<Expr>(*truth) : std::get<Expr>(*truth));
+  }
+  return outcomes;
+}
+
 /// A program may toss a coin, check a range, or keep a size or a stage in a tensor of floats, and branch on that.
 bool output_floats_compared(Op& op, Binary kind, bool is_negated = false) {
   if (!is_floating(op.operand_type())) return false;
   std::optional<Cond> truth = drawn_outcome(op, kind);
   if (!truth) truth = uniform_outcome(op, kind);
-  if (!truth) return false;
+  if (!truth) {
+    std::vector<Scalar> outcomes = listed_outcomes(op, kind, is_negated);
+    if (outcomes.empty()) return false;
+    op.output({DType::Bool, op.self().dims, {.elements = std::move(outcomes)}}, Strides::Elementwise);
+    return true;
+  }
   op.output({DType::Bool, op.broadcast_operands(), {.formula = select(is_negated ? !*truth : *truth, 1, 0)}},
             Strides::Elementwise);
   return true;
@@ -187,7 +219,13 @@ void logical(Op& op) {
 template <Binary kOp>
 void bitwise(Op& op) {
   require_bits(op);
-  logical<kOp>(op);
+  const auto is_flag = [&](Name name) {
+    const std::optional<Extremes> all = extremes_of(op.workspace(), operand(op, name));
+    return all && (all->lo >= 0 && all->hi <= 1).is_true();
+  };
+  if (op.operand_type() != DType::Int64 || !is_flag("self") || !is_flag("other")) return logical<kOp>(op);
+  op.output(cast_to(op, combined(op, kOp, operand(op, "self"), operand(op, "other")), DType::Int64),
+            Strides::Elementwise);
 }
 
 void shift_bits(Op& op) {

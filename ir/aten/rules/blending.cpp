@@ -1,25 +1,55 @@
 // Operators that take each element from one operand or another, or write over a tensor.
+#include "../history/conditions.h"
 #include "elementwise.h"
 #include "indices.h"
 
 namespace shapeproof::ir::aten {
 namespace {
 
-/// Picks from two tensors by a mask.
-Tensor blended(Op& op, const Tensor& mask, const Tensor& a, const Tensor& b) {
+/// The elements of a blend of integers, if those that it takes are followed.
+Contents blended_values(Op& op, const Shape& dims, const Tensor& mask, const Tensor& a, const Tensor& b) {
+  return tabulate(op.workspace(), dims, [&](const Coordinates& at) -> std::optional<Scalar> {
+    const auto element = [&](const Tensor& x) { return broadcast_element(op.workspace(), x, dims, at); };
+    const std::optional<Scalar> choice = element(mask);
+    if (!choice) return std::nullopt;
+    const Cond is_set = std::get<Expr>(*choice) != 0;
+    if (is_set.is_true() || is_set.is_false()) return element(is_set.is_true() ? a : b);
+    const std::optional<Scalar> x = element(a);
+    const std::optional<Scalar> y = element(b);
+    if (!x || !y) return std::nullopt;
+    return select(is_set, std::get<Expr>(*x), std::get<Expr>(*y));
+  });
+}
+
+/// Takes `chosen` where the mask is set, and `other` elsewhere.
+Tensor blended(Op& op, Name mask_name, Name chosen, Name other) {
+  const Tensor& mask = op.tensor(mask_name);
+  const Tensor& a = op.tensor(chosen);
+  const Tensor& b = op.tensor(other);
   if (mask.type != DType::UInt8 || !op.is("where")) require_mask_type(op, mask);
-  Tensor result{op.type(), op.broadcast(op.broadcast(mask.dims, a.dims), b.dims)};
-  const std::optional<Extremes> x = extremes_of(op.workspace(), a);
-  const std::optional<Extremes> y = extremes_of(op.workspace(), b);
-  if (x && y && (op.type() == DType::Int64 || op.type() == DType::Int32))
-    result.contents.bounds = union_extremes(*x, *y);
-  if (result.contents.bounds) result.contents.bounds->attained = false;
+  const Shape dims =
+      op.is("where") ? op.broadcast(op.broadcast(mask.dims, a.dims), b.dims) : op.broadcast(mask.dims, b.dims);
+  Tensor result{op.type(), dims};
+  const auto fits = [&](const Tensor& x) {
+    return is_integral(x.type) && (op.type() == DType::Int64 || x.type == op.type() || x.rank() == 0);
+  };
+  if ((op.type() != DType::Int64 && op.type() != DType::Int32) || !fits(a) || !fits(b)) return result;
+
+  const std::optional<Scalar> everywhere =
+      mask.type == DType::Bool ? uniform_value(op.workspace(), mask) : std::nullopt;
+  if (const std::optional<int64_t> is_set = everywhere ? std::get<Expr>(*everywhere).known() : std::nullopt)
+    return expanded(op, cast_to(op, *is_set != 0 ? a : b, op.type()), dims);
+  if (mask.type == DType::Bool && op.type() == DType::Int64) result.contents = blended_values(op, dims, mask, a, b);
+  if (!result.contents.elements.empty()) return result;
+  const std::optional<Extremes> x = extremes_where(op.builder(), op.id(chosen), op.id(mask_name), true);
+  const std::optional<Extremes> y = extremes_where(op.builder(), op.id(other), op.id(mask_name), false);
+  if (x && y) result.contents = {.bounds = union_extremes(*x, *y)};
   return result;
 }
 
 void where(Op& op) {
   if (!op.has("self")) return find_nonzero_by_axis(op);
-  op.output(blended(op, op.tensor("condition"), op.tensor("self"), op.tensor("other")),
+  op.output(blended(op, "condition", "self", "other"),
             {.elements = Elements::Blended, .strides = Strides::Elementwise});
 }
 
@@ -28,7 +58,7 @@ void masked_fill(Op& op) {
   require_fits(op, "value", op.type());
   op.unsure_if(is_integral(op.type()) && !is_integral(value.type) && !op.number("value"),
                "a float may not fit into integers");
-  op.output(blended(op, op.tensor("mask"), op.self(), value),
+  op.output(blended(op, "mask", "value", "self"),
             {.elements = Elements::Blended, .strides = op.is_in_place() ? Strides::Elementwise : Strides::Contiguous});
 }
 

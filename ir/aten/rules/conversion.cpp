@@ -12,9 +12,28 @@
 namespace shapeproof::ir::aten {
 namespace {
 
+/// The value of a scalar that holds a float computed from sizes, perhaps rounded.
+std::optional<Real> rounded_number(Builder& builder, ValueId id) {
+  const Made value = made(builder, id);
+  const std::optional<Precision> precision = precision_of(value.tensor.type);
+  if (!precision || value.tensor.rank() > 0) return std::nullopt;
+  if (value.is_by({"ceil", "floor"})) {
+    const std::optional<Real> x = rounded_number(builder, value.argument("self"));
+    return x ? std::optional(x->apply(value.op == "ceil" ? Real::Op::Ceil : Real::Op::Floor)) : std::nullopt;
+  }
+  if (value.op != "full") return std::nullopt;
+  const std::vector<Scalar>& number = made(builder, value.argument("fill_value")).tensor.contents.elements;
+  const Real* real = number.size() == 1 ? std::get_if<Real>(number.data()) : nullptr;
+  return real && !real->known() ? std::optional(real->converted(*precision)) : std::nullopt;
+}
+
 /// What a cast to integers makes of some floats.
 Contents truncated_floats(Builder& builder, ValueId id) {
   constexpr size_t kMaxListed = 256;
+  if (const std::optional<Real> number = rounded_number(builder, id)) {
+    const Expr integer = number->to_integer();
+    if (integer.bounds().within({INT32_MIN, INT32_MAX})) return {.elements = {integer}};
+  }
   const std::optional<std::vector<KnownFloat>> floats = known_floats(builder, id);
   if (!floats || floats->empty()) {
     const FloatRange range = traced_range(builder, id);

@@ -147,11 +147,19 @@ void count_in_floats(Op& op) {
 }
 
 void arange(Op& op) {
-  const auto is_whole = [&](Name name) { return !op.has(name) || is_integral(op.tensor(name).type); };
+  // For a range of int64, a float such as 2.0 is as good as an integer.
+  const auto is_whole = [&](Name name) {
+    if (!op.has(name) || is_integral(op.tensor(name).type)) return true;
+    const std::optional<double> value = op.dtype() == DType::Int64 ? op.number(name) : std::nullopt;
+    return value && std::abs(*value) < kExactInFloat && *value == std::trunc(*value);
+  };
+  const auto whole = [&](Name name) -> Expr {
+    return is_integral(op.tensor(name).type) ? op.integer(name) : static_cast<int64_t>(op.number(name).value_or(0));
+  };
   if (!is_whole("start") || !is_whole("end") || !is_whole("step")) return count_in_floats(op);
-  const Expr start = op.has("start") ? op.integer("start") : 0;
-  const Expr end = op.integer("end");
-  const Expr step = op.has("step") ? op.integer("step") : 1;
+  const Expr start = op.has("start") ? whole("start") : 0;
+  const Expr end = whole("end");
+  const Expr step = op.has("step") ? whole("step") : 1;
   op.require((step > 0 && end >= start) || (step < 0 && end <= start), Problem::InvalidArgument,
              "steps of {} do not lead from {} to {}", step, start, end);
   Tensor tensor = op.is("range") ? Tensor{op.type(), {floor_div(end - start, step) + 1}}

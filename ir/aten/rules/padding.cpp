@@ -34,14 +34,33 @@ void require_left_over(Op& op, const PaddedAxis& axis, Cond is_enough) {
              axis.after, axis.size);
 }
 
+/// The elements of a small tensor of integers, with one number around them.
+Contents padded_values(Op& op, const Shape& dims, const std::vector<PaddedAxis>& axes, Expr fill) {
+  const Tensor& x = op.self();
+  Contents contents = tabulate(op.workspace(), dims, [&](Coordinates at) -> std::optional<Scalar> {
+    Cond is_inside = true;
+    for (size_t back = 1; back <= axes.size(); ++back) {
+      const PaddedAxis& axis = axes[axes.size() - back];
+      Expr& position = at[at.size() - back];
+      position = position - axis.before;
+      is_inside = is_inside && position >= 0 && position < axis.size;
+    }
+    if (is_inside.is_false()) return fill;
+    return is_inside.is_true() ? element_at(op.workspace(), x, at) : std::nullopt;
+  });
+  return contents.elements.empty() ? Contents{} : contents;
+}
+
 /// `fill` is the new elements' value, if it is an integer and not one of the input's.
 void output_padded(Op& op, const std::vector<PaddedAxis>& axes, Elements elements, std::optional<Extremes> fill) {
   const Tensor& x = op.self();
   Tensor result{x.type, part_of(x.dims, 0, x.rank() - std::ssize(axes))};
   for (const PaddedAxis& axis : axes) result.dims.push_back(axis.result());
   const std::optional<Extremes> own = extremes_of(op.workspace(), x);
+  if (fill && fill->lo.is(fill->hi) && x.type == DType::Int64 && has_values(x))
+    result.contents = padded_values(op, result.dims, axes, fill->lo);
   if (own && elements == Elements::Within) fill = own;
-  if (own && fill) result.contents.bounds = {min(own->lo, fill->lo), max(own->hi, fill->hi)};
+  if (own && fill && !has_values(result)) result.contents.bounds = {min(own->lo, fill->lo), max(own->hi, fill->hi)};
   op.output(std::move(result), {op.self_id(), elements, Strides::FormatOrDense});
 }
 

@@ -1,6 +1,7 @@
 """Changes to installed libraries. After each of a library's modules has run, its `amend` here is called with it.
 
 One that sets `IS_LAZY` puts off its own imports, so that none of its registries waits for a module that is not read.
+One that sets `IS_LARGE` gets a larger budget of steps.
 """
 
 from typing import Any

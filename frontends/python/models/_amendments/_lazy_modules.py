@@ -35,6 +35,15 @@ def _exporter(package: str, name: str) -> Any:
     return None
 
 
+def _tokenizers_like(name: str) -> list[str]:
+    """transformers answers with any that is converted in the same way."""
+    converters = _native.import_module("transformers.convert_slow_tokenizer").SLOW_TO_FAST_CONVERTERS
+    if name not in converters:
+        return []
+    alike = [other for other in converters if converters[other] is converters[name] and other != name]
+    return [converters[name].__name__.replace("Converter", "") + "Tokenizer", *alike]
+
+
 def lazy_module(name: str, module_file: str, import_structure: Any, **options: Any) -> Any:
     package, objects = _native.import_module(name), options.get("extra_objects") or {}
     is_scanned = isinstance(import_structure, Scan)
@@ -62,7 +71,9 @@ def lazy_module(name: str, module_file: str, import_structure: Any, **options: A
                 _native.remember(package, member, found) if _native.is_known(found) else None
                 return found
         if is_scanned and member.endswith(("Tokenizer", "TokenizerFast")):
-            _native.give_up(f"which tokenizer stands in for {member} is not followed")
+            for spelling in _tokenizers_like(member.removesuffix("Fast")):
+                if (home := home_of(spelling) or _exporter("transformers.models", spelling)) is not None:
+                    return getattr(home, spelling)
         raise AttributeError(f"module {name} has no attribute {member}")
 
     _native.set_own(package, "__getattr__", find)

@@ -75,6 +75,16 @@ def require_fit(model: Any, name: str, own: Any, shape: tuple[int, ...]) -> None
         )
 
 
+def first_parameter(module: Any) -> Any:
+    """Without a walk through all the rest. None if there is none."""
+    for _, parameter in module._nn_members("parameter"):
+        return parameter
+    for _, child in module._nn_members("module"):
+        if (found := first_parameter(child)) is not None:
+            return found
+    return None
+
+
 def made_in(dtype: Any, make: Any, /, *args: Any, **options: Any) -> Any:
     return _native.import_module("torch._modes").Switch(default_type=dtype).run(make, *args, **options)
 

@@ -61,7 +61,7 @@ class Accelerator(PartialState, Tracking, Checkpointing):
     sync_gradients, gradient_accumulation_steps = _of_accumulation("sync_gradients"), _of_accumulation("num_steps")
     mixed_precision = property(lambda self: self.state.mixed_precision)
     split_batches = property(lambda self: self.dataloader_config.split_batches)
-    deepspeed_plugin, is_fsdp2 = None, False
+    deepspeed_plugin, parallelism_config, is_fsdp2 = None, None, False
     gather, reduce = staticmethod(utils.gather), staticmethod(utils.operations.summed)
     pad_across_processes = staticmethod(utils.pad_across_processes)
     unwrap_model, skip_first_batches = staticmethod(utils.extract_model_from_parallel), staticmethod(skip_first_batches)

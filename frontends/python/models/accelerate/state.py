@@ -126,11 +126,18 @@ class PartialState:
 
 class AcceleratorState(PartialState):
     mixed_precision = _shared("mixed_precision")
-    deepspeed_plugin = fsdp_plugin = None
+    deepspeed_plugin = fsdp_plugin = parallelism_config = None
 
     def __init__(self) -> None:
         if not is_initialized():
             raise ValueError("make an Accelerator before an AcceleratorState")
+
+    @staticmethod
+    def _reset_state(reset_partial_state: bool = False) -> None:
+        if reset_partial_state:
+            Process.current = None
+        elif Process.current is not None:
+            Process.current.mixed_precision = None
 
 
 def is_initialized() -> bool:
@@ -141,6 +148,13 @@ class Accumulation:
     num_steps, sync_with_dataloader, adjust_scheduler = 1, True, True
     sync_gradients = True
     loader: Any = None  # The prepared one that is being gone through.
+
+    @property
+    def plugin_kwargs(self) -> dict[str, Any]:
+        return {"num_steps": self.num_steps}
+
+    def _set_sync_gradients(self, sync_gradients: bool) -> None:
+        self.sync_gradients = sync_gradients
 
     @property
     def end_of_dataloader(self) -> bool:

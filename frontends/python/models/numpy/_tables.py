@@ -101,8 +101,6 @@ def genfromtxt(
         _native.give_up("genfromtxt() is not modelled for this table")
     if is_ragged:
         raise ValueError(f"row {is_ragged} of the table does not have {len(scan.columns)} columns")
-    if scan.is_sampled:
-        _native.give_up("the cells of a table are not read beyond its first 32 MiB")
     places = range(len(scan.columns)) if usecols is None else integers(usecols)
     if not all([-len(scan.columns) <= place < len(scan.columns) for place in places]):
         raise ValueError(f"usecols asks for more than the table's {len(scan.columns)} columns")

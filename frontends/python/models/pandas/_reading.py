@@ -16,7 +16,7 @@ from ._releases import refuse_since
 from .errors import EmptyDataError, ParserError
 
 # The cells that pandas takes for missing values.
-_MISSING = [
+MISSING = [
     "", "#N/A", "#N/A N/A", "#NA", "-1.#IND", "-1.#QNAN", "-NaN", "-nan", "1.#IND", "1.#QNAN", "<NA>", "N/A", "NA",
     "NULL", "NaN", "None", "n/a", "nan", "null",
 ]  # fmt: skip
@@ -27,12 +27,12 @@ _QUOTE_NONE = 3
 
 def _column(found: Any, scan: Scan, is_decoded: bool) -> Column:
     kind, missing, least, greatest, items, counts = found
-    if scan.is_sampled or (kind == "text" and not is_decoded):
+    if kind == "text" and not is_decoded:
         items = counts = None
     if kind == "other":
         _native.give_up("a column of integers beyond 64 bits is not modelled")
     if kind == "int" and not missing:
-        return Column(NUMBERS, INT64, GIVEN if scan.is_sampled else between(least, greatest, EXACT), items, counts)
+        return Column(NUMBERS, INT64, between(least, greatest, EXACT), items, counts)
     if kind == "bool" and not missing:
         return Column(NUMBERS, BOOL, ANYTHING, items, counts)
     if kind in ("int", "float", "none") and scan.rows > 0:
@@ -73,8 +73,6 @@ def _require_readable(scan: Scan, encoding: str, has_usecols: bool) -> None:
         raise ParserError("the table ends inside a quoted cell")
     if scan.overlong_row and not has_usecols:
         raise ParserError(f"row {scan.overlong_row} of the table has more than {len(scan.columns)} cells")
-    if scan.is_sampled:
-        _native.assuming("the rows of a table after its first 32 MiB are like those before")
 
 
 def read_csv(
@@ -123,7 +121,7 @@ def read_csv(
     quote = "" if quoting == _QUOTE_NONE else quotechar
     file = CsvFile(filepath_or_buffer, "" if separator == r"\s+" else separator, quote, comment or "", skiprows or 0)
     stated = [] if na_values is None else [na_values] if isinstance(na_values, (str, int, float)) else [*na_values]
-    missing = (_MISSING if keep_default_na else []) + [str(value) for value in stated] if na_filter else []
+    missing = (MISSING if keep_default_na else []) + [str(value) for value in stated] if na_filter else []
 
     first = 0 if header is None else header + 1
     labels = _labels(file, header, names, usecols)

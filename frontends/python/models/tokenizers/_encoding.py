@@ -44,7 +44,8 @@ def truncated(texts: list[Tokens], room: int, strategy: str, direction: str) -> 
 
 
 class Encoding:
-    _unmodelled = " char_to_token char_to_word offsets sequence_ids token_to_chars token_to_word tokens word_ids words "
+    _unmodelled = " char_to_token char_to_word offsets sequence_ids token_to_chars token_to_word word_ids words "
+    _token_of: Any
 
     def __init__(self, texts: list[Tokens], processor: PostProcessor, is_framed: bool, may_overflow: bool) -> None:
         self.ids: list[int] = []
@@ -59,6 +60,10 @@ class Encoding:
                 self.special_tokens_mask = self.special_tokens_mask + [int(is_special)] * len(ids)
         self.attention_mask, self.n_sequences = [1] * len(self.ids), len(texts)
         self.overflowing = _native.unmodelled("what truncation leaves over") if may_overflow else []
+
+    @property
+    def tokens(self) -> list[str]:
+        return [self._token_of(number) for number in self.ids]
 
     def __len__(self) -> int:
         return len(self.ids)

@@ -10,8 +10,23 @@ from ._encoding import Encoding, Tokens, truncated
 from ._files import document_in, model_from
 from ._parts import Unfollowed, stage_from
 
-_LONGEST_KNOWN = 2000
 _MOST_TOKENS = 1 << 20
+
+
+class _Followed:
+    """The texts that get their real tokens. Each letter costs steps."""
+
+    _is_frozen = True
+    letters_left = 8000
+
+    def admits(self, text: str) -> bool:
+        if not _native.has_own(self, f" {text}") and len(text) <= self.letters_left:
+            _native.remember(self, f" {text}", True)
+            _native.remember(self, "letters_left", self.letters_left - len(text))
+        return _native.has_own(self, f" {text}")
+
+
+_followed = _Followed()
 
 
 class AddedToken:
@@ -126,7 +141,7 @@ class Tokenizer:
         if not _native.is_constant(id):
             return _native.unknown_text("the token of an id")
         added = [content for content, entry in self._added.items() if entry[0] == id]
-        return added[0] if added else next((token for token, at in self.model._vocab.items() if at == id), None)
+        return added[0] if added else self.model.id_to_token(id)
 
     def num_special_tokens_to_add(self, is_pair: bool) -> Any:
         return 0 if self.post_processor is None else self.post_processor.num_special_tokens_to_add(is_pair)
@@ -175,12 +190,7 @@ class Tokenizer:
         if not isinstance(text, (list, tuple) if is_pretokenized else str):
             raise TypeError("TextEncodeInput must be Union[TextInputSequence, Tuple[InputSequence, InputSequence]]")
         is_plain = _native.is_known(text) and not is_pretokenized and not _native.values_vary([text])
-        if (
-            is_plain
-            and len(text) <= _LONGEST_KNOWN
-            and re.fullmatch("[ -~\n\t]*", text)
-            and _native.has_steps_to_spare()
-        ):
+        if is_plain and re.fullmatch("[ -~\n\t]*", text) and _followed.admits(text):
             try:
                 return Tokens(self._known_ids(text))
             except Unfollowed:
@@ -199,7 +209,9 @@ class Tokenizer:
             if not _native.holds(room > 0) and room <= 0:
                 _native.give_up("a max_length that leaves no room beside the special tokens is not modelled")
             texts = truncated(texts, room, cut["strategy"], cut["direction"])
-        return Encoding(texts, self.post_processor or processors.PostProcessor(), is_framed, bool(cut))
+        encoding = Encoding(texts, self.post_processor or processors.PostProcessor(), is_framed, bool(cut))
+        encoding._token_of = self.id_to_token
+        return encoding
 
     def encode_batch(self, input: Any, is_pretokenized: bool = False, add_special_tokens: bool = True) -> Any:
         runs = []

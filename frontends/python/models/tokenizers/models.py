@@ -30,10 +30,19 @@ def _vocabulary(given: Any) -> Any:
 class Model:
     _is_frozen = _shields_items = True
     _vocab: dict[str, int]
+    _tokens: tuple[str, ...]
+    _tokens: tuple[str, ...]
     unk_token: str | None = None
 
     def token_to_id(self, token: str) -> int | None:
         return self._vocab.get(token)
+
+    def id_to_token(self, id: int) -> str | None:
+        if not _native.has_own(self, "_tokens"):
+            _native.remember(self, "_tokens", tuple(self._vocab))
+        if id < len(self._tokens) and self._vocab[self._tokens[id]] == id:
+            return self._tokens[id]
+        return next((token for token, at in self._vocab.items() if at == id), None)
 
     def _size(self) -> int:
         return len(self._vocab)

@@ -114,6 +114,8 @@ def _from_counted_rows(data: Any, dtype: Any) -> Tensor | None:
 
 
 def tensor(data: Any, *, dtype: Any = None, **options: Any) -> Any:
+    if _native.is_a(dtype, type):
+        dtype = aten.empty(0, dtype=dtype).dtype
     if _native.has_runs(data) and (counted := _from_runs(data, dtype)) is not None:
         return _placed(counted, **options)
     if not _lists_arrays(data) and (counted := _from_counted_rows(data, dtype)) is not None:

@@ -175,7 +175,7 @@ class Tensor(_TensorBase):  # type: ignore[misc]
     def __format__(self, spec: str) -> Any:
         if spec and self.ndim > 0:
             raise TypeError(f"the format '{spec}' needs a tensor without axes")
-        return _native.unmodelled("the text of a tensor")
+        return _native.unknown_text("the text of a tensor")
 
     def tolist(self) -> Any:
         return self.item() if self.ndim == 0 else [row.tolist() for row in self]

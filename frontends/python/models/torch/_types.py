@@ -46,6 +46,8 @@ class _WithoutKernels(dtype):
 
 uint16, uint32, uint64 = _WithoutKernels("uint16"), _WithoutKernels("uint32"), _WithoutKernels("uint64")
 float8_e4m3fn, float8_e5m2 = _WithoutKernels("float8_e4m3fn"), _WithoutKernels("float8_e5m2")
+float8_e4m3fnuz, float8_e5m2fnuz = _WithoutKernels("float8_e4m3fnuz"), _WithoutKernels("float8_e5m2fnuz")
+float8_e8m0fnu = _WithoutKernels("float8_e8m0fnu")
 
 
 class finfo:
@@ -82,6 +84,7 @@ class memory_format:
 
 
 contiguous_format, preserve_format = memory_format("contiguous_format"), memory_format("preserve_format")
+legacy_contiguous_format = contiguous_format
 channels_last, channels_last_3d = memory_format("channels_last"), memory_format("channels_last_3d")
 
 

@@ -209,11 +209,10 @@ def test_the_types_in_an_absent_table_are_unknown(folder, use):
     assert checked(folder, source)["verdict"] == "unknown"
 
 
-def test_rows_beyond_the_surveyed_part_are_counted(folder):
-    (folder / "huge.csv").write_text("a,b\n" + f"1,{'x' * 4000}\n" * 9000 + '2,"two\nlines"\n\n3,y')
-    found = checked(folder, "import pandas\nassert pandas.read_csv('huge.csv').shape == (9002, 2)\n")
-    assert found["verdict"] == "proved"
-    assert "first 32 MiB" in str(found["assumptions"])
+def test_the_last_row_of_a_large_table_decides_a_type(folder):
+    (folder / "huge.csv").write_text("a,b\n" + f"1,{'x' * 4000}\n" * 9000 + '2,"two\nlines"\n\n3.5,y')
+    program = "import pandas\nd = pandas.read_csv('huge.csv')\nassert d.shape == (9002, 2) and d.a.dtype == 'float64'\n"
+    assert checked(folder, program)["verdict"] == "proved"
 
 
 def test_the_text_of_a_private_table_stays_private(folder):
@@ -226,7 +225,7 @@ def test_the_text_of_a_private_table_stays_private(folder):
     assert "swordfish" not in str(found)
 
 
-def test_genfromtxt_is_unknown_beyond_the_surveyed_part(folder):
+def test_genfromtxt_refuses_a_short_last_row_of_a_large_table(folder):
     (folder / "huge.csv").write_text(f"1,{'0' * 4000}\n" * 9000 + "2\n")
     found = checked(folder, "import numpy\nnumpy.genfromtxt('huge.csv', delimiter=',')\n")
-    assert found["verdict"] == "unknown"
+    assert found["verdict"] == "breaks"

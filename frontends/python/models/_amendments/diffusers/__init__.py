@@ -7,7 +7,7 @@ import _native
 from .. import documenting, replace
 from .._lazy_modules import lazy_module
 
-IS_LAZY = True
+IS_LARGE = IS_LAZY = True
 
 # The classes that load what a model's name stands for, and their methods.
 _LOADERS = {
@@ -22,6 +22,8 @@ def amend(module: Any) -> None:
         replace(module, _LazyModule=lazy_module)
     elif name == "utils.doc_utils":
         replace(module, replace_example_docstring=documenting)
+    elif name == "utils.hub_utils":
+        replace(module, http_user_agent=lambda user_agent=None: "")
     elif name == "models.modeling_utils":
         _native.import_module(f"{__name__}.models").amend(module)
     elif name in _LOADERS:

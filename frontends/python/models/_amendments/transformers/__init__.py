@@ -7,7 +7,7 @@ import _native
 from .. import documenting, nothing, replace, unchanged
 from .._lazy_modules import Scan, lazy_module
 
-IS_LAZY = True
+IS_LARGE = IS_LAZY = True
 
 
 def _imports(module: Any) -> None:
@@ -55,19 +55,71 @@ def _initialization(module: Any) -> None:
     replace(module, guard_torch_init_functions=unguarded)
 
 
+def _logging(module: Any) -> None:
+    """Their caches would need to know each message."""
+    module.logging.Logger.warning_once = module.logging.Logger.info_once = nothing
+
+
+def _auto_factory(module: Any) -> None:
+    """Each of some fifty mappings would invert the same long table."""
+    initialize, inverses = module._LazyAutoMapping.__init__, {}
+
+    def __init__(self: Any, config_mapping: Any, model_mapping: Any) -> None:
+        if id(config_mapping) not in inverses:
+            inverses[id(config_mapping)] = {name: kind for kind, name in _native.entries(config_mapping)}
+        initialize(self, {}, model_mapping)
+        self._config_mapping, self._reverse_config_mapping = config_mapping, inverses[id(config_mapping)]
+
+    replace(module._LazyAutoMapping, __init__=__init__)
+    replace(module, auto_class_update=lambda cls, *args, **options: cls)
+
+
+def _collators(module: Any) -> None:
+    for kind in ("ForLanguageModeling", "ForSeq2Seq", "ForTokenClassification", "WithPadding"):
+        getattr(module, f"DataCollator{kind}")._nn_treats_rows_alike = lambda self: True
+    module.DefaultDataCollator._nn_treats_rows_alike = lambda self: True
+    module.default_data_collator._nn_treats_rows_alike = True
+
+
+def _speeds(
+    split: str, start_time: float, num_samples: Any = None, num_steps: Any = None, num_tokens: Any = None
+) -> Any:
+    """The real one has fewer keys if no time has passed."""
+    counts = {"samples": num_samples, "steps": num_steps, "tokens": num_tokens}
+    names = ["runtime", *[f"{unit}_per_second" for unit, count in counts.items() if count is not None]]
+    return {f"{split}_{name}": _native.any_float() for name in names}
+
+
+def _trainer_utils(module: Any) -> None:
+    def treats_rows_alike(self: Any) -> Any:
+        return _native.import_module("torch.utils.data._batches").treats_rows_alike(self.data_collator)
+
+    module.RemoveColumnsCollator._nn_treats_rows_alike = treats_rows_alike
+    replace(module, speed_metrics=_speeds)
+
+
 _AMENDERS = {
     "initialization": _initialization,
-    "models.auto.auto_factory": lambda module: replace(module, auto_class_update=lambda cls, *args, **options: cls),
+    "data.data_collator": _collators,
+    "models.auto.auto_factory": _auto_factory,
+    "trainer_optimizer": lambda module: replace(module, has_mixed_dtensor=lambda tensors: False),
+    "trainer_utils": _trainer_utils,
     "utils.auto_docstring": _auto_docstring,
     "utils.doc": _docstrings,
     "utils.generic": _generic,
     "utils.import_utils": _imports,
+    "utils.logging": _logging,
+    "utils.versions": lambda module: replace(module, require_version=nothing, require_version_core=nothing),
 }
 # For each module, the file here that has an `amend` for it.
 _FILES = {
+    "conversion_mapping": "conversions",
+    "generation.utils": "generation",
+    "integrations.moe": "experts",
     "modeling_utils": "models",
     "tokenization_utils_base": "tokenizers",
     "tokenization_utils_tokenizers": "tokenizers",
+    "trainer": "trainer",
 }
 # The classes that load what a model's name stands for.
 _LOADERS = {

@@ -130,7 +130,20 @@ def save_pretrained(
     _weights.save(os.path.join(save_directory, name), self.state_dict() if state_dict is None else state_dict)
 
 
+def _of_first_parameter(owner: Any, name: str) -> Any:
+    """In place of a property that lists all the parameters to look at one."""
+    real = _native.own_attribute(owner, name, None).fget
+
+    def read(self: Any) -> Any:
+        first = _weights.first_parameter(self)
+        return getattr(first, name) if first is not None and first.is_floating_point() else real(self)
+
+    return property(read)
+
+
 def amend(module: Any) -> None:
+    mixin = module.ModuleUtilsMixin
+    replace(mixin, device=_of_first_parameter(mixin, "device"), dtype=_of_first_parameter(mixin, "dtype"))
     base = module.PreTrainedModel
     initialize = _native.own_attribute(base, "initialize_weights", None)
 

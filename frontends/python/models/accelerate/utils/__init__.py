@@ -7,6 +7,7 @@ from .dataclasses import GradScalerKwargs as GradScalerKwargs
 from .dataclasses import InitProcessGroupKwargs as InitProcessGroupKwargs
 from .dataclasses import KwargsHandler as KwargsHandler
 from .dataclasses import ProjectConfiguration as ProjectConfiguration
+from .dataclasses import TorchDynamoPlugin as TorchDynamoPlugin
 from .operations import broadcast as broadcast
 from .operations import broadcast_object_list as broadcast_object_list
 from .operations import gather as gather

@@ -39,6 +39,11 @@ class GradScalerKwargs(KwargsHandler):
         self.enabled = enabled
 
 
+class TorchDynamoPlugin:
+    def __init__(self, **options: Any) -> None:
+        pass
+
+
 class GradientAccumulationPlugin:
     def __init__(
         self,

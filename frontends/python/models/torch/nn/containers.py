@@ -237,6 +237,7 @@ class ModuleDict(_Dict):
 
 
 class ParameterDict(_Dict):
+    _unmodelled = " _key_to_attr _keys "
     _nn_kind, _nn_hold = "parameter", _hold
 
     def __init__(self, parameters: Any = None) -> None:

@@ -9,6 +9,8 @@ from .optimizer import Algorithm
 
 
 class SGD(Algorithm):
+    _real_module = "torch.optim.sgd"
+
     def __init__(
         self,
         params: Any,
@@ -34,6 +36,8 @@ def _is_narrow(value: Any) -> bool:
 
 
 class Adam(Algorithm):
+    _real_module = "torch.optim.adam"
+
     def __init__(
         self,
         params: Any,
@@ -59,6 +63,8 @@ class Adam(Algorithm):
 
 
 class AdamW(Adam):
+    _real_module = "torch.optim.adamw"
+
     def __init__(
         self,
         params: Any,

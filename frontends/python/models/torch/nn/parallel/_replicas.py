@@ -15,11 +15,12 @@ _scatter, _gather = _native.operator("aten", "DataParallel.scatter"), _native.op
 def _map_tensors(function: Any, value: Any, *others: Any) -> Any:
     if isinstance(value, Tensor):
         return function(value, *others)
-    if type(value) is dict:
-        return {key: _map_tensors(function, value[key], *[other[key] for other in others]) for key in value}
+    if isinstance(value, dict):
+        pairs = [(key, _map_tensors(function, value[key], *[other[key] for other in others])) for key in value]
+        return _native.call_for_user(type(value), iter(pairs))
     if type(value) in (list, tuple):
         return type(value)([_map_tensors(function, *parts) for parts in zip(value, *others, strict=True)])
-    if isinstance(value, (dict, tuple, list)) or (others and value is not None):
+    if isinstance(value, (tuple, list)) or (others and value is not None):
         _native.give_up(f"a {type(value).__name__} is not modelled in DataParallel")
     return value
 
@@ -28,11 +29,11 @@ def send(value: Any, number: int) -> Any:
     """Moves the tensors among a module's arguments."""
     if isinstance(value, Tensor):
         return moved(value, number)
-    if type(value) is dict:
-        return {key: send(value[key], number) for key in value}
+    if isinstance(value, dict):
+        return _native.call_for_user(type(value), iter([(key, send(value[key], number)) for key in value]))
     if type(value) in (list, tuple):
         return type(value)([send(item, number) for item in value])
-    if isinstance(value, (dict, tuple, list)):
+    if isinstance(value, (tuple, list)):
         _native.give_up(f"sending a {type(value).__name__} to a GPU is not modelled")
     return value
 

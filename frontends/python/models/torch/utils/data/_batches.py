@@ -92,8 +92,32 @@ def _collated_from(typical: list[Any], count: int) -> Any:
     return collate(typical * count, collate_fn_map=collators)
 
 
+def treats_rows_alike(collate_fn: Any) -> bool:
+    """Whether a library's collator is known to give a row for each sample, which only the longest other one bears on."""
+    name = "_nn_treats_rows_alike"
+    return _native.has_own(collate_fn, name) or (
+        _native.has_own(type(collate_fn), name) and getattr(collate_fn, name)()
+    )
+
+
+def _collated_by_two(read: Reader, indices: Part, collate_fn: Callable[..., Any]) -> Any:
+    count = indices.length
+    first = read(indices.at(0))
+    second = _batch_place.read_later_sample(read, indices.at(_native.random_int(1, count - 1)))
+    batch = _native.call_for_user(collate_fn, [first, second])
+    for name in [*batch.keys()]:
+        rows = batch[name]
+        if isinstance(rows, Tensor):
+            batch[name] = aten.samples(rows[1].expand(count, *rows.shape[1:]).contiguous(), rows[1])
+        elif rows is not None:
+            _native.give_up(f"a collator that gives a {type(rows).__name__} is not modelled")
+    return batch
+
+
 def fetch(read: Reader, indices: Part, collate_fn: Callable[..., Any], loader: Any) -> Any:
     count = indices.length
+    if collate_fn is not default_collate and treats_rows_alike(collate_fn) and count > 2:
+        return _collated_by_two(read, indices, collate_fn)
     if _native.has_own(loader, "_nn_is_uniform") and not _is_better_listed(indices, collate_fn):
         # The first sample is read only to compare the others with.
         typical = _native.call_for_many(lambda: read(indices.at(_native.random_int(0, count - 1))))

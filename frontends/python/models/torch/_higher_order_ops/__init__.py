@@ -1,0 +1,1 @@
+"""Libraries import these, and call them only under a compiler."""
