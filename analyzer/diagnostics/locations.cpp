@@ -29,7 +29,7 @@ void add_code(Diagnostic& diagnostic, const Input& input, const ir::Site& site) 
   diagnostic.code = location_in_python(input.files, site);
   diagnostic.layer = site.layer;
   for (const ir::Site* caller = site.caller.get(); caller; caller = caller->caller.get()) {
-    if (is_made_up(input, *caller)) continue;
+    if (caller->path.empty() || is_made_up(input, *caller)) continue;
     Location& call = diagnostic.stack.emplace_back(location_in_python(input.files, *caller));
     call.module = caller->module;
   }

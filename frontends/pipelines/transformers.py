@@ -9,11 +9,9 @@ all that are like it, and is called `0`.
 import torch
 import transformers_parallel
 from transformers_config import check_common_keys, check_run_options
+from transformers_layers import FAMILIES
 
 from shapeproof import config, dim, stored_weights, unknown
-
-ROTARY_DECODERS = ("llama", "mistral", "mixtral", "qwen2", "qwen3", "qwen3_moe", "gemma", "gemma3_text", "phi")
-FAMILIES = (*ROTARY_DECODERS, "gpt2", "bert", "t5", "vit", "whisper")
 
 family = config.get("model_type")
 

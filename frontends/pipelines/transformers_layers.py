@@ -10,6 +10,9 @@ from torch import nn
 
 from shapeproof import config, hint, require
 
+ROTARY_DECODERS = ("llama", "mistral", "mixtral", "qwen2", "qwen3", "qwen3_moe", "gemma", "gemma3_text", "phi")
+FAMILIES = (*ROTARY_DECODERS, "gpt2", "bert", "t5", "vit", "whisper")
+
 
 @dataclass
 class Layout:

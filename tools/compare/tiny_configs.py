@@ -24,6 +24,25 @@ _WIDTHS = {
     r"intermediate|ffn_(hidden_)?(dim|size)|^d_ff$|^dff$|^d_inner$|^n_inner$|^hidden_dim$": 2 * WIDTH,
     r"lora_rank$|^sliding_window$|^window_size$|chunk_size$": 16,
 }
+# Keys that must agree with each other. Each group is tried on the classes that have all its keys.
+_EXTRAS: list[dict[str, Any]] = [
+    {"mamba_n_heads": 4, "mamba_d_head": 16, "mamba_d_state": 8, "attn_layer_indices": [1]},
+    {"mamba_n_heads": 4, "mamba_d_head": 16, "mamba_d_state": 8, "layer_types": ["mamba", "attention"]},
+    {"num_heads": 8, "head_dim": 8, "n_groups": 1, "state_size": 8},
+    {"layer_types": ["conv", "full_attention"], "conv_L_cache": 3, "num_dense_layers": 1},
+    {"layer_types": ["linear_attention", "full_attention"], "num_key_value_heads": HEADS},
+    {"languages": ["en"], "default_language": "en"},
+    {"num_codebooks": 1},
+    {"axial_pos_embds": False, "attn_layers": ["local", "local"], "is_decoder": True},
+    {"axial_pos_embds": False, "attn_layers": ["local", "local"]},
+    {"embed_dim": 16, "depths": [1, 1], "num_heads": [2, 2], "window_size": 4},
+    {"embed_dim": 16, "image_size": [SIDE, SIDE], "masked_unit_size": [8, 8]},
+    {"d_latents": WIDTH, "num_latents": 8, "num_self_attends_per_block": 1, "num_cross_attention_heads": 1},
+    {"attention_window": 8, "max_encoder_position_embeddings": 64},
+    {"attn_config": {"kv_n_heads": 2, "rope_theta": 10000.0}, "ffn_config": {"ffn_hidden_size": 64}},
+    {"pad_token_id": 1, "mask_token_id": 2, "vocab_size": VOCABULARY},
+    {"acoustic_tokenizer_chunk_size": 3200},
+]
 
 
 def _smaller(name: str, value: Any, rules: dict[str, int]) -> Any:
@@ -48,9 +67,26 @@ def _settings(config: Any, rules: dict[str, int]) -> dict[str, Any]:
     return settings
 
 
+def _for_unset(default: Any) -> dict[str, Any]:
+    """Some classes leave None where their model needs a number."""
+    unset = [field.name for field in dataclasses.fields(default) if vars(default).get(field.name, 0) is None]
+    numbers = {
+        name: most for name in unset for pattern, most in (_DEPTHS | _WIDTHS).items() if re.search(pattern, name)
+    }
+    return numbers | ({"n_shared_experts": 1} if "n_shared_experts" in unset else {})
+
+
 def candidates(config_class: Any) -> Iterator[dict[str, Any]]:
     """Keywords for the class, the smallest first. Not each makes a model that runs."""
     default = config_class()
+    fields = {field.name for field in dataclasses.fields(default)}
+    extras = [_for_unset(default), *[extra for extra in _EXTRAS if fields >= extra.keys()]]
+    plain = list(_by_names(default))
+    yield from plain
+    yield from (settings | extras[0] | extra for settings in plain for extra in extras)
+
+
+def _by_names(default: Any) -> Iterator[dict[str, Any]]:
     keeps_heads = {pattern: most for pattern, most in _WIDTHS.items() if "intermediate" in pattern}
     same_heads = {pattern: HEADS if "kv)" in pattern else most for pattern, most in _WIDTHS.items()}
     keeps_depth = {pattern: most for pattern, most in _DEPTHS.items() if "layers" not in pattern}

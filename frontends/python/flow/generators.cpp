@@ -76,11 +76,11 @@ Value Generators::result_of(const Iterator& generator) {
 Value Generators::resume(const Iterator& generator, Value sent, const Object* thrown) {
   const Expr position = *in_.gaps.known(generator.part("<position>"_n)).integer();
   if (position.is_constant()) return run_from(generator, position.offset(), sent, thrown);
-  // Paths on which it stopped at different places have been merged.
+  // Paths on which it stopped at different places have been merged. Widening may also guess places that it lacks.
+  const Code& code = *in_.gaps.known(generator.part("<function>"_n)).as<Function>()->code;
+  if (!position.bounds().within({kEnded, std::ssize(stops_of(code).routes) - 1}))
+    in_.gaps.give_up("where this generator stopped is not followed");
   const std::function<Value(int64_t)> from = [&](int64_t least) {
-    // Widening may leave the position without useful bounds.
-    constexpr int64_t kMaxPositions = 256;
-    if (least - position.bounds().lo > kMaxPositions) in_.gaps.give_up("where this generator stopped is not followed");
     if (least >= position.bounds().hi) return run_from(generator, least, sent, thrown);
     return either(
         in_, position != kRunning && position == least, [&] { return run_from(generator, least, sent, thrown); },

@@ -155,7 +155,9 @@ const Source* Sources::parse_module(const std::string& module) {
   static const Source native{"_native", {}, true, true};
   if (module == (hides("_native") ? kHidden + native.path : native.path)) return &native;
   // A pipeline may have the name of the library that it summarises, and so of its model.
-  if (const Source* pipeline = start_ == Start::Builtin ? find_pipeline(module) : nullptr) return pipeline;
+  const bool may_be_pipeline =
+      start_ == Start::Builtin || (start_ == Start::BuiltinOnLibraries && module.starts_with("transformers_"));
+  if (const Source* pipeline = may_be_pipeline ? find_pipeline(module) : nullptr) return pipeline;
   if (is_embedded(module)) {
     const std::optional<std::string> model = embedded_file(kModels, module);
     return model ? find_embedded(kModels, *model) : find_standard(module);

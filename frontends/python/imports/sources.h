@@ -39,7 +39,7 @@ class Sources {
   enum class Absence : uint8_t { Excused, Likely, Certain };
 
   /// Whether a command says how the script is started, and so where Python looks first.
-  enum class Start : uint8_t { Builtin, Guessed, Commanded };
+  enum class Start : uint8_t { Builtin, BuiltinOnLibraries, Guessed, Commanded };
 
   /// A built-in pipeline imports its neighbours, and a user's what lies in `folders`. The first is the script's
   /// and the second the project's root. One outside that root, or one that pip has filled, has installed libraries.

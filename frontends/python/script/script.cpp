@@ -58,7 +58,7 @@ std::optional<Script> Script::from_source(std::string_view builtin, const Files&
   const python::Source* main = python::Sources::find_pipeline(package + "_from_source");
   if (!main || folders.empty()) return std::nullopt;
   folders.insert(folders.begin(), std::filesystem::path(folders.front()));
-  auto sources = std::make_shared<python::Sources>(files, std::move(folders), Start::Commanded);
+  auto sources = std::make_shared<python::Sources>(files, std::move(folders), Start::BuiltinOnLibraries);
   return sources->is_installed_package(package) ? std::optional(Script(std::move(sources), main)) : std::nullopt;
 }
 

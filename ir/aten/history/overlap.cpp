@@ -7,6 +7,7 @@
 #include "layout.h"
 #include "producers.h"
 #include "shapeproof/ir/aten/history.h"
+#include "shapeproof/ir/aten/stand_ins.h"
 
 namespace shapeproof::ir::aten {
 namespace {
@@ -118,6 +119,14 @@ std::optional<Window> window_in(Builder& builder, ValueId base, ValueId id) {
   return window_in(builder, base, id, contiguous_strides(made(builder, base).tensor.dims));
 }
 
+bool repeats_nothing(Builder& builder, ValueId id) {
+  for (; made(builder, id).derivation.shares_memory; id = made(builder, id).derivation.source) {
+    const Elements elements = made(builder, id).derivation.elements;
+    if (elements != Elements::InOrder && elements != Elements::Moved && elements != Elements::Part) return false;
+  }
+  return !made(builder, id).is_by({"any_layout", "empty_strided", "new_empty_strided", kStandIn});
+}
+
 }  // namespace
 
 std::optional<Shape> strides_of(Builder& builder, ValueId id) {
@@ -158,6 +167,10 @@ void require_no_overlap(Op& op, ValueId written, ValueId read) {
   locate();
   if (target && source && target->offset.is(source->offset) && is_same(target->dims, source->dims) &&
       is_same(target->strides, source->strides))
+    return;
+  // Different elements of a tensor that repeats none lie apart, whatever its strides are.
+  if (target && source && builder.holds(target->end() <= source->offset || source->end() <= target->offset) &&
+      repeats_nothing(builder, *base))
     return;
   while (made(builder, *base).tensor.may_be_strided && made(builder, *base).derivation.shares_memory)
     base = made(builder, *base).derivation.source;

@@ -131,6 +131,15 @@ bool are_labels(Op& op, ValueId id, Expr ignored, const std::function<Cond(const
   return true;
 }
 
+/// Whether it is cut from a tensor whose elements plainly all fit, which spares the solver the formula of the cut.
+bool is_part_of_valid(Op& op, ValueId id, Expr size, Expr lowest) {
+  const ValueId cut = id;
+  while (made(op.builder(), id).takes_all() || made(op.builder(), id).takes_some())
+    id = made(op.builder(), id).derivation.source;
+  const std::optional<Extremes> all = id == cut ? std::nullopt : extremes_of(op.workspace(), op.tensor_at(id));
+  return all && (all->lo >= lowest && all->hi < size).is_true();
+}
+
 /// The user's data is trusted, and what the program wrote into it or joined to it is not.
 void require_given_positions(Op& op, ValueId id, Expr size, Expr lowest, std::optional<Expr> ignored) {
   require_indices(op, op.tensor_at(id), size, lowest);
@@ -159,6 +168,7 @@ void require_given_positions(Op& op, ValueId id, Expr size, Expr lowest, std::op
 void require_positions(Op& op, ValueId id, Expr size, Expr lowest) {
   id = any_sample(op.builder(), id);
   if (is_given(op.builder(), id)) return require_given_positions(op, id, size, lowest, std::nullopt);
+  if (is_part_of_valid(op, id, size, lowest)) return;
   Tensor indices = op.tensor_at(id);
   const bool is_certain = indices.contents.bounds && indices.contents.bounds->attained;
   int budget = is_certain ? 0 : kMaxDrawsTraced;

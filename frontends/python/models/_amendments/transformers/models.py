@@ -21,7 +21,7 @@ _TYPE_KEY = "dtype" if _is_release_5 else "torch_dtype"
 _is_loading = False
 
 
-def _type_for(asked: Any, config: Any, stored: _weights.Headers) -> Any:
+def type_for(asked: Any, config: Any, stored: _weights.Headers) -> Any:
     if asked == "auto" or (asked is None and _is_release_5):
         floats = [dtype for dtype, _ in stored.values() if dtype is not None and dtype.is_floating_point]
         asked = getattr(config, _TYPE_KEY) or (floats[0] if floats else None)
@@ -46,13 +46,17 @@ def _destinations(model: Any, names: list[str], own: dict[str, Any]) -> list[str
     return [None if converter else name for name, converter in renamed]
 
 
-def compare(model: Any, stored: _weights.Headers) -> None:
+def compare(model: Any, stored: _weights.Headers) -> list[str]:
+    """Gives the parameters that surely get no value."""
     own = model.state_dict(keep_vars=True)
-    for destination, (_, shape) in zip(_destinations(model, [*stored], own), stored.values(), strict=True):
+    destinations = _destinations(model, [*stored], own)
+    for destination, (_, shape) in zip(destinations, stored.values(), strict=True):
         if destination is None:
             _native.assuming("the weights that are converted as they load fit the model")
         elif destination in own:
             _weights.require_fit(model, destination, own[destination], shape)
+    loaded = {id(own[name]) for name in destinations if name in own}
+    return [] if None in destinations else [name for name, one in model.named_parameters() if id(one) not in loaded]
 
 
 def _kept_in_float32(model: Any, dtype: Any) -> list[str]:
@@ -103,7 +107,7 @@ def from_pretrained(
         setattr(config, f"_{name}", kernel)
     config.name_or_path = pretrained_model_name_or_path
     stored = _weights.stored_in(folder, _FILES, variant)
-    model = build(cls, config, _type_for(former if asked is None else asked, config, stored), model_args, options)
+    model = build(cls, config, type_for(former if asked is None else asked, config, stored), model_args, options)
     if stored and not ignore_mismatched_sizes:
         compare(model, stored)
     if model.can_generate() and generation is not None:

@@ -1,0 +1,4 @@
+import contextlib
+
+#: It only changes how a compiler sees indexing.
+TransformGetItemToIndex = contextlib.nullcontext
