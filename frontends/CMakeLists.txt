@@ -14,7 +14,8 @@ compile_in_batches(python_syntax)
 find_library(GMP_LIBRARY gmp REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS
      onnx/*.cpp pipelines/*.cpp triton/*.cpp python/heap/*.cpp python/context/*.cpp python/imports/*.cpp
-     python/autograd/*.cpp python/flow/*.cpp python/eval/*.cpp python/native/*.cpp python/script/*.cpp)
+     python/autograd/*.cpp python/flow/*.cpp python/eval/*.cpp python/memory/*.cpp
+     python/native/*.cpp python/script/*.cpp)
 add_library(shapeproof_frontends STATIC ${sources})
 target_link_libraries(shapeproof_frontends
   PUBLIC shapeproof_config shapeproof_data shapeproof_ir shapeproof_launch shapeproof_torch_build

@@ -27,6 +27,7 @@ frontends/triton  frontends/triton.h
 frontends/pipelines
 frontends/python/script
 frontends/python/native
+frontends/python/memory
 frontends/pipeline.h
 frontends/python/eval
 frontends/python/flow

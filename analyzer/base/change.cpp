@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "../diagnostics/memory.h"
 #include "../diagnostics/suppression.h"
 #include "../inputs/listed_jobs.h"
 #include "../inputs/recognition.h"
@@ -144,7 +145,7 @@ std::optional<FileReport> Change::report(const SelectedFile& file, FileCheck& no
   }
   if (!reaches(file, now.files())) return std::nullopt;
   // Most changes break nothing, and then the base need not run.
-  if (file.command && now.analysis().breaks().empty()) {
+  if (file.command && !now.declared().capacity && now.analysis().breaks().empty()) {
     if (FileReport all = now.report(edits); all.verdict == Verdict::Proved && all.diagnostics.empty()) return all;
   }
 
@@ -183,6 +184,8 @@ std::optional<FileReport> Change::report(const SelectedFile& file, FileCheck& no
       return effect_on(diagnostic, all, rest->second);
     });
   }
+  if (now.declared().capacity && now.input() && before && before->input())
+    warn_of_increase(report, now.analysis(), before->analysis());
   return report;
 }
 

@@ -188,6 +188,12 @@ auto pipeline_named(const std::string& name) {
   }
 }
 
+pipeline::Capacity capacity_stated(const std::string& size) {
+  const std::optional<int64_t> bytes = parse_memory(size);
+  if (!bytes) throw UsageError("--memory " + size + ": give a size with its unit, such as 24GiB");
+  return {*bytes, "--memory"};
+}
+
 torch_build::Gpu gpu_named(const std::string& name) {
   const std::optional<torch_build::Gpu> gpu = torch_build::find_gpu(name);
   if (!gpu) throw UsageError("--gpu " + name + ": no such GPU is known; give its compute capability, such as 8.6");
@@ -201,6 +207,7 @@ std::optional<Options> parse_options(int argc, char** argv) {
   std::vector<std::string> paths;
   std::vector<std::string> dims;
   std::vector<std::string> gpus;
+  std::optional<std::string> memory;
   std::vector<std::string> varied;
   std::vector<std::string> python_paths;
   std::vector<std::string> data_paths;
@@ -243,6 +250,9 @@ std::optional<Options> parse_options(int argc, char** argv) {
     add_repeatable(*parser, "--allow-read", "PATH", allowed,
                    "Read this file or folder though it is private or outside the project")
         ->check(CLI::ExistingPath.description(""));
+    parser->add_option("--memory", memory, "What the model's device holds, such as 24GiB")
+        ->type_name("SIZE")
+        ->take_last();
     add_repeatable(*parser, "--gpu", "NAME", gpus, "A GPU that the project's torch must run on, such as A100 or 8.6");
     return parser;
   };
@@ -338,6 +348,7 @@ std::optional<Options> parse_options(int argc, char** argv) {
   options.declared.python_paths.assign(python_paths.begin(), python_paths.end());
   if (!pipeline.empty()) options.declared.pipeline = pipeline_named(pipeline);
   std::ranges::transform(gpus, std::back_inserter(options.declared.gpus), gpu_named);
+  if (memory) options.declared.capacity = capacity_stated(*memory);
   options.paths.assign(paths.begin(), paths.end());
   const bool takes_one = options.command == Options::Command::Explain || options.command == Options::Command::Shapes;
   if (own_words < argc) {

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "../diagnostics/diagnose.h"
+#include "../diagnostics/memory.h"
 #include "../diagnostics/size_map.h"
 #include "../inputs/open.h"
 #include "commands.h"
@@ -30,15 +31,20 @@ bool has_python_names(Cond condition) {
 
 Explanation explain(const std::filesystem::path& path, const Declarations& flags,
                     const std::vector<VaryRequest>& requests) {
-  const Input input = open_named(path, flags);
+  Input input = open_named(path, flags);
+  auto* program = std::get_if<LoadedPipeline>(&input.program);
+  if (program) program->measures_memory = true;
   const Variation variation = choose_variation(input, requests);
   Analysis analysis(lowering_of(input, variation.varied), variation.dims);
   const Description passes = describe(analysis.solver(), analysis.passes());
   const bool is_exact = analysis.gaps().empty() && has_python_names(passes.condition);
+  const std::optional<int64_t> capacity =
+      program && program->capacity ? std::optional(program->capacity->bytes) : std::nullopt;
+  if (program) program->measures_memory = false;
   const Findings findings =
       investigate(input, analysis, analysis.breaks(), variation.varied.empty() ? Edits::Best : Edits::Skipped);
   return {diagnose(input, analysis, findings), passes.text, is_exact ? passes.python : std::nullopt,
-          size_map_of(analysis, passes.condition)};
+          size_map_of(analysis, passes.condition), memory_report(analysis, capacity)};
 }
 
 }  // namespace shapeproof

@@ -8,6 +8,7 @@
 #include "datasets.h"
 #include "job_causes.h"
 #include "locations.h"
+#include "memory.h"
 #include "shapeproof/ir/provenance.h"
 #include "wording.h"
 
@@ -96,10 +97,13 @@ Diagnostic shown_at(const Input& input, const Analysis& analysis, const Example&
   for (const auto& [symbol, value] : sizes) counterexample.emplace_back(symbol.name(), value);
   for (const ir::Message::Argument& argument : finding.message.arguments) {
     const auto* size = std::get_if<Expr>(&argument);
-    if (size && !size->is_constant() && (instance.call().dialect == ir::Dialect::Onnx || is_in_users_terms(*size)))
+    if (size && !size->is_constant() && instance.call().name != "memory" &&
+        (instance.call().dialect == ir::Dialect::Onnx || is_in_users_terms(*size)))
       diagnostic.sizes.push_back({formula_of(*size), numbers(*size)});
   }
   add_choices(diagnostic, instance, point);
+  if (finding.problem == ir::Problem::OutOfMemory || finding.problem == ir::Problem::TightMemory)
+    diagnostic.help = memory_help(*instance.program, sizes);
   if (finding.problem != ir::Problem::StoredShape) diagnostic.steps = steps_to(instance, numbers);
   diagnostic.when = if_readable(example.when);
   diagnostic.offenders = offenders_of(*example.issue);

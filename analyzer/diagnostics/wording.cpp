@@ -122,6 +122,9 @@ std::string_view rule_name(ir::Problem problem) {
     case ir::Problem::TypeMismatch: return "type-mismatch";
     case ir::Problem::FailedRequirement: return "failed-requirement";
     case ir::Problem::Exception: return "exception";
+    case ir::Problem::OutOfMemory: return "out-of-memory";
+    case ir::Problem::TightMemory: return "tight-memory";
+    case ir::Problem::GrowingMemory: return "growing-memory";
     case ir::Problem::LoadFailure: return "load-failure";
     case ir::Problem::PipelineAdvice: return "pipeline-advice";
     case ir::Problem::Nonstandard:

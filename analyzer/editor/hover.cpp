@@ -4,7 +4,9 @@
 #include <algorithm>
 
 #include "../diagnostics/locations.h"
+#include "../diagnostics/memory.h"
 #include "../diagnostics/wording.h"
+#include "../report/memory_text.h"
 #include "../verdict/fixes.h"
 #include "../verdict/variation.h"
 #include "context.h"
@@ -89,6 +91,13 @@ WorkingValues values_that_work(const Input& input, const config::NodePtr& node) 
     return {fmt::format("In {}, {}{}; not everything could be checked.", span, known, scope), do_matter};
   }
   const std::string condition = works.condition.is_true() ? "" : " when " + works.text;
+  const auto* program = std::get_if<LoadedPipeline>(&input.program);
+  std::optional<MemoryReport> memory =
+      program && program->capacity ? memory_report(analysis, program->capacity->bytes) : std::nullopt;
+  if (memory && memory->dim == kLeverDim) {
+    const std::string figures = with_lever_named(fit_text(*memory) + "; " + peak_text(*memory), name);
+    return {fmt::format("In {}, it works{}{}. As to memory, {}.", span, condition, scope, figures), true};
+  }
   return {do_matter ? fmt::format("In {}, it works{}{}.", span, condition, scope)
                     : fmt::format("Every {} in {} works{}{}.", kind, span, condition, scope),
           do_matter};

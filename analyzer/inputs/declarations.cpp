@@ -24,6 +24,16 @@ torch_build::Gpu gpu_named(const std::string& name) {
   return *gpu;
 }
 
+/// Of the smallest whose name tells.
+std::optional<pipeline::Capacity> capacity_of(const std::vector<torch_build::Gpu>& gpus) {
+  std::optional<pipeline::Capacity> least;
+  for (const torch_build::Gpu& gpu : gpus) {
+    const std::optional<int64_t> bytes = torch_build::memory_of(gpu);
+    if (bytes && (!least || *bytes < least->bytes)) least = {*bytes, "the GPU " + gpu.name, true};
+  }
+  return least;
+}
+
 PipelineName pipeline_chosen(const PipelineChoice& choice) {
   return choice.file.empty() ? parse_pipeline(choice.name.text) : PipelineName{.file = choice.file};
 }
@@ -83,6 +93,8 @@ Declarations declarations_for(const std::filesystem::path& file, const Project& 
   for (const WrittenName& gpu : settings.gpus) {
     if (flags.gpus.empty()) all.gpus.push_back(gpu_named(gpu.text));
   }
+  if (!all.capacity && settings.memory) all.capacity = {*settings.memory, "`memory` in shapeproof.yaml"};
+  if (!all.capacity) all.capacity = capacity_of(all.gpus);
   if (!all.pipeline && settings.pipeline) all.pipeline = pipeline_chosen(*settings.pipeline);
   all.python_paths.insert(all.python_paths.begin(), project.root());
   std::ranges::copy(settings.python_paths, std::back_inserter(all.python_paths));

@@ -5,6 +5,7 @@
 #include "../project/project.h"
 #include "model_call.h"
 #include "shapeproof/frontends/launch.h"
+#include "shapeproof/frontends/pipeline.h"
 #include "shapeproof/frontends/samples.h"
 #include "shapeproof/frontends/torch_build.h"
 
@@ -22,6 +23,7 @@ PipelineName parse_pipeline(const std::string& text);
 struct Declarations {
   ir::DeclaredDims dims{};
   std::vector<torch_build::Gpu> gpus{};
+  std::optional<shapeproof::pipeline::Capacity> capacity{};
   std::vector<std::string> overrides{};
   std::optional<PipelineName> pipeline{};
   std::optional<ModelCall> model_call{};     ///< It takes the place of any pipeline.

@@ -67,7 +67,9 @@ Lowering lowering_of(const Input& input, std::vector<pipeline::Varied> varied) {
                     .ledger = lowering.ledger,
                     // What a built-in pipeline's framework reads is among the objections.
                     .dangling_raises = loaded.loading.dangling_raises && !input.is_builtin(),
-                    .command = loaded.command};
+                    .command = loaded.command,
+                    .capacity = loaded.has_real_tensors ? loaded.capacity : std::nullopt,
+                    .measures_memory = loaded.has_real_tensors && loaded.measures_memory};
   lowering.run = [loading = loaded.loading,
                   run = loaded.script ? loaded.script->lowering(std::move(job)) : nullptr](ir::Builder& builder) {
     pipeline::lower(loading, builder);

@@ -34,6 +34,9 @@ struct LoadedPipeline {
   std::shared_ptr<data::Scanner> scanner{};
   std::vector<EffectRow> effects{};
   std::optional<launch::Command> command{};
+  std::optional<pipeline::Capacity> capacity{};
+  bool has_real_tensors = false;  ///< A summary has one layer for all that are like it.
+  bool measures_memory = false;
 };
 
 /// One file to analyse: a graph, a Triton model, a config with its pipeline, or a pipeline by itself.

@@ -94,7 +94,9 @@ Input open_pipeline(Files files, const fs::path& path, const Declarations& decla
       .reach = {path, declared.project_root, declared.data_paths, declared.bounds.allowed},
       .scanner = declared.scanner,
       .effects = declared.effects,
-      .command = declared.command};
+      .command = declared.command,
+      .capacity = declared.capacity,
+      .has_real_tensors = name.builtin.empty() || from_source};
   if (!name.file.empty()) loaded.users_script = UsersScript{name.file, generated.text, declared.python_paths};
   return {path, std::move(files), declared.dims, declared.model_call ? "--build" : name.builtin + name.file.string(),
           std::move(loaded)};

@@ -37,6 +37,7 @@ void lay_over(Settings& settings, const ProjectFile::Section& section) {
   for (const auto& [name, line] : later.dim_lines) settings.dim_lines[name] = line;
   for (const auto& [name, level] : later.rules) settings.rules[name] = level;
   if (section.sets_gpus) settings.gpus = later.gpus;
+  if (later.memory) settings.memory = later.memory;
   if (section.sets_pipeline) settings.pipeline = later.pipeline;
   if (section.sets_python_paths) settings.python_paths = later.python_paths;
   if (section.sets_data_paths) settings.data_paths = later.data_paths;

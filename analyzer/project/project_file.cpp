@@ -19,7 +19,7 @@ constexpr int64_t kVersion = 1;
 constexpr size_t kMaxValues = 50'000;
 constexpr auto kEffectKeys = std::to_array<std::string_view>({"returns", "requires", "changes", "calls"});
 constexpr auto kOverrideKeys =
-    std::to_array<std::string_view>({"dims", "gpus", "pipeline", "python-path", "data", "rules", "files"});
+    std::to_array<std::string_view>({"dims", "gpus", "memory", "pipeline", "python-path", "data", "rules", "files"});
 
 size_t text_size_of(const Node& node) {
   size_t size = node.text.size();
@@ -83,6 +83,11 @@ ProjectFile::Section read_section(const NodePtr& map, const Root& root) {
   if (const NodePtr gpus = find(map, "gpus")) {
     section.sets_gpus = true;
     for (const NodePtr& gpu : one_or_more(gpus)) settings.gpus.push_back(read_gpu(*gpu));
+  }
+  if (const NodePtr memory = find(map, "memory")) {
+    constexpr const char* kExpectation = "'memory' takes a size with its unit, such as 24GiB";
+    settings.memory = parse_memory(text_of(*memory, kExpectation));
+    if (!settings.memory) fail(*memory, kExpectation);
   }
   if (const NodePtr pipeline = find(map, "pipeline")) {
     section.sets_pipeline = true;

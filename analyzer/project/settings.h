@@ -34,10 +34,14 @@ struct Settings {
   ir::DeclaredDims dims{};
   std::map<std::string, size_t, std::less<>> dim_lines{};
   std::vector<WrittenName> gpus{};
+  std::optional<int64_t> memory{};  ///< In bytes.
   std::optional<PipelineChoice> pipeline{};
   std::vector<std::filesystem::path> python_paths{};
   std::vector<std::filesystem::path> data_paths{};
   std::map<std::string, RuleLevel, std::less<>> rules{};
 };
+
+/// The bytes of a size such as `24GiB` or `1.5 GB`.
+std::optional<int64_t> parse_memory(std::string_view text);
 
 }  // namespace shapeproof

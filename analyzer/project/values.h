@@ -14,8 +14,8 @@ using config::NodePtr;
 using Kind = Node::Kind;
 
 inline constexpr auto kTopKeys =
-    std::to_array<std::string_view>({"dims", "gpus", "pipeline", "python-path", "data", "rules", "jobs", "scripts",
-                                     "effects", "exclude", "overrides", "version"});
+    std::to_array<std::string_view>({"dims", "gpus", "memory", "pipeline", "python-path", "data", "rules", "jobs",
+                                     "scripts", "effects", "exclude", "overrides", "version"});
 
 /// The folder that paths start from.
 struct Root {

@@ -5,9 +5,11 @@ add_library(shapeproof_report STATIC
   gitlab.cpp
   html.cpp
   html_map.cpp
+  html_memory.cpp
   json.cpp
   markdown.cpp
   markup.cpp
+  memory_text.cpp
   phrases.cpp
   printable.cpp
   repeats.cpp
@@ -17,7 +19,7 @@ add_library(shapeproof_report STATIC
   sarif.cpp
   text.cpp
 )
-target_link_libraries(shapeproof_report PRIVATE shapeproof_files shapeproof_launch fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(shapeproof_report PRIVATE shapeproof_files shapeproof_ir shapeproof_launch fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(shapeproof_report PRIVATE SHAPEPROOF_VERSION="${PROJECT_VERSION}")
 
 # The page's style and script are embedded, with the hashes by which its Content-Security-Policy admits them.

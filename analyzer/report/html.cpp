@@ -4,6 +4,7 @@
 
 #include "details.h"
 #include "html_map.h"
+#include "html_memory.h"
 #include "phrases.h"
 #include "shapeproof/frontends/text.h"
 
@@ -149,6 +150,7 @@ std::string to_html(const Explanation& explanation) {
   const FileReport& file = explanation.file;
   Markup body = page_header(explanation);
   if (explanation.map) body += map_section(*explanation.map, file.diagnostics);
+  if (explanation.memory) body += memory_section(*explanation.memory);
   for (size_t i = 0; i < file.diagnostics.size(); ++i) body += finding_section(file.diagnostics[i], i + 1, file);
   return markup(R"(<!doctype html>
 <html lang="en">

@@ -178,6 +178,10 @@ std::string to_json(const Explanation& explanation) {
   object.update(file_json(explanation.file));
   object["works_when"] = explanation.works_when ? Json(*explanation.works_when) : Json();
   object["map"] = explanation.map ? map_json(*explanation.map) : Json();
+  object["memory"] = Json();
+  const MemoryReport memory = explanation.memory.value_or(MemoryReport{});
+  for (const auto& [device, at_least, peak] : memory.formulas)
+    object["memory"][device] = {{"at_least", at_least}, {"peak", explanation.file.has_gaps ? Json() : Json(peak)}};
   return json_text(object);
 }
 

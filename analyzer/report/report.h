@@ -232,11 +232,46 @@ struct SizeMap {
   std::vector<std::vector<Reason>> reasons{};  ///< By row and column, like `cells`.
 };
 
+/// The estimate is for the model's device. Figures are bytes.
+struct MemoryReport {
+  struct Formulas {
+    std::string device;
+    std::string at_least;
+    std::string peak;
+  };
+  struct Share {
+    std::string name;
+    double bytes;
+  };
+  /// The bytes of each of `kinds` along an axis.
+  struct Series {
+    std::vector<int64_t> positions{};
+    std::vector<std::vector<double>> stacks{};
+  };
+
+  std::vector<Formulas> formulas{};
+  std::string device{};
+  std::optional<double> capacity{};
+  std::string dim{};                 ///< The one that is varied, if any bears on it.
+  std::optional<int64_t> largest{};  ///< The greatest value of that which fits and runs.
+  bool fits = true;
+  Sizes sizes{};  ///< The rest is at these.
+  double peak = 0;
+  std::string phase{};
+  std::string place{};
+  std::vector<Share> parts{};
+  std::vector<Share> layers{};  ///< Of the saved activations, the largest first.
+  std::vector<std::string> kinds{};
+  Series by_size{};
+  Series by_time{};
+};
+
 struct Explanation {
   FileReport file;
   std::string passes_when{};                ///< Exact unless the file has gaps.
   std::optional<std::string> works_when{};  ///< Python, and always exact.
   std::optional<SizeMap> map{};
+  std::optional<MemoryReport> memory{};
 };
 
 struct PipelineEntry {

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "details.h"
+#include "memory_text.h"
 #include "phrases.h"
 
 namespace shapeproof {
@@ -163,6 +164,16 @@ void add_names(Page& page, const std::vector<ShapeEntry>& entries) {
   }
 }
 
+void add_memory(Page& page, const MemoryReport& memory) {
+  if (memory.phase.empty()) return;
+  page.line(fit_text(memory), Ink::Bold);
+  page.field("memory", peak_text(memory));
+  page.field("made of", shares_text(memory.parts));
+  if (!memory.layers.empty()) page.field("saved by", layers_text(memory));
+  if (const std::string savings = savings_text(memory); !savings.empty()) page.field("help", savings);
+  page.line();
+}
+
 void add_map(Page& page, const SizeMap& map) {
   constexpr int64_t kTickSpacing = 8;
   const SizeMap::Axis rows = map.rows.value_or(SizeMap::Axis{"", 0, 1});
@@ -229,6 +240,7 @@ std::string to_text(const Explanation& explanation, TextStyle style) {
   for (const std::string& assumption : file.assumptions) page.field("assuming", assumption);
   page.line();
   if (explanation.map) add_map(page, *explanation.map);
+  if (explanation.memory && explanation.memory->capacity) add_memory(page, *explanation.memory);
   for (const Diagnostic& diagnostic : file.diagnostics) add_diagnostic(page, diagnostic, file);
   std::string text = page.take();
   text.pop_back();

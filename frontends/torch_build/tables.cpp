@@ -145,6 +145,22 @@ bool Wheel::runs_on(const Gpu& gpu) const {
 
 bool Gpu::is_integrated() const { return std::ranges::count(std::array{53, 62, 72, 87, 101, 110}, capability) > 0; }
 
+std::optional<int64_t> memory_of(const Gpu& gpu) {
+  static const std::map<std::string, int> gibibytes{
+      {"a10", 24},     {"a10g", 24},     {"a30", 24},      {"a40", 48},     {"h200", 141},   {"l4", 24},
+      {"l40", 48},     {"l40s", 48},     {"rtx3090", 24},  {"rtx4080", 16}, {"rtx5080", 16}, {"rtx5090", 32},
+      {"rtx4090", 24}, {"rtxa5000", 24}, {"rtxa6000", 48}, {"t4", 16}};
+  std::vector<size_t> ends;
+  const std::string model = model_of(gpu.name, ends);
+  const auto listed = gibibytes.find(model);
+  int64_t count = listed != gibibytes.end() ? listed->second : 0;
+  for (size_t word = 1; word < ends.size(); ++word) {
+    const std::string_view text = std::string_view(model).substr(ends[word - 1], ends[word] - ends[word - 1]);
+    if (text.ends_with("gb")) count = number_in(text.substr(0, text.size() - 2)).value_or(0);
+  }
+  return count > 0 ? std::optional(count << 30) : std::nullopt;
+}
+
 std::optional<Gpu> find_gpu(const std::string& name) {
   const std::vector<Row> rows = rows_of(kGpus);
   if (const std::optional<int> capability = capability_in(name)) {

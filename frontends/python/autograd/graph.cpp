@@ -89,7 +89,7 @@ void Graph::note_write(VersionCounter counter, Truth when) {
 }
 
 void Graph::free(const Pass& pass) {
-  for (const auto& [node, when] : pass.reached) {
+  for (const auto& [node, when, value] : pass.reached) {
     if (node->has_saved.is_possible()) frees_[node].push_back(now(when && node->has_saved));
   }
 }
@@ -159,7 +159,7 @@ Graph::Pass Graph::pass_from(const std::vector<GradNode::Edge>& roots) const {
     Truth& known = pending.try_emplace(node->serial, node, Truth{}).first->second.when;
     known = known || when;
   };
-  for (const auto& [node, when] : roots) reach(node, when);
+  for (const auto& [node, when, value] : roots) reach(node, when);
   Pass pass;
   while (!pending.empty()) {
     in_.budget.spend(1);
@@ -168,7 +168,7 @@ Graph::Pass Graph::pass_from(const std::vector<GradNode::Edge>& roots) const {
     pending.erase(pending.begin());
     pass.reached.push_back({&node, is_reached});
     find_obstacles(node, is_reached, pass);
-    for (const auto& [input, when] : node.inputs) reach(input, is_reached && when);
+    for (const auto& [input, when, value] : node.inputs) reach(input, is_reached && when);
   }
   return pass;
 }
@@ -219,7 +219,7 @@ Lineage Graph::either(Cond condition, const Tensor& a, const Tensor& b) {
   const GradNode* other = node_of(b);
   if (!one && !other) return both;
   GradNode choice{.is_needed = {}, .may_be_leaf = may_be_leaf(one) || may_be_leaf(other)};
-  for (const auto& [node, when] : {GradNode::Edge{one, {condition}}, {other, {!condition}}}) {
+  for (const auto& [node, when, value] : {GradNode::Edge{one, {condition}}, {other, {!condition}}}) {
     if (!node) continue;
     choice.inputs.push_back({node, when});
     choice.is_needed = choice.is_needed || (when && node->is_needed);

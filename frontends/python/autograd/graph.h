@@ -17,6 +17,7 @@ struct GradNode {
   struct Edge {
     const GradNode* node;
     Truth when{true};
+    ir::ValueId value = ir::kAbsent;  ///< The operand whose gradient goes this way, if an operator has made the edge.
   };
   struct Saved {
     VersionCounter counter;

@@ -168,6 +168,9 @@ Value run_function(Context& in, const Function& function, Arguments& arguments, 
   frame.collected = collected;
   if (!scope->attributes.entries().empty()) frame.self = scope->attributes.entries()[0].second;
   const auto entered = in.stack.enter(frame);
+  const Deferred let_go([&] {
+    if (Watcher* watcher = in.heap.watcher()) watcher->lets_go_of_all(*scope);
+  });
   const auto run = [&] {
     const Flow flow = execute(in, code.body);
     if (flow == Flow::Next) frame.result = {};

@@ -129,11 +129,13 @@ void Heap::append(const Sequence& sequence, Value item) {
 }
 
 void Heap::splice(const Sequence& sequence, int64_t at, int64_t count, std::span<const Value> items) {
+  for (int64_t next = at; watcher_ && next < at + count; ++next) watcher_->lets_go(sequence.items[next]);
   std::vector<Value>& all = changed(sequence).items;
   all.insert(all.erase(all.begin() + at, all.begin() + at + count), items.begin(), items.end());
 }
 
 void Heap::put(const Dict& dict, std::optional<Table::Place> place, int64_t hash, Value key, Value value) {
+  if (watcher_ && place) watcher_->lets_go(dict.entries.at(*place).second);
   change(dict, [&](Dict& state) {
     // An older state has places of its own.
     const std::optional<Table::Place> found = &state == &dict ? place : state.entries.find(hash);
@@ -141,7 +143,10 @@ void Heap::put(const Dict& dict, std::optional<Table::Place> place, int64_t hash
   });
 }
 
-void Heap::overwrite(const Object& object, const Object& state) { assign_state(writable(object), state); }
+void Heap::overwrite(const Object& object, const Object& state) {
+  if (watcher_) watcher_->lets_go_of_all(object);
+  assign_state(writable(object), state);
+}
 
 void Heap::link_twins(const Object& a, const Object& b) {
   twin_links_.emplace_back(&a, &b);

@@ -7,6 +7,7 @@
 
 #include "budget.h"
 #include "journal.h"
+#include "watcher.h"
 
 namespace shapeproof::python {
 
@@ -26,6 +27,10 @@ class Heap {
     if (value.real()) return types_.real;
     return value.boolean() ? types_.boolean : types_.integer;
   }
+
+  /// Null unless memory is measured.
+  Watcher* watcher() const { return watcher_; }
+  void set_watcher(Watcher* watcher) { watcher_ = watcher; }
 
   // Making objects.
 
@@ -60,25 +65,38 @@ class Heap {
   /// Replaces a whole field, as in `set(tensor, &Tensor::id, id)`.
   template <class T, class Owner, class Field>
   void set(const T& object, Field Owner::* field, std::type_identity_t<Field> value) {
+    constexpr bool kHoldsValues = std::same_as<Owner, Tensor> || std::same_as<Field, std::vector<Value>> ||
+                                  std::same_as<Field, Namespace> || std::same_as<Field, Table>;
+    if (kHoldsValues && watcher_) watcher_->lets_go_of_all(object);
     writable(object).*field = std::move(value);
   }
   /// Sets an object's own attribute, or a scope's variable.
   void store(const Object& object, Name name, Value value) {
+    let_go(object, name);
     change(object, [&](Object& changed) { changed.attributes.set(name, value); });
   }
   /// Sets an attribute in all states that the journal holds too: for a cache, which no path can tell from its lack.
   void remember(const Object& object, Name name, Value value);
   /// False if it had no such attribute.
-  bool erase(const Object& object, Name name) { return changed(object).attributes.erase(name); }
+  bool erase(const Object& object, Name name) {
+    let_go(object, name);
+    return changed(object).attributes.erase(name);
+  }
 
   void append(const Sequence& sequence, Value item);
-  void replace(const Sequence& sequence, size_t at, Value item) { changed(sequence).items[at] = item; }
+  void replace(const Sequence& sequence, size_t at, Value item) {
+    if (watcher_) watcher_->lets_go(sequence.items[at]);
+    changed(sequence).items[at] = item;
+  }
   /// Puts `items` in the place of `count` others, in a sequence without repeats.
   void splice(const Sequence& sequence, int64_t at, int64_t count, std::span<const Value> items);
 
   /// `place` is where the dict has the key already, if it does.
   void put(const Dict& dict, std::optional<Table::Place> place, int64_t hash, Value key, Value value);
-  void remove(const Dict& dict, Table::Place place) { changed(dict).entries.erase(place); }
+  void remove(const Dict& dict, Table::Place place) {
+    if (watcher_) watcher_->lets_go(dict.entries.at(place).second);
+    changed(dict).entries.erase(place);
+  }
 
   /// Gives an object the state of a detached copy.
   void overwrite(const Object& object, const Object& state);
@@ -136,6 +154,9 @@ class Heap {
     apply(changed(object));
   }
   void save(Object& object);
+  void let_go(const Object& object, Name name) const {
+    if (const Value* old = watcher_ ? object.attributes.find(name) : nullptr) watcher_->lets_go(*old);
+  }
 
   template <class T>
   T& create(const Class* type) {
@@ -149,6 +170,7 @@ class Heap {
   }
 
   Budget& budget_;
+  Watcher* watcher_ = nullptr;
   std::vector<std::unique_ptr<Object>> objects_;
   std::deque<Real> reals_;
   Types types_{};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <ranges>
 
 #include "../context/context.h"
 #include "sources.h"
@@ -31,6 +32,10 @@ class Modules {
   /// Null if it has not been imported.
   const Value* find(const std::string& name) const;
   bool contains(const std::string& name) const { return loaded_.contains(name); }
+  std::vector<Value> all() const {
+    const auto modules = std::views::values(loaded_);
+    return {modules.begin(), modules.end()};
+  }
   void set(const std::string& name, Value module) { loaded_[name] = module; }
 
   /// Takes the project's modules out, so that they run again on their next import, as in a new process.

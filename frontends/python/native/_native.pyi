@@ -530,6 +530,18 @@ def blur_lineage(tensor: Any, sources: Any) -> Any:
 def untrack(tensor: Any) -> Any:
     """Autograd no longer counts a change of it as one of the tensors whose memory it shares."""
 
+# Memory. Unless it is measured, these do nothing.
+def measures_memory() -> bool: ...
+def begin_checkpoint(inputs: Any) -> None:
+    """Until its end, the graph keeps only these, and computes the rest again."""
+
+def end_checkpoint() -> None: ...
+def meter_update(optimizer: Any, parameters: Any, kept: int, scratch: int, is_for_all_at_once: bool) -> None:
+    """The counts are of tensors like each parameter: those that it keeps, and those that it needs on the way."""
+
+def reserve_gradients(owner: Any, parameters: Any) -> None:
+    """For as long as the owner lives, there is a tensor like each."""
+
 # NumPy's arrays.
 def are_fixed(numbers: Any) -> bool:
     """Whether it is a list or a tuple of constants."""

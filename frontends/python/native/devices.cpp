@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "../eval/calls.h"
+#include "../memory/meter.h"
 #include "operator_names.h"
 #include "recording.h"
 #include "shapeproof/ir/aten/derivation.h"
@@ -154,6 +155,7 @@ Value put_on(In in, Args args) {
   if (!args[1].integer()) in.exceptions.refuse(args[1], "is no device");
   in.heap.set(tensor, &Tensor::device, *args[1].integer());
   in.host.moved.insert(tensor.id);
+  if (in.host.meter) in.host.meter->note_device(tensor);
   return args[0];
 }
 
@@ -162,6 +164,7 @@ Value seen_on(In in, Args args) {
   if (!args[1].integer()) in.exceptions.refuse(args[1], "is no device");
   const Value copy = in.heap.duplicate(expect<Tensor>(in, args[0]));
   in.heap.set(*copy.as<Tensor>(), &Tensor::device, *args[1].integer());
+  if (in.host.meter) in.host.meter->note_device(*copy.as<Tensor>());
   return copy;
 }
 

@@ -3,6 +3,7 @@
 
 #include <ranges>
 
+#include "../memory/meter.h"
 #include "recording.h"
 #include "storage.h"
 
@@ -74,7 +75,7 @@ std::vector<Truth> narrow(In in, Graph::Pass& pass, const std::vector<const Tens
   std::set<const GradNode*> ends;
   for (size_t at = 0; at < inputs.size(); ++at) {
     const GradNode* wanted = in.graph.node_of(*inputs[at]);
-    for (const auto& [node, when] : pass.reached) {
+    for (const auto& [node, when, value] : pass.reached) {
       if (!wanted || (node != wanted && (!node->leaf || node->leaf != wanted->leaf))) continue;
       ends.insert(node);
       are_reached[at] = are_reached[at] || when;
@@ -106,9 +107,10 @@ Value backward(In in, Args args) {
   }
   for (const Graph::Pass::Obstacle& obstacle : pass.obstacles) refuse_obstacle(in, obstacle);
   if (!args[2].boolean()->is_true()) in.graph.free(pass);
+  if (in.host.meter) in.host.meter->note_backward(pass, !args[2].boolean()->is_true(), args[3].boolean()->is_true());
   std::vector<Value> callbacks;
   std::map<Leaf, Truth> leaves;
-  for (const auto& [node, when] : pass.reached) {
+  for (const auto& [node, when, value] : pass.reached) {
     if (node->refusal) {
       const std::string op = description_of(in, node->operation);
       refuse_if(in, when, fmt::format("the backward pass goes through {}, which {}", op, node->refusal),
@@ -141,7 +143,7 @@ Value first_unreached(In in, Args args) {
   }
   std::map<Leaf, Truth> reached;
   Truth unseen;
-  for (const auto& [node, when] : in.graph.pass_from(roots).reached) {
+  for (const auto& [node, when, value] : in.graph.pass_from(roots).reached) {
     if (node->leaf) reached[node->leaf] = reached[node->leaf] || when;
     if (node->is_assumed || node->may_be_spent) unseen = Truth::perhaps();
   }
@@ -171,6 +173,7 @@ Value set_gradients(In in, Args args) {
       if (!item.as<Tensor>()) continue;
       const Leaf leaf = item.as<Tensor>()->lineage.leaf;
       args[1].boolean()->is_true() ? void(set[leaf] = Certainty::Yes) : void(set.erase(leaf));
+      if (in.host.meter) in.host.meter->drop_gradient(*item.as<Tensor>());
     }
   });
   return {};
@@ -203,6 +206,7 @@ Value attach(In in, Args args) {
   for (const Tensor* saved : tensors_in(in, args[2])) node.saved.push_back({saved->lineage.counter, {true}});
   node.has_saved = {!node.saved.empty()};
   const GradNode* history = node.is_needed.is_possible() ? in.graph.add(std::move(node)) : nullptr;
+  if (history && in.host.meter) in.host.meter->note_saved(*history, tensors_in(in, args[2]));
   for (const Tensor* output : tensors_in(in, args[0])) {
     const Lineage& old = output->lineage;
     in.heap.set(

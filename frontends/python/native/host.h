@@ -32,12 +32,14 @@ struct Storage {
 };
 
 class Disk;
+class Meter;
 
 struct Host {
   const pipeline::Job& job;
   Disk& disk;
   const Class* tensor_class = nullptr;
   const Object* modes = nullptr;  ///< See models/torch/_modes.py.
+  Meter* meter = nullptr;         ///< Null unless memory is measured.
   Storage storage{};
   GradientSets gradient_sets{};
   std::set<ir::ValueId> moved{};         ///< The copies that a change of device has made.
@@ -71,6 +73,7 @@ std::span<const Primitive> iterator_primitives();
 std::span<const Primitive> json_primitives();
 std::span<const Primitive> json_survey_primitives();
 std::span<const Primitive> math_primitives();
+std::span<const Primitive> metering_primitives();
 std::span<const Primitive> module_primitives();
 std::span<const Primitive> number_primitives();
 std::span<const Primitive> object_primitives();

@@ -213,7 +213,8 @@ class Recorder {
   const GradNode* node_for(VersionCounter result, const Tensor* target) {
     GradNode node{.is_needed = target ? is_needed_ || needs_gradient(*target) : is_needed_};
     for (const Operand& operand : operands_) {
-      if (operand.is_needed.is_possible()) node.inputs.push_back({in_.graph.node_of(*operand.tensor)});
+      if (operand.is_needed.is_possible())
+        node.inputs.push_back({.node = in_.graph.node_of(*operand.tensor), .value = operand.tensor->id});
     }
     const Saving saving = saving_of(op_);
     node.refusal = refusal();

@@ -9,6 +9,7 @@
 #include "autocast.h"
 #include "default_type.h"
 #include "devices.h"
+#include "metering.h"
 #include "overloads.h"
 #include "recording.h"
 #include "shapeproof/ir/aten/derivation.h"
@@ -238,6 +239,7 @@ Value run_operator(In in, const Match& match, bool is_internal) {
   const std::vector<const Tensor*> targets = targets_of(match);
   settle_devices(in, match, results, is_internal);
   record(in, match, results, targets);
+  if (in.host.meter) meter_operator(in, match, results, targets);
   size_t next = 0;
   for (const Tensor* target : targets) {
     const Value result = std::exchange(results.at(next++), target);

@@ -21,6 +21,8 @@
 #include "../imports/lazy_imports.h"
 #include "../imports/modules.h"
 #include "../imports/real_api.h"
+#include "../memory/capacity.h"
+#include "../memory/meter.h"
 #include "../native/storage.h"
 
 namespace shapeproof::python {
@@ -37,10 +39,10 @@ std::vector<const Primitive*> all_primitives() {
         conversion_primitives(), device_primitives(),     document_primitives(),    effect_primitives(),
         evaluation_primitives(), file_primitives(),       gradient_primitives(),    image_primitives(),
         iterator_primitives(),   json_primitives(),       json_survey_primitives(), math_primitives(),
-        module_primitives(),     number_primitives(),     object_primitives(),      pickle_primitives(),
-        pipeline_primitives(),   reflection_primitives(), regex_primitives(),       rank_primitives(),
-        sample_primitives(),     session_primitives(),    tensor_primitives(),      text_primitives(),
-        text_table_primitives(), torch_call_primitives()}) {
+        metering_primitives(),   module_primitives(),     number_primitives(),      object_primitives(),
+        pickle_primitives(),     pipeline_primitives(),   reflection_primitives(),  regex_primitives(),
+        rank_primitives(),       sample_primitives(),     session_primitives(),     tensor_primitives(),
+        text_primitives(),       text_table_primitives(), torch_call_primitives()}) {
     for (const Primitive& primitive : group) all.push_back(&primitive);
   }
   return all;
@@ -134,6 +136,17 @@ void prepare_start(Context& in, const launch::Command& command, const Module& ma
   if (!package.empty()) in.modules.import(package);
 }
 
+void settle_memory(Context& in, Meter& meter, const Module& main) {
+  const int64_t steps = in.budget.allowance_left();
+  std::vector<Value> roots = in.modules.all();
+  roots.emplace_back(&main);
+  in.budget = Budget([](Budget::Limit) {});
+  in.builder.set_guard(true);
+  in.builder.program().memory = std::make_shared<const ir::memory::Trace>(meter.finish(roots));
+  in.budget.allow(steps);
+  if (in.host.job.capacity) require_room(in.builder, *in.host.job.capacity);
+}
+
 }  // namespace
 
 void interpret(const Source& script, Sources& sources, Host& host, ir::Builder& builder, int64_t& steps) {
@@ -151,6 +164,8 @@ void interpret(const Source& script, Sources& sources, Host& host, ir::Builder& 
     if (in.lazy_imports.has_unread())
       builder.program().assumptions.emplace_back("the library modules that are not used change nothing");
   });
+  std::optional<Meter> meter;
+  if (host.job.measures_memory || host.job.capacity) in.heap.set_watcher(host.meter = &meter.emplace(in));
   try {
     in.modules.import("builtins");
     const auto run = [&] {
@@ -170,8 +185,10 @@ void interpret(const Source& script, Sources& sources, Host& host, ir::Builder& 
       return flow;
     });
   } catch (const Halt&) {
-    return;
+    // What was followed until then still counts.
+    if (in.budget.steps_left() < 0) return;
   }
+  if (meter) settle_memory(in, *meter, *main);
 }
 
 }  // namespace shapeproof::python

@@ -45,6 +45,13 @@ struct Footing {
 Footing footing_of(std::string_view builtin, const std::string& release, const Files& files,
                    const std::vector<std::filesystem::path>& folders);
 
+/// The memory of the device that a job's model is on.
+struct Capacity {
+  int64_t bytes;
+  std::string origin;  ///< Such as `--memory`.
+  bool is_only_of_gpu = false;
+};
+
 /// What a script is run on.
 struct Job {
   std::filesystem::path path;
@@ -65,6 +72,9 @@ struct Job {
   bool dangling_raises = false;
   /// Without one, a script that needs arguments or variables is not blamed.
   std::optional<launch::Command> command{};
+  /// With a capacity, memory is always measured.
+  std::optional<Capacity> capacity{};
+  bool measures_memory = false;
 };
 
 /// Whether a built-in pipeline may read this file as it runs, beside the config that it is given.

@@ -29,6 +29,8 @@ struct Gpu {
 
 /// By name (`A100`, `NVIDIA GeForce RTX 4090`) or capability (`8.6`, `sm_86`).
 std::optional<Gpu> find_gpu(const std::string& name);
+/// In bytes, if its name states that, as `A100-80GB` does, or the model comes in one size.
+std::optional<int64_t> memory_of(const Gpu& gpu);
 
 /// An official Linux wheel, for each Python that it comes for.
 struct Wheel {

@@ -111,12 +111,15 @@ enum class Problem : uint8_t {
   TypeMismatch,
   FailedRequirement,  ///< An `assert`, or a pipeline's `require`.
   Exception,
+  OutOfMemory,
   LoadFailure,  ///< The runtime refuses a graph before it runs anything.
   // The run goes on.
   Nonstandard,
   NonstandardShape,  ///< The result differs from what the runtime itself infers at load time.
   StoredShape,
   PipelineAdvice,
+  TightMemory,
+  GrowingMemory,
   // We cannot tell.
   Unsupported,
   DataDependent,
@@ -160,6 +163,10 @@ struct Origin {
   int64_t parts = 1;                     ///< A draw counts this many for 1.
 };
 
+namespace memory {
+struct Trace;
+}
+
 struct Program {
   std::vector<Operation> operations;
   std::deque<Definition> values;
@@ -176,11 +183,12 @@ struct Program {
   std::vector<Offer> offers;
   std::vector<Binding> bindings;
   std::vector<std::string> assumptions;
-  Tags causes;                  ///< Of every size and every decision.
-  Tags kept;                    ///< Of the config values that no fix may change.
-  bool always_fails = false;    ///< No size gets past the last operation.
-  bool trusts_indices = false;  ///< Some index came from data, and was taken to be valid.
-  bool counts_data = false;     ///< Some size or index counts data, so filled inputs may show a failure.
+  std::shared_ptr<const memory::Trace> memory;  ///< If it was asked for.
+  Tags causes;                                  ///< Of every size and every decision.
+  Tags kept;                                    ///< Of the config values that no fix may change.
+  bool always_fails = false;                    ///< No size gets past the last operation.
+  bool trusts_indices = false;                  ///< Some index came from data, and was taken to be valid.
+  bool counts_data = false;  ///< Some size or index counts data, so filled inputs may show a failure.
 
   const Call& call_of(OperationId id) const { return *operations.at(id).call; }
 };

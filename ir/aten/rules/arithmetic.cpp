@@ -197,6 +197,9 @@ void power(Op& op) {
   }
   require_coefficient(op, "exponent");
   output_power(op, op.type());
+  if (op.type() != DType::Int64 || operand(op, "exponent").contents.elements.empty()) return;
+  const Tensor powers = combined(op, Binary::Power, operand(op, "self"), operand(op, "exponent"));
+  if (!powers.contents.elements.empty()) op.last_output().contents = powers.contents;
 }
 
 void power_in_doubles(Op& op) {

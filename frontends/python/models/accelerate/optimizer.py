@@ -33,7 +33,8 @@ class AcceleratedOptimizer(Optimizer):
         self.optimizer.load_state_dict(state_dict)
 
     def zero_grad(self, set_to_none: bool | None = None) -> None:
-        if not _native.is_modelled(type(self.optimizer).zero_grad) and accumulation.sync_gradients:
+        matters = _native.measures_memory() or not _native.is_modelled(type(self.optimizer).zero_grad)
+        if matters and accumulation.sync_gradients:
             self.optimizer.zero_grad()
 
     def step(self, closure: Any = None) -> Any:

@@ -39,6 +39,10 @@ def _all_epochs_as_one(run_epoch: Any) -> Any:
         for _ in range(min(given["steps_in_epoch"], state.max_steps * args.gradient_accumulation_steps)):
             [inputs], items = _native.call_for_user(self.get_batch_samples, batches, 1, args.device)
             _native.call_for_user(self.training_step, model, inputs, items)
+            if _native.measures_memory() and state.max_steps > 1:
+                self.optimizer.step()
+            if _native.measures_memory() and args.gradient_accumulation_steps == 1:
+                model.zero_grad()
         self.optimizer.step()
         model.zero_grad()
         state.global_step, state.epoch = state.max_steps, _native.any_float()

@@ -165,6 +165,8 @@ class Algorithm(Optimizer):
         loss = None if closure is None else enable_grad().run(closure)
         for group in known_groups(self):
             _native.note_step(group["params"])
+            if _native.measures_memory():
+                _native.import_module("torch.optim._memory").meter(self, group)
             for name in _NUMBERS:
                 if _native.is_a(group.get(name), str):
                     _native.give_up(f"a group's {name} is a string, which fails once a parameter has a gradient")

@@ -77,6 +77,8 @@ class DistributedDataParallel(Module):
         if not all([option is None for option in (delay_all_reduce_named_params, mixed_precision, device_mesh)]):
             _native.give_up("this option of DistributedDataParallel is not modelled")
         self.process_group = whole(process_group)
+        if _native.measures_memory() and not gradient_as_bucket_view:
+            _native.reserve_gradients(self, [parameter for parameter in module.parameters() if parameter.requires_grad])
         if device_ids is not None and _native.call_for_user(len, device_ids) > 1:
             raise ValueError(f"device_ids names the one device of this rank, and has {len(device_ids)}")
         if _is_on_cpu(module) and (device_ids or output_device):
