@@ -207,7 +207,7 @@ std::optional<Options> parse_options(int argc, char** argv) {
   std::vector<std::string> paths;
   std::vector<std::string> dims;
   std::vector<std::string> gpus;
-  std::optional<std::string> memory;
+  std::vector<std::string> memory;
   std::vector<std::string> varied;
   std::vector<std::string> python_paths;
   std::vector<std::string> data_paths;
@@ -250,9 +250,7 @@ std::optional<Options> parse_options(int argc, char** argv) {
     add_repeatable(*parser, "--allow-read", "PATH", allowed,
                    "Read this file or folder though it is private or outside the project")
         ->check(CLI::ExistingPath.description(""));
-    parser->add_option("--memory", memory, "What the model's device holds, such as 24GiB")
-        ->type_name("SIZE")
-        ->take_last();
+    add_repeatable(*parser, "--memory", "SIZE", memory, "What the model's device holds, such as 24GiB");
     add_repeatable(*parser, "--gpu", "NAME", gpus, "A GPU that the project's torch must run on, such as A100 or 8.6");
     return parser;
   };
@@ -348,7 +346,7 @@ std::optional<Options> parse_options(int argc, char** argv) {
   options.declared.python_paths.assign(python_paths.begin(), python_paths.end());
   if (!pipeline.empty()) options.declared.pipeline = pipeline_named(pipeline);
   std::ranges::transform(gpus, std::back_inserter(options.declared.gpus), gpu_named);
-  if (memory) options.declared.capacity = capacity_stated(*memory);
+  if (!memory.empty()) options.declared.capacity = capacity_stated(memory.back());
   options.paths.assign(paths.begin(), paths.end());
   const bool takes_one = options.command == Options::Command::Explain || options.command == Options::Command::Shapes;
   if (own_words < argc) {

@@ -40,7 +40,9 @@ Standing standing_of(const Frame& top) {
 }
 
 /// Where data decides, both ways were followed. The estimate takes the one on which more is allocated.
-void keep_one_way(const ir::Program& program, memory::Trace& trace) {
+void keep_one_way(ir::Builder& builder, memory::Trace& trace) {
+  constexpr size_t kMostWays = 32;
+  const ir::Program& program = builder.program();
   const auto guard_of = [&](const memory::Block& block) {
     return program.operations[trace.moments[block.birth].operation].guard;
   };
@@ -54,8 +56,8 @@ void keep_one_way(const ir::Program& program, memory::Trace& trace) {
   }
   std::ranges::stable_sort(ways, std::greater{}, [](const auto& way) { return way.second.size(); });
   std::vector<Cond> taken;
-  for (const auto& [guard, blocks] : ways) {
-    if (std::ranges::none_of(taken, [&](Cond other) { return (other && guard).is_false(); })) {
+  for (const auto& [guard, blocks] : std::span(ways).first(std::min(ways.size(), kMostWays))) {
+    if (std::ranges::none_of(taken, [&](Cond other) { return builder.holds(!(other && guard)); })) {
       taken.push_back(guard);
       continue;
     }
@@ -207,7 +209,10 @@ size_t Meter::begin_loop() {
 
 void Meter::end_iteration(size_t loop) {
   std::vector<Time>& ends = loops_[loop].ends;
-  if (ends.size() <= kIterationsToSee && ends.back() != lifetimes_.now()) ends.push_back(lifetimes_.now());
+  if (ends.size() > kIterationsToSee || ends.back() == lifetimes_.now()) return;
+  // What the iteration has let go of by now is not alive at this moment.
+  trace_.moments.push_back({trace_.moments.back().operation, trace_.moments.back().phase, false});
+  ends.push_back(lifetimes_.now());
 }
 
 bool Meter::has_seen_enough(size_t loop) const {
@@ -259,7 +264,7 @@ void Meter::add_growth(const Loop& loop) {
 memory::Trace Meter::finish(std::span<const Value> roots) {
   for (const Value root : roots) lifetimes_.stamp(root);
   lifetimes_.settle();
-  keep_one_way(in_.builder.program(), trace_);
+  keep_one_way(in_.builder, trace_);
   for (const Loop& loop : loops_) add_growth(loop);
   for (const memory::Block& block : trace_.blocks) {
     const auto is_it = [&](Expr device) { return device.is(block.device); };

@@ -71,6 +71,10 @@ void convert_to(Op& op) {
   if (!is_integral(type)) result.contents = {};
   if (is_floating(x.type) && (type == DType::Int64 || type == DType::Int32))
     result.contents = truncated_floats(op.builder(), op.self_id());
+  // A mask is often made of floats.
+  if (const auto each =
+          is_floating(x.type) && type == DType::Bool ? sole_integer(op.builder(), op.self_id()) : std::nullopt)
+    result.contents = {.formula = Expr(*each != 0 ? 1 : 0)};
   op.output_as_is(std::move(result), {op.self_id(), Elements::Converted, strides});
 }
 

@@ -40,6 +40,10 @@ def _is_cache(value: Any) -> bool:
     return _native.defines(type(value), "reorder_cache")
 
 
+def _with_own_caches(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: copy.deepcopy(value) if _is_cache(value) else value for name, value in options.items()}
+
+
 def _with_sequences(output: Any, prompt: Any, count: int) -> Any:
     is_plain = isinstance(output, torch.Tensor)
     sequences = torch.cat([prompt, (output if is_plain else output.sequences)[:, -1:].expand(-1, count)], 1)
@@ -68,14 +72,18 @@ def _in_few_steps(sample: Any) -> Any:
         least = min(max((generation_config.min_length or 0) - start, 1), most) if kinds <= {"EosTokenCriteria"} else 1
         is_certain = not kinds or _native.holds(least == most)
 
-        later = {name: copy.deepcopy(value) if _is_cache(value) else value for name, value in options.items()}
-        output = run(input_ids, _Stopper(stopping_criteria, start + min(most, _FOLLOWED_STEPS)), options)
-        if most > _FOLLOWED_STEPS:
-            skipped = (_native.random_int if is_certain else _native.any_int)(1, most - _FOLLOWED_STEPS)
-            later = _after_more_tokens(later, skipped, "decoder_" if self.config.is_encoder_decoder else "")
+        def run_after(skipped: int, given: dict[str, Any]) -> None:
+            given = _after_more_tokens(given, skipped, "decoder_" if self.config.is_encoder_decoder else "")
             # A token of 0 stands for no image.
             longer = torch.cat([input_ids, input_ids.new_zeros(len(input_ids), skipped)], 1)
-            run(longer, _Stopper(stopping_criteria, start + skipped + _FOLLOWED_STEPS), later)
+            run(longer, _Stopper(stopping_criteria, start + skipped + _FOLLOWED_STEPS), given)
+
+        for_last, for_any = _with_own_caches(options), _with_own_caches(options)
+        output = run(input_ids, _Stopper(stopping_criteria, start + min(most, _FOLLOWED_STEPS)), options)
+        if most > _FOLLOWED_STEPS:
+            if is_certain:
+                run_after(most - _FOLLOWED_STEPS, for_last)
+            run_after(_native.any_int(1, most - _FOLLOWED_STEPS), for_any)
         return _with_sequences(output, input_ids, most if is_certain else _native.any_int(least, most))
 
     return _sample

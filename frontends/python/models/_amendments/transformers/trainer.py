@@ -64,7 +64,9 @@ def amend(module: Any) -> None:
     names = ("self", "input_data", "use_gather_object")
     parameters = [inspect.Parameter(name, inspect.Parameter.POSITIONAL_OR_KEYWORD) for name in names]
     accelerate.Accelerator.gather_for_metrics.__signature__ = inspect.Signature(parameters)
-    replace(module, sort_checkpoints=lambda *args, **options: [])
+    # Our model of it is there, whether or not it is installed.
+    _native.store(module, "datasets", _native.import_module("datasets"))
+    replace(module, is_datasets_available=lambda: True, sort_checkpoints=lambda *args, **options: [])
     replace(
         module.Trainer,
         _load_best_model=nothing,
