@@ -1,10 +1,9 @@
 // A run has thousands of moments. They are compared at a grid of sizes, and only the fullest become formulas.
 #include "shapeproof/ir/memory.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <numeric>
 #include <ranges>
 #include <unordered_map>
@@ -192,7 +191,7 @@ std::string bytes_text(double bytes) {
   size_t unit = 0;
   for (; bytes >= 1024 && unit + 1 < kUnits.size(); ++unit) bytes /= 1024;
   const bool is_whole = bytes >= 100 || bytes == std::round(bytes);
-  return fmt::format("{:.{}f} {}", bytes, is_whole ? 0 : 1, kUnits.at(unit));
+  return std::format("{:.{}f} {}", bytes, is_whole ? 0 : 1, kUnits.at(unit));
 }
 
 }  // namespace shapeproof::ir::memory

@@ -15,7 +15,7 @@ fail() {
 # An action is downloaded without its git history, and hashFiles() reads only the workspace.
 source_hash() {
   cd "$root"
-  find CMakeLists.txt analyzer dev environment.yml frontends include ir packaging solver \
+  find CMakeLists.txt analyzer dev environment.yml frontends include ir packaging python runner solver \
     -name __pycache__ -prune -o -type f -print0 | LC_ALL=C sort -z | xargs -0 sha256sum | sha256sum | cut -d ' ' -f 1
 }
 

@@ -6,6 +6,7 @@ import _native
 import torch
 import transformers
 from transformers.models.auto import modeling_auto as auto
+from transformers.models.auto.configuration_auto import CONFIG_MAPPING
 from transformers_checkpoint import and_others, doubt_if_damaged, in_layer, report_faults
 from transformers_layers import FAMILIES
 
@@ -82,7 +83,7 @@ def takes_plain_inputs(kind: Any) -> bool:
 
 
 family = config["model_type"]
-if family not in transformers.CONFIG_MAPPING:
+if family not in CONFIG_MAPPING:
     unknown(f"the installed transformers does not have the model type {family}")
 kind = class_for(family)
 values = plain(config)

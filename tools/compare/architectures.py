@@ -5,6 +5,7 @@
 
 import argparse
 import json
+import logging
 import multiprocessing
 import re
 import resource
@@ -25,7 +26,7 @@ from transformers.models.auto import modeling_auto
 from tools.checker import evaluate, report
 from tools.compare import tiny_configs
 
-MAPPINGS = {
+MAPPINGS: dict[str, Any] = {
     "causal": modeling_auto.MODEL_FOR_CAUSAL_LM_MAPPING_NAMES,
     "masked": modeling_auto.MODEL_FOR_MASKED_LM_MAPPING_NAMES,
     "sequence-to-sequence": modeling_auto.MODEL_FOR_SEQ_TO_SEQ_CAUSAL_LM_MAPPING_NAMES,
@@ -82,7 +83,7 @@ def runs(code: str, scope: dict[str, Any]) -> bool:
 
 def run_for_real(architecture: Architecture) -> Architecture:
     warnings.simplefilter("ignore")
-    transformers.logging.set_verbosity(transformers.logging.CRITICAL)
+    logging.disable()
     torch.set_num_threads(1)
     resource.setrlimit(resource.RLIMIT_DATA, (6 << 30, 6 << 30))
     name = architecture.name

@@ -75,7 +75,7 @@ class Storages(TorchDispatchMode):
     """Weighs the storages that operators have made and Python has not freed, after each operator."""
 
     def __init__(self) -> None:
-        super().__init__()  # type: ignore[no-untyped-call]
+        super().__init__()
         self.seen: weakref.WeakSet[Any] = weakref.WeakSet()
         self.weights = [0]
         self.peak = 0
@@ -93,7 +93,8 @@ class Storages(TorchDispatchMode):
 
 
 def real_peak(program: str, batch: int) -> int:
-    with Storages() as storages:
+    storages = Storages()
+    with storages:
         exec(f"import torch\n{program}", {"batch": batch})
     return storages.peak
 
@@ -152,11 +153,10 @@ def main() -> int:
             errors.append(evaluate(ours.peak or 0, {"batch": batch}) / peak - 1)
             bounds.append(evaluate(ours.at_least, {"batch": batch}) / peak)
             print(f"{name:30} batch {batch}: {peak:11} bytes, estimate {errors[-1]:+.1%}, bound {bounds[-1]:.1%}")
+    usual = statistics.median(bounds)
     misses = [abs(error) for error in errors]
     print(f"\nThe estimate is off by {statistics.median(misses):.1%} at the median, and by {max(misses):.1%} at worst.")
-    print(
-        f"The bound is {min(bounds):.1%} to {max(bounds):.2%} of the peak, and {statistics.median(bounds):.1%} at the median."
-    )
+    print(f"The bound is {min(bounds):.1%} to {max(bounds):.2%} of the peak; the median is {usual:.1%}.")
 
     started = time.perf_counter()
     subprocess.run([sys.executable, "-c", WITH_MEMTRACKER], check=True)

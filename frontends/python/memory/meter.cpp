@@ -209,15 +209,15 @@ size_t Meter::begin_loop() {
 
 void Meter::end_iteration(size_t loop) {
   std::vector<Time>& ends = loops_[loop].ends;
-  if (ends.size() > kIterationsToSee || ends.back() == lifetimes_.now()) return;
+  loops_[loop].was_idle = ends.back() == lifetimes_.now();
+  if (ends.size() > kIterationsToSee || loops_[loop].was_idle) return;
   // What the iteration has let go of by now is not alive at this moment.
   trace_.moments.push_back({trace_.moments.back().operation, trace_.moments.back().phase, false});
   ends.push_back(lifetimes_.now());
 }
 
 bool Meter::has_seen_enough(size_t loop) const {
-  const std::vector<Time>& ends = loops_[loop].ends;
-  return ends.size() == 1 || ends.size() > kIterationsToSee;
+  return loops_[loop].was_idle || loops_[loop].ends.size() > kIterationsToSee;
 }
 
 void Meter::leap(size_t loop, Expr iterations) {

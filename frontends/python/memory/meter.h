@@ -55,6 +55,7 @@ class Meter final : public Watcher {
   struct Loop {
     ir::Site site{};
     std::vector<Time> ends{};  ///< When it began, and of its iterations before the first leap.
+    bool was_idle = false;     ///< Its last iteration ran no operator.
     Expr leaped = 0;
     Time end = ir::memory::kNever;
   };

@@ -13,6 +13,8 @@ Contents blended_values(Op& op, const Shape& dims, const Tensor& mask, const Ten
     const std::optional<Scalar> choice = element(mask);
     if (!choice) return std::nullopt;
     const Cond is_set = std::get<Expr>(*choice) != 0;
+    // The models blend two bounds by an unknown mask to stand for anything between them.
+    if (is_set.involves(Role::Opaque)) return std::nullopt;
     if (is_set.is_true() || is_set.is_false()) return element(is_set.is_true() ? a : b);
     const std::optional<Scalar> x = element(a);
     const std::optional<Scalar> y = element(b);

@@ -94,7 +94,7 @@ def test_with_nothing_failing_the_batch_size_varies():
         (["--vary=model_params"], "only an integer or a list"),
         (["--vary=batch_size=9..1"], "the range is empty"),
         (["--pipeline=styletts"], "did you mean 'styletts2'?"),
-        (["--pipeline=stable-audio@1999"], "2024-07 and 2026-02"),
+        (["--pipeline=stable-audio@1999"], "2026-02 and 2024-07"),
         (["--pipeline=missing.py"], "its pipeline missing.py"),
         (["--set=batch_size"], "batch_size"),
     ],
@@ -111,8 +111,8 @@ def test_a_release_can_be_chosen():
         "--set=model.diffusion.config.prepend_cond_dim=256",
         "--set=model.diffusion.config.global_cond_type=adaLN",
     ]
-    assert check(path, *options)["verdict"] == "breaks"
-    assert check(path, *options, "--pipeline=stable-audio@2026-02")["verdict"] == "proved"
+    assert check(path, *options)["verdict"] == "proved"
+    assert check(path, *options, "--pipeline=stable-audio@2024-07")["verdict"] == "breaks"
 
 
 def test_an_uncovered_model_type_is_unknown_at_its_line(tmp_path):
@@ -128,7 +128,7 @@ def test_pipelines_lists_dims_and_releases():
     assert len(listed) == 9
     assert all(entry["upstream"].startswith("Models ") for entry in listed.values())
     assert all(entry["dims"] for name, entry in listed.items() if name != "piper")
-    assert listed["stable-audio"]["releases"] == ["2024-07", "2026-02"]
+    assert listed["stable-audio"]["releases"] == ["2026-02", "2024-07"]
     assert listed["styletts2"]["dims"][0].items() >= {"name": "gpus", "range": [1, 8]}.items()
 
 

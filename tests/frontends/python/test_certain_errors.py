@@ -505,7 +505,7 @@ LIB_FIRST = "import zlib\nsys.path.insert(0, os.path.dirname(__file__) + '/lib' 
     [
         (LIB_FIRST + "from own import WIDTH", RIVALS),
         (LIB_FIRST + "import own\nown.WIDTH", RIVALS),
-        ("import layers.norm\nsys.modules.setdefault('layers.old', layers.norm)\nimport layers.old", PACKAGE),
+        ("import layers.norm\nsys.modules.update({'layers.old': layers.norm})\nimport layers.old", PACKAGE),
         ("import layers.norm\nsys.modules[layers.norm.__spec__.name + '2'] = layers\nimport layers.norm2", PACKAGE),
         ("y = torch.randint(0, 20, (4,))\na = y.numpy()\na[a > 4] = 0\nnn.Embedding(5, 2)(y)", {}),
         ("assert sys.version_info >= (3, 12, 1)", {}),

@@ -15,6 +15,7 @@ import torch
 from transformers import GPT2Config, GPT2LMHeadModel
 config = GPT2Config(vocab_size=50, n_positions=24, n_embd=8, n_layer=1, n_head=2, bos_token_id=1, eos_token_id=2)
 model = GPT2LMHeadModel(config)
+TEN = {"min_new_tokens": 10, "max_new_tokens": 10}
 """
 TEXTS = ["the film was good", "Not a GOOD film, was it?  no!", "unseen words\tand 123 digits", ""]
 
@@ -43,8 +44,8 @@ def really_runs(program, **names):
     "use",
     [
         "ids = torch.randint(0, 50, (2, size))\nmodel(ids, labels=ids.masked_fill(ids == 3, -100)).loss.backward()",
-        "model.generate(torch.ones(2, size, dtype=torch.long), min_new_tokens=10, max_new_tokens=10)",
-        "model.generate(torch.ones(2, size, dtype=torch.long), min_new_tokens=10, max_new_tokens=10, num_beams=2)",
+        "model.generate(ids := torch.ones(2, size, dtype=torch.long), attention_mask=ids, **TEN)",
+        "model.generate(ids := torch.ones(2, size, dtype=torch.long), attention_mask=ids, **TEN, num_beams=2)",
     ],
     ids=["training", "greedy", "beams"],
 )
@@ -107,7 +108,7 @@ Trainer(BertForSequenceClassification(config), args, train_dataset=data, process
 """
 
 
-@pytest.mark.parametrize(("length", "labels", "verdict"), [(16, 3, "proved"), (16, 2, "breaks"), (17, 3, "unknown")])
+@pytest.mark.parametrize(("length", "labels", "verdict"), [(16, 3, "proved"), (16, 2, "unknown"), (17, 3, "unknown")])
 def test_a_trainer_on_a_long_file(check, length, labels, verdict):
     rows = [json.dumps({"text": "good " * (row % 5), "label": row % 3}) for row in range(100)]
     Path("reviews.jsonl").write_text("\n".join(rows))

@@ -17,6 +17,8 @@ def block():
 model = nn.Sequential(block(), block(), block())
 def data():
     return torch.rand(batch, 50, 64)
+def big():
+    return data().repeat(9, 1, 1)
 """
 
 
@@ -44,9 +46,9 @@ PROGRAMS = {
     "inference": "with torch.no_grad():\n    kept = [model.eval()(data()) for _ in range(3)]",
     "kept graphs": "kept = []\nfor _ in range(3):\n    kept.append(model(data()).mean())",
     "a view keeps its base": "row = (data() * 2)[0]\nother = data() + data()",
-    "del frees": "x = data().repeat(9, 1, 1)\ndel x\ny = data().repeat(9, 1, 1)",
-    "a dict lets go": "d = {0: data().repeat(9, 1, 1)}\nd[0] = None\nd[1] = data().repeat(9, 1, 1)\nd.clear()\ndata().repeat(9, 1, 1)",
-    "a closure holds": "def make():\n    x, y = data().repeat(9, 1, 1), data()\n    return lambda: x\nf = make()\ng = make()",
+    "del frees": "x = big()\ndel x\ny = big()",
+    "a dict lets go": "d = {0: big()}\nd[0] = None\nd[1] = big()\nd.clear()\nbig()",
+    "a closure holds": "def make():\n    x, y = big(), data()\n    return lambda: x\nf = make()\ng = make()",
 }
 
 

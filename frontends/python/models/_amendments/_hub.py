@@ -42,7 +42,7 @@ def location_of(name: Any, options: dict[str, Any]) -> Any:
     return name
 
 
-def _give_name(loaded: Any, location: str, name: str) -> None:
+def _give_name(loaded: Any, location: str, name: Any) -> None:
     """Programs choose by what a model is called."""
     for holder in loaded[:1] if _native.is_a(loaded, tuple) else [loaded]:
         is_plain = _native.is_known(holder) and _native.has_own(type(holder), "__module__")

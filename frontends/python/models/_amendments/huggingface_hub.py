@@ -1,9 +1,7 @@
-"""Nothing is downloaded."""
+"""It puts off its own imports, and runs from its source as it is."""
 
-from typing import Any
+from . import nothing
 
 IS_LAZY = True
 
-
-def amend(module: Any) -> None:
-    pass
+amend = nothing

@@ -4,7 +4,7 @@ from typing import Any
 
 import _native
 
-from . import replace
+from . import nothing, replace
 from ._hub import read_locally
 from ._weights import first_parameter
 
@@ -23,7 +23,11 @@ def _with_quick_device_map(module: Any) -> None:
 def amend(module: Any) -> None:
     if module.__name__ == "peft.tuners.tuners_utils" and _native.has_own(module, "get_device_map"):
         _with_quick_device_map(module)
+    elif module.__name__ == "peft.utils.other":
+        # None is its answer without a network.
+        replace(module, check_file_exists_on_hf_hub=nothing)
     elif module.__name__ == "peft.config":
         read_locally(module.PeftConfigMixin)
     elif module.__name__ == "peft.peft_model":
         read_locally(module.PeftModel, position=1)
+        replace(module.PeftModel, create_or_update_model_card=nothing)

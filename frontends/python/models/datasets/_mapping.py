@@ -30,7 +30,7 @@ class Mapping:
         }
 
     def of_row(self, row: Row, position: int) -> Row:
-        return stored(self._merged(row, position))
+        return {name: stored(cell) for name, cell in self._merged(row, position).items()}
 
     def of_batch(self, rows: list[Row], positions: list[int]) -> dict[str, Any]:
         columns = self._merged(as_batch(rows, self.names), positions)
@@ -46,11 +46,8 @@ def _outline(value: Any) -> Any:
 
 
 def _as_when_mapped(first: Row, later: Row) -> Row:
-    if (
-        [*first] != [*later]
-        or (_native.forms_vary([first]) or _native.forms_vary([later]))
-        and _outline(first) != _outline(later)
-    ):
+    may_differ = _native.forms_vary([first]) or _native.forms_vary([later])
+    if [*first] != [*later] or (may_differ and _outline(first) != _outline(later)):
         _native.give_up("the function of map() gives another kind of row than it did at first")
     return later
 

@@ -190,7 +190,7 @@ class Tokenizer:
         if not isinstance(text, (list, tuple) if is_pretokenized else str):
             raise TypeError("TextEncodeInput must be Union[TextInputSequence, Tuple[InputSequence, InputSequence]]")
         is_plain = _native.is_known(text) and not is_pretokenized and not _native.values_vary([text])
-        if is_plain and re.fullmatch("[ -~\n\t]*", text) and _followed.admits(text):
+        if is_plain and isinstance(text, str) and re.fullmatch("[ -~\n\t]*", text) and _followed.admits(text):
             try:
                 return Tokens(self._known_ids(text))
             except Unfollowed:
@@ -231,7 +231,7 @@ class Tokenizer:
             length = max([len(encoding) for encoding, _ in runs]) if length is None else length
             for encoding, _ in runs:
                 encoding.pad(-(-length // multiple) * multiple if multiple else length, **options)
-        return sum([[encoding] * count for encoding, count in runs], [])
+        return sum([[encoding] * count for encoding, count in runs], [])  # noqa: RUF017
 
     encode_batch_fast = encode_batch
 

@@ -31,7 +31,6 @@ class Model:
     _is_frozen = _shields_items = True
     _vocab: dict[str, int]
     _tokens: tuple[str, ...]
-    _tokens: tuple[str, ...]
     unk_token: str | None = None
 
     def token_to_id(self, token: str) -> int | None:

@@ -14,7 +14,7 @@ _UNMODELLED = "dduf_entries flashpack_kwargs output_loading_info parallel_config
 
 
 def from_pretrained(
-    cls: Any, pretrained_model_name_or_path: Any, *, ignore_mismatched_sizes: bool = False, **options: Any
+    cls: Any, /, pretrained_model_name_or_path: Any, *, ignore_mismatched_sizes: bool = False, **options: Any
 ) -> Any:
     folder = os.path.join(pretrained_model_name_or_path, options.pop("subfolder", None) or "")
     _weights.drop_plumbing(options, _UNMODELLED)

@@ -1,5 +1,6 @@
 """transformers runs from its source, but for its lazy modules, its docstrings, the Hub, and its files of weights."""
 
+from collections.abc import Callable
 from typing import Any
 
 import _native
@@ -98,7 +99,7 @@ def _trainer_utils(module: Any) -> None:
     replace(module, speed_metrics=_speeds)
 
 
-_AMENDERS = {
+_AMENDERS: dict[str, Callable[[Any], None]] = {
     "initialization": _initialization,
     "data.data_collator": _collators,
     "models.auto.auto_factory": _auto_factory,

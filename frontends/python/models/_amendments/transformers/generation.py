@@ -1,4 +1,4 @@
-"""The loops of `generate`, whose length the data decides. Their first steps run from source, and then any later ones."""
+"""The loops of `generate`, whose length the data decides. Their first steps run, and then any later ones."""
 
 import copy
 from functools import wraps

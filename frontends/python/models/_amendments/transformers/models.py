@@ -79,6 +79,7 @@ def build(cls: Any, config: Any, dtype: Any, args: Any, options: dict[str, Any])
 
 def from_pretrained(
     cls: Any,
+    /,
     pretrained_model_name_or_path: Any,
     *model_args: Any,
     config: Any = None,

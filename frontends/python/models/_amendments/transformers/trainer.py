@@ -5,7 +5,6 @@ import os
 from typing import Any
 
 import _native
-import accelerate
 from torch.utils.data import IterableDataset
 
 from .. import nothing, replace
@@ -63,7 +62,7 @@ def amend(module: Any) -> None:
         replace(module.Trainer, _run_epoch=_all_epochs_as_one(module.Trainer._run_epoch))
     names = ("self", "input_data", "use_gather_object")
     parameters = [inspect.Parameter(name, inspect.Parameter.POSITIONAL_OR_KEYWORD) for name in names]
-    accelerate.Accelerator.gather_for_metrics.__signature__ = inspect.Signature(parameters)
+    _native.import_module("accelerate").Accelerator.gather_for_metrics.__signature__ = inspect.Signature(parameters)
     # Our model of it is there, whether or not it is installed.
     _native.store(module, "datasets", _native.import_module("datasets"))
     replace(module, is_datasets_available=lambda: True, sort_checkpoints=lambda *args, **options: [])

@@ -93,7 +93,7 @@ def _collated_from(typical: list[Any], count: int) -> Any:
 
 
 def treats_rows_alike(collate_fn: Any) -> bool:
-    """Whether a library's collator is known to give a row for each sample, which only the longest other one bears on."""
+    """Whether a library's collator gives a row for each sample, which only the longest other one bears on."""
     name = "_nn_treats_rows_alike"
     return _native.has_own(collate_fn, name) or (
         _native.has_own(type(collate_fn), name) and getattr(collate_fn, name)()
