@@ -188,10 +188,12 @@ auto pipeline_named(const std::string& name) {
   }
 }
 
-pipeline::Capacity capacity_stated(const std::string& size) {
+std::optional<pipeline::Capacity> capacity_stated(const std::vector<std::string>& sizes) {
+  if (sizes.empty()) return std::nullopt;
+  const std::string& size = sizes.back();
   const std::optional<int64_t> bytes = parse_memory(size);
   if (!bytes) throw UsageError("--memory " + size + ": give a size with its unit, such as 24GiB");
-  return {*bytes, "--memory"};
+  return pipeline::Capacity{*bytes, "--memory"};
 }
 
 torch_build::Gpu gpu_named(const std::string& name) {
@@ -346,7 +348,7 @@ std::optional<Options> parse_options(int argc, char** argv) {
   options.declared.python_paths.assign(python_paths.begin(), python_paths.end());
   if (!pipeline.empty()) options.declared.pipeline = pipeline_named(pipeline);
   std::ranges::transform(gpus, std::back_inserter(options.declared.gpus), gpu_named);
-  if (!memory.empty()) options.declared.capacity = capacity_stated(memory.back());
+  options.declared.capacity = capacity_stated(memory);
   options.paths.assign(paths.begin(), paths.end());
   const bool takes_one = options.command == Options::Command::Explain || options.command == Options::Command::Shapes;
   if (own_words < argc) {

@@ -56,6 +56,8 @@ std::string group_of(const std::string& layer) {
   for (size_t dot = layer.find('.'); dot != std::string::npos; dot = layer.find('.', dot + 1)) {
     if (std::isdigit(static_cast<unsigned char>(layer[dot + 1])) != 0) return layer.substr(0, layer.find('.', dot + 1));
   }
+  if (!layer.empty() && std::isdigit(static_cast<unsigned char>(layer[0])) != 0)
+    return "layer " + layer.substr(0, layer.find('.'));
   return layer.empty() ? "outside the layers" : layer.substr(0, layer.find('.'));
 }
 
@@ -69,6 +71,7 @@ std::vector<MemoryReport::Share> layers_at(const ir::Program& program, const mem
     by_group[group_of(site.layer)] += static_cast<double>(evaluate(block.bytes.most, point));
   }
   std::vector<MemoryReport::Share> layers;
+  layers.reserve(by_group.size());
   for (const auto& [name, bytes] : by_group) layers.push_back({name, bytes});
   std::ranges::stable_sort(layers, std::greater{}, &MemoryReport::Share::bytes);
   return layers;

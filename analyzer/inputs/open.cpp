@@ -85,11 +85,13 @@ Input open_pipeline(Files files, const fs::path& path, const Declarations& decla
   const bool is_named = name.file.empty() && declared.pipeline;
   const std::vector<fs::path> folders = is_named ? std::vector<fs::path>{} : import_folders_for(path, declared, files);
   const std::optional<pipeline::Script> from_source = script_from_source(name, declared, files, folders);
+  const auto own_script = [&]() -> std::optional<pipeline::Script> {
+    return declared.command ? pipeline::Script(files, *declared.command, folders)
+                            : script_named(files, name, path, folders);
+  };
   LoadedPipeline loaded{
       .loading = std::move(loading),
-      .script = from_source        ? *from_source
-                : declared.command ? pipeline::Script(files, *declared.command, folders)
-                                   : script_named(files, name, path, folders),
+      .script = from_source ? from_source : own_script(),
       .footing = from_source ? pipeline::Footing{} : pipeline::footing_of(name.builtin, name.release, files, folders),
       .reach = {path, declared.project_root, declared.data_paths, declared.bounds.allowed},
       .scanner = declared.scanner,

@@ -164,6 +164,10 @@ class ColumnSurvey {
   std::unordered_map<std::string, size_t> places_;
 };
 
+void refuse_beyond_limit(size_t count) {
+  if (count > kMostBytes) throw ir::InputError("it has over 2**30 bytes or cells");
+}
+
 CsvTable survey_csv(std::string_view text, const CsvOptions& options) {
   CsvRows rows(text, options);
   std::vector<std::string_view> cells;
@@ -185,10 +189,9 @@ CsvTable survey_csv(std::string_view text, const CsvOptions& options) {
   std::string scratch;
   // Rows that are cut short cost as much as whole ones, so the cells are limited too.
   size_t cell_count = 0;
+  const size_t sure_bytes = std::cmp_greater(options.most_rows, kMostBytes) ? text.size() : 0;
   while (table.rows < options.most_rows && rows.has_more()) {
-    const bool is_read_whole = std::cmp_greater(options.most_rows, kMostBytes);
-    if (std::max(is_read_whole ? text.size() : rows.position(), cell_count) > kMostBytes)
-      throw ir::InputError("it has over 2**30 bytes or cells");
+    refuse_beyond_limit(std::max({sure_bytes, rows.position(), cell_count}));
     rows.read(cells);
     if (surveys.empty()) start_columns(cells.size());
     ++table.rows;

@@ -13,8 +13,9 @@ class Meter::Backward {
   void run(const Graph::Pass& pass) {
     for (const GradNode::Edge& edge : pass.reached) {
       const auto found = meter_.nodes_.find(edge.node);
-      if (found != meter_.nodes_.end() && found->second.checkpoint)
-        of_checkpoint_[*found->second.checkpoint].push_back(&found->second);
+      if (found == meter_.nodes_.end()) continue;
+      if (const std::optional<size_t> checkpoint = found->second.checkpoint)
+        of_checkpoint_[*checkpoint].push_back(&found->second);
     }
     for (const GradNode::Edge& edge : pass.reached) {
       meter_.next_moment(memory::Phase::Backward);

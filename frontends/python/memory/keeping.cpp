@@ -141,7 +141,7 @@ class Keeper {
 
   /// The gates and the states of each layer at each step.
   void keep_for_recurrence() {
-    const int64_t gates = op_ == "lstm" ? 7 : op_ == "gru" ? 6 : 1;
+    const int64_t gates = op_.starts_with("rnn") ? 1 : 7;
     const bool is_batched = step_.results.size() > 1;
     ir::Shape all = result().dims;
     all.push_back(gates * (is_batched ? described(*step_.results[1]).dim(0) : 1));

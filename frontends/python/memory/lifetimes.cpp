@@ -29,6 +29,7 @@ class Lifetimes::Spread {
 
   void run() {
     std::vector<std::tuple<Time, const Object*, const GradNode*>> starts;
+    starts.reserve(all_.objects_.size() + all_.nodes_.size());
     for (const auto& [object, stamp] : all_.objects_)
       starts.emplace_back(is_sure_ ? stamp.sure : stamp.perhaps, object, nullptr);
     for (const auto& [node, stamp] : all_.nodes_)

@@ -46,22 +46,24 @@ void keep_one_way(ir::Builder& builder, memory::Trace& trace) {
   const auto guard_of = [&](const memory::Block& block) {
     return program.operations[trace.moments[block.birth].operation].guard;
   };
-  std::vector<std::pair<Cond, std::vector<memory::Block*>>> ways;
+  using Way = std::pair<Cond, std::vector<memory::Block*>>;
+  std::vector<Way> ways;
   for (memory::Block& block : trace.blocks) {
     if (block.birth >= std::ssize(trace.moments) || guard_of(block).is_true()) continue;
-    const auto is_its = [&](const auto& way) { return way.first.is(guard_of(block)); };
+    const auto is_its = [&](const Way& way) { return way.first.is(guard_of(block)); };
     const auto found = std::ranges::find_if(ways, is_its);
     (found != ways.end() ? *found : ways.emplace_back(guard_of(block), std::vector<memory::Block*>{}))
         .second.push_back(&block);
   }
-  std::ranges::stable_sort(ways, std::greater{}, [](const auto& way) { return way.second.size(); });
+  std::ranges::stable_sort(ways, std::greater{}, [](const Way& way) { return way.second.size(); });
   std::vector<Cond> taken;
-  for (const auto& [guard, blocks] : std::span(ways).first(std::min(ways.size(), kMostWays))) {
+  for (const Way& way : std::span(ways).first(std::min(ways.size(), kMostWays))) {
+    const Cond guard = way.first;
     if (std::ranges::none_of(taken, [&](Cond other) { return builder.holds(!(other && guard)); })) {
       taken.push_back(guard);
       continue;
     }
-    for (memory::Block* block : blocks) {
+    for (memory::Block* block : way.second) {
       if (block->kind == memory::Kind::Activations || block->kind == memory::Kind::Other) block->until = memory::kNever;
     }
   }
@@ -89,7 +91,8 @@ void Meter::lets_go_of_all(const Object& holder) {
 
 void Meter::next_moment(Phase phase) {
   const auto operation = static_cast<ir::OperationId>(in_.builder.program().operations.size() - 1);
-  trace_.moments.push_back({operation, phase, lifetimes_.is_sure()});
+  // A handler may be there to go on with a smaller batch.
+  trace_.moments.push_back({operation, phase, lifetimes_.is_sure() && !in_.stack.is_catching()});
 }
 
 void Meter::note_operator(Step step, std::span<const Tensor* const> targets, bool has_gradients) {
@@ -224,6 +227,7 @@ void Meter::leap(size_t loop, Expr iterations) {
   // Its own pause is still on.
   if (pauses_ > 1) return;
   loops_[loop].site = in_.stack.site();
+  loops_[loop].site.hints.clear();
   loops_[loop].leaped = loops_[loop].leaped + iterations;
 }
 

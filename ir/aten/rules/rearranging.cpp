@@ -25,8 +25,11 @@ Tensor with_zeros(Op& op, Shape dims) {
 template <int kLeastRank>
 void flip_axes(Op& op) {
   const Tensor& x = op.tensor_of_least_rank("self", kLeastRank);
-  op.axes("dims", x.rank());
+  const std::vector<bool> is_listed = op.axes("dims", x.rank());
   output_copies(op, x.dims, Elements::Moved, Strides::Dense);
+  const bool is_flipped = x.rank() == 1 && is_listed[0] && (!op.has("dims") || !op.integers("dims").empty());
+  if (is_flipped && !x.contents.elements.empty())
+    op.last_output().contents.elements.assign(x.contents.elements.rbegin(), x.contents.elements.rend());
 }
 
 void roll_axes(Op& op) {

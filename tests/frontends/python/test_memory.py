@@ -98,6 +98,11 @@ def test_where_the_capacity_comes_from(tmp_path, device, options, rules):
     assert [*rules_for(tmp_path, f"torch.zeros(22, 256, 1024, 1024, device='{device}')", *options)] == rules
 
 
+def test_running_out_where_a_handler_goes_on_is_no_error(tmp_path):
+    program = "try:\n    torch.zeros(1024, 1024, 1024)\nexcept RuntimeError:\n    torch.zeros(8)"
+    assert [*rules_for(tmp_path, program, "--memory=1GiB")] == ["tight-memory"]
+
+
 def test_the_project_file_gives_a_capacity(tmp_path):
     (tmp_path / "shapeproof.yaml").write_text("memory: 1GiB\n")
     assert [*rules_for(tmp_path, "torch.zeros(1024, 1024, 1024)")] == ["out-of-memory"]

@@ -16,6 +16,8 @@ class Survey:
 
     def __init__(self, count: int, kinds: int, least: int, greatest: int, is_dense: bool, parts: Any) -> None:
         self.count, self.kinds, self.least, self.greatest, self.is_dense = count, kinds, least, greatest, is_dense
+        if kinds & ~NULL not in (0, BOOL, INT, FLOAT, FLOAT | INT, TEXT, LIST, OBJECT):
+            _native.give_up("a column mixes types, which Arrow may refuse")
         self.parts = {name: Survey(*part) for name, part in parts.items()}
 
     def _number(self, is_rough: bool) -> int:
@@ -46,7 +48,7 @@ class Survey:
             return _native.any_int(0, 1) == 1 if self.kinds == BOOL else None
         if self.kinds == TEXT:
             return _native.unknown_text("the text in a dataset")
-        return _native.unmodelled("a column with missing values or of mixed types")
+        return _native.unmodelled("a column with missing values")
 
     def rows(self) -> Rows:
         if self.kinds != OBJECT:

@@ -95,6 +95,8 @@ def load_dataset(
         for key, files in (data_files if isinstance(data_files, dict) else {"train": data_files}).items():
             paths = [os.path.join(data_dir or "", file) for file in (files if isinstance(files, list) else [files])]
             loaded[key] = concatenate_datasets([Dataset(readers[path](file, **options)) for file in paths])
+            if len(loaded[key]) == 0:
+                _native.give_up(f"the split '{key}' has no rows, which load_dataset may refuse")
     else:
         _native.give_up(
             f"the columns of the dataset '{path}' are not known; only json, csv, text and imagefolder are read"

@@ -69,7 +69,7 @@ def test_a_value_that_a_filter_may_have_dropped_is_no_error(verdict_of):
     assert verdict_of("assert many.select(range(2))[1]['label'] < 2") == "unknown"
 
 
-@pytest.mark.parametrize("text", ['{"a": 1}\n{"a": ', "[" * 100_000, "\0", '{"a": 1e999}'])
-def test_a_file_that_is_no_json_is_unknown(verdict_of, tmp_path, text):
+@pytest.mark.parametrize("text", ['{"a": 1}\n{"a": ', "[" * 100_000, "\0", '{"a": 1e999}', "", '{"a": 1}\n{"a": "b"}'])
+def test_a_file_that_is_no_table_is_unknown(verdict_of, tmp_path, text):
     (tmp_path / "many.jsonl").write_text(text)
     assert verdict_of("") == "unknown"

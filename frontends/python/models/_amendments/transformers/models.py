@@ -7,7 +7,7 @@ from typing import Any
 import _native
 import torch
 
-from .. import _weights, replace
+from .. import _weights, nothing, replace
 from .._hub import has_file, read_locally
 
 _FILES = ("model.safetensors", "pytorch_model.bin")
@@ -159,6 +159,8 @@ def amend(module: Any) -> None:
 
     replace(
         base,
+        # It only draws values.
+        _init_added_embeddings_weights_with_mean=nothing,
         from_pretrained=classmethod(from_pretrained),
         initialize_weights=initialize_weights,
         save_pretrained=save_pretrained,
