@@ -45,14 +45,20 @@ def really_runs(program, **names):
     [
         "ids = torch.randint(0, 50, (2, size))\nmodel(ids, labels=ids.masked_fill(ids == 3, -100)).loss.backward()",
         "model.generate(ids := torch.ones(2, size, dtype=torch.long), attention_mask=ids, **TEN)",
-        "model.generate(ids := torch.ones(2, size, dtype=torch.long), attention_mask=ids, **TEN, num_beams=2)",
     ],
-    ids=["training", "greedy", "beams"],
+    ids=["training", "greedy"],
 )
 def test_the_lengths_that_work_are_the_real_ones(check, use):
     works_when = check(f"{GPT2}from shapeproof import dim\nsize = dim('size', 2, 30)\n{use}", "explain")["works_when"]
     for size in (2, 15, 16, 24, 25):
         assert bool(evaluate(works_when, {"size": size})) == really_runs(GPT2 + use, size=size)
+
+
+def test_beam_search_gives_the_real_shape(check):
+    call = "model.generate(ids, attention_mask=ids, num_beams=3, num_return_sequences=2, **TEN)"
+    program = f"{GPT2}ids = torch.ones(2, 4, dtype=torch.long)\nassert {call}.shape == (4, 14)"
+    assert really_runs(program)
+    assert check(program)["verdict"] == "proved"
 
 
 @pytest.mark.parametrize(("change", "verdict"), [("", "proved"), (", n_positions=32", "breaks")])
