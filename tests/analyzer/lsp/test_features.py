@@ -278,6 +278,14 @@ frames = torch.zeros(len(config.rates), total).reshape(3, 18)
     assert "length == 3" in client.hover(document, "|rates")
 
 
+def test_hover_gives_the_largest_value_that_fits_in_memory(connection, config, write):
+    write("shapeproof.yaml", "memory: 4MiB\noverrides:\n  - {files: [config.*], pipeline: pipeline.py}\n")
+    write("pipeline.py", "import torch\nfrom shapeproof import config\nrows = torch.zeros(config.batch, 100_000)\n")
+    client = connection.initialize(config.parent)
+    hover = client.hover(client.open(config, "batch: 8\n"), "batch: |8")
+    assert f"batch {4 * 2**20 // (100_000 * 4)} is the largest that runs and probably fits" in hover
+
+
 def test_no_hover_on_a_comment(client, config):
     assert client.hover(client.open(config, "# A small model\n" + BROKEN), "sm|all") is None
 
