@@ -45,6 +45,10 @@ def _headers_in(file: str) -> Headers | None:
     return {name: (tensor.dtype, tensor.shape) for name, tensor in load(file, "cpu").items()}
 
 
+def of_variant(name: str, variant: str | None) -> str:
+    return name.replace(".", f".{variant}.") if variant else name
+
+
 def _shards_in(folder: str, name: str) -> list[str]:
     if has_file(folder, name):
         return [name]
@@ -57,7 +61,7 @@ def _shards_in(folder: str, name: str) -> list[str]:
 def stored_in(folder: str, names: tuple[str, ...], variant: str | None) -> Headers:
     """Of the first of these files that is there, whole or in shards. What is not at hand is assumed to fit."""
     for name in names:
-        shards = _shards_in(folder, name.replace(".", f".{variant}.") if variant else name)
+        shards = _shards_in(folder, of_variant(name, variant))
         parts = [_headers_in(f"{folder}/{shard}") if has_file(folder, shard) else None for shard in shards]
         if parts:
             break

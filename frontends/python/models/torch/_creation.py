@@ -118,10 +118,10 @@ def tensor(data: Any, *, dtype: Any = None, **options: Any) -> Any:
         dtype = aten.empty(0, dtype=dtype).dtype
     if _native.has_runs(data) and (counted := _from_runs(data, dtype)) is not None:
         return _placed(counted, **options)
-    if not _lists_arrays(data) and (counted := _from_counted_rows(data, dtype)) is not None:
-        return _placed(counted, **options)
     if _lists_arrays(data):
         data = _native.import_module("numpy._torch").array_of_rows(data)
+    elif (counted := _from_counted_rows(data, dtype)) is not None:
+        return _placed(counted, **options)
     if _is_numpys(data):
         return _placed(data._as_tensor().to(dtype).clone(), **options)
     if isinstance(data, Tensor):

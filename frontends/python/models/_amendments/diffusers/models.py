@@ -48,10 +48,8 @@ def save_pretrained(
         return
     if is_main_process:
         _native.call_for_user(self.save_config, save_directory)
-    name = _FILES[0 if safe_serialization else 1]
-    _weights.save(
-        os.path.join(save_directory, name.replace(".", f".{variant}.") if variant else name), self.state_dict()
-    )
+    name = _weights.of_variant(_FILES[0 if safe_serialization else 1], variant)
+    _weights.save(os.path.join(save_directory, name), self.state_dict())
 
 
 def amend(module: Any) -> None:

@@ -131,7 +131,7 @@ def save_pretrained(
     _native.call_for_user(self.config.save_pretrained, save_directory)
     if self.can_generate():
         _native.call_for_user(self.generation_config.save_pretrained, save_directory)
-    name = f"model.{options['variant']}.safetensors" if options.get("variant") else _FILES[0]
+    name = _weights.of_variant(_FILES[0], options.get("variant"))
     _weights.save(os.path.join(save_directory, name), self.state_dict() if state_dict is None else state_dict)
 
 
