@@ -100,6 +100,47 @@ torch.zeros(1) + 1
     assert check(program)["verdict"] == "proved"
 
 
+def test_a_text_of_the_data_may_have_no_tokens(check):
+    real = tokenizers.ByteLevelBPETokenizer()
+    real.train_from_iterator(TEXTS, show_progress=False)
+    real.save("tokenizer.json")
+    assert real.encode("").ids == []
+    Path("lines.txt").write_text("good\n\n" * 50)
+    program = """import datasets, torch, tokenizers
+text = datasets.load_dataset('text', data_files='lines.txt', split='train')[1]['text']
+torch.zeros(len(tokenizers.Tokenizer.from_file('tokenizer.json').encode(text).ids) + {})[0]
+"""
+    assert [check(program.format(more))["verdict"] for more in (0, 1)] == ["unknown", "proved"]
+
+
+def test_a_chat_template_may_refuse_its_messages(check):
+    program = """import torch
+from transformers import BertTokenizer
+tokenizer = BertTokenizer(vocab={"[PAD]": 0, "[UNK]": 1, "[CLS]": 2, "[SEP]": 3, "[MASK]": 4})
+tokenizer.chat_template = "{{ raise_exception('roles must alternate') }}"
+tokenizer.apply_chat_template([{"role": "user", "content": "good"}], tokenize=False)
+torch.zeros(1) + 1
+"""
+    with pytest.raises(Exception, match="roles must alternate"):
+        exec(program, {})
+    found = check(program)
+    assert found["verdict"] == "unknown"
+    assert "chat template" in json.dumps(found["diagnostics"])
+
+
+def test_weights_that_are_converted_as_they_load_are_not_taken_to_fit(check):
+    from transformers import MixtralConfig, MixtralModel
+
+    sizes = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 2, "num_key_value_heads": 2}
+    MixtralModel(MixtralConfig(vocab_size=8, intermediate_size=8, **sizes)).save_pretrained("model")
+    program = "import transformers\ntransformers.MixtralModel.from_pretrained('model', intermediate_size=16)"
+    with pytest.raises(RuntimeError, match="mismatched"):
+        exec(program, {})
+    found = check(program)
+    assert found["verdict"] == "unknown"
+    assert "converted as they load" in json.dumps(found["diagnostics"])
+
+
 TRAINER = """
 from datasets import load_dataset
 from transformers import BertConfig, BertForSequenceClassification, BertTokenizer, Trainer, TrainingArguments

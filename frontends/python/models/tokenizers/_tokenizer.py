@@ -195,11 +195,7 @@ class Tokenizer:
                 return Tokens(self._known_ids(text))
             except Unfollowed:
                 pass
-        if self.num_special_tokens_to_add(False) == 0:
-            _native.assuming("no text that is tokenized is empty")
-        return Tokens(
-            None, _native.any_int(int(self.num_special_tokens_to_add(False) == 0), _MOST_TOKENS), self._greatest
-        )
+        return Tokens(None, _native.any_int(0, _MOST_TOKENS), self._greatest)
 
     def _encoded(self, item: Any, is_pretokenized: bool, is_framed: bool) -> Encoding:
         is_pair = isinstance(item, (list, tuple)) and (not is_pretokenized or (item and not isinstance(item[0], str)))

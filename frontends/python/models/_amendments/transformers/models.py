@@ -52,7 +52,7 @@ def compare(model: Any, stored: _weights.Headers) -> list[str]:
     destinations = _destinations(model, [*stored], own)
     for destination, (_, shape) in zip(destinations, stored.values(), strict=True):
         if destination is None:
-            _native.assuming("the weights that are converted as they load fit the model")
+            _native.unmodelled("the fit of weights that are converted as they load")()
         elif destination in own:
             _weights.require_fit(model, destination, own[destination], shape)
     loaded = {id(own[name]) for name in destinations if name in own}

@@ -36,7 +36,7 @@ def _require_files(base: Any) -> None:
 
 
 def _rendered_chats(conversations: Any, **options: Any) -> Any:
-    _native.assuming("the chat template takes the messages")
+    _native.unmodelled("whether the chat template takes the messages")()
     return [_native.unknown_text("the text of a chat") for _ in conversations], []
 
 
